@@ -1,0 +1,11 @@
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { giveUp, ROOT, run } from './shell.js';
+import { BUILD_STAMP, sourceFingerprint } from './stamps.js';
+
+rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
+if (!run(process.execPath, [join(ROOT, 'node_modules/typescript/bin/tsc')])) {
+  giveUp('the build failed; if packages are missing, run "npm ci" first.');
+}
+chmodSync(join(ROOT, 'dist/cli/main.js'), 0o755);
+writeFileSync(BUILD_STAMP, sourceFingerprint());

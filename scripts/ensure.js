@@ -1,0 +1,91 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { giveUp, ROOT, run, say } from './shell.js';
+import { isBuilt, isInstalled } from './stamps.js';
+
+const DOWNLOAD_TIMEOUT = 5 * 60_000;
+
+/** @returns {void} */
+export function ensureBuild() {
+  if (Number.parseInt(process.versions.node, 10) < 20)
+    giveUp(`freshet needs Node 20 or later, and this is ${process.version}.`);
+  if (!isInstalled()) {
+    say('installing packages with "npm ci"…');
+    // No dependency needs its install script: SQLite and the compiler come as binaries inside their packages.
+    const words = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+    if (!run('npm', words, { shell: process.platform === 'win32' })) giveUp('that failed; run "npm ci" to see why.');
+  }
+  if (!isBuilt()) {
+    say('building…');
+    if (!run(process.execPath, [join(ROOT, 'scripts/build.js')])) process.exit(1);
+  }
+}
+
+/**
+ * Finds a Chromium as freshet itself does, or installs one. Needs the build.
+ * @returns {Promise<void>}
+ */
+export async function ensureBrowser() {
+  // A browser that the user has named is for freshet to check.
+  if (process.env.FRESHET_BROWSER) return;
+  const { findBrowser } = await import(pathToFileURL(join(ROOT, 'dist/visit/find-browser.js')).href);
+  /** @type {() => Promise<boolean>} */
+  const isFound = () => findBrowser().then(Boolean, () => false);
+  if (await isFound()) return;
+
+  say("no Chromium found; downloading Playwright's…");
+  const playwright = join(ROOT, 'node_modules/playwright/cli.js');
+  if (run(process.execPath, [playwright, 'install', '--no-shell', 'chromium'], { timeout: DOWNLOAD_TIMEOUT })) {
+    if (process.platform !== 'linux' || run(await findBrowser(), ['--version'], { stdio: 'ignore' })) return;
+    say('installing the system libraries that it needs…');
+    if (asRoot([process.execPath, playwright, 'install-deps', 'chromium'])) return;
+    giveUp('Chromium lacks system libraries. Run: sudo npx playwright install-deps chromium');
+  }
+  if (!existsSync('/etc/debian_version')) giveUp('the download failed. Run: npx playwright install chromium');
+  say("the download failed; trying Debian's chromium package…");
+  if (!installDebianPackages(['chromium']) || !(await isFound()))
+    giveUp('could not install it. Run: sudo apt-get install chromium');
+}
+
+/**
+ * The tests of `--headed` need a screen. Where none can be had they are skipped, but never in CI.
+ * @returns {void}
+ */
+export function ensureVirtualDisplay() {
+  if (process.platform !== 'linux' || run('sh', ['-c', 'command -v xvfb-run && command -v xauth'], { stdio: 'ignore' }))
+    return;
+  say('installing Xvfb for the tests of --headed…');
+  if (!installDebianPackages(['xvfb', 'xauth']))
+    say('could not, so those tests will be skipped. Run: sudo apt-get install xvfb xauth');
+}
+
+/**
+ * @param {readonly string[]} packages
+ * @returns {boolean}
+ */
+function installDebianPackages(packages) {
+  if (!existsSync('/etc/debian_version')) return false;
+  // One stale source fails the update, yet the install may still work.
+  asRoot(['apt-get', 'update', '-qq']);
+  return asRoot([
+    'env',
+    'DEBIAN_FRONTEND=noninteractive',
+    'apt-get',
+    'install',
+    '-y',
+    '-qq',
+    '--no-install-recommends',
+    ...packages,
+  ]);
+}
+
+/**
+ * Runs a command as root where that takes no password.
+ * @param {readonly string[]} command
+ * @returns {boolean}
+ */
+function asRoot([program = '', ...words]) {
+  if (process.getuid?.() === 0) return run(program, words);
+  return run('sudo', ['-n', 'true'], { stdio: 'ignore' }) && run('sudo', ['-n', program, ...words]);
+}

@@ -1,0 +1,5 @@
+import { ensureBrowser, ensureBuild, ensureVirtualDisplay } from './ensure.js';
+
+ensureBuild();
+await ensureBrowser();
+ensureVirtualDisplay();
