@@ -1,0 +1,19 @@
+// Apart from the settings schema, so that `--help` can list them without loading it.
+export const STRATEGY_NAMES = ['pagerank', 'bfs'] as const;
+export type StrategyName = (typeof STRATEGY_NAMES)[number];
+
+export const POLICY_NAMES = ['history', 'uniform'] as const;
+export type PolicyName = (typeof POLICY_NAMES)[number];
+
+export const SCOPE_NAMES = ['page', 'prefix', 'host', 'domain', 'any'] as const;
+export type ScopeName = (typeof SCOPE_NAMES)[number];
+
+export const DEFAULTS = {
+  storage: './storage',
+  strategy: 'pagerank',
+  policy: 'history',
+  scope: 'host',
+  every: '1d',
+  delay: '250ms',
+  timeout: '30s',
+} as const;

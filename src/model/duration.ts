@@ -1,0 +1,51 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+const UNITS: readonly (readonly [RegExp, number])[] = [
+  [/^(ms|milliseconds?)$/, 1],
+  [/^(s|secs?|seconds?)$/, SECOND],
+  [/^(m|mins?|minutes?)$/, MINUTE],
+  [/^(h|hrs?|hours?)$/, HOUR],
+  [/^(d|days?)$/, DAY],
+  [/^(w|weeks?)$/, 7 * DAY],
+  [/^(mo|months?)$/, 30 * DAY],
+  [/^(y|years?)$/, 365 * DAY],
+];
+
+const LONGEST = 100 * 365 * DAY;
+
+/** Milliseconds in a text such as `250ms`, `2 days` or `1h30m`; undefined if it is no duration. */
+export function parseDuration(text: string): number | undefined {
+  const compact = text.trim().toLowerCase();
+  const part = /(\d{1,15}(?:\.\d{1,9})?) ?([a-z]+) ?/y;
+  let total = 0;
+  do {
+    const [, amount, name = ''] = part.exec(compact) ?? [];
+    const unit = UNITS.find(([names]) => names.test(name));
+    if (!unit) return undefined;
+    total += Number(amount) * unit[1];
+  } while (part.lastIndex < compact.length);
+  return total <= LONGEST ? Math.round(total) : undefined;
+}
+
+/** The time between two visits, in milliseconds, under a budget such as `500/day` or `20/6h`. */
+export function parseBudget(text: string): number | undefined {
+  const [, count, period = ''] = /^\s*(\d{1,12})\s*\/\s*(\S.*)$/.exec(text) ?? [];
+  const span = parseDuration(/^\d/.test(period) ? period : `1${period}`);
+  return span && Number(count) > 0 ? span / Number(count) : undefined;
+}
+
+/** A duration for people, in the largest unit that suits it. */
+export function formatDuration(ms: number): string {
+  const units = [
+    [DAY, 'd'],
+    [HOUR, 'h'],
+    [MINUTE, 'm'],
+    [SECOND, 's'],
+  ] as const;
+  const [size, name] = units.find(([unit]) => ms >= unit) ?? [1, 'ms'];
+  const amount = ms / size;
+  return `${amount < 10 && size > 1 ? Number(amount.toFixed(1)) : Math.round(amount)}${name}`;
+}

@@ -1,0 +1,57 @@
+import type { Diff } from './block.js';
+import type { Outcome, PageState, SkipReason, Via } from './page.js';
+
+/** A visit has ended, and what it saw is stored. There is one for each page, whatever its retries. */
+export interface VisitEvent {
+  readonly type: 'visit';
+  readonly url: string;
+  /** A redirect or a duplicate brings nothing new, so it is `same`; `state` tells them apart. */
+  readonly outcome: Outcome;
+  readonly via: Via;
+  readonly state: PageState;
+  readonly at: string;
+  readonly title?: string;
+  readonly version?: number;
+  /** Why the visit failed, or why the state is not `ok`. */
+  readonly reason?: string;
+  /** For a page whose content `changed`. */
+  readonly diff?: Diff;
+}
+
+export interface ProgressEvent {
+  readonly type: 'progress';
+  readonly visited: number;
+  /** Pages that this run has yet to visit, as far as it knows. */
+  readonly waiting: number;
+}
+
+/** Something that a person should hear of, such as a host that is down. */
+export interface NoticeEvent {
+  readonly type: 'notice';
+  readonly message: string;
+}
+
+/** A watch has nothing to do for now. */
+export interface IdleEvent {
+  readonly type: 'idle';
+  readonly until: string | null;
+}
+
+/** The last event of a run. */
+export interface Summary extends Readonly<Record<Outcome, number>> {
+  readonly type: 'summary';
+  readonly command: 'crawl' | 'refresh' | 'watch';
+  /** Visits in this run; the five outcomes add up to it. */
+  readonly visited: number;
+  readonly seconds: number;
+  readonly interrupted: boolean;
+  /** The whole storage, by state. */
+  readonly pages: Readonly<Record<PageState, number>>;
+  /** The storage's skipped pages, by reason. */
+  readonly skipped: Readonly<Partial<Record<SkipReason, number>>>;
+  /** Hosts that this run gave up on. Their pages stay queued or due. */
+  readonly unreachable: readonly { readonly host: string; readonly reason: string }[];
+  readonly nextVisitAt: string | null;
+}
+
+export type CrawlEvent = VisitEvent | ProgressEvent | NoticeEvent | IdleEvent | Summary;

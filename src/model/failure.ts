@@ -1,0 +1,46 @@
+/** Why a request or a visit brought nothing. */
+export interface Failure {
+  readonly kind: 'failure';
+  readonly reason: string;
+  /**
+   * - `page`: another try may help.
+   * - `host`: likewise, but the whole host may be down.
+   * - `never`: another try would end the same way.
+   */
+  readonly retry: 'page' | 'host' | 'never';
+  readonly status?: number;
+  /** Milliseconds that the server asked us to stay away. */
+  readonly retryAfter?: number;
+}
+
+export function failure(reason: string, retry: Failure['retry']): Failure {
+  return { kind: 'failure', reason, retry };
+}
+
+export function httpFailure(status: number, retryAfterHeader: string | null | undefined, now: number): Failure {
+  const isTransient = status >= 500 || status === 408 || status === 429;
+  const header = retryAfterHeader?.trim() ?? '';
+  const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
+  const retryAfter = isTransient && wait >= 0 ? Math.min(wait, LONGEST_RETRY_AFTER) : undefined;
+  return { ...failure(`HTTP ${status}`, isTransient ? 'host' : 'never'), status, retryAfter };
+}
+
+const LONGEST_RETRY_AFTER = 7 * 24 * 3_600_000;
+
+/** Node's and Chromium's names for the same faults. */
+const NETWORK_FAULTS: readonly (readonly [RegExp, string, Failure['retry']])[] = [
+  [/ECONNREFUSED|CONNECTION_REFUSED/, 'connection refused', 'host'],
+  [/ENOTFOUND|EAI_AGAIN|NAME_NOT_RESOLVED/, 'host name not found', 'host'],
+  [/ECONNRESET|EPIPE|UND_ERR_SOCKET|CONNECTION_(RESET|CLOSED)|EMPTY_RESPONSE/, 'connection reset', 'host'],
+  [/TIMEDOUT|TIMED_OUT|TIMEOUT/, 'connection timed out', 'host'],
+  [/CERT|UNABLE_TO_VERIFY|SELF_SIGNED/, 'bad TLS certificate', 'never'],
+  [/SSL|TLS|EPROTO/, 'TLS handshake failed', 'never'],
+  [/UNSAFE_PORT/, 'Chromium does not connect to this port', 'never'],
+  [/TOO_MANY_REDIRECTS/, 'redirect loop', 'never'],
+  [/INVALID_AUTH_CREDENTIALS/, 'the page asks for a password', 'never'],
+];
+
+export function networkFailure(code: string): Failure {
+  const [, words = 'network error', retry = 'host'] = NETWORK_FAULTS.find(([codes]) => codes.test(code)) ?? [];
+  return failure(`${words} (${code.replace(/^net::/, '')})`, retry);
+}

@@ -1,0 +1,59 @@
+/** Small integers, dense from 1, so that strategies can keep their scores in typed arrays. */
+export type PageId = number;
+export type HostId = number;
+
+export const PAGE_STATES = ['ok', 'queued', 'redirected', 'file', 'gone', 'failed', 'skipped'] as const;
+export type PageState = (typeof PAGE_STATES)[number];
+
+export type Outcome = 'new' | 'same' | 'changed' | 'removed' | 'error';
+export type Via = 'render' | 'route' | 'revalidate';
+
+/** Every reason to skip a page. */
+export const SKIP_REASONS = {
+  'out-of-scope': 'out of scope',
+  excluded: 'excluded by a pattern',
+  'too-deep': 'past the depth limit',
+  robots: 'disallowed by robots.txt',
+  noindex: 'marked noindex',
+  nofollow: 'linked only from pages marked nofollow',
+  duplicate: 'duplicate of another page',
+} as const;
+export type SkipReason = keyof typeof SKIP_REASONS;
+
+/** A page as it is exported. Times are ISO 8601 in UTC. */
+export interface PageRecord {
+  readonly url: string;
+  readonly state: PageState;
+  /** Why the state is not `ok`. */
+  readonly reason: string | null;
+  readonly redirectTo: string | null;
+  /** Why the latest revisit failed, if it did. The page keeps its state and its last version. */
+  readonly lastError: string | null;
+  readonly httpStatus: number | null;
+  readonly title: string | null;
+  readonly markdown: string | null;
+  readonly text: string | null;
+  readonly links: readonly string[];
+  readonly depth: number;
+  readonly order: number | null;
+  readonly version: number;
+  readonly visitedAt: string | null;
+  readonly changedAt: string | null;
+  readonly nextVisitAt: string | null;
+}
+
+export type ChangeKind = 'added' | 'changed' | 'removed' | 'restored';
+
+/** What one visit told of a page. It cannot tell how often the page changed, only whether. */
+export interface Observation {
+  readonly at: number;
+  /** Milliseconds since the successful visit before. */
+  readonly interval: number;
+  readonly changed: boolean;
+}
+
+export function isoTime(time: number): string;
+export function isoTime(time: number | null): string | null;
+export function isoTime(time: number | null): string | null {
+  return time === null ? null : new Date(time).toISOString();
+}

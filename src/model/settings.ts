@@ -1,0 +1,156 @@
+import { z } from 'zod';
+import {
+  DEFAULTS,
+  POLICY_NAMES,
+  type PolicyName,
+  SCOPE_NAMES,
+  type ScopeName,
+  STRATEGY_NAMES,
+  type StrategyName,
+} from './choices.js';
+import { DAY, parseBudget, parseDuration } from './duration.js';
+import { FreshetError } from './errors.js';
+import { LIMITS } from './limits.js';
+
+/** A crawl's settings as people write them. The storage keeps them; `null` puts one back to its default. */
+export interface SettingsInput {
+  /** Which page goes next. */
+  strategy?: StrategyName | null;
+  /** Visits between two PageRank runs. */
+  recomputeEvery?: number | null;
+  /** When a page is visited again. */
+  policy?: PolicyName | null;
+  /** The revisit budget: one visit for each page in this period, such as `1d`. */
+  every?: string | null;
+  /** The revisit budget outright, such as `500/day`. */
+  budget?: string | null;
+  scope?: ScopeName | null;
+  include?: string | readonly string[] | null;
+  exclude?: string | readonly string[] | null;
+  maxPages?: number | null;
+  maxDepth?: number | null;
+  /** Least time between two visits to one host, such as `250ms`. */
+  delay?: string | null;
+  /** Tabs at once. */
+  concurrency?: number | null;
+  /** The deadline of one page load, such as `30s`. */
+  timeout?: string | null;
+  /** CSS selectors for the content region. */
+  content?: string | readonly string[] | null;
+  /** CSS selectors for what is never content. */
+  ignore?: string | readonly string[] | null;
+  /** The path of a Chromium executable. */
+  browser?: string | null;
+}
+
+/** Settings with their defaults filled in and their durations in milliseconds. */
+export interface Settings {
+  readonly strategy: StrategyName;
+  readonly recomputeEvery: number | undefined;
+  readonly policy: PolicyName;
+  readonly every: number;
+  /** The time between any two revisits, when the budget is set outright. */
+  readonly budgetGap: number | undefined;
+  readonly scope: ScopeName;
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+  readonly maxPages: number;
+  readonly maxDepth: number;
+  readonly delay: number;
+  readonly concurrency: number;
+  readonly timeout: number;
+  readonly content: readonly string[];
+  readonly ignore: readonly string[];
+  readonly browser: string | undefined;
+}
+
+function oneOf(names: readonly string[]): z.ZodType {
+  return z.enum(names, { error: `one of ${names.join(', ')}` });
+}
+
+function count(least: number, most = Number.MAX_SAFE_INTEGER): z.ZodType {
+  const error = `a whole number ${most === Number.MAX_SAFE_INTEGER ? `of ${least} or more` : `from ${least} to ${most}`}`;
+  return z.int({ error }).min(least, { error }).max(most, { error });
+}
+
+function text(error: string, isValid: (value: string) => boolean): z.ZodType {
+  return z.string({ error }).refine(isValid, { error });
+}
+
+function duration(example: string, least: number, most: number): z.ZodType {
+  const bounds = [least > 0 ? ', above zero' : '', most === DAY ? ', a day at most' : ''].join('');
+  return text(`a duration with a unit${bounds}, such as ${example}`, (value) => {
+    const ms = parseDuration(value);
+    return ms !== undefined && ms >= least && ms <= most;
+  });
+}
+
+function list(what: string): z.ZodType {
+  const item = text(`${what}, or a list of them`, (value) => value.trim() !== '');
+  return z.union([item, z.array(item)], { error: `${what}, or a list of them` });
+}
+
+const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
+  strategy: oneOf(STRATEGY_NAMES),
+  recomputeEvery: count(1),
+  policy: oneOf(POLICY_NAMES),
+  every: duration('1d', 1, Infinity),
+  budget: text('visits per period, such as 500/day', (value) => parseBudget(value) !== undefined),
+  scope: oneOf(SCOPE_NAMES),
+  include: list('a URL pattern'),
+  exclude: list('a URL pattern'),
+  maxPages: count(1),
+  maxDepth: count(0),
+  delay: duration('250ms', 0, DAY),
+  concurrency: count(1, LIMITS.concurrency),
+  timeout: duration('30s', 1, DAY),
+  content: list('a CSS selector'),
+  ignore: list('a CSS selector'),
+  browser: text('the path of a browser', (value) => value !== ''),
+};
+
+/** Checks settings from outside. `label` says how a message names a setting: as a flag, or as a key in some file. */
+export function checkSettings(input: object, label: (name: string) => string): SettingsInput {
+  const given = Object.entries(input).filter(([, value]) => value !== undefined);
+  for (const [name, value] of given) {
+    if (!Object.hasOwn(SCHEMAS, name)) {
+      const known = Object.keys(SCHEMAS).join(', ');
+      throw new FreshetError('usage', `${label(name)} is not a setting; the settings are ${known}.`);
+    }
+    const issue = SCHEMAS[name as keyof SettingsInput].nullable().safeParse(value).error?.issues[0];
+    if (issue)
+      throw new FreshetError('usage', `${label(name)} must be ${issue.message}, not ${JSON.stringify(value)}.`);
+  }
+  return Object.fromEntries(given);
+}
+
+/** `later` wins. The two ways to give a budget replace each other. */
+export function mergeSettings(earlier: SettingsInput, later: SettingsInput): SettingsInput {
+  const merged = { ...earlier, ...(later.every ? { budget: null } : {}), ...later };
+  return Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null));
+}
+
+/** Takes checked settings. */
+export function resolveSettings(input: SettingsInput, cores: number): Settings {
+  const milliseconds = (name: 'every' | 'delay' | 'timeout'): number =>
+    parseDuration(input[name] ?? DEFAULTS[name]) ?? 0;
+  const listed = (name: 'include' | 'exclude' | 'content' | 'ignore'): string[] => [input[name] ?? []].flat();
+  return {
+    strategy: input.strategy ?? DEFAULTS.strategy,
+    recomputeEvery: input.recomputeEvery ?? undefined,
+    policy: input.policy ?? DEFAULTS.policy,
+    every: milliseconds('every'),
+    budgetGap: input.budget ? parseBudget(input.budget) : undefined,
+    scope: input.scope ?? DEFAULTS.scope,
+    include: listed('include'),
+    exclude: listed('exclude'),
+    maxPages: input.maxPages ?? Infinity,
+    maxDepth: input.maxDepth ?? Infinity,
+    delay: milliseconds('delay'),
+    concurrency: input.concurrency ?? Math.min(2 * cores, 12),
+    timeout: milliseconds('timeout'),
+    content: listed('content'),
+    ignore: listed('ignore'),
+    browser: input.browser ?? undefined,
+  };
+}

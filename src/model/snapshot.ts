@@ -1,0 +1,41 @@
+/** Left, top, width and height in CSS pixels, from the top left of the document. */
+export type Box = readonly [x: number, y: number, width: number, height: number];
+
+export type SnapshotNode = SnapshotElement | string;
+
+/** An element as it was drawn: shadow roots, slots and frames are already in place. */
+export interface SnapshotElement {
+  /** In lower case. */
+  readonly tag: string;
+  /** Without styles and handlers. `href` and `src` are absolute. */
+  readonly attrs?: Readonly<Record<string, string>>;
+  readonly children?: readonly SnapshotNode[];
+  /** Only for elements that are laid out as blocks. */
+  readonly box?: Box;
+  /** Flows within a line of text. */
+  readonly inline?: true;
+  /** A person cannot see it, nor anything inside it. */
+  readonly hidden?: true;
+  /** Fixed to the viewport. */
+  readonly fixed?: true;
+}
+
+export interface Link {
+  readonly url: string;
+  readonly text: string;
+}
+
+/** A settled page, as plain data: all that the rest of freshet knows of a render. It is stored, so add but never rename. */
+export interface Snapshot {
+  /** Where the page ended up, after any redirects. */
+  readonly url: string;
+  readonly status: number;
+  readonly title: string;
+  /** What the robots meta tags and headers say, in lower case. */
+  readonly directives: readonly string[];
+  readonly body: SnapshotElement;
+  /** From the whole page, hidden parts included, in document order. */
+  readonly links: readonly Link[];
+  /** The page's own scripts and data that a fault kept from arriving, as URLs without a query. */
+  readonly failedInputs: readonly string[];
+}

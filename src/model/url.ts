@@ -1,0 +1,90 @@
+import { getDomain } from 'tldts';
+import { FreshetError } from './errors.js';
+import { LIMITS } from './limits.js';
+
+const TRACKING_PARAMETER =
+  /^(utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|yclid|twclid|ttclid|igshid|li_fat_id|mc_cid|mc_eid|mkt_tok|_ga|_gl|_hsenc|_hsmi|__hstc|__hssc|__hsfp|pk_campaign|pk_kwd|mtm_\w+)$/i;
+
+/** A page's two addresses. */
+export interface Address {
+  /** Its identity: two links lead to the same page exactly when this is equal. */
+  readonly url: string;
+  /** What is requested: the URL as the link spelt it, less any plain anchor. */
+  readonly requestUrl: string;
+}
+
+/** The address of a web URL; undefined for other schemes, malformed text and URLs past the length limit. */
+export function addressOf(text: string, base?: string): Address | undefined {
+  if (text.length > LIMITS.urlLength) return undefined;
+  let url: URL;
+  try {
+    url = new URL(text, base);
+  } catch {
+    return undefined;
+  }
+  if (url.protocol !== 'http:' && url.protocol !== 'https:') return undefined;
+  const path = url.origin + url.pathname;
+  // A router in hash mode puts its own anchor after a second `#`.
+  const route = /^#[/!][^#]*/.exec(url.hash)?.[0] ?? '';
+  const [routePath, routeQuery] = splitQuery(route);
+  const requestUrl = path + url.search + route;
+  if (requestUrl.length > LIMITS.urlLength) return undefined;
+  return { url: path + canonicalQuery(url.search.slice(1)) + routePath + canonicalQuery(routeQuery), requestUrl };
+}
+
+/** Splits at the first `?`, which neither half keeps. */
+export function splitQuery(text: string): [before: string, query: string] {
+  const mark = text.indexOf('?');
+  return mark < 0 ? [text, ''] : [text.slice(0, mark), text.slice(mark + 1)];
+}
+
+/** Drops the query of the document and that of its route. */
+export function withoutQueries(url: string): string {
+  return url.replace(/\?[^#]*/g, '');
+}
+
+export function withoutScheme(url: string): string {
+  return url.slice(url.indexOf('//') + 2);
+}
+
+export function parameterName(pair: string): string {
+  return pair.split('=', 1)[0] ?? '';
+}
+
+/** Works on the raw pairs, since decoding and encoding again would change the bytes. */
+function canonicalQuery(query: string): string {
+  const pairs = query.split('&').filter((pair) => pair !== '' && !TRACKING_PARAMETER.test(parameterName(pair)));
+  // The sort is stable: the values of a repeated name keep their order, which may carry meaning.
+  pairs.sort((a, b) => Number(parameterName(a) > parameterName(b)) - Number(parameterName(a) < parameterName(b)));
+  return pairs.length > 0 ? `?${pairs.join('&')}` : '';
+}
+
+/** What a URL that someone typed may stand for, best first: itself, or https and then http if it has no scheme. */
+export function readTypedUrl(typed: string): [Address, ...Address[]] {
+  const text = typed.trim();
+  const refuse = (why: string): FreshetError =>
+    new FreshetError('usage', `"${text.length > 80 ? `${text.slice(0, 80)}…` : text}" ${why}.`);
+  if (text.length > LIMITS.urlLength) throw refuse(`is longer than the ${LIMITS.urlLength} characters a URL may have`);
+  const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i.test(text);
+  if (hasScheme && !/^https?:/i.test(text)) throw refuse('is not an http or https URL');
+  if (/^(https?:\/\/)?[^/?#]*@/i.test(text)) {
+    throw new FreshetError('usage', 'A URL with a user name or password in it is not accepted.');
+  }
+  const spellings = hasScheme ? [text] : [`https://${text}`, `http://${text}`];
+  const [best, ...others] = spellings.flatMap((spelling) => addressOf(spelling) ?? []);
+  if (!best || /^[./]/.test(text) || !/^([\w.-]+|\[.+\])$/.test(new URL(best.url).hostname)) {
+    throw refuse('is not a valid URL; one looks like https://example.com/docs');
+  }
+  return [best, ...others];
+}
+
+/** The unit of politeness: the host name, with the port unless it is the scheme's default. */
+export function hostOf(url: string): string {
+  return new URL(url).host;
+}
+
+/** The registrable domain, or the host where there is none. */
+export function siteOf(url: string): string {
+  const { hostname, host } = new URL(url);
+  return getDomain(hostname, { allowPrivateDomains: true }) ?? host;
+}
