@@ -1,0 +1,92 @@
+import type { SnapshotElement } from '../model/snapshot.js';
+import { findAll, headingLevel, isElement } from './tree.js';
+
+/** Visible characters under an element, white space aside. */
+export interface Measure {
+  readonly characters: number;
+  /** The characters that are in no link. */
+  readonly prose: number;
+  readonly links: number;
+  /** The element's place in document order. */
+  readonly position: number;
+  readonly parent: SnapshotElement | undefined;
+}
+
+const isMain = ({ tag, attrs }: SnapshotElement): boolean => tag === 'main' || attrs?.role === 'main';
+const isFurniture = ({ tag }: SnapshotElement): boolean => ['nav', 'aside', 'footer', 'dialog'].includes(tag);
+
+/** A page's large shapes: how text and links are spread over it, its main landmark and its headline. */
+export class Outline {
+  readonly #measures = new Map<SnapshotElement, Measure>();
+  #entered = 0;
+  /** The one main landmark, if the page has one with text in it. */
+  readonly main: SnapshotElement | undefined;
+  readonly headline: SnapshotElement | undefined;
+  /** The headline and all that holds it. */
+  readonly aroundHeadline: ReadonlySet<SnapshotElement>;
+  readonly aroundMain: ReadonlySet<SnapshotElement>;
+
+  constructor(readonly body: SnapshotElement) {
+    this.#measure(body, undefined, false, false);
+    const mains = findAll(body, isMain).filter((main) => this.of(main).characters > 0);
+    this.main = mains.length === 1 ? mains[0] : undefined;
+    this.headline = this.#findHeadline();
+    this.aroundHeadline = new Set(this.lineage(this.headline));
+    this.aroundMain = new Set(this.lineage(this.main));
+  }
+
+  /** Takes a visible element. */
+  of(element: SnapshotElement): Measure {
+    return this.#measures.get(element) as Measure;
+  }
+
+  linkDensity(element: SnapshotElement): number {
+    const { characters, prose } = this.of(element);
+    return characters === 0 ? 0 : 1 - prose / characters;
+  }
+
+  /** The element and its ancestors, innermost first. */
+  lineage(element: SnapshotElement | undefined): SnapshotElement[] {
+    const line: SnapshotElement[] = [];
+    for (let next = element; next; next = this.of(next).parent) line.push(next);
+    return line;
+  }
+
+  #findHeadline(): SnapshotElement | undefined {
+    const first = (root: SnapshotElement, level: number, skip: typeof isFurniture): SnapshotElement | undefined =>
+      findAll(root, (element) => headingLevel(element) === level && this.of(element).characters > 0, skip)[0];
+    const isFurnitureOrBanner = (element: SnapshotElement): boolean =>
+      isFurniture(element) || (element.tag === 'header' && this.of(element).parent === this.body);
+    return (
+      (this.main && first(this.main, 1, isFurniture)) ??
+      first(this.body, 1, isFurnitureOrBanner) ??
+      first(this.body, 1, isFurniture)
+    );
+  }
+
+  #measure(
+    element: SnapshotElement,
+    parent: SnapshotElement | undefined,
+    inLink: boolean,
+    inHeading: boolean,
+  ): Measure {
+    const isHeading = inHeading || element.tag === 'h1';
+    // A headline that links to itself is still no menu.
+    const isLink = element.tag === 'a' && element.attrs?.href !== undefined && !isHeading;
+    const measure = { characters: 0, prose: 0, links: Number(isLink), position: this.#entered++, parent };
+    for (const child of element.children ?? []) {
+      if (!isElement(child)) {
+        const characters = child.replace(/\s+/g, '').length;
+        measure.characters += characters;
+        if (!inLink && !isLink) measure.prose += characters;
+      } else if (!child.hidden) {
+        const inner = this.#measure(child, element, inLink || isLink, isHeading);
+        measure.characters += inner.characters;
+        measure.prose += inner.prose;
+        measure.links += inner.links;
+      }
+    }
+    this.#measures.set(element, measure);
+    return measure;
+  }
+}

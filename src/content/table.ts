@@ -1,0 +1,56 @@
+import type { Block } from '../model/block.js';
+import type { SnapshotElement } from '../model/snapshot.js';
+import { findAll, headingLevel, visibleChildren } from './tree.js';
+
+const WIDEST_SPAN = 50;
+
+/** The cells of a table that holds data, row by row; undefined for one that only lays out the page. */
+export function dataRows(
+  table: SnapshotElement,
+  isKept: (element: SnapshotElement) => boolean,
+): SnapshotElement[][] | undefined {
+  if (table.attrs?.role === 'presentation') return undefined;
+  const holdsLayout = (inner: SnapshotElement): boolean =>
+    /^(table|pre|ul|ol)$/.test(inner.tag) || headingLevel(inner) !== undefined;
+  const rows = findAll(
+    table,
+    (inner) => inner.tag === 'tr',
+    (inner) => !isKept(inner),
+  )
+    .filter(isKept)
+    .map((row) => visibleChildren(row).filter((cell) => cell.tag === 'td' || cell.tag === 'th'))
+    .filter((cells) => cells.length > 0);
+  const hasHeader = rows[0]?.every((cell) => cell.tag === 'th');
+  const isData = rows.some((cells) => cells.length > 1) && (hasHeader || findAll(table, holdsLayout).length === 0);
+  return isData ? rows : undefined;
+}
+
+/** One block for each row, so that an edited cell is a small change. The first row serves as the header. */
+export function rowBlocks(
+  rows: readonly SnapshotElement[][],
+  read: (cell: SnapshotElement) => readonly Block[],
+): Block[] {
+  const grid = rows.map((cells) =>
+    cells.flatMap((cell) => {
+      const span = Math.min(Math.max(Math.trunc(Number(cell.attrs?.colspan)) || 1, 1), WIDEST_SPAN);
+      return [read(cell), ...Array.from({ length: span - 1 }, (): Block[] => [])];
+    }),
+  );
+  const width = grid.reduce((widest, cells) => Math.max(widest, cells.length), 0);
+  const flatten = (cell: readonly Block[], field: 'markdown' | 'text'): string =>
+    cell
+      .map((block) => block[field])
+      .join(' ')
+      .replace(/\s+/g, ' ');
+  return grid.map((cells, index) => {
+    const written = cells.map((cell) => flatten(cell, 'markdown').replaceAll('|', '\\|'));
+    const row = `| ${written.join(' | ')} |`;
+    return {
+      kind: 'row',
+      markdown: index === 0 ? `${row}${'  |'.repeat(width - cells.length)}\n|${' --- |'.repeat(width)}` : row,
+      text: cells.map((cell) => flatten(cell, 'text')).join('\t'),
+      targets: cells.flat().flatMap((block) => block.targets ?? []),
+      ...(index > 0 && { tight: true }),
+    };
+  });
+}

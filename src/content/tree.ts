@@ -1,0 +1,37 @@
+import type { SnapshotElement, SnapshotNode } from '../model/snapshot.js';
+
+export function isElement(node: SnapshotNode): node is SnapshotElement {
+  return typeof node !== 'string';
+}
+
+export function visibleChildren(element: SnapshotElement): SnapshotElement[] {
+  return (element.children ?? []).filter((child): child is SnapshotElement => isElement(child) && !child.hidden);
+}
+
+/** The visible descendants that pass a test, in document order, without looking inside those or inside `skip`. */
+export function findAll(
+  root: SnapshotElement,
+  test: (element: SnapshotElement) => boolean,
+  skip: (element: SnapshotElement) => boolean = () => false,
+): SnapshotElement[] {
+  const found: SnapshotElement[] = [];
+  const search = (parent: SnapshotElement): void => {
+    for (const child of visibleChildren(parent)) {
+      if (test(child)) found.push(child);
+      else if (!skip(child)) search(child);
+    }
+  };
+  search(root);
+  return found;
+}
+
+export function visibleText(node: SnapshotNode): string {
+  if (!isElement(node)) return node;
+  return node.hidden ? '' : (node.children ?? []).map(visibleText).join('');
+}
+
+export function headingLevel({ tag, attrs }: SnapshotElement): number | undefined {
+  if (/^h[1-6]$/.test(tag)) return Number(tag[1]);
+  if (attrs?.role !== 'heading') return undefined;
+  return /^[1-6]$/.test(attrs['aria-level'] ?? '') ? Number(attrs['aria-level']) : 2;
+}

@@ -1,0 +1,17 @@
+import type { Failure } from '../model/failure.js';
+
+export interface Reply {
+  readonly kind: 'reply';
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string | undefined>>;
+  /** Unpacked, and cut off at `maxBytes`. */
+  readonly body: Uint8Array;
+}
+
+export interface FetchOptions {
+  readonly maxBytes: number;
+  readonly timeout: number;
+}
+
+/** A plain GET that follows redirects. It rejects only when the run is stopped. */
+export type Fetch = (url: string, options: FetchOptions) => Promise<Reply | Failure>;

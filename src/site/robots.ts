@@ -1,0 +1,47 @@
+import { createRequire } from 'node:module';
+import { type Failure, httpFailure } from '../model/failure.js';
+import { LIMITS } from '../model/limits.js';
+import { ROBOT_NAME } from '../model/product.js';
+import type { Fetch } from './fetch.js';
+
+interface ParsedRobots {
+  isAllowed(url: string, agent: string): boolean | undefined;
+  getCrawlDelay(agent: string): number | undefined;
+}
+
+// The package's own types do not describe its CommonJS export.
+const parse = createRequire(import.meta.url)('robots-parser') as (url: string, text: string) => ParsedRobots;
+
+/** What one origin's robots.txt asks of freshet. */
+export interface Robots {
+  readonly kind: 'robots';
+  allows(url: string): boolean;
+  /** In milliseconds. */
+  readonly crawlDelay: number;
+}
+
+export function parseRobots(origin: string, bytes: Uint8Array, agent: string = ROBOT_NAME): Robots {
+  // A byte order mark counts, whole or broken, at the start alone; the parser would trim one anywhere.
+  const text = new TextDecoder()
+    .decode(bytes)
+    .replace(/^\uFFFD+/, '')
+    .replaceAll('\uFEFF', '\uFFFD');
+  const rules = parse(`${origin}/robots.txt`, text);
+  const seconds = rules.getCrawlDelay(agent) ?? 0;
+  return {
+    kind: 'robots',
+    allows: (url) => rules.isAllowed(url, agent) !== false,
+    crawlDelay: Number.isFinite(seconds) && seconds > 0 ? seconds * 1000 : 0,
+  };
+}
+
+/** By RFC 9309, a 4xx answer allows all, and a 5xx answer or none allows nothing for now. 429 is taken as a 5xx. */
+export async function fetchRobots(origin: string, fetch: Fetch, timeout: number): Promise<Robots | Failure> {
+  const reply = await fetch(`${origin}/robots.txt`, { maxBytes: LIMITS.robotsBytes, timeout });
+  if (reply.kind === 'failure') return reply;
+  if (reply.status >= 500 || reply.status === 429) {
+    const failure = httpFailure(reply.status, reply.headers['retry-after'], Date.now());
+    return { ...failure, reason: `robots.txt answers ${failure.reason}` };
+  }
+  return parseRobots(origin, reply.status < 300 ? reply.body : new Uint8Array());
+}

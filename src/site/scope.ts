@@ -1,0 +1,54 @@
+import type { ScopeName } from '../model/choices.js';
+import type { Settings } from '../model/settings.js';
+import { hostOf, siteOf, withoutQueries, withoutScheme } from '../model/url.js';
+import { matchesGlob } from './glob.js';
+
+/** The folder that a seed stands for: `/docs` and `/docs/index.html` both stand for `/docs/`. */
+function folderOf(url: string): string {
+  const path = withoutQueries(withoutScheme(url)).replace(/#!?\/?$/, '');
+  return `${path.replace(/\/([^/#]*\.[a-z]\w{1,4})?$/i, '')}/`;
+}
+
+/** Each folder that holds a URL, the URL itself taken as one. */
+function foldersAbove(url: string): string[] {
+  const path = `${withoutQueries(withoutScheme(url))}/`;
+  return [...path.matchAll(/[/#]/g)].map(({ index }) => `${path.slice(0, index)}/`);
+}
+
+/** A URL is in scope when one of its keys is a seed's key. */
+const KEYS: Record<ScopeName, { ofSeed(url: string): string; ofPage(url: string): string[] }> = {
+  page: { ofSeed: (url) => url, ofPage: (url) => [url] },
+  prefix: { ofSeed: folderOf, ofPage: foldersAbove },
+  host: { ofSeed: hostOf, ofPage: (url) => [hostOf(url)] },
+  domain: { ofSeed: siteOf, ofPage: (url) => [siteOf(url)] },
+  any: { ofSeed: () => '', ofPage: () => [''] },
+};
+
+/** Which URLs belong to the crawl. Seeds always do. */
+export class Scope {
+  readonly #seeds = new Set<string>();
+  readonly #keys = new Set<string>();
+
+  constructor(private readonly settings: Pick<Settings, 'scope' | 'include' | 'exclude' | 'maxDepth'>) {}
+
+  /** Returns whether that widened the scope. */
+  addSeed(url: string): boolean {
+    const before = this.#keys.size;
+    this.#seeds.add(url);
+    return this.#keys.add(KEYS[this.settings.scope].ofSeed(url)).size > before;
+  }
+
+  /** Why a URL at that depth is left out, if it is. */
+  refusal(url: string, depth: number): 'out-of-scope' | 'excluded' | 'too-deep' | undefined {
+    if (this.#seeds.has(url)) return undefined;
+    const { scope, include, maxDepth } = this.settings;
+    if (!KEYS[scope].ofPage(url).some((key) => this.#keys.has(key))) return 'out-of-scope';
+    if (include.length > 0 && !include.some((pattern) => matchesGlob(url, pattern))) return 'excluded';
+    if (this.excludes(url)) return 'excluded';
+    return depth > maxDepth ? 'too-deep' : undefined;
+  }
+
+  excludes(url: string): boolean {
+    return !this.#seeds.has(url) && this.settings.exclude.some((pattern) => matchesGlob(url, pattern));
+  }
+}
