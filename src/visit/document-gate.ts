@@ -1,0 +1,117 @@
+import { createHash } from 'node:crypto';
+import type { CDPSession } from 'playwright';
+import { failure, httpFailure, networkFailure } from '../model/failure.js';
+import { LIMITS } from '../model/limits.js';
+import { ROBOT_NAME } from '../model/product.js';
+import type { Ending, VisitControl } from './visitor.js';
+
+/** The parts of Chromium's `Fetch.requestPaused` event that matter here. */
+export interface PausedRequest {
+  readonly requestId: string;
+  readonly request: { readonly url: string; readonly urlFragment?: string };
+  readonly responseErrorReason?: string;
+  readonly responseStatusCode?: number;
+  readonly responseHeaders?: readonly { readonly name: string; readonly value: string }[];
+}
+
+const WEB_PAGE = /^(text\/html|application\/xhtml\+xml|)$/;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+/**
+ * Stands before the top frame's documents during one visit. It sees every redirect before its target is requested,
+ * and ends the visit early where there is nothing to render: an error, a file, or a target that may not be entered.
+ */
+export class DocumentGate {
+  /** Resolves if the visit ends here. */
+  readonly ended: Promise<Ending>;
+  /** Of the latest document. */
+  status = 200;
+  directives: string[] = [];
+  #end!: (ending: Ending) => void;
+  /** A document has been asked for, and has not yet taken the last one's place. */
+  isNavigating = false;
+  #requests = 0;
+
+  constructor(
+    private readonly cdp: CDPSession,
+    private readonly control: VisitControl,
+  ) {
+    this.ended = new Promise((resolve) => {
+      this.#end = resolve;
+    });
+  }
+
+  get wasRedirected(): boolean {
+    return this.#requests > 1;
+  }
+
+  /** Whether a paused request or reply may go on. */
+  async admits(paused: PausedRequest): Promise<boolean> {
+    // The network's own error says more than this event does, and follows it.
+    if (paused.responseErrorReason) return true;
+    const url = paused.request.url + (paused.request.urlFragment ?? '');
+    const status = paused.responseStatusCode;
+    const ending = await (status === undefined ? this.#checkRequest(url) : this.#checkReply(url, status, paused));
+    if (ending) this.#end(ending);
+    return !ending;
+  }
+
+  failed(errorText: string): void {
+    this.#end(networkFailure(errorText));
+  }
+
+  async #checkRequest(url: string): Promise<Ending | undefined> {
+    this.isNavigating = true;
+    if (this.#requests++ === 0) return undefined;
+    if (this.#requests > LIMITS.redirects + 1)
+      return failure(`redirect loop, or more than ${LIMITS.redirects} redirects`, 'never');
+    return (await this.control.mayEnter(url)) ? undefined : { kind: 'redirect', url, status: this.status };
+  }
+
+  async #checkReply(
+    url: string,
+    status: number,
+    { requestId, responseHeaders = [] }: PausedRequest,
+  ): Promise<Ending | undefined> {
+    const values = (name: string): string[] =>
+      responseHeaders.filter((header) => header.name.toLowerCase() === name).map(({ value }) => value);
+    const header = (name: string): string | undefined => values(name)[0];
+    this.status = status;
+    if (REDIRECTS.has(status) && header('location')) return undefined;
+    if (status === 404 || status === 410) return { kind: 'gone', url, status };
+    if (status >= 300 || status === 204 || status === 205)
+      return httpFailure(status, header('retry-after'), Date.now());
+
+    this.directives = values('x-robots-tag').flatMap(directivesForUs);
+    const mediaType = header('content-type')?.split(';', 1)[0]?.trim().toLowerCase() ?? '';
+    if (WEB_PAGE.test(mediaType) && !/^\s*attachment/i.test(header('content-disposition') ?? '')) return undefined;
+    const isLarge = Number(header('content-length')) > LIMITS.hashedFileBytes;
+    const hash = isLarge || mediaType === 'text/event-stream' ? undefined : await this.#hashBody(requestId);
+    const fingerprint = hash ?? ['etag', 'last-modified', 'content-length'].map(header).join(' ');
+    return { kind: 'file', url, status, mediaType, fingerprint };
+  }
+
+  /** Undefined for a body past the limit. */
+  async #hashBody(requestId: string): Promise<string | undefined> {
+    const { stream: handle } = await this.cdp.send('Fetch.takeResponseBodyAsStream', { requestId });
+    const hash = createHash('sha256');
+    try {
+      for (let size = 0; size <= LIMITS.hashedFileBytes; ) {
+        const { data, base64Encoded, eof } = await this.cdp.send('IO.read', { handle, size: 1 << 20 });
+        const chunk = Buffer.from(data, base64Encoded ? 'base64' : 'utf8');
+        hash.update(chunk);
+        size += chunk.length;
+        if (eof) return hash.digest('base64url');
+      }
+      return undefined;
+    } finally {
+      await this.cdp.send('IO.close', { handle });
+    }
+  }
+}
+
+/** An X-Robots-Tag may begin with the name of the one robot that it addresses. */
+function directivesForUs(value: string): string[] {
+  const [, robot, rest = ''] = /^(?:\s*(?!max-|unavailable_after)([\w-]+)\s*:)?(.*)$/s.exec(value.toLowerCase()) ?? [];
+  return robot === undefined || robot === ROBOT_NAME ? rest.trim().split(/\s*,\s*/) : [];
+}

@@ -1,0 +1,81 @@
+export interface PendingTimer {
+  /** The same for timers with the same callback and delay, on any page. */
+  readonly key: string;
+  /** Milliseconds until it fires. */
+  readonly dueIn: number;
+  /** How often this page has already run one with that key. */
+  readonly fired: number;
+}
+
+export interface TimerReport {
+  readonly pending: readonly PendingTimer[];
+  /** Counts the tasks posted through message ports, which is how React spreads out a render. */
+  readonly tasks: number;
+}
+
+/**
+ * Runs in the page's own world before its scripts, and may use nothing from outside this function.
+ * It answers the probe through DOM events, which cross between worlds, and leaves no global behind.
+ */
+export function trackTimers(): void {
+  const LONGEST = 10_000;
+  const MOST_REPORTED = 100;
+  const now = performance.now.bind(performance);
+  const { stringify } = JSON;
+  const sourceOf = Function.prototype.toString;
+  const pending = new Map<string, { key: string; dueAt: number }>();
+  const fired = new Map<string, number>();
+  let tasks = 0;
+
+  const keyOf = (callback: unknown, delay: number): string => {
+    const source = sourceOf.call(callback).slice(0, 500);
+    let hash = 0;
+    for (let index = 0; index < source.length; index++) hash = (hash * 31 + source.charCodeAt(index)) | 0;
+    return `${delay}:${hash}`;
+  };
+
+  type Callable = (this: unknown, ...values: unknown[]) => unknown;
+  const scope = window as unknown as Record<string, Callable>;
+  const track = (start: string, cancels: readonly string[]): void => {
+    const original = scope[start] as Callable;
+    scope[start] = (callback, ...rest) => {
+      const delay = start === 'setTimeout' ? Number(rest[0]) || 0 : 0;
+      if (typeof callback !== 'function' || delay > LONGEST) return original.call(window, callback, ...rest);
+      const key = keyOf(callback, delay);
+      const run = (...values: unknown[]): unknown => {
+        pending.delete(start + id);
+        fired.set(key, (fired.get(key) ?? 0) + 1);
+        return callback.apply(window, values);
+      };
+      const id = original.call(window, run, ...rest);
+      pending.set(start + id, { key, dueAt: now() + delay });
+      return id;
+    };
+    for (const cancel of cancels) {
+      const originalCancel = scope[cancel] as Callable;
+      scope[cancel] = (id) => {
+        pending.delete(start + id);
+        return originalCancel.call(window, id);
+      };
+    }
+  };
+  track('setTimeout', ['clearTimeout', 'clearInterval']);
+  track('requestAnimationFrame', ['cancelAnimationFrame']);
+  track('requestIdleCallback', ['cancelIdleCallback']);
+
+  const post = MessagePort.prototype.postMessage as Callable;
+  MessagePort.prototype.postMessage = function (this: MessagePort, ...values: unknown[]): void {
+    tasks++;
+    post.apply(this, values);
+  };
+
+  const Answer = CustomEvent;
+  const dispatch = window.dispatchEvent.bind(window);
+  window.addEventListener('freshet:ask', () => {
+    const timers: PendingTimer[] = [];
+    for (const { key, dueAt } of pending.values()) {
+      if (timers.length < MOST_REPORTED) timers.push({ key, dueIn: dueAt - now(), fired: fired.get(key) ?? 0 });
+    }
+    dispatch(new Answer('freshet:answer', { detail: stringify({ pending: timers, tasks }) }));
+  });
+}

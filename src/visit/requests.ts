@@ -1,0 +1,122 @@
+import type { CDPSession } from 'playwright';
+
+export interface OpenRequest {
+  /** The same for requests to one endpoint, on any page. */
+  readonly endpoint: string;
+  /** The page has already had answers to this very request, so it is polling. */
+  readonly repeats: boolean;
+}
+
+interface Tracked {
+  readonly endpoint: string;
+  readonly signature: string;
+  readonly loaderId: string;
+  readonly isInput: boolean;
+  failed: boolean;
+}
+
+const INPUTS = new Set(['Script', 'XHR', 'Fetch']);
+const AWAITED = new Set([...INPUTS, 'Document', 'Stylesheet', 'EventSource']);
+const ANSWERS_BEFORE_POLLING = 2;
+
+/** The requests of a tab's current document that may still bring content. */
+export class Requests {
+  readonly #open = new Map<string, Tracked>();
+  readonly #answers = new Map<string, number>();
+  readonly #failed = new Set<string>();
+  readonly #frameDocuments = new Map<string, string>();
+  #events = 0;
+  #onEvent: (() => void) | undefined;
+
+  constructor(cdp: CDPSession) {
+    cdp.on('Network.requestWillBeSent', ({ requestId, loaderId, frameId, type = 'Other', request }) => {
+      if (type === 'Document' && frameId) this.#frameDocuments.set(frameId, requestId);
+      // A worker's script has no loader, and its end is reported to the worker alone.
+      if (!AWAITED.has(type) || loaderId === '' || !request.url.startsWith('http')) return;
+      this.#start(requestId, request.url, { loaderId, isInput: INPUTS.has(type), body: request.postData });
+    });
+    cdp.on('Network.responseReceived', ({ requestId, response: { status } }) => {
+      const request = this.#open.get(requestId);
+      if (request) request.failed = status >= 500 || status === 429;
+      // A page seldom reads such a body, and one that is not read never finishes.
+      if (status >= 400 || status === 204) this.#end(requestId);
+    });
+    cdp.on('Network.loadingFailed', ({ requestId, canceled, blockedReason, corsErrorStatus }) => {
+      const request = this.#open.get(requestId);
+      if (request) request.failed = !canceled && !blockedReason && !corsErrorStatus;
+      this.#end(requestId);
+    });
+    cdp.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
+    // A stream never ends, so it counts as open until its first message.
+    cdp.on('Network.eventSourceMessageReceived', ({ requestId }) => this.#end(requestId));
+    cdp.on('Network.webSocketCreated', ({ requestId, url }) =>
+      this.#start(requestId, url, { loaderId: '', isInput: false }),
+    );
+    cdp.on('Network.webSocketFrameReceived', ({ requestId }) => this.#end(requestId));
+    cdp.on('Network.webSocketClosed', ({ requestId }) => this.#end(requestId));
+    cdp.on('Page.frameNavigated', ({ frame }) => {
+      if (!frame.parentId) this.#forgetAllBut(frame.loaderId);
+    });
+    // A frame from another site moves to a process of its own, which reports to nobody here.
+    cdp.on('Page.frameDetached', ({ frameId }) => this.#end(this.#frameDocuments.get(frameId) ?? ''));
+  }
+
+  /** Grows whenever a request that is no poll starts or ends. */
+  get events(): number {
+    return this.#events;
+  }
+
+  get open(): OpenRequest[] {
+    return [...this.#open.values()].map(({ endpoint, signature }) => ({ endpoint, repeats: this.#isPoll(signature) }));
+  }
+
+  /** The scripts and data that a fault kept from arriving, and that no later try brought. */
+  get failedInputs(): string[] {
+    return [...this.#failed];
+  }
+
+  /** Resolves when the last open request ends, or after `ms`. */
+  idle(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, ms);
+      this.#onEvent = () => {
+        if (this.#open.size > 0) return;
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+
+  #start(
+    id: string,
+    url: string,
+    { loaderId, isInput, body = '' }: { loaderId: string; isInput: boolean; body?: string },
+  ): void {
+    const signature = `${url} ${body.slice(0, 2000)}`.replace(/\d{10,}/g, '');
+    this.#open.set(id, { endpoint: url.split(/[?#]/, 1)[0] ?? url, signature, loaderId, isInput, failed: false });
+    if (!this.#isPoll(signature)) this.#events++;
+  }
+
+  #end(id: string): void {
+    const request = this.#open.get(id);
+    if (!request) return;
+    this.#open.delete(id);
+    if (!this.#isPoll(request.signature)) this.#events++;
+    this.#answers.set(request.signature, (this.#answers.get(request.signature) ?? 0) + 1);
+    if (request.failed && request.isInput) this.#failed.add(request.endpoint);
+    else this.#failed.delete(request.endpoint);
+    this.#onEvent?.();
+  }
+
+  #isPoll(signature: string): boolean {
+    return (this.#answers.get(signature) ?? 0) >= ANSWERS_BEFORE_POLLING;
+  }
+
+  #forgetAllBut(loaderId: string): void {
+    for (const [id, request] of this.#open) if (request.loaderId !== loaderId) this.#open.delete(id);
+    this.#answers.clear();
+    this.#failed.clear();
+    this.#frameDocuments.clear();
+    this.#events++;
+  }
+}

@@ -1,0 +1,94 @@
+import type { Deadline } from './deadline.js';
+import type { Habits } from './habits.js';
+import type { Probe } from './in-page/probe.js';
+import type { Requests } from './requests.js';
+
+export interface Settling {
+  readonly requests: Requests;
+  readonly habits: Habits;
+  readonly deadline: Deadline;
+  /** Undefined while the page is between two documents. */
+  probe(watchFor: number): Promise<Probe | undefined>;
+}
+
+/** Once there is content: how long pending work may take to add more, and how long the page may keep adding. */
+const PATIENCE = 2200;
+const MOST_GROWING = 8000;
+/** For a page that has some text, but still shows a spinner or no prose at all. */
+const LONG_PATIENCE = 6000;
+/** An empty page with nothing pending may be waiting for a worker or an interval, which cannot be seen. */
+const EMPTY_PATIENCE = 3000;
+const LONGEST_META_REFRESH = 5000;
+const THIN_PROSE = 200;
+const RUNS_BEFORE_REPEATING = 2;
+/** Time kept back from the deadline, to take the snapshot. */
+const RESERVE = 500;
+
+/**
+ * Waits until a page is ready, by what it has pending rather than by a fixed quiet time.
+ * Returns `loading` if it still shows nothing but a spinner at the deadline.
+ */
+export async function settle({ requests, habits, deadline, probe }: Settling): Promise<'settled' | 'loading'> {
+  const reserve = Math.min(RESERVE, deadline.remaining / 4);
+  /** For each timer that was waited for, the text at the time. */
+  const awaitedTimers = new Map<string, number>();
+  let contentAt: number | undefined;
+  let grewAt = performance.now();
+  let busyAt = grewAt;
+  let largest = 0;
+  let last: Probe | undefined;
+
+  for (;;) {
+    const eventsBefore = requests.events;
+    // A script that was just fetched compiles out of sight, so a thin page is watched for longer.
+    const page = await probe(last && last.prose < THIN_PROSE ? 40 : 10);
+    const now = performance.now();
+    if (!page) {
+      [contentAt, grewAt, largest, last] = [undefined, now, 0, undefined];
+      await deadline.race(requests.idle(10));
+      continue;
+    }
+    if (page.size > largest) [largest, grewAt] = [page.size, now];
+
+    const spins = page.hasScripts && page.showsSpinner;
+    const isShell = page.hasScripts && (page.size === 0 || page.hasEmptyMount || (spins && page.prose < THIN_PROSE));
+    const isUnfinished = isShell || !page.parsed || (page.refreshIn !== null && page.refreshIn <= LONGEST_META_REFRESH);
+    if (isUnfinished) [contentAt, grewAt] = [undefined, now];
+    else contentAt ??= now;
+
+    const isDoubtful = spins || (page.hasScripts && page.prose === 0);
+    const patienceLeft =
+      Math.min(grewAt + (isDoubtful ? LONG_PATIENCE : PATIENCE), (contentAt ?? now) + MOST_GROWING) - now;
+    const isWorthWaiting = (key: string): boolean => isShell || isDoubtful || !habits.isIdle(key);
+    const open = requests.open.filter(({ endpoint, repeats }) => isShell || (!repeats && isWorthWaiting(endpoint)));
+    const timers = page.timers.filter(
+      ({ key, dueIn, fired }) =>
+        fired < RUNS_BEFORE_REPEATING && (isShell || dueIn < patienceLeft) && isWorthWaiting(key),
+    );
+    const isWaiting = open.length > 0 || timers.length > 0;
+    const isThinAtFirstSight = page.hasScripts && page.prose < THIN_PROSE && !last;
+    const isMoving = !page.quiet || requests.events !== eventsBefore || isThinAtFirstSight;
+    if (isWaiting || page.size > (last?.size ?? 0)) busyAt = now;
+    last = page;
+
+    const isOutOfTime = deadline.remaining < reserve;
+    if (isUnfinished) {
+      const hasStalled = page.parsed && now - busyAt > (spins || !isShell ? LONG_PATIENCE : EMPTY_PATIENCE);
+      if (isOutOfTime || hasStalled)
+        return page.prose === 0 && (spins || !page.parsed || open.length > 0) ? 'loading' : 'settled';
+    } else if (isOutOfTime || patienceLeft <= 0 || !(isWaiting || isMoving)) {
+      for (const [key, signature] of awaitedTimers) habits.waited(key, signature !== page.signature);
+      if (patienceLeft <= 0) for (const { endpoint } of open) habits.waited(endpoint, false);
+      return 'settled';
+    }
+
+    // Only a timer that is all there is to wait for can take the credit or the blame for what follows.
+    if (open.length === 0 && !isMoving) {
+      for (const { key } of timers) if (!awaitedTimers.has(key)) awaitedTimers.set(key, page.signature);
+    }
+    if (isWaiting || isUnfinished) {
+      const nap = open.length > 0 ? 200 : Math.min(100, ...timers.map(({ dueIn }) => dueIn));
+      await deadline.race(requests.idle(Math.max(0, Math.min(nap, deadline.remaining - reserve))));
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import type { Failure } from '../model/failure.js';
+import type { Via } from '../model/page.js';
+import type { Snapshot } from '../model/snapshot.js';
+
+// Requests and results are plain data, so that a visit can be made on another machine.
+
+export interface VisitRequest {
+  readonly url: string;
+  /** The deadline of all steps together, in milliseconds. */
+  readonly timeout: number;
+  /** Replies cached before this time may not be used. */
+  readonly freshSince: number;
+  /** A load that confirms a difference: past the cache, and waiting on everything. */
+  readonly confirming: boolean;
+}
+
+/** What a visit came to. Each `url` is where it ended, after any redirects. */
+export type Ending =
+  | { readonly kind: 'page'; readonly snapshot: Snapshot }
+  | {
+      readonly kind: 'file';
+      readonly url: string;
+      readonly status: number;
+      readonly mediaType: string;
+      readonly fingerprint: string;
+    }
+  | { readonly kind: 'gone'; readonly url: string; readonly status: number }
+  /** A redirect that was not followed, because the gate refused its target. */
+  | { readonly kind: 'redirect'; readonly url: string; readonly status: number }
+  | Failure;
+
+export type VisitResult = Ending & { readonly via: Via };
+
+export interface VisitControl {
+  readonly signal: AbortSignal;
+  /** Called when the request for the document really leaves, which is what politeness counts from. */
+  onRequest(): void;
+  /** Whether a redirect may be followed to this URL. */
+  mayEnter(url: string): Promise<boolean>;
+}
+
+/** Turns a URL into a snapshot. */
+export interface Visitor {
+  /** A fault of the page, tab or browser is a result. Rejects when the signal fires, or when no visit can be made at all. */
+  visit(request: VisitRequest, control: VisitControl): Promise<VisitResult>;
+  /** Frees what the visitor holds. A later visit starts it again. */
+  close(): Promise<void>;
+}
