@@ -1,0 +1,63 @@
+import { markdownOf, textOf } from '../model/block.js';
+import { isoTime, type PageRecord, SKIP_REASONS } from '../model/page.js';
+import type { PageRow } from '../store/pages.js';
+import type { Store } from '../store/store.js';
+
+export interface RecordFilter {
+  /** Every record, whatever its state. */
+  readonly all?: boolean | undefined;
+  /** Only pages that were added, changed or removed from this time on. */
+  readonly since?: number | undefined;
+}
+
+/** Why a page is not `ok`. */
+export function reasonOf(store: Store, page: PageRow): string | null {
+  const other = page.sameAs === null ? undefined : store.pages.get(page.sameAs).url;
+  switch (page.state) {
+    case 'ok':
+      return null;
+    case 'queued':
+      return store.hosts.get(page.hostId).trouble ?? page.lastError ?? 'not visited yet';
+    case 'redirected':
+      return `redirects to ${other}`;
+    case 'skipped':
+      return other ? `duplicate of ${other}` : SKIP_REASONS[page.skipReason ?? 'excluded'];
+    default:
+      return page.detail;
+  }
+}
+
+/** A page with one of its versions; the latest unless another is named. */
+export function recordOf(store: Store, page: PageRow, version: number = page.version): PageRecord {
+  const content = store.versions.get(page.id, version)?.content;
+  return {
+    url: page.url,
+    state: page.state,
+    reason: reasonOf(store, page),
+    redirectTo: page.state === 'redirected' && page.sameAs !== null ? store.pages.get(page.sameAs).url : null,
+    lastError: page.lastError,
+    httpStatus: page.httpStatus,
+    title: version === page.version ? page.title : (content?.title ?? null),
+    markdown: content ? markdownOf(content.blocks) : null,
+    text: content ? textOf(content.blocks) : null,
+    links: store.links.from(page.id, { onlyFollowed: false }).map(({ url }) => url),
+    depth: page.depth,
+    order: page.visitOrder,
+    version,
+    visitedAt: isoTime(page.visitedAt),
+    changedAt: isoTime(page.changedAt),
+    nextVisitAt: isoTime(page.nextVisitAt),
+  };
+}
+
+/** One record at a time, in the order of the crawl. */
+export function* records(store: Store, { all = false, since }: RecordFilter): Generator<PageRecord> {
+  const isWanted = ({ state, version, changedAt }: PageRow): boolean =>
+    since === undefined ? all || state === 'ok' : changedAt !== null && changedAt >= since && (all || version > 0);
+  for (const pages of all ? [store.pages.visited(), store.pages.unvisited()] : [store.pages.visited()]) {
+    for (const page of pages) {
+      // A crawl may be writing, and a page must agree with its content and links.
+      if (isWanted(page)) yield store.transaction(() => recordOf(store, store.pages.get(page.id)));
+    }
+  }
+}

@@ -1,0 +1,135 @@
+import {
+  BasicCrawler,
+  Configuration,
+  EventManager,
+  Log,
+  LogLevel,
+  Request,
+  type RequestProvider,
+  RetryRequestError,
+} from '@crawlee/basic';
+import type { PageId } from '../model/page.js';
+import type { Frontier } from './frontier.js';
+import { RequestAdapter } from './request-adapter.js';
+import type { Turn, Workbench } from './workbench.js';
+
+/** Visits a leased page. Returns the time of another try, or undefined when the page is done. A rejection ends the loop. */
+export type PageHandler = (page: PageId, turn: Turn) => Promise<number | undefined>;
+
+export interface LoopParts {
+  readonly frontier: Frontier;
+  readonly workbench: Workbench;
+  readonly concurrency: number;
+  readonly signal: AbortSignal;
+  urlOf(page: PageId): string;
+  readonly handle: PageHandler;
+  /** Must fire `signal`. */
+  fail(error: unknown): void;
+}
+
+/** Each visit has a deadline of its own; Crawlee's is set out of the way. */
+const HANDLER_TIMEOUT_SECONDS = 10 * 24 * 3600;
+const LONGEST_SLEEP = 60_000;
+
+class StoredQueue extends RequestAdapter {
+  readonly turns = new Map<PageId, Turn>();
+  readonly retryTimes = new Map<PageId, number>();
+
+  constructor(private readonly parts: LoopParts) {
+    super(parts.frontier);
+  }
+
+  /** Crawlee insists that a queue has this method. */
+  addRequest(): never {
+    throw new Error("Pages join this queue in their linking page's transaction.");
+  }
+
+  protected requestFor(page: PageId): Request {
+    this.turns.set(page, this.parts.workbench.take(this.frontier.hostOf(page)));
+    return Object.assign(new Request({ url: this.parts.urlOf(page), uniqueKey: String(page) }), { id: String(page) });
+  }
+
+  protected retryAt(page: PageId): number {
+    const time = this.retryTimes.get(page) ?? 0;
+    this.retryTimes.delete(page);
+    return time;
+  }
+}
+
+/** Unlike Crawlee's usual one, it does not list the machine's processes every second. */
+class QuietEvents extends EventManager {}
+
+/** Crawlee keeps nothing on disk, purges nothing and logs nothing. */
+function isolatedConfiguration(): Configuration {
+  const config = new Configuration({
+    purgeOnStart: false,
+    memoryMbytes: 4096,
+    storageClientOptions: { persistStorage: false, writeMetadata: false },
+  });
+  config.useEventManager(new QuietEvents(config));
+  // With a teardown, Crawlee sets a timer that keeps the process alive for a second more.
+  const client = Object.assign(Object.create(config.getStorageClient()), {
+    teardown: undefined,
+    purge: undefined,
+    setStatusMessage: undefined,
+  });
+  config.useStorageClient(client);
+  return config;
+}
+
+/** Runs Crawlee over the frontier until that is finished, or the signal fires. */
+export async function runLoop(parts: LoopParts): Promise<void> {
+  const { frontier, workbench, concurrency, signal } = parts;
+  const queue = new StoredQueue(parts);
+  const ownListeners = new Set(process.listeners('SIGINT'));
+  let alarm: NodeJS.Timeout | undefined;
+  const wake = (): void => void crawler.autoscaledPool?.notify();
+
+  const crawler = new BasicCrawler(
+    {
+      requestQueue: queue as unknown as RequestProvider,
+      minConcurrency: concurrency,
+      maxConcurrency: concurrency,
+      useSessionPool: false,
+      requestHandlerTimeoutSecs: HANDLER_TIMEOUT_SECONDS,
+      statisticsOptions: { persistenceOptions: { enable: false } },
+      log: new Log({ level: LogLevel.OFF }),
+      autoscaledPoolOptions: {
+        async isTaskReadyFunction() {
+          // Crawlee takes Ctrl-C for itself, which is for freshet's caller to handle.
+          for (const listener of process.listeners('SIGINT')) {
+            if (listener.name === 'sigintHandler' && !ownListeners.has(listener)) process.off('SIGINT', listener);
+          }
+          clearTimeout(alarm);
+          if (signal.aborted) return false;
+          if (!(await queue.isEmpty())) return true;
+          alarm = setTimeout(wake, Math.min(frontier.readyAt() - Date.now(), LONGEST_SLEEP)).unref();
+          return false;
+        },
+        isFinishedFunction: async () => signal.aborted || queue.isFinished(),
+      },
+      async requestHandler({ request }) {
+        const page = Number(request.id);
+        const turn = queue.turns.get(page) as Turn;
+        const retryAt = await parts
+          .handle(page, turn)
+          .catch((error: unknown) => void (signal.aborted || parts.fail(error)));
+        turn.end();
+        queue.turns.delete(page);
+        if (retryAt === undefined) return;
+        queue.retryTimes.set(page, retryAt);
+        throw new RetryRequestError();
+      },
+    },
+    isolatedConfiguration(),
+  );
+
+  workbench.onChange = wake;
+  signal.addEventListener('abort', wake);
+  try {
+    await crawler.run();
+  } finally {
+    signal.removeEventListener('abort', wake);
+    clearTimeout(alarm);
+  }
+}

@@ -1,0 +1,209 @@
+import type { HostId, PageId, PageState } from '../model/page.js';
+import { Column } from '../order/column.js';
+import type { Strategy, StrategyContext } from '../order/strategy.js';
+import { Lanes } from './lanes.js';
+
+export interface KnownPage {
+  readonly id: PageId;
+  readonly hostId: HostId;
+  readonly state: PageState;
+}
+
+/** What the frontier asks before it hands out a page. */
+export interface Gatekeeper {
+  /** The time from which a host may be visited; Infinity if that is not yet known. */
+  readyAt(host: HostId): number;
+  /** A host's pages are no reason to go on. */
+  isGivenUp(host: HostId): boolean;
+  /** How many more pages may be stored. */
+  room(): number;
+}
+
+const OPEN_GATE: Gatekeeper = { readyAt: () => 0, isGivenUp: () => false, room: () => Infinity };
+
+const Place = { Unknown: 0, WithStrategy: 1, InLine: 2, Leased: 3, Done: 4 } as const;
+
+interface Lease {
+  readonly page: PageId;
+  readonly isRevisit: boolean;
+}
+
+/**
+ * Everything that waits for a visit. The strategy orders first visits; revisits and retries stand in line by host.
+ * A lease lives in memory alone: the page stays queued or due in the store until its visit is committed,
+ * so a restart takes every lease back by doing nothing.
+ */
+export class Frontier {
+  readonly #strategy: Strategy;
+  readonly #hostOf = new Column();
+  readonly #place = new Column();
+  readonly #withStrategyByHost = new Map<HostId, number>();
+  /** First visits that the strategy has already handed out once. */
+  readonly #again = new Lanes();
+  readonly #due = new Lanes();
+  readonly #leases = new Map<PageId, Lease>();
+  #resting: (Lease & { until: number })[] = [];
+  #withStrategy = 0;
+  #isRevisitsTurn = true;
+
+  constructor(
+    createStrategy: (context: Pick<StrategyContext, 'hostOf'>) => Strategy,
+    private readonly gate: Gatekeeper = OPEN_GATE,
+  ) {
+    this.#strategy = createStrategy({ hostOf: (page) => this.hostOf(page) });
+  }
+
+  hostOf(page: PageId): HostId {
+    return this.#hostOf.get(page);
+  }
+
+  /** Pages that wait or are leased. */
+  get size(): number {
+    const firstVisits =
+      this.#withStrategy + this.#again.size + this.#firstVisitsIn([...this.#resting, ...this.#leases.values()]);
+    const revisits =
+      this.#due.size + [...this.#resting, ...this.#leases.values()].filter(({ isRevisit }) => isRevisit).length;
+    return Math.min(firstVisits, Math.max(this.gate.room(), 0)) + revisits;
+  }
+
+  seed(page: KnownPage): void {
+    this.#admit(page);
+    this.#strategy.seeded(page.id);
+  }
+
+  /** Queues a page that no link in hand leads to, unless it already waits. */
+  sweep(page: KnownPage): void {
+    if (this.#admit(page)) this.#strategy.swept(page.id);
+  }
+
+  /** Tells the strategy a page's links, and queues those that are in state `queued`. */
+  visited(page: KnownPage, links: readonly KnownPage[]): void {
+    this.#admit(page);
+    const crawlable = links.filter((link) => link.state !== 'skipped' && link.id !== page.id);
+    for (const link of crawlable) this.#admit(link);
+    this.#strategy.visited(
+      page.id,
+      crawlable.map(({ id }) => ({ page: id })),
+    );
+  }
+
+  revisit({ id, hostId }: KnownPage): void {
+    if (this.#place.get(id) !== Place.Unknown && this.#place.get(id) !== Place.Done) return;
+    this.#hostOf.set(id, hostId);
+    this.#move(id, Place.InLine);
+    this.#due.add(id, hostId, 'back');
+  }
+
+  /** Takes a page out of the queue, because another page's visit led to it. False if a visit of its own is under way or in line. */
+  claim(page: PageId): boolean {
+    if (this.#place.get(page) === Place.Leased || this.#place.get(page) === Place.InLine) return false;
+    this.#move(page, Place.Done);
+    return true;
+  }
+
+  /** The time from which `lease` has a page to give; Infinity if time alone will bring none. */
+  readyAt(): number {
+    const now = Date.now();
+    this.#wakeRested(now);
+    let earliest = this.#resting.reduce((soonest, { until }) => Math.min(soonest, until), Infinity);
+    for (const host of this.#hostsWithWork(this.#hasRoom())) {
+      earliest = Math.min(earliest, this.gate.readyAt(host));
+      if (earliest <= now) break;
+    }
+    return earliest;
+  }
+
+  /** "Nothing is ready now" is not "finished". */
+  isFinished(): boolean {
+    const hasRoom = this.#hasRoom();
+    const mayGoOn = ({ page, isRevisit }: Lease): boolean =>
+      (isRevisit || hasRoom) && !this.gate.isGivenUp(this.hostOf(page));
+    if (this.#leases.size > 0 || this.#resting.some(mayGoOn)) return false;
+    for (const host of this.#hostsWithWork(hasRoom)) if (!this.gate.isGivenUp(host)) return false;
+    return true;
+  }
+
+  /** Revisits and first visits take turns, so that neither starves the other. */
+  lease(): PageId | undefined {
+    const now = Date.now();
+    this.#wakeRested(now);
+    const isReady = (host: HostId): boolean => this.gate.readyAt(host) <= now;
+    for (const isRevisit of [this.#isRevisitsTurn, !this.#isRevisitsTurn]) {
+      const page = isRevisit ? this.#due.take(isReady) : this.#takeFirstVisit(isReady);
+      if (page === undefined) continue;
+      this.#isRevisitsTurn = !isRevisit;
+      this.#move(page, Place.Leased);
+      this.#leases.set(page, { page, isRevisit });
+      return page;
+    }
+    return undefined;
+  }
+
+  finish(page: PageId): void {
+    if (this.#leases.delete(page)) this.#move(page, Place.Done);
+  }
+
+  /** Ends a lease. The page is handed out again, ahead of its host's others, from the given time. */
+  retry(page: PageId, until: number): void {
+    const lease = this.#leases.get(page);
+    if (!lease) return;
+    this.#leases.delete(page);
+    this.#move(page, Place.InLine);
+    this.#resting.push({ ...lease, until });
+  }
+
+  /** Returns whether the page is queued for the first time, and so is the strategy's to order. */
+  #admit({ id, hostId, state }: KnownPage): boolean {
+    const place = this.#place.get(id);
+    this.#hostOf.set(id, hostId);
+    if (place === Place.Unknown) this.#move(id, state === 'queued' ? Place.WithStrategy : Place.Done);
+    else if (place === Place.Done && state === 'queued') {
+      this.#move(id, Place.InLine);
+      this.#again.add(id, hostId, 'back');
+    }
+    return place === Place.Unknown && state === 'queued';
+  }
+
+  #takeFirstVisit(isReady: (host: HostId) => boolean): PageId | undefined {
+    if (!this.#hasRoom()) return undefined;
+    const again = this.#again.take(isReady);
+    if (again !== undefined || this.#withStrategy === 0) return again;
+    let page = this.#strategy.next(isReady);
+    // The strategy may still hold pages that were claimed, or that were done before it heard of them.
+    while (page !== undefined && this.#place.get(page) !== Place.WithStrategy) page = this.#strategy.next(isReady);
+    return page;
+  }
+
+  #hasRoom(): boolean {
+    return this.gate.room() > this.#firstVisitsIn([...this.#leases.values()]);
+  }
+
+  #firstVisitsIn(leases: readonly Lease[]): number {
+    return leases.filter(({ isRevisit }) => !isRevisit).length;
+  }
+
+  *#hostsWithWork(hasRoom: boolean): Generator<HostId> {
+    yield* this.#due.hosts();
+    if (!hasRoom) return;
+    yield* this.#again.hosts();
+    yield* this.#withStrategyByHost.keys();
+  }
+
+  #wakeRested(now: number): void {
+    for (const { page, isRevisit, until } of this.#resting) {
+      if (until <= now) (isRevisit ? this.#due : this.#again).add(page, this.hostOf(page), 'front');
+    }
+    this.#resting = this.#resting.filter(({ until }) => until > now);
+  }
+
+  #move(page: PageId, place: number): void {
+    const change = Number(place === Place.WithStrategy) - Number(this.#place.get(page) === Place.WithStrategy);
+    this.#place.set(page, place);
+    if (change === 0) return;
+    const host = this.hostOf(page);
+    const count = (this.#withStrategyByHost.get(host) ?? 0) + change;
+    if (count === 0) this.#withStrategyByHost.delete(host);
+    else this.#withStrategyByHost.set(host, count);
+    this.#withStrategy += change;
+  }
+}

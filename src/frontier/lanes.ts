@@ -1,0 +1,36 @@
+import type { HostId, PageId } from '../model/page.js';
+
+/** Pages that wait in line, one line for each host. The hosts take turns. */
+export class Lanes {
+  /** Each line is two stacks, so that both ends cost constant time. */
+  readonly #lines = new Map<HostId, { front: PageId[]; back: PageId[] }>();
+  #size = 0;
+
+  get size(): number {
+    return this.#size;
+  }
+
+  hosts(): Iterable<HostId> {
+    return this.#lines.keys();
+  }
+
+  add(page: PageId, host: HostId, end: 'front' | 'back'): void {
+    const line = this.#lines.get(host) ?? { front: [], back: [] };
+    this.#lines.set(host, line);
+    line[end].push(page);
+    this.#size++;
+  }
+
+  take(isReady: (host: HostId) => boolean): PageId | undefined {
+    for (const [host, line] of this.#lines) {
+      if (!isReady(host)) continue;
+      if (line.front.length === 0) [line.front, line.back] = [line.back.reverse(), []];
+      const page = line.front.pop();
+      this.#lines.delete(host);
+      if (line.front.length + line.back.length > 0) this.#lines.set(host, line);
+      this.#size--;
+      return page;
+    }
+    return undefined;
+  }
+}

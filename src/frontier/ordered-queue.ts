@@ -1,0 +1,117 @@
+import {
+  type AddRequestsBatchedOptions,
+  type AddRequestsBatchedResult,
+  type IRequestManager,
+  Request,
+  type RequestOptions,
+  type RequestProvider,
+  type RequestQueueOperationInfo,
+  type RequestQueueOperationOptions,
+  type RequestsLike,
+  type Source,
+} from '@crawlee/basic';
+import { FreshetError } from '../model/errors.js';
+import type { HostId, PageId } from '../model/page.js';
+import type { KnownPage } from './frontier.js';
+import { operationInfo, RequestAdapter } from './request-adapter.js';
+
+/** A request queue for any Crawlee crawler, kept in memory and ordered by a strategy. */
+export class OrderedQueue extends RequestAdapter implements IRequestManager {
+  /** Page ids count from 1. */
+  readonly #requests: Request[] = [];
+  readonly #idsByKey = new Map<string, PageId>();
+  readonly #hostIds = new Map<string, HostId>();
+  /** The links that the pages under way have enqueued. The strategy hears of them together, when the page is handled. */
+  readonly #linksOf = new Map<PageId, Set<PageId>>();
+  /** What is added before the first request goes out is a seed. */
+  #hasStarted = false;
+
+  /** Options for `enqueueLinks`, which otherwise does not say what page the links are on. */
+  linksFrom(request: Request): { requestQueue: RequestProvider } {
+    const page = Number(request.id);
+    const view: Pick<IRequestManager, 'addRequest' | 'addRequestsBatched' | 'fetchNextRequest'> = {
+      addRequest: async (source) => this.#add(source, page),
+      addRequestsBatched: (sources, options) => this.#addAll(sources, options, page),
+      fetchNextRequest: () => this.fetchNextRequest(),
+    };
+    return { requestQueue: view as RequestProvider };
+  }
+
+  async addRequest(source: Source, options: RequestQueueOperationOptions = {}): Promise<RequestQueueOperationInfo> {
+    return this.#add(source, undefined, options.forefront);
+  }
+
+  addRequestsBatched(sources: RequestsLike, options?: AddRequestsBatchedOptions): Promise<AddRequestsBatchedResult> {
+    return this.#addAll(sources, options, undefined);
+  }
+
+  override markRequestHandled(request: Request): Promise<RequestQueueOperationInfo> {
+    const page = Number(request.id);
+    request.handledAt ??= new Date().toISOString();
+    const links = [...(this.#linksOf.get(page) ?? [])];
+    this.#linksOf.delete(page);
+    this.frontier.visited(
+      this.#known(page),
+      links.map((link) => this.#known(link)),
+    );
+    return super.markRequestHandled(request);
+  }
+
+  protected requestFor(page: PageId): Request {
+    this.#hasStarted = true;
+    return this.#requestOf(page);
+  }
+
+  protected retryAt(): number {
+    return 0;
+  }
+
+  async #addAll(
+    sources: RequestsLike,
+    options: AddRequestsBatchedOptions | undefined,
+    from: PageId | undefined,
+  ): Promise<AddRequestsBatchedResult> {
+    const addedRequests: RequestQueueOperationInfo[] = [];
+    const requestsOverLimit: Source[] = [];
+    let room = options?.maxNewRequests ?? Infinity;
+    for await (const given of sources) {
+      const request = toRequest(typeof given === 'string' ? { url: given } : given);
+      if (!this.#idsByKey.has(request.uniqueKey) && room-- <= 0) requestsOverLimit.push(request);
+      else addedRequests.push(this.#add(request, from, options?.forefront));
+    }
+    return { addedRequests, requestsOverLimit, waitForAllRequestsToBeAdded: Promise.resolve([]) };
+  }
+
+  #add(source: Source, from: PageId | undefined, forefront = false): RequestQueueOperationInfo {
+    const request = toRequest(source);
+    const known = this.#idsByKey.get(request.uniqueKey);
+    const page = known ?? this.#requests.push(request);
+    if (known === undefined) {
+      request.id = String(page);
+      this.#idsByKey.set(request.uniqueKey, page);
+    }
+    if (from !== undefined) this.#linksOf.set(from, (this.#linksOf.get(from) ?? new Set<PageId>()).add(page));
+    else if (forefront || !this.#hasStarted) this.frontier.seed(this.#known(page));
+    else this.frontier.sweep(this.#known(page));
+    return operationInfo(this.#requestOf(page), known !== undefined);
+  }
+
+  #requestOf(page: PageId): Request {
+    return this.#requests[page - 1] as Request;
+  }
+
+  #known(id: PageId): KnownPage {
+    const { url, handledAt } = this.#requestOf(id);
+    const host = URL.canParse(url) ? new URL(url).host : '';
+    const hostId = this.#hostIds.get(host) ?? this.#hostIds.size + 1;
+    this.#hostIds.set(host, hostId);
+    return { id, hostId, state: handledAt ? 'ok' : 'queued' };
+  }
+}
+
+function toRequest(source: Source): Request {
+  if (source instanceof Request) return source;
+  if (!source.url)
+    throw new FreshetError('usage', 'Each request for this queue needs a url; requestsFromUrl is not supported.');
+  return new Request(source as RequestOptions);
+}

@@ -1,0 +1,70 @@
+import type { Dictionary, Request, RequestQueueOperationInfo } from '@crawlee/basic';
+import type { PageId } from '../model/page.js';
+import type { Frontier } from './frontier.js';
+
+/** The side of Crawlee's request queue that a crawler takes from, served by a frontier. A request's id is its page's. */
+export abstract class RequestAdapter {
+  #handled = 0;
+
+  constructor(protected readonly frontier: Frontier) {}
+
+  /** Called once for each lease. */
+  protected abstract requestFor(page: PageId): Request;
+
+  /** When a page that Crawlee gives back may go again. */
+  protected abstract retryAt(page: PageId): number;
+
+  async fetchNextRequest<Data extends Dictionary = Dictionary>(): Promise<Request<Data> | null> {
+    const page = this.frontier.lease();
+    return page === undefined ? null : (this.requestFor(page) as Request<Data>);
+  }
+
+  async markRequestHandled(request: Request): Promise<RequestQueueOperationInfo> {
+    request.handledAt ??= new Date().toISOString();
+    this.frontier.finish(Number(request.id));
+    this.#handled++;
+    return operationInfo(request, true);
+  }
+
+  async reclaimRequest(request: Request): Promise<RequestQueueOperationInfo> {
+    this.frontier.retry(Number(request.id), this.retryAt(Number(request.id)));
+    return operationInfo(request, true);
+  }
+
+  async isEmpty(): Promise<boolean> {
+    return this.frontier.readyAt() > Date.now();
+  }
+
+  async isFinished(): Promise<boolean> {
+    return this.frontier.isFinished();
+  }
+
+  async handledCount(): Promise<number> {
+    return this.#handled;
+  }
+
+  getPendingCount(): number {
+    return this.frontier.size;
+  }
+
+  getTotalCount(): number {
+    return this.#handled + this.frontier.size;
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<Request> {
+    for (let request = await this.fetchNextRequest(); request; request = await this.fetchNextRequest()) yield request;
+  }
+}
+
+export function operationInfo(
+  { id, uniqueKey, handledAt }: Request,
+  wasAlreadyPresent: boolean,
+): RequestQueueOperationInfo {
+  return {
+    requestId: String(id),
+    uniqueKey,
+    wasAlreadyPresent,
+    wasAlreadyHandled: Boolean(handledAt),
+    forefront: false,
+  };
+}

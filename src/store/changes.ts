@@ -1,0 +1,54 @@
+import type { Diff } from '../model/block.js';
+import type { ChangeKind, PageId } from '../model/page.js';
+import type { Database } from './database.js';
+import { pack, unpack } from './packing.js';
+
+export interface Change {
+  readonly at: number;
+  readonly kind: ChangeKind;
+  /** The page's version once the change was seen. */
+  readonly version: number;
+  /** As it was found, with both sides read under the rules of the time. */
+  readonly diff: Diff | null;
+}
+
+export interface ChangeRow extends Change {
+  readonly url: string;
+  readonly title: string | null;
+}
+
+type Packed = Omit<ChangeRow, 'diff'> & { diff: Uint8Array | null };
+
+const SELECT = 'SELECT url, title, at, kind, changes.version, diff FROM changes JOIN pages ON pages.id = page_id';
+const unpacked = (row: Packed): ChangeRow => ({ ...row, diff: row.diff && unpack<Diff>(row.diff) });
+
+export class Changes {
+  constructor(private readonly db: Database) {}
+
+  add(page: PageId, { at, kind, version, diff }: Change): void {
+    this.db.run(
+      'INSERT INTO changes (page_id, at, kind, version, diff) VALUES (?, ?, ?, ?, ?)',
+      page,
+      at,
+      kind,
+      version,
+      diff && pack(diff),
+    );
+  }
+
+  /** Oldest first. */
+  *since(time: number): Generator<ChangeRow> {
+    for (const row of this.db.iterate<Packed>(`${SELECT} WHERE at >= ? ORDER BY at, changes.id`, time))
+      yield unpacked(row);
+  }
+
+  /** The change that made a version out of the one before. */
+  leadingTo(page: PageId, version: number): ChangeRow | undefined {
+    const row = this.db.get<Packed>(
+      `${SELECT} WHERE page_id = ? AND changes.version = ? AND diff IS NOT NULL`,
+      page,
+      version,
+    );
+    return row && unpacked(row);
+  }
+}

@@ -1,0 +1,100 @@
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { FreshetError } from '../model/errors.js';
+import { MIGRATIONS } from './migrations.js';
+
+export type SqlValue = string | number | Uint8Array | null;
+
+/** "FRSH", which tells freshet's databases from any other. */
+const APPLICATION_ID = 0x46525348;
+
+/** A SQLite connection that keeps its statements prepared. */
+export class Database {
+  readonly #connection: DatabaseSyncInstance;
+  readonly #statements = new Map<string, StatementSyncInstance>();
+
+  constructor(
+    readonly path: string,
+    { readOnly }: { readOnly: boolean },
+  ) {
+    this.#connection = new DatabaseSync(path, { readOnly, timeout: 5000 });
+  }
+
+  /** Brings the schema up to date, each step in a transaction of its own. The caller holds the writer's lock. */
+  migrate(migrations: readonly string[] = MIGRATIONS): void {
+    const version = this.schemaVersion(migrations);
+    // In WAL mode readers never wait, and NORMAL loses nothing when the process dies.
+    this.#connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    migrations.slice(version).forEach((step, index) => {
+      this.transaction(() =>
+        this.#connection.exec(
+          `${step}; PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${version + index + 1}`,
+        ),
+      );
+    });
+  }
+
+  /** Zero for an empty database. Refuses one that this freshet must not touch. */
+  schemaVersion(migrations: readonly string[] = MIGRATIONS): number {
+    const version = this.value<number>('PRAGMA user_version');
+    if (version > migrations.length) {
+      throw new FreshetError(
+        'failure',
+        `${this.path} was written by a newer version of freshet (format ${version}; this one reads up to ${migrations.length}), so upgrade freshet to open it.`,
+      );
+    }
+    if (this.value('PRAGMA application_id') !== APPLICATION_ID && this.get('SELECT 1 FROM sqlite_schema')) {
+      throw new FreshetError(
+        'failure',
+        `${this.path} is not a freshet database; choose another folder with --storage.`,
+      );
+    }
+    return version;
+  }
+
+  /** Returns the id of the row that was inserted, if one was. */
+  run(sql: string, ...values: SqlValue[]): number {
+    return Number(this.#prepare(sql).run(...values).lastInsertRowid);
+  }
+
+  get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
+    return this.#prepare(sql).get(...values) as Row | undefined;
+  }
+
+  /** The first column of a query that always gives one row. */
+  value<Value>(sql: string, ...values: SqlValue[]): Value {
+    return Object.values(this.get<object>(sql, ...values) ?? {})[0] as Value;
+  }
+
+  all<Row>(sql: string, ...values: SqlValue[]): Row[] {
+    return this.#prepare(sql).all(...values) as Row[];
+  }
+
+  /** Streams rows. Nothing may be written to the queried tables meanwhile. */
+  iterate<Row>(sql: string, ...values: SqlValue[]): Iterable<Row> {
+    return this.#connection.prepare(sql).iterate(...values) as Iterable<Row>;
+  }
+
+  transaction<Result>(work: () => Result): Result {
+    if (this.#connection.isTransaction) return work();
+    this.#connection.exec('BEGIN');
+    try {
+      const result = work();
+      this.#connection.exec('COMMIT');
+      return result;
+    } catch (error) {
+      // SQLite has already rolled back after some faults, such as a full disk.
+      if (this.#connection.isTransaction) this.#connection.exec('ROLLBACK');
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.#connection.close();
+  }
+
+  #prepare(sql: string): StatementSyncInstance {
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+}

@@ -1,0 +1,33 @@
+import type { HostId } from '../model/page.js';
+import { hostOf, siteOf } from '../model/url.js';
+import type { Database } from './database.js';
+
+export interface HostRow {
+  readonly host: string;
+  readonly site: string;
+  readonly notBefore: number;
+  readonly trouble: string | null;
+}
+
+export class Hosts {
+  constructor(private readonly db: Database) {}
+
+  /** Adds the host if it is new. */
+  idFor(url: string): HostId {
+    const host = hostOf(url);
+    const known = this.db.get<{ id: HostId }>('SELECT id FROM hosts WHERE host = ?', host);
+    return known?.id ?? this.db.run('INSERT INTO hosts (host, site) VALUES (?, ?)', host, siteOf(url));
+  }
+
+  get(id: HostId): HostRow {
+    return this.db.get('SELECT host, site, not_before AS notBefore, trouble FROM hosts WHERE id = ?', id) as HostRow;
+  }
+
+  setNotBefore(id: HostId, time: number): void {
+    this.db.run('UPDATE hosts SET not_before = max(not_before, ?) WHERE id = ?', time, id);
+  }
+
+  setTrouble(id: HostId, trouble: string | null): void {
+    this.db.run('UPDATE hosts SET trouble = ?1 WHERE id = ?2 AND trouble IS NOT ?1', trouble, id);
+  }
+}

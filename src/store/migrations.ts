@@ -1,0 +1,104 @@
+/**
+ * The schema, one step for each version; SQLite's `user_version` counts the steps taken.
+ * A released step is never edited. Times are milliseconds since 1970, and a BLOB is deflated JSON.
+ */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE hosts (
+    id INTEGER PRIMARY KEY,
+    host TEXT NOT NULL UNIQUE,
+    site TEXT NOT NULL,
+    not_before INTEGER NOT NULL DEFAULT 0, -- from Retry-After
+    trouble TEXT -- why the host was last given up, until it answers again
+  );
+  CREATE INDEX hosts_by_site ON hosts (site);
+
+  CREATE TABLE pages (
+    id INTEGER PRIMARY KEY,
+    url TEXT NOT NULL UNIQUE,
+    request_url TEXT, -- where the link spelt it otherwise
+    host_id INTEGER NOT NULL REFERENCES hosts,
+    is_seed INTEGER NOT NULL DEFAULT 0,
+    found_on INTEGER REFERENCES pages,
+    depth INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    skip_reason TEXT,
+    detail TEXT, -- more about a state that is not ok
+    last_error TEXT,
+    same_as INTEGER REFERENCES pages, -- the target of a redirect, or the original of a duplicate
+    http_status INTEGER,
+    title TEXT,
+    version INTEGER NOT NULL DEFAULT 0,
+    fingerprint TEXT, -- of a file's bytes, or of a page's URL stem and content
+    visit_order INTEGER,
+    visited_at INTEGER,
+    checked_at INTEGER, -- the last visit that did not fail
+    changed_at INTEGER,
+    next_visit_at INTEGER, -- null unless the page is watched
+    change_rate REAL,
+    weight REAL
+  );
+  CREATE INDEX pages_by_host ON pages (host_id, state, skip_reason);
+  CREATE INDEX pages_by_order ON pages (visit_order) WHERE visit_order IS NOT NULL;
+  CREATE INDEX pages_by_next_visit ON pages (next_visit_at) WHERE next_visit_at IS NOT NULL;
+  CREATE INDEX pages_by_fingerprint ON pages (fingerprint) WHERE fingerprint IS NOT NULL;
+
+  -- One row a page, not one a link: the links are only ever read together.
+  CREATE TABLE links (
+    page_id INTEGER PRIMARY KEY REFERENCES pages,
+    targets TEXT NOT NULL, -- a JSON list of page ids, in document order
+    followed INTEGER NOT NULL
+  );
+
+  CREATE TABLE versions (
+    page_id INTEGER NOT NULL REFERENCES pages,
+    number INTEGER NOT NULL,
+    seen_at INTEGER NOT NULL,
+    extractor TEXT NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (page_id, number)
+  );
+
+  -- What the latest version was extracted from, to be read again under other rules.
+  CREATE TABLE snapshots (
+    page_id INTEGER PRIMARY KEY REFERENCES pages,
+    snapshot BLOB NOT NULL
+  );
+
+  CREATE TABLE visits (
+    id INTEGER PRIMARY KEY,
+    page_id INTEGER NOT NULL REFERENCES pages,
+    at INTEGER NOT NULL,
+    outcome TEXT NOT NULL,
+    via TEXT NOT NULL,
+    interval INTEGER -- since the last visit that did not fail; null for a first or a failed visit
+  );
+  CREATE INDEX visits_by_page ON visits (page_id);
+
+  CREATE TABLE changes (
+    id INTEGER PRIMARY KEY,
+    page_id INTEGER NOT NULL REFERENCES pages,
+    at INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    diff BLOB
+  );
+  CREATE INDEX changes_by_time ON changes (at);
+  CREATE INDEX changes_by_page ON changes (page_id);
+
+  -- How often a query parameter made no difference to a page, and whether it ever made one.
+  CREATE TABLE parameters (
+    host_id INTEGER NOT NULL REFERENCES hosts,
+    name TEXT NOT NULL,
+    value TEXT NOT NULL,
+    duplicates INTEGER NOT NULL DEFAULT 0,
+    matters INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (host_id, name, value)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE notes (
+    name TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+  ) WITHOUT ROWID;
+  `,
+];

@@ -1,0 +1,151 @@
+import type { HostId, PageId, PageState, SkipReason } from '../model/page.js';
+import type { Address } from '../model/url.js';
+import type { Database, SqlValue } from './database.js';
+
+/** What can change about a page. The schema says what each field means. */
+export interface PageFields {
+  readonly isSeed: 0 | 1;
+  readonly foundOn: PageId | null;
+  readonly depth: number;
+  readonly state: PageState;
+  readonly skipReason: SkipReason | null;
+  readonly detail: string | null;
+  readonly lastError: string | null;
+  readonly sameAs: PageId | null;
+  readonly httpStatus: number | null;
+  readonly title: string | null;
+  readonly version: number;
+  readonly fingerprint: string | null;
+  readonly visitOrder: number | null;
+  readonly visitedAt: number | null;
+  readonly checkedAt: number | null;
+  readonly changedAt: number | null;
+  readonly nextVisitAt: number | null;
+  readonly changeRate: number | null;
+  readonly weight: number | null;
+}
+
+export interface PageRow extends Address, PageFields {
+  readonly id: PageId;
+  readonly hostId: HostId;
+}
+
+/** The little that the frontier and the scope need to know of a page. */
+export type PageStub = Pick<PageRow, 'id' | 'hostId' | 'url' | 'state' | 'skipReason' | 'depth'>;
+
+const columnOf = (field: string): string => field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+const selecting = (fields: string): string =>
+  fields
+    .split(' ')
+    .map((field) => `pages.${columnOf(field)} AS ${field}`)
+    .join(', ');
+
+export const STUB_COLUMNS = selecting('id hostId url state skipReason depth');
+const ROW_COLUMNS = `${STUB_COLUMNS}, coalesce(request_url, url) AS requestUrl, ${selecting(
+  'isSeed foundOn detail lastError sameAs httpStatus title version fingerprint visitOrder visitedAt checkedAt changedAt nextVisitAt changeRate weight',
+)}`;
+const BATCH = 1000;
+
+export class Pages {
+  constructor(private readonly db: Database) {}
+
+  get(id: PageId): PageRow {
+    return this.db.get(`SELECT ${ROW_COLUMNS} FROM pages WHERE id = ?`, id) as PageRow;
+  }
+
+  find(url: string): PageStub | undefined {
+    return this.db.get(`SELECT ${STUB_COLUMNS} FROM pages WHERE url = ?`, url);
+  }
+
+  findByFingerprint(fingerprint: string): PageRow | undefined {
+    return this.db.get(`SELECT ${ROW_COLUMNS} FROM pages WHERE fingerprint = ? AND state = 'ok'`, fingerprint);
+  }
+
+  add({ url, requestUrl }: Address, page: Omit<PageStub, 'id' | 'url'>, foundOn: PageId | null): PageStub {
+    const id = this.db.run(
+      'INSERT INTO pages (url, request_url, host_id, state, skip_reason, depth, found_on) VALUES (?, ?, ?, ?, ?, ?, ?)',
+      url,
+      requestUrl === url ? null : requestUrl,
+      page.hostId,
+      page.state,
+      page.skipReason,
+      page.depth,
+      foundOn,
+    );
+    return { ...page, id, url };
+  }
+
+  update(id: PageId, fields: Partial<PageFields>): void {
+    const assignments = Object.keys(fields).map((field) => `${columnOf(field)} = ?`);
+    this.db.run(`UPDATE pages SET ${assignments.join(', ')} WHERE id = ?`, ...Object.values(fields), id);
+  }
+
+  nextVisitOrder(): number {
+    return this.db.value('SELECT coalesce(max(visit_order), 0) + 1 FROM pages WHERE visit_order IS NOT NULL');
+  }
+
+  seeds(): PageStub[] {
+    return this.db.all(`SELECT ${STUB_COLUMNS} FROM pages WHERE is_seed ORDER BY id`);
+  }
+
+  stubs(): Iterable<PageStub> {
+    return this.db.iterate(`SELECT ${STUB_COLUMNS} FROM pages ORDER BY id`);
+  }
+
+  skippedOn(host: HostId, reason: SkipReason): PageRow[] {
+    return this.db.all(
+      `SELECT ${ROW_COLUMNS} FROM pages WHERE host_id = ? AND state = 'skipped' AND skip_reason = ?`,
+      host,
+      reason,
+    );
+  }
+
+  outOfScopeOn(site: string): PageStub[] {
+    return this.db.all(
+      `SELECT ${STUB_COLUMNS} FROM hosts JOIN pages ON host_id = hosts.id WHERE site = ? AND state = 'skipped' AND skip_reason = 'out-of-scope'`,
+      site,
+    );
+  }
+
+  /** The watched pages that fall due in `(after, until]`, those unvisited for longest first. */
+  due(after: number, until: number): PageStub[] {
+    return this.db.all(
+      `SELECT ${STUB_COLUMNS} FROM pages WHERE next_visit_at > ? AND next_visit_at <= ? ORDER BY visited_at, id`,
+      after,
+      until,
+    );
+  }
+
+  nextDueAfter(time: number): number | null {
+    return this.db.value('SELECT min(next_visit_at) FROM pages WHERE next_visit_at > ?', time);
+  }
+
+  /** Every page, in the order found. */
+  all(): Generator<PageRow> {
+    return this.#inBatches('1');
+  }
+
+  watched(): Generator<PageRow> {
+    return this.#inBatches('next_visit_at IS NOT NULL');
+  }
+
+  /** The pages that have been visited, in the order of the crawl. */
+  visited(): Generator<PageRow> {
+    return this.#inBatches('1', 'visitOrder');
+  }
+
+  unvisited(): Generator<PageRow> {
+    return this.#inBatches('visit_order IS NULL');
+  }
+
+  /** Memory stays flat, and the caller may write between two pages. */
+  *#inBatches(condition: string, key: 'id' | 'visitOrder' = 'id'): Generator<PageRow> {
+    const column = columnOf(key);
+    const sql = `SELECT ${ROW_COLUMNS} FROM pages WHERE ${column} > ? AND ${condition} ORDER BY ${column} LIMIT ${BATCH}`;
+    for (let last: SqlValue | undefined = 0; last !== undefined; ) {
+      const batch: PageRow[] = this.db.all(sql, last);
+      yield* batch;
+      last = batch.at(-1)?.[key];
+    }
+  }
+}

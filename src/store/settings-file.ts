@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import { LowSync } from 'lowdb';
+import { DataFileSync } from 'lowdb/node';
+import { FreshetError, messageOf } from '../model/errors.js';
+import { checkSettings, type SettingsInput } from '../model/settings.js';
+
+/** The settings that a storage keeps, as JSON that people may edit. It holds only what was set, not the defaults. */
+export class SettingsFile {
+  readonly #path: string;
+  readonly #file: LowSync<SettingsInput>;
+
+  constructor(folder: string) {
+    this.#path = join(folder, 'settings.json');
+    const stringify = (settings: SettingsInput): string => `${JSON.stringify(settings, null, 2)}\n`;
+    this.#file = new LowSync(new DataFileSync(this.#path, { parse: (text) => this.#parse(text), stringify }), {});
+  }
+
+  read(): SettingsInput {
+    this.#file.read();
+    return this.#file.data;
+  }
+
+  write(settings: SettingsInput): void {
+    this.#file.data = settings;
+    this.#file.write();
+  }
+
+  #parse(text: string): SettingsInput {
+    let settings: unknown;
+    try {
+      // Trimming also drops a byte order mark.
+      settings = JSON.parse(text.trim() || '{}');
+    } catch (error) {
+      throw new FreshetError('usage', `${this.#path} is not valid JSON (${messageOf(error)}).`);
+    }
+    if (typeof settings !== 'object' || settings === null || Array.isArray(settings)) {
+      throw new FreshetError('usage', `${this.#path} must hold one JSON object.`);
+    }
+    return checkSettings(settings, (name) => `"${name}" in ${this.#path}`);
+  }
+}

@@ -1,0 +1,115 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { FreshetError } from '../model/errors.js';
+import { Changes } from './changes.js';
+import { Database } from './database.js';
+import { Hosts } from './hosts.js';
+import { Links } from './links.js';
+import { MIGRATIONS } from './migrations.js';
+import { Pages } from './pages.js';
+import { Parameters } from './parameters.js';
+import { explainStorageError } from './storage-error.js';
+import { Tallies } from './tallies.js';
+import { Versions } from './versions.js';
+import { Visits } from './visits.js';
+import { lockForWriting } from './writer-lock.js';
+
+const DATABASE_FILE = 'freshet.db';
+
+/** A storage folder's database. There is one writer at a time, and any number of readers beside it. */
+export class Store {
+  readonly hosts: Hosts;
+  readonly pages: Pages;
+  readonly links: Links;
+  readonly versions: Versions;
+  readonly visits: Visits;
+  readonly changes: Changes;
+  readonly parameters: Parameters;
+  readonly tallies: Tallies;
+
+  private constructor(
+    private readonly db: Database,
+    private readonly unlock?: () => void,
+  ) {
+    this.hosts = new Hosts(db);
+    this.pages = new Pages(db);
+    this.links = new Links(db);
+    this.versions = new Versions(db);
+    this.visits = new Visits(db);
+    this.changes = new Changes(db);
+    this.parameters = new Parameters(db);
+    this.tallies = new Tallies(db);
+  }
+
+  static exists(folder: string): boolean {
+    return existsSync(join(folder, DATABASE_FILE));
+  }
+
+  /** Creates the storage if there is none. */
+  static openForWriting(folder: string): Store {
+    let unlock: (() => void) | undefined;
+    let db: Database | undefined;
+    try {
+      makeFolder(resolve(folder));
+      unlock = lockForWriting(folder);
+      db = new Database(join(folder, DATABASE_FILE), { readOnly: false });
+      db.migrate();
+      return new Store(db, unlock);
+    } catch (error) {
+      db?.close();
+      unlock?.();
+      throw explainStorageError(error, folder);
+    }
+  }
+
+  static openForReading(folder: string): Store {
+    if (!Store.exists(folder)) throw noCrawlIn(folder);
+    let db: Database | undefined;
+    try {
+      db = new Database(join(folder, DATABASE_FILE), { readOnly: true });
+      const version = db.schemaVersion();
+      if (version === 0) throw noCrawlIn(folder);
+      if (version < MIGRATIONS.length) Store.openForWriting(folder).close();
+      return new Store(db);
+    } catch (error) {
+      db?.close();
+      throw explainStorageError(error, folder);
+    }
+  }
+
+  transaction<Result>(work: () => Result): Result {
+    return this.db.transaction(work);
+  }
+
+  /** Runs `work` unless it last ran for the same `key`, such as the settings that it depends on. */
+  whenChanged(name: string, key: unknown, work: () => void): void {
+    const value = JSON.stringify(key);
+    if (this.db.get('SELECT 1 FROM notes WHERE name = ? AND value = ?', name, value)) return;
+    this.transaction(() => {
+      work();
+      this.db.run('INSERT OR REPLACE INTO notes (name, value) VALUES (?, ?)', name, value);
+    });
+  }
+
+  close(): void {
+    this.db.close();
+    this.unlock?.();
+  }
+}
+
+export function noCrawlIn(folder: string): FreshetError {
+  return new FreshetError(
+    'failure',
+    `There is no crawl in ${folder}; start one with "freshet crawl URL", or name another folder with --storage.`,
+  );
+}
+
+/** Node's recursive mkdir never returns where a parent exists but takes no children, as /proc does. */
+function makeFolder(folder: string): void {
+  if (!existsSync(dirname(folder))) makeFolder(dirname(folder));
+  try {
+    mkdirSync(folder);
+  } catch (error) {
+    if (!existsSync(`${folder}/.`)) throw error;
+  }
+}

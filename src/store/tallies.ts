@@ -1,0 +1,67 @@
+import { PAGE_STATES, type PageState, type SkipReason } from '../model/page.js';
+import type { Database } from './database.js';
+
+export type StateCounts = Record<PageState, number>;
+
+export interface Tally {
+  readonly pages: StateCounts;
+  readonly skipped: Partial<Record<SkipReason, number>>;
+  readonly sites: ReadonlyMap<string, StateCounts>;
+}
+
+const noPages = (): StateCounts => Object.fromEntries(PAGE_STATES.map((state) => [state, 0])) as StateCounts;
+
+/** Figures about the whole storage. */
+export class Tallies {
+  constructor(private readonly db: Database) {}
+
+  pages(): Tally {
+    const rows = this.db.all<{ site: string; state: PageState; reason: SkipReason | null; count: number }>(
+      `SELECT site, state, reason, count FROM hosts JOIN
+         (SELECT host_id, state, skip_reason AS reason, count(*) AS count FROM pages GROUP BY host_id, state, skip_reason)
+       ON host_id = hosts.id`,
+    );
+    const tally = { pages: noPages(), skipped: {} as Tally['skipped'], sites: new Map<string, StateCounts>() };
+    for (const { site, state, reason, count } of rows) {
+      const ofSite = tally.sites.get(site) ?? noPages();
+      tally.sites.set(site, ofSite);
+      ofSite[state] += count;
+      tally.pages[state] += count;
+      if (reason) tally.skipped[reason] = (tally.skipped[reason] ?? 0) + count;
+    }
+    return tally;
+  }
+
+  weights(): { pages: number; total: number } {
+    return this.db.get('SELECT count(weight) AS pages, total(weight) AS total FROM pages') as {
+      pages: number;
+      total: number;
+    };
+  }
+
+  /** The chance that a stored page is still as it was last seen, averaged over the pages. */
+  freshness(now: number): number | null {
+    return this.db.value("SELECT avg(exp(-change_rate * max(? - checked_at, 0))) FROM pages WHERE state = 'ok'", now);
+  }
+
+  dueBy(time: number): number {
+    return this.db.value('SELECT count(*) FROM pages WHERE next_visit_at <= ?', time);
+  }
+
+  dueNext(count: number): { url: string; at: number }[] {
+    return this.db.all(
+      'SELECT url, next_visit_at AS at FROM pages WHERE next_visit_at IS NOT NULL ORDER BY next_visit_at LIMIT ?',
+      count,
+    );
+  }
+
+  /** The causes of failed pages, failed revisits and hosts given up, commonest first. */
+  problems(count: number): { reason: string; pages: number; example: string }[] {
+    return this.db.all(
+      `SELECT CASE state WHEN 'failed' THEN detail WHEN 'queued' THEN coalesce(trouble, last_error) ELSE last_error END AS reason,
+         count(*) AS pages, min(url) AS example
+       FROM pages JOIN hosts ON hosts.id = host_id WHERE reason IS NOT NULL GROUP BY reason ORDER BY 2 DESC LIMIT ?`,
+      count,
+    );
+  }
+}

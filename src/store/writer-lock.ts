@@ -1,0 +1,22 @@
+import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { FreshetError, messageOf } from '../model/errors.js';
+
+/**
+ * Takes the storage for one writer, and returns how to give it back.
+ * The lock is an open transaction on an empty database, so the system drops it when the process dies, however it dies.
+ */
+export function lockForWriting(folder: string): () => void {
+  const lock = new DatabaseSync(join(folder, 'writer.lock'), { timeout: 250 });
+  try {
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+  } catch (error) {
+    lock.close();
+    if (!/locked|busy/i.test(messageOf(error))) throw error;
+    throw new FreshetError(
+      'failure',
+      `The storage at ${folder} is in use by another crawl, refresh or watch; wait for that to end, or choose another folder with --storage.`,
+    );
+  }
+  return () => lock.close();
+}
