@@ -1,0 +1,99 @@
+import { reasonOf } from '../deliver/records.js';
+import { FreshetError } from '../model/errors.js';
+import type { Summary } from '../model/events.js';
+import { LIMITS } from '../model/limits.js';
+import type { PageId } from '../model/page.js';
+import type { PageRow } from '../store/pages.js';
+import { explainStorageError } from '../store/storage-error.js';
+import type { Store } from '../store/store.js';
+import { keepWatching } from './keep-watching.js';
+import type { CrawlOptions, RefreshOptions } from './options.js';
+import { prepare } from './prepare.js';
+import { Run } from './run.js';
+
+/** A daily cron job finds yesterday's pages due in a few minutes, and must not leave them for tomorrow. */
+const PART_OF_PERIOD_EARLY = 0.05;
+
+/** Crawls from the seeds, or resumes the storage's crawl. Rejects with a `FreshetError` if nothing could be done. */
+export function crawl(options: CrawlOptions = {}): Promise<Summary> {
+  return conduct('crawl', options, async (run, seeds) => {
+    await run.drain();
+    return whyNothingWasDone(run, seeds);
+  });
+}
+
+/** Revisits the pages that are due once, and takes in the new pages that they link to. */
+export function refresh({ all = false, ...options }: RefreshOptions = {}): Promise<Summary> {
+  return conduct('refresh', options, async (run) => {
+    run.recorder.reportsAdditions = true;
+    run.queueDue(0, all ? Number.MAX_SAFE_INTEGER : Date.now() + PART_OF_PERIOD_EARLY * run.scheduler.period);
+    await run.drain();
+    return whyNothingWasDone(run, []);
+  });
+}
+
+/** Crawls, then revisits on the policy's schedule until the signal fires. */
+export function watch(options: CrawlOptions = {}): Promise<Summary> {
+  return conduct('watch', options, async (run, seeds) => {
+    run.recorder.reportsAdditions =
+      run.store.pages.nextDueAfter(0) !== null && seeds.every((id) => run.store.pages.get(id).state !== 'queued');
+    await run.drain();
+    const { ok, file } = run.summary().pages;
+    const problem = ok + file === 0 && !run.recorder.reportsAdditions ? whyNothingWasDone(run, seeds) : undefined;
+    if (problem) return problem;
+    run.recorder.reportsAdditions = true;
+    await keepWatching(run);
+    return undefined;
+  });
+}
+
+/** Opens a run, does the work, and always closes it. The work returns a sentence if nothing could be done. */
+async function conduct(
+  command: Summary['command'],
+  options: CrawlOptions,
+  work: (run: Run, seeds: readonly PageId[]) => Promise<string | undefined>,
+): Promise<Summary> {
+  const prepared = await prepare(command, options);
+  let run: Run | undefined;
+  try {
+    run = new Run(command, prepared, options);
+    if (options.signal?.aborted) run.stop();
+    options.signal?.addEventListener('abort', run.stop);
+    let problem: string | undefined;
+    try {
+      problem = await work(run, await run.start());
+    } catch (error) {
+      if (!run.signal.aborted) throw error;
+    }
+    if (run.failure) throw run.failure.error;
+    const summary = run.summary();
+    run.emit(summary);
+    if (problem && !summary.interrupted) throw new FreshetError('failure', problem);
+    return summary;
+  } catch (error) {
+    throw explainStorageError(error, prepared.folder);
+  } finally {
+    if (run) options.signal?.removeEventListener('abort', run.stop);
+    await run?.close();
+    prepared.store.close();
+  }
+}
+
+function whyNothingWasDone(run: Run, seeds: readonly PageId[]): string | undefined {
+  const summary = run.summary();
+  const landings = seeds.map((seed) => followRedirects(run.store, seed));
+  const [down] = summary.unreachable;
+  const [first] = landings;
+  const hasGoodSeed = landings.some(({ state }) => state === 'ok' || state === 'file');
+  if (first && !hasGoodSeed && summary.new === 0) {
+    const others = landings.length > 1 ? ' or any other seed' : '';
+    return `Could not crawl ${first.url}${others}: ${reasonOf(run.store, first)}.`;
+  }
+  return down && summary.visited === summary.error ? `Could not reach ${down.host}: ${down.reason}.` : undefined;
+}
+
+function followRedirects(store: Store, id: PageId): PageRow {
+  let page = store.pages.get(id);
+  for (let hops = 0; page.sameAs !== null && hops < LIMITS.redirects; hops++) page = store.pages.get(page.sameAs);
+  return page;
+}

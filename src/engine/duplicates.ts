@@ -1,0 +1,68 @@
+import { steadyTarget } from '../content/churn.js';
+import { blockKeys } from '../content/compare.js';
+import type { Content } from '../model/block.js';
+import { hashOf } from '../model/hash.js';
+import { parametersOf, stemOf } from '../site/aliases.js';
+import type { PageRow, PageStub } from '../store/pages.js';
+import type { Store } from '../store/store.js';
+import type { Intake } from './intake.js';
+
+const DUPLICATES_TO_LEARN = 3;
+/** `page=2` repeats a short list, and continues a long one. */
+const COUNTS_ON = /^(?![01]$)\d+$/;
+
+/** Finds the URLs that only spell another page differently, and learns which parameters make no difference on a host. */
+export class Duplicates {
+  /** For each learned parameter, the pages that it has applied to in this run. */
+  readonly #uses = new Map<string, number>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly intake: Intake,
+  ) {}
+
+  /** Equal for pages that are one. Null for a page without content, which proves nothing. */
+  static fingerprint(url: string, { blocks }: Content): string | null {
+    const stem = stemOf(url);
+    // A page's links to itself follow the spelling that it was loaded by.
+    const leadsAway = (target: string): boolean => stemOf(steadyTarget(target)) !== stem;
+    const keys = blockKeys(blocks.map((block) => ({ ...block, targets: block.targets?.filter(leadsAway) })));
+    return keys.length === 0 ? null : hashOf([stem, ...keys].join(' '));
+  }
+
+  /** The page that an unvisited one is taken to repeat, because they differ only by a learned parameter. */
+  presumedOriginal(page: PageRow): PageStub | undefined {
+    if (page.isSeed) return undefined;
+    for (const { name, value, without } of parametersOf(page.url)) {
+      const original = this.store.pages.find(without);
+      if (original?.state !== 'ok' || COUNTS_ON.test(value)) continue;
+      const { duplicates, duplicateValues, matters } = this.store.parameters.evidence(page.hostId, name, value);
+      if (matters || Math.max(duplicates, duplicateValues) < DUPLICATES_TO_LEARN) continue;
+      const key = `${page.hostId} ${name}`;
+      const uses = (this.#uses.get(key) ?? 0) + 1;
+      this.#uses.set(key, uses);
+      // The 8th, 64th, 512th… are visited all the same, to check what was learned.
+      if (!/^10+$/.test(uses.toString(8))) return original;
+    }
+    return undefined;
+  }
+
+  sawDuplicate(duplicate: PageRow, original: PageRow): void {
+    for (const { name, value, without } of parametersOf(duplicate.url)) {
+      if (without === original.url) this.store.parameters.addDuplicate(duplicate.hostId, name, value);
+    }
+  }
+
+  /** A page of its own proves that its parameters matter. What was skipped unseen because of them is queued again. */
+  sawDistinct(page: PageRow): void {
+    for (const { name, value, without } of parametersOf(page.url)) {
+      if (this.store.pages.find(without)?.state !== 'ok') continue;
+      if (this.store.parameters.evidence(page.hostId, name, value).matters) continue;
+      this.store.parameters.markMatters(page.hostId, name, value);
+      for (const skipped of this.store.pages.skippedOn(page.hostId, 'duplicate')) {
+        const hasParameter = parametersOf(skipped.url).some((parameter) => parameter.name === name);
+        if (hasParameter && skipped.visitedAt === null) this.intake.requeue(skipped);
+      }
+    }
+  }
+}

@@ -1,0 +1,29 @@
+import type { Page } from 'playwright';
+import type { CrawlEvent } from '../model/events.js';
+import type { SettingsInput } from '../model/settings.js';
+
+/** Settings, which the storage keeps, and what concerns one run alone. */
+export interface RunOptions extends SettingsInput {
+  /** The folder that holds the crawl; `./storage` by default. */
+  storage?: string;
+  /** Shows the browser. */
+  headed?: boolean;
+  /** A pause on each page, such as `500ms`. */
+  slowMo?: string;
+  /** Stops the run. Nothing finished is lost, and the summary says `interrupted`. */
+  signal?: AbortSignal;
+  /** Gets each event as it happens. If it throws, the run stops and rejects with that error. */
+  onEvent?: (event: CrawlEvent) => void;
+  /** Gets each settled page before its snapshot is taken, at every load. What it does to the page is stored. */
+  onPage?: (page: Page) => void | Promise<void>;
+}
+
+export interface CrawlOptions extends RunOptions {
+  /** Where to start. A storage that has seeds needs none. */
+  seeds?: readonly string[];
+}
+
+export interface RefreshOptions extends RunOptions {
+  /** Revisits every page, due or not. */
+  all?: boolean;
+}

@@ -1,0 +1,32 @@
+import { DEFAULTS } from '../model/choices.js';
+import type { PageRecord } from '../model/page.js';
+import { readRecord, readRecords } from './queries.js';
+
+export interface ReadOptions {
+  /** `./storage` by default. */
+  storage?: string;
+}
+
+export interface ReadPagesOptions extends ReadOptions {
+  /** Every record, not only those in state `ok`. */
+  all?: boolean;
+  /** Only pages that were added, changed or removed from this time on. */
+  since?: Date;
+}
+
+/** The stored pages, one at a time, in the order of the crawl. Works during a crawl. */
+export async function* readPages({
+  storage = DEFAULTS.storage,
+  all,
+  since,
+}: ReadPagesOptions = {}): AsyncGenerator<PageRecord> {
+  yield* readRecords(storage, { all, since: since?.getTime() });
+}
+
+/** One page's record, or undefined for a URL that the storage has not heard of. Works during a crawl. */
+export async function readPage(
+  url: string,
+  { storage = DEFAULTS.storage }: ReadOptions = {},
+): Promise<PageRecord | undefined> {
+  return readRecord(storage, url);
+}

@@ -1,0 +1,81 @@
+import { hasLostMost } from '../content/compare.js';
+import { extract } from '../content/extract.js';
+import type { Rules } from '../content/regions.js';
+import { standInKind } from '../content/stand-in.js';
+import type { Content } from '../model/block.js';
+import { type Failure, failure } from '../model/failure.js';
+import type { Via } from '../model/page.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { type Address, addressOf } from '../model/url.js';
+import type { VisitResult } from '../visit/visitor.js';
+
+interface Landing {
+  /** Where the load ended, after any redirects. */
+  readonly address: Address;
+  readonly status: number;
+  readonly via: Via;
+}
+
+export interface ContentReading extends Landing {
+  readonly kind: 'content';
+  readonly snapshot: Snapshot;
+  readonly content: Content;
+}
+
+/** What one load says about a page. */
+export type Reading =
+  | ContentReading
+  | (Landing & { readonly kind: 'noindex'; readonly snapshot: Snapshot })
+  | (Landing & { readonly kind: 'file'; readonly mediaType: string; readonly fingerprint: string })
+  | (Landing & { readonly kind: 'gone'; readonly reason: string })
+  | (Landing & { readonly kind: 'redirect' });
+
+export interface ReadingContext {
+  readonly rules: Rules;
+  readonly isSeed: boolean;
+  /** The page's latest version. */
+  readonly stored: Content | undefined;
+}
+
+export function hasDirective({ directives }: Snapshot, directive: 'noindex' | 'nofollow'): boolean {
+  return directives.includes(directive) || directives.includes('none');
+}
+
+/** Tells content from what only stands in its place. */
+export function read(result: VisitResult, context: ReadingContext): Reading | Failure {
+  if (result.kind === 'failure') return result;
+  const { url, status } = result.kind === 'page' ? result.snapshot : result;
+  const address = addressOf(url);
+  if (!address) return failure('redirects to an address that is no web URL, or is too long', 'never');
+  const landing = { address, status, via: result.via };
+  switch (result.kind) {
+    case 'page':
+      return readSnapshot(result.snapshot, landing, context);
+    case 'gone':
+      return { ...landing, kind: 'gone', reason: `HTTP ${status}` };
+    default:
+      return { ...result, ...landing };
+  }
+}
+
+function readSnapshot(
+  snapshot: Snapshot,
+  landing: Landing,
+  { rules, isSeed, stored }: ReadingContext,
+): Reading | Failure {
+  const content = extract(snapshot, rules);
+  const standIn = standInKind(content);
+  // A status page may well say "unavailable"; a notice in place of content also takes most of the words away.
+  const replacesContent = (): boolean => !stored || hasLostMost(stored.blocks, content.blocks);
+  const [failedInput] = snapshot.failedInputs;
+
+  if (failedInput && (standIn || stored) && replacesContent())
+    return failure(`the page could not load ${failedInput}`, 'page');
+  if (standIn === 'not-found') return { ...landing, kind: 'gone', reason: 'the page says "not found"' };
+  if (standIn === 'trouble' && replacesContent()) return failure('the page shows an error in place of content', 'page');
+  if (standIn === 'empty' && (stored ? stored.blocks.length > 0 : snapshot.links.length === 0)) {
+    return failure('the page is empty', stored ? 'page' : 'never');
+  }
+  if (!isSeed && hasDirective(snapshot, 'noindex')) return { ...landing, kind: 'noindex', snapshot };
+  return { ...landing, kind: 'content', snapshot, content };
+}

@@ -1,0 +1,200 @@
+import { setMaxListeners } from 'node:events';
+import { Frontier } from '../frontier/frontier.js';
+import { restore } from '../frontier/restore.js';
+import { Workbench } from '../frontier/workbench.js';
+import { MINUTE, SECOND } from '../model/duration.js';
+import type { CrawlEvent, Summary, VisitEvent } from '../model/events.js';
+import { isoTime, type Outcome, type PageId } from '../model/page.js';
+import { STRATEGIES } from '../order/strategies.js';
+import { Scope } from '../site/scope.js';
+import type { Store } from '../store/store.js';
+import { BrowserVisitor } from '../visit/browser-visitor.js';
+import { HttpClient } from '../visit/http.js';
+import type { Visitor } from '../visit/visitor.js';
+import { Duplicates } from './duplicates.js';
+import { HostHealth } from './host-health.js';
+import { Intake } from './intake.js';
+import { Manners } from './manners.js';
+import type { RunOptions } from './options.js';
+import { PageJob } from './page-job.js';
+import { PageLoader } from './page-loader.js';
+import type { Prepared } from './prepare.js';
+import { Recorder } from './recorder.js';
+import { Scheduler } from './scheduler.js';
+import { chooseSchemes } from './seeds.js';
+
+/** The parts of one crawl, refresh or watch, joined together. */
+export class Run {
+  readonly store: Store;
+  readonly frontier: Frontier;
+  readonly scheduler: Scheduler;
+  readonly recorder: Recorder;
+  readonly visitor: Visitor;
+  /** The first error that stopped the run. */
+  failure: { error: unknown } | undefined;
+  readonly #stop = new AbortController();
+  readonly #workbench: Workbench;
+  readonly #http = new HttpClient(this.signal);
+  readonly #intake: Intake;
+  readonly #health: HostHealth;
+  readonly #loader: PageLoader;
+  readonly #job: PageJob;
+  readonly #outcomes: Record<Outcome, number> = { new: 0, same: 0, changed: 0, removed: 0, error: 0 };
+  readonly #startedAt = performance.now();
+
+  constructor(
+    private readonly command: Summary['command'],
+    private readonly prepared: Prepared,
+    private readonly options: RunOptions,
+  ) {
+    const { store, settings } = prepared;
+    const { signal, fail } = this;
+    setMaxListeners(0, signal);
+    const scope = new Scope(settings);
+    for (const { url } of store.pages.seeds()) scope.addSeed(url);
+    const workbench = new Workbench(settings.delay);
+    const frontier = new Frontier(
+      (context) => STRATEGIES[settings.strategy]({ ...context, recomputeEvery: settings.recomputeEvery }),
+      {
+        readyAt: (host) => workbench.readyAt(host),
+        isGivenUp: (host) => workbench.isGivenUp(host),
+        room: () => this.recorder.room,
+      },
+    );
+    const intake = new Intake(store, scope, frontier);
+    const duplicates = new Duplicates(store, intake);
+    const scheduler = new Scheduler(store, scope, settings);
+    const recorder = new Recorder({ store, settings, frontier, intake, duplicates, scheduler });
+    const { fetch } = this.#http;
+    const manners = new Manners(fetch, workbench, (host, origin, robots) =>
+      intake.liftRobotsRefusals(host, origin, robots),
+    );
+    const restFor = (): number =>
+      command === 'watch' ? Math.min(Math.max(scheduler.period / 4, 5 * SECOND), 10 * MINUTE) : Infinity;
+    const health = new HostHealth({
+      store,
+      workbench,
+      fetch,
+      signal,
+      restFor,
+      fail,
+      notice: (message) => this.emit({ type: 'notice', message }),
+    });
+    const visitor = new BrowserVisitor(prepared.browser, options.onPage);
+    const loader = new PageLoader({ store, settings, scope, workbench, manners, health, visitor, signal });
+    this.#job = new PageJob({
+      store,
+      manners,
+      health,
+      duplicates,
+      loader,
+      recorder,
+      emit: (event) => this.#visited(event),
+    });
+    this.store = store;
+    this.frontier = frontier;
+    this.scheduler = scheduler;
+    this.recorder = recorder;
+    this.visitor = visitor;
+    this.#workbench = workbench;
+    this.#intake = intake;
+    this.#health = health;
+    this.#loader = loader;
+  }
+
+  get signal(): AbortSignal {
+    return this.#stop.signal;
+  }
+
+  readonly stop = (): void => this.#stop.abort();
+
+  readonly fail = (error: unknown): void => {
+    this.failure ??= { error };
+    this.stop();
+  };
+
+  /** Takes in the seeds, applies changed settings to what is stored, and fills the frontier. Returns the seeds' pages. */
+  async start(): Promise<PageId[]> {
+    const { store, settings, seeds: typed } = this.prepared;
+    const addresses = await chooseSchemes(typed, store, this.#http.fetch);
+    const given = store.transaction(() => {
+      const pages = addresses.map((address) => this.#intake.addSeed(address));
+      const { scope, include, exclude, maxDepth } = settings;
+      store.whenChanged('scope', [scope, include, exclude, maxDepth, store.pages.seeds().length], () => {
+        for (const page of store.pages.unvisited()) if (page.skipReason !== 'nofollow') this.#intake.reconsider(page);
+      });
+      return pages;
+    });
+    this.scheduler.replanIfNeeded();
+    restore(this.frontier, store);
+    return (given.length > 0 ? given : store.pages.seeds()).map(({ id }) => id);
+  }
+
+  /** Hands the frontier the pages that fall due in `(after, until]`. */
+  queueDue(after: number, until: number): void {
+    const due = this.store.pages.due(after, until);
+    if (due.length === 0) return;
+    this.#loader.freshSince = Date.now();
+    for (const page of due) this.frontier.revisit(page);
+    this.#workbench.onChange();
+  }
+
+  /** Visits until the frontier is finished, or the run is stopped. */
+  async drain(): Promise<void> {
+    if (this.frontier.isFinished() || this.signal.aborted) return;
+    this.#progress(0);
+    const { runLoop } = await import('../frontier/crawl-loop.js');
+    await runLoop({
+      frontier: this.frontier,
+      workbench: this.#workbench,
+      concurrency: this.prepared.settings.concurrency,
+      signal: this.signal,
+      urlOf: (page) => this.store.pages.get(page).requestUrl,
+      handle: (page, turn) => this.#job.run(page, turn),
+      fail: this.fail,
+    });
+    if (this.failure) return;
+    this.#job.reportStranded();
+    this.scheduler.replanIfNeeded();
+  }
+
+  emit(event: CrawlEvent): void {
+    this.options.onEvent?.(event);
+  }
+
+  summary(): Summary {
+    const { pages, skipped } = this.store.tallies.pages();
+    return {
+      type: 'summary',
+      command: this.command,
+      visited: this.#visits,
+      ...this.#outcomes,
+      seconds: Math.round(performance.now() - this.#startedAt) / 1000,
+      interrupted: this.signal.aborted,
+      pages,
+      skipped,
+      unreachable: [...this.#health.givenUp.values()],
+      nextVisitAt: isoTime(this.store.pages.nextDueAfter(0)),
+    };
+  }
+
+  async close(): Promise<void> {
+    this.stop();
+    await Promise.allSettled([this.visitor.close(), this.#http.close()]);
+  }
+
+  get #visits(): number {
+    return Object.values(this.#outcomes).reduce((sum, count) => sum + count, 0);
+  }
+
+  #visited(event: VisitEvent): void {
+    this.#outcomes[event.outcome]++;
+    this.emit(event);
+    this.#progress(1);
+  }
+
+  /** A page that was just reported still holds its lease. */
+  #progress(finishing: number): void {
+    this.emit({ type: 'progress', visited: this.#visits, waiting: Math.max(this.frontier.size - finishing, 0) });
+  }
+}

@@ -1,0 +1,37 @@
+import type { Address } from '../model/url.js';
+import type { Fetch } from '../site/fetch.js';
+import type { Store } from '../store/store.js';
+
+const HTTPS_TIMEOUT = 5000;
+const HOSTS_AT_ONCE = 16;
+
+/** Picks each seed's scheme where none was typed: the one already stored, else https if the host answers to it, else http. */
+export async function chooseSchemes(
+  typed: readonly (readonly [Address, ...Address[]])[],
+  store: Store,
+  fetch: Fetch,
+): Promise<Address[]> {
+  const stored = typed.map((choices) =>
+    choices.length === 1 ? choices[0] : choices.find(({ url }) => hasAnswered(store, url)),
+  );
+  const origins = new Set(typed.filter((_, index) => !stored[index]).map(([secure]) => new URL(secure.url).origin));
+  const secureOrigins = new Set<string>();
+  const remaining = origins.values();
+  const askEach = async (): Promise<void> => {
+    for (const origin of remaining) {
+      const reply = await fetch(`${origin}/robots.txt`, { maxBytes: 1, timeout: HTTPS_TIMEOUT });
+      // A bad certificate is to be reported, not stepped around.
+      if (reply.kind === 'reply' || reply.reason.includes('certificate')) secureOrigins.add(origin);
+    }
+  };
+  await Promise.all(Array.from({ length: HOSTS_AT_ONCE }, askEach));
+  return typed.map(
+    ([secure, plain = secure], index) =>
+      stored[index] ?? (secureOrigins.has(new URL(secure.url).origin) ? secure : plain),
+  );
+}
+
+function hasAnswered(store: Store, url: string): boolean {
+  const page = store.pages.find(url);
+  return page !== undefined && store.pages.get(page.id).checkedAt !== null;
+}

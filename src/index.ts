@@ -1,0 +1,7 @@
+export { crawl, refresh, watch } from './engine/commands.js';
+export type { CrawlOptions, RefreshOptions } from './engine/options.js';
+export { readPage, readPages } from './engine/read-pages.js';
+export { createRequestQueue } from './engine/request-queue.js';
+export { FreshetError } from './model/errors.js';
+export type { CrawlEvent, Summary, VisitEvent } from './model/events.js';
+export type { PageRecord } from './model/page.js';
