@@ -1,0 +1,40 @@
+import { type DemoEvent, type DemoOptions, runDemo } from '../../demo/demo.js';
+import { formatDuration } from '../../model/duration.js';
+import { INTERRUPTED, interruptSignal } from '../interrupt.js';
+import { paint, print } from '../output.js';
+import { Reporter } from '../reporter.js';
+import { visitsText } from '../text/summary-text.js';
+import { commandLine, table } from '../text/words.js';
+
+type DemoFlags = Pick<DemoOptions, 'storage' | 'headed' | 'browser'> & { json?: boolean };
+
+export async function demoCommand({ json = false, ...options }: DemoFlags): Promise<void> {
+  const say = json ? (line: string): void => void process.stderr.write(`${line}\n`) : print;
+  let reporter = new Reporter('crawl', json);
+  const onEvent = (event: DemoEvent): void => {
+    if (event.type === 'scene') {
+      reporter = new Reporter(event.command, json);
+      say(`\n${paint('bold', event.title)}\n${paint('dim', event.detail)}`);
+    } else {
+      reporter.onEvent(event);
+      if (event.type === 'summary') say(visitsText(event));
+    }
+  };
+  const result = await runDemo({ ...options, signal: interruptSignal(), onEvent }).finally(() => reporter.end());
+  if (!result) {
+    process.exitCode = INTERRUPTED;
+    return;
+  }
+
+  const { storage, intervals, exampleUrl } = result;
+  say(`\n${paint('bold', 'What freshet learned')}\n${paint('dim', 'Pages that changed are due again sooner.')}`);
+  const rows = intervals.map(({ label, changes, interval }) => [
+    label,
+    `changed ${['never', 'once', 'twice'][changes] ?? `${changes} times`}`,
+    `next visit after ${formatDuration(interval)}`,
+  ]);
+  say(table(rows, '  ').join('\n'));
+  say(`\n${paint('bold', 'Next')}`);
+  say(`  ${commandLine(['changes'], storage)}\n  ${commandLine(['diff', exampleUrl], storage)}`);
+  say(`  ${commandLine(['crawl', 'https://your.site'], 'storage')}`);
+}

@@ -1,0 +1,27 @@
+import { type DiffRecord, readDiff } from '../../engine/queries.js';
+import { oneLine } from '../../model/printable.js';
+import type { CommonFlags } from '../flags.js';
+import { jsonLine, paint, print } from '../output.js';
+import { sizeText } from '../text/change-text.js';
+import { hunkText } from '../text/diff-text.js';
+import { localTime } from '../text/words.js';
+
+export function diffCommand(
+  url: string,
+  { storage, json, from, to }: CommonFlags & { from?: number; to?: number },
+): void {
+  const diff = readDiff(storage, url, { from, to });
+  print(json ? jsonLine(diff) : diffText(diff));
+}
+
+function diffText(diff: DiffRecord): string {
+  const { url, from, to, hunks } = diff;
+  const label = ({ version, at }: DiffRecord['from']): string => `version ${version} (${localTime(at)})`;
+  if (from.version === to.version) return `${url} has nothing to compare with ${label(to)}.`;
+  const body = hunks.flatMap((hunk) => [
+    '',
+    ...(hunk.section ? [paint('cyan', `@ ${oneLine(hunk.section)}`)] : []),
+    hunkText(hunk, { context: 160, edit: Infinity }),
+  ]);
+  return [paint('bold', url), `${label(from)} → ${label(to)}: ${sizeText(diff)}`, ...body].join('\n');
+}

@@ -1,0 +1,40 @@
+import { crawl, refresh, watch } from '../../engine/commands.js';
+import type { Summary } from '../../model/events.js';
+import { checkSettings } from '../../model/settings.js';
+import type { CommonFlags } from '../flags.js';
+import { readConfigFile, readSeedsFile } from '../input-files.js';
+import { INTERRUPTED, interruptSignal } from '../interrupt.js';
+import { print } from '../output.js';
+import { Reporter } from '../reporter.js';
+import { summaryText } from '../text/summary-text.js';
+
+/** Any other flag is a setting. */
+interface RunFlags extends CommonFlags {
+  readonly seeds?: string;
+  readonly config?: string;
+  readonly all?: boolean;
+  readonly headed?: boolean;
+  readonly slowMo?: string;
+}
+
+const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+
+export async function runCommand(command: Summary['command'], urls: readonly string[], flags: RunFlags): Promise<void> {
+  const { storage, json = false, seeds: seedsFile, config, all, headed, slowMo, ...typed } = flags;
+  const withDefaultsRestored = Object.entries(typed).map(([name, value]) => [
+    name,
+    String(value) === 'none' ? null : value,
+  ]);
+  const fromFlags = checkSettings(Object.fromEntries(withDefaultsRestored), flagOf);
+  const fromFile = config === undefined ? {} : await readConfigFile(config);
+  const settings = { ...fromFile, ...(fromFlags.every ? { budget: null } : {}), ...fromFlags };
+  const seeds = [...urls, ...(seedsFile === undefined ? [] : readSeedsFile(seedsFile))];
+
+  const reporter = new Reporter(command, json);
+  const options = { ...settings, storage, headed, slowMo, signal: interruptSignal(), onEvent: reporter.onEvent };
+  const running =
+    command === 'refresh' ? refresh({ ...options, all }) : { crawl, watch }[command]({ ...options, seeds });
+  const summary = await running.finally(() => reporter.end());
+  if (!json) print(summaryText(summary, storage));
+  if (summary.interrupted) process.exitCode = INTERRUPTED;
+}

@@ -1,0 +1,49 @@
+import { readStatus } from '../../engine/queries.js';
+import type { Status } from '../../engine/status.js';
+import { oneLine } from '../../model/printable.js';
+import type { CommonFlags } from '../flags.js';
+import { jsonLine, paint, print } from '../output.js';
+import { counted, fromNow, localTime, skipCounts, stateCounts, table } from '../text/words.js';
+
+const SITES_SHOWN = 10;
+
+export function statusCommand({ storage, json }: CommonFlags): void {
+  const status = readStatus(storage);
+  print(json ? jsonLine(status) : statusText(status));
+}
+
+function statusText({
+  pages,
+  skipped,
+  sites,
+  pagesPerSecond,
+  lastVisitAt,
+  freshness,
+  due,
+  dueNext,
+  problems,
+}: Status): string {
+  const overview = [
+    ['Pages', stateCounts(pages)],
+    ['Skipped', skipCounts(skipped)],
+    ['Last visit', lastVisitAt ? localTime(lastVisitAt) : ''],
+    ['Rate', pagesPerSecond === null ? '' : `${pagesPerSecond.toFixed(1)} pages a second`],
+    ['Freshness', freshness === null ? '' : `about ${Math.round(100 * freshness)}% of the stored pages are up to date`],
+    ['Due now', counted(due, 'page')],
+  ];
+  const section = (title: string, rows: readonly string[][]): string[] =>
+    rows.length > 0 ? ['', paint('bold', title), ...table(rows, '  ')] : [];
+  const more = sites.length > SITES_SHOWN ? [[`and ${sites.length - SITES_SHOWN} more`]] : [];
+  return [
+    ...table(overview.filter(([, value]) => value !== '')),
+    ...section('Sites', [...sites.slice(0, SITES_SHOWN).map((site) => [site.site, stateCounts(site.pages)]), ...more]),
+    ...section(
+      'Due next',
+      dueNext.map(({ url, at }) => [fromNow(at), url]),
+    ),
+    ...section(
+      'Problems',
+      problems.map(({ reason, pages: count, example }) => [counted(count, 'page'), oneLine(reason), example]),
+    ),
+  ].join('\n');
+}

@@ -1,0 +1,61 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { DEFAULTS, POLICY_NAMES, SCOPE_NAMES, STRATEGY_NAMES } from '../model/choices.js';
+import { parseDuration } from '../model/duration.js';
+
+export interface CommonFlags {
+  readonly storage: string;
+  readonly json?: boolean;
+}
+
+/** Any other text is passed on as it is, so that the settings' own check can say what is wrong with it. */
+function numberOrNone(text: string): number | string {
+  return /^\d+$/.test(text) ? Number(text) : text;
+}
+
+function repeatable(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function versionNumber(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Versions are whole numbers from 1.');
+  return Number(text);
+}
+
+/** A time, given as a duration back from now or as a date. */
+export function pastTime(text: string): number {
+  const ago = parseDuration(text);
+  const time = ago === undefined ? (/^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text) : NaN) : Date.now() - ago;
+  if (Number.isNaN(time))
+    throw new InvalidArgumentError('Give a duration with a unit, such as 2d, or a date, such as 2026-01-31.');
+  return time;
+}
+
+/** The flags of `crawl`, `refresh` and `watch`. None has a default here, or it would override what the storage keeps. */
+export function addRunFlags(command: Command): Command {
+  return command
+    .optionsGroup('Settings (the storage keeps them; the value "none" puts one back to its default):')
+    .option('--config <file>', 'settings as YAML or JSON; flags win')
+    .option('--scope <scope>', `${SCOPE_NAMES.join(', ')} (default: ${DEFAULTS.scope})`)
+    .option('--include <glob>', 'only URLs that match; may be repeated', repeatable)
+    .option('--exclude <glob>', 'no URLs that match; may be repeated', repeatable)
+    .option('--max-pages <n>', 'store this many pages at most', numberOrNone)
+    .option('--max-depth <n>', 'follow this many links from a seed at most', numberOrNone)
+    .option('--strategy <name>', `which page goes next: ${STRATEGY_NAMES.join(', ')} (default: ${DEFAULTS.strategy})`)
+    .option(
+      '--recompute-every <k>',
+      'visits between two PageRank runs (default: by the size of the graph)',
+      numberOrNone,
+    )
+    .option('--policy <name>', `when a page is visited again: ${POLICY_NAMES.join(', ')} (default: ${DEFAULTS.policy})`)
+    .option('--every <duration>', `revisit budget: one visit for each page in this time (default: ${DEFAULTS.every})`)
+    .option('--budget <visits/period>', 'revisit budget outright, such as 500/day')
+    .option('--delay <duration>', `least time between visits to one host (default: ${DEFAULTS.delay})`)
+    .option('--concurrency <n>', 'tabs at once (default: two for each core, 12 at most)', numberOrNone)
+    .option('--timeout <duration>', `deadline of one page load (default: ${DEFAULTS.timeout})`)
+    .option('--content <selector>', 'the content region (default: automatic); may be repeated', repeatable)
+    .option('--ignore <selector>', 'never content; may be repeated', repeatable)
+    .option('--browser <path>', "a Chromium (default: FRESHET_BROWSER, Playwright's own, or one on PATH)")
+    .optionsGroup('This run only:')
+    .option('--headed', 'show the browser')
+    .option('--slow-mo <duration>', 'pause on each page');
+}

@@ -1,0 +1,57 @@
+import { readFileSync, statSync } from 'node:fs';
+import { describeFileError, FreshetError, messageOf } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
+import { checkSettings, type SettingsInput } from '../model/settings.js';
+import { readTypedUrl } from '../model/url.js';
+
+/** Reads UTF-8, or UTF-16 with a byte order mark. */
+function readText(path: string): string {
+  let bytes: Buffer;
+  try {
+    if (statSync(path).size > LIMITS.inputFileBytes)
+      throw new Error(`it is past the limit of ${LIMITS.inputFileBytes / 2 ** 20} MB`);
+    bytes = readFileSync(path);
+  } catch (error) {
+    throw new FreshetError('usage', `Cannot read ${path}: ${describeFileError(error)}.`);
+  }
+  const mark = bytes.subarray(0, 2).toString('hex');
+  return new TextDecoder(mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8').decode(bytes);
+}
+
+/** One URL a line. Blank lines are passed over, and so is a `#` comment that starts a line or follows a space. */
+export function readSeedsFile(path: string): string[] {
+  const seeds = readText(path)
+    .split(/\r\n?|\n/)
+    .flatMap((line, index) => {
+      const seed = line.replace(/(^|\s)#.*/, '').trim();
+      if (seed === '') return [];
+      try {
+        readTypedUrl(seed);
+      } catch (error) {
+        throw new FreshetError('usage', `${path}, line ${index + 1}: ${messageOf(error)}`);
+      }
+      return [seed];
+    });
+  if (seeds.length === 0) throw new FreshetError('usage', `${path} holds no URLs.`);
+  return seeds;
+}
+
+/** JSON is YAML too. A setting may be spelt as its flag is: `max-pages` or `maxPages`. */
+export async function readConfigFile(path: string): Promise<SettingsInput> {
+  const { parse } = await import('yaml');
+  const text = readText(path);
+  let settings: unknown;
+  try {
+    settings = parse(text, { logLevel: 'error' }) ?? {};
+  } catch (error) {
+    throw new FreshetError('usage', `${path} is not valid YAML or JSON: ${messageOf(error).replace(/:$/, '')}.`);
+  }
+  if (typeof settings !== 'object' || Array.isArray(settings)) {
+    throw new FreshetError('usage', `${path} must hold names with values, such as "delay: 1s".`);
+  }
+  const entries = Object.entries(settings as object).map(([name, value]) => [
+    name.replace(/[-_]([a-z])/g, (_, letter) => letter.toUpperCase()),
+    value,
+  ]);
+  return checkSettings(Object.fromEntries(entries), (name) => `"${name}" in ${path}`);
+}

@@ -1,0 +1,64 @@
+import { Command, Option } from 'commander';
+import { DEFAULTS } from '../model/choices.js';
+import { oneLine } from '../model/printable.js';
+import { VERSION } from '../model/product.js';
+import { addRunFlags, pastTime, versionNumber } from './flags.js';
+
+/** Each command's code is loaded when it runs, so that `--help` and the queries never pay for a browser driver. */
+export function buildProgram(): Command {
+  const program = new Command('freshet')
+    .description('Crawls JavaScript-heavy sites, important pages first, and keeps its copy fresh.')
+    .version(VERSION)
+    // `show --version 2` is about a page, so the program's own flags count only before the command.
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(`freshet: ${oneLine(text.replace(/^error: /, ''))}\n`) })
+    .addHelpText('after', '\nStart with "freshet demo" or "freshet crawl https://example.com".');
+
+  const command = (name: string, description: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .option('--storage <dir>', 'the folder that holds the crawl', DEFAULTS.storage)
+      .option('--json', 'print JSON Lines, and nothing else, on standard output');
+  const seeded = (name: string, description: string): Command =>
+    addRunFlags(command(`${name} [urls...]`, description).option('--seeds <file>', 'a list of URLs, one a line'));
+
+  seeded('crawl', 'crawl from the seeds, or resume').action(async (urls, flags) =>
+    (await import('./commands/run.js')).runCommand('crawl', urls, flags),
+  );
+  addRunFlags(
+    command('refresh', 'revisit the pages that are due, once').option('--all', 'revisit every page, due or not'),
+  ).action(async (flags) => (await import('./commands/run.js')).runCommand('refresh', [], flags));
+  seeded('watch', 'crawl, then keep revisiting until stopped').action(async (urls, flags) =>
+    (await import('./commands/run.js')).runCommand('watch', urls, flags),
+  );
+  command('status', 'counts, rate, freshness and what is due next').action(async (flags) =>
+    (await import('./commands/status.js')).statusCommand(flags),
+  );
+  command('changes', 'list what changed')
+    .option('--since <time>', 'a duration such as 2d, or a date', pastTime)
+    .action(async (flags) => (await import('./commands/changes.js')).changesCommand(flags));
+  command('diff <url>', "the words that changed between a page's versions")
+    .option('--from <n>', 'the earlier version (default: the one before --to)', versionNumber)
+    .option('--to <n>', 'the later version (default: the latest)', versionNumber)
+    .action(async (url, flags) => (await import('./commands/diff.js')).diffCommand(url, flags));
+  command('show <url>', 'a stored page as Markdown')
+    .option('--version <n>', 'an earlier version', versionNumber)
+    .action(async (url, flags) => (await import('./commands/show.js')).showCommand(url, flags));
+  command('export', 'write the stored pages out')
+    .addOption(new Option('--format <format>', 'the format').choices(['jsonl']).default('jsonl'))
+    .option('--out <path>', 'a file in place of standard output')
+    .option('--all', 'every record, not only pages in state ok')
+    .option('--since <time>', 'only what was added, changed or removed since a duration ago, or a date', pastTime)
+    .action(async (flags) => (await import('./commands/export.js')).exportCommand(flags));
+  program
+    .command('demo')
+    .description('crawl a bundled, changing site and see what changed')
+    .option('--storage <dir>', "where to put the demo's own storage (default: the folder for temporary files)")
+    .option('--json', 'print JSON Lines, and nothing else, on standard output')
+    .option('--headed', 'show the browser')
+    .option('--browser <path>', 'a Chromium executable')
+    .action(async (flags) => (await import('./commands/demo.js')).demoCommand(flags));
+  return program;
+}

@@ -1,0 +1,65 @@
+import type { CrawlEvent, Summary, VisitEvent } from '../model/events.js';
+import { oneLine } from '../model/printable.js';
+import { jsonLine, print } from './output.js';
+import { ProgressLine } from './progress-line.js';
+import { changeText } from './text/change-text.js';
+import { localTime } from './text/words.js';
+
+/** Turns a run's events into JSON Lines or into text for people. */
+export class Reporter {
+  readonly #progress = new ProgressLine();
+  #errors = 0;
+  #isFirstCrawl: boolean;
+
+  constructor(
+    command: Summary['command'],
+    private readonly json: boolean,
+  ) {
+    this.#isFirstCrawl = command !== 'refresh';
+  }
+
+  readonly onEvent = (event: CrawlEvent): void => {
+    switch (event.type) {
+      case 'visit':
+        this.#visited(event);
+        break;
+      case 'progress':
+        this.#progress.working(event.visited, event.waiting, this.#errors);
+        break;
+      case 'notice':
+        this.#log(oneLine(event.message));
+        break;
+      case 'idle': {
+        const text = `Watching; ${event.until ? `the next visit is at ${localTime(event.until)}` : 'no visit is planned'}. Ctrl-C stops.`;
+        if (this.#isFirstCrawl && !process.stderr.isTTY) this.#log(text);
+        this.#isFirstCrawl = false;
+        this.#progress.rest(text);
+        break;
+      }
+      case 'summary':
+        this.end();
+        if (this.json) print(jsonLine(event));
+    }
+  };
+
+  end(): void {
+    this.#progress.rest();
+  }
+
+  #visited(event: VisitEvent): void {
+    const { outcome, url, reason = '' } = event;
+    if (outcome === 'error') this.#errors++;
+    if (this.json) this.#progress.above(() => print(jsonLine(event)));
+    else if (outcome === 'error') {
+      // A host's fault is told once, in the summary or as the run's error.
+      if (event.state !== 'queued')
+        this.#log(oneLine(`${event.state === 'gone' ? 'gone   ' : 'failed '}  ${url}: ${reason}`));
+    } else if (outcome !== 'same' && !(outcome === 'new' && this.#isFirstCrawl)) {
+      this.#progress.above(() => print(changeText({ ...event, kind: outcome })));
+    }
+  }
+
+  #log(line: string): void {
+    this.#progress.above(() => process.stderr.write(`${line}\n`));
+  }
+}

@@ -1,0 +1,35 @@
+import type { Diff } from '../../model/block.js';
+import type { ChangeKind } from '../../model/page.js';
+import { oneLine } from '../../model/printable.js';
+import { paint } from '../output.js';
+import { hunkText } from './diff-text.js';
+import { counted } from './words.js';
+
+interface ChangeToTell {
+  readonly kind: ChangeKind | 'new';
+  readonly url: string;
+  readonly reason?: string;
+  readonly diff?: Diff | null;
+}
+
+const COLOURS = { new: 'green', added: 'green', restored: 'green', changed: 'yellow', removed: 'red' } as const;
+const HUNKS_SHOWN = 3;
+const INDENT = ' '.repeat(9);
+
+export function sizeText({ wordsAdded, wordsRemoved }: Diff): string {
+  return `+${wordsAdded} −${wordsRemoved} words`;
+}
+
+/** One change in a line, with a glimpse of its first edits below. */
+export function changeText({ kind, url, reason, diff }: ChangeToTell, time = ''): string {
+  const note = [time, diff ? sizeText(diff) : oneLine(reason ?? '')].filter(Boolean).join(', ');
+  const hunks = diff?.hunks ?? [];
+  const glimpses = hunks.slice(0, HUNKS_SHOWN).map((hunk) => {
+    const brief = { ...hunk, spans: hunk.spans.slice(0, 9) };
+    return hunkText(brief, { context: 40, edit: 100 }).replace(/\s*\n\s*/g, ' ');
+  });
+  if (hunks.length > HUNKS_SHOWN)
+    glimpses.push(paint('dim', `and ${counted(hunks.length - HUNKS_SHOWN, 'more place')}`));
+  const heading = `${paint(COLOURS[kind], kind.padEnd(8))} ${url}${note && paint('dim', `  (${note})`)}`;
+  return [heading, ...glimpses.map((line) => INDENT + line)].join('\n');
+}

@@ -1,0 +1,40 @@
+import type { Hunk, Span } from '../../model/block.js';
+import { printable } from '../../model/printable.js';
+import { hasColour, paint } from '../output.js';
+
+export interface Clipping {
+  /** Characters of unchanged text on each side of an edit. */
+  readonly context: number;
+  /** Characters of one added or removed passage. */
+  readonly edit: number;
+}
+
+/** A hunk with `[-removed-]` and `{+added+}` words, as `git diff --word-diff` marks them. */
+export function hunkText({ spans }: Hunk, clipping: Clipping): string {
+  return spans.map((span, index) => spanText(span, clipping, index === 0, index === spans.length - 1)).join('');
+}
+
+function spanText({ kind, text: raw }: Span, { context, edit }: Clipping, isFirst: boolean, isLast: boolean): string {
+  const text = printable(raw);
+  if (kind === 'kept') {
+    const [head, tail] = [isFirst ? 0 : context, isLast ? 0 : context];
+    return text.length <= head + tail + 10 ? text : `${start(text, head)}${paint('dim', '…')}${end(text, tail)}`;
+  }
+  const clipped = text.length > edit ? `${start(text, edit)}…` : text;
+  const marked = kind === 'added' ? `{+${clipped}+}` : `[-${clipped}-]`;
+  // Pagers reset the colour at each line.
+  return hasColour
+    ? marked
+        .split('\n')
+        .map((line) => paint(kind === 'added' ? 'green' : 'red', line))
+        .join('\n')
+    : marked;
+}
+
+function start(text: string, length: number): string {
+  return text.slice(0, length).replace(/(?<=\s)\S{1,20}$|[\ud800-\udbff]$/, '');
+}
+
+function end(text: string, length: number): string {
+  return text.slice(text.length - length).replace(/^\S{1,20}(?=\s)|^[\udc00-\udfff]/, '');
+}

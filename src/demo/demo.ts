@@ -1,0 +1,68 @@
+import { mkdirSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { crawl, refresh } from '../engine/commands.js';
+import type { RunOptions } from '../engine/options.js';
+import { readRecord } from '../engine/queries.js';
+import { describeFileError, FreshetError } from '../model/errors.js';
+import type { CrawlEvent } from '../model/events.js';
+import { ROUNDS } from './edits.js';
+import { startDemoSite } from './site.js';
+
+export type DemoEvent =
+  | CrawlEvent
+  | { readonly type: 'scene'; readonly command: 'crawl' | 'refresh'; readonly title: string; readonly detail: string };
+
+export interface DemoOptions extends Pick<RunOptions, 'headed' | 'browser' | 'signal'> {
+  /** The folder in which the demo makes a storage of its own. */
+  readonly storage?: string;
+  onEvent(event: DemoEvent): void;
+}
+
+export interface DemoResult {
+  readonly storage: string;
+  readonly exampleUrl: string;
+  /** For a few pages, how often they changed and how long they will now be left. */
+  readonly intervals: readonly { readonly label: string; readonly changes: number; readonly interval: number }[];
+}
+
+const EXAMPLE = '/gear/reed-carbon-paddle';
+
+/** Crawls the bundled site, then revisits it after each round of edits. Undefined if it was stopped. */
+export async function runDemo({
+  storage: parent = tmpdir(),
+  ...options
+}: DemoOptions): Promise<DemoResult | undefined> {
+  const storage = makeStorage(parent);
+  const site = await startDemoSite();
+  try {
+    const detail = `A single-page app of ${site.pages.size} pages at ${site.url}. Its HTML is an empty shell.`;
+    options.onEvent({ type: 'scene', command: 'crawl', title: 'Crawl: Millrace, a shop for river paddlers', detail });
+    // The budget is on the demo's own time scale, so that a few seconds of evidence count.
+    let summary = await crawl({ ...options, storage, seeds: [site.url], delay: '0ms', every: '10s' });
+    for (const round of ROUNDS) {
+      if (summary.interrupted) break;
+      round.apply(site.pages);
+      options.onEvent({ type: 'scene', command: 'refresh', title: round.title, detail: round.detail });
+      summary = await refresh({ ...options, storage, all: true });
+    }
+    if (summary.interrupted) return undefined;
+    const intervals = ['/levels', EXAMPLE, '/about'].flatMap((label) => {
+      const page = readRecord(storage, site.url + label);
+      if (!page?.nextVisitAt || !page.visitedAt) return [];
+      return { label, changes: page.version - 1, interval: Date.parse(page.nextVisitAt) - Date.parse(page.visitedAt) };
+    });
+    return { storage, exampleUrl: site.url + EXAMPLE, intervals };
+  } finally {
+    await site.close();
+  }
+}
+
+function makeStorage(parent: string): string {
+  try {
+    mkdirSync(parent, { recursive: true });
+    return mkdtempSync(join(parent, 'freshet-demo-'));
+  } catch (error) {
+    throw new FreshetError('failure', `Cannot make the demo's storage in ${parent}: ${describeFileError(error)}.`);
+  }
+}
