@@ -1,6 +1,6 @@
 import type { Block } from '../model/block.js';
 import type { SnapshotElement, SnapshotNode } from '../model/snapshot.js';
-import { codeBlock } from './code.js';
+import { codeBlock, languageOf } from './code.js';
 import { Line, type Style } from './line.js';
 import { dataRows, rowBlocks } from './table.js';
 import { findAll, headingLevel, isElement, visibleText } from './tree.js';
@@ -42,6 +42,8 @@ class BlockWriter {
   readonly #lists: List[] = [];
   #headingLevel: number | undefined;
   #followsItem = false;
+  /** Set inside a highlighter's wrapper around a `<pre>`. */
+  #language: string | undefined;
 
   constructor(private readonly isKept: (element: SnapshotElement) => boolean) {}
 
@@ -84,7 +86,7 @@ class BlockWriter {
     }
     switch (element.tag) {
       case 'pre':
-        this.#add(codeBlock(element, this.isKept));
+        this.#add(codeBlock(element, this.isKept, this.#language));
         break;
       case 'hr':
         this.#add({ kind: 'rule', markdown: '---', text: '' });
@@ -106,8 +108,17 @@ class BlockWriter {
         break;
       }
       default:
-        this.#writeChildren(element, style);
+        this.#writeDivision(element, style);
     }
+  }
+
+  #writeDivision(element: SnapshotElement, style: Style): void {
+    const outer = this.#language;
+    const isLanguageLabel = outer !== undefined && element.children?.length === 1 && element.children[0] === outer;
+    if (isLanguageLabel) return;
+    this.#language = languageOf(element) ?? outer;
+    this.#writeChildren(element, style);
+    this.#language = outer;
   }
 
   #writeChildren(element: SnapshotElement, outer: Style): void {

@@ -5,7 +5,11 @@ import { backticksAround } from './line.js';
 import { isElement, visibleChildren } from './tree.js';
 
 /** A `<pre>` as a fenced block, with its indentation; undefined if it is blank. */
-export function codeBlock(pre: SnapshotElement, isKept: (element: SnapshotElement) => boolean): Block | undefined {
+export function codeBlock(
+  pre: SnapshotElement,
+  isKept: (element: SnapshotElement) => boolean,
+  outerLanguage: string | undefined,
+): Block | undefined {
   const pieces: string[] = [];
   const endLine = (): void => {
     if (pieces.length > 0 && !pieces.at(-1)?.endsWith('\n')) pieces.push('\n');
@@ -25,10 +29,11 @@ export function codeBlock(pre: SnapshotElement, isKept: (element: SnapshotElemen
   const text = printable(pieces.join('')).replace(/^\n+/, '').trimEnd();
   if (text === '') return undefined;
   const fence = backticksAround(text, 3);
-  return { kind: 'code', markdown: `${fence}${languageOf(pre)}\n${text}\n${fence}`, text };
+  return { kind: 'code', markdown: `${fence}${languageOf(pre) ?? outerLanguage ?? ''}\n${text}\n${fence}`, text };
 }
 
-function languageOf(pre: SnapshotElement): string {
-  const classes = [pre, ...visibleChildren(pre).slice(0, 1)].map((element) => element.attrs?.class).join(' ');
-  return /\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1] ?? '';
+/** The language that a highlighter named on the element or on its first child. */
+export function languageOf(element: SnapshotElement): string | undefined {
+  const classes = [element, ...visibleChildren(element).slice(0, 1)].map(({ attrs }) => attrs?.class).join(' ');
+  return /\b(?:lang|language|highlight)-(?!default\b|none\b)([\w+#-]+)/.exec(classes)?.[1];
 }

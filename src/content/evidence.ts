@@ -23,6 +23,8 @@ export interface Verdict {
 export type Evidence = (element: SnapshotElement, outline: Outline) => Verdict | undefined;
 
 const LONGEST_AD = 600;
+const TALLEST_BAR = 120;
+const NARROWEST_BAR = 900;
 const MOSTLY_LINKS = 0.6;
 const PARTLY_LINKS = 0.35;
 
@@ -150,10 +152,21 @@ const linksApart: Evidence = (element, outline) => {
     : undefined;
 };
 
+/** For pages without a main landmark: a low strip across the top of the page, with a link in it and hardly any prose. */
+const topBar: Evidence = (element, outline) => {
+  const { headline, main } = outline;
+  const { links, prose, position } = outline.of(element);
+  if (main || !headline || !element.box || position > outline.of(headline).position) return undefined;
+  const [, top, width, height] = element.box;
+  const isStrip = top <= TALLEST_BAR / 2 && height <= TALLEST_BAR && width >= NARROWEST_BAR;
+  const holdsOnlyLinks = element.tag !== 'p' && links > 0 && prose < 30;
+  return isStrip && holdsOnlyLinks ? { kind: 'navigation', reason: 'bar across the top' } : undefined;
+};
+
 const overlay: Evidence = (element, outline) =>
   element.fixed && outline.of(element).characters < LONGEST_AD
     ? { kind: 'furniture', reason: 'floats over the page' }
     : undefined;
 
 /** Strongest first. */
-export const EVIDENCE: readonly Evidence[] = [advertising, landmark, named, suggestions, linksApart, overlay];
+export const EVIDENCE: readonly Evidence[] = [advertising, landmark, named, suggestions, linksApart, topBar, overlay];

@@ -1,5 +1,5 @@
 import type { SnapshotElement } from '../model/snapshot.js';
-import { findAll, headingLevel, isElement } from './tree.js';
+import { findAll, headingLevel, isElement, visibleChildren } from './tree.js';
 
 /** Visible characters under an element, white space aside. */
 export interface Measure {
@@ -11,6 +11,8 @@ export interface Measure {
   readonly position: number;
   readonly parent: SnapshotElement | undefined;
 }
+
+const CORE_SHARE = 0.7;
 
 const isMain = ({ tag, attrs }: SnapshotElement): boolean => tag === 'main' || attrs?.role === 'main';
 const isFurniture = ({ tag }: SnapshotElement): boolean => ['nav', 'aside', 'footer', 'dialog'].includes(tag);
@@ -52,16 +54,29 @@ export class Outline {
     return line;
   }
 
+  /** Sites put their own name in an `<h1>` too, so one that stands with the text is preferred. */
   #findHeadline(): SnapshotElement | undefined {
-    const first = (root: SnapshotElement, level: number, skip: typeof isFurniture): SnapshotElement | undefined =>
-      findAll(root, (element) => headingLevel(element) === level && this.of(element).characters > 0, skip)[0];
-    const isFurnitureOrBanner = (element: SnapshotElement): boolean =>
-      isFurniture(element) || (element.tag === 'header' && this.of(element).parent === this.body);
-    return (
-      (this.main && first(this.main, 1, isFurniture)) ??
-      first(this.body, 1, isFurnitureOrBanner) ??
-      first(this.body, 1, isFurniture)
-    );
+    const isHeadline = (element: SnapshotElement): boolean =>
+      headingLevel(element) === 1 && this.of(element).characters > 0;
+    const candidates = findAll(this.body, isHeadline, isFurniture);
+    const textHolders = this.main ? [this.main] : this.lineage(this.#core());
+    for (const holder of textHolders.filter((element) => element !== this.body)) {
+      const found = candidates.find((candidate) => this.lineage(candidate).includes(holder));
+      if (found) return found;
+    }
+    const isBanner = (element: SnapshotElement): boolean =>
+      element.tag === 'header' && this.of(element).parent === this.body;
+    return candidates.find((candidate) => !this.lineage(candidate).some(isBanner)) ?? candidates[0];
+  }
+
+  /** The innermost element that holds most of the prose. */
+  #core(): SnapshotElement {
+    const holdsMost = (element: SnapshotElement): boolean =>
+      this.of(element).prose > CORE_SHARE * this.of(this.body).prose;
+    let core = this.body;
+    for (let inner: SnapshotElement | undefined = core; inner; inner = visibleChildren(core).find(holdsMost))
+      core = inner;
+    return core;
   }
 
   #measure(
