@@ -24,7 +24,7 @@ export const ROUNDS: readonly Round[] = [
   {
     title: 'Revisit: three pages were edited',
     detail: 'A price, a river level and a deadline, amid the same noise.',
-    apply(pages) {
+    apply(pages): void {
       replace(pages, '/gear/reed-carbon-paddle', '$219', '$189');
       replace(pages, '/levels', '0.82 m', '1.04 m');
       replace(pages, '/returns', '30 days', '14 days');
@@ -33,7 +33,7 @@ export const ROUNDS: readonly Round[] = [
   {
     title: 'Revisit: one page came, one went, and the river rose again',
     detail: 'The page that went still answers 200, and draws "Page not found".',
-    apply(pages) {
+    apply(pages): void {
       replace(pages, '/levels', '1.04 m', '1.37 m');
       pages.delete('/routes/cold-beck');
       pages.set('/routes/fen-cut', {

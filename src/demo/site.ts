@@ -53,7 +53,7 @@ export async function startDemoSite(): Promise<DemoSite> {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     pages,
-    async close() {
+    async close(): Promise<void> {
       server.close().closeAllConnections();
       await once(server, 'close');
     },

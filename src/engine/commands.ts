@@ -4,7 +4,7 @@ import type { Summary } from '../model/events.js';
 import { LIMITS } from '../model/limits.js';
 import type { PageId } from '../model/page.js';
 import type { PageRow } from '../store/pages.js';
-import { explainStorageError } from '../store/storage-error.js';
+import { explainStorageError, isDatabaseError } from '../store/storage-error.js';
 import type { Store } from '../store/store.js';
 import { keepWatching } from './keep-watching.js';
 import type { CrawlOptions, RefreshOptions } from './options.js';
@@ -25,7 +25,7 @@ export function crawl(options: CrawlOptions = {}): Promise<Summary> {
 /** Revisits the pages that are due once, and takes in the new pages that they link to. */
 export function refresh({ all = false, ...options }: RefreshOptions = {}): Promise<Summary> {
   return conduct('refresh', options, async (run) => {
-    run.recorder.reportsAdditions = true;
+    run.recorder.isFirstCrawl = false;
     run.queueDue(0, all ? Number.MAX_SAFE_INTEGER : Date.now() + PART_OF_PERIOD_EARLY * run.scheduler.period);
     await run.drain();
     return whyNothingWasDone(run, []);
@@ -35,13 +35,13 @@ export function refresh({ all = false, ...options }: RefreshOptions = {}): Promi
 /** Crawls, then revisits on the policy's schedule until the signal fires. */
 export function watch(options: CrawlOptions = {}): Promise<Summary> {
   return conduct('watch', options, async (run, seeds) => {
-    run.recorder.reportsAdditions =
-      run.store.pages.nextDueAfter(0) !== null && seeds.every((id) => run.store.pages.get(id).state !== 'queued');
+    const isResumed = run.store.pages.nextDueAfter(0) !== null;
+    run.recorder.isFirstCrawl = !isResumed || seeds.some((id) => run.store.pages.get(id).state === 'queued');
     await run.drain();
-    const { ok, file } = run.summary().pages;
-    const problem = ok + file === 0 && !run.recorder.reportsAdditions ? whyNothingWasDone(run, seeds) : undefined;
+    // A watch that has stored a page before outlasts an outage.
+    const problem = run.store.pages.hasEverStored() ? undefined : whyNothingWasDone(run, seeds);
     if (problem) return problem;
-    run.recorder.reportsAdditions = true;
+    run.recorder.isFirstCrawl = false;
     await keepWatching(run);
     return undefined;
   });
@@ -71,7 +71,8 @@ async function conduct(
     if (problem && !summary.interrupted) throw new FreshetError('failure', problem);
     return summary;
   } catch (error) {
-    throw explainStorageError(error, prepared.folder);
+    // The caller's own errors, thrown from a listener, pass through as they are.
+    throw isDatabaseError(error) ? explainStorageError(error, prepared.folder) : error;
   } finally {
     if (run) options.signal?.removeEventListener('abort', run.stop);
     await run?.close();

@@ -2,15 +2,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Workbench } from '../frontier/workbench.js';
 import { formatDuration } from '../model/duration.js';
 import { type Failure, httpFailure } from '../model/failure.js';
+import { LIMITS } from '../model/limits.js';
 import type { HostId } from '../model/page.js';
 import type { Fetch } from '../site/fetch.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
-import { PLAIN_REQUEST_TIMEOUT } from './manners.js';
+import { type Manners, PLAIN_REQUEST_TIMEOUT } from './manners.js';
 
 export interface HostHealthParts {
   readonly store: Store;
   readonly workbench: Workbench;
+  readonly manners: Manners;
   readonly fetch: Fetch;
   readonly signal: AbortSignal;
   /** How long a host stays given up; Infinity for the rest of the run. */
@@ -25,6 +27,9 @@ interface Health {
   /** The pages that have failed since then, and when the first of them did. */
   readonly failing: Set<number>;
   failingSince?: number;
+  /** The pages whose failure an outage has already explained. */
+  readonly excused: Set<number>;
+  outages: number;
   /** Resolves to whether the host answered. It stays set while the host is down. */
   check?: Promise<boolean> | undefined;
 }
@@ -35,6 +40,9 @@ const RETRY_AFTER_PATIENCE = 50_000;
 /** A host that refuses the very first connection is more likely mistyped than restarting. */
 const FIRST_CONTACT_PATIENCE = 2500;
 const FAILING_PAGES_BEFORE_DOUBT = 8;
+const SILENT_PAGES_BEFORE_DOUBT = 4;
+/** A host that keeps coming back without ever serving a page is given up too. */
+const MOST_OUTAGES = 4;
 
 /** Tells a bad page from a host that is down or wants a pause, and gives up a host that stays away. */
 export class HostHealth {
@@ -53,11 +61,13 @@ export class HostHealth {
     return wait <= 0;
   }
 
-  answered({ hostId }: PageRow, goodUrl: string | undefined): void {
+  answered({ id, hostId }: PageRow, goodUrl: string | undefined): void {
     const health = this.#healthOf(hostId);
     health.goodUrl = goodUrl ?? health.goodUrl;
     health.failing.clear();
+    health.excused.delete(id);
     health.failingSince = undefined;
+    health.outages = 0;
     this.givenUp.delete(hostId);
     this.parts.store.hosts.setTrouble(hostId, null);
   }
@@ -82,13 +92,28 @@ export class HostHealth {
     health.failing.add(page.id);
     if (failure.retryAfter !== undefined || failure.status === 429) {
       this.#stayAway(hostId, failure.retryAfter ?? Math.min(1000 * 2 ** health.failing.size, 16_000), failure.reason);
-    } else if (health.check || failure.status === undefined || health.failing.size >= FAILING_PAGES_BEFORE_DOUBT) {
-      // A server may fail every page and still serve its robots.txt.
-      const url = failure.status === undefined ? robotsUrl(page) : (health.goodUrl ?? robotsUrl(page));
-      health.check ??= this.#check(hostId, url);
-      if (!(await health.check)) return 'host';
+    } else {
+      const url = this.#witness(page, failure);
+      if (url) health.check ??= this.#check(hostId, url);
+      // A page that brings its server down whenever it is asked for is at fault itself.
+      if (health.check && !(await health.check) && !health.excused.has(page.id)) {
+        health.excused.add(page.id);
+        return 'host';
+      }
     }
     return this.parts.workbench.isGivenUp(hostId) ? 'host' : 'page';
+  }
+
+  /** A URL whose answer shows whether the host is up; undefined if the failure gives no cause to doubt that. */
+  #witness(page: PageRow, { status, reason }: Failure): string | undefined {
+    const { failing, goodUrl } = this.#healthOf(page.hostId);
+    const home = new URL('/', page.url).href;
+    // A server may fail every page and still serve its robots.txt. Silence is slow to learn of, so it raises doubt sooner.
+    const isInDoubt = reason.includes('timed out')
+      ? !goodUrl || failing.size >= SILENT_PAGES_BEFORE_DOUBT
+      : failing.size >= FAILING_PAGES_BEFORE_DOUBT;
+    if (isInDoubt) return goodUrl ?? (this.parts.manners.allows(home) ? home : robotsUrl(page));
+    return status === undefined ? robotsUrl(page) : undefined;
   }
 
   #check(host: HostId, url: string): Promise<boolean> {
@@ -96,6 +121,7 @@ export class HostHealth {
       const startedAt = Date.now();
       const failure = await this.#ask(url, PLAIN_REQUEST_TIMEOUT);
       if (failure) this.#waitOut(host, url, failure, OUTAGE_PATIENCE - (Date.now() - startedAt));
+      else if (url.endsWith('/robots.txt')) this.#healthOf(host).check = undefined;
       else this.#clear(host);
       return !failure;
     });
@@ -114,13 +140,13 @@ export class HostHealth {
         failure = await this.#ask(url, Math.min(PLAIN_REQUEST_TIMEOUT, Math.max(endsAt - Date.now(), 1000)));
       }
       this.#clear(host);
-      if (failure) this.#giveUp(host, first.reason, 0);
+      if (failure || ++this.#healthOf(host).outages >= MOST_OUTAGES) this.#giveUp(host, first.reason, 0);
     };
     workbench.hold(host, wait).catch((error: unknown) => signal.aborted || fail(error));
   }
 
   async #ask(url: string, timeout: number): Promise<Failure | undefined> {
-    const reply = await this.parts.fetch(url, { maxBytes: 1, timeout });
+    const reply = await this.parts.fetch(url, { maxBytes: LIMITS.robotsBytes, timeout });
     if (reply.kind === 'failure') return reply.retry === 'never' ? undefined : reply;
     return reply.status >= 500 || reply.status === 429 ? httpFailure(reply.status, undefined, 0) : undefined;
   }
@@ -138,7 +164,7 @@ export class HostHealth {
   #giveUp(id: HostId, reason: string, notBefore: number): void {
     const { store, workbench, restFor } = this.parts;
     store.hosts.setTrouble(id, reason);
-    this.#healthOf(id).failingSince = undefined;
+    Object.assign(this.#healthOf(id), { failingSince: undefined, outages: 0, excused: new Set() });
     this.givenUp.set(id, { host: store.hosts.get(id).host, reason });
     workbench.giveUp(id, Math.max(Date.now() + restFor(), notBefore));
   }
@@ -150,7 +176,7 @@ export class HostHealth {
   }
 
   #healthOf(host: HostId): Health {
-    const health = this.#hosts.get(host) ?? { failing: new Set() };
+    const health = this.#hosts.get(host) ?? { failing: new Set(), excused: new Set(), outages: 0 };
     this.#hosts.set(host, health);
     return health;
   }

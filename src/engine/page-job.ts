@@ -9,7 +9,8 @@ import type { Duplicates } from './duplicates.js';
 import type { HostHealth } from './host-health.js';
 import type { Manners } from './manners.js';
 import type { PageLoader } from './page-loader.js';
-import type { Baseline, Recorder } from './recorder.js';
+import type { Recorder } from './recorder.js';
+import type { Baseline, Versioner } from './versioner.js';
 
 export interface PageJobParts {
   readonly store: Store;
@@ -18,6 +19,7 @@ export interface PageJobParts {
   readonly duplicates: Duplicates;
   readonly loader: PageLoader;
   readonly recorder: Recorder;
+  readonly versioner: Versioner;
   emit(event: VisitEvent): void;
 }
 
@@ -56,7 +58,7 @@ export class PageJob {
       return this.#finish(id, []);
     }
 
-    const baseline = recorder.baselineOf(page);
+    const baseline = this.parts.versioner.baselineOf(page);
     const finding = await this.#look(page, baseline, turn);
     if (finding.kind === 'failure') return this.#retryOrFail(page, finding);
     const { reading } = finding;

@@ -22,6 +22,7 @@ import type { Prepared } from './prepare.js';
 import { Recorder } from './recorder.js';
 import { Scheduler } from './scheduler.js';
 import { chooseSchemes } from './seeds.js';
+import { Versioner } from './versioner.js';
 
 /** The parts of one crawl, refresh or watch, joined together. */
 export class Run {
@@ -64,7 +65,8 @@ export class Run {
     const intake = new Intake(store, scope, frontier);
     const duplicates = new Duplicates(store, intake);
     const scheduler = new Scheduler(store, scope, settings);
-    const recorder = new Recorder({ store, settings, frontier, intake, duplicates, scheduler });
+    const versioner = new Versioner(store.versions, settings);
+    const recorder = new Recorder({ store, settings, frontier, intake, duplicates, scheduler, versioner });
     const { fetch } = this.#http;
     const manners = new Manners(fetch, workbench, (host, origin, robots) =>
       intake.liftRobotsRefusals(host, origin, robots),
@@ -73,6 +75,7 @@ export class Run {
       command === 'watch' ? Math.min(Math.max(scheduler.period / 4, 5 * SECOND), 10 * MINUTE) : Infinity;
     const health = new HostHealth({
       store,
+      manners,
       workbench,
       fetch,
       signal,
@@ -84,6 +87,7 @@ export class Run {
     const loader = new PageLoader({ store, settings, scope, workbench, manners, health, visitor, signal });
     this.#job = new PageJob({
       store,
+      versioner,
       manners,
       health,
       duplicates,

@@ -95,7 +95,7 @@ export async function runLoop(parts: LoopParts): Promise<void> {
       statisticsOptions: { persistenceOptions: { enable: false } },
       log: new Log({ level: LogLevel.OFF }),
       autoscaledPoolOptions: {
-        async isTaskReadyFunction() {
+        async isTaskReadyFunction(): Promise<boolean> {
           // Crawlee takes Ctrl-C for itself, which is for freshet's caller to handle.
           for (const listener of process.listeners('SIGINT')) {
             if (listener.name === 'sigintHandler' && !ownListeners.has(listener)) process.off('SIGINT', listener);
@@ -108,7 +108,7 @@ export async function runLoop(parts: LoopParts): Promise<void> {
         },
         isFinishedFunction: async () => signal.aborted || queue.isFinished(),
       },
-      async requestHandler({ request }) {
+      async requestHandler({ request }): Promise<void> {
         const page = Number(request.id);
         const turn = queue.turns.get(page) as Turn;
         const retryAt = await parts

@@ -7,7 +7,7 @@ export function bfs({ hostOf }: StrategyContext): Strategy {
   return {
     seeded: (page) => queue.offer(page, FIRST),
     swept: (page) => queue.offer(page, 0),
-    visited(page, links) {
+    visited(page, links): void {
       queue.remove(page);
       for (const link of links) queue.offer(link.page, 0);
     },

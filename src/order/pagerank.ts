@@ -29,12 +29,12 @@ export function pagerank({ hostOf, recomputeEvery }: StrategyContext): Strategy 
     recomputeEvery ?? Math.max(FEWEST_VISITS_BETWEEN_RUNS, (graph.pageCount + graph.linkCount) / GRAPH_SIZE_PER_VISIT);
 
   return {
-    seeded(page) {
+    seeded(page): void {
       start(page);
       queue.offer(page, FIRST);
     },
     swept: (page) => queue.offer(page, start(page)),
-    visited(page, links) {
+    visited(page, links): void {
       queue.remove(page);
       graph.setLinks(
         page,
@@ -47,7 +47,7 @@ export function pagerank({ hostOf, recomputeEvery }: StrategyContext): Strategy 
       }
       visitsSinceRun++;
     },
-    next(isReady) {
+    next(isReady): PageId | undefined {
       // Running here, not in `visited`, makes the replay of a whole crawl cost one run.
       if (visitsSinceRun >= visitsBetweenRuns()) {
         graph.rankInto(scores);

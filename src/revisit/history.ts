@@ -1,5 +1,5 @@
 import { changeRate } from './change-rate.js';
-import type { Policy, PolicyContext } from './policy.js';
+import type { Estimate, Policy, PolicyContext } from './policy.js';
 
 const LEAST_WEIGHT = 1 / 3;
 const GREATEST_WEIGHT = 2;
@@ -11,7 +11,7 @@ const GREATEST_WEIGHT = 2;
 export function history({ period, historyOf }: PolicyContext): Policy {
   return {
     observed: () => [],
-    estimate(page) {
+    estimate(page): Estimate {
       const rate = changeRate(historyOf(page), period());
       // The prior alone gives ln 2 changes a period, and so a weight of one.
       const weight = Math.sqrt((rate * period()) / Math.LN2);

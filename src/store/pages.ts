@@ -84,6 +84,10 @@ export class Pages {
     return this.db.value('SELECT coalesce(max(visit_order), 0) + 1 FROM pages WHERE visit_order IS NOT NULL');
   }
 
+  hasEverStored(): boolean {
+    return this.db.get('SELECT 1 FROM pages WHERE changed_at IS NOT NULL') !== undefined;
+  }
+
   seeds(): PageStub[] {
     return this.db.all(`SELECT ${STUB_COLUMNS} FROM pages WHERE is_seed ORDER BY id`);
   }
