@@ -1,0 +1,11 @@
+import { defineConfig } from '@playwright/test';
+import { findBrowser } from './src/visit/find-browser.js';
+
+export default defineConfig({
+  testDir: 'test/e2e',
+  workers: 1,
+  timeout: 180_000,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  use: { launchOptions: { executablePath: await findBrowser() } },
+});

@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { descendantsOf, freshet, start, stillRunning } from '../support/cli.js';
+import { tempFolder } from '../support/folder.js';
+import { graph, page, serve } from '../support/serve.js';
+
+/** Starts a crawl, and returns once three pages are stored and the fourth hangs. */
+async function crawlUntilStuck() {
+  const cwd = tempFolder();
+  const site = await serve({ ...graph({ '': ['a', 'b', 'stuck'], a: [], b: [], last: [] }), '/stuck': () => {} });
+  const words = ['crawl', site.url, '--delay', '0ms', '--json'];
+  const running = start(words, { cwd });
+  await expect.poll(() => [running.lines().length, site.hits('/stuck')]).toEqual([3, 1]);
+  site.routes['/stuck'] = page('stuck', undefined, { nav: ['/last'] });
+  return { cwd, site, words, running, browser: descendantsOf(running.child.pid) };
+}
+
+test.each([
+  ['SIGINT', 130],
+  ['SIGKILL', null],
+])('after %s no browser is left, and the same command resumes', async (signal, status) => {
+  const { cwd, site, words, running, browser } = await crawlUntilStuck();
+  expect(browser.length).toBeGreaterThan(1);
+  running.child.kill(signal);
+  expect(await running.ended).toMatchObject({ status, stderr: '' });
+  expect(running.lines().at(-1).interrupted).toBe(signal === 'SIGINT' ? true : undefined);
+  await expect.poll(() => stillRunning(browser)).toEqual([]);
+
+  expect((await freshet(words, { cwd })).lines().at(-1)).toMatchObject({ new: 2, pages: { ok: 5, queued: 0 } });
+  expect(['/', '/a', '/b', '/last'].map(site.hits)).toEqual([1, 1, 1, 1]);
+});
+
+test('during a crawl readers work and a second writer is refused; a killed browser is started again', async () => {
+  const { cwd, running, browser } = await crawlUntilStuck();
+  expect((await freshet(['export'], { cwd })).lines()).toHaveLength(3);
+  expect(await freshet(['refresh'], { cwd })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('in use by another crawl'),
+  });
+  process.kill(browser[0], 'SIGKILL');
+  expect((await running.ended).status).toBe(0);
+  expect(running.lines().at(-1)).toMatchObject({ new: 5, error: 0 });
+});

@@ -1,0 +1,58 @@
+import { Configuration, LogLevel, log, PlaywrightCrawler } from 'crawlee';
+import { expect, test } from 'vitest';
+import { createRequestQueue } from '../../src/index.js';
+import { findBrowser } from '../../src/visit/find-browser.js';
+import { graph, serve } from '../support/serve.js';
+
+log.setLevel(LogLevel.OFF);
+
+const EDGES = { p1: ['p2', 'p3'], p2: ['p4', 'p5'], p3: ['p5', 'p6', 'p1'], p4: [], p5: ['p8'], p6: [], p8: [] };
+
+async function orderUnder(options, { failOnce, ...crawlerOptions } = {}) {
+  const site = await serve(graph(EDGES));
+  const requestQueue = await createRequestQueue(options);
+  const order = [];
+  const crawler = new PlaywrightCrawler(
+    {
+      requestQueue,
+      maxConcurrency: 1,
+      launchContext: {
+        launchOptions: {
+          executablePath: await findBrowser(),
+          args: ['--disable-background-networking', '--disable-component-update', '--disable-sync'],
+        },
+      },
+      async requestHandler({ request, page, enqueueLinks }) {
+        order.push(await page.title());
+        if (order.at(-1) === failOnce && request.retryCount === 0) throw new Error('once');
+        await enqueueLinks(requestQueue.linksFrom(request));
+      },
+      ...crawlerOptions,
+    },
+    new Configuration({ persistStorage: false, purgeOnStart: false }),
+  );
+  await crawler.run(['p1', 'p2', 'p3'].map((name) => `${site.url}/${name}`));
+  return order.join(' ');
+}
+
+test('the queue reorders a stock PlaywrightCrawler as scores move', async () => {
+  expect(await orderUnder({ strategy: 'bfs' })).toBe('p1 p2 p3 p4 p5 p6 p8');
+  expect(await orderUnder({ strategy: 'pagerank', recomputeEvery: 3 })).toBe('p1 p2 p3 p5 p8 p4 p6');
+});
+
+test("Crawlee's retries and request limit work through the queue", async () => {
+  expect(await orderUnder({ strategy: 'bfs' }, { failOnce: 'p2', maxRequestsPerCrawl: 4 })).toBe('p1 p2 p2 p3 p4');
+});
+
+test('a request is queued once, and keeps its label', async () => {
+  const queue = await createRequestQueue();
+  await queue.addRequest({ url: 'https://a.test/', label: 'home' });
+  expect(await queue.addRequest({ url: 'https://a.test/' })).toMatchObject({
+    wasAlreadyPresent: true,
+    wasAlreadyHandled: false,
+  });
+  const request = await queue.fetchNextRequest();
+  expect([request.label, await queue.isEmpty(), await queue.isFinished()]).toEqual(['home', true, false]);
+  await queue.markRequestHandled(request);
+  expect([await queue.isFinished(), await queue.handledCount()]).toEqual([true, 1]);
+});

@@ -1,0 +1,102 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { addressOf } from '../../src/model/url.js';
+import { Database } from '../../src/store/database.js';
+import { MIGRATIONS } from '../../src/store/migrations.js';
+import { SettingsFile } from '../../src/store/settings-file.js';
+import { explainStorageError } from '../../src/store/storage-error.js';
+import { Store } from '../../src/store/store.js';
+import { tempFolder } from '../support/folder.js';
+
+const addPage = (store, url) =>
+  store.pages.add(
+    addressOf(url),
+    { hostId: store.hosts.idFor(url), state: 'queued', skipReason: null, depth: 0 },
+    null,
+  );
+const openDatabase = (folder) => new Database(join(folder, 'freshet.db'), { readOnly: false });
+
+test('a second writer is refused until the first closes, while readers see what is committed', () => {
+  const folder = tempFolder();
+  const writer = Store.openForWriting(folder);
+  addPage(writer, 'https://a.test/1');
+  expect(() => Store.openForWriting(folder)).toThrow('in use by another crawl');
+  writer.transaction(() => {
+    addPage(writer, 'https://a.test/2');
+    const reader = Store.openForReading(folder);
+    expect(reader.tallies.pages().pages.queued).toBe(1);
+    reader.close();
+  });
+  writer.close();
+  Store.openForWriting(folder).close();
+});
+
+test('a transaction that fails leaves nothing', () => {
+  const store = Store.openForWriting(tempFolder());
+  expect(() =>
+    store.transaction(() => [addPage(store, 'https://a.test/'), addPage(store, 'https://a.test/')]),
+  ).toThrow();
+  expect(store.pages.find('https://a.test/')).toBeUndefined();
+  store.close();
+});
+
+test('a later migration keeps what is stored, and one that fails changes nothing', () => {
+  const folder = tempFolder();
+  const store = Store.openForWriting(folder);
+  addPage(store, 'https://a.test/');
+  store.close();
+  const db = openDatabase(folder);
+  const step = "ALTER TABLE pages ADD COLUMN extra TEXT DEFAULT 'x'";
+  expect(() => db.migrate([...MIGRATIONS, `${step}; NONSENSE`])).toThrow();
+  expect(db.schemaVersion()).toBe(MIGRATIONS.length);
+  db.migrate([...MIGRATIONS, step]);
+  expect(db.all('SELECT url, extra FROM pages')).toEqual([{ url: 'https://a.test/', extra: 'x' }]);
+  db.close();
+});
+
+test.each([
+  ['PRAGMA user_version = 999', 'newer version of freshet'],
+  ['CREATE TABLE other (x)', 'not a freshet database'],
+])('a database made by "%s" is refused and left as it is', (sql, message) => {
+  const folder = tempFolder();
+  const db = openDatabase(folder);
+  db.run(sql);
+  db.close();
+  const before = readFileSync(db.path);
+  expect(() => Store.openForWriting(folder)).toThrow(message);
+  expect(() => Store.openForReading(folder)).toThrow(message);
+  expect(readFileSync(db.path)).toEqual(before);
+});
+
+test('a damaged database is named as such', () => {
+  const folder = tempFolder();
+  writeFileSync(join(folder, 'freshet.db'), 'no database at all'.repeat(100));
+  expect(() => Store.openForWriting(folder)).toThrow('its database is damaged');
+});
+
+test('a full disk is named as such', () => {
+  const db = openDatabase(tempFolder());
+  db.run('CREATE TABLE filler (x)');
+  db.get('PRAGMA max_page_count = 3');
+  expect(() => {
+    try {
+      db.transaction(() => db.run('INSERT INTO filler VALUES (zeroblob(100000))'));
+    } catch (error) {
+      throw explainStorageError(error, 'here');
+    }
+  }).toThrow('Cannot use the storage at here: the disk is full.');
+  db.close();
+});
+
+test('settings that were edited in a Windows editor are read, and a mistake in them is named', () => {
+  const folder = join(tempFolder(), 'storage');
+  mkdirSync(folder);
+  const read = (text) => {
+    writeFileSync(join(folder, 'settings.json'), text);
+    return new SettingsFile(folder).read();
+  };
+  expect(read('\uFEFF{\r\n"delay": "1s"\r\n}\r\n')).toEqual({ delay: '1s' });
+  expect(() => read('{"delay": 1}')).toThrow(/"delay" in .*settings.json must be a duration/);
+  expect(() => read('{"delay"')).toThrow('is not valid JSON');
+});

@@ -1,0 +1,29 @@
+import { readChanges, readRecords } from '../../src/engine/queries.js';
+import { crawl, refresh } from '../../src/index.js';
+import { tempFolder } from './folder.js';
+
+/** The library on a fresh storage. A site's URLs come back as paths. */
+export function crawlerOf(site) {
+  const storage = tempFolder();
+  const path = (url) => url.replace(site.url, '');
+  const run = async (command, options) => {
+    const visits = [];
+    const onEvent = (event) => event.type === 'visit' && visits.push({ ...event, path: path(event.url) });
+    const summary = await command({ storage, delay: '0ms', onEvent, ...options });
+    return { summary, visits, outcomes: Object.fromEntries(visits.map((visit) => [visit.path, visit.outcome])) };
+  };
+  const pages = () =>
+    Object.fromEntries([...readRecords(storage, { all: true })].map((record) => [path(record.url), record]));
+  return {
+    storage,
+    pages,
+    crawl: ({ seeds = ['/'], ...options } = {}) =>
+      run(crawl, { seeds: seeds.map((seed) => (seed.startsWith('/') ? site.url + seed : seed)), ...options }),
+    refresh: (options = {}) => run(refresh, { all: true, ...options }),
+    stored: () =>
+      Object.keys(pages())
+        .filter((key) => pages()[key].state === 'ok')
+        .sort(),
+    changes: () => [...readChanges(storage, 0)].map((change) => `${change.kind} ${path(change.url)}`),
+  };
+}

@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    dir: 'test',
+    include: ['**/*.test.ts'],
+    setupFiles: ['test/support/seed.ts'],
+    // Each worker may run a Chromium of its own.
+    maxWorkers: 2,
+    testTimeout: 90_000,
+    expect: { poll: { timeout: 30_000 } },
+  },
+});
