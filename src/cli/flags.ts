@@ -21,11 +21,16 @@ export function versionNumber(text: string): number {
   return Number(text);
 }
 
+/** `Date` would take 31 February for 3 March. */
+function isOnCalendar(day: string): boolean {
+  return new Date(day).toJSON()?.startsWith(day) ?? false;
+}
+
 /** A time, given as a duration back from now or as a date. */
 export function pastTime(text: string): number {
   const ago = parseDuration(text);
   const time = ago === undefined ? (/^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text) : NaN) : Date.now() - ago;
-  if (Number.isNaN(time))
+  if (Number.isNaN(time) || (ago === undefined && !isOnCalendar(text.slice(0, 10))))
     throw new InvalidArgumentError('Give a duration with a unit, such as 2d, or a date, such as 2026-01-31.');
   return time;
 }

@@ -1,4 +1,4 @@
-import type { CrawlEvent, Summary, VisitEvent } from '../model/events.js';
+import type { CrawlEvent, VisitEvent } from '../model/events.js';
 import { oneLine } from '../model/printable.js';
 import { jsonLine, print } from './output.js';
 import { ProgressLine } from './progress-line.js';
@@ -9,14 +9,9 @@ import { localTime } from './text/words.js';
 export class Reporter {
   readonly #progress = new ProgressLine();
   #errors = 0;
-  #isFirstCrawl: boolean;
+  #hasIdled = false;
 
-  constructor(
-    command: Summary['command'],
-    private readonly json: boolean,
-  ) {
-    this.#isFirstCrawl = command !== 'refresh';
-  }
+  constructor(private readonly json: boolean) {}
 
   readonly onEvent = (event: CrawlEvent): void => {
     switch (event.type) {
@@ -31,8 +26,8 @@ export class Reporter {
         break;
       case 'idle': {
         const text = `Watching; ${event.until ? `the next visit is at ${localTime(event.until)}` : 'no visit is planned'}. Ctrl-C stops.`;
-        if (this.#isFirstCrawl && !process.stderr.isTTY) this.#log(text);
-        this.#isFirstCrawl = false;
+        if (!this.#hasIdled && !process.stderr.isTTY) this.#log(text);
+        this.#hasIdled = true;
         this.#progress.rest(text);
         break;
       }
@@ -47,15 +42,15 @@ export class Reporter {
   }
 
   #visited(event: VisitEvent): void {
-    const { outcome, url, reason = '' } = event;
+    const { outcome, change, url, reason = '' } = event;
     if (outcome === 'error') this.#errors++;
     if (this.json) this.#progress.above(() => print(jsonLine(event)));
     else if (outcome === 'error') {
       // A host's fault is told once, in the summary or as the run's error.
       if (event.state !== 'queued')
         this.#log(oneLine(`${event.state === 'gone' ? 'gone   ' : 'failed '}  ${url}: ${reason}`));
-    } else if (outcome !== 'same' && !(outcome === 'new' && this.#isFirstCrawl)) {
-      this.#progress.above(() => print(changeText({ ...event, kind: outcome })));
+    } else if (change) {
+      this.#progress.above(() => print(changeText({ ...event, kind: change })));
     }
   }
 

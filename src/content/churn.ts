@@ -20,7 +20,8 @@ export function maskChurn(text: string): string {
   return text.replace(CHURN, '…');
 }
 
-const CACHE_BUSTER = /^(_|cb|cachebust(er)?|nocache|ts|timestamp|rand|sid|sessionid|phpsessid|jsessionid)$/i;
+const CACHE_BUSTER = /^(_|cb|cachebust(er)?|nocache|ts|timestamp|rand)$/i;
+const SESSION = /^(sid|sessionid|phpsessid|jsessionid)=.{16}/i;
 /** These name a video or a topic on a page's URL, but a build on a file's. */
 const FILE_VERSION = /^(v|ver|t|rev|hash)$/i;
 const FILE = /\.(png|jpe?g|gif|webp|avif|svg|ico|pdf|zip)$/i;
@@ -29,10 +30,12 @@ const FILE = /\.(png|jpe?g|gif|webp|avif|svg|ico|pdf|zip)$/i;
 export function steadyTarget(target: string): string {
   const url = addressOf(target)?.url;
   if (!url || url.includes('#')) return url ?? target;
+  const anchor = /#.+/.exec(target)?.[0] ?? '';
   const [path, query] = splitQuery(url);
   const churns = (pair: string): boolean =>
+    SESSION.test(pair) ||
     CACHE_BUSTER.test(parameterName(pair)) ||
     (FILE_VERSION.test(parameterName(pair)) && (FILE.test(path) || /=\d{10,13}$/.test(pair)));
   const kept = query.split('&').filter((pair) => pair !== '' && !churns(pair));
-  return kept.length > 0 ? `${path}?${kept.join('&')}` : path;
+  return (kept.length > 0 ? `${path}?${kept.join('&')}` : path) + anchor;
 }

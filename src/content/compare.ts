@@ -3,9 +3,11 @@ import { maskChurn, steadyTarget } from './churn.js';
 import { splitWords } from './edits.js';
 
 /** What a block says and where it points, less its markup and what is known to churn. */
-export function blockKey({ kind, text, targets = [] }: Block): string {
+export function blockKey({ kind, text, markdown, targets = [] }: Block): string {
   const words = kind === 'code' ? text : maskChurn(text.replace(/[ \n]+/g, ' '));
-  return [words, ...targets.map(steadyTarget)].join(' ').trim();
+  // Striking a price out says something, as no other emphasis does.
+  const struck = kind === 'code' ? [] : (markdown.match(/~~[^~]+~~/g) ?? []);
+  return [words, ...struck, ...targets.map(steadyTarget)].filter((part) => part !== '').join(' ');
 }
 
 export function blockKeys(blocks: readonly Block[]): string[] {

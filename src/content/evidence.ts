@@ -110,10 +110,12 @@ const named: Evidence = (element, outline) => {
   const names = namesOf(element, useId || (links > 1 && outline.linkDensity(element) >= MOSTLY_LINKS));
   for (const name of names) {
     const reason = `named "${name}"`;
-    if (AD_NAMES.has(name) && characters <= LONGEST_AD) return { kind: 'advertising', reason };
+    // A shop's own offer is called a promo too.
+    const isOwnOffer = name === 'promo' && names.some((other) => other === 'price' || other === 'code');
+    if (AD_NAMES.has(name) && !isOwnOffer && characters <= LONGEST_AD) return { kind: 'advertising', reason };
     if (element.tag === 'button' && (name === 'copy' || name === 'clipboard')) return { kind: 'furniture', reason };
     if (element.inline || isTitled(element)) continue;
-    if (FURNITURE_NAMES.has(name) && (name !== 'footer' || !isWithin(element, outline, ['article', 'li']))) {
+    if (FURNITURE_NAMES.has(name) && (name === 'newsletter' || !isWithin(element, outline, ['article', 'li']))) {
       return { kind: 'furniture', reason };
     }
     if (NAVIGATION_NAMES.has(name) || name === 'footer') {
@@ -163,8 +165,9 @@ const topBar: Evidence = (element, outline) => {
   return isStrip && holdsOnlyLinks ? { kind: 'navigation', reason: 'bar across the top' } : undefined;
 };
 
+/** Within a main landmark, what floats belongs to the page, as a bar with its price does. */
 const overlay: Evidence = (element, outline) =>
-  element.fixed && outline.of(element).characters < LONGEST_AD
+  element.fixed && !outline.main && outline.of(element).characters < LONGEST_AD
     ? { kind: 'furniture', reason: 'floats over the page' }
     : undefined;
 

@@ -6,7 +6,7 @@ const LONGEST_NOTICE = 400;
 const NOT_FOUND =
   /^(oops\W*|sorry\W*)?(error\W*)?(404\W*(error)?|(404\W*)?((the |this )?(page|file|document|article|product|item) )?(was |is |could |can)?(not found|not be found|does not exist|doesn['’]t exist)\W*(404\W*)?)$|^(404\W*)?(页面|网页)(不存在|未找到)|^找不到(页面|网页)/i;
 const TROUBLE =
-  /try again (later|shortly|in a)|temporarily unavailable|service unavailable|something went wrong|internal server error|bad gateway|(down for|under) maintenance|too many requests|(failed to|could not|couldn['’]t) load|稍后(再|重)试|系统(繁忙|维护)/i;
+  /try again (later|shortly|in a)|temporarily unavailable|service unavailable|something went wrong|internal server error|bad gateway|down for maintenance|(site|service|system) is (currently )?under maintenance|too many requests|(failed to|could not|couldn['’]t) load|稍后(再|重)试|系统(繁忙|维护)/i;
 
 /** Whether a page that answered 200 is only a notice in place of content. */
 export function standInKind({ blocks }: Content): 'not-found' | 'trouble' | 'empty' | undefined {

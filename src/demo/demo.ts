@@ -9,9 +9,7 @@ import type { CrawlEvent } from '../model/events.js';
 import { ROUNDS } from './edits.js';
 import { startDemoSite } from './site.js';
 
-export type DemoEvent =
-  | CrawlEvent
-  | { readonly type: 'scene'; readonly command: 'crawl' | 'refresh'; readonly title: string; readonly detail: string };
+export type DemoEvent = CrawlEvent | { readonly type: 'scene'; readonly title: string; readonly detail: string };
 
 export interface DemoOptions extends Pick<RunOptions, 'headed' | 'browser' | 'signal'> {
   /** The folder in which the demo makes a storage of its own. */
@@ -37,13 +35,13 @@ export async function runDemo({
   const site = await startDemoSite();
   try {
     const detail = `A single-page app of ${site.pages.size} pages at ${site.url}. Its HTML is an empty shell.`;
-    options.onEvent({ type: 'scene', command: 'crawl', title: 'Crawl: Millrace, a shop for river paddlers', detail });
+    options.onEvent({ type: 'scene', title: 'Crawl: Millrace, a shop for river paddlers', detail });
     // The budget is on the demo's own time scale, so that a few seconds of evidence count.
     let summary = await crawl({ ...options, storage, seeds: [site.url], delay: '0ms', every: '10s' });
     for (const round of ROUNDS) {
       if (summary.interrupted) break;
       round.apply(site.pages);
-      options.onEvent({ type: 'scene', command: 'refresh', title: round.title, detail: round.detail });
+      options.onEvent({ type: 'scene', title: round.title, detail: round.detail });
       summary = await refresh({ ...options, storage, all: true });
     }
     if (summary.interrupted) return undefined;

@@ -26,9 +26,13 @@ export function crawl(options: CrawlOptions = {}): Promise<Summary> {
 export function refresh({ all = false, ...options }: RefreshOptions = {}): Promise<Summary> {
   return conduct('refresh', options, async (run) => {
     run.recorder.isFirstCrawl = false;
-    run.queueDue(0, all ? Number.MAX_SAFE_INTEGER : Date.now() + PART_OF_PERIOD_EARLY * run.scheduler.period);
+    const { pages } = run.store;
+    const until = Date.now() + PART_OF_PERIOD_EARLY * run.scheduler.period;
+    const due = all ? pages.dueOrNoAlias(until) : pages.due(0, until);
+    run.revisit(due);
     await run.drain();
-    return whyNothingWasDone(run, []);
+    // With nothing due, a seed that was mistyped long ago must not fail every cron job.
+    return due.length > 0 || !pages.hasEverStored() ? whyNothingWasDone(run, []) : undefined;
   });
 }
 

@@ -1,7 +1,9 @@
-import { steadyTarget } from '../content/churn.js';
 import { blockKeys } from '../content/compare.js';
+import type { Frontier } from '../frontier/frontier.js';
 import type { Content } from '../model/block.js';
 import { hashOf } from '../model/hash.js';
+import type { PageId } from '../model/page.js';
+import { addressOf } from '../model/url.js';
 import { parametersOf, stemOf } from '../site/aliases.js';
 import type { PageRow, PageStub } from '../store/pages.js';
 import type { Store } from '../store/store.js';
@@ -15,17 +17,20 @@ const COUNTS_ON = /^(?![01]$)\d+$/;
 export class Duplicates {
   /** For each learned parameter, the pages that it has applied to in this run. */
   readonly #uses = new Map<string, number>();
+  /** For each page that waits for its original, the time from which a visit to that counts. */
+  readonly #awaiting = new Map<PageId, number>();
 
   constructor(
     private readonly store: Store,
     private readonly intake: Intake,
+    private readonly frontier: Frontier,
   ) {}
 
   /** Equal for pages that are one. Null for a page without content, which proves nothing. */
   static fingerprint(url: string, { blocks }: Content): string | null {
     const stem = stemOf(url);
     // A page's links to itself follow the spelling that it was loaded by.
-    const leadsAway = (target: string): boolean => stemOf(steadyTarget(target)) !== stem;
+    const leadsAway = (target: string): boolean => stemOf(addressOf(target)?.url ?? target) !== stem;
     const keys = blockKeys(blocks.map((block) => ({ ...block, targets: block.targets?.filter(leadsAway) })));
     return keys.length === 0 ? null : hashOf([stem, ...keys].join(' '));
   }
@@ -47,6 +52,29 @@ export class Duplicates {
     return undefined;
   }
 
+  /**
+   * Whether a page must wait for a revisit of the page that it may repeat, which this then asks for.
+   * Compared with a stale copy, a new spelling of an edited page would pass for a page of its own.
+   */
+  awaitsOriginal(page: PageRow, freshSince: number): boolean {
+    const original = this.#likelyOriginal(page);
+    const since = this.#awaiting.get(page.id) ?? freshSince;
+    if (original?.state !== 'ok' || original.nextVisitAt === null || (original.visitedAt ?? 0) >= since) {
+      this.#awaiting.delete(page.id);
+      return false;
+    }
+    this.#awaiting.set(page.id, since);
+    this.frontier.revisit(original);
+    return true;
+  }
+
+  /** What only repeated a page may now be all that is left of it. */
+  sawRemoved(original: PageRow): void {
+    for (const duplicate of this.store.pages.skippedOn(original.hostId, 'duplicate')) {
+      if (duplicate.sameAs === original.id && duplicate.nextVisitAt !== null) this.frontier.revisit(duplicate);
+    }
+  }
+
   sawDuplicate(duplicate: PageRow, original: PageRow): void {
     for (const { name, value, without } of parametersOf(duplicate.url)) {
       if (without === original.url) this.store.parameters.addDuplicate(duplicate.hostId, name, value);
@@ -61,8 +89,18 @@ export class Duplicates {
       this.store.parameters.markMatters(page.hostId, name, value);
       for (const skipped of this.store.pages.skippedOn(page.hostId, 'duplicate')) {
         const hasParameter = parametersOf(skipped.url).some((parameter) => parameter.name === name);
-        if (hasParameter && skipped.visitedAt === null) this.intake.requeue(skipped);
+        if (hasParameter && skipped.checkedAt === null) this.intake.requeue(skipped);
       }
     }
+  }
+
+  #likelyOriginal(page: PageRow): PageRow | undefined {
+    const { pages, parameters } = this.store;
+    if (page.state !== 'queued')
+      return page.skipReason === 'duplicate' && page.sameAs ? pages.get(page.sameAs) : undefined;
+    const plainer = parametersOf(page.url)
+      .filter(({ name, value }) => !parameters.evidence(page.hostId, name, value).matters)
+      .flatMap(({ without }) => pages.find(without) ?? []);
+    return plainer[0] && pages.get(plainer[0].id);
   }
 }

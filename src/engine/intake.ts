@@ -10,6 +10,11 @@ import type { Store } from '../store/store.js';
 /** The refusals that depend on the settings, the seeds or the path to a page, and so may be lifted without a visit. */
 const LIFTABLE: ReadonlySet<SkipReason | null> = new Set(['out-of-scope', 'excluded', 'too-deep', 'nofollow']);
 
+/** A seed's redirect makes its target a seed, unless the seed has had content: it may be away only for maintenance. */
+export function passesOnSeed({ isSeed, version }: PageRow): boolean {
+  return isSeed === 1 && version === 0;
+}
+
 /** Decides of each URL that is found whether it is queued or skipped, and keeps that true as the scope moves. */
 export class Intake {
   constructor(
@@ -44,9 +49,11 @@ export class Intake {
     );
   }
 
-  /** A redirect is a page's only link, and adds nothing to the depth. A seed's target is a seed. */
+  /** A redirect is a page's only link, and adds nothing to the depth. */
   addRedirect(page: PageRow, address: Address): PageStub {
-    const target = page.isSeed ? this.addSeed(address, page.id) : this.#admit(address, page.depth, page.id, true);
+    const target = passesOnSeed(page)
+      ? this.addSeed(address, page.id)
+      : this.#admit(address, page.depth, page.id, true);
     this.#link(page, [target], true);
     return target;
   }

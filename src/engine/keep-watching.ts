@@ -14,7 +14,7 @@ export async function keepWatching(run: Run): Promise<void> {
   const feed = (): void => {
     // One millisecond short of now, since a visit stored in this millisecond may plan the next for the same one.
     const until = Date.now() - 1;
-    run.queueDue(Math.min(fedUntil, until), until);
+    run.revisit(run.store.pages.due(Math.min(fedUntil, until), until));
     fedUntil = until;
   };
   let announced: number | undefined;

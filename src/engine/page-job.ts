@@ -7,6 +7,7 @@ import type { Store } from '../store/store.js';
 import { confirm, type Finding } from './confirm.js';
 import type { Duplicates } from './duplicates.js';
 import type { HostHealth } from './host-health.js';
+import { InputFaults } from './input-faults.js';
 import type { Manners } from './manners.js';
 import type { PageLoader } from './page-loader.js';
 import type { Recorder } from './recorder.js';
@@ -26,15 +27,17 @@ export interface PageJobParts {
 /** The pause before each further try. A server that says when to come back gets more tries. */
 const BACKOFF = [1000, 3000];
 const TRIES_WHEN_ASKED_TO_WAIT = 6;
+const ORIGINAL_POLL = 200;
 
 /** Takes one leased page from robots.txt to the store. */
 export class PageJob {
   /** The tries that each unfinished page has used up. */
   readonly #tries = new Map<PageId, number>();
-  /** Scripts and data that failed at every try of some page, and are no reason to try another again. */
-  readonly #brokenInputs = new Set<string>();
+  readonly #inputFaults: InputFaults;
 
-  constructor(private readonly parts: PageJobParts) {}
+  constructor(private readonly parts: PageJobParts) {
+    this.#inputFaults = new InputFaults(parts.store.versions);
+  }
 
   /** Returns the time of another try, or undefined when the page is done. */
   async run(id: PageId, turn: Turn): Promise<number | undefined> {
@@ -42,6 +45,8 @@ export class PageJob {
     const page = store.pages.get(id);
     const original = page.state === 'queued' ? duplicates.presumedOriginal(page) : undefined;
     if (original) return void recorder.skipped(id, 'duplicate', original.id);
+    if (!recorder.isFirstCrawl && duplicates.awaitsOriginal(page, this.parts.loader.freshSince))
+      return Date.now() + ORIGINAL_POLL;
 
     this.#tries.set(id, this.#tries.get(id) ?? 0);
     if (!health.isOpen(page.hostId)) return 0;
@@ -84,18 +89,18 @@ export class PageJob {
     const tries = this.#tries.get(page.id) ?? 0;
     const reading = await loader.load(page, stored, turn, tries > 0);
     if (reading.kind === 'failure') return reading;
-    if (page.state === 'ok' && stored)
-      return confirm({ url: page.url, stored }, reading, () => loader.loadAgain(page, stored));
-
+    const isLastTry = tries >= BACKOFF.length;
+    if (page.state === 'ok' && stored) {
+      const finding = await confirm({ url: page.url, stored }, reading, () => loader.loadAgain(page, stored));
+      if (finding.kind === 'failure' || finding.isUnchanged || finding.reading.kind !== 'content') return finding;
+      return this.#inputFaults.checkChange(page, finding.reading, stored.blocks, isLastTry) ?? finding;
+    }
     if (page.state === 'file' && reading.kind === 'gone') {
       const again = await loader.loadAgain(page, stored);
       return again.kind === 'failure' ? again : { kind: 'finding', reading: again, isUnchanged: false };
     }
-    const missing =
-      reading.kind === 'content' ? reading.snapshot.failedInputs.filter((input) => !this.#brokenInputs.has(input)) : [];
-    if (missing.length > 0 && tries < BACKOFF.length) return failure(`the page could not load ${missing[0]}`, 'page');
-    for (const input of missing) this.#brokenInputs.add(input);
-    return { kind: 'finding', reading, isUnchanged: false };
+    const fault = reading.kind === 'content' ? this.#inputFaults.checkFirst(reading, isLastTry) : undefined;
+    return fault ?? { kind: 'finding', reading, isUnchanged: false };
   }
 
   async #retryOrFail(page: PageRow, fault: Failure): Promise<number | undefined> {

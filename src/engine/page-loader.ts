@@ -8,6 +8,7 @@ import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import type { Visitor } from '../visit/visitor.js';
 import type { HostHealth } from './host-health.js';
+import { passesOnSeed } from './intake.js';
 import type { Manners } from './manners.js';
 import { type Reading, read } from './reading.js';
 
@@ -54,7 +55,8 @@ export class PageLoader {
   async #mayEnter(from: PageRow, url: string): Promise<boolean> {
     const { store, scope, manners, workbench, health } = this.parts;
     const address = addressOf(url);
-    if (!address || (!from.isSeed && address.url !== from.url && scope.refusal(address.url, from.depth))) return false;
+    if (!address || (!passesOnSeed(from) && address.url !== from.url && scope.refusal(address.url, from.depth)))
+      return false;
     const host = store.hosts.idFor(address.url);
     if (!health.isOpen(host) || workbench.isGivenUp(host)) return false;
     await manners.robotsFor(address.requestUrl, host);

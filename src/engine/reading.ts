@@ -8,6 +8,7 @@ import type { Via } from '../model/page.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { type Address, addressOf } from '../model/url.js';
 import type { VisitResult } from '../visit/visitor.js';
+import { inputFailure, ownFaults } from './input-faults.js';
 
 interface Landing {
   /** Where the load ended, after any redirects. */
@@ -67,10 +68,10 @@ function readSnapshot(
   const standIn = standInKind(content);
   // A status page may well say "unavailable"; a notice in place of content also takes most of the words away.
   const replacesContent = (): boolean => !stored || hasLostMost(stored.blocks, content.blocks);
-  const [failedInput] = snapshot.failedInputs;
+  const [fault] = ownFaults(snapshot);
 
-  if (failedInput && (standIn || stored) && replacesContent())
-    return failure(`the page could not load ${failedInput}`, 'page');
+  // Many apps draw "not found" whatever kept their data away.
+  if (fault && (standIn === 'not-found' || standIn === 'empty')) return inputFailure(fault);
   if (standIn === 'not-found') return { ...landing, kind: 'gone', reason: 'the page says "not found"' };
   if (standIn === 'trouble' && replacesContent()) return failure('the page shows an error in place of content', 'page');
   if (standIn === 'empty' && (stored ? stored.blocks.length > 0 : snapshot.links.length === 0)) {

@@ -79,7 +79,8 @@ export class Recorder {
 
   /** The page stays queued or due, because the fault is its host's. */
   stranded(id: PageId, reason: string): VisitEvent {
-    this.parts.store.pages.update(id, { lastError: reason });
+    // Pages are revisited oldest first, so one that makes its host ask for a pause cannot stay ahead of the rest.
+    this.parts.store.pages.update(id, { lastError: reason, visitedAt: Date.now() });
     return this.#eventFor(id, 'error', 'render', Date.now());
   }
 
@@ -143,11 +144,12 @@ export class Recorder {
     this.#okPages += Number(state === 'ok') - Number(before.state === 'ok');
     const page = store.pages.get(before.id);
     store.visits.add(page.id, { at, outcome, via, interval });
-    if (change && !(change === 'added' && this.isFirstCrawl))
-      store.changes.add(page.id, { at, kind: change, version: page.version, diff: diff ?? null });
+    const isNews = change !== undefined && !(change === 'added' && this.isFirstCrawl);
+    if (isNews) store.changes.add(page.id, { at, kind: change, version: page.version, diff: diff ?? null });
+    if (change === 'removed') this.parts.duplicates.sawRemoved(page);
     if (snapshot && !hasFailed) intake.addLinks(page, snapshot.links, { follow: !hasDirective(snapshot, 'nofollow') });
     scheduler.visited(page.id, interval === null ? undefined : { at, interval, changed: outcome !== 'same' });
-    return { ...this.#eventFor(page.id, outcome, via, at), ...(diff && { diff }) };
+    return { ...this.#eventFor(page.id, outcome, via, at), ...(isNews && { change }), ...(diff && { diff }) };
   }
 
   #eventFor(id: PageId, outcome: Outcome, via: Via, at: number): VisitEvent {

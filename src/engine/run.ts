@@ -7,6 +7,7 @@ import type { CrawlEvent, Summary, VisitEvent } from '../model/events.js';
 import { isoTime, type Outcome, type PageId } from '../model/page.js';
 import { STRATEGIES } from '../order/strategies.js';
 import { Scope } from '../site/scope.js';
+import type { PageStub } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import { BrowserVisitor } from '../visit/browser-visitor.js';
 import { HttpClient } from '../visit/http.js';
@@ -63,7 +64,7 @@ export class Run {
       },
     );
     const intake = new Intake(store, scope, frontier);
-    const duplicates = new Duplicates(store, intake);
+    const duplicates = new Duplicates(store, intake, frontier);
     const scheduler = new Scheduler(store, scope, settings);
     const versioner = new Versioner(store.versions, settings);
     const recorder = new Recorder({ store, settings, frontier, intake, duplicates, scheduler, versioner });
@@ -134,9 +135,7 @@ export class Run {
     return (given.length > 0 ? given : store.pages.seeds()).map(({ id }) => id);
   }
 
-  /** Hands the frontier the pages that fall due in `(after, until]`. */
-  queueDue(after: number, until: number): void {
-    const due = this.store.pages.due(after, until);
+  revisit(due: readonly PageStub[]): void {
     if (due.length === 0) return;
     this.#loader.freshSince = Date.now();
     for (const page of due) this.frontier.revisit(page);

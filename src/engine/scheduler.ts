@@ -1,14 +1,12 @@
 import type { Observation, PageId } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
-import { Budget } from '../revisit/budget.js';
+import { Budget, MINOR_WEIGHT } from '../revisit/budget.js';
 import { POLICIES } from '../revisit/policies.js';
 import type { Estimate, Policy } from '../revisit/policy.js';
 import type { Scope } from '../site/scope.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 
-/** A link that has always been broken is seldom mended. */
-const WEIGHT_OF_BROKEN_LINK = 1 / 6;
 /** After a failed revisit, the next try comes after this part of the page's interval. */
 const RETRY_PART = 1 / 4;
 
@@ -22,7 +20,7 @@ export class Scheduler {
     private readonly scope: Scope,
     private readonly settings: Settings,
   ) {
-    const { pages, total } = store.tallies.weights();
+    const { pages, total } = store.tallies.weights(MINOR_WEIGHT);
     this.#budget = new Budget(settings, pages, total);
     this.#policy = POLICIES[settings.policy]({
       period: () => this.period,
@@ -40,12 +38,12 @@ export class Scheduler {
     for (const id of [page, ...others]) this.#plan(this.store.pages.get(id));
   }
 
-  /** Plans every page again if the policy, the budget or the excluded patterns have changed. */
+  /** Plans every page again if the policy, the budget or the URL patterns have changed. */
   replanIfNeeded(): void {
-    const { policy, exclude } = this.settings;
+    const { policy, include, exclude } = this.settings;
     // Under an outright budget the period follows the number of pages; a drift of a few percent can wait.
     const period = this.settings.budgetGap ? Math.round(20 * Math.log(this.period)) : this.period;
-    this.store.whenChanged('schedule', [policy, this.settings.budgetGap, period, exclude], () => {
+    this.store.whenChanged('schedule', [policy, this.settings.budgetGap, period, include, exclude], () => {
       // Each interval depends on the sum of all weights, so those come first.
       for (const page of this.store.pages.visited()) this.#plan(page);
       for (const page of this.store.pages.watched()) {
@@ -64,17 +62,23 @@ export class Scheduler {
     });
   }
 
-  #nextVisit({ visitedAt, lastError }: PageRow, weight: number): number {
-    return (visitedAt ?? 0) + Math.ceil(this.#budget.intervalFor(weight) * (lastError ? RETRY_PART : 1));
+  #nextVisit({ visitedAt, lastError, state }: PageRow, weight: number): number {
+    return (
+      (visitedAt ?? 0) +
+      Math.ceil(this.#budget.intervalFor(weight) * (lastError || state === 'failed' ? RETRY_PART : 1))
+    );
   }
 
   /** Undefined for a page that is not watched. */
   #estimate(page: PageRow): Estimate | undefined {
-    const { state, version, isSeed, skipReason } = page;
-    const mayReturn = (state === 'redirected' || skipReason === 'noindex') && (version > 0 || isSeed);
-    if (!(state === 'ok' || state === 'file' || state === 'gone' || mayReturn) || this.scope.excludes(page.url))
+    if (
+      page.state === 'queued' ||
+      (page.checkedAt === null && page.state === 'skipped') ||
+      this.scope.excludes(page.url)
+    )
       return undefined;
     const estimate = this.#policy.estimate(page.id, Date.now());
-    return state === 'gone' && version === 0 && !isSeed ? { ...estimate, weight: WEIGHT_OF_BROKEN_LINK } : estimate;
+    // Failures, broken links, redirects and duplicates seldom turn into pages, but some do.
+    return page.changedAt === null && !page.isSeed ? { ...estimate, weight: MINOR_WEIGHT } : estimate;
   }
 }

@@ -35,7 +35,8 @@ export class Versioner {
   }
 
   /** Unchanged content adds no copy. */
-  keep(page: PageRow, { content }: ContentReading, baseline: Baseline): Verdict {
+  keep(page: PageRow, { content, snapshot }: ContentReading, baseline: Baseline): Verdict {
+    this.versions.setHarmlessFaults(page.id, snapshot);
     const fields = { ...OK, title: content.title };
     if (!baseline.isReextracted) return { outcome: 'same', fields };
     this.versions.reextract(page.id, baseline);

@@ -1,5 +1,5 @@
 import type { Diff } from './block.js';
-import type { Outcome, PageState, SkipReason, Via } from './page.js';
+import type { ChangeKind, Outcome, PageState, SkipReason, Via } from './page.js';
 
 /** A visit has ended, and what it saw is stored. There is one for each page, whatever its retries. */
 export interface VisitEvent {
@@ -14,6 +14,8 @@ export interface VisitEvent {
   readonly version?: number;
   /** Why the visit failed, or why the state is not `ok`. */
   readonly reason?: string;
+  /** Set when `changes` lists this visit, which it does not for the pages of a first crawl. */
+  readonly change?: ChangeKind;
   /** For a page whose content `changed`. */
   readonly diff?: Diff;
 }

@@ -25,6 +25,14 @@ export interface Link {
   readonly text: string;
 }
 
+/** A script or data request that brought no answer to use. */
+export interface FailedInput {
+  /** Its URL without the query. */
+  readonly endpoint: string;
+  /** The server answered 401 or 403, rather than failing. */
+  readonly wasRefused: boolean;
+}
+
 /** A settled page, as plain data: all that the rest of freshet knows of a render. It is stored, so add but never rename. */
 export interface Snapshot {
   /** Where the page ended up, after any redirects. */
@@ -36,6 +44,5 @@ export interface Snapshot {
   readonly body: SnapshotElement;
   /** From the whole page, hidden parts included, in document order. */
   readonly links: readonly Link[];
-  /** The page's own scripts and data that a fault kept from arriving, as URLs without a query. */
-  readonly failedInputs: readonly string[];
+  readonly failedInputs: readonly FailedInput[];
 }

@@ -41,14 +41,16 @@ export class Scope {
   /** Why a URL at that depth is left out, if it is. */
   refusal(url: string, depth: number): 'out-of-scope' | 'excluded' | 'too-deep' | undefined {
     if (this.#seeds.has(url)) return undefined;
-    const { scope, include, maxDepth } = this.settings;
+    const { scope, maxDepth } = this.settings;
     if (!KEYS[scope].ofPage(url).some((key) => this.#keys.has(key))) return 'out-of-scope';
-    if (include.length > 0 && !include.some((pattern) => matchesGlob(url, pattern))) return 'excluded';
     if (this.excludes(url)) return 'excluded';
     return depth > maxDepth ? 'too-deep' : undefined;
   }
 
+  /** Whether the patterns leave a URL out. */
   excludes(url: string): boolean {
-    return !this.#seeds.has(url) && this.settings.exclude.some((pattern) => matchesGlob(url, pattern));
+    const { include, exclude } = this.settings;
+    const matches = (pattern: string): boolean => matchesGlob(url, pattern);
+    return !this.#seeds.has(url) && (exclude.some(matches) || (include.length > 0 && !include.some(matches)));
   }
 }

@@ -62,6 +62,7 @@ export const MIGRATIONS: readonly string[] = [
   -- What the latest version was extracted from, to be read again under other rules.
   CREATE TABLE snapshots (
     page_id INTEGER PRIMARY KEY REFERENCES pages,
+    harmless_faults TEXT NOT NULL DEFAULT '[]', -- a JSON list of endpoints that failed while the page read as this version
     snapshot BLOB NOT NULL
   );
 

@@ -120,6 +120,15 @@ export class Pages {
     );
   }
 
+  /** Every watched page, except the redirects and duplicates that were never anything else and are not due. */
+  dueOrNoAlias(until: number): PageStub[] {
+    return this.db.all(
+      `SELECT ${STUB_COLUMNS} FROM pages WHERE next_visit_at IS NOT NULL
+         AND (next_visit_at <= ? OR same_as IS NULL OR changed_at IS NOT NULL OR is_seed) ORDER BY visited_at, id`,
+      until,
+    );
+  }
+
   nextDueAfter(time: number): number | null {
     return this.db.value('SELECT min(next_visit_at) FROM pages WHERE next_visit_at > ?', time);
   }

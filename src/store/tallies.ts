@@ -32,11 +32,11 @@ export class Tallies {
     return tally;
   }
 
-  weights(): { pages: number; total: number } {
-    return this.db.get('SELECT count(weight) AS pages, total(weight) AS total FROM pages') as {
-      pages: number;
-      total: number;
-    };
+  /** A URL of the minor weight counts as that part of a page. */
+  weights(minor: number): { pages: number; total: number } {
+    const sql =
+      'SELECT total(iif(weight = ?, weight, 1)) AS pages, total(weight) AS total FROM pages WHERE weight IS NOT NULL';
+    return this.db.get(sql, minor) as { pages: number; total: number };
   }
 
   /** The chance that a stored page is still as it was last seen, averaged over the pages. */

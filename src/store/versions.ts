@@ -39,6 +39,7 @@ export class Versions {
       page,
       pack({ ...snapshot, links: [] }),
     );
+    this.setHarmlessFaults(page, snapshot);
   }
 
   /** Puts the same version, read under other rules, in its place. */
@@ -49,6 +50,21 @@ export class Versions {
       pack(content),
       page,
       number,
+    );
+  }
+
+  harmlessFaults(page: PageId): string[] {
+    return JSON.parse(this.db.value('SELECT harmless_faults FROM snapshots WHERE page_id = ?', page)) as string[];
+  }
+
+  /** Notes the inputs that failed in a snapshot that reads as the latest version. */
+  setHarmlessFaults(page: PageId, { failedInputs }: Snapshot): void {
+    if (failedInputs.length === 0) return;
+    const endpoints = JSON.stringify(failedInputs.map(({ endpoint }) => endpoint).sort());
+    this.db.run(
+      'UPDATE snapshots SET harmless_faults = ?1 WHERE page_id = ?2 AND harmless_faults != ?1',
+      endpoints,
+      page,
     );
   }
 

@@ -1,4 +1,5 @@
 import type { CDPSession } from 'playwright';
+import type { FailedInput } from '../model/snapshot.js';
 
 export interface OpenRequest {
   /** The same for requests to one endpoint, on any page. */
@@ -12,7 +13,7 @@ interface Tracked {
   readonly signature: string;
   readonly loaderId: string;
   readonly isInput: boolean;
-  failed: boolean;
+  fault?: 'failed' | 'refused' | undefined;
 }
 
 const INPUTS = new Set(['Script', 'XHR', 'Fetch']);
@@ -23,7 +24,7 @@ const ANSWERS_BEFORE_POLLING = 2;
 export class Requests {
   readonly #open = new Map<string, Tracked>();
   readonly #answers = new Map<string, number>();
-  readonly #failed = new Set<string>();
+  readonly #failed = new Map<string, FailedInput>();
   readonly #frameDocuments = new Map<string, string>();
   #events = 0;
   #onEvent: (() => void) | undefined;
@@ -37,13 +38,14 @@ export class Requests {
     });
     cdp.on('Network.responseReceived', ({ requestId, response: { status } }) => {
       const request = this.#open.get(requestId);
-      if (request) request.failed = status >= 500 || status === 429;
+      if (request && (status >= 500 || status === 429)) request.fault = 'failed';
+      if (request && (status === 401 || status === 403)) request.fault = 'refused';
       // A page seldom reads such a body, and one that is not read never finishes.
       if (status >= 400 || status === 204) this.#end(requestId);
     });
-    cdp.on('Network.loadingFailed', ({ requestId, canceled, blockedReason, corsErrorStatus }) => {
+    cdp.on('Network.loadingFailed', ({ requestId, canceled, blockedReason }) => {
       const request = this.#open.get(requestId);
-      if (request) request.failed = !canceled && !blockedReason && !corsErrorStatus;
+      if (request && !canceled && !blockedReason) request.fault = 'failed';
       this.#end(requestId);
     });
     cdp.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
@@ -71,8 +73,8 @@ export class Requests {
   }
 
   /** The scripts and data that a fault kept from arriving, and that no later try brought. */
-  get failedInputs(): string[] {
-    return [...this.#failed];
+  get failedInputs(): FailedInput[] {
+    return [...this.#failed.values()];
   }
 
   /** Resolves when the last open request ends, or after `ms`. */
@@ -93,7 +95,7 @@ export class Requests {
     { loaderId, isInput, body = '' }: { loaderId: string; isInput: boolean; body?: string },
   ): void {
     const signature = `${url} ${body.slice(0, 2000)}`.replace(/\d{10,}/g, '');
-    this.#open.set(id, { endpoint: url.split(/[?#]/, 1)[0] ?? url, signature, loaderId, isInput, failed: false });
+    this.#open.set(id, { endpoint: url.split(/[?#]/, 1)[0] ?? url, signature, loaderId, isInput });
     if (!this.#isPoll(signature)) this.#events++;
   }
 
@@ -103,8 +105,9 @@ export class Requests {
     this.#open.delete(id);
     if (!this.#isPoll(request.signature)) this.#events++;
     this.#answers.set(request.signature, (this.#answers.get(request.signature) ?? 0) + 1);
-    if (request.failed && request.isInput) this.#failed.add(request.endpoint);
-    else this.#failed.delete(request.endpoint);
+    const { signature, endpoint, fault, isInput } = request;
+    if (fault && isInput) this.#failed.set(signature, { endpoint, wasRefused: fault === 'refused' });
+    else this.#failed.delete(signature);
     this.#onEvent?.();
   }
 

@@ -1,6 +1,7 @@
 import type { Deadline } from './deadline.js';
 import type { Habits } from './habits.js';
 import type { Probe } from './in-page/probe.js';
+import type { PendingTimer } from './in-page/track-timers.js';
 import type { Requests } from './requests.js';
 
 export interface Settling {
@@ -32,6 +33,8 @@ export async function settle({ requests, habits, deadline, probe }: Settling): P
   const reserve = Math.min(RESERVE, deadline.remaining / 4);
   /** For each timer that was waited for, the text at the time. */
   const awaitedTimers = new Map<string, number>();
+  /** How often each timer had run when the text last grew. One that keeps adding text is no poll. */
+  const runsAtGrowth = new Map<string, number>();
   let contentAt: number | undefined;
   let grewAt = performance.now();
   let busyAt = grewAt;
@@ -48,7 +51,13 @@ export async function settle({ requests, habits, deadline, probe }: Settling): P
       await deadline.race(requests.idle(10));
       continue;
     }
-    if (page.size > largest) [largest, grewAt] = [page.size, now];
+    if (page.size > largest) {
+      [largest, grewAt] = [page.size, now];
+      runsAtGrowth.clear();
+    }
+    for (const { key, fired } of page.timers) if (!runsAtGrowth.has(key)) runsAtGrowth.set(key, fired);
+    const repeats = ({ key, fired }: PendingTimer): boolean =>
+      fired >= RUNS_BEFORE_REPEATING && fired > (runsAtGrowth.get(key) ?? 0);
 
     const spins = page.hasScripts && page.showsSpinner;
     const isShell = page.hasScripts && (page.size === 0 || page.hasEmptyMount || (spins && page.prose < THIN_PROSE));
@@ -60,10 +69,10 @@ export async function settle({ requests, habits, deadline, probe }: Settling): P
     const patienceLeft =
       Math.min(grewAt + (isDoubtful ? LONG_PATIENCE : PATIENCE), (contentAt ?? now) + MOST_GROWING) - now;
     const isWorthWaiting = (key: string): boolean => isShell || isDoubtful || !habits.isIdle(key);
-    const open = requests.open.filter(({ endpoint, repeats }) => isShell || (!repeats && isWorthWaiting(endpoint)));
+    const open = requests.open.filter((request) => isShell || (!request.repeats && isWorthWaiting(request.endpoint)));
     const timers = page.timers.filter(
-      ({ key, dueIn, fired }) =>
-        fired < RUNS_BEFORE_REPEATING && (isShell || dueIn < patienceLeft) && isWorthWaiting(key),
+      (timer) =>
+        !repeats(timer) && (isShell || timer.dueIn < patienceLeft) && (timer.isAnonymous || isWorthWaiting(timer.key)),
     );
     const isWaiting = open.length > 0 || timers.length > 0;
     const isThinAtFirstSight = page.hasScripts && page.prose < THIN_PROSE && !last;

@@ -4,7 +4,7 @@ import { messageOf } from '../model/errors.js';
 import { failure } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
-import { siteOf, withoutQueries } from '../model/url.js';
+import { withoutQueries } from '../model/url.js';
 import type { Deadline } from './deadline.js';
 import { DocumentGate, type PausedRequest } from './document-gate.js';
 import type { Habits } from './habits.js';
@@ -152,7 +152,7 @@ export class Tab {
     const captured = JSON.parse(json) as Captured;
     if ('overLimit' in captured) return failure(`the page is past the limit of ${captured.overLimit}`, 'never');
     if (!captured.url.startsWith('http')) return failure('the page left for an address that is no web page', 'page');
-    const failedInputs = this.#requests.failedInputs.filter((input) => siteOf(input) === siteOf(captured.url));
+    const { failedInputs } = this.#requests;
     const directives = [...captured.directives, ...gate.directives];
     // Apps keep their state in the query; rewriting it in place makes no other page.
     const isSamePage = !gate.wasRedirected && withoutQueries(captured.url) === withoutQueries(request.url);

@@ -24,6 +24,7 @@ test.each([
   ['crawl --seeds absent.txt', 'Cannot read absent.txt'],
   ['crawl', 'give a URL'],
   ['changes --since 2', 'Give a duration with a unit'],
+  ['changes --since 2026-02-31', 'or a date'],
   ['export --format pdf', 'Allowed choices are jsonl'],
   ['fetch', "unknown command 'fetch'"],
 ])('"%s" is wrong usage, and writes nothing', async (line, message) => {

@@ -23,6 +23,14 @@ test.each([
   ['a price', h('p', '$19'), h('p', '$91')],
   ['a deadline', h('p', 'within 30 days'), h('p', 'within 14 days')],
   ['an edit beside a time', h('p', 'Open, 5 minutes ago'), h('p', 'Closed, 6 minutes ago')],
+  ['a price struck out', h('p', '$19'), h('p', h('s', '$19'))],
+  [
+    'a cell in another column',
+    h('table', h('tr', h('td', 'Open'), h('td'))),
+    h('table', h('tr', h('td'), h('td', 'Open'))),
+  ],
+  ["a link's anchor", a('x', 'https://a.test/#a'), a('x', 'https://a.test/#b')],
+  ['a short id called sid', a('x', 'https://a.test/?sid=1'), a('x', 'https://a.test/?sid=2')],
   ['indentation', h('pre', 'a\n  b'), h('pre', 'a\n    b')],
   ["a link's target", a('x', 'https://a.test/watch?v=1'), a('x', 'https://a.test/watch?v=2')],
 ])('%s is a change', (_, before, after) => {
@@ -90,6 +98,7 @@ test.each([
   ['not-found', ['页面不存在']],
   ['trouble', ['Oops', 'Please try again later.']],
   ['empty', []],
+  [undefined, ['Pool hours', 'The pool is under maintenance until May.']],
   [undefined, ['Handling 404 not found errors', 'Return a helpful page.']],
   [undefined, ['404 Not Found', 'This status code means that a server has no such resource. '.repeat(10)]],
 ])('a page is %s when it says %j', (kind, texts) => {

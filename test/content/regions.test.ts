@@ -44,6 +44,8 @@ test.each([
   ['names that only contain "ad"', h('div.download.shadow', 'Mind the weir.')],
   ['a menu of dishes', h('div.menu', h('p', 'Mind the weir.'))],
   ['a list of links in the text', h('ul', h('li', a('Mind the weir.')), h('li', a('Then rest.')))],
+  ['a promotional price', h('p.promo-price', 'Mind the weir.')],
+  ['a recipe for cookies', h('div.cookie-recipe', 'Mind the weir.')],
   ['a button', h('button', 'Mind the weir.')],
 ])('%s: kept', (_, element) => {
   expect(text([article(element)])).toContain('Mind the weir.');

@@ -137,7 +137,7 @@ test('a new budget or pattern reschedules every page at once', async () => {
   expect(hours()).toEqual([24, 24, 24]);
   await crawler.refresh({ all: false, budget: '12/day' });
   expect(hours()).toEqual([6, 6, 6]);
-  expect((await crawler.refresh({ all: false, every: '1ms', exclude: '/b' })).outcomes).toEqual({
+  expect((await crawler.refresh({ all: false, every: '1ms', include: ['/a', '/c'] })).outcomes).toEqual({
     '/': 'same',
     '/a': 'same',
   });

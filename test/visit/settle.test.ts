@@ -16,6 +16,10 @@ test('a page is stored once its content has come, however that happens', async (
       INTRO,
     ),
     '/interval': app(`let ticks = 0; setInterval(() => { if (++ticks === 5) ${SHOW} }, 100)`),
+    '/steps': app(
+      `(async () => { for (const step of 'abcd') { await new Promise((done) => setTimeout(done, 150)); main.append(step) } await new Promise((done) => setTimeout(done, 150)); ${APPEND} })()`,
+      INTRO,
+    ),
     '/module': app(`import('/module.js')`, INTRO),
     '/polling': app(
       `${SHOW}; (function poll() { fetch('/data').then((r) => r.json()).then(() => setTimeout(poll, 50)) })()`,
@@ -56,6 +60,13 @@ test('a timer that once brought content is waited for on every page', async () =
   const crawler = crawlerOf(site);
   await crawler.crawl({ seeds, concurrency: 1 });
   expect(crawler.pages()['/6'].text).toContain('The whole text.');
+});
+
+test('a sleep that brought nothing on other pages is still waited for', async () => {
+  const script = `new Promise((done) => setTimeout(done, 400)).then(() => { if (location.pathname === '/5') ${APPEND} })`;
+  const crawler = crawlerOf(await serve({ '*': app(script, INTRO), '/robots.txt': { status: 404 } }));
+  await crawler.crawl({ seeds: ['/1', '/2', '/3', '/4', '/5'], concurrency: 1 });
+  expect(crawler.pages()['/5'].text).toContain('The whole text.');
 });
 
 test('the snapshot shows the page as it is drawn', async () => {

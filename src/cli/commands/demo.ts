@@ -10,10 +10,9 @@ type DemoFlags = Pick<DemoOptions, 'storage' | 'headed' | 'browser'> & { json?: 
 
 export async function demoCommand({ json = false, ...options }: DemoFlags): Promise<void> {
   const say = json ? (line: string): void => void process.stderr.write(`${line}\n`) : print;
-  let reporter = new Reporter('crawl', json);
+  const reporter = new Reporter(json);
   const onEvent = (event: DemoEvent): void => {
     if (event.type === 'scene') {
-      reporter = new Reporter(event.command, json);
       say(`\n${paint('bold', event.title)}\n${paint('dim', event.detail)}`);
     } else {
       reporter.onEvent(event);

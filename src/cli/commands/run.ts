@@ -30,7 +30,7 @@ export async function runCommand(command: Summary['command'], urls: readonly str
   const settings = { ...fromFile, ...(fromFlags.every ? { budget: null } : {}), ...fromFlags };
   const seeds = [...urls, ...(seedsFile === undefined ? [] : readSeedsFile(seedsFile))];
 
-  const reporter = new Reporter(command, json);
+  const reporter = new Reporter(json);
   const options = { ...settings, storage, headed, slowMo, signal: interruptSignal(), onEvent: reporter.onEvent };
   const running =
     command === 'refresh' ? refresh({ ...options, all }) : { crawl, watch }[command]({ ...options, seeds });

@@ -6,13 +6,13 @@ import { hunkText } from './diff-text.js';
 import { counted } from './words.js';
 
 interface ChangeToTell {
-  readonly kind: ChangeKind | 'new';
+  readonly kind: ChangeKind;
   readonly url: string;
   readonly reason?: string;
   readonly diff?: Diff | null;
 }
 
-const COLOURS = { new: 'green', added: 'green', restored: 'green', changed: 'yellow', removed: 'red' } as const;
+const COLOURS = { added: 'green', restored: 'green', changed: 'yellow', removed: 'red' } as const;
 const HUNKS_SHOWN = 3;
 const INDENT = ' '.repeat(9);
 

@@ -34,7 +34,10 @@ export function summaryText(summary: Summary, storage: string): string {
       'stored',
       `${counted(pages.ok, 'page')}${pages.file > 0 ? `, and ${counted(pages.file, 'file')} noted` : ''}, in ${storage}`,
     ],
-    ['skipped', skipCounts(skipped) || 'none'],
+    [
+      'skipped',
+      skipCounts(skipped) || (summary.error > 0 ? `${counted(summary.error, 'visit')}, to be tried again` : 'none'),
+    ],
     [
       'failed',
       [pages.failed > 0 && counted(pages.failed, 'page'), pages.gone > 0 && `${pages.gone} gone`]

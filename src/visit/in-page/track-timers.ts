@@ -1,6 +1,8 @@
 export interface PendingTimer {
   /** The same for timers with the same callback and delay, on any page. */
   readonly key: string;
+  /** Its callback only resolves a promise, so its key does not tell it from other sleeps. */
+  readonly isAnonymous: boolean;
   /** Milliseconds until it fires. */
   readonly dueIn: number;
   /** How often this page has already run one with that key. */
@@ -29,6 +31,7 @@ export function trackTimers(): void {
 
   const keyOf = (callback: unknown, delay: number): string => {
     const source = sourceOf.call(callback).slice(0, 500);
+    if (source.includes('[native code]') || source.length < 20) return `${delay}:`;
     let hash = 0;
     for (let index = 0; index < source.length; index++) hash = (hash * 31 + source.charCodeAt(index)) | 0;
     return `${delay}:${hash}`;
@@ -74,7 +77,8 @@ export function trackTimers(): void {
   window.addEventListener('freshet:ask', () => {
     const timers: PendingTimer[] = [];
     for (const { key, dueAt } of pending.values()) {
-      if (timers.length < MOST_REPORTED) timers.push({ key, dueIn: dueAt - now(), fired: fired.get(key) ?? 0 });
+      if (timers.length < MOST_REPORTED)
+        timers.push({ key, isAnonymous: key.endsWith(':'), dueIn: dueAt - now(), fired: fired.get(key) ?? 0 });
     }
     dispatch(new Answer('freshet:answer', { detail: stringify({ pending: timers, tasks }) }));
   });
