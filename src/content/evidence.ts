@@ -59,11 +59,17 @@ function opening(element: SnapshotElement): { text: string; holder: SnapshotElem
   return undefined;
 }
 
+function isLabelledCallout(element: SnapshotElement): boolean {
+  return CALLOUT_NAMES.has(opening(element)?.text.toLowerCase().replace(/[:!]$/, '') ?? '');
+}
+
+/** A box that belongs to the text around it. */
 function isCallout(element: SnapshotElement, outline: Outline): boolean {
-  if (namesOf(element, false).some((name) => CALLOUT_NAMES.has(name))) return true;
-  if (outline.linkDensity(element) >= PARTLY_LINKS) return false;
-  const siblings = visibleChildren(outline.of(element).parent ?? element);
-  return isWithin(element, outline, ['article']) && siblings.some(({ tag }) => tag === 'p');
+  if (isLabelledCallout(element) || namesOf(element, false).some((name) => CALLOUT_NAMES.has(name))) return true;
+  const { parent = element } = outline.of(element);
+  if (parent === outline.main || outline.linkDensity(element) >= MOSTLY_LINKS) return false;
+  const standsInText = visibleChildren(parent).some((sibling) => sibling.tag === 'p' || headingLevel(sibling));
+  return standsInText && isWithin(element, outline, ['article']);
 }
 
 const landmark: Evidence = (element, outline) => {
@@ -113,13 +119,18 @@ const named: Evidence = (element, outline) => {
     // A shop's own offer is called a promo too.
     const isOwnOffer = name === 'promo' && names.some((other) => other === 'price' || other === 'code');
     if (AD_NAMES.has(name) && !isOwnOffer && characters <= LONGEST_AD) return { kind: 'advertising', reason };
-    if (element.tag === 'button' && (name === 'copy' || name === 'clipboard')) return { kind: 'furniture', reason };
+    const isCopyButton =
+      name === 'copybutton' || (element.tag === 'button' && (name === 'copy' || name === 'clipboard'));
+    if (isCopyButton) return { kind: 'furniture', reason };
     if (element.inline || isTitled(element)) continue;
     if (FURNITURE_NAMES.has(name) && (name === 'newsletter' || !isWithin(element, outline, ['article', 'li']))) {
       return { kind: 'furniture', reason };
     }
     if (NAVIGATION_NAMES.has(name) || name === 'footer') {
-      const isMenu = links > 1 && outline.linkDensity(element) >= PARTLY_LINKS;
+      const isMenu =
+        links > (name === 'prev' ? 0 : 1) &&
+        outline.linkDensity(element) >= PARTLY_LINKS &&
+        !isLabelledCallout(element);
       if (isMenu || (name === 'sidebar' && !isWithin(element, outline, ['article'])))
         return { kind: 'navigation', reason };
     }

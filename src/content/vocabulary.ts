@@ -6,7 +6,7 @@ export const AD_NAMES = words(
   'ad ads adv advert adverts advertisement advertising adslot adunit adbox adsense adsbygoogle dfp sponsor sponsors sponsored promo promoted carbonads taboola outbrain',
 );
 export const NAVIGATION_NAMES = words(
-  'nav navbar navigation menu menubar sidebar sidenav topbar breadcrumb breadcrumbs pagination pager toc related recommended recommendations trending popular share sharing social masthead header',
+  'nav navbar navigation menu menubar sidebar sidenav topbar breadcrumb breadcrumbs pagination pager prev toc related recommended recommendations trending popular share sharing social masthead header',
 );
 export const FURNITURE_NAMES = words('footer newsletter cookie cookies consent gdpr');
 export const CALLOUT_NAMES = words(

@@ -32,6 +32,8 @@ test.each([
   ],
   ['a bar with a logo and a search box', [h('div', { box: [0, 0, 1366, 72] }, a('Site'), h('p', 'Search')), article()]],
   ["a header with the site's name as a headline", [h('div', h('header', h('h1', a('Site'))), article())]],
+  ['an aside beside the text', [h('main', h('h1', 'Rivers'), h('p', BODY), h('aside', 'Tip of the day'))]],
+  ['links to the neighbouring pages', [article(h('div.prev-next-links', a('Lakes'), ' →'))]],
   ['hidden text', [article(h('p', { hidden: true }, 'Unseen'))]],
 ])('%s: dropped', (_, children) => {
   expect(text(children)).toBe(PLAIN);
@@ -46,6 +48,8 @@ test.each([
   ['a list of links in the text', h('ul', h('li', a('Mind the weir.')), h('li', a('Then rest.')))],
   ['a promotional price', h('p.promo-price', 'Mind the weir.')],
   ['a recipe for cookies', h('div.cookie-recipe', 'Mind the weir.')],
+  ['an abstract', h('section', h('h2', 'Weirs'), h('aside.topic', h('p', 'Mind the weir.')))],
+  ['a box of links marked important', h('aside.sidebar', h('p', 'Important'), a('Mind the weir.'), a('Then rest.'))],
   ['a button', h('button', 'Mind the weir.')],
 ])('%s: kept', (_, element) => {
   expect(text([article(element)])).toContain('Mind the weir.');
