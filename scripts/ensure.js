@@ -36,7 +36,9 @@ export async function ensureBrowser() {
 
   say("no Chromium found; downloading Playwright's…");
   const playwright = join(ROOT, 'node_modules/playwright/cli.js');
-  if (run(process.execPath, [playwright, 'install', '--no-shell', 'chromium'], { timeout: DOWNLOAD_TIMEOUT })) {
+  // Its progress is shown, but not the stack traces that it prints without a network.
+  const install = [playwright, 'install', '--no-shell', 'chromium'];
+  if (run(process.execPath, install, { timeout: DOWNLOAD_TIMEOUT, stdio: ['ignore', 2, 'ignore'] })) {
     if (process.platform !== 'linux' || run(await findBrowser(), ['--version'], { stdio: 'ignore' })) return;
     say('installing the system libraries that it needs…');
     if (asRoot([process.execPath, playwright, 'install-deps', 'chromium'])) return;
@@ -49,15 +51,18 @@ export async function ensureBrowser() {
 }
 
 /**
- * The tests of `--headed` need a screen. Where none can be had they are skipped, but never in CI.
+ * The tests of `--headed` need a screen, and those of stopping list processes.
+ * Where no screen can be had, its tests are skipped, but never in CI.
  * @returns {void}
  */
-export function ensureVirtualDisplay() {
-  if (process.platform !== 'linux' || run('sh', ['-c', 'command -v xvfb-run && command -v xauth'], { stdio: 'ignore' }))
-    return;
-  say('installing Xvfb for the tests of --headed…');
-  if (!installDebianPackages(['xvfb', 'xauth']))
-    say('could not, so those tests will be skipped. Run: sudo apt-get install xvfb xauth');
+export function ensureTestPrograms() {
+  if (process.platform !== 'linux') return;
+  const missing = Object.entries({ 'xvfb-run': 'xvfb', xauth: 'xauth', ps: 'procps' })
+    .filter(([program]) => !run('sh', ['-c', `command -v ${program}`], { stdio: 'ignore' }))
+    .map(([, debianPackage]) => debianPackage);
+  if (missing.length === 0) return;
+  say(`installing ${missing.join(', ')} for the tests…`);
+  if (!installDebianPackages(missing)) say(`could not. To run every test: sudo apt-get install ${missing.join(' ')}`);
 }
 
 /**

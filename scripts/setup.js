@@ -1,5 +1,5 @@
-import { ensureBrowser, ensureBuild, ensureVirtualDisplay } from './ensure.js';
+import { ensureBrowser, ensureBuild, ensureTestPrograms } from './ensure.js';
 
 ensureBuild();
 await ensureBrowser();
-ensureVirtualDisplay();
+ensureTestPrograms();
