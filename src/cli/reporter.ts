@@ -48,7 +48,7 @@ export class Reporter {
     else if (outcome === 'error') {
       // A host's fault is told once, in the summary or as the run's error.
       if (event.state !== 'queued')
-        this.#log(oneLine(`${event.state === 'gone' ? 'gone   ' : 'failed '}  ${url}: ${reason}`));
+        this.#log(oneLine(`${event.state === 'gone' ? 'gone' : 'failed'} ${url}: ${reason}`));
     } else if (change) {
       this.#progress.above(() => print(changeText({ ...event, kind: change })));
     }

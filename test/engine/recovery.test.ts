@@ -74,6 +74,15 @@ test('a page that makes its host ask for a long pause goes to the back of the li
   expect(crawler.pages()['/'].visitedAt > crawler.pages()['/a'].visitedAt).toBe(true);
 });
 
+test('an event tells a page of the first crawl from one that was added later', async () => {
+  const site = await serve(graph({ '': [], a: [] }));
+  const crawler = crawlerOf(site);
+  const changes = ({ visits }) => visits.map(({ change }) => change);
+  expect(changes(await crawler.crawl())).toEqual([undefined]);
+  Object.assign(site.routes, graph({ '': ['a'] }));
+  expect(changes(await crawler.refresh())).toEqual([undefined, 'added']);
+});
+
 test('a mistyped seed does not fail later refreshes', async () => {
   const crawler = crawlerOf(await serve({ '/': page('Home') }));
   await crawler.crawl({ seeds: [(await closedServer()).url, '/'] });
