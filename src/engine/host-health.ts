@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Workbench } from '../frontier/workbench.js';
 import { formatDuration } from '../model/duration.js';
-import { type Failure, httpFailure } from '../model/failure.js';
+import { type Failure, httpFailure, isServerTrouble } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import type { HostId } from '../model/page.js';
 import type { Fetch } from '../site/fetch.js';
@@ -78,7 +78,7 @@ export class HostHealth {
     if (failure.retryAfter !== undefined)
       this.#stayAway(page.hostId, Math.max(failure.retryAfter, 1000), failure.reason);
     else if (!health.check) {
-      const isStranger = !health.goodUrl && /refused|not found/.test(failure.reason);
+      const isStranger = !health.goodUrl && failure.fault === 'no-server';
       health.check = Promise.resolve(false);
       this.#waitOut(page.hostId, robotsUrl(page), failure, isStranger ? FIRST_CONTACT_PATIENCE : OUTAGE_PATIENCE);
     }
@@ -105,13 +105,14 @@ export class HostHealth {
   }
 
   /** A URL whose answer shows whether the host is up; undefined if the failure gives no cause to doubt that. */
-  #witness(page: PageRow, { status, reason }: Failure): string | undefined {
+  #witness(page: PageRow, { status, fault }: Failure): string | undefined {
     const { failing, goodUrl } = this.#healthOf(page.hostId);
     const home = new URL('/', page.url).href;
     // A server may fail every page and still serve its robots.txt. Silence is slow to learn of, so it raises doubt sooner.
-    const isInDoubt = reason.includes('timed out')
-      ? !goodUrl || failing.size >= SILENT_PAGES_BEFORE_DOUBT
-      : failing.size >= FAILING_PAGES_BEFORE_DOUBT;
+    const isInDoubt =
+      fault === 'no-answer'
+        ? !goodUrl || failing.size >= SILENT_PAGES_BEFORE_DOUBT
+        : failing.size >= FAILING_PAGES_BEFORE_DOUBT;
     if (isInDoubt) return goodUrl ?? (this.parts.manners.allows(home) ? home : robotsUrl(page));
     return status === undefined ? robotsUrl(page) : undefined;
   }
@@ -148,7 +149,7 @@ export class HostHealth {
   async #ask(url: string, timeout: number): Promise<Failure | undefined> {
     const reply = await this.parts.fetch(url, { maxBytes: LIMITS.robotsBytes, timeout });
     if (reply.kind === 'failure') return reply.retry === 'never' ? undefined : reply;
-    return reply.status >= 500 || reply.status === 429 ? httpFailure(reply.status, undefined, 0) : undefined;
+    return isServerTrouble(reply.status) ? httpFailure(reply.status, undefined, 0) : undefined;
   }
 
   #stayAway(host: HostId, wait: number, reason: string): void {

@@ -21,7 +21,7 @@ export async function chooseSchemes(
     for (const origin of remaining) {
       const reply = await fetch(`${origin}/robots.txt`, { maxBytes: 1, timeout: HTTPS_TIMEOUT });
       // A bad certificate is to be reported, not stepped around.
-      if (reply.kind === 'reply' || reply.reason.includes('certificate')) secureOrigins.add(origin);
+      if (reply.kind === 'reply' || reply.fault === 'bad-certificate') secureOrigins.add(origin);
     }
   };
   await Promise.all(Array.from({ length: HOSTS_AT_ONCE }, askEach));

@@ -1,7 +1,12 @@
+/** The faults that freshet treats in a way of their own. */
+export type Fault = 'no-server' | 'no-answer' | 'bad-certificate' | 'redirect-loop';
+
 /** Why a request or a visit brought nothing. */
 export interface Failure {
   readonly kind: 'failure';
+  /** For people. Decisions rest on the other fields, so that its wording is free. */
   readonly reason: string;
+  readonly fault?: Fault | undefined;
   /**
    * - `page`: another try may help.
    * - `host`: likewise, but the whole host may be down.
@@ -13,12 +18,17 @@ export interface Failure {
   readonly retryAfter?: number;
 }
 
-export function failure(reason: string, retry: Failure['retry']): Failure {
-  return { kind: 'failure', reason, retry };
+export function failure(reason: string, retry: Failure['retry'], fault?: Fault): Failure {
+  return { kind: 'failure', reason, retry, fault };
+}
+
+/** The server is failing or overloaded, which says nothing of what was asked for. */
+export function isServerTrouble(status: number): boolean {
+  return status >= 500 || status === 429;
 }
 
 export function httpFailure(status: number, retryAfterHeader: string | null | undefined, now: number): Failure {
-  const isTransient = status >= 500 || status === 408 || status === 429;
+  const isTransient = isServerTrouble(status) || status === 408;
   const header = retryAfterHeader?.trim() ?? '';
   const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
   const retryAfter = isTransient && wait >= 0 ? Math.min(wait, LONGEST_RETRY_AFTER) : undefined;
@@ -28,19 +38,19 @@ export function httpFailure(status: number, retryAfterHeader: string | null | un
 const LONGEST_RETRY_AFTER = 7 * 24 * 3_600_000;
 
 /** Node's and Chromium's names for the same faults. */
-const NETWORK_FAULTS: readonly (readonly [RegExp, string, Failure['retry']])[] = [
-  [/ECONNREFUSED|CONNECTION_REFUSED/, 'connection refused', 'host'],
-  [/ENOTFOUND|EAI_AGAIN|NAME_NOT_RESOLVED/, 'host name not found', 'host'],
+const NETWORK_FAULTS: readonly (readonly [RegExp, string, Failure['retry'], Fault?])[] = [
+  [/ECONNREFUSED|CONNECTION_REFUSED/, 'connection refused', 'host', 'no-server'],
+  [/ENOTFOUND|EAI_AGAIN|NAME_NOT_RESOLVED/, 'host name not found', 'host', 'no-server'],
   [/ECONNRESET|EPIPE|UND_ERR_SOCKET|CONNECTION_(RESET|CLOSED)|EMPTY_RESPONSE/, 'connection reset', 'host'],
-  [/TIMEDOUT|TIMED_OUT|TIMEOUT/, 'connection timed out', 'host'],
-  [/CERT|UNABLE_TO_VERIFY|SELF_SIGNED/, 'bad TLS certificate', 'never'],
+  [/TIMEDOUT|TIMED_OUT|TIMEOUT/, 'connection timed out', 'host', 'no-answer'],
+  [/CERT|UNABLE_TO_VERIFY|SELF_SIGNED/, 'bad TLS certificate', 'never', 'bad-certificate'],
   [/SSL|TLS|EPROTO/, 'TLS handshake failed', 'never'],
   [/UNSAFE_PORT/, 'Chromium does not connect to this port', 'never'],
-  [/TOO_MANY_REDIRECTS/, 'redirect loop', 'never'],
+  [/TOO_MANY_REDIRECTS/, 'redirect loop', 'never', 'redirect-loop'],
   [/INVALID_AUTH_CREDENTIALS/, 'the page asks for a password', 'never'],
 ];
 
 export function networkFailure(code: string): Failure {
-  const [, words = 'network error', retry = 'host'] = NETWORK_FAULTS.find(([codes]) => codes.test(code)) ?? [];
-  return failure(`${words} (${code.replace(/^net::/, '')})`, retry);
+  const [, words = 'network error', retry = 'host', fault] = NETWORK_FAULTS.find(([codes]) => codes.test(code)) ?? [];
+  return failure(`${words} (${code.replace(/^net::/, '')})`, retry, fault);
 }

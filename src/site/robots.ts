@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { type Failure, httpFailure } from '../model/failure.js';
+import { type Failure, httpFailure, isServerTrouble } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import type { Fetch } from './fetch.js';
@@ -38,9 +38,8 @@ export function parseRobots(origin: string, bytes: Uint8Array, agent: string = R
 /** By RFC 9309, a 4xx answer or a redirect loop allows all, and a 5xx answer or none allows nothing for now. 429 is taken as a 5xx. */
 export async function fetchRobots(origin: string, fetch: Fetch, timeout: number): Promise<Robots | Failure> {
   const reply = await fetch(`${origin}/robots.txt`, { maxBytes: LIMITS.robotsBytes, timeout });
-  if (reply.kind === 'failure')
-    return reply.reason.includes('redirect loop') ? parseRobots(origin, new Uint8Array()) : reply;
-  if (reply.status >= 500 || reply.status === 429) {
+  if (reply.kind === 'failure') return reply.fault === 'redirect-loop' ? parseRobots(origin, new Uint8Array()) : reply;
+  if (isServerTrouble(reply.status)) {
     const failure = httpFailure(reply.status, reply.headers['retry-after'], Date.now());
     return { ...failure, reason: `robots.txt answers ${failure.reason}` };
   }

@@ -50,7 +50,8 @@ export class BrowserVisitor implements Visitor {
       // A hung page may never answer the request to close, so nothing waits for that.
       tab.page.close().catch(() => {});
       if (control.signal.aborted || !deadline.signal.aborted) throw error;
-      return failure(`timed out after ${formatDuration(request.timeout)}`, tab.wasAnswered ? 'page' : 'host');
+      const reason = `timed out after ${formatDuration(request.timeout)}`;
+      return tab.wasAnswered ? failure(reason, 'page') : failure(reason, 'host', 'no-answer');
     } finally {
       deadline.end();
     }

@@ -29,7 +29,9 @@ export class HttpClient {
       return { kind: 'reply', status: response.status, headers: Object.fromEntries(response.headers), body };
     } catch (error) {
       this.signal.throwIfAborted();
-      return deadline.signal.aborted ? failure('timed out with no answer', 'host') : networkFailure(codeOf(error));
+      return deadline.signal.aborted
+        ? failure('timed out with no answer', 'host', 'no-answer')
+        : networkFailure(codeOf(error));
     } finally {
       deadline.end();
     }

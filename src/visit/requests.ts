@@ -1,4 +1,5 @@
 import type { CDPSession } from 'playwright';
+import { isServerTrouble } from '../model/failure.js';
 import type { FailedInput } from '../model/snapshot.js';
 
 export interface OpenRequest {
@@ -38,7 +39,7 @@ export class Requests {
     });
     cdp.on('Network.responseReceived', ({ requestId, response: { status } }) => {
       const request = this.#open.get(requestId);
-      if (request && (status >= 500 || status === 429)) request.fault = 'failed';
+      if (request && isServerTrouble(status)) request.fault = 'failed';
       if (request && (status === 401 || status === 403)) request.fault = 'refused';
       // A page seldom reads such a body, and one that is not read never finishes.
       if (status >= 400 || status === 204) this.#end(requestId);
