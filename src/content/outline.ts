@@ -15,7 +15,7 @@ export interface Measure {
 const CORE_SHARE = 0.7;
 
 const isMain = ({ tag, attrs }: SnapshotElement): boolean => tag === 'main' || attrs?.role === 'main';
-const isFurniture = ({ tag }: SnapshotElement): boolean => ['nav', 'aside', 'footer', 'dialog'].includes(tag);
+export const isFurniture = ({ tag }: SnapshotElement): boolean => ['nav', 'aside', 'footer', 'dialog'].includes(tag);
 
 /** A page's large shapes: how text and links are spread over it, its main landmark and its headline. */
 export class Outline {
@@ -26,7 +26,6 @@ export class Outline {
   readonly headline: SnapshotElement | undefined;
   /** The headline and all that holds it. */
   readonly aroundHeadline: ReadonlySet<SnapshotElement>;
-  readonly aroundMain: ReadonlySet<SnapshotElement>;
 
   constructor(readonly body: SnapshotElement) {
     this.#measure(body, undefined, false, false);
@@ -34,7 +33,6 @@ export class Outline {
     this.main = mains.length === 1 ? mains[0] : undefined;
     this.headline = this.#findHeadline();
     this.aroundHeadline = new Set(this.lineage(this.headline));
-    this.aroundMain = new Set(this.lineage(this.main));
   }
 
   /** Takes a visible element. */

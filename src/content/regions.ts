@@ -1,7 +1,7 @@
 import type { Settings } from '../model/settings.js';
 import type { SnapshotElement } from '../model/snapshot.js';
 import { EVIDENCE, type Verdict } from './evidence.js';
-import { Outline } from './outline.js';
+import { isFurniture, Outline } from './outline.js';
 import { select } from './selectors.js';
 import { findAll, visibleChildren } from './tree.js';
 
@@ -34,9 +34,7 @@ export function findRegions(body: SnapshotElement, rules: Rules): Regions {
   const pageProse = outline.of(main ?? body).prose;
   const holdsTheContent = (element: SnapshotElement): boolean =>
     outline.aroundHeadline.has(element) ||
-    outline.aroundMain.has(element) ||
-    (outline.of(element).prose > Math.max(pageProse / 2, SUBSTANTIAL_PROSE) &&
-      !/^(nav|aside|footer|dialog)$/.test(element.tag));
+    (outline.of(element).prose > Math.max(pageProse / 2, SUBSTANTIAL_PROSE) && !isFurniture(element));
 
   const judge = (parent: SnapshotElement): void => {
     for (const element of visibleChildren(parent)) {

@@ -34,7 +34,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     onPage,
     ...rest
   } = options;
-  const given = checkSettings(rest, (name) => `The option "${name}"`);
+  const given = checkSettings(rest);
   const seeds = [typed].flat().map(readTypedUrl);
   const pause = parseDuration(String(slowMo));
   if (pause === undefined)

@@ -118,7 +118,9 @@ export class Recorder {
     if (this.room <= 0)
       return { outcome: 'error', fields: { lastError: 'not stored, because the page limit is reached' } };
     const isAsBefore = baseline !== undefined && isSameContent(baseline.content.blocks, reading.content.blocks);
-    const verdict = isAsBefore ? versioner.keep(page, reading, baseline) : versioner.add(page, reading, baseline);
+    const verdict = isAsBefore
+      ? versioner.keep(page, reading, baseline)
+      : versioner.add(page, reading, baseline, fingerprint);
     return { ...verdict, outcome: 'new', change: baseline ? 'restored' : 'added' };
   }
 

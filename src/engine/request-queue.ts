@@ -13,7 +13,7 @@ export type OrderedRequestQueue = RequestProvider & {
 };
 
 export async function createRequestQueue(options: RequestQueueOptions = {}): Promise<OrderedRequestQueue> {
-  const { strategy, recomputeEvery } = checkSettings(options, (name) => `The option "${name}"`);
+  const { strategy, recomputeEvery } = checkSettings(options);
   const { OrderedQueue } = await import('../frontier/ordered-queue.js');
   const createStrategy = STRATEGIES[strategy ?? DEFAULTS.strategy];
   const frontier = new Frontier((context) =>

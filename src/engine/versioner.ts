@@ -43,7 +43,13 @@ export class Versioner {
     return { outcome: 'same', fields: { ...fields, fingerprint: Duplicates.fingerprint(page.url, baseline.content) } };
   }
 
-  add(page: PageRow, { content, snapshot }: ContentReading, baseline: Baseline | undefined): Verdict {
+  /** A caller that already has the content's fingerprint passes it on. */
+  add(
+    page: PageRow,
+    { content, snapshot }: ContentReading,
+    baseline: Baseline | undefined,
+    fingerprint: string | null = Duplicates.fingerprint(page.url, content),
+  ): Verdict {
     const version = page.version + 1;
     this.versions.add(
       page.id,
@@ -54,7 +60,7 @@ export class Versioner {
       outcome: 'changed',
       change: 'changed',
       diff: baseline && diffBlocks(baseline.content.blocks, content.blocks),
-      fields: { ...OK, title: content.title, version, fingerprint: Duplicates.fingerprint(page.url, content) },
+      fields: { ...OK, title: content.title, version, fingerprint },
     };
   }
 }

@@ -59,10 +59,10 @@ export class Frontier {
 
   /** Pages that wait or are leased. */
   get size(): number {
-    const firstVisits =
-      this.#withStrategy + this.#again.size + this.#firstVisitsIn([...this.#resting, ...this.#leases.values()]);
-    const revisits =
-      this.#due.size + [...this.#resting, ...this.#leases.values()].filter(({ isRevisit }) => isRevisit).length;
+    const handedOut = [...this.#resting, ...this.#leases.values()];
+    const firstHandedOut = this.#firstVisitsIn(handedOut);
+    const firstVisits = this.#withStrategy + this.#again.size + firstHandedOut;
+    const revisits = this.#due.size + handedOut.length - firstHandedOut;
     return Math.min(firstVisits, Math.max(this.gate.room(), 0)) + revisits;
   }
 

@@ -109,8 +109,10 @@ const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
   browser: text('the path of a browser', (value) => value !== ''),
 };
 
-/** Checks settings from outside. `label` says how a message names a setting: as a flag, or as a key in some file. */
-export function checkSettings(input: object, label: (name: string) => string): SettingsInput {
+const asOption = (name: string): string => `The option "${name}"`;
+
+/** Checks settings from outside. `label` says how a message names a setting: as an option, a flag, or a key in a file. */
+export function checkSettings(input: object, label: (name: string) => string = asOption): SettingsInput {
   const given = Object.entries(input).filter(([, value]) => value !== undefined);
   for (const [name, value] of given) {
     if (!Object.hasOwn(SCHEMAS, name)) {
@@ -125,9 +127,13 @@ export function checkSettings(input: object, label: (name: string) => string): S
 }
 
 /** `later` wins. The two ways to give a budget replace each other. */
-export function mergeSettings(earlier: SettingsInput, later: SettingsInput): SettingsInput {
-  const merged = { ...earlier, ...(later.every ? { budget: null } : {}), ...later };
-  return Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null));
+export function overlaySettings(earlier: SettingsInput, later: SettingsInput): SettingsInput {
+  return { ...earlier, ...(later.every ? { budget: null } : {}), ...later };
+}
+
+/** The settings to store: those put back to their defaults are left out. */
+export function mergeSettings(stored: SettingsInput, given: SettingsInput): SettingsInput {
+  return Object.fromEntries(Object.entries(overlaySettings(stored, given)).filter(([, value]) => value !== null));
 }
 
 /** Takes checked settings. */

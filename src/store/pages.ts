@@ -133,11 +133,6 @@ export class Pages {
     return this.db.value('SELECT min(next_visit_at) FROM pages WHERE next_visit_at > ?', time);
   }
 
-  /** Every page, in the order found. */
-  all(): Generator<PageRow> {
-    return this.#inBatches('1');
-  }
-
   watched(): Generator<PageRow> {
     return this.#inBatches('next_visit_at IS NOT NULL');
   }

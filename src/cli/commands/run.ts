@@ -1,6 +1,6 @@
 import { crawl, refresh, watch } from '../../engine/commands.js';
 import type { Summary } from '../../model/events.js';
-import { checkSettings } from '../../model/settings.js';
+import { checkSettings, overlaySettings } from '../../model/settings.js';
 import type { CommonFlags } from '../flags.js';
 import { readConfigFile, readSeedsFile } from '../input-files.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
@@ -27,7 +27,7 @@ export async function runCommand(command: Summary['command'], urls: readonly str
   ]);
   const fromFlags = checkSettings(Object.fromEntries(withDefaultsRestored), flagOf);
   const fromFile = config === undefined ? {} : await readConfigFile(config);
-  const settings = { ...fromFile, ...(fromFlags.every ? { budget: null } : {}), ...fromFlags };
+  const settings = overlaySettings(fromFile, fromFlags);
   const seeds = [...urls, ...(seedsFile === undefined ? [] : readSeedsFile(seedsFile))];
 
   const reporter = new Reporter(json);
