@@ -17,6 +17,8 @@ const COUNTS_ON = /^(?![01]$)\d+$/;
 export class Duplicates {
   /** For each learned parameter, the pages that it has applied to in this run. */
   readonly #uses = new Map<string, number>();
+  /** The pages picked to check a learned parameter. A pick holds through waits and retries. */
+  readonly #spotChecks = new Set<PageId>();
   /** For each page that waits for its original, the time from which a visit to that counts. */
   readonly #awaiting = new Map<PageId, number>();
 
@@ -37,7 +39,7 @@ export class Duplicates {
 
   /** The page that an unvisited one is taken to repeat, because they differ only by a learned parameter. */
   presumedOriginal(page: PageRow): PageStub | undefined {
-    if (page.isSeed) return undefined;
+    if (page.isSeed || this.#spotChecks.has(page.id)) return undefined;
     for (const { name, value, without } of parametersOf(page.url)) {
       const original = this.store.pages.find(without);
       if (original?.state !== 'ok' || COUNTS_ON.test(value)) continue;
@@ -48,6 +50,8 @@ export class Duplicates {
       this.#uses.set(key, uses);
       // The 8th, 64th, 512th… are visited all the same, to check what was learned.
       if (!/^10+$/.test(uses.toString(8))) return original;
+      this.#spotChecks.add(page.id);
+      break;
     }
     return undefined;
   }

@@ -141,10 +141,13 @@ test('other spellings of a page are duplicates, and a parameter that makes no di
   expect(anchors.map(site.hits)).toEqual([1, 1, 1, 0, 0, 0]);
 });
 
-test('a learned parameter that turns out to matter is unlearned', async () => {
-  const tabs = Array.from({ length: 12 }, (_, index) => `/?tab=t${index}`);
+test('a learned parameter that turns out to matter is unlearned, though its spot check needs a second try', async () => {
+  const tabs = Array.from({ length: 11 }, (_, index) => `/?tab=t${index}`);
   const home = page('Home', undefined, { nav: tabs });
-  const site = await serve({ '/': ({ url }) => (/t([3-9]|1\d)/.test(url) ? page(url) : home) });
+  const site = await serve({
+    '/': ({ url }) => (/t([3-9]|1\d)/.test(url) ? page(url) : home),
+    '/?tab=t10': ({ url }) => (site.hits(url) === 1 ? { status: 500 } : page(url)),
+  });
   const crawler = crawlerOf(site);
   await crawler.crawl({ concurrency: 1, strategy: 'bfs' });
   expect(crawler.stored()).toEqual(['/', ...tabs.slice(3)].sort());
