@@ -142,7 +142,7 @@ test('other spellings of a page are duplicates, and a parameter that makes no di
 });
 
 test('a learned parameter that turns out to matter is unlearned, though its spot check needs a second try', async () => {
-  const tabs = Array.from({ length: 11 }, (_, index) => `/?tab=t${index}`);
+  const tabs = Array.from({ length: 12 }, (_, index) => `/?tab=t${index}`);
   const home = page('Home', undefined, { nav: tabs });
   const site = await serve({
     '/': ({ url }) => (/t([3-9]|1\d)/.test(url) ? page(url) : home),
