@@ -5,3 +5,4 @@ export { createRequestQueue } from './engine/request-queue.js';
 export { FreshetError } from './model/errors.js';
 export type { CrawlEvent, Summary, VisitEvent } from './model/events.js';
 export type { PageRecord } from './model/page.js';
+export type { Strategy, StrategyContext } from './order/strategy.js';

@@ -7,9 +7,13 @@ export interface CommonFlags {
   readonly json?: boolean;
 }
 
+export function flagOf(setting: string): string {
+  return `--${setting.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
 /** Any other text is passed on as it is, so that the settings' own check can say what is wrong with it. */
 function numberOrNone(text: string): number | string {
-  return /^\d+$/.test(text) ? Number(text) : text;
+  return /^(\d+|\d*\.\d+)$/.test(text) ? Number(text) : text;
 }
 
 function repeatable(value: string, earlier: readonly string[] = []): string[] {
@@ -35,9 +39,17 @@ export function pastTime(text: string): number {
   return time;
 }
 
+export function addOrderFlags(command: Command): Command {
+  return command
+    .option('--strategy <name>', `which page goes next: ${STRATEGY_NAMES.join(', ')} (default: ${DEFAULTS.strategy})`)
+    .option('--recompute-every <k>', 'plain PageRank, run every k visits (default: adapts to the graph)', numberOrNone)
+    .option('--topic <words>', 'crawl the pages about these words first')
+    .option('--topic-example <url>', 'crawl the pages like this one first; may be repeated', repeatable);
+}
+
 /** The flags of `crawl`, `refresh` and `watch`. None has a default here, or it would override what the storage keeps. */
 export function addRunFlags(command: Command): Command {
-  return command
+  command
     .optionsGroup('Settings (the storage keeps them; the value "none" puts one back to its default):')
     .option('--config <file>', 'settings as YAML or JSON; flags win')
     .option('--scope <scope>', `${SCOPE_NAMES.join(', ')} (default: ${DEFAULTS.scope})`)
@@ -45,12 +57,9 @@ export function addRunFlags(command: Command): Command {
     .option('--exclude <glob>', 'no URLs that match; may be repeated', repeatable)
     .option('--max-pages <n>', 'store this many pages at most', numberOrNone)
     .option('--max-depth <n>', 'follow this many links from a seed at most', numberOrNone)
-    .option('--strategy <name>', `which page goes next: ${STRATEGY_NAMES.join(', ')} (default: ${DEFAULTS.strategy})`)
-    .option(
-      '--recompute-every <k>',
-      'visits between two PageRank runs (default: by the size of the graph)',
-      numberOrNone,
-    )
+    .option('--sitemaps <mode>', 'read sitemaps and feeds: on, off or auto (default: on, unless the depth is limited)');
+  return addOrderFlags(command)
+    .option('--min-relevance <0..1>', 'under topic, store no page that is less relevant; try 0.3', numberOrNone)
     .option('--policy <name>', `when a page is visited again: ${POLICY_NAMES.join(', ')} (default: ${DEFAULTS.policy})`)
     .option('--every <duration>', `revisit budget: one visit for each page in this time (default: ${DEFAULTS.every})`)
     .option('--budget <visits/period>', 'revisit budget outright, such as 500/day')

@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { describeFileError, FreshetError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
+import { readTypedSeed } from '../model/range.js';
 import { checkSettings, type SettingsInput } from '../model/settings.js';
-import { readTypedUrl } from '../model/url.js';
+import { decodeText } from '../model/text.js';
 
 /** Reads UTF-8, or UTF-16 with a byte order mark. */
 function readText(path: string): string {
@@ -14,19 +15,18 @@ function readText(path: string): string {
   } catch (error) {
     throw new FreshetError('usage', `Cannot read ${path}: ${describeFileError(error)}.`);
   }
-  const mark = bytes.subarray(0, 2).toString('hex');
-  return new TextDecoder(mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8').decode(bytes);
+  return decodeText(bytes);
 }
 
 /** One URL a line. Blank lines are passed over, and so is a `#` comment that starts a line or follows a space. */
-export function readSeedsFile(path: string): string[] {
+export function readSeedsFile(path: string, check: (seed: string) => unknown = readTypedSeed): string[] {
   const seeds = readText(path)
     .split(/\r\n?|\n/)
     .flatMap((line, index) => {
       const seed = line.replace(/(^|\s)#.*/, '').trim();
       if (seed === '') return [];
       try {
-        readTypedUrl(seed);
+        check(seed);
       } catch (error) {
         throw new FreshetError('usage', `${path}, line ${index + 1}: ${messageOf(error)}`);
       }

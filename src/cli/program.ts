@@ -2,7 +2,7 @@ import { Command, Option } from 'commander';
 import { DEFAULTS } from '../model/choices.js';
 import { oneLine } from '../model/printable.js';
 import { VERSION } from '../model/product.js';
-import { addRunFlags, pastTime, versionNumber } from './flags.js';
+import { addOrderFlags, addRunFlags, pastTime, versionNumber } from './flags.js';
 
 /** Each command's code is loaded when it runs, so that `--help` and the queries never pay for a browser driver. */
 export function buildProgram(): Command {
@@ -15,8 +15,8 @@ export function buildProgram(): Command {
     .configureOutput({ outputError: (text, write) => write(`freshet: ${oneLine(text.replace(/^error: /, ''))}\n`) })
     .addHelpText('after', '\nStart with "freshet demo" or "freshet crawl https://example.com".');
 
-  const command = (name: string, description: string): Command =>
-    program
+  const command = (name: string, description: string, parent = program): Command =>
+    parent
       .command(name)
       .description(description)
       .option('--storage <dir>', 'the folder that holds the crawl', DEFAULTS.storage)
@@ -46,12 +46,23 @@ export function buildProgram(): Command {
   command('show <url>', 'a stored page as Markdown')
     .option('--version <n>', 'an earlier version', versionNumber)
     .action(async (url, flags) => (await import('./commands/show.js')).showCommand(url, flags));
+  command('why <url>', 'why a page was skipped, or how it was found, and its score').action(async (url, flags) =>
+    (await import('./commands/why.js')).whyCommand(url, flags),
+  );
   command('export', 'write the stored pages out')
     .addOption(new Option('--format <format>', 'the format').choices(['jsonl']).default('jsonl'))
     .option('--out <path>', 'a file in place of standard output')
     .option('--all', 'every record, not only pages in state ok')
     .option('--since <time>', 'only what was added, changed or removed since a duration ago, or a date', pastTime)
     .action(async (flags) => (await import('./commands/export.js')).exportCommand(flags));
+  const simulate = program.command('simulate').description("run the crawler's own strategies on recorded data");
+  addOrderFlags(
+    command('order [graph]', 'compare the strategies on a graph file, or on a crawl (default: --storage)', simulate),
+  )
+    .option('--seeds <file>', "where to start, one URL a line (default: the graph's first page, or the crawl's seeds)")
+    .option('--plot <file>', 'also draw the comparison, as SVG')
+    .addHelpText('after', '\nWith --json, it prints the visits of one strategy in place of the table.')
+    .action(async (graph, flags) => (await import('./commands/simulate-order.js')).simulateOrderCommand(graph, flags));
   program
     .command('demo')
     .description('crawl a bundled, changing site and see what changed')

@@ -1,5 +1,5 @@
 import { markdownOf, textOf } from '../model/block.js';
-import { isoTime, type PageRecord, SKIP_REASONS } from '../model/page.js';
+import { isoTime, type PageRecord, SKIP_REASONS, UNLINKED } from '../model/page.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 
@@ -21,7 +21,7 @@ export function reasonOf(store: Store, page: PageRow): string | null {
     case 'redirected':
       return `redirects to ${other}`;
     case 'skipped':
-      return other ? `duplicate of ${other}` : SKIP_REASONS[page.skipReason ?? 'excluded'];
+      return other ? `duplicate of ${other}` : (page.detail ?? SKIP_REASONS[page.skipReason ?? 'excluded']);
     default:
       return page.detail;
   }
@@ -40,8 +40,8 @@ export function recordOf(store: Store, page: PageRow, version: number = page.ver
     title: version === page.version ? page.title : (content?.title ?? null),
     markdown: content ? markdownOf(content.blocks) : null,
     text: content ? textOf(content.blocks) : null,
-    links: store.links.from(page.id, { onlyFollowed: false }).map(({ url }) => url),
-    depth: page.depth,
+    links: store.links.from(page.id).map(({ url }) => url),
+    depth: page.depth % UNLINKED,
     order: page.visitOrder,
     version,
     visitedAt: isoTime(page.visitedAt),

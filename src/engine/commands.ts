@@ -30,6 +30,7 @@ export function refresh({ all = false, ...options }: RefreshOptions = {}): Promi
     const until = Date.now() + PART_OF_PERIOD_EARLY * run.scheduler.period;
     const due = all ? pages.dueOrNoAlias(until) : pages.due(0, until);
     run.revisit(due);
+    run.sweeper.expire(all ? Date.now() : until - run.scheduler.period);
     await run.drain();
     // With nothing due, a seed that was mistyped long ago must not fail every cron job.
     return due.length > 0 || !pages.hasEverStored() ? whyNothingWasDone(run, []) : undefined;

@@ -57,7 +57,7 @@ export class HostHealth {
     if (this.#hosts.has(host)) return true;
     this.#healthOf(host);
     const wait = this.parts.store.hosts.get(host).notBefore - Date.now();
-    if (wait > 0) this.#stayAway(host, wait, 'Retry-After');
+    if (wait > 0) this.stayAway(host, wait, 'Retry-After');
     return wait <= 0;
   }
 
@@ -76,7 +76,7 @@ export class HostHealth {
   refusedRobots(page: PageRow, failure: Failure): void {
     const health = this.#healthOf(page.hostId);
     if (failure.retryAfter !== undefined)
-      this.#stayAway(page.hostId, Math.max(failure.retryAfter, 1000), failure.reason);
+      this.stayAway(page.hostId, Math.max(failure.retryAfter, 1000), failure.reason);
     else if (!health.check) {
       const isStranger = !health.goodUrl && failure.fault === 'no-server';
       health.check = Promise.resolve(false);
@@ -91,7 +91,7 @@ export class HostHealth {
     const health = this.#healthOf(hostId);
     health.failing.add(page.id);
     if (failure.retryAfter !== undefined || failure.status === 429) {
-      this.#stayAway(hostId, failure.retryAfter ?? Math.min(1000 * 2 ** health.failing.size, 16_000), failure.reason);
+      this.stayAway(hostId, failure.retryAfter ?? Math.min(1000 * 2 ** health.failing.size, 16_000), failure.reason);
     } else {
       const url = this.#witness(page, failure);
       if (url) health.check ??= this.#check(hostId, url);
@@ -152,7 +152,8 @@ export class HostHealth {
     return isServerTrouble(reply.status) ? httpFailure(reply.status, undefined, 0) : undefined;
   }
 
-  #stayAway(host: HostId, wait: number, reason: string): void {
+  /** The host has asked for a pause. */
+  stayAway(host: HostId, wait: number, reason: string): void {
     const health = this.#healthOf(host);
     const until = Date.now() + wait;
     health.failingSince ??= Date.now();

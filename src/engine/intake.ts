@@ -1,18 +1,31 @@
 import type { Frontier } from '../frontier/frontier.js';
-import type { HostId, PageId, SkipReason } from '../model/page.js';
+import { type HostId, isUnfollowed, type PageId } from '../model/page.js';
 import type { Link } from '../model/snapshot.js';
 import { type Address, addressOf, siteOf } from '../model/url.js';
 import type { Robots } from '../site/robots.js';
 import type { Scope } from '../site/scope.js';
 import type { PageRow, PageStub } from '../store/pages.js';
+import type { SourceRow } from '../store/sources.js';
 import type { Store } from '../store/store.js';
-
-/** The refusals that depend on the settings, the seeds or the path to a page, and so may be lifted without a visit. */
-const LIFTABLE: ReadonlySet<SkipReason | null> = new Set(['out-of-scope', 'excluded', 'too-deep', 'nofollow']);
 
 /** A seed's redirect makes its target a seed, unless the seed has had content: it may be away only for maintenance. */
 export function passesOnSeed({ isSeed, version }: PageRow): boolean {
   return isSeed === 1 && version === 0;
+}
+
+/** One link for each page, as first spelt. Its text is the first that any link to the page has. */
+function distinctLinks(links: readonly Link[]): { address: Address; text: string }[] {
+  const addresses = new Map<string, Address | undefined>();
+  const distinct = new Map<string, { address: Address; text: string }>();
+  for (const { url, text } of links) {
+    if (!addresses.has(url)) addresses.set(url, addressOf(url));
+    const address = addresses.get(url);
+    if (!address) continue;
+    const link = distinct.get(address.url) ?? { address, text };
+    link.text ||= text;
+    distinct.set(address.url, link);
+  }
+  return [...distinct.values()];
 }
 
 /** Decides of each URL that is found whether it is queued or skipped, and keeps that true as the scope moves. */
@@ -37,16 +50,26 @@ export class Intake {
 
   /** Stores a visited page's links, and hands them to the frontier. */
   addLinks(page: PageRow, links: readonly Link[], { follow }: { follow: boolean }): void {
-    const addresses = new Map<string, Address>();
-    for (const spelling of new Set(links.map((link) => link.url))) {
-      const address = addressOf(spelling);
-      if (address && !addresses.has(address.url)) addresses.set(address.url, address);
-    }
+    const distinct = distinctLinks(links);
+    const targets = distinct.map(({ address }) => this.#admit(address, page.depth + 1, page.id, follow));
     this.#link(
       page,
-      [...addresses.values()].map((address) => this.#admit(address, page.depth + 1, page.id, follow)),
+      targets,
+      distinct.map(({ text }) => text),
       follow,
     );
+  }
+
+  /** Takes in what a range, sitemap or feed lists. What the scope refuses is not recorded: it may be most of a vast site. */
+  addSwept(addresses: readonly Address[], source: SourceRow, depth: number): void {
+    const afterVisit = this.store.pages.nextVisitOrder() - 1;
+    for (const address of addresses) {
+      if (this.scope.refusal(address.url, depth)) continue;
+      const page = this.#admit(address, depth, null, true);
+      const isNew = this.store.sweeps.add({ page: page.id, afterVisit }, source.id);
+      if (isNew) this.frontier.sweep(page, source.kind === 'range' ? 'range' : 'listing');
+      else this.#tellIfQueued(page);
+    }
   }
 
   /** A redirect is a page's only link, and adds nothing to the depth. */
@@ -54,13 +77,19 @@ export class Intake {
     const target = passesOnSeed(page)
       ? this.addSeed(address, page.id)
       : this.#admit(address, page.depth, page.id, true);
-    this.#link(page, [target], true);
+    this.#link(page, [target], [''], true);
     return target;
   }
 
   /** Queues a page again that was skipped for a reason that no longer holds. */
   requeue(page: PageStub): void {
-    this.frontier.sweep(this.#queue(page));
+    this.frontier.queue(this.#queue(page));
+  }
+
+  /** Queues all that a relevance floor has left out. The caller tells the frontier. */
+  liftFloor(): void {
+    for (const reason of ['off-topic', 'far-from-topic'] as const)
+      for (const page of this.store.pages.skippedFor(reason)) this.reconsider(this.#queue(page));
   }
 
   /** Queues the pages that an origin's robots.txt no longer disallows. */
@@ -73,7 +102,7 @@ export class Intake {
 
   /** Judges a page that waits, or that the scope refused, by today's scope. The caller tells the frontier. */
   reconsider(page: PageStub): PageStub {
-    if (page.state !== 'queued' && !LIFTABLE.has(page.skipReason)) return page;
+    if (page.state !== 'queued' && !isUnfollowed(page)) return page;
     const skipReason = this.scope.refusal(page.url, page.depth) ?? null;
     if (skipReason === page.skipReason) return page;
     if (skipReason === null) return this.#queue(page);
@@ -106,8 +135,8 @@ export class Intake {
     const moved = [move(first, depth, foundOn)];
     for (const page of moved) {
       const next = page.depth + (page.state === 'redirected' ? 0 : 1);
-      for (const target of this.store.links.from(page.id, { onlyFollowed: true })) {
-        if (target.depth <= next) continue;
+      if (page.state === 'queued') continue;
+      for (const target of this.store.links.deeperThan(page.id, next)) {
         const closer = move(target, next, page.id);
         moved.push(closer);
         if (target.state === 'skipped') this.#tellIfQueued(closer);
@@ -116,21 +145,25 @@ export class Intake {
     return moved[0] as PageStub;
   }
 
-  #link(page: PageRow, targets: readonly PageStub[], follow: boolean): void {
-    const haveMoved = this.store.links.set(
-      page.id,
-      targets.map(({ id }) => id),
-      follow,
-    );
-    if (haveMoved) this.frontier.visited(page, follow ? targets : []);
-    else for (const target of targets) this.#tellIfQueued(target);
+  #link(page: PageRow, targets: readonly PageStub[], texts: readonly string[], follow: boolean): void {
+    const ids = targets.map(({ id }) => id);
+    const haveMoved = this.store.links.set(page.id, ids, texts, follow);
+    if (haveMoved) {
+      // A new link may be a shorter way from the topic, which is judged when the page's turn comes.
+      const followed = follow
+        ? targets.map((each) => (each.skipReason === 'far-from-topic' ? this.#queue(each) : each))
+        : [];
+      this.frontier.visited(page, followed, texts);
+    } else for (const target of targets) this.#tellIfQueued(target);
   }
 
   #tellIfQueued(page: PageStub): void {
-    if (page.state === 'queued') this.frontier.sweep(page);
+    if (page.state === 'queued') this.frontier.queue(page);
   }
 
+  /** The page's links are forgotten, so that its next visit is told to the strategy as a first one is. */
   #queue(page: PageStub): PageStub {
+    this.store.links.forget(page.id);
     this.store.pages.update(page.id, {
       state: 'queued',
       skipReason: null,

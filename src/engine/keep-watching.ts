@@ -15,13 +15,14 @@ export async function keepWatching(run: Run): Promise<void> {
     // One millisecond short of now, since a visit stored in this millisecond may plan the next for the same one.
     const until = Date.now() - 1;
     run.revisit(run.store.pages.due(Math.min(fedUntil, until), until));
+    run.sweeper.expire(until - run.scheduler.period);
     fedUntil = until;
   };
   let announced: number | undefined;
 
   while (!run.signal.aborted) {
     feed();
-    if (!run.frontier.isFinished()) {
+    if (run.hasWork()) {
       const feeder = setInterval(() => {
         try {
           feed();

@@ -1,9 +1,20 @@
 import type { Page } from 'playwright';
 import type { CrawlEvent } from '../model/events.js';
 import type { SettingsInput } from '../model/settings.js';
+import type { CreateStrategy } from './ordering.js';
+
+export interface StrategyOption {
+  /** Which page goes next: a strategy's name, or a function that makes your own. The storage keeps only a name. */
+  strategy?: SettingsInput['strategy'] | CreateStrategy;
+}
+
+/** Takes a user's own strategy out of the options, which leaves plain data. */
+export function splitStrategy({ strategy, ...rest }: StrategyOption): [own: CreateStrategy | undefined, rest: object] {
+  return typeof strategy === 'function' ? [strategy, rest] : [undefined, { ...rest, strategy }];
+}
 
 /** Settings, which the storage keeps, and what concerns one run alone. */
-export interface RunOptions extends SettingsInput {
+export interface RunOptions extends Omit<SettingsInput, 'strategy'>, StrategyOption {
   /** The folder that holds the crawl; `./storage` by default. */
   storage?: string;
   /** Shows the browser. */
@@ -19,7 +30,7 @@ export interface RunOptions extends SettingsInput {
 }
 
 export interface CrawlOptions extends RunOptions {
-  /** Where to start. A storage that has seeds needs none. */
+  /** Where to start. A storage that has seeds needs none. A seed may hold a range, as in `/item/[1-500]`. */
   seeds?: readonly string[];
 }
 

@@ -2,6 +2,7 @@ import type { Turn } from '../frontier/workbench.js';
 import type { VisitEvent } from '../model/events.js';
 import { type Failure, failure } from '../model/failure.js';
 import { type PageId, SKIP_REASONS } from '../model/page.js';
+import type { Focus } from '../order/strategy.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import { confirm, type Finding } from './confirm.js';
@@ -21,6 +22,7 @@ export interface PageJobParts {
   readonly loader: PageLoader;
   readonly recorder: Recorder;
   readonly versioner: Versioner;
+  readonly focus: Focus | undefined;
   emit(event: VisitEvent): void;
 }
 
@@ -43,6 +45,8 @@ export class PageJob {
   async run(id: PageId, turn: Turn): Promise<number | undefined> {
     const { store, manners, health, duplicates, recorder } = this.parts;
     const page = store.pages.get(id);
+    if (page.state === 'queued' && !page.isSeed && this.parts.focus?.isTooFar(id))
+      return void recorder.skipped(id, 'far-from-topic');
     const original = page.state === 'queued' ? duplicates.presumedOriginal(page) : undefined;
     if (original) return void recorder.skipped(id, 'duplicate', original.id);
     if (!recorder.isFirstCrawl && duplicates.awaitsOriginal(page, this.parts.loader.freshSince))

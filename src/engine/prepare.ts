@@ -4,22 +4,23 @@ import { checkSelector } from '../content/selectors.js';
 import { DEFAULTS } from '../model/choices.js';
 import { parseDuration } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
-import { checkSettings, mergeSettings, resolveSettings, type Settings } from '../model/settings.js';
-import { type Address, readTypedUrl } from '../model/url.js';
+import { readTypedSeeds, type TypedSeed } from '../model/range.js';
+import { checkSettings, checkTopic, mergeSettings, resolveSettings, type Settings } from '../model/settings.js';
 import { SettingsFile } from '../store/settings-file.js';
 import { explainStorageError } from '../store/storage-error.js';
 import { noCrawlIn, Store } from '../store/store.js';
 import { findBrowser } from '../visit/find-browser.js';
 import { type BrowserOptions, checkDisplay } from '../visit/launch.js';
-import type { CrawlOptions } from './options.js';
+import { type CrawlOptions, splitStrategy } from './options.js';
+import type { CreateStrategy } from './ordering.js';
 
 export interface Prepared {
   readonly folder: string;
   readonly store: Store;
   readonly settings: Settings;
   readonly browser: BrowserOptions;
-  /** For each seed, the addresses that it may stand for. */
-  readonly seeds: readonly (readonly [Address, ...Address[]])[];
+  readonly seeds: readonly TypedSeed[];
+  readonly ownStrategy: CreateStrategy | undefined;
 }
 
 /** Checks a run's options, takes the storage and saves the settings. Wrong input is refused before anything is written. */
@@ -34,8 +35,9 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     onPage,
     ...rest
   } = options;
-  const given = checkSettings(rest);
-  const seeds = [typed].flat().map(readTypedUrl);
+  const [ownStrategy, plain] = splitStrategy(rest);
+  const given = checkSettings(plain);
+  const seeds = readTypedSeeds([typed].flat());
   const pause = parseDuration(String(slowMo));
   if (pause === undefined)
     throw new FreshetError('usage', `--slow-mo must be a duration with a unit, such as 500ms, not "${slowMo}".`);
@@ -48,6 +50,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
           `There is nothing to ${command} yet; give a URL, as in "freshet ${command} https://example.com".`,
         );
   }
+  if (!Store.exists(storage)) checkTopic(resolveSettings(given, 1), given);
   if (headed) checkDisplay();
 
   const store = Store.openForWriting(storage);
@@ -55,6 +58,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     const file = new SettingsFile(storage);
     const merged = mergeSettings(file.read(), given);
     const settings = resolveSettings(merged, availableParallelism());
+    checkTopic(settings, given);
     for (const selector of [...settings.content, ...settings.ignore]) checkSelector(selector);
     const executablePath = await findBrowser(given.browser ?? undefined, settings.browser);
     file.write(given.browser ? { ...merged, browser: executablePath } : merged);
@@ -65,6 +69,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
       settings: headed && !given.concurrency ? { ...settings, concurrency: 1 } : settings,
       browser: { executablePath, headed, slowMo: pause },
       seeds,
+      ownStrategy,
     };
   } catch (error) {
     store.close();

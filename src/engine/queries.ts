@@ -9,6 +9,7 @@ import { explainStorageError } from '../store/storage-error.js';
 import { Store } from '../store/store.js';
 import type { Version } from '../store/versions.js';
 import { type Status, statusOf } from './status.js';
+import type { Why } from './why.js';
 
 export interface ChangeRecord {
   readonly type: 'change';
@@ -78,6 +79,23 @@ export function readDiff(
       to: { version: to.number, at: isoTime(to.seenAt) },
       ...(found ?? diffBlocks(from.content.blocks, to.content.blocks)),
     };
+  });
+}
+
+/** Loads the strategies, which no other query needs. */
+export async function readWhy(storage: string, url: string): Promise<Why> {
+  const { whyOf } = await import('./why.js');
+  const { resolveSettings } = await import('../model/settings.js');
+  const { SettingsFile } = await import('../store/settings-file.js');
+  return ask(storage, (store) => {
+    const page = findPage(store, url);
+    if (!page) {
+      throw new FreshetError(
+        'failure',
+        `${url} has not been found: it is no seed, no visited page links to it, and no sitemap or feed lists it within the scope.`,
+      );
+    }
+    return whyOf(store, page, resolveSettings(new SettingsFile(storage).read(), 1));
   });
 }
 

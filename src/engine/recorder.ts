@@ -11,15 +11,18 @@ import type { Store } from '../store/store.js';
 import type { Finding } from './confirm.js';
 import { Duplicates } from './duplicates.js';
 import type { Intake } from './intake.js';
+import { type AnyStrategy, excerptOf } from './ordering.js';
 import { type ContentReading, hasDirective } from './reading.js';
 import type { Scheduler } from './scheduler.js';
+import type { SourceFinder } from './source-finder.js';
 import { absent, CLEAN, failed, type Verdict, withoutContent } from './verdict.js';
 import type { Baseline, Versioner } from './versioner.js';
 
 export interface RecorderParts {
   readonly store: Store;
   readonly settings: Settings;
-  readonly frontier: Frontier;
+  readonly frontier: Frontier<AnyStrategy>;
+  readonly finder: SourceFinder;
   readonly intake: Intake;
   readonly duplicates: Duplicates;
   readonly scheduler: Scheduler;
@@ -91,6 +94,7 @@ export class Recorder {
 
   #land(page: PageRow, { reading, isUnchanged }: Finding, baseline: Baseline | undefined): VisitEvent {
     const { versioner } = this.parts;
+    this.parts.finder.sawPage(page, reading);
     let verdict: Verdict;
     if (reading.kind !== 'content') verdict = withoutContent(page, reading);
     else if (page.state !== 'ok' || !baseline) verdict = this.#enter(page, reading, baseline);
@@ -115,6 +119,8 @@ export class Recorder {
       return absent(page, { state: 'skipped', skipReason: 'duplicate', sameAs: twin.id });
     } else if (!twin) duplicates.sawDistinct(page);
 
+    const offTopic = page.isSeed || baseline ? undefined : this.#belowFloor(page, reading);
+    if (offTopic) return offTopic;
     if (this.room <= 0)
       return { outcome: 'error', fields: { lastError: 'not stored, because the page limit is reached' } };
     const isAsBefore = baseline !== undefined && isSameContent(baseline.content.blocks, reading.content.blocks);
@@ -122,6 +128,18 @@ export class Recorder {
       ? versioner.keep(page, reading, baseline)
       : versioner.add(page, reading, baseline, fingerprint);
     return { ...verdict, outcome: 'new', change: baseline ? 'restored' : 'added' };
+  }
+
+  /** The text is kept, because the strategy learns from this page too, and must do so again after a restart. */
+  #belowFloor(page: PageRow, { content }: ContentReading): Verdict | undefined {
+    const { store, frontier, settings } = this.parts;
+    if (settings.minRelevance === 0) return undefined;
+    const excerpt = excerptOf(content);
+    const relevance = frontier.strategy.focus?.relevanceOf(excerpt) ?? 1;
+    if (relevance >= settings.minRelevance) return undefined;
+    store.excerpts.set(page.url, excerpt);
+    const detail = `its relevance of ${Math.floor(100 * relevance) / 100} is below the floor of ${settings.minRelevance}`;
+    return absent(page, { state: 'skipped', skipReason: 'off-topic', detail });
   }
 
   /** Of two spellings the plainer is kept, unless users may already rely on the other. */
@@ -150,6 +168,8 @@ export class Recorder {
     if (isNews) store.changes.add(page.id, { at, kind: change, version: page.version, diff: diff ?? null });
     if (change === 'removed') this.parts.duplicates.sawRemoved(page);
     if (snapshot && !hasFailed) intake.addLinks(page, snapshot.links, { follow: !hasDirective(snapshot, 'nofollow') });
+    else if (before.visitOrder === null && state !== 'queued' && state !== 'redirected')
+      this.parts.frontier.visited(page, []);
     scheduler.visited(page.id, interval === null ? undefined : { at, interval, changed: outcome !== 'same' });
     return { ...this.#eventFor(page.id, outcome, via, at), ...(isNews && { change }), ...(diff && { diff }) };
   }

@@ -1,23 +1,33 @@
 import type { Request, RequestProvider } from '@crawlee/basic';
-import { Frontier } from '../frontier/frontier.js';
-import { DEFAULTS } from '../model/choices.js';
-import { checkSettings, type SettingsInput } from '../model/settings.js';
-import { STRATEGIES } from '../order/strategies.js';
+import { checkSettings, checkTopic, resolveSettings, type SettingsInput } from '../model/settings.js';
+import { siteOf } from '../model/url.js';
+import { type StrategyOption, splitStrategy } from './options.js';
+import { createFrontier } from './ordering.js';
 
-export type RequestQueueOptions = Pick<SettingsInput, 'strategy' | 'recomputeEvery'>;
+export type RequestQueueOptions = Pick<SettingsInput, 'recomputeEvery' | 'topic'> & StrategyOption;
 
 /** Typed as Crawlee's `requestQueue` option demands. It has the methods of Crawlee's `IRequestManager`, and no others. */
 export type OrderedRequestQueue = RequestProvider & {
-  /** Options for `enqueueLinks` that tell the queue which page the links are on. */
-  linksFrom(request: Request): { requestQueue: RequestProvider };
+  /** Options for `enqueueLinks` that tell the queue which page the links are on, and for a topic what the page says. */
+  linksFrom(request: Request, text?: string): { requestQueue: RequestProvider };
 };
 
 export async function createRequestQueue(options: RequestQueueOptions = {}): Promise<OrderedRequestQueue> {
-  const { strategy, recomputeEvery } = checkSettings(options);
+  const [own, rest] = splitStrategy(options);
+  const given = checkSettings(rest);
+  const settings = resolveSettings(given, 1);
+  checkTopic(settings, given);
   const { OrderedQueue } = await import('../frontier/ordered-queue.js');
-  const createStrategy = STRATEGIES[strategy ?? DEFAULTS.strategy];
-  const frontier = new Frontier((context) =>
-    createStrategy({ ...context, recomputeEvery: recomputeEvery ?? undefined }),
+  const urlOf = (page: number): string => queue.urlOf(page);
+  const frontier = createFrontier(
+    () => ({
+      urlOf,
+      siteOf: (page) => (URL.canParse(urlOf(page)) ? siteOf(urlOf(page)) : ''),
+      textOf: (page): string => queue.textOf(page),
+    }),
+    settings,
+    { own },
   );
-  return new OrderedQueue(frontier) as unknown as OrderedRequestQueue;
+  const queue: InstanceType<typeof OrderedQueue> = new OrderedQueue(frontier);
+  return queue as unknown as OrderedRequestQueue;
 }

@@ -1,34 +1,40 @@
 import { setMaxListeners } from 'node:events';
-import { Frontier } from '../frontier/frontier.js';
+import type { Frontier } from '../frontier/frontier.js';
 import { restore } from '../frontier/restore.js';
 import { Workbench } from '../frontier/workbench.js';
 import { MINUTE, SECOND } from '../model/duration.js';
 import type { CrawlEvent, Summary, VisitEvent } from '../model/events.js';
 import { isoTime, type Outcome, type PageId } from '../model/page.js';
-import { STRATEGIES } from '../order/strategies.js';
-import { Scope } from '../site/scope.js';
+import type { Scope } from '../site/scope.js';
 import type { PageStub } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import { BrowserVisitor } from '../visit/browser-visitor.js';
 import { HttpClient } from '../visit/http.js';
 import type { Visitor } from '../visit/visitor.js';
+import { applyChangedSettings } from './changed-settings.js';
 import { Duplicates } from './duplicates.js';
+import { readExamples } from './examples.js';
 import { HostHealth } from './host-health.js';
 import { Intake } from './intake.js';
 import { Manners } from './manners.js';
 import type { RunOptions } from './options.js';
+import { type AnyStrategy, createFrontier, lookupIn } from './ordering.js';
 import { PageJob } from './page-job.js';
 import { PageLoader } from './page-loader.js';
 import type { Prepared } from './prepare.js';
 import { Recorder } from './recorder.js';
 import { Scheduler } from './scheduler.js';
-import { chooseSchemes } from './seeds.js';
+import { chooseSchemes, noteRange, scopeOf } from './seeds.js';
+import { SourceFinder } from './source-finder.js';
+import { SourceReader } from './source-reader.js';
+import { Sweeper } from './sweeper.js';
 import { Versioner } from './versioner.js';
 
 /** The parts of one crawl, refresh or watch, joined together. */
 export class Run {
   readonly store: Store;
-  readonly frontier: Frontier;
+  readonly frontier: Frontier<AnyStrategy>;
+  readonly sweeper: Sweeper;
   readonly scheduler: Scheduler;
   readonly recorder: Recorder;
   readonly visitor: Visitor;
@@ -37,7 +43,9 @@ export class Run {
   readonly #stop = new AbortController();
   readonly #workbench: Workbench;
   readonly #http = new HttpClient(this.signal);
+  readonly #scope: Scope;
   readonly #intake: Intake;
+  readonly #manners: Manners;
   readonly #health: HostHealth;
   readonly #loader: PageLoader;
   readonly #job: PageJob;
@@ -52,37 +60,41 @@ export class Run {
     const { store, settings } = prepared;
     const { signal, fail } = this;
     setMaxListeners(0, signal);
-    const scope = new Scope(settings);
-    for (const { url } of store.pages.seeds()) scope.addSeed(url);
+    const notice = (message: string): void => this.emit({ type: 'notice', message });
+    const room = (): number => this.recorder.room;
+    const scope = scopeOf(store, settings);
     const workbench = new Workbench(settings.delay);
-    const frontier = new Frontier(
-      (context) => STRATEGIES[settings.strategy]({ ...context, recomputeEvery: settings.recomputeEvery }),
-      {
-        readyAt: (host) => workbench.readyAt(host),
-        isGivenUp: (host) => workbench.isGivenUp(host),
-        room: () => this.recorder.room,
-      },
-    );
+    const frontier = createFrontier(lookupIn(store), settings, {
+      own: prepared.ownStrategy,
+      gate: { readyAt: (host) => workbench.readyAt(host), isGivenUp: (host) => workbench.isGivenUp(host), room },
+    });
+    const finder = new SourceFinder(store, scope, settings);
     const intake = new Intake(store, scope, frontier);
     const duplicates = new Duplicates(store, intake, frontier);
     const scheduler = new Scheduler(store, scope, settings);
     const versioner = new Versioner(store.versions, settings);
-    const recorder = new Recorder({ store, settings, frontier, intake, duplicates, scheduler, versioner });
+    const recorder = new Recorder({ store, settings, frontier, finder, intake, duplicates, scheduler, versioner });
     const { fetch } = this.#http;
     const manners = new Manners(fetch, workbench, (host, origin, robots) =>
       intake.liftRobotsRefusals(host, origin, robots),
     );
     const restFor = (): number =>
       command === 'watch' ? Math.min(Math.max(scheduler.period / 4, 5 * SECOND), 10 * MINUTE) : Infinity;
-    const health = new HostHealth({
+    const health = new HostHealth({ store, manners, workbench, fetch, signal, restFor, fail, notice });
+    const reader = new SourceReader({ store, manners, health, workbench, fetch, signal, timeout: settings.timeout });
+    const onChange = (): void => workbench.onChange();
+    this.sweeper = new Sweeper({
       store,
-      manners,
-      workbench,
-      fetch,
+      settings,
+      frontier,
+      intake,
+      finder,
+      reader,
       signal,
-      restFor,
+      room,
+      onChange,
+      notice,
       fail,
-      notice: (message) => this.emit({ type: 'notice', message }),
     });
     const visitor = new BrowserVisitor(prepared.browser, options.onPage);
     const loader = new PageLoader({ store, settings, scope, workbench, manners, health, visitor, signal });
@@ -94,6 +106,7 @@ export class Run {
       duplicates,
       loader,
       recorder,
+      focus: frontier.strategy.focus,
       emit: (event) => this.#visited(event),
     });
     this.store = store;
@@ -102,7 +115,9 @@ export class Run {
     this.recorder = recorder;
     this.visitor = visitor;
     this.#workbench = workbench;
+    this.#scope = scope;
     this.#intake = intake;
+    this.#manners = manners;
     this.#health = health;
     this.#loader = loader;
   }
@@ -118,20 +133,41 @@ export class Run {
     this.stop();
   };
 
-  /** Takes in the seeds, applies changed settings to what is stored, and fills the frontier. Returns the seeds' pages. */
+  /** Takes in the seeds, applies changed settings to what is stored, and fills the frontier. Returns the seeds that the run stands or falls by. */
   async start(): Promise<PageId[]> {
-    const { store, settings, seeds: typed } = this.prepared;
-    const addresses = await chooseSchemes(typed, store, this.#http.fetch);
+    const { store, settings, seeds: typed, ownStrategy } = this.prepared;
+    const { signal, visitor } = this;
+    const { fetch } = this.#http;
+    const { focus } = this.frontier.strategy;
+    const addresses = await chooseSchemes(
+      typed.map(({ choices }) => choices),
+      store,
+      fetch,
+    );
+    const exampleParts = {
+      store,
+      settings,
+      manners: this.#manners,
+      workbench: this.#workbench,
+      visitor,
+      fetch,
+      signal,
+    };
+    if (focus) for (const text of await readExamples(exampleParts)) focus.learnExample(text);
     const given = store.transaction(() => {
-      const pages = addresses.map((address) => this.#intake.addSeed(address));
-      const { scope, include, exclude, maxDepth } = settings;
-      store.whenChanged('scope', [scope, include, exclude, maxDepth, store.pages.seeds().length], () => {
-        for (const page of store.pages.unvisited()) if (page.skipReason !== 'nofollow') this.#intake.reconsider(page);
+      const pages = addresses.map((address, index) => {
+        const range = typed[index]?.range;
+        if (range) noteRange(store, this.#scope, range, address);
+        return this.#intake.addSeed(address);
       });
+      applyChangedSettings(store, this.#intake, settings, ownStrategy !== undefined);
       return pages;
     });
     this.scheduler.replanIfNeeded();
     restore(this.frontier, store);
+    await this.sweeper.takeRanges();
+    // A range has gaps, so a crawl that has pages does not fail by its first number.
+    if (store.sources.ranges().length > 0 && store.pages.hasEverStored()) return [];
     return (given.length > 0 ? given : store.pages.seeds()).map(({ id }) => id);
   }
 
@@ -142,9 +178,13 @@ export class Run {
     this.#workbench.onChange();
   }
 
+  hasWork(): boolean {
+    return this.sweeper.keepBusy() || !this.frontier.isFinished();
+  }
+
   /** Visits until the frontier is finished, or the run is stopped. */
   async drain(): Promise<void> {
-    if (this.frontier.isFinished() || this.signal.aborted) return;
+    if (this.signal.aborted || !this.hasWork()) return;
     this.#progress(0);
     const { runLoop } = await import('../frontier/crawl-loop.js');
     await runLoop({
@@ -154,6 +194,7 @@ export class Run {
       signal: this.signal,
       urlOf: (page) => this.store.pages.get(page).requestUrl,
       handle: (page, turn) => this.#job.run(page, turn),
+      expectsMore: () => this.sweeper.keepBusy(),
       fail: this.fail,
     });
     if (this.failure) return;
@@ -183,7 +224,7 @@ export class Run {
 
   async close(): Promise<void> {
     this.stop();
-    await Promise.allSettled([this.visitor.close(), this.#http.close()]);
+    await Promise.allSettled([this.visitor.close(), this.sweeper.close(), this.#http.close()]);
   }
 
   get #visits(): number {

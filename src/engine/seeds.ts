@@ -1,9 +1,35 @@
-import type { Address } from '../model/url.js';
+import { expandRange } from '../model/range.js';
+import type { Settings } from '../model/settings.js';
+import { type Address, addressOf } from '../model/url.js';
 import type { Fetch } from '../site/fetch.js';
+import { Scope } from '../site/scope.js';
 import type { Store } from '../store/store.js';
 
 const HTTPS_TIMEOUT = 5000;
 const HOSTS_AT_ONCE = 16;
+
+/** The scope of a storage's crawl. Each URL of a range counts as a seed here. */
+export function scopeOf(store: Store, settings: Settings): Scope {
+  const scope = new Scope(settings);
+  for (const { url } of store.pages.seeds()) scope.addSeed(url);
+  for (const { url } of store.sources.ranges()) widenByRange(scope, url);
+  return scope;
+}
+
+/** Leaves a range for the linear sweep, with the scheme that was chosen for its first URL. */
+export function noteRange(store: Store, scope: Scope, typed: string, first: Address): void {
+  const url = /^https?:/i.test(typed) ? typed : `${new URL(first.url).protocol}//${typed}`;
+  if (store.sources.find(url)) return;
+  store.sources.add({ url, kind: 'range', hostId: store.hosts.idFor(first.url), isGuess: 0, isSeed: 1, nesting: 0 });
+  widenByRange(scope, url);
+}
+
+function widenByRange(scope: Scope, range: string): void {
+  for (const url of expandRange(range)) {
+    const address = addressOf(url);
+    if (address) scope.addSeed(address.url);
+  }
+}
 
 /** Picks each seed's scheme where none was typed: the one already stored, else https if the host answers to it, else http. */
 export async function chooseSchemes(

@@ -1,6 +1,8 @@
+import { AsyncResource } from 'node:async_hooks';
 import {
   BasicCrawler,
   Configuration,
+  type Dictionary,
   EventManager,
   Log,
   LogLevel,
@@ -23,6 +25,8 @@ export interface LoopParts {
   readonly signal: AbortSignal;
   urlOf(page: PageId): string;
   readonly handle: PageHandler;
+  /** Whether more pages may yet come from elsewhere than a visit. It is asked whenever the loop looks for work. */
+  expectsMore(): boolean;
   /** Must fire `signal`. */
   fail(error: unknown): void;
 }
@@ -42,6 +46,14 @@ class StoredQueue extends RequestAdapter {
   /** Crawlee insists that a queue has this method. */
   addRequest(): never {
     throw new Error("Pages join this queue in their linking page's transaction.");
+  }
+
+  /** Crawlee would log what a strategy throws, and ask again. */
+  override async fetchNextRequest<Data extends Dictionary = Dictionary>(): Promise<Request<Data> | null> {
+    return super.fetchNextRequest<Data>().catch((error: unknown) => {
+      this.parts.fail(error);
+      return null;
+    });
   }
 
   protected requestFor(page: PageId): Request {
@@ -83,7 +95,8 @@ export async function runLoop(parts: LoopParts): Promise<void> {
   const queue = new StoredQueue(parts);
   const ownListeners = new Set(process.listeners('SIGINT'));
   let alarm: NodeJS.Timeout | undefined;
-  const wake = (): void => void crawler.autoscaledPool?.notify();
+  // Woken from within a visit, Crawlee would make the next one its child, and so keep every visit in memory.
+  const wake = AsyncResource.bind((): void => void crawler.autoscaledPool?.notify());
 
   const crawler = new BasicCrawler(
     {
@@ -102,11 +115,12 @@ export async function runLoop(parts: LoopParts): Promise<void> {
           }
           clearTimeout(alarm);
           if (signal.aborted) return false;
+          parts.expectsMore();
           if (!(await queue.isEmpty())) return true;
           alarm = setTimeout(wake, Math.min(frontier.readyAt() - Date.now(), LONGEST_SLEEP)).unref();
           return false;
         },
-        isFinishedFunction: async () => signal.aborted || queue.isFinished(),
+        isFinishedFunction: async () => signal.aborted || (frontier.isFinished() && !parts.expectsMore()),
       },
       async requestHandler({ request }): Promise<void> {
         const page = Number(request.id);

@@ -1,12 +1,21 @@
-import type { HostId, PageId, PageState } from '../model/page.js';
+import {
+  type HostId,
+  isUnfollowed,
+  type PageId,
+  type PageState,
+  type SkipReason,
+  type SweepKind,
+} from '../model/page.js';
 import { Column } from '../order/column.js';
-import type { Strategy, StrategyContext } from '../order/strategy.js';
+import type { OutLink, Strategy } from '../order/strategy.js';
+import { Candidates } from './candidates.js';
 import { Lanes } from './lanes.js';
 
 export interface KnownPage {
   readonly id: PageId;
   readonly hostId: HostId;
   readonly state: PageState;
+  readonly skipReason?: SkipReason | null;
 }
 
 /** What the frontier asks before it hands out a page. */
@@ -33,24 +42,25 @@ interface Lease {
  * A lease lives in memory alone: the page stays queued or due in the store until its visit is committed,
  * so a restart takes every lease back by doing nothing.
  */
-export class Frontier {
-  readonly #strategy: Strategy;
+export class Frontier<Order extends Strategy = Strategy> {
+  readonly strategy: Order;
+  readonly #candidates: Candidates;
   readonly #hostOf = new Column();
   readonly #place = new Column();
-  readonly #withStrategyByHost = new Map<HostId, number>();
   /** First visits that the strategy has already handed out once. */
   readonly #again = new Lanes();
   readonly #due = new Lanes();
   readonly #leases = new Map<PageId, Lease>();
   #resting: (Lease & { until: number })[] = [];
-  #withStrategy = 0;
   #isRevisitsTurn = true;
 
   constructor(
-    createStrategy: (context: Pick<StrategyContext, 'hostOf'>) => Strategy,
+    createStrategy: (context: { hostOf(page: PageId): HostId }) => Order,
     private readonly gate: Gatekeeper = OPEN_GATE,
   ) {
-    this.#strategy = createStrategy({ hostOf: (page) => this.hostOf(page) });
+    const hostOf = (page: PageId): HostId => this.hostOf(page);
+    this.strategy = createStrategy({ hostOf });
+    this.#candidates = new Candidates(this.strategy, hostOf);
   }
 
   hostOf(page: PageId): HostId {
@@ -61,30 +71,48 @@ export class Frontier {
   get size(): number {
     const handedOut = [...this.#resting, ...this.#leases.values()];
     const firstHandedOut = this.#firstVisitsIn(handedOut);
-    const firstVisits = this.#withStrategy + this.#again.size + firstHandedOut;
+    const firstVisits = this.#candidates.size + this.#again.size + firstHandedOut;
     const revisits = this.#due.size + handedOut.length - firstHandedOut;
     return Math.min(firstVisits, Math.max(this.gate.room(), 0)) + revisits;
   }
 
+  /** About how many pages from sitemaps and feeds wait. */
+  get listed(): number {
+    return this.#candidates.listed;
+  }
+
+  /** The sweep's turns go on from where an earlier run left them. */
+  resumeAfter(visits: number): void {
+    this.#candidates.handedOut = visits;
+  }
+
   seed(page: KnownPage): void {
     this.#admit(page);
-    this.#strategy.seeded(page.id);
+    this.#candidates.seeded(page.id);
   }
 
   /** Queues a page that no link in hand leads to, unless it already waits. */
-  sweep(page: KnownPage): void {
-    if (this.#admit(page)) this.#strategy.swept(page.id);
+  queue(page: KnownPage): void {
+    if (this.#admit(page)) this.#candidates.swept(page.id);
+  }
+
+  /** Takes a page from the linear sweep. The strategy hears of it even if a link came first, so that all start alike. */
+  sweep(page: KnownPage, kind: SweepKind): void {
+    if (isUnfollowed(page)) return;
+    this.#admit(page);
+    this.#candidates.swept(page.id, kind);
   }
 
   /** Tells the strategy a page's links, and queues those that are in state `queued`. */
-  visited(page: KnownPage, links: readonly KnownPage[]): void {
+  visited(page: KnownPage, targets: readonly KnownPage[], texts: readonly string[] = []): void {
     this.#admit(page);
-    const crawlable = links.filter((link) => link.state !== 'skipped' && link.id !== page.id);
-    for (const link of crawlable) this.#admit(link);
-    this.#strategy.visited(
-      page.id,
-      crawlable.map(({ id }) => ({ page: id })),
-    );
+    const links: OutLink[] = [];
+    targets.forEach((target, index) => {
+      if (target.id === page.id || isUnfollowed(target)) return;
+      this.#admit(target);
+      links.push({ page: target.id, text: texts[index] ?? '' });
+    });
+    this.#candidates.visited(page.id, links);
   }
 
   revisit({ id, hostId }: KnownPage): void {
@@ -166,12 +194,7 @@ export class Frontier {
 
   #takeFirstVisit(isReady: (host: HostId) => boolean): PageId | undefined {
     if (!this.#hasRoom()) return undefined;
-    const again = this.#again.take(isReady);
-    if (again !== undefined || this.#withStrategy === 0) return again;
-    let page = this.#strategy.next(isReady);
-    // The strategy may still hold pages that were claimed, or that were done before it heard of them.
-    while (page !== undefined && this.#place.get(page) !== Place.WithStrategy) page = this.#strategy.next(isReady);
-    return page;
+    return this.#again.take(isReady) ?? this.#candidates.take(isReady);
   }
 
   #hasRoom(): boolean {
@@ -186,7 +209,7 @@ export class Frontier {
     yield* this.#due.hosts();
     if (!hasRoom) return;
     yield* this.#again.hosts();
-    yield* this.#withStrategyByHost.keys();
+    yield* this.#candidates.hosts();
   }
 
   #wakeRested(now: number): void {
@@ -197,13 +220,7 @@ export class Frontier {
   }
 
   #move(page: PageId, place: number): void {
-    const change = Number(place === Place.WithStrategy) - Number(this.#place.get(page) === Place.WithStrategy);
     this.#place.set(page, place);
-    if (change === 0) return;
-    const host = this.hostOf(page);
-    const count = (this.#withStrategyByHost.get(host) ?? 0) + change;
-    if (count === 0) this.#withStrategyByHost.delete(host);
-    else this.#withStrategyByHost.set(host, count);
-    this.#withStrategy += change;
+    this.#candidates.setWaiting(page, place === Place.WithStrategy);
   }
 }

@@ -11,6 +11,7 @@ import {
   type Source,
 } from '@crawlee/basic';
 import { FreshetError } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
 import type { HostId, PageId } from '../model/page.js';
 import type { KnownPage } from './frontier.js';
 import { operationInfo, RequestAdapter } from './request-adapter.js';
@@ -23,18 +24,29 @@ export class OrderedQueue extends RequestAdapter implements IRequestManager {
   readonly #hostIds = new Map<string, HostId>();
   /** The links that the pages under way have enqueued. The strategy hears of them together, when the page is handled. */
   readonly #linksOf = new Map<PageId, Set<PageId>>();
+  readonly #texts = new Map<PageId, string>();
   /** What is added before the first request goes out is a seed. */
   #hasStarted = false;
 
   /** Options for `enqueueLinks`, which otherwise does not say what page the links are on. */
-  linksFrom(request: Request): { requestQueue: RequestProvider } {
+  linksFrom(request: Request, text?: string): { requestQueue: RequestProvider } {
     const page = Number(request.id);
+    if (text) this.#texts.set(page, text.slice(0, LIMITS.topicCharacters));
     const view: Pick<IRequestManager, 'addRequest' | 'addRequestsBatched' | 'fetchNextRequest'> = {
       addRequest: async (source) => this.#add(source, page),
       addRequestsBatched: (sources, options) => this.#addAll(sources, options, page),
       fetchNextRequest: () => this.fetchNextRequest(),
     };
     return { requestQueue: view as RequestProvider };
+  }
+
+  urlOf(page: PageId): string {
+    return this.#requestOf(page).url;
+  }
+
+  /** Empty once the strategy has been told of the page's visit. */
+  textOf(page: PageId): string {
+    return this.#texts.get(page) ?? '';
   }
 
   async addRequest(source: Source, options: RequestQueueOperationOptions = {}): Promise<RequestQueueOperationInfo> {
@@ -54,6 +66,7 @@ export class OrderedQueue extends RequestAdapter implements IRequestManager {
       this.#known(page),
       links.map((link) => this.#known(link)),
     );
+    this.#texts.delete(page);
     return super.markRequestHandled(request);
   }
 
@@ -92,7 +105,7 @@ export class OrderedQueue extends RequestAdapter implements IRequestManager {
     }
     if (from !== undefined) this.#linksOf.set(from, (this.#linksOf.get(from) ?? new Set<PageId>()).add(page));
     else if (forefront || !this.#hasStarted) this.frontier.seed(this.#known(page));
-    else this.frontier.sweep(this.#known(page));
+    else this.frontier.queue(this.#known(page));
     return operationInfo(this.#requestOf(page), known !== undefined);
   }
 

@@ -1,5 +1,5 @@
 // Apart from the settings schema, so that `--help` can list them without loading it.
-export const STRATEGY_NAMES = ['pagerank', 'bfs'] as const;
+export const STRATEGY_NAMES = ['bfs', 'dfs', 'pagerank', 'opic', 'large-sites', 'topic'] as const;
 export type StrategyName = (typeof STRATEGY_NAMES)[number];
 
 export const POLICY_NAMES = ['history', 'uniform'] as const;
@@ -8,11 +8,15 @@ export type PolicyName = (typeof POLICY_NAMES)[number];
 export const SCOPE_NAMES = ['page', 'prefix', 'host', 'domain', 'any'] as const;
 export type ScopeName = (typeof SCOPE_NAMES)[number];
 
+export const SITEMAP_MODES = ['auto', 'on', 'off'] as const;
+export type SitemapMode = (typeof SITEMAP_MODES)[number];
+
 export const DEFAULTS = {
   storage: './storage',
   strategy: 'pagerank',
   policy: 'history',
   scope: 'host',
+  sitemaps: 'auto',
   every: '1d',
   delay: '250ms',
   timeout: '30s',

@@ -17,8 +17,29 @@ export const SKIP_REASONS = {
   noindex: 'marked noindex',
   nofollow: 'linked only from pages marked nofollow',
   duplicate: 'duplicate of another page',
+  'off-topic': 'below the relevance floor',
+  'far-from-topic': 'behind too many off-topic pages',
 } as const;
 export type SkipReason = keyof typeof SKIP_REASONS;
+
+const UNFOLLOWED: ReadonlySet<unknown> = new Set<SkipReason>(['out-of-scope', 'excluded', 'too-deep', 'nofollow']);
+
+/**
+ * Whether links to a page are not followed. That depends on the settings, the seeds or the path to the page,
+ * and so may change without a visit. No strategy hears of such a page.
+ */
+export function isUnfollowed({ skipReason }: { readonly skipReason?: SkipReason | null }): boolean {
+  return UNFOLLOWED.has(skipReason);
+}
+
+/** How the linear sweep found a page: in a numbered range, or in a sitemap or feed. */
+export type SweepKind = 'range' | 'listing';
+
+/**
+ * Added to the depth of a listed page that no chain of links from a seed reaches, and so to that of the pages behind it.
+ * Any such chain is then the shorter way, and a sitemap does not put a whole site at depth 1.
+ */
+export const UNLINKED = 1e9;
 
 /** A page as it is exported. Times are ISO 8601 in UTC. */
 export interface PageRecord {

@@ -5,12 +5,15 @@ import {
   type PolicyName,
   SCOPE_NAMES,
   type ScopeName,
+  SITEMAP_MODES,
+  type SitemapMode,
   STRATEGY_NAMES,
   type StrategyName,
 } from './choices.js';
 import { DAY, parseBudget, parseDuration } from './duration.js';
 import { FreshetError } from './errors.js';
 import { LIMITS } from './limits.js';
+import { readTypedUrl } from './url.js';
 
 /** A crawl's settings as people write them. The storage keeps them; `null` puts one back to its default. */
 export interface SettingsInput {
@@ -18,6 +21,14 @@ export interface SettingsInput {
   strategy?: StrategyName | null;
   /** Visits between two PageRank runs. */
   recomputeEvery?: number | null;
+  /** Words for the `topic` strategy, which they imply. */
+  topic?: string | null;
+  /** URLs of pages that are on the topic. */
+  topicExample?: string | readonly string[] | null;
+  /** From 0 to 1. Under `topic`, a page that is less relevant is not stored. */
+  minRelevance?: number | null;
+  /** Whether sitemaps and feeds are read. `auto` reads them unless the depth is limited or the scope is `page`. */
+  sitemaps?: SitemapMode | null;
   /** When a page is visited again. */
   policy?: PolicyName | null;
   /** The revisit budget: one visit for each page in this period, such as `1d`. */
@@ -47,6 +58,11 @@ export interface SettingsInput {
 export interface Settings {
   readonly strategy: StrategyName;
   readonly recomputeEvery: number | undefined;
+  readonly topic: string | undefined;
+  readonly topicExamples: readonly string[];
+  /** Zero unless the strategy is `topic`. */
+  readonly minRelevance: number;
+  readonly sitemaps: boolean;
   readonly policy: PolicyName;
   readonly every: number;
   /** The time between any two revisits, when the budget is set outright. */
@@ -85,14 +101,31 @@ function duration(example: string, least: number, most: number): z.ZodType {
   });
 }
 
-function list(what: string): z.ZodType {
-  const item = text(`${what}, or a list of them`, (value) => value.trim() !== '');
+function isTypedUrl(value: string): boolean {
+  try {
+    return readTypedUrl(value).length > 0;
+  } catch {
+    return false;
+  }
+}
+
+function list(what: string, isValid = (value: string): boolean => value.trim() !== ''): z.ZodType {
+  const item = text(`${what}, or a list of them`, isValid);
   return z.union([item, z.array(item)], { error: `${what}, or a list of them` });
 }
+
+const FRACTION = 'a number from 0 to 1, such as 0.3';
 
 const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
   strategy: oneOf(STRATEGY_NAMES),
   recomputeEvery: count(1),
+  topic: text(
+    `one or more words, of ${LIMITS.topicWordsLength.toLocaleString('en')} characters at most`,
+    (value) => /[\p{L}\p{N}]/u.test(value) && value.length <= LIMITS.topicWordsLength,
+  ),
+  topicExample: list('the URL of a page', isTypedUrl),
+  minRelevance: z.number({ error: FRACTION }).min(0, { error: FRACTION }).max(1, { error: FRACTION }),
+  sitemaps: oneOf(SITEMAP_MODES),
   policy: oneOf(POLICY_NAMES),
   every: duration('1d', 1, Infinity),
   budget: text('visits per period, such as 500/day', (value) => parseBudget(value) !== undefined),
@@ -121,14 +154,29 @@ export function checkSettings(input: object, label: (name: string) => string = a
     }
     const issue = SCHEMAS[name as keyof SettingsInput].nullable().safeParse(value).error?.issues[0];
     if (issue)
-      throw new FreshetError('usage', `${label(name)} must be ${issue.message}, not ${JSON.stringify(value)}.`);
+      throw new FreshetError(
+        'usage',
+        `${label(name)} must be ${issue.message}, not ${String(JSON.stringify(value)).slice(0, 200)}.`,
+      );
   }
   return Object.fromEntries(given);
 }
 
-/** `later` wins. The two ways to give a budget replace each other. */
+function hasTopic({ topic, topicExample }: SettingsInput): boolean {
+  return Boolean(topic) || [topicExample ?? []].flat().length > 0;
+}
+
+/** Refuses topic settings that do not go together. `given` holds those of this run. */
+export function checkTopic({ strategy, topic, topicExamples }: Settings, given: SettingsInput): void {
+  if (strategy === 'topic' && !topic && topicExamples.length === 0)
+    throw new FreshetError('usage', 'The topic strategy needs --topic "words" or --topic-example URL.');
+  if (strategy !== 'topic' && given.minRelevance)
+    throw new FreshetError('usage', '--min-relevance needs the topic strategy, with --topic or --topic-example.');
+}
+
+/** `later` wins. The two ways to give a budget replace each other, and a topic replaces an earlier strategy. */
 export function overlaySettings(earlier: SettingsInput, later: SettingsInput): SettingsInput {
-  return { ...earlier, ...(later.every ? { budget: null } : {}), ...later };
+  return { ...earlier, ...(later.every ? { budget: null } : {}), ...(hasTopic(later) && { strategy: null }), ...later };
 }
 
 /** The settings to store: those put back to their defaults are left out. */
@@ -140,10 +188,17 @@ export function mergeSettings(stored: SettingsInput, given: SettingsInput): Sett
 export function resolveSettings(input: SettingsInput, cores: number): Settings {
   const milliseconds = (name: 'every' | 'delay' | 'timeout'): number =>
     parseDuration(input[name] ?? DEFAULTS[name]) ?? 0;
-  const listed = (name: 'include' | 'exclude' | 'content' | 'ignore'): string[] => [input[name] ?? []].flat();
+  const listed = (name: 'include' | 'exclude' | 'content' | 'ignore' | 'topicExample'): string[] =>
+    [input[name] ?? []].flat();
+  const strategy = input.strategy ?? (hasTopic(input) ? 'topic' : DEFAULTS.strategy);
+  const isBounded = typeof input.maxDepth === 'number' || input.scope === 'page';
   return {
-    strategy: input.strategy ?? DEFAULTS.strategy,
+    strategy,
     recomputeEvery: input.recomputeEvery ?? undefined,
+    topic: input.topic ?? undefined,
+    topicExamples: listed('topicExample'),
+    minRelevance: strategy === 'topic' ? (input.minRelevance ?? 0) : 0,
+    sitemaps: (input.sitemaps ?? DEFAULTS.sitemaps) === 'auto' ? !isBounded : input.sitemaps === 'on',
     policy: input.policy ?? DEFAULTS.policy,
     every: milliseconds('every'),
     budgetGap: input.budget ? parseBudget(input.budget) : undefined,

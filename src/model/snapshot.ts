@@ -44,5 +44,7 @@ export interface Snapshot {
   readonly body: SnapshotElement;
   /** From the whole page, hidden parts included, in document order. */
   readonly links: readonly Link[];
+  /** The feeds and sitemaps that the page's head names. */
+  readonly listings?: readonly { readonly url: string; readonly kind: 'feed' | 'sitemap' }[];
   readonly failedInputs: readonly FailedInput[];
 }

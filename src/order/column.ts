@@ -15,4 +15,8 @@ export class Column {
     }
     this.#values[index] = value;
   }
+
+  add(index: number, amount: number): void {
+    this.set(index, this.get(index) + amount);
+  }
 }

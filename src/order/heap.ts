@@ -18,6 +18,15 @@ export class Heap {
     return this.#items;
   }
 
+  /** The first item that passes. It costs two steps for each earlier item that does not. */
+  first(passes: (item: number) => boolean, from = 0): number | undefined {
+    if (from >= this.#items.length) return undefined;
+    if (passes(this.#at(from))) return this.#at(from);
+    const left = this.first(passes, 2 * from + 1);
+    const right = this.first(passes, 2 * from + 2);
+    return left === undefined || (right !== undefined && this.goesBefore(right, left)) ? right : left;
+  }
+
   /** Adds an item, or moves it to where its new priority belongs. */
   put(item: number): void {
     const place = this.places.get(item) || this.#items.push(item);

@@ -1,64 +1,106 @@
 import type { PageId } from '../model/page.js';
 import { Column } from './column.js';
 
-export const DAMPING = 0.85;
-const TOLERANCE = 1e-6;
-const MOST_ROUNDS = 100;
+/** The graph as it stood at one moment. The graph only grows, so counts are enough to name one. */
+export interface Moment {
+  readonly pages: number;
+  readonly visits: number;
+  /** The share of links to a page that the page returned, once it was visited. */
+  readonly reciprocity: number;
+}
 
-/** The pages known so far, and the links of those that were visited. */
+/** The pages known so far, and the links of those that were visited. All links lie in one typed array. */
 export class LinkGraph {
-  readonly #pages: PageId[] = [];
+  /** In the order found. */
+  readonly pages: PageId[] = [];
+  /** In the order of their first visits. */
+  readonly visited: PageId[] = [];
+  /** The page whose link led to each one; zero for a page that was known without a link. */
+  readonly finders = new Column();
   readonly #isKnown = new Column();
-  readonly #targets = new Map<PageId, Int32Array>();
+  /** From 1; zero for a page that was not visited. */
+  readonly #starts = new Column();
+  readonly #counts = new Column();
+  readonly #rooms = new Column();
+  readonly #linksIn = new Column();
+  #targets = new Int32Array(1024);
+  #end = 1;
   #highestId = 0;
-  #links = 0;
+  #linksToVisited = 0;
+  #linksReturned = 0;
 
-  get pageCount(): number {
-    return this.#pages.length;
+  /** Pages and links together. */
+  get size(): number {
+    return this.pages.length + this.#end - 1;
   }
 
-  get linkCount(): number {
-    return this.#links;
+  get highestId(): PageId {
+    return this.#highestId;
   }
 
-  add(page: PageId): void {
-    if (this.#isKnown.get(page)) return;
+  has(page: PageId): boolean {
+    return this.#isKnown.get(page) === 1;
+  }
+
+  add(page: PageId, finder: PageId = 0): void {
+    if (this.has(page)) return;
     this.#isKnown.set(page, 1);
-    this.#pages.push(page);
+    this.finders.set(page, finder);
+    this.pages.push(page);
     this.#highestId = Math.max(this.#highestId, page);
+  }
+
+  isVisited(page: PageId): boolean {
+    return this.#starts.get(page) > 0;
+  }
+
+  linksOf(page: PageId): Int32Array {
+    const start = this.#starts.get(page);
+    return this.#targets.subarray(start, start + this.#counts.get(page));
   }
 
   setLinks(page: PageId, targets: readonly PageId[]): void {
     this.add(page);
-    for (const target of targets) this.add(target);
-    this.#links += targets.length - (this.#targets.get(page)?.length ?? 0);
-    this.#targets.set(page, Int32Array.from(targets));
+    for (const target of targets) this.add(target, page);
+    if (!this.isVisited(page)) {
+      this.visited.push(page);
+      this.#countReturnedLinks(page, targets);
+    }
+    // A revisit's links take the place of the old ones if they fit, so that a long watch does not grow.
+    if (!this.isVisited(page) || targets.length > this.#rooms.get(page)) this.#makeRoom(page, targets.length);
+    this.#targets.set(targets, this.#starts.get(page));
+    this.#counts.set(page, targets.length);
   }
 
-  /** PageRank by power iteration, written to `scores`. The rank of pages without links is spread evenly. */
-  rankInto(scores: Column): void {
-    const count = this.#pages.length;
-    let rank = new Float64Array(this.#highestId + 1).fill(1 / count);
-    let next = new Float64Array(rank.length);
-    for (let round = 0, moved = Infinity; round < MOST_ROUNDS && moved > TOLERANCE; round++) {
-      next.fill(0);
-      let passedOn = 0;
-      for (const [page, targets] of this.#targets) {
-        if (targets.length === 0) continue;
-        const given = DAMPING * (rank[page] as number);
-        const share = given / targets.length;
-        passedOn += given;
-        for (const target of targets) next[target] = (next[target] as number) + share;
-      }
-      const jump = (1 - passedOn) / count;
-      moved = 0;
-      for (const page of this.#pages) {
-        const value = (next[page] as number) + jump;
-        next[page] = value;
-        moved += Math.abs(value - (rank[page] as number));
-      }
-      [rank, next] = [next, rank];
+  now(): Moment {
+    const reciprocity = Math.min((this.#linksReturned + 0.5) / (this.#linksToVisited + 1), 1);
+    return { pages: this.pages.length, visits: this.visited.length, reciprocity };
+  }
+
+  /** The links of the first pages visited, laid out for a tight loop: page `i`'s are `targets[starts[i]..ends[i]]`. */
+  rows(visits: number): { sources: Int32Array; starts: Int32Array; ends: Int32Array; targets: Int32Array } {
+    const sources = Int32Array.from(this.visited.slice(0, visits));
+    const starts = sources.map((page) => this.#starts.get(page));
+    const ends = sources.map((page) => this.#starts.get(page) + this.#counts.get(page));
+    return { sources, starts, ends, targets: this.#targets };
+  }
+
+  #countReturnedLinks(page: PageId, targets: readonly PageId[]): void {
+    this.#linksToVisited += this.#linksIn.get(page);
+    for (const target of targets) {
+      this.#linksIn.add(target, 1);
+      if (this.isVisited(target) && this.linksOf(target).includes(page)) this.#linksReturned++;
     }
-    for (const page of this.#pages) scores.set(page, rank[page] as number);
+  }
+
+  #makeRoom(page: PageId, count: number): void {
+    if (this.#end + count > this.#targets.length) {
+      const grown = new Int32Array(Math.ceil(1.5 * (this.#end + count)));
+      grown.set(this.#targets);
+      this.#targets = grown;
+    }
+    this.#starts.set(page, this.#end);
+    this.#rooms.set(page, count);
+    this.#end += count;
   }
 }

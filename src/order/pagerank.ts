@@ -1,61 +1,80 @@
 import type { PageId } from '../model/page.js';
-import { Column } from './column.js';
-import { DAMPING, LinkGraph } from './link-graph.js';
+import { PartialRanks } from './partial-ranks.js';
+import { prospectsAt } from './prospects.js';
 import { FIRST, RankedQueue } from './ranked-queue.js';
-import type { Strategy, StrategyContext } from './strategy.js';
+import type { BuiltInStrategy, Score, StrategyContext, Tuning } from './strategy.js';
 
-const FEWEST_VISITS_BETWEEN_RUNS = 5;
-/** A run's cost grows with the graph, so the runs thin out to keep the cost for each visit level. */
-const GRAPH_SIZE_PER_VISIT = 1000;
+const TOLERANCE = 1e-5;
+
+/**
+ * A run's cost grows with the pages and links known, so the runs thin out to keep the cost for each visit level.
+ * In a large graph a few more visits move little, and they thin out further.
+ */
+function visitsBetweenRuns(size: number): number {
+  return Math.max(5, size / 2000, (size - 150_000) / 200);
+}
 
 /**
  * Partial PageRank: ranks the visited and queued pages together every K visits.
  * Between runs a visited page passes its score on, so a new page has a temporary score and may overtake the queue.
+ * With a fixed K that is all. By default it also guesses at what the queued pages link to.
  */
-export function pagerank({ hostOf, recomputeEvery }: StrategyContext): Strategy {
+export function pagerank({ hostOf }: StrategyContext, { recomputeEvery }: Tuning = {}): BuiltInStrategy {
   const queue = new RankedQueue(hostOf);
-  const graph = new LinkGraph();
-  const scores = new Column();
+  const guesses = recomputeEvery === undefined;
+  const ranks = new PartialRanks({ tolerance: TOLERANCE, guessesLinksBack: guesses });
+  let prospectsOf = (_: PageId): number => 1;
   let visitsSinceRun = 0;
-  let hasRun = false;
 
-  const start = (page: PageId): number => {
-    graph.add(page);
-    // Until the first run only the starters have scores, and any equal value serves.
-    if (!queue.knows(page)) scores.set(page, hasRun ? (1 - DAMPING) / graph.pageCount : 1);
-    return scores.get(page);
+  const priorityOf = (page: PageId): number => ranks.scoreOf(page) * prospectsOf(page);
+  /** Returns whether a run has ended. */
+  const catchUp = (): boolean => {
+    const moment = ranks.advance();
+    if (!moment) return false;
+    if (guesses) prospectsOf = prospectsAt(ranks.graph, moment);
+    queue.rerank(priorityOf);
+    return true;
   };
-  const visitsBetweenRuns = (): number =>
-    recomputeEvery ?? Math.max(FEWEST_VISITS_BETWEEN_RUNS, (graph.pageCount + graph.linkCount) / GRAPH_SIZE_PER_VISIT);
 
   return {
     seeded(page): void {
-      start(page);
+      ranks.start(page);
       queue.offer(page, FIRST);
     },
-    swept: (page) => queue.offer(page, start(page)),
+    swept(page): void {
+      ranks.start(page);
+      queue.offer(page, priorityOf(page));
+    },
     visited(page, links): void {
       queue.remove(page);
-      graph.setLinks(
-        page,
-        links.map((link) => link.page),
-      );
-      const share = (DAMPING * scores.get(page)) / links.length;
-      for (const { page: target } of links) {
-        scores.set(target, scores.get(target) + share);
-        queue.offer(target, scores.get(target));
-      }
-      visitsSinceRun++;
+      const targets = links.map((link) => link.page);
+      ranks.visited(page, targets);
+      for (const target of targets) if (!ranks.graph.isVisited(target)) queue.offer(target, priorityOf(target));
+      if (++visitsSinceRun < (recomputeEvery ?? visitsBetweenRuns(ranks.graph.size))) return;
+      visitsSinceRun = 0;
+      ranks.want();
     },
     next(isReady): PageId | undefined {
-      // Running here, not in `visited`, makes the replay of a whole crawl cost one run.
-      if (visitsSinceRun >= visitsBetweenRuns()) {
-        graph.rankInto(scores);
-        queue.rerank((page) => scores.get(page));
-        visitsSinceRun = 0;
-        hasRun = true;
-      }
+      catchUp();
       return queue.take(isReady);
+    },
+    explain(page, linkedFrom): Score {
+      ranks.want();
+      while (!catchUp());
+      const { jump, graph } = ranks;
+      const links = linkedFrom.map((from) => ({ value: ranks.shareOf(from), from }));
+      const guessed = links.reduce((rest, { value }) => rest - value, ranks.scoreOf(page) - jump);
+      const bonus = queue.holds(page) ? priorityOf(page) - ranks.scoreOf(page) : 0;
+      return {
+        value: ranks.scoreOf(page) + bonus,
+        meaning: `its PageRank among the ${graph.pages.length.toLocaleString('en')} pages known; the average is about 1`,
+        parts: [
+          ...links,
+          { value: jump, reason: 'what every page starts with' },
+          { value: guessed > jump / 100 ? guessed : 0, reason: 'links back that its queued links are likely to have' },
+          { value: bonus, reason: 'the new pages that it is likely to lead to' },
+        ],
+      };
     },
   };
 }

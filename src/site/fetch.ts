@@ -11,6 +11,8 @@ export interface Reply {
 export interface FetchOptions {
   readonly maxBytes: number;
   readonly timeout: number;
+  /** Gives a redirect as the reply. */
+  readonly stopsAtRedirect?: boolean;
 }
 
 /** A plain GET that follows redirects. It rejects only when the run is stopped. */

@@ -7,6 +7,7 @@ import type { Fetch } from './fetch.js';
 interface ParsedRobots {
   isAllowed(url: string, agent: string): boolean | undefined;
   getCrawlDelay(agent: string): number | undefined;
+  getSitemaps(): string[];
 }
 
 // The package's own types do not describe its CommonJS export.
@@ -18,6 +19,8 @@ export interface Robots {
   allows(url: string): boolean;
   /** In milliseconds. */
   readonly crawlDelay: number;
+  /** As written. */
+  readonly sitemaps: readonly string[];
 }
 
 export function parseRobots(origin: string, bytes: Uint8Array, agent: string = ROBOT_NAME): Robots {
@@ -32,6 +35,7 @@ export function parseRobots(origin: string, bytes: Uint8Array, agent: string = R
     kind: 'robots',
     allows: (url) => rules.isAllowed(url, agent) !== false,
     crawlDelay: Number.isFinite(seconds) && seconds > 0 ? seconds * 1000 : 0,
+    sitemaps: rules.getSitemaps(),
   };
 }
 

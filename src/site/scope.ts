@@ -4,7 +4,7 @@ import { hostOf, siteOf, withoutQueries, withoutScheme } from '../model/url.js';
 import { matchesGlob } from './glob.js';
 
 /** The folder that a seed stands for: `/docs` and `/docs/index.html` both stand for `/docs/`. */
-function folderOf(url: string): string {
+export function folderOf(url: string): string {
   const path = withoutQueries(withoutScheme(url)).replace(/#!?\/?$/, '');
   return `${path.replace(/\/([^/#]*\.[a-z]\w{1,4})?$/i, '')}/`;
 }
@@ -28,6 +28,7 @@ const KEYS: Record<ScopeName, { ofSeed(url: string): string; ofPage(url: string)
 export class Scope {
   readonly #seeds = new Set<string>();
   readonly #keys = new Set<string>();
+  readonly #sites = new Set<string>();
 
   constructor(private readonly settings: Pick<Settings, 'scope' | 'include' | 'exclude' | 'maxDepth'>) {}
 
@@ -35,7 +36,12 @@ export class Scope {
   addSeed(url: string): boolean {
     const before = this.#keys.size;
     this.#seeds.add(url);
+    this.#sites.add(siteOf(url));
     return this.#keys.add(KEYS[this.settings.scope].ofSeed(url)).size > before;
+  }
+
+  isOnSeedSite(url: string): boolean {
+    return this.#sites.has(siteOf(url));
   }
 
   /** Why a URL at that depth is left out, if it is. */

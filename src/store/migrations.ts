@@ -20,7 +20,7 @@ export const MIGRATIONS: readonly string[] = [
     host_id INTEGER NOT NULL REFERENCES hosts,
     is_seed INTEGER NOT NULL DEFAULT 0,
     found_on INTEGER REFERENCES pages,
-    depth INTEGER NOT NULL,
+    depth INTEGER NOT NULL, -- a billion more if only a sitemap or feed leads there
     state TEXT NOT NULL,
     skip_reason TEXT,
     detail TEXT, -- more about a state that is not ok
@@ -47,7 +47,35 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE links (
     page_id INTEGER PRIMARY KEY REFERENCES pages,
     targets TEXT NOT NULL, -- a JSON list of page ids, in document order
-    followed INTEGER NOT NULL
+    followed INTEGER NOT NULL,
+    texts TEXT NOT NULL -- a JSON list of their anchor texts
+  );
+
+  CREATE TABLE sources (
+    id INTEGER PRIMARY KEY,
+    url TEXT NOT NULL UNIQUE, -- for a range, the seed with its brackets
+    kind TEXT NOT NULL,
+    host_id INTEGER NOT NULL REFERENCES hosts,
+    is_guess INTEGER NOT NULL,
+    is_seed INTEGER NOT NULL,
+    nesting INTEGER NOT NULL,
+    read_at INTEGER,
+    has_failed INTEGER NOT NULL DEFAULT 0 -- in a way that another try may mend
+  );
+  CREATE INDEX sources_by_host ON sources (host_id, kind);
+  CREATE INDEX sources_by_age ON sources (read_at) WHERE nesting = 0;
+  CREATE INDEX sources_unread ON sources (id) WHERE read_at IS NULL;
+
+  CREATE TABLE sweeps (
+    id INTEGER PRIMARY KEY,
+    page_id INTEGER NOT NULL UNIQUE REFERENCES pages,
+    source_id INTEGER NOT NULL REFERENCES sources,
+    after_visit INTEGER NOT NULL
+  );
+
+  CREATE TABLE excerpts (
+    url TEXT PRIMARY KEY,
+    text BLOB NOT NULL
   );
 
   CREATE TABLE versions (

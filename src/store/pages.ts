@@ -92,8 +92,16 @@ export class Pages {
     return this.db.all(`SELECT ${STUB_COLUMNS} FROM pages WHERE is_seed ORDER BY id`);
   }
 
-  stubs(): Iterable<PageStub> {
-    return this.db.iterate(`SELECT ${STUB_COLUMNS} FROM pages ORDER BY id`);
+  urlOf(id: PageId): string {
+    return this.db.value('SELECT url FROM pages WHERE id = ?', id);
+  }
+
+  states(): Iterable<Omit<PageStub, 'url' | 'depth'>> {
+    return this.db.iterate(`SELECT ${selecting('id hostId state skipReason')} FROM pages ORDER BY id`);
+  }
+
+  skippedFor(reason: SkipReason): Generator<PageRow> {
+    return this.#inBatches(`skip_reason = '${reason}'`);
   }
 
   skippedOn(host: HostId, reason: SkipReason): PageRow[] {

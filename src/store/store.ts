@@ -3,12 +3,15 @@ import { dirname, join, resolve } from 'node:path';
 import { FreshetError } from '../model/errors.js';
 import { Changes } from './changes.js';
 import { Database } from './database.js';
+import { Excerpts } from './excerpts.js';
 import { Hosts } from './hosts.js';
 import { Links } from './links.js';
 import { MIGRATIONS } from './migrations.js';
 import { Pages } from './pages.js';
 import { Parameters } from './parameters.js';
+import { Sources } from './sources.js';
 import { explainStorageError } from './storage-error.js';
+import { Sweeps } from './sweeps.js';
 import { Tallies } from './tallies.js';
 import { Versions } from './versions.js';
 import { Visits } from './visits.js';
@@ -21,6 +24,9 @@ export class Store {
   readonly hosts: Hosts;
   readonly pages: Pages;
   readonly links: Links;
+  readonly sources: Sources;
+  readonly sweeps: Sweeps;
+  readonly excerpts: Excerpts;
   readonly versions: Versions;
   readonly visits: Visits;
   readonly changes: Changes;
@@ -34,6 +40,9 @@ export class Store {
     this.hosts = new Hosts(db);
     this.pages = new Pages(db);
     this.links = new Links(db);
+    this.sources = new Sources(db);
+    this.sweeps = new Sweeps(db);
+    this.excerpts = new Excerpts(db);
     this.versions = new Versions(db);
     this.visits = new Visits(db);
     this.changes = new Changes(db);
@@ -81,13 +90,21 @@ export class Store {
     return this.db.transaction(work);
   }
 
+  note(name: string, value: unknown): void {
+    this.db.run('INSERT OR REPLACE INTO notes (name, value) VALUES (?, ?)', name, JSON.stringify(value));
+  }
+
+  /** Null for a name that has no note. */
+  noted(name: string): unknown {
+    return JSON.parse(this.db.get<{ value: string }>('SELECT value FROM notes WHERE name = ?', name)?.value ?? 'null');
+  }
+
   /** Runs `work` unless it last ran for the same `key`, such as the settings that it depends on. */
   whenChanged(name: string, key: unknown, work: () => void): void {
-    const value = JSON.stringify(key);
-    if (this.db.get('SELECT 1 FROM notes WHERE name = ? AND value = ?', name, value)) return;
+    if (JSON.stringify(this.noted(name)) === JSON.stringify(key)) return;
     this.transaction(() => {
       work();
-      this.db.run('INSERT OR REPLACE INTO notes (name, value) VALUES (?, ?)', name, value);
+      this.note(name, key);
     });
   }
 

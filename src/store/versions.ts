@@ -24,6 +24,12 @@ export class Versions {
     return row && { ...row, content: unpack(row.content) };
   }
 
+  latestContent(page: PageId): Content | undefined {
+    const sql = 'SELECT content FROM versions WHERE page_id = ? ORDER BY number DESC LIMIT 1';
+    const row = this.db.get<{ content: Uint8Array }>(sql, page);
+    return row && unpack(row.content);
+  }
+
   add(page: PageId, { number, seenAt, extractor, content }: Version, snapshot: Snapshot): void {
     this.db.run(
       'INSERT INTO versions (page_id, number, seen_at, extractor, content) VALUES (?, ?, ?, ?, ?)',

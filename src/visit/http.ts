@@ -20,11 +20,12 @@ export class HttpClient {
 
   constructor(private readonly signal: AbortSignal) {}
 
-  readonly fetch: Fetch = async (url, { maxBytes, timeout }): Promise<Reply | Failure> => {
+  readonly fetch: Fetch = async (url, { maxBytes, timeout, stopsAtRedirect }): Promise<Reply | Failure> => {
     const deadline = new Deadline(timeout, this.signal);
     try {
       const headers = { 'user-agent': userAgent() };
-      const response = await fetch(url, { headers, dispatcher: this.#agent, signal: deadline.signal });
+      const redirect = stopsAtRedirect ? 'manual' : 'follow';
+      const response = await fetch(url, { headers, redirect, dispatcher: this.#agent, signal: deadline.signal });
       const body = await readUpTo(response, maxBytes);
       return { kind: 'reply', status: response.status, headers: Object.fromEntries(response.headers), body };
     } catch (error) {

@@ -14,7 +14,7 @@ test('a disallowed page is never requested, by link or by redirect, until robots
   await crawler.crawl();
   const disallowed = { state: 'skipped', reason: 'disallowed by robots.txt' };
   expect(crawler.pages()).toMatchObject({ '/private/a': disallowed, '/private/b': disallowed });
-  expect(site.requests.map(({ url }) => url).sort()).toEqual(['/', '/hop', '/robots.txt']);
+  expect(site.requests.map(({ url }) => url).sort()).toEqual(['/', '/hop', '/robots.txt', '/sitemap.xml']);
   site.routes['/robots.txt'] = robots('');
   await crawler.refresh();
   expect(crawler.stored()).toEqual(['/', '/private/a', '/private/b']);

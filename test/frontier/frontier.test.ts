@@ -46,7 +46,7 @@ test('a claimed page is not handed out, and one that is queued again is', () => 
     false,
     undefined,
   ]);
-  frontier.sweep(queued(1));
+  frontier.queue(queued(1));
   expect(frontier.lease()).toBe(1);
 });
 

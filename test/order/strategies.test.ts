@@ -1,95 +1,95 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Column } from '../../src/order/column.js';
-import { LinkGraph } from '../../src/order/link-graph.js';
-import { RankedQueue } from '../../src/order/ranked-queue.js';
 import { STRATEGIES } from '../../src/order/strategies.js';
+import { anyGraph, anyPage, anySeeds, contextOf, crawlOrder, tell } from '../support/order.js';
 
-const oneHost = { hostOf: () => 1 };
+const MANY_HOSTS = contextOf({
+  hostOf: (page) => 1 + (page % 4),
+  siteOf: (page) => `site${page % 2}.test`,
+  textOf: (page) => (page % 3 === 0 ? `Tea ${page}\ngreen tea leaves` : `Cars ${page}\nfast engines`),
+});
 
-function crawlOrder(strategy, seeds, linksOf, isReady = () => true) {
-  for (const seed of seeds) strategy.seeded(seed);
-  const order = [];
-  for (let page = strategy.next(isReady); page !== undefined; page = strategy.next(isReady)) {
-    order.push(page);
-    strategy.visited(
-      page,
-      (linksOf[page] ?? []).filter((target) => target !== page).map((target) => ({ page: target })),
-    );
-  }
-  return order;
-}
+describe.each(Object.entries(STRATEGIES))('%s', (name, strategyOf) => {
+  const create = (context = MANY_HOSTS) => strategyOf(context, { topic: 'tea' });
 
-const anyPage = fc.integer({ min: 1, max: 25 });
-const anyGraph = fc.array(fc.uniqueArray(anyPage, { maxLength: 5 }), { minLength: 26, maxLength: 26 });
-const anySeeds = fc.uniqueArray(anyPage, { minLength: 1, maxLength: 4 });
-
-describe.each(Object.entries(STRATEGIES))('%s', (_, create) => {
-  test('hands out the seeds first, and every reachable page once', () => {
+  test('hands out every reachable page once', () => {
     fc.assert(
-      fc.property(anyGraph, anySeeds, (graph, seeds) => {
-        const reachable = new Set(seeds);
+      fc.property(anyGraph, anySeeds, fc.array(anyPage, { maxLength: 3 }), (graph, seeds, swept) => {
+        const reachable = new Set([...seeds, ...swept]);
         for (const page of reachable) for (const target of graph[page]) reachable.add(target);
-        const order = crawlOrder(create({ hostOf: (page) => 1 + (page % 3) }), seeds, graph);
-        expect(order.slice(0, seeds.length)).toEqual(seeds);
-        expect(order.toSorted()).toEqual([...reachable].sort());
+        const strategy = create();
+        for (const page of swept) strategy.swept(page);
+        expect(crawlOrder(strategy, seeds, graph).sort()).toEqual([...reachable].sort());
       }),
     );
   });
 
-  test('steps over a host that must wait, and loses none of its pages', () => {
-    const strategy = create({ hostOf: (page) => 1 + (page % 2) });
-    expect(crawlOrder(strategy, [1, 2], { 2: [3, 4] }, (host) => host === 1)).toEqual([2, 4]);
-    expect(crawlOrder(strategy, [], {})).toEqual([1, 3]);
+  test('starts with the seeds, in order', () => {
+    fc.assert(
+      fc.property(anyGraph, anySeeds, (graph, seeds) => {
+        const first = name === 'dfs' ? seeds.slice(0, 1) : seeds;
+        expect(crawlOrder(create(), seeds, graph).slice(0, first.length)).toEqual(first);
+      }),
+    );
   });
 
-  test('does not hand out a page whose visit was replayed, and does hand out one that was swept', () => {
-    const strategy = create(oneHost);
+  test('gives a tie to the page found first', () => {
+    expect(crawlOrder(create(contextOf()), [9], { 9: [7, 3, 8, 1] })).toEqual([9, 7, 3, 8, 1]);
+  });
+
+  test('gives a page whenever a ready host has one, and never one of a host that must wait', () => {
+    const anyWaits = fc.array(fc.subarray([1, 2, 3, 4]), { minLength: 40, maxLength: 40 });
+    fc.assert(
+      fc.property(anyGraph, anySeeds, anyWaits, (graph, seeds, waits) => {
+        const strategy = create();
+        const known = new Set(seeds);
+        const queued = new Set(seeds);
+        for (const seed of seeds) strategy.seeded(seed);
+        for (const waiting of waits) {
+          const isReady = (host) => !waiting.includes(host);
+          const possible = [...queued].filter((page) => isReady(MANY_HOSTS.hostOf(page)));
+          const page = strategy.next(isReady);
+          expect(possible.length > 0 ? possible : [undefined]).toContain(page);
+          if (!queued.delete(page)) continue;
+          tell(strategy, page, graph[page]);
+          for (const target of graph[page]) if (!known.has(target)) queued.add(target) && known.add(target);
+        }
+      }),
+    );
+  });
+
+  test('goes on after a replay exactly as if it had never stopped', () => {
+    fc.assert(
+      fc.property(anyGraph, anySeeds, fc.nat(20), (graph, seeds, stop) => {
+        const whole = crawlOrder(create(), seeds, graph);
+        const resumed = create();
+        for (const seed of seeds) resumed.seeded(seed);
+        for (const page of whole.slice(0, stop)) tell(resumed, page, graph[page]);
+        expect(crawlOrder(resumed, [], graph)).toEqual(whole.slice(stop));
+      }),
+    );
+  });
+
+  test("takes over another strategy's crawl, and the new links of a revisit", () => {
+    const strategy = create();
     strategy.seeded(1);
-    strategy.visited(1, [{ page: 2 }]);
-    strategy.swept(3);
-    expect(crawlOrder(strategy, [], {}).sort()).toEqual([2, 3]);
+    tell(strategy, 1, [2, 3]);
+    tell(strategy, 3, [1]);
+    tell(strategy, 1, [3, 4, 5]);
+    expect(crawlOrder(strategy, [], {}).sort()).toEqual([2, 4, 5]);
   });
-});
 
-test('bfs goes level by level, in document order', () => {
-  expect(crawlOrder(STRATEGIES.bfs(oneHost), [1], { 1: [6, 5, 2, 3, 4], 6: [7], 5: [8], 8: [9] })).toEqual([
-    1, 6, 5, 2, 3, 4, 7, 8, 9,
-  ]);
-});
-
-test('under pagerank a temporary score overtakes the ranked queue', () => {
-  const strategy = STRATEGIES.pagerank({ ...oneHost, recomputeEvery: 3 });
-  expect(crawlOrder(strategy, [1, 2, 3], { 1: [2, 3], 2: [4, 5], 3: [5, 6, 1], 5: [8] })).toEqual([
-    1, 2, 3, 5, 8, 4, 6,
-  ]);
-});
-
-test('PageRank matches the closed form for one link', () => {
-  const graph = new LinkGraph();
-  const scores = new Column();
-  graph.setLinks(1, [2]);
-  graph.rankInto(scores);
-  expect(scores.get(1)).toBeCloseTo(1 / 2.85, 5);
-  expect(scores.get(2)).toBeCloseTo(1.85 / 2.85, 5);
-});
-
-test('a ranked queue gives what sorting gives, across hosts and after a rerank', () => {
-  fc.assert(
-    fc.property(fc.array(fc.tuple(fc.nat(5), fc.nat(5)), { maxLength: 60 }), fc.nat(10), (priorities, takenEarly) => {
-      const queue = new RankedQueue((page) => 1 + (page % 4));
-      let waiting = priorities.map((_, index) => index + 1);
-      for (const page of waiting) queue.offer(page, priorities[page - 1][0]);
-      const check = (round, count) => {
-        const expected = waiting
-          .toSorted((a, b) => priorities[b - 1][round] - priorities[a - 1][round] || a - b)
-          .slice(0, count);
-        expect(expected.map(() => queue.take(() => true))).toEqual(expected);
-        waiting = waiting.filter((page) => !expected.includes(page));
-      };
-      check(0, takenEarly);
-      queue.rerank((page) => priorities[page - 1][1]);
-      check(1, Infinity);
-    }),
-  );
+  test('explains every page with finite figures', () => {
+    fc.assert(
+      fc.property(anyGraph, anySeeds, fc.nat(20), anyPage, (graph, seeds, limit, page) => {
+        const strategy = create();
+        const order = crawlOrder(strategy, seeds, graph, { limit });
+        const { value, parts } = strategy.explain(
+          page,
+          order.filter((from) => from !== page && graph[from].includes(page)),
+        );
+        for (const figure of [value, ...parts.map((part) => part.value)]) expect(Number.isFinite(figure)).toBe(true);
+      }),
+    );
+  });
 });

@@ -8,9 +8,18 @@ export function crawlerOf(site) {
   const path = (url) => url.replace(site.url, '');
   const run = async (command, options) => {
     const visits = [];
-    const onEvent = (event) => event.type === 'visit' && visits.push({ ...event, path: path(event.url) });
+    const notices = [];
+    const onEvent = (event) => {
+      if (event.type === 'visit') visits.push({ ...event, path: path(event.url) });
+      if (event.type === 'notice') notices.push(event.message);
+    };
     const summary = await command({ storage, delay: '0ms', onEvent, ...options });
-    return { summary, visits, outcomes: Object.fromEntries(visits.map((visit) => [visit.path, visit.outcome])) };
+    return {
+      summary,
+      visits,
+      notices,
+      outcomes: Object.fromEntries(visits.map((visit) => [visit.path, visit.outcome])),
+    };
   };
   const pages = () =>
     Object.fromEntries([...readRecords(storage, { all: true })].map((record) => [path(record.url), record]));

@@ -65,3 +65,10 @@ export const graph = (edges) =>
       page(name, undefined, { nav: targets.map((target) => `/${target}`) }),
     ]),
   );
+
+const listing = (root, entry, urls) => ({
+  type: 'application/xml',
+  body: `<?xml version="1.0" encoding="UTF-8"?><${root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">${urls.map((url) => `<${entry}><loc>${url}</loc></${entry}>`).join('')}</${root}>`,
+});
+export const sitemap = (...urls) => listing('urlset', 'url', urls);
+export const sitemapIndex = (...urls) => listing('sitemapindex', 'sitemap', urls);

@@ -1,7 +1,7 @@
 import { crawl, refresh, watch } from '../../engine/commands.js';
 import type { Summary } from '../../model/events.js';
 import { checkSettings, overlaySettings } from '../../model/settings.js';
-import type { CommonFlags } from '../flags.js';
+import { type CommonFlags, flagOf } from '../flags.js';
 import { readConfigFile, readSeedsFile } from '../input-files.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
 import { print } from '../output.js';
@@ -16,8 +16,6 @@ interface RunFlags extends CommonFlags {
   readonly headed?: boolean;
   readonly slowMo?: string;
 }
-
-const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 
 export async function runCommand(command: Summary['command'], urls: readonly string[], flags: RunFlags): Promise<void> {
   const { storage, json = false, seeds: seedsFile, config, all, headed, slowMo, ...typed } = flags;

@@ -2,7 +2,7 @@ import type { LIMITS } from '../../model/limits.js';
 import type { Link, Snapshot, SnapshotElement, SnapshotNode } from '../../model/snapshot.js';
 
 export type Captured =
-  Pick<Snapshot, 'url' | 'title' | 'directives' | 'body' | 'links'> | { readonly overLimit: string };
+  Pick<Snapshot, 'url' | 'title' | 'directives' | 'body' | 'links' | 'listings'> | { readonly overLimit: string };
 
 /**
  * Takes the whole page in one call, as the JSON of a `Captured`.
@@ -113,5 +113,10 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
   const directives = [...document.querySelectorAll(`meta[name=robots i], meta[name=${robotName} i]`)].flatMap((meta) =>
     (meta.getAttribute('content') ?? '').toLowerCase().split(/\s*,\s*/),
   );
-  return JSON.stringify({ url: location.href, title: document.title.slice(0, 1000), directives, body, links });
+  const FEEDS = 'link[rel~=alternate i]:is([type*=rss i], [type*=atom i], [type*="feed+json" i])';
+  const listings = [...document.querySelectorAll<HTMLLinkElement>(`${FEEDS}, link[rel~=sitemap i]`)]
+    .slice(0, limits.feedsPerHost)
+    .map((link) => ({ url: link.href, kind: link.matches(FEEDS) ? 'feed' : 'sitemap' }));
+  const title = document.title.slice(0, 1000);
+  return JSON.stringify({ url: location.href, title, directives, body, links, listings });
 }

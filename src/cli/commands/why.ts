@@ -1,0 +1,70 @@
+import { readWhy } from '../../engine/queries.js';
+import type { Finding, Why } from '../../engine/why.js';
+import type { SkipReason } from '../../model/page.js';
+import { oneLine } from '../../model/printable.js';
+import type { CommonFlags } from '../flags.js';
+import { jsonLine, paint, print } from '../output.js';
+import { counted, fromNow, table } from '../text/words.js';
+
+const STEPS_SHOWN = 6;
+const REMEDIES: Partial<Record<SkipReason, string>> = {
+  'out-of-scope': 'a wider --scope takes it in',
+  excluded: 'see --include and --exclude',
+  'too-deep': 'a higher --max-depth takes it in',
+  'off-topic': 'a lower --min-relevance takes it in',
+  'far-from-topic': 'a lower --min-relevance takes it in',
+};
+
+export async function whyCommand(url: string, { storage, json }: CommonFlags): Promise<void> {
+  const why = await readWhy(storage, url);
+  print(json ? jsonLine(why) : whyText(why));
+}
+
+function whyText(why: Why): string {
+  const { found, listedIn, relevance, nextVisitAt } = why;
+  const steps = found.toReversed().map(stepText);
+  const hidden = steps.length - STEPS_SHOWN;
+  if (hidden > 0) steps.splice(STEPS_SHOWN - 2, hidden + 1, `… ${counted(hidden + 1, 'more step')}`);
+  const sections: [string, string[]][] = [
+    ['State', [stateText(why)]],
+    ['Found', steps.map((step, index) => (index === 0 || step.startsWith('…') ? step : `which was found ${step}`))],
+    ['Listed in', listedIn && listedIn !== found.at(-1)?.from ? [listedIn] : []],
+    [
+      'Links',
+      [`${counted(why.linksIn, 'visited page')} ${why.linksIn === 1 ? 'links' : 'link'} here; depth ${why.depth}`],
+    ],
+    ['Score', scoreLines(why)],
+    ['Relevance', relevance === null ? [] : [`${figure(relevance)}, by its own content`]],
+    ['Next visit', nextVisitAt ? [`${fromNow(nextVisitAt)}: ${why.nextVisitReason}`] : []],
+  ];
+  const rows = sections.flatMap(([name, lines]) => lines.map((line, index) => [index === 0 ? name : '', line]));
+  return [paint('bold', why.url), ...table(rows, '  ')].join('\n');
+}
+
+function stateText({ state, reason, skipReason, order, placeInQueue }: Why): string {
+  const remedy = skipReason && REMEDIES[skipReason];
+  const notes = [
+    reason ? `${state}: ${oneLine(reason)}` : state,
+    remedy,
+    order !== null && `visit ${order.toLocaleString('en')} of the crawl`,
+    placeInQueue !== null && `place ${placeInQueue.toLocaleString('en')} in the queue`,
+  ];
+  return notes.filter(Boolean).join('; ');
+}
+
+function stepText({ how, from, text }: Finding): string {
+  if (how === 'seed') return 'as a seed';
+  if (how === 'link') return `by ${text ? `the link "${oneLine(text)}"` : 'a link'} on ${from}`;
+  return how === 'redirect' ? `by a redirect from ${from}` : `in the ${how} ${oneLine(from ?? '')}`;
+}
+
+function scoreLines({ strategy, score, scoreMeaning, scoreParts }: Why): string[] {
+  if (strategy === 'own') return ["unknown, since the last run had a program's own strategy"];
+  if (score === null) return [];
+  const parts = scoreParts.map(({ value, reason }) => [figure(value), reason]);
+  return [`${figure(score)} under ${strategy}: ${scoreMeaning}`, ...table(parts, '  ')];
+}
+
+function figure(value: number): string {
+  return value.toLocaleString('en', Number.isInteger(value) ? {} : { maximumSignificantDigits: 3 });
+}

@@ -1,0 +1,65 @@
+import type { Workbench } from '../frontier/workbench.js';
+import { FreshetError } from '../model/errors.js';
+import { type Failure, failure } from '../model/failure.js';
+import { SKIP_REASONS } from '../model/page.js';
+import type { Settings } from '../model/settings.js';
+import { readTypedUrl } from '../model/url.js';
+import type { Fetch } from '../site/fetch.js';
+import type { Store } from '../store/store.js';
+import type { Visitor } from '../visit/visitor.js';
+import type { Manners } from './manners.js';
+import { excerptOf } from './ordering.js';
+import { type Reading, read } from './reading.js';
+import { chooseSchemes } from './seeds.js';
+
+export interface ExampleParts {
+  readonly store: Store;
+  readonly settings: Settings;
+  readonly manners: Manners;
+  readonly workbench: Workbench;
+  readonly visitor: Visitor;
+  readonly fetch: Fetch;
+  readonly signal: AbortSignal;
+}
+
+/** The text of each example page. One is rendered once and then kept. It is no seed, so it may be on any site. */
+export async function readExamples(parts: ExampleParts): Promise<string[]> {
+  const { store, settings, fetch } = parts;
+  for (const typed of settings.topicExamples.filter((example) => store.excerpts.get(example) === undefined)) {
+    const [address] = await chooseSchemes([readTypedUrl(typed)], store, fetch);
+    const reading = await render(address?.requestUrl ?? typed, parts);
+    if (reading.kind !== 'content') {
+      const reason = 'reason' in reading ? reading.reason : 'it leads to no web page that may be visited';
+      throw new FreshetError(
+        'failure',
+        `Could not read the example ${typed} (${reason}); name another with --topic-example.`,
+      );
+    }
+    store.excerpts.set(typed, excerptOf(reading.content));
+  }
+  return keptExamples(store, settings);
+}
+
+export function keptExamples(store: Store, { topicExamples }: Pick<Settings, 'topicExamples'>): string[] {
+  return topicExamples.flatMap((example) => store.excerpts.get(example) ?? []);
+}
+
+async function render(url: string, parts: ExampleParts): Promise<Reading | Failure> {
+  const { store, settings, manners, workbench, visitor, signal } = parts;
+  const refusalOf = async (target: string): Promise<Failure | undefined> => {
+    const robots = await manners.robotsFor(target, store.hosts.idFor(target));
+    if (robots.kind === 'failure') return robots;
+    return robots.allows(target) ? undefined : failure(SKIP_REASONS.robots, 'never');
+  };
+  const refusal = await refusalOf(url);
+  if (refusal) return refusal;
+  const turn = await workbench.wait(store.hosts.idFor(url), signal);
+  const result = await visitor
+    .visit(
+      { url, timeout: settings.timeout, freshSince: 0, confirming: false },
+      { signal, onRequest: () => turn?.sent(), mayEnter: async (target) => !(await refusalOf(target)) },
+    )
+    .finally(() => turn?.end());
+  // The selectors are meant for the crawl's own sites.
+  return read(result, { rules: { content: [], ignore: [] }, isSeed: true, stored: undefined });
+}

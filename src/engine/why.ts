@@ -1,0 +1,136 @@
+import { reasonOf } from '../deliver/records.js';
+import { restore } from '../frontier/restore.js';
+import { formatDuration } from '../model/duration.js';
+import { isoTime, isUnfollowed, type PageId, type PageState, type SkipReason, UNLINKED } from '../model/page.js';
+import type { Settings } from '../model/settings.js';
+import type { ScorePart } from '../order/strategy.js';
+import type { PageRow } from '../store/pages.js';
+import type { Store } from '../store/store.js';
+import { keptExamples } from './examples.js';
+import { createFrontier, lookupIn, storedText } from './ordering.js';
+
+/** One step of the way to a page. `from` is the linking or redirecting page, the sitemap, the feed or the range. */
+export interface Finding {
+  readonly url: string;
+  readonly how: 'seed' | 'link' | 'redirect' | 'sitemap' | 'feed' | 'range';
+  readonly from: string | null;
+  /** A link's anchor text. */
+  readonly text?: string;
+}
+
+export interface Why {
+  readonly type: 'why';
+  readonly url: string;
+  readonly state: PageState;
+  readonly reason: string | null;
+  readonly skipReason: SkipReason | null;
+  readonly depth: number;
+  readonly order: number | null;
+  /** The shortest known way to the page: from a seed or a listed page, to the page itself. */
+  readonly found: readonly Finding[];
+  /** The sitemap, feed or range that lists it, whatever else leads to it. */
+  readonly listedIn: string | null;
+  readonly linksIn: number;
+  /** `own` if the last run had a program's own strategy, which cannot be asked. */
+  readonly strategy: Settings['strategy'] | 'own';
+  readonly score: number | null;
+  readonly scoreMeaning: string | null;
+  /** Largest first. */
+  readonly scoreParts: readonly { readonly value: number; readonly reason: string }[];
+  /** For a queued page, from 1, if no host had to wait and no more were found. */
+  readonly placeInQueue: number | null;
+  /** Of its own content to the topic. */
+  readonly relevance: number | null;
+  readonly nextVisitAt: string | null;
+  readonly nextVisitReason: string | null;
+}
+
+type Standing = Pick<Why, 'score' | 'scoreMeaning' | 'scoreParts' | 'placeInQueue' | 'relevance'>;
+
+const UNSCORED: Standing = { score: null, scoreMeaning: null, scoreParts: [], placeInQueue: null, relevance: null };
+const LINKS_NAMED = 5;
+
+export function whyOf(store: Store, page: PageRow, settings: Settings): Why {
+  const linkedFrom = store.links.to(page.id);
+  const strategy = store.noted('own strategy') ? 'own' : settings.strategy;
+  const source = store.sweeps.sourceOf(page.id);
+  return {
+    type: 'why',
+    url: page.url,
+    state: page.state,
+    reason: reasonOf(store, page),
+    skipReason: page.skipReason,
+    depth: page.depth % UNLINKED,
+    order: page.visitOrder,
+    found: wayTo(store, page),
+    listedIn: source === undefined ? null : store.sources.get(source).url,
+    linksIn: linkedFrom.length,
+    strategy,
+    ...(strategy === 'own' || isUnfollowed(page) ? UNSCORED : standingOf(store, page, settings, linkedFrom)),
+    nextVisitAt: isoTime(page.nextVisitAt),
+    nextVisitReason: nextVisitReason(page, settings),
+  };
+}
+
+function wayTo(store: Store, last: PageRow): Finding[] {
+  const way: Finding[] = [];
+  const seen = new Set<PageId>();
+  for (let page: PageRow | undefined = last; page && !seen.has(page.id); ) {
+    const finder: PageRow | undefined = page.foundOn === null ? undefined : store.pages.get(page.foundOn);
+    seen.add(page.id);
+    way.push(stepTo(store, page, finder));
+    page = finder;
+  }
+  return way.reverse();
+}
+
+function stepTo(store: Store, { id, url, isSeed }: PageRow, finder: PageRow | undefined): Finding {
+  if (finder?.state === 'redirected') return { url, how: 'redirect', from: finder.url };
+  if (finder) return { url, how: 'link', from: finder.url, text: store.links.textOf(finder.id, id) ?? '' };
+  const sourceId = store.sweeps.sourceOf(id);
+  if (isSeed || sourceId === undefined) return { url, how: 'seed', from: null };
+  const source = store.sources.get(sourceId);
+  return { url, how: source.kind === 'robots' ? 'sitemap' : source.kind, from: source.url };
+}
+
+/** Replays the crawl, as a resumed run would. */
+function standingOf(store: Store, page: PageRow, settings: Settings, linkedFrom: readonly PageId[]): Standing {
+  const frontier = createFrontier(lookupIn(store), settings);
+  const { explain, focus } = frontier.strategy;
+  for (const text of keptExamples(store, settings)) focus?.learnExample(text);
+  restore(frontier, store);
+  const score = explain?.(page.id, linkedFrom);
+  if (!score) return UNSCORED;
+
+  const parts = score.parts.filter(({ value }) => value > 0).sort((a, b) => b.value - a.value);
+  const minor = new Set<ScorePart>(parts.filter((part) => 'from' in part).slice(LINKS_NAMED));
+  const scoreParts = parts
+    .filter((part) => !minor.has(part))
+    .map(({ value, ...part }) => ({
+      value,
+      reason: 'from' in part ? `the link from ${store.pages.urlOf(part.from)}` : part.reason,
+    }));
+  const rest = [...minor].reduce((sum, { value }) => sum + value, 0);
+  if (rest > 0) scoreParts.push({ value: rest, reason: `${minor.size} more link${minor.size === 1 ? '' : 's'}` });
+
+  const text = focus && storedText(store, page.id);
+  let placeInQueue: number | null = null;
+  for (let place = 1; page.state === 'queued' && placeInQueue === null; place++) {
+    const next = frontier.lease();
+    if (next === undefined) break;
+    if (next === page.id) placeInQueue = place;
+    frontier.finish(next);
+  }
+  const relevance = focus && text ? focus.relevanceOf(text) : null;
+  return { score: score.value, scoreMeaning: score.meaning, scoreParts, placeInQueue, relevance };
+}
+
+function nextVisitReason(page: PageRow, { policy }: Settings): string | null {
+  const { nextVisitAt, visitedAt, changeRate, changedAt } = page;
+  if (nextVisitAt === null || visitedAt === null) return null;
+  const interval = `${formatDuration(nextVisitAt - visitedAt)} after the last visit`;
+  if (page.lastError || page.state === 'failed') return `${interval}, which is early because that one failed`;
+  if (changedAt === null && !page.isSeed) return `${interval}, which is late because it has never had content`;
+  if (policy === 'uniform' || !changeRate) return `${interval}, as for every page under the ${policy} policy`;
+  return `${interval}; the ${policy} policy expects a change every ${formatDuration(1 / changeRate)}`;
+}

@@ -1,0 +1,124 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { constants, gunzipSync } from 'node:zlib';
+import { Parser } from 'htmlparser2';
+import { LIMITS } from '../model/limits.js';
+import { decodeText, isGzip } from '../model/text.js';
+
+/** What a sitemap or a feed lists. URLs are as written, and may be relative. */
+export interface Listing {
+  readonly kind: 'sitemap' | 'feed';
+  readonly pages: readonly string[];
+  readonly sitemaps: readonly string[];
+  /** The file ends too soon. Its whole entries are listed. */
+  readonly isCutOff: boolean;
+}
+
+/** Why a file gives nothing. `isListing` is false for a file of some other kind, such as an app's page. */
+export interface Refusal {
+  readonly kind: 'refusal';
+  readonly reason: string;
+  readonly isListing: boolean;
+}
+
+const refusal = (reason: string, isListing = true): Refusal => ({ kind: 'refusal', reason, isListing });
+const NO_LISTING = refusal('it is no sitemap or feed', false);
+const TOO_LARGE = refusal(`it is past the limit of ${LIMITS.sitemapBytes / 2 ** 20} MB, unpacked`);
+const TOO_MANY = refusal(`it is past the limit of ${LIMITS.sitemapUrls.toLocaleString('en')} URLs`);
+const TOO_DEEP = refusal(`it is past the limit of ${LIMITS.nesting} nested elements`);
+const GZIP_LAYERS = 3;
+const CHARACTERS_AT_ONCE = 65_536;
+const ROOTS: Record<string, Listing['kind']> = {
+  urlset: 'sitemap',
+  sitemapindex: 'sitemap',
+  rss: 'feed',
+  rdf: 'feed',
+  feed: 'feed',
+};
+
+/** Reads a sitemap (XML, an index or plain text) or a feed (RSS, Atom or JSON), gzipped or not. */
+export async function readListing(body: Uint8Array): Promise<Listing | Refusal> {
+  let bytes = body;
+  try {
+    for (let layer = 0; layer < GZIP_LAYERS && isGzip(bytes) && bytes.length <= LIMITS.sitemapBytes; layer++)
+      bytes = gunzipSync(bytes, { maxOutputLength: LIMITS.sitemapBytes, finishFlush: constants.Z_SYNC_FLUSH });
+  } catch (error) {
+    return error instanceof RangeError ? TOO_LARGE : refusal('its gzip data is damaged');
+  }
+  if (bytes.length > LIMITS.sitemapBytes) return TOO_LARGE;
+  const declared = /^\s*<\?xml[^>]*encoding=["']([\w-]+)/.exec(Buffer.from(bytes.subarray(0, 200)).toString('latin1'));
+  const text = decodeText(bytes, declared?.[1]).trimStart();
+  const listing = text.startsWith('<') ? await readXml(text) : text.startsWith('{') ? readJson(text) : readLines(text);
+  return listing.kind !== 'refusal' && listing.pages.length > LIMITS.sitemapUrls ? TOO_MANY : listing;
+}
+
+function readLines(text: string): Listing | Refusal {
+  const pages: string[] = [];
+  for (const [, url = ''] of text.matchAll(/^[ \t]*(https?:\/\/.*)$/gim))
+    if (pages.push(url.trim()) > LIMITS.sitemapUrls) break;
+  return pages.length > 0 ? { kind: 'sitemap', pages, sitemaps: [], isCutOff: false } : NO_LISTING;
+}
+
+function readJson(text: string): Listing | Refusal {
+  try {
+    const { version, items } = JSON.parse(text) as { version: string; items: { url?: unknown }[] };
+    if (!version.includes('jsonfeed.org')) return NO_LISTING;
+    const pages = items.map((item) => item?.url).filter((url) => typeof url === 'string');
+    return { kind: 'feed', pages, sitemaps: [], isCutOff: false };
+  } catch {
+    return NO_LISTING;
+  }
+}
+
+/** A forgiving parser, fed in pieces: real sitemaps have stray ampersands and end too soon, and visits must go on meanwhile. */
+async function readXml(text: string): Promise<Listing | Refusal> {
+  const pages: string[] = [];
+  const sitemaps: string[] = [];
+  const path: string[] = [];
+  let root: string | undefined;
+  let content = '';
+  /** An entry's own link wins over its permanent id. */
+  let entry: { link?: string | undefined; id?: string } = {};
+  let isPermanentLink = false;
+
+  const parser = new Parser(
+    {
+      onopentag(tag, { href, rel = 'alternate', ispermalink = 'true' }): void {
+        const name = tag.slice(tag.indexOf(':') + 1);
+        root ??= name;
+        if (name === 'link' && path.at(-1) === 'entry' && rel === 'alternate') entry.link ??= href;
+        isPermanentLink = name === 'guid' && ispermalink === 'true';
+        path.push(name);
+        content = '';
+      },
+      ontext(piece): void {
+        if (content.length <= 2 * LIMITS.urlLength) content += piece;
+      },
+      onclosetag(): void {
+        const name = path.pop();
+        const parent = path.at(-1);
+        const url = content.trim();
+        if (name === 'loc' && url && parent === 'url') pages.push(url);
+        else if (name === 'loc' && url && parent === 'sitemap') sitemaps.push(url);
+        else if (name === 'link' && url && parent === 'item') entry.link ??= url;
+        else if (name === 'guid' && isPermanentLink && /^https?:/.test(url)) entry.id = url;
+        else if (name === 'item' || name === 'entry') {
+          const link = entry.link ?? entry.id;
+          if (link) pages.push(link);
+          entry = {};
+        }
+      },
+    },
+    { xmlMode: true, lowerCaseTags: true, lowerCaseAttributeNames: true },
+  );
+
+  // The parser is never told of the end, which would make it close a URL that is cut in half.
+  for (let start = 0; start < text.length; start += CHARACTERS_AT_ONCE) {
+    parser.write(text.slice(start, start + CHARACTERS_AT_ONCE));
+    if (root !== undefined && !Object.hasOwn(ROOTS, root)) return NO_LISTING;
+    if (pages.length + sitemaps.length > LIMITS.sitemapUrls) return TOO_MANY;
+    if (path.length > LIMITS.nesting) return TOO_DEEP;
+    await breathe();
+  }
+  const kind = ROOTS[root ?? ''];
+  return kind ? { kind, pages, sitemaps, isCutOff: path.length > 0 } : NO_LISTING;
+}

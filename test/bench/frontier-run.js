@@ -1,0 +1,69 @@
+// One crawl of a synthetic web with no browser: Crawlee's loop, the frontier, the intake and SQLite on disk.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Intake } from '../../dist/engine/intake.js';
+import { createFrontier, lookupIn } from '../../dist/engine/ordering.js';
+import { runLoop } from '../../dist/frontier/crawl-loop.js';
+import { restore } from '../../dist/frontier/restore.js';
+import { Workbench } from '../../dist/frontier/workbench.js';
+import { resolveSettings } from '../../dist/model/settings.js';
+import { addressOf } from '../../dist/model/url.js';
+import { Scope } from '../../dist/site/scope.js';
+import { Store } from '../../dist/store/store.js';
+import { syntheticWeb } from './synthetic-web.js';
+
+const [strategy, size] = process.argv.slice(2);
+const web = syntheticWeb(Number(size));
+const settings = resolveSettings({ strategy, topic: 'solar energy', scope: 'any' }, 2);
+const folder = mkdtempSync(join(tmpdir(), 'freshet-bench-'));
+const store = Store.openForWriting(folder);
+
+async function crawl() {
+  const workbench = new Workbench(0);
+  const gate = { readyAt: (host) => workbench.readyAt(host), isGivenUp: () => false, room: () => Infinity };
+  const frontier = createFrontier(lookupIn(store), settings, { gate });
+  const intake = new Intake(store, new Scope(settings), frontier);
+  frontier.seed(intake.addSeed(addressOf(web.seed)));
+  const startedAt = performance.now();
+  const figures = { pages: 0, links: 0, longestStall: 0 };
+  let lastAt;
+  const handle = async (id) => {
+    store.transaction(() => {
+      store.pages.update(id, { state: 'ok', visitOrder: store.pages.nextVisitOrder(), visitedAt: Date.now() });
+      const page = store.pages.get(id);
+      const links = web.linksAt(page.url);
+      if (strategy === 'topic') store.excerpts.set(page.url, web.textAt(page.url));
+      intake.addLinks(page, links, { follow: true });
+      figures.pages++;
+      figures.links += links.length;
+    });
+    figures.longestStall = Math.max(figures.longestStall, performance.now() - (lastAt ?? performance.now()));
+    lastAt = performance.now();
+  };
+  const stop = new AbortController();
+  await runLoop({
+    frontier,
+    workbench,
+    concurrency: settings.concurrency,
+    signal: stop.signal,
+    urlOf: (page) => store.pages.urlOf(page),
+    handle,
+    expectsMore: () => false,
+    fail: (error) => stop.abort(error),
+  });
+  stop.signal.throwIfAborted();
+  return { ...figures, seconds: (lastAt - startedAt) / 1000, megabytes: process.resourceUsage().maxRSS / 1024 };
+}
+
+try {
+  const figures = await crawl();
+  const restartedAt = performance.now();
+  const frontier = createFrontier(lookupIn(store), settings);
+  restore(frontier, store);
+  frontier.strategy.next(() => true);
+  console.log(JSON.stringify({ ...figures, restart: (performance.now() - restartedAt) / 1000 }));
+} finally {
+  store.close();
+  rmSync(folder, { recursive: true });
+}

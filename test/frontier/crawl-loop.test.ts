@@ -1,0 +1,27 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { expect, test } from 'vitest';
+import { runLoop } from '../../src/frontier/crawl-loop.js';
+import { Frontier } from '../../src/frontier/frontier.js';
+import { Workbench } from '../../src/frontier/workbench.js';
+import { bfs } from '../../src/order/bfs.js';
+
+test('a visit that wakes the loop passes no context on to the next, which would keep it in memory', async () => {
+  const context = new AsyncLocalStorage();
+  const frontier = new Frontier(bfs);
+  for (const id of [1, 2, 3]) frontier.seed({ id, hostId: 1, state: 'queued' });
+  const inherited = [];
+  await runLoop({
+    frontier,
+    workbench: new Workbench(0),
+    concurrency: 1,
+    signal: new AbortController().signal,
+    urlOf: (page) => `https://site.test/${page}`,
+    async handle(page, turn) {
+      inherited.push(context.getStore());
+      context.run(page, turn.sent);
+    },
+    expectsMore: () => false,
+    fail: expect.unreachable,
+  });
+  expect(inherited).toEqual([undefined, undefined, undefined]);
+});
