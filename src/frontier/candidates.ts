@@ -16,8 +16,8 @@ type IsReady = (host: HostId) => boolean;
 export class Candidates {
   /** First visits handed out so far, in this run and before. */
   handedOut = 0;
-  readonly #isWaiting = new Column();
-  readonly #isLinked = new Column();
+  readonly #isWaiting = Column.ofIntegers();
+  readonly #isLinked = Column.ofIntegers();
   readonly #countsByHost = new Map<HostId, number>();
   readonly #sweeps: Record<SweepKind, Lanes> = { range: new Lanes(), listing: new Lanes() };
   /** Pages that the strategy gave before their host was ready. */
@@ -109,7 +109,7 @@ export class Candidates {
         );
       }
       // The strategy may still hold pages that were claimed or swept, or that were done before it heard of them.
-      if (!this.#isWaiting.get(page)) continue;
+      if (this.#isWaiting.get(page) !== 1) continue;
       if (isReady(this.hostOf(page))) return page;
       this.#early.add(page, this.hostOf(page), 'back');
     }

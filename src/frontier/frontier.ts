@@ -45,8 +45,8 @@ interface Lease {
 export class Frontier<Order extends Strategy = Strategy> {
   readonly strategy: Order;
   readonly #candidates: Candidates;
-  readonly #hostOf = new Column();
-  readonly #place = new Column();
+  readonly #hostOf = Column.ofIntegers();
+  readonly #place = Column.ofIntegers();
   /** First visits that the strategy has already handed out once. */
   readonly #again = new Lanes();
   readonly #due = new Lanes();

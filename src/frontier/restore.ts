@@ -7,9 +7,9 @@ const STATES = ['ok', 'queued', 'skipped'] as const;
 
 /** Tells a new frontier the crawl so far, in the order that it happened, which gives the strategy its scores back. */
 export function restore(frontier: Frontier, store: Store): void {
-  const hosts = new Column();
+  const hosts = Column.ofIntegers();
   /** All that the frontier asks of a state: is the page done, queued, or not to be followed? */
-  const states = new Column();
+  const states = Column.ofIntegers();
   const queued: PageId[] = [];
   for (const page of store.pages.states()) {
     hosts.set(page.id, page.hostId);

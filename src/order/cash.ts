@@ -10,7 +10,7 @@ export class Cash {
   readonly #held = new Column();
   readonly #received = new Column();
   readonly #paidPerLink = new Column();
-  readonly #isStarter = new Column();
+  readonly #isStarter = Column.ofIntegers();
   #pool = 1;
   #shares = 1;
 

@@ -1,15 +1,26 @@
+type Kind = Float64ArrayConstructor | Int32ArrayConstructor;
+
 /** One number for each page, in a typed array that grows. */
 export class Column {
-  #values = new Float64Array(64);
+  #values: Float64Array | Int32Array;
+
+  constructor(private readonly kind: Kind = Float64Array) {
+    this.#values = new kind(64);
+  }
+
+  /** Half the size, for ids, counts and flags. */
+  static ofIntegers(): Column {
+    return new Column(Int32Array);
+  }
 
   /** Zero until set. */
   get(index: number): number {
-    return this.#values[index] ?? 0;
+    return index < this.#values.length ? (this.#values[index] as number) : 0;
   }
 
   set(index: number, value: number): void {
     if (index >= this.#values.length) {
-      const grown = new Float64Array(Math.max(index + 1, 2 * this.#values.length));
+      const grown = new this.kind(Math.max(index + 1, 2 * this.#values.length));
       grown.set(this.#values);
       this.#values = grown;
     }

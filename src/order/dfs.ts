@@ -11,7 +11,7 @@ const LAST = -1;
 /** Follows a page's first link to the end of its chain before the second. The priorities are places on a stack. */
 export function dfs({ hostOf }: StrategyContext): BuiltInStrategy {
   const queue = new RankedQueue(hostOf);
-  const chainLengths = new Column();
+  const chainLengths = Column.ofIntegers();
   let top = SEED;
   return {
     seeded(page): void {

@@ -16,7 +16,7 @@ export function largeSites({ hostOf, siteOf }: StrategyContext): BuiltInStrategy
   const sites = new Heap((a, b) => {
     const lead = queueOf(a).size - queueOf(b).size;
     return lead === 0 ? standings.goesBefore(queueOf(a).peek() as PageId, queueOf(b).peek() as PageId) : lead > 0;
-  }, new Column());
+  }, Column.ofIntegers());
 
   const indexOf = (page: PageId): number => {
     const name = siteOf(page);

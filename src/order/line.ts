@@ -6,7 +6,7 @@ import { Column } from './column.js';
  * is found, or a sitemap that lists the whole site would decide the order.
  */
 export class Line {
-  readonly #places = new Column();
+  readonly #places = Column.ofIntegers();
   #length = 0;
 
   /** From 1. A page that has no place yet joins the back. */

@@ -16,13 +16,13 @@ export class LinkGraph {
   /** In the order of their first visits. */
   readonly visited: PageId[] = [];
   /** The page whose link led to each one; zero for a page that was known without a link. */
-  readonly finders = new Column();
-  readonly #isKnown = new Column();
+  readonly finders = Column.ofIntegers();
+  readonly #isKnown = Column.ofIntegers();
   /** From 1; zero for a page that was not visited. */
-  readonly #starts = new Column();
-  readonly #counts = new Column();
-  readonly #rooms = new Column();
-  readonly #linksIn = new Column();
+  readonly #starts = Column.ofIntegers();
+  readonly #counts = Column.ofIntegers();
+  readonly #rooms = Column.ofIntegers();
+  readonly #linksIn = Column.ofIntegers();
   #targets = new Int32Array(1024);
   #end = 1;
   #highestId = 0;
@@ -79,7 +79,7 @@ export class LinkGraph {
 
   /** The links of the first pages visited, laid out for a tight loop: page `i`'s are `targets[starts[i]..ends[i]]`. */
   rows(visits: number): { sources: Int32Array; starts: Int32Array; ends: Int32Array; targets: Int32Array } {
-    const sources = Int32Array.from(this.visited.slice(0, visits));
+    const sources = new Int32Array(this.visited.slice(0, visits));
     const starts = sources.map((page) => this.#starts.get(page));
     const ends = sources.map((page) => this.#starts.get(page) + this.#counts.get(page));
     return { sources, starts, ends, targets: this.#targets };

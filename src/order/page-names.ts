@@ -7,7 +7,7 @@ const TERMS_KEPT = 6;
 /** What each page is called, by its URL and by the links to it. A few terms are kept, to be rated as keywords change. */
 export class PageNames {
   readonly #matches = new Column();
-  readonly #termHashes = Array.from({ length: TERMS_KEPT }, () => new Column());
+  readonly #termHashes = Array.from({ length: TERMS_KEPT }, () => Column.ofIntegers());
 
   constructor(private readonly relevance: Relevance) {}
 

@@ -15,7 +15,7 @@ export class PartialRanks {
   /** What the random jump gives each page, and so the score of a page that is known without a link. */
   jump = 1;
   readonly #scores = new Column();
-  readonly #isStarter = new Column();
+  readonly #isStarter = Column.ofIntegers();
   #lastRun: Float64Array | undefined;
   #wanted: Moment | undefined;
   #running: { moment: Moment; run: Generator<number, Ranks> } | undefined;

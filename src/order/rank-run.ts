@@ -28,7 +28,7 @@ type Rows = ReturnType<LinkGraph['rows']>;
  */
 export function* rankRun(graph: LinkGraph, moment: Moment, options: RunOptions): Generator<number, Ranks> {
   const rows = graph.rows(moment.visits);
-  const pages = Int32Array.from(graph.pages.slice(0, moment.pages));
+  const pages = new Int32Array(graph.pages.slice(0, moment.pages));
   let ranks = new Float64Array(graph.highestId + 1);
   let next = new Float64Array(ranks.length);
   const partsBack = options.guessesLinksBack ? partsGivenBack(rows, ranks.length, moment.reciprocity) : undefined;

@@ -9,9 +9,9 @@ export const FIRST = Infinity;
 export class Standings {
   readonly priority = new Column();
   /** From 1; zero for a page that was never seen. */
-  readonly foundAs = new Column();
-  readonly pagePlaces = new Column();
-  readonly hostPlaces = new Column();
+  readonly foundAs = Column.ofIntegers();
+  readonly pagePlaces = Column.ofIntegers();
+  readonly hostPlaces = Column.ofIntegers();
   found = 0;
 
   readonly goesBefore = (a: PageId, b: PageId): boolean => {

@@ -31,7 +31,7 @@ export function topic({ hostOf, urlOf, textOf }: StrategyContext, tuning: Tuning
   const warmVotes = new Column();
   const votes = new Column();
   /** The fewest off-topic pages in a row on a way to each page, plus one; zero for a page that needs no link. */
-  const detours = new Column();
+  const detours = Column.ofIntegers();
 
   const inherited = (page: PageId): number =>
     (TRUST_IN_LINKING_PAGE * warmVotes.get(page)) / (votes.get(page) + COLD_VOTES);

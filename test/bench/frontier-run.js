@@ -19,10 +19,13 @@ const settings = resolveSettings({ strategy, topic: 'solar energy', scope: 'any'
 const folder = mkdtempSync(join(tmpdir(), 'freshet-bench-'));
 const store = Store.openForWriting(folder);
 
+// Storing content is no part of the frontier, so a page's text comes straight from the web.
+const lookup = (hostOf) => ({ ...lookupIn(store)(hostOf), textOf: (page) => web.textAt(store.pages.urlOf(page)) });
+
 async function crawl() {
   const workbench = new Workbench(0);
   const gate = { readyAt: (host) => workbench.readyAt(host), isGivenUp: () => false, room: () => Infinity };
-  const frontier = createFrontier(lookupIn(store), settings, { gate });
+  const frontier = createFrontier(lookup, settings, { gate });
   const intake = new Intake(store, new Scope(settings), frontier);
   frontier.seed(intake.addSeed(addressOf(web.seed)));
   const startedAt = performance.now();
@@ -33,7 +36,6 @@ async function crawl() {
       store.pages.update(id, { state: 'ok', visitOrder: store.pages.nextVisitOrder(), visitedAt: Date.now() });
       const page = store.pages.get(id);
       const links = web.linksAt(page.url);
-      if (strategy === 'topic') store.excerpts.set(page.url, web.textAt(page.url));
       intake.addLinks(page, links, { follow: true });
       figures.pages++;
       figures.links += links.length;
@@ -59,7 +61,7 @@ async function crawl() {
 try {
   const figures = await crawl();
   const restartedAt = performance.now();
-  const frontier = createFrontier(lookupIn(store), settings);
+  const frontier = createFrontier(lookup, settings);
   restore(frontier, store);
   frontier.strategy.next(() => true);
   console.log(JSON.stringify({ ...figures, restart: (performance.now() - restartedAt) / 1000 }));

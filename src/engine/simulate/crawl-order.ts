@@ -15,7 +15,7 @@ export function* crawlOrder(graph: RecordedGraph, contestant: Contestant): Gener
   const { hostOf, siteOfHost } = hostsOf(graph);
   const lookup = { urlOf: graph.urlOf, textOf: graph.textOf, siteOf: (page: PageId) => siteOfHost(hostOf(page)) };
   const frontier = createFrontier(() => lookup, contestant, { own: contestant.own });
-  const isVisited = new Column();
+  const isVisited = Column.ofIntegers();
   const known = (id: PageId): KnownPage => ({ id, hostId: hostOf(id), state: isVisited.get(id) ? 'ok' : 'queued' });
 
   // A graph file holds no content, and the text of a page's links is the nearest thing to it.
@@ -33,7 +33,7 @@ export function* crawlOrder(graph: RecordedGraph, contestant: Contestant): Gener
 
 /** Names that are no URLs all count as one host. */
 function hostsOf(graph: RecordedGraph): { hostOf(page: PageId): HostId; siteOfHost(host: HostId): string } {
-  const hosts = new Column();
+  const hosts = Column.ofIntegers();
   const ids = new Map<string, HostId>();
   const sites = [''];
   return {
