@@ -88,6 +88,7 @@ async function conduct(
 function whyNothingWasDone(run: Run, seeds: readonly PageId[]): string | undefined {
   const summary = run.summary();
   const landings = seeds.map((seed) => followRedirects(run.store, seed));
+  if (run.sweeper.seedProblem && summary.pages.ok === 0) return `No page was stored. ${run.sweeper.seedProblem}`;
   const [down] = summary.unreachable;
   const [first] = landings;
   const hasGoodSeed = landings.some(({ state }) => state === 'ok' || state === 'file');

@@ -1,13 +1,11 @@
-import type { Workbench } from '../frontier/workbench.js';
 import { FreshetError } from '../model/errors.js';
-import { type Failure, failure } from '../model/failure.js';
-import { SKIP_REASONS } from '../model/page.js';
+import type { Failure } from '../model/failure.js';
 import type { Settings } from '../model/settings.js';
 import { readTypedUrl } from '../model/url.js';
 import type { Fetch } from '../site/fetch.js';
 import type { Store } from '../store/store.js';
 import type { Visitor } from '../visit/visitor.js';
-import type { Manners } from './manners.js';
+import { type Errands, HOST_CLOSED } from './errands.js';
 import { excerptOf } from './ordering.js';
 import { type Reading, read } from './reading.js';
 import { chooseSchemes } from './seeds.js';
@@ -15,8 +13,7 @@ import { chooseSchemes } from './seeds.js';
 export interface ExampleParts {
   readonly store: Store;
   readonly settings: Settings;
-  readonly manners: Manners;
-  readonly workbench: Workbench;
+  readonly errands: Errands;
   readonly visitor: Visitor;
   readonly fetch: Fetch;
   readonly signal: AbortSignal;
@@ -32,7 +29,7 @@ export async function readExamples(parts: ExampleParts): Promise<string[]> {
       const reason = 'reason' in reading ? reading.reason : 'it leads to no web page that may be visited';
       throw new FreshetError(
         'failure',
-        `Could not read the example ${typed} (${reason}); name another with --topic-example.`,
+        `Could not read the example ${typed} (${reason}); the settings stay as they were.`,
       );
     }
     store.excerpts.set(typed, excerptOf(reading.content));
@@ -44,22 +41,19 @@ export function keptExamples(store: Store, { topicExamples }: Pick<Settings, 'to
   return topicExamples.flatMap((example) => store.excerpts.get(example) ?? []);
 }
 
-async function render(url: string, parts: ExampleParts): Promise<Reading | Failure> {
-  const { store, settings, manners, workbench, visitor, signal } = parts;
-  const refusalOf = async (target: string): Promise<Failure | undefined> => {
-    const robots = await manners.robotsFor(target, store.hosts.idFor(target));
-    if (robots.kind === 'failure') return robots;
-    return robots.allows(target) ? undefined : failure(SKIP_REASONS.robots, 'never');
-  };
-  const refusal = await refusalOf(url);
-  if (refusal) return refusal;
-  const turn = await workbench.wait(store.hosts.idFor(url), signal);
+async function render(url: string, { settings, errands, visitor, signal }: ExampleParts): Promise<Reading | Failure> {
+  const robots = await errands.clear(url);
+  if (robots.kind === 'failure') return robots;
+  const turn = await errands.turnFor(url);
+  if (!turn) return HOST_CLOSED;
+  const mayEnter = async (target: string): Promise<boolean> => (await errands.clear(target)).kind === 'robots';
   const result = await visitor
     .visit(
       { url, timeout: settings.timeout, freshSince: 0, confirming: false },
-      { signal, onRequest: () => turn?.sent(), mayEnter: async (target) => !(await refusalOf(target)) },
+      { signal, onRequest: turn.sent, mayEnter },
     )
-    .finally(() => turn?.end());
+    .finally(turn.end);
+  if (result.kind === 'failure') return errands.failed(url, result);
   // The selectors are meant for the crawl's own sites.
   return read(result, { rules: { content: [], ignore: [] }, isSeed: true, stored: undefined });
 }

@@ -60,16 +60,20 @@ export class Intake {
     );
   }
 
-  /** Takes in what a range, sitemap or feed lists. What the scope refuses is not recorded: it may be most of a vast site. */
-  addSwept(addresses: readonly Address[], source: SourceRow, depth: number): void {
+  /**
+   * Takes in what a range, sitemap or feed lists, and returns how much of it is in scope.
+   * The rest is not recorded: it may be most of a vast site.
+   */
+  addSwept(addresses: readonly Address[], source: SourceRow, depth: number): number {
+    const inScope = addresses.filter(({ url }) => !this.scope.refusal(url, depth));
     const afterVisit = this.store.pages.nextVisitOrder() - 1;
-    for (const address of addresses) {
-      if (this.scope.refusal(address.url, depth)) continue;
+    for (const address of inScope) {
       const page = this.#admit(address, depth, null, true);
       const isNew = this.store.sweeps.add({ page: page.id, afterVisit }, source.id);
       if (isNew) this.frontier.sweep(page, source.kind === 'range' ? 'range' : 'listing');
       else this.#tellIfQueued(page);
     }
+    return inScope.length;
   }
 
   /** A redirect is a page's only link, and adds nothing to the depth. */

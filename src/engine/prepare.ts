@@ -20,6 +20,8 @@ export interface Prepared {
   readonly settings: Settings;
   readonly browser: BrowserOptions;
   readonly seeds: readonly TypedSeed[];
+  /** Puts the stored settings back to what they were before this run. */
+  undoSettings(): void;
   readonly ownStrategy: CreateStrategy | undefined;
 }
 
@@ -56,7 +58,8 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
   const store = Store.openForWriting(storage);
   try {
     const file = new SettingsFile(storage);
-    const merged = mergeSettings(file.read(), given);
+    const stored = file.read();
+    const merged = mergeSettings(stored, given);
     const settings = resolveSettings(merged, availableParallelism());
     checkTopic(settings, given);
     for (const selector of [...settings.content, ...settings.ignore]) checkSelector(selector);
@@ -70,6 +73,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
       browser: { executablePath, headed, slowMo: pause },
       seeds,
       ownStrategy,
+      undoSettings: () => file.write(stored),
     };
   } catch (error) {
     store.close();

@@ -13,6 +13,7 @@ import { HttpClient } from '../visit/http.js';
 import type { Visitor } from '../visit/visitor.js';
 import { applyChangedSettings } from './changed-settings.js';
 import { Duplicates } from './duplicates.js';
+import { Errands } from './errands.js';
 import { readExamples } from './examples.js';
 import { HostHealth } from './host-health.js';
 import { Intake } from './intake.js';
@@ -45,7 +46,7 @@ export class Run {
   readonly #http = new HttpClient(this.signal);
   readonly #scope: Scope;
   readonly #intake: Intake;
-  readonly #manners: Manners;
+  readonly #errands: Errands;
   readonly #health: HostHealth;
   readonly #loader: PageLoader;
   readonly #job: PageJob;
@@ -81,7 +82,8 @@ export class Run {
     const restFor = (): number =>
       command === 'watch' ? Math.min(Math.max(scheduler.period / 4, 5 * SECOND), 10 * MINUTE) : Infinity;
     const health = new HostHealth({ store, manners, workbench, fetch, signal, restFor, fail, notice });
-    const reader = new SourceReader({ store, manners, health, workbench, fetch, signal, timeout: settings.timeout });
+    const errands = new Errands({ store, manners, health, workbench, signal });
+    const reader = new SourceReader({ errands, settings, fetch, signal });
     const onChange = (): void => workbench.onChange();
     this.sweeper = new Sweeper({
       store,
@@ -117,7 +119,7 @@ export class Run {
     this.#workbench = workbench;
     this.#scope = scope;
     this.#intake = intake;
-    this.#manners = manners;
+    this.#errands = errands;
     this.#health = health;
     this.#loader = loader;
   }
@@ -136,24 +138,13 @@ export class Run {
   /** Takes in the seeds, applies changed settings to what is stored, and fills the frontier. Returns the seeds that the run stands or falls by. */
   async start(): Promise<PageId[]> {
     const { store, settings, seeds: typed, ownStrategy } = this.prepared;
-    const { signal, visitor } = this;
     const { fetch } = this.#http;
-    const { focus } = this.frontier.strategy;
     const addresses = await chooseSchemes(
       typed.map(({ choices }) => choices),
       store,
       fetch,
     );
-    const exampleParts = {
-      store,
-      settings,
-      manners: this.#manners,
-      workbench: this.#workbench,
-      visitor,
-      fetch,
-      signal,
-    };
-    if (focus) for (const text of await readExamples(exampleParts)) focus.learnExample(text);
+    await this.#learnExamples();
     const given = store.transaction(() => {
       const pages = addresses.map((address, index) => {
         const range = typed[index]?.range;
@@ -229,6 +220,28 @@ export class Run {
 
   get #visits(): number {
     return Object.values(this.#outcomes).reduce((sum, count) => sum + count, 0);
+  }
+
+  async #learnExamples(): Promise<void> {
+    const { store, settings, undoSettings } = this.prepared;
+    const { focus } = this.frontier.strategy;
+    if (!focus) return;
+    const { signal, visitor } = this;
+    try {
+      const texts = await readExamples({
+        store,
+        settings,
+        errands: this.#errands,
+        visitor,
+        fetch: this.#http.fetch,
+        signal,
+      });
+      for (const text of texts) focus.learnExample(text);
+    } catch (error) {
+      // Kept, a mistyped example would fail every later run.
+      undoSettings();
+      throw error;
+    }
   }
 
   #visited(event: VisitEvent): void {

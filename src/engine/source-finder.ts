@@ -35,6 +35,9 @@ export class SourceFinder {
       const kind = /sitemap/i.test(page.url) ? 'sitemap' : 'feed';
       if (page.isSeed || isNamed) this.#note(page.requestUrl, { kind, isGuess: 1, isSeed: page.isSeed });
     } else if (reading.kind === 'content') {
+      // Some servers send a sitemap as HTML.
+      if (page.isSeed && /\.xml$/i.test(new URL(page.url).pathname))
+        this.#note(page.requestUrl, { kind: 'sitemap', isGuess: 1, isSeed: 1 });
       for (const { url, kind } of reading.snapshot.listings ?? [])
         if (addressOf(url) && siteOf(url) === siteOf(page.url)) this.#note(url, { kind });
     }
@@ -47,8 +50,7 @@ export class SourceFinder {
     const kind = parent.kind === 'feed' ? 'feed' : 'sitemap';
     const child = this.#add(url, { kind, isGuess, isSeed: parent.isSeed, nesting });
     if (!child) return `${LIMITS.sitemapsPerHost.toLocaleString('en')} sitemaps or ${LIMITS.feedsPerHost} feeds a host`;
-    // Only downwards, so that indexes that list each other come to an end.
-    if (child.nesting > parent.nesting) this.store.sources.setUnread(child.id);
+    this.store.sources.follow(child.id, parent);
     return undefined;
   }
 

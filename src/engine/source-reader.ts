@@ -1,79 +1,76 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Workbench } from '../frontier/workbench.js';
-import { type Failure, failure, httpFailure } from '../model/failure.js';
+import { DAY } from '../model/duration.js';
+import { type Failure, httpFailure } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
-import { type HostId, SKIP_REASONS } from '../model/page.js';
+import type { HostId } from '../model/page.js';
+import type { Settings } from '../model/settings.js';
 import type { Fetch } from '../site/fetch.js';
 import type { Listing, Refusal } from '../site/listing.js';
+import type { Robots } from '../site/robots.js';
 import type { SourceRow } from '../store/sources.js';
-import type { Store } from '../store/store.js';
-import type { HostHealth } from './host-health.js';
-import type { Manners } from './manners.js';
+import { type Errands, HOST_CLOSED } from './errands.js';
 
 export interface SourceReaderParts {
-  readonly store: Store;
-  readonly manners: Manners;
-  readonly health: HostHealth;
-  readonly workbench: Workbench;
+  readonly errands: Errands;
+  readonly settings: Pick<Settings, 'delay' | 'timeout'>;
   readonly fetch: Fetch;
-  readonly timeout: number;
   readonly signal: AbortSignal;
 }
 
-/** `closed` means that the host may not be asked now. */
 export type SourceReading =
-  | Listing
-  | Refusal
-  | Failure
-  | { readonly kind: 'robots'; readonly sitemaps: readonly string[] }
-  | { readonly kind: 'redirect'; readonly location: string }
-  | { readonly kind: 'closed' };
+  Listing | Refusal | Failure | Robots | { readonly kind: 'redirect'; readonly location: string };
 
-const CLOSED = { kind: 'closed' } as const;
 const RETRY_PAUSE = 1000;
 
-/** Fetches one sitemap or feed, with the manners of a visit. `--delay` is about pages, so only what a site asks for slows it. */
+/** Fetches one sitemap or feed. These keep `--delay` among themselves, and share only a `Crawl-delay` with the visits. */
 export class SourceReader {
-  readonly #askedBefore = new Set<HostId>();
+  readonly #askedAt = new Map<HostId, number>();
 
   constructor(private readonly parts: SourceReaderParts) {}
 
   async read(source: SourceRow): Promise<SourceReading> {
     const first = await this.#readOnce(source);
-    const isWorthRetry = first.kind === 'failure' && first.retry !== 'never' && first.fault !== 'no-answer';
-    if (!isWorthRetry || (source.isGuess && first.retryAfter === undefined)) return first;
+    if (first.kind !== 'failure' || first === HOST_CLOSED || first.retry === 'never' || first.fault === 'no-answer')
+      return first;
+    if (source.isGuess && first.retryAfter === undefined) return first;
     await sleep(RETRY_PAUSE, undefined, { signal: this.parts.signal });
-    return this.#readOnce(source);
+    const second = await this.#readOnce(source);
+    return second === HOST_CLOSED ? first : second;
   }
 
-  async #readOnce({ url, kind, hostId }: SourceRow): Promise<SourceReading> {
-    const { manners, health, workbench, fetch, timeout } = this.parts;
-    if (!health.isOpen(hostId) || workbench.isGivenUp(hostId)) return CLOSED;
-    const robots = await manners.robotsFor(url, hostId);
+  async #readOnce(source: SourceRow): Promise<SourceReading> {
+    const { errands, fetch, settings } = this.parts;
+    const { url } = source;
+    if (source.kind === 'robots') return errands.robotsFor(url);
+    const robots = await errands.clear(url);
     if (robots.kind === 'failure') return robots;
-    if (kind === 'robots') return robots;
-    if (!robots.allows(url)) return failure(SKIP_REASONS.robots, 'never');
-    if (!(await this.#awaitTurn(hostId, robots.crawlDelay))) return CLOSED;
+    if (!(await this.#awaitTurn(source, robots.crawlDelay))) return HOST_CLOSED;
 
     // Redirects come back here, so that each target meets its own host's robots.txt.
-    const reply = await fetch(url, { maxBytes: LIMITS.sitemapBytes + 1, timeout, stopsAtRedirect: true });
+    const reply = await fetch(url, {
+      maxBytes: LIMITS.sitemapBytes + 1,
+      timeout: settings.timeout,
+      stopsAtRedirect: true,
+    });
     if (reply.kind === 'failure') return reply;
     const { status, headers, body } = reply;
     if (status < 300) return (await import('../site/listing.js')).readListing(body);
     if (status < 400 && headers.location) return { kind: 'redirect', location: headers.location };
-    const fault = httpFailure(status, headers['retry-after'], Date.now());
-    if (fault.retryAfter !== undefined) health.stayAway(hostId, fault.retryAfter, fault.reason);
-    return fault;
+    return errands.failed(url, httpFailure(status, headers['retry-after'], Date.now()));
   }
 
-  async #awaitTurn(host: HostId, crawlDelay: number): Promise<boolean> {
-    const { store, workbench, signal } = this.parts;
-    if (crawlDelay === 0 && store.hosts.get(host).notBefore <= Date.now()) return true;
-    // Whoever waits for a turn goes before any new visit, so a page is let in between two sitemaps.
-    if (this.#askedBefore.has(host)) await sleep(Math.min(1.5 * crawlDelay, 2 ** 30), undefined, { signal });
-    this.#askedBefore.add(host);
-    const turn = await workbench.wait(host, signal);
-    turn?.sent();
-    return turn !== undefined;
+  async #awaitTurn({ url, hostId }: SourceRow, crawlDelay: number): Promise<boolean> {
+    const { errands, settings, signal } = this.parts;
+    // Whoever waits for a turn goes before any new visit, so the gap is long enough to let a page in.
+    const gap = Math.min(Math.max(settings.delay, 1.5 * crawlDelay), DAY);
+    const wait = (this.#askedAt.get(hostId) ?? 0) + gap - Date.now();
+    if (wait > 0) await sleep(wait, undefined, { signal });
+    if (crawlDelay > 0) {
+      const turn = await errands.turnFor(url);
+      if (!turn) return false;
+      turn.sent();
+    }
+    this.#askedAt.set(hostId, Date.now());
+    return true;
   }
 }

@@ -3,9 +3,10 @@ import type { Frontier } from '../frontier/frontier.js';
 import { type HostId, UNLINKED } from '../model/page.js';
 import { expandRange } from '../model/range.js';
 import type { Settings } from '../model/settings.js';
-import { addressOf } from '../model/url.js';
+import { addressOf, hostOf } from '../model/url.js';
 import type { SourceRow } from '../store/sources.js';
 import type { Store } from '../store/store.js';
+import { HOST_CLOSED } from './errands.js';
 import type { Intake } from './intake.js';
 import type { SourceFinder } from './source-finder.js';
 import type { SourceReader, SourceReading } from './source-reader.js';
@@ -30,23 +31,27 @@ const HOSTS_AT_ONCE = 4;
 /** No more is read while this many listed pages wait, so a short crawl of a vast site reads a few of its sitemaps. */
 const ENOUGH_LISTED = 100_000;
 const URLS_PER_TRANSACTION = 1000;
-const FAILURES_BEFORE_REST = 3;
+const FAILURES_BEFORE_REST = 20;
+/** Silence takes a whole timeout to learn of, so it counts as several failures. */
+const SILENCE = 7;
 
 /** The linear sweep: takes in the pages of ranges, sitemaps and feeds. It reads beside the visits, one file a host at a time. */
 export class Sweeper {
+  /** The latest notice about a sitemap or feed that was given as a seed. */
+  seedProblem: string | undefined;
   readonly #reading = new Map<HostId, Promise<void>>();
   /** Failures in a row. A host with too many is left alone until its sources next expire. */
   readonly #failures = new Map<HostId, number>();
 
   constructor(private readonly parts: SweeperParts) {}
 
-  /** Starts reading what is unread. Returns whether a run should wait for that. */
+  /** Starts reading what is due. Returns whether a run should wait for that. */
   keepBusy(): boolean {
     const { store, settings, frontier, signal, room, onChange, fail } = this.parts;
     if (room() <= 0 || signal.aborted) return false;
     while (this.#reading.size < HOSTS_AT_ONCE && frontier.listed < ENOUGH_LISTED) {
       const resting = [...this.#failures].filter(([, count]) => count >= FAILURES_BEFORE_REST).map(([host]) => host);
-      const source = store.sources.nextUnread([...this.#reading.keys(), ...resting], { onlySeeds: !settings.sitemaps });
+      const source = store.sources.nextDue([...this.#reading.keys(), ...resting], { onlySeeds: !settings.sitemaps });
       if (!source) break;
       const reading = this.#read(source)
         .then(() => {
@@ -68,7 +73,7 @@ export class Sweeper {
   /** Takes in the ranges that are new, or that an earlier run left half done. */
   async takeRanges(): Promise<void> {
     const { sources } = this.parts.store;
-    for (const range of sources.ranges().filter(({ readAt }) => readAt === null)) {
+    for (const range of sources.ranges().filter(({ isDue }) => isDue)) {
       await this.#takeIn(range, expandRange(range.url), 0);
       sources.setRead(range.id, { hasFailed: false });
     }
@@ -83,16 +88,23 @@ export class Sweeper {
     const { store, reader, signal, notice } = this.parts;
     const reading = await reader.read(source);
     signal.throwIfAborted();
-    if (reading.kind === 'closed') return void this.#failures.set(source.hostId, Infinity);
+    if (reading === HOST_CLOSED) return void this.#failures.set(source.hostId, Infinity);
     const hasFailed = reading.kind === 'failure' && reading.retry !== 'never';
-    this.#failures.set(source.hostId, hasFailed ? (this.#failures.get(source.hostId) ?? 0) + 1 : 0);
+    const failures = hasFailed
+      ? (this.#failures.get(source.hostId) ?? 0) + (reading.fault === 'no-answer' ? SILENCE : 1)
+      : 0;
+    this.#failures.set(source.hostId, failures);
     const problem = await this.#use(source, reading);
     store.sources.setRead(source.id, { hasFailed: hasFailed && !source.isGuess });
-    if (problem) notice(`The ${source.kind === 'feed' ? 'feed' : 'sitemap'} ${source.url} ${problem}.`);
+    const message = problem && `The ${source.kind === 'feed' ? 'feed' : 'sitemap'} ${source.url} ${problem}.`;
+    if (message) notice(message);
+    if (message && source.isSeed) this.seedProblem = message;
+    if (failures >= FAILURES_BEFORE_REST)
+      notice(`Sitemaps on ${hostOf(source.url)} keep failing; any others there are left for a later run.`);
   }
 
   /** Returns what a person should hear of the source. */
-  async #use(source: SourceRow, reading: Exclude<SourceReading, { kind: 'closed' }>): Promise<string | undefined> {
+  async #use(source: SourceRow, reading: SourceReading): Promise<string | undefined> {
     switch (reading.kind) {
       case 'failure':
         return source.isGuess || source.kind === 'robots' ? undefined : `was not read: ${reading.reason}`;
@@ -106,8 +118,12 @@ export class Sweeper {
         return this.#addChildren(source, reading.sitemaps, 0) ?? this.#addChildren(source, ['/sitemap.xml'], 1);
       default: {
         const countsAsLink = source.isSeed || this.parts.settings.maxDepth < Infinity;
-        await this.#takeIn(source, reading.pages, countsAsLink ? 1 : UNLINKED + 1);
+        const taken = await this.#takeIn(source, reading.pages, countsAsLink ? 1 : UNLINKED + 1);
+        const sample = taken === 0 ? addressOf(reading.pages[0] ?? 'none:', source.url)?.url : undefined;
         const problem = this.#addChildren(source, reading.sitemaps, 0);
+        // A narrow scope leaves out whole sitemaps on purpose, but a sitemap that names another host is a surprise.
+        if (sample && (source.isSeed || hostOf(sample) !== hostOf(source.url)))
+          return `lists no page within the scope; its first is ${sample}`;
         return problem ?? (reading.isCutOff ? 'is cut off; its whole entries were taken' : undefined);
       }
     }
@@ -123,18 +139,21 @@ export class Sweeper {
     });
   }
 
-  async #takeIn(source: SourceRow, urls: Iterable<string>, depth: number): Promise<void> {
+  /** Returns how many of the URLs are in scope. */
+  async #takeIn(source: SourceRow, urls: Iterable<string>, depth: number): Promise<number> {
     const { store, intake, signal, onChange } = this.parts;
     const base = source.kind === 'range' ? undefined : source.url;
     const batch: string[] = [];
+    let taken = 0;
     const commit = async (): Promise<void> => {
       const addresses = batch.splice(0).flatMap((url) => addressOf(url, base) ?? []);
-      store.transaction(() => intake.addSwept(addresses, source, depth));
+      taken += store.transaction(() => intake.addSwept(addresses, source, depth));
       onChange();
       await breathe();
       signal.throwIfAborted();
     };
     for (const url of urls) if (batch.push(url) === URLS_PER_TRANSACTION) await commit();
     await commit();
+    return taken;
   }
 }

@@ -85,7 +85,7 @@ function wayTo(store: Store, last: PageRow): Finding[] {
 }
 
 function stepTo(store: Store, { id, url, isSeed }: PageRow, finder: PageRow | undefined): Finding {
-  if (finder?.state === 'redirected') return { url, how: 'redirect', from: finder.url };
+  if (finder?.state === 'redirected' && finder.sameAs === id) return { url, how: 'redirect', from: finder.url };
   if (finder) return { url, how: 'link', from: finder.url, text: store.links.textOf(finder.id, id) ?? '' };
   const sourceId = store.sweeps.sourceOf(id);
   if (isSeed || sourceId === undefined) return { url, how: 'seed', from: null };

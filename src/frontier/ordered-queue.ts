@@ -33,7 +33,7 @@ export class OrderedQueue extends RequestAdapter implements IRequestManager {
     const page = Number(request.id);
     if (text) this.#texts.set(page, text.slice(0, LIMITS.topicCharacters));
     const view: Pick<IRequestManager, 'addRequest' | 'addRequestsBatched' | 'fetchNextRequest'> = {
-      addRequest: async (source) => this.#add(source, page),
+      addRequest: async (source, options) => this.#add(source, page, options?.forefront),
       addRequestsBatched: (sources, options) => this.#addAll(sources, options, page),
       fetchNextRequest: () => this.fetchNextRequest(),
     };
@@ -103,9 +103,11 @@ export class OrderedQueue extends RequestAdapter implements IRequestManager {
       request.id = String(page);
       this.#idsByKey.set(request.uniqueKey, page);
     }
-    if (from !== undefined) this.#linksOf.set(from, (this.#linksOf.get(from) ?? new Set<PageId>()).add(page));
-    else if (forefront || !this.#hasStarted) this.frontier.seed(this.#known(page));
-    else this.frontier.queue(this.#known(page));
+    // Crawlee marks a page as handled before it calls the handler for failed requests.
+    const isLink = from !== undefined && !this.#requestOf(from).handledAt;
+    if (isLink) this.#linksOf.set(from, (this.#linksOf.get(from) ?? new Set<PageId>()).add(page));
+    if (forefront || (!isLink && !this.#hasStarted)) this.frontier.seed(this.#known(page));
+    else if (!isLink) this.frontier.queue(this.#known(page));
     return operationInfo(this.#requestOf(page), known !== undefined);
   }
 

@@ -1,5 +1,6 @@
 import type { PageId } from '../model/page.js';
 import { Column } from './column.js';
+import { PageList } from './page-list.js';
 
 /** The graph as it stood at one moment. The graph only grows, so counts are enough to name one. */
 export interface Moment {
@@ -12,9 +13,9 @@ export interface Moment {
 /** The pages known so far, and the links of those that were visited. All links lie in one typed array. */
 export class LinkGraph {
   /** In the order found. */
-  readonly pages: PageId[] = [];
+  readonly pages = new PageList();
   /** In the order of their first visits. */
-  readonly visited: PageId[] = [];
+  readonly visited = new PageList();
   /** The page whose link led to each one; zero for a page that was known without a link. */
   readonly finders = Column.ofIntegers();
   readonly #isKnown = Column.ofIntegers();
@@ -79,7 +80,7 @@ export class LinkGraph {
 
   /** The links of the first pages visited, laid out for a tight loop: page `i`'s are `targets[starts[i]..ends[i]]`. */
   rows(visits: number): { sources: Int32Array; starts: Int32Array; ends: Int32Array; targets: Int32Array } {
-    const sources = new Int32Array(this.visited.slice(0, visits));
+    const sources = this.visited.slice(0, visits);
     const starts = sources.map((page) => this.#starts.get(page));
     const ends = sources.map((page) => this.#starts.get(page) + this.#counts.get(page));
     return { sources, starts, ends, targets: this.#targets };

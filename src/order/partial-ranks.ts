@@ -75,7 +75,7 @@ export class PartialRanks {
     this.#running = undefined;
     this.#lastRun = ranks;
     this.jump = jump;
-    pages.forEach((page, index) => {
+    pages.slice().forEach((page, index) => {
       this.#scores.set(page, index < moment.pages ? (ranks[page] as number) : jump * this.#isStarter.get(page));
     });
     for (const page of visited.slice(moment.visits)) this.#passOn(page);

@@ -13,8 +13,8 @@ export function prospectsAt(graph: LinkGraph, moment: Moment): (page: PageId) =>
   const size = graph.highestId + 1;
   const found = new Int32Array(size);
   let foundByLinks = 0;
-  for (let index = 0; index < moment.pages; index++) {
-    const finder = finders.get(pages[index] as PageId);
+  for (const page of pages.slice(0, moment.pages)) {
+    const finder = finders.get(page);
     if (finder === 0) continue;
     found[finder] = (found[finder] as number) + 1;
     foundByLinks++;
@@ -22,8 +22,7 @@ export function prospectsAt(graph: LinkGraph, moment: Moment): (page: PageId) =>
 
   const siblingsVisited = new Int32Array(size);
   const foundBySiblings = new Int32Array(size);
-  for (let index = 0; index < moment.visits; index++) {
-    const page = visited[index] as PageId;
+  for (const page of visited.slice(0, moment.visits)) {
     const finder = finders.get(page);
     siblingsVisited[finder] = (siblingsVisited[finder] as number) + 1;
     foundBySiblings[finder] = (foundBySiblings[finder] as number) + (found[page] as number);

@@ -28,7 +28,7 @@ type Rows = ReturnType<LinkGraph['rows']>;
  */
 export function* rankRun(graph: LinkGraph, moment: Moment, options: RunOptions): Generator<number, Ranks> {
   const rows = graph.rows(moment.visits);
-  const pages = new Int32Array(graph.pages.slice(0, moment.pages));
+  const pages = graph.pages.slice(0, moment.pages);
   let ranks = new Float64Array(graph.highestId + 1);
   let next = new Float64Array(ranks.length);
   const partsBack = options.guessesLinksBack ? partsGivenBack(rows, ranks.length, moment.reciprocity) : undefined;
@@ -65,7 +65,10 @@ function partsGivenBack({ sources, starts, ends, targets }: Rows, size: number, 
     }
   }
   for (const page of sources) linksIn[page] = 0;
-  return linksIn.map((count) => (count > 0 ? (DAMPING * reciprocity) / count : 0));
+  linksIn.forEach((count, page) => {
+    if (count > 0) linksIn[page] = (DAMPING * reciprocity) / count;
+  });
+  return linksIn;
 }
 
 /** Passes on the ranks of one step's rows. Returns the number of links. */

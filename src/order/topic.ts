@@ -59,7 +59,8 @@ export function topic({ hostOf, urlOf, textOf }: StrategyContext, tuning: Tuning
     visited(page, links): void {
       meet(page);
       queue.remove(page);
-      const { relevance: own, hasNewKeywords } = relevance.learnPage(textOf(page));
+      const content = textOf(page);
+      const { relevance: own, hasNewKeywords } = relevance.learnPage(content);
       const queued = links.filter((link) => !queue.knows(link.page) || queue.holds(link.page));
       for (const { page: target, text } of queued) {
         names.add(target, text);
@@ -68,7 +69,8 @@ export function topic({ hostOf, urlOf, textOf }: StrategyContext, tuning: Tuning
       warmth.set(page, Math.max(own, PART_KEPT * scoreOf(page) + (1 - PART_KEPT) * hubWorth(links)));
 
       const vote = LINKS_PER_FULL_VOTE / links.length;
-      const detour = 1 + (own >= (tuning.minRelevance ?? 0) ? 0 : detours.get(page));
+      // A redirect has no text, and is no step.
+      const detour = own >= (tuning.minRelevance ?? 0) ? 1 : detours.get(page) + Number(content !== '');
       for (const { page: target } of links) {
         detours.set(target, queue.knows(target) ? Math.min(detours.get(target), detour) : detour);
         if (queue.knows(target) && !queue.holds(target)) continue;

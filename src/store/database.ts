@@ -24,8 +24,8 @@ export class Database {
     const version = this.schemaVersion(migrations);
     // In WAL mode readers never wait, and NORMAL loses nothing when the process dies.
     this.#connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
-    // 64 MB holds most of a million URLs' index, and a longer log writes a page that many visits touch back once.
-    this.#connection.exec('PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 8000');
+    // A larger cache is slower, since commits grow with it. A longer log means fewer waits for the disk.
+    this.#connection.exec('PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 8000');
     migrations.slice(version).forEach((step, index) => {
       this.transaction(() =>
         this.#connection.exec(

@@ -59,12 +59,14 @@ export const MIGRATIONS: readonly string[] = [
     is_guess INTEGER NOT NULL,
     is_seed INTEGER NOT NULL,
     nesting INTEGER NOT NULL,
+    is_due INTEGER NOT NULL DEFAULT 1,
+    round INTEGER NOT NULL DEFAULT 0, -- when it, or the source at the top of its indexes, last fell due
     read_at INTEGER,
     has_failed INTEGER NOT NULL DEFAULT 0 -- in a way that another try may mend
   );
   CREATE INDEX sources_by_host ON sources (host_id, kind);
   CREATE INDEX sources_by_age ON sources (read_at) WHERE nesting = 0;
-  CREATE INDEX sources_unread ON sources (id) WHERE read_at IS NULL;
+  CREATE INDEX sources_due ON sources (read_at) WHERE is_due;
 
   CREATE TABLE sweeps (
     id INTEGER PRIMARY KEY,

@@ -18,12 +18,14 @@ export interface NewSource {
 
 export interface SourceRow extends NewSource {
   readonly id: number;
-  readonly readAt: number | null;
+  readonly isDue: 0 | 1;
+  readonly round: number;
 }
 
-const COLUMNS = 'id, url, kind, host_id AS hostId, is_guess AS isGuess, is_seed AS isSeed, nesting, read_at AS readAt';
+const COLUMNS =
+  'id, url, kind, host_id AS hostId, is_guess AS isGuess, is_seed AS isSeed, nesting, is_due AS isDue, round';
 
-/** Where the linear sweep gets its pages. A source that is not yet read is work that a resumed crawl takes up. */
+/** Where the linear sweep gets its pages. A source that is due is work that a resumed crawl takes up. */
 export class Sources {
   constructor(private readonly db: Database) {}
 
@@ -40,7 +42,7 @@ export class Sources {
     this.db.run(
       `INSERT INTO sources (url, kind, host_id, is_guess, is_seed, nesting) VALUES (?, ?, ?, ?, ?, ?)
        ON CONFLICT (url) DO UPDATE SET is_guess = min(is_guess, excluded.is_guess), is_seed = max(is_seed, excluded.is_seed),
-         read_at = iif(excluded.is_seed > is_seed, NULL, read_at)`,
+         is_due = is_due OR excluded.is_seed > is_seed`,
       url,
       kind,
       hostId,
@@ -61,31 +63,43 @@ export class Sources {
     return this.db.all(`SELECT ${COLUMNS} FROM sources WHERE kind = 'range' ORDER BY id`);
   }
 
-  /** The first unread sitemap or feed on none of the given hosts. */
-  nextUnread(busyHosts: readonly HostId[], { onlySeeds }: { onlySeeds: boolean }): SourceRow | undefined {
+  /** A due sitemap or feed on none of the given hosts. The one unread for longest goes first, so that none is left behind. */
+  nextDue(busyHosts: readonly HostId[], { onlySeeds }: { onlySeeds: boolean }): SourceRow | undefined {
     return this.db.get(
-      `SELECT ${COLUMNS} FROM sources WHERE read_at IS NULL AND kind != 'range' AND is_seed >= ?
-         AND host_id NOT IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT 1`,
+      `SELECT ${COLUMNS} FROM sources WHERE is_due AND kind != 'range' AND is_seed >= ?
+         AND host_id NOT IN (SELECT value FROM json_each(?)) ORDER BY read_at, id LIMIT 1`,
       Number(onlySeeds),
       JSON.stringify(busyHosts),
     );
   }
 
   setRead(id: number, { hasFailed }: { hasFailed: boolean }): void {
-    this.db.run('UPDATE sources SET read_at = ?, has_failed = ? WHERE id = ?', Date.now(), Number(hasFailed), id);
+    this.db.run(
+      'UPDATE sources SET is_due = 0, read_at = ?, has_failed = ? WHERE id = ?',
+      Date.now(),
+      Number(hasFailed),
+      id,
+    );
   }
 
-  setUnread(id: number): void {
-    this.db.run('UPDATE sources SET read_at = NULL WHERE id = ?', id);
+  /** Has a source read with the one that names it, but once in a round, so that indexes that list each other come to an end. */
+  follow(id: number, parent: SourceRow): void {
+    this.db.run(
+      'UPDATE sources SET is_due = 1, round = ?2, nesting = iif(nesting = 0, 0, ?3) WHERE id = ?1 AND round < ?2',
+      id,
+      parent.round,
+      parent.nesting + 1,
+    );
   }
 
   retryFailed(): void {
-    this.db.run('UPDATE sources SET read_at = NULL, has_failed = 0 WHERE has_failed');
+    this.db.run('UPDATE sources SET is_due = 1, has_failed = 0 WHERE has_failed');
   }
 
-  /** Marks as unread what was read up to a time, and returns whether there was any. An index names its sitemaps again itself. */
+  /** Makes due what was read up to a time, and returns whether there was any. An index names its sitemaps again itself. */
   expire(until: number): boolean {
-    const sql = "UPDATE sources SET read_at = NULL WHERE nesting = 0 AND kind != 'range' AND read_at <= ? RETURNING id";
-    return this.db.all(sql, until).length > 0;
+    const sql = `UPDATE sources SET is_due = 1, round = max(?, round + 1)
+      WHERE nesting = 0 AND read_at <= ? AND NOT is_due AND kind != 'range' RETURNING id`;
+    return this.db.all(sql, Date.now(), until).length > 0;
   }
 }

@@ -22,6 +22,7 @@ test.each([
   ['crawl URL --min-relevance 0.3', '--min-relevance needs the topic strategy'],
   ['crawl URL --topic tea --min-relevance 30', '--min-relevance must be a number from 0 to 1'],
   ['crawl URL/[1-1000000000]', 'past the limit of 1,000,000'],
+  ['simulate order web.jsonl --plot ./web.jsonl', 'would overwrite'],
   ['simulate order absent.jsonl', 'Cannot read absent.jsonl: no such file'],
   ['crawl URL --slow-mo 5', '--slow-mo must be a duration'],
   ['crawl URL --ignore div[', 'is not a CSS selector'],

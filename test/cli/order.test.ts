@@ -102,7 +102,8 @@ test("a crawl's own graph can be simulated, and why explains its pages", async (
     },
   ]);
 
-  await run('crawl', '--max-pages', 'none');
+  await run('crawl', '--max-pages', 'none', '--topic', 'C');
+  expect(urls(await run('simulate', 'order', '--json'))).toMatch(/^A C /);
   expect(urls(await run('simulate', 'order', '--strategy', 'dfs', '--json'))).toBe('A F G E H I B C D');
   expect((await freshet(['simulate', 'order', storage])).stdout).toContain('9 pages and 8 links');
   const { stdout } = await run('why', `${site.url}/secret`);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { readWhy } from '../../src/engine/queries.js';
 import { STRATEGY_NAMES } from '../../src/model/choices.js';
 import { crawlerOf } from '../support/crawler.js';
-import { graph, page, robots, serve } from '../support/serve.js';
+import { graph, page, redirect, robots, serve } from '../support/serve.js';
 
 const TREE = { a: ['f', 'e', 'b', 'c', 'd'], f: ['g'], e: ['h'], h: ['i'], b: [], c: [], d: [], g: [], i: [] };
 const WEB = { p1: ['p2', 'p3'], p2: ['p4', 'p5'], p3: ['p5', 'p6', 'p1'], p4: [], p5: ['p8'], p6: [], p8: [] };
@@ -114,4 +114,21 @@ test('an example on another site gives the topic, is read once, and does not wid
   await crawler.crawl({ maxPages: 3 });
   expect([crawler.stored(), other.documents().length]).toEqual([['/', '/3', '/3a'], 1]);
   await expect(crawler.crawl({ topicExample: `${other.url}/none` })).rejects.toThrow(/example .*none \(HTTP 404\)/);
+  expect((await crawler.refresh()).summary.same).toBe(3);
+
+  other.routes['/busy'] = { status: 429, headers: { 'retry-after': '600' } };
+  await expect(crawler.crawl({ topicExample: `${other.url}/busy` })).rejects.toThrow('HTTP 429');
+  other.requests.length = 0;
+  await expect(crawler.crawl({ topicExample: `${other.url}/busy` })).rejects.toThrow('asked for a pause');
+  expect(other.requests).toEqual([]);
+});
+
+test('why does not take an old link for the redirect that its page has since become', async () => {
+  const site = await serve(graph({ x: ['y'], y: [], z: [] }));
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ seeds: ['/x'] });
+  site.routes['/x'] = redirect('/z');
+  await crawler.refresh();
+  const lastStep = async (path) => (await readWhy(crawler.storage, site.url + path)).found.at(-1).how;
+  expect([await lastStep('/y'), await lastStep('/z')]).toEqual(['link', 'redirect']);
 });

@@ -131,3 +131,55 @@ test('a range is swept in any scope, with gaps, and a resumed crawl finishes it'
   expect((await crawler.crawl({ seeds: ['/item/[1-5]'] })).visits).toEqual([]);
   expect((await readWhy(crawler.storage, `${site.url}/item/3`)).listedIn).toBe(`${site.url}/item/[1-5]`);
 });
+
+test('several failing sitemaps hide no later one, nor does a move from robots.txt into an index', async () => {
+  const site = await serve({ ...leaves('a', 'one', 'two'), '/posts': sitemap('/one'), '*': { status: 500 } });
+  site.routes['/robots.txt'] = robots(['/b1', '/b2', '/b3', '/posts'].map((path) => `Sitemap: ${path}`).join('\n'));
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ seeds: ['/a'] });
+  expect(crawler.stored()).toEqual(['/a', '/one']);
+  Object.assign(site.routes, {
+    '/robots.txt': robots(''),
+    '/sitemap.xml': sitemapIndex('/posts'),
+    '/posts': sitemap('/two'),
+  });
+  await crawler.refresh();
+  expect(crawler.changes()).toEqual(['added /two']);
+});
+
+test('a watch gets to the end of an index that takes longer than its period to read', async () => {
+  const site = await serve({
+    ...leaves('a', 'late'),
+    '/s6': sitemap('/late'),
+    '/robots.txt': robots(''),
+    '*': sitemap(),
+  });
+  site.routes['/sitemap.xml'] = () =>
+    sitemapIndex(...(site.hits('/a') > 1 ? [1, 2, 3, 4, 5, 6] : []).map((n) => `/s${n}`));
+  const crawler = crawlerOf(site);
+  const stop = new AbortController();
+  const onEvent = (event) => event.url?.endsWith('/late') && stop.abort();
+  await watch({ seeds: [`${site.url}/a`], storage: crawler.storage, every: '500ms', signal: stop.signal, onEvent });
+  expect(crawler.stored()).toEqual(['/a', '/late']);
+});
+
+test("a sitemap's host that asks for a pause gets it", async () => {
+  const other = await serve({ '*': { status: 503, headers: { 'retry-after': '600' } } });
+  const site = await serve({ ...leaves('a'), '/sitemap.xml': sitemapIndex(`${other.url}/1`, `${other.url}/2`) });
+  const { notices } = await crawlerOf(site).crawl({ seeds: ['/a'] });
+  expect([other.requests.length, notices]).toEqual([1, [expect.stringContaining('HTTP 503')]]);
+});
+
+test('a sitemap seed that gives no page says why, even if it is sent as HTML', async () => {
+  const site = await serve({
+    '/map.xml': sitemap('http://www.site.test/one'),
+    '/html.xml': sitemap('/one').body,
+    ...leaves('one'),
+  });
+  await expect(crawlerOf(site).crawl({ seeds: ['/map.xml'] })).rejects.toThrow(
+    'lists no page within the scope; its first is http://www.site.test/one',
+  );
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ seeds: ['/html.xml'] });
+  expect(crawler.stored()).toContain('/one');
+});

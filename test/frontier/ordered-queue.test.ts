@@ -56,3 +56,28 @@ test('a request is queued once, and keeps its label', async () => {
   await queue.markRequestHandled(request);
   expect([await queue.isFinished(), await queue.handledCount()]).toEqual([true, 1]);
 });
+
+test('a link may go to the front, or be added once its page is handled', async () => {
+  const queue = await createRequestQueue({ strategy: 'bfs' });
+  await queue.addRequest({ url: 'https://a.test/' });
+  const home = await queue.fetchNextRequest();
+  const { requestQueue: links } = queue.linksFrom(home);
+  await links.addRequest({ url: 'https://a.test/plain' });
+  await links.addRequest({ url: 'https://a.test/urgent' }, { forefront: true });
+  await queue.markRequestHandled(home);
+  await links.addRequest({ url: 'https://a.test/late' });
+  const order = [];
+  for await (const { url } of queue) order.push(new URL(url).pathname);
+  expect(order).toEqual(['/urgent', '/plain', '/late']);
+});
+
+test('under topic, the text of a page raises its links', async () => {
+  const queue = await createRequestQueue({ topic: 'tea' });
+  await queue.addRequestsBatched(['https://a.test/1', 'https://a.test/2']);
+  for (const text of ['Fast cars', 'Green tea']) {
+    const request = await queue.fetchNextRequest();
+    await queue.linksFrom(request, text).requestQueue.addRequest({ url: `${request.url}/more` });
+    await queue.markRequestHandled(request);
+  }
+  expect((await queue.fetchNextRequest()).url).toBe('https://a.test/2/more');
+});

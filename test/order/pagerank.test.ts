@@ -23,9 +23,9 @@ test('the ranks solve the PageRank equation, also after revisits have changed li
       for (const each of [earlier, links]) for (const page of visited) graph.setLinks(page, linksIn(each, page));
       const { ranks } = runToEnd(rankRun(graph, graph.now(), PLAIN));
       const linksOf = (page) =>
-        visited.includes(page) && linksIn(links, page).length > 0 ? linksIn(links, page) : graph.pages;
+        visited.includes(page) && linksIn(links, page).length > 0 ? linksIn(links, page) : [...graph.pages];
       for (const page of graph.pages) {
-        const sources = graph.pages.filter((from) => linksOf(from).includes(page));
+        const sources = [...graph.pages].filter((from) => linksOf(from).includes(page));
         const inflow = sources.reduce((sum, from) => sum + ranks[from] / linksOf(from).length, 0);
         expect(ranks[page]).toBeCloseTo(0.15 + 0.85 * inflow, 6);
       }
@@ -45,7 +45,7 @@ test('a run that is spread over many visits ends with the same scores as one mad
           if (!ranks.advance() && page >= 24) slices++;
         }
         while (workPerSlice === 1 && slices > 0 && !ranks.advance());
-        return { slices, scores: ranks.graph.pages.map((page) => ranks.scoreOf(page)) };
+        return { slices, scores: [...ranks.graph.pages].map((page) => ranks.scoreOf(page)) };
       });
       expect(sliced.slices).toBeGreaterThan(0);
       expect(sliced.scores).toEqual(whole.scores);

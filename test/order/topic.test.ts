@@ -79,8 +79,12 @@ test('a passing mention in a long page is less relevant than a title', () => {
 });
 
 test('with a floor, a page behind three off-topic ones is too far, unless its name or a relevant page speaks for it', () => {
-  const strategy = create({ topic: 'tea', minRelevance: 0.3 }, { texts: { 9: 'Tea' } });
-  crawlOrder(strategy, [1], { 1: [2], 2: [3], 3: [4], 4: [5, [6, 'tea']] }, { limit: 4 });
+  const strategy = create(
+    { topic: 'tea', minRelevance: 0.3 },
+    { texts: { 1: 'Home', 2: 'Cars', 3: 'Cars', 4: 'Cars', 9: 'Tea' } },
+  );
+  const redirect = 7;
+  crawlOrder(strategy, [1], { 1: [2], 2: [redirect], [redirect]: [3], 3: [4], 4: [5, [6, 'tea']] }, { limit: 5 });
   expect([4, 5, 6].map(strategy.focus.isTooFar)).toEqual([false, true, false]);
   tell(strategy, 9, [5]);
   expect(strategy.focus.isTooFar(5)).toBe(false);

@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { type Comparison, OrderSimulation } from '../../engine/simulate/order.js';
 import { describeFileError, FreshetError } from '../../model/errors.js';
 import { oneLine } from '../../model/printable.js';
@@ -20,6 +21,8 @@ const PERCENTS = [10, 25, 50];
 export async function simulateOrderCommand(graph: string | undefined, flags: SimulateFlags): Promise<void> {
   const { storage, json, seeds, plot, ...typed } = flags;
   const settings = checkSettings(typed, flagOf);
+  if (plot !== undefined && [graph, seeds].some((input) => input !== undefined && resolve(input) === resolve(plot)))
+    throw new FreshetError('usage', `--plot would overwrite ${plot}, which is an input; name another file.`);
   const simulation = await OrderSimulation.open(graph ?? storage, { mustBeStorage: graph === undefined });
   try {
     if (seeds !== undefined) simulation.startFrom(readSeedsFile(seeds, simulation.pageAt));

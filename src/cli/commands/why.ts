@@ -41,8 +41,9 @@ function whyText(why: Why): string {
   return [paint('bold', why.url), ...table(rows, '  ')].join('\n');
 }
 
-function stateText({ state, reason, skipReason, order, placeInQueue }: Why): string {
-  const remedy = skipReason && REMEDIES[skipReason];
+function stateText({ state, reason, skipReason, order, placeInQueue, found }: Why): string {
+  const isOnlyListed = skipReason === 'too-deep' && (found[0]?.how === 'sitemap' || found[0]?.how === 'feed');
+  const remedy = isOnlyListed ? 'no links from a seed reach it, so see --sitemaps' : skipReason && REMEDIES[skipReason];
   const notes = [
     reason ? `${state}: ${oneLine(reason)}` : state,
     remedy,

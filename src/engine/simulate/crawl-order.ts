@@ -7,7 +7,8 @@ import type { RecordedGraph } from './recorded-graph.js';
 
 export interface Contestant extends OrderSettings {
   readonly own?: CreateStrategy;
-  readonly examples: readonly PageId[];
+  /** The text of each example page. */
+  readonly examples: readonly string[];
 }
 
 /** Crawls a recorded graph one page at a time, through the frontier that real crawls use. No host ever has to wait. */
@@ -18,9 +19,7 @@ export function* crawlOrder(graph: RecordedGraph, contestant: Contestant): Gener
   const isVisited = Column.ofIntegers();
   const known = (id: PageId): KnownPage => ({ id, hostId: hostOf(id), state: isVisited.get(id) ? 'ok' : 'queued' });
 
-  // A graph file holds no content, and the text of a page's links is the nearest thing to it.
-  for (const page of contestant.examples)
-    frontier.strategy.focus?.learnExample([graph.textOf(page), ...graph.textsOf(page)].join('\n'));
+  for (const text of contestant.examples) frontier.strategy.focus?.learnExample(text);
   for (const seed of graph.seeds) frontier.seed(known(seed));
   for (const { page, kind } of graph.swept) frontier.sweep(known(page), kind);
   for (let page = frontier.lease(); page !== undefined; page = frontier.lease()) {

@@ -2,7 +2,8 @@ import { existsSync, statSync } from 'node:fs';
 import { STRATEGY_NAMES, type StrategyName } from '../../model/choices.js';
 import { FreshetError } from '../../model/errors.js';
 import type { PageId } from '../../model/page.js';
-import { checkTopic, resolveSettings, type SettingsInput } from '../../model/settings.js';
+import { checkTopic, resolveSettings, type Settings, type SettingsInput } from '../../model/settings.js';
+import { SettingsFile } from '../../store/settings-file.js';
 import { Store } from '../../store/store.js';
 import { type Contestant, crawlOrder } from './crawl-order.js';
 import { readGraphFile } from './graph-file.js';
@@ -25,6 +26,8 @@ export class OrderSimulation {
   private constructor(
     private graph: RecordedGraph,
     private readonly store?: Store,
+    /** A crawl's own topic, which holds unless another is given. */
+    private readonly stored: Pick<SettingsInput, 'topic' | 'topicExample'> = {},
   ) {}
 
   static async open(path: string, { mustBeStorage = false } = {}): Promise<OrderSimulation> {
@@ -32,9 +35,11 @@ export class OrderSimulation {
       return new OrderSimulation(await readGraphFile(path));
     const store = Store.openForReading(path);
     try {
+      const { topic, topicExample } = new SettingsFile(path).read();
       return new OrderSimulation(
         store.transaction(() => storedGraph(store)),
         store,
+        { topic, topicExample },
       );
     } catch (error) {
       store.close();
@@ -54,7 +59,7 @@ export class OrderSimulation {
 
   /** The URLs in the order that one strategy visits them. Takes checked settings. */
   *visits(given: SettingsInput): Generator<string> {
-    checkTopic(resolveSettings(given, 1), given);
+    checkTopic(this.#settings(given), given);
     for (const page of crawlOrder(this.graph, this.#contestant(given))) yield this.graph.urlOf(page);
   }
 
@@ -63,7 +68,7 @@ export class OrderSimulation {
     const importance = importanceIn(graph);
     const plain = this.#contestant(given);
     const isTopicOfSeeds = !plain.topic && plain.examples.length === 0;
-    const contestant = isTopicOfSeeds ? { ...plain, examples: graph.seeds } : plain;
+    const contestant = isTopicOfSeeds ? { ...plain, examples: graph.seeds.map(this.#exampleText) } : plain;
     const curve = (changes: Partial<Contestant>): number[] =>
       gatheredBy(crawlOrder(graph, { ...contestant, ...changes }), importance);
     const curves = [
@@ -77,10 +82,19 @@ export class OrderSimulation {
     this.store?.close();
   }
 
-  #contestant(given: SettingsInput): Contestant {
-    const settings = resolveSettings(given, 1);
-    return { ...settings, examples: settings.topicExamples.map(this.pageAt) };
+  #settings(given: SettingsInput): Settings {
+    return resolveSettings(given.topic || given.topicExample ? given : { ...this.stored, ...given }, 1);
   }
+
+  #contestant(given: SettingsInput): Contestant {
+    const settings = this.#settings(given);
+    const textAt = (url: string): string => this.store?.excerpts.get(url) ?? this.#exampleText(this.pageAt(url));
+    return { ...settings, examples: settings.topicExamples.map(textAt) };
+  }
+
+  /** A graph file holds no content, and the text of a page's links is the nearest thing to it. */
+  readonly #exampleText = (page: PageId): string =>
+    [this.graph.textOf(page), ...(this.store ? [] : this.graph.textsOf(page))].join('\n');
 }
 
 function gatheredBy(order: Iterable<PageId>, importance: Importance): number[] {
