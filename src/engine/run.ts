@@ -1,20 +1,16 @@
 import { setMaxListeners } from 'node:events';
 import type { Frontier } from '../frontier/frontier.js';
-import { restore } from '../frontier/restore.js';
 import { Workbench } from '../frontier/workbench.js';
 import { MINUTE, SECOND } from '../model/duration.js';
 import type { CrawlEvent, Summary, VisitEvent } from '../model/events.js';
 import { isoTime, type Outcome, type PageId } from '../model/page.js';
-import type { Scope } from '../site/scope.js';
 import type { PageStub } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import { BrowserVisitor } from '../visit/browser-visitor.js';
 import { HttpClient } from '../visit/http.js';
 import type { Visitor } from '../visit/visitor.js';
-import { applyChangedSettings } from './changed-settings.js';
 import { Duplicates } from './duplicates.js';
 import { Errands } from './errands.js';
-import { readExamples } from './examples.js';
 import { HostHealth } from './host-health.js';
 import { Intake } from './intake.js';
 import { Manners } from './manners.js';
@@ -25,9 +21,11 @@ import { PageLoader } from './page-loader.js';
 import type { Prepared } from './prepare.js';
 import { Recorder } from './recorder.js';
 import { Scheduler } from './scheduler.js';
-import { chooseSchemes, noteRange, scopeOf } from './seeds.js';
+import { scopeOf } from './seeds.js';
 import { SourceFinder } from './source-finder.js';
+import { SourceIntake } from './source-intake.js';
 import { SourceReader } from './source-reader.js';
+import { start } from './start.js';
 import { Sweeper } from './sweeper.js';
 import { Versioner } from './versioner.js';
 
@@ -39,14 +37,13 @@ export class Run {
   readonly scheduler: Scheduler;
   readonly recorder: Recorder;
   readonly visitor: Visitor;
+  /** Readies the run. Resolves to the seeds that it stands or falls by. */
+  readonly start: () => Promise<PageId[]>;
   /** The first error that stopped the run. */
   failure: { error: unknown } | undefined;
   readonly #stop = new AbortController();
   readonly #workbench: Workbench;
   readonly #http = new HttpClient(this.signal);
-  readonly #scope: Scope;
-  readonly #intake: Intake;
-  readonly #errands: Errands;
   readonly #health: HostHealth;
   readonly #loader: PageLoader;
   readonly #job: PageJob;
@@ -85,12 +82,12 @@ export class Run {
     const errands = new Errands({ store, manners, health, workbench, signal });
     const reader = new SourceReader({ errands, settings, fetch, signal });
     const onChange = (): void => workbench.onChange();
+    const sourceIntake = new SourceIntake({ store, settings, intake, finder, signal, onChange });
     this.sweeper = new Sweeper({
       store,
       settings,
       frontier,
-      intake,
-      finder,
+      sourceIntake,
       reader,
       signal,
       room,
@@ -111,15 +108,14 @@ export class Run {
       focus: frontier.strategy.focus,
       emit: (event) => this.#visited(event),
     });
+    this.start = () =>
+      start(prepared, { scope, intake, sourceIntake, frontier, scheduler, errands, visitor, fetch, signal });
     this.store = store;
     this.frontier = frontier;
     this.scheduler = scheduler;
     this.recorder = recorder;
     this.visitor = visitor;
     this.#workbench = workbench;
-    this.#scope = scope;
-    this.#intake = intake;
-    this.#errands = errands;
     this.#health = health;
     this.#loader = loader;
   }
@@ -134,33 +130,6 @@ export class Run {
     this.failure ??= { error };
     this.stop();
   };
-
-  /** Takes in the seeds, applies changed settings to what is stored, and fills the frontier. Returns the seeds that the run stands or falls by. */
-  async start(): Promise<PageId[]> {
-    const { store, settings, seeds: typed, ownStrategy } = this.prepared;
-    const { fetch } = this.#http;
-    const addresses = await chooseSchemes(
-      typed.map(({ choices }) => choices),
-      store,
-      fetch,
-    );
-    await this.#learnExamples();
-    const given = store.transaction(() => {
-      const pages = addresses.map((address, index) => {
-        const range = typed[index]?.range;
-        if (range) noteRange(store, this.#scope, range, address);
-        return this.#intake.addSeed(address);
-      });
-      applyChangedSettings(store, this.#intake, settings, ownStrategy !== undefined);
-      return pages;
-    });
-    this.scheduler.replanIfNeeded();
-    restore(this.frontier, store);
-    await this.sweeper.takeRanges();
-    // A range has gaps, so a crawl that has pages does not fail by its first number.
-    if (store.sources.ranges().length > 0 && store.pages.hasEverStored()) return [];
-    return (given.length > 0 ? given : store.pages.seeds()).map(({ id }) => id);
-  }
 
   revisit(due: readonly PageStub[]): void {
     if (due.length === 0) return;
@@ -220,28 +189,6 @@ export class Run {
 
   get #visits(): number {
     return Object.values(this.#outcomes).reduce((sum, count) => sum + count, 0);
-  }
-
-  async #learnExamples(): Promise<void> {
-    const { store, settings, undoSettings } = this.prepared;
-    const { focus } = this.frontier.strategy;
-    if (!focus) return;
-    const { signal, visitor } = this;
-    try {
-      const texts = await readExamples({
-        store,
-        settings,
-        errands: this.#errands,
-        visitor,
-        fetch: this.#http.fetch,
-        signal,
-      });
-      for (const text of texts) focus.learnExample(text);
-    } catch (error) {
-      // Kept, a mistyped example would fail every later run.
-      undoSettings();
-      throw error;
-    }
   }
 
   #visited(event: VisitEvent): void {

@@ -1,27 +1,23 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import type { Frontier } from '../frontier/frontier.js';
-import { type HostId, UNLINKED } from '../model/page.js';
-import { expandRange } from '../model/range.js';
+import type { HostId } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
-import { addressOf, hostOf } from '../model/url.js';
+import { hostOf } from '../model/url.js';
 import type { SourceRow } from '../store/sources.js';
 import type { Store } from '../store/store.js';
 import { HOST_CLOSED } from './errands.js';
-import type { Intake } from './intake.js';
-import type { SourceFinder } from './source-finder.js';
-import type { SourceReader, SourceReading } from './source-reader.js';
+import type { SourceIntake } from './source-intake.js';
+import type { SourceReader } from './source-reader.js';
 
 export interface SweeperParts {
   readonly store: Store;
   readonly settings: Settings;
   readonly frontier: Frontier;
-  readonly intake: Intake;
-  readonly finder: SourceFinder;
+  readonly sourceIntake: SourceIntake;
   readonly reader: SourceReader;
   readonly signal: AbortSignal;
   /** How many more pages may be stored. */
   room(): number;
-  /** There may be new pages to visit, or nothing more to wait for. */
+  /** There may be nothing more to wait for. */
   onChange(): void;
   notice(message: string): void;
   fail(error: unknown): void;
@@ -30,12 +26,11 @@ export interface SweeperParts {
 const HOSTS_AT_ONCE = 4;
 /** No more is read while this many listed pages wait, so a short crawl of a vast site reads a few of its sitemaps. */
 const ENOUGH_LISTED = 100_000;
-const URLS_PER_TRANSACTION = 1000;
 const FAILURES_BEFORE_REST = 20;
 /** Silence takes a whole timeout to learn of, so it counts as several failures. */
 const SILENCE = 7;
 
-/** The linear sweep: takes in the pages of ranges, sitemaps and feeds. It reads beside the visits, one file a host at a time. */
+/** Has the sitemaps and feeds that are due read beside the visits, one a host at a time. */
 export class Sweeper {
   /** The latest notice about a sitemap or feed that was given as a seed. */
   seedProblem: string | undefined;
@@ -70,15 +65,6 @@ export class Sweeper {
     if (this.parts.store.sources.expire(until)) this.#failures.clear();
   }
 
-  /** Takes in the ranges that are new, or that an earlier run left half done. */
-  async takeRanges(): Promise<void> {
-    const { sources } = this.parts.store;
-    for (const range of sources.ranges().filter(({ isDue }) => isDue)) {
-      await this.#takeIn(range, expandRange(range.url), 0);
-      sources.setRead(range.id, { hasFailed: false });
-    }
-  }
-
   /** Resolves once nothing more will be written. The run has been stopped. */
   async close(): Promise<void> {
     await Promise.all(this.#reading.values());
@@ -93,67 +79,14 @@ export class Sweeper {
     const failures = hasFailed
       ? (this.#failures.get(source.hostId) ?? 0) + (reading.fault === 'no-answer' ? SILENCE : 1)
       : 0;
-    this.#failures.set(source.hostId, failures);
-    const problem = await this.#use(source, reading);
+    if (failures > 0) this.#failures.set(source.hostId, failures);
+    else this.#failures.delete(source.hostId);
+    const problem = await this.parts.sourceIntake.use(source, reading);
     store.sources.setRead(source.id, { hasFailed: hasFailed && !source.isGuess });
     const message = problem && `The ${source.kind === 'feed' ? 'feed' : 'sitemap'} ${source.url} ${problem}.`;
     if (message) notice(message);
     if (message && source.isSeed) this.seedProblem = message;
     if (failures >= FAILURES_BEFORE_REST)
       notice(`Sitemaps on ${hostOf(source.url)} keep failing; any others there are left for a later run.`);
-  }
-
-  /** Returns what a person should hear of the source. */
-  async #use(source: SourceRow, reading: SourceReading): Promise<string | undefined> {
-    switch (reading.kind) {
-      case 'failure':
-        return source.isGuess || source.kind === 'robots' ? undefined : `was not read: ${reading.reason}`;
-      case 'refusal':
-        return source.isGuess && !reading.isListing ? undefined : `was refused: ${reading.reason}`;
-      case 'redirect':
-        // Many sites send every unknown path to their front page.
-        if (source.isGuess && !source.isSeed && !/sitemap/i.test(reading.location)) return undefined;
-        return this.#addChildren(source, [reading.location], source.isGuess);
-      case 'robots':
-        return this.#addChildren(source, reading.sitemaps, 0) ?? this.#addChildren(source, ['/sitemap.xml'], 1);
-      default: {
-        const countsAsLink = source.isSeed || this.parts.settings.maxDepth < Infinity;
-        const taken = await this.#takeIn(source, reading.pages, countsAsLink ? 1 : UNLINKED + 1);
-        const sample = taken === 0 ? addressOf(reading.pages[0] ?? 'none:', source.url)?.url : undefined;
-        const problem = this.#addChildren(source, reading.sitemaps, 0);
-        // A narrow scope leaves out whole sitemaps on purpose, but a sitemap that names another host is a surprise.
-        if (sample && (source.isSeed || hostOf(sample) !== hostOf(source.url)))
-          return `lists no page within the scope; its first is ${sample}`;
-        return problem ?? (reading.isCutOff ? 'is cut off; its whole entries were taken' : undefined);
-      }
-    }
-  }
-
-  #addChildren(parent: SourceRow, urls: readonly string[], isGuess: 0 | 1): string | undefined {
-    return this.parts.store.transaction(() => {
-      for (const address of urls.flatMap((url) => addressOf(url, parent.url) ?? [])) {
-        const limit = this.parts.finder.sawChild(parent, address.requestUrl, isGuess);
-        if (limit) return `leads past the limit of ${limit}; the rest is not read`;
-      }
-      return undefined;
-    });
-  }
-
-  /** Returns how many of the URLs are in scope. */
-  async #takeIn(source: SourceRow, urls: Iterable<string>, depth: number): Promise<number> {
-    const { store, intake, signal, onChange } = this.parts;
-    const base = source.kind === 'range' ? undefined : source.url;
-    const batch: string[] = [];
-    let taken = 0;
-    const commit = async (): Promise<void> => {
-      const addresses = batch.splice(0).flatMap((url) => addressOf(url, base) ?? []);
-      taken += store.transaction(() => intake.addSwept(addresses, source, depth));
-      onChange();
-      await breathe();
-      signal.throwIfAborted();
-    };
-    for (const url of urls) if (batch.push(url) === URLS_PER_TRANSACTION) await commit();
-    await commit();
-    return taken;
   }
 }

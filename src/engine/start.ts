@@ -1,0 +1,57 @@
+import type { Frontier } from '../frontier/frontier.js';
+import { restore } from '../frontier/restore.js';
+import type { PageId } from '../model/page.js';
+import type { Scope } from '../site/scope.js';
+import { applyChangedSettings } from './changed-settings.js';
+import { type ExampleParts, readExamples } from './examples.js';
+import type { Intake } from './intake.js';
+import type { AnyStrategy } from './ordering.js';
+import type { Prepared } from './prepare.js';
+import type { Scheduler } from './scheduler.js';
+import { chooseSchemes, noteRange } from './seeds.js';
+import type { SourceIntake } from './source-intake.js';
+
+export interface StartParts extends Omit<ExampleParts, 'store' | 'settings'> {
+  readonly scope: Scope;
+  readonly intake: Intake;
+  readonly sourceIntake: SourceIntake;
+  readonly frontier: Frontier<AnyStrategy>;
+  readonly scheduler: Scheduler;
+}
+
+/** Takes in the examples and seeds, applies changed settings to what is stored, and fills the frontier. */
+export async function start(prepared: Prepared, parts: StartParts): Promise<PageId[]> {
+  const { store, settings, seeds: typed, ownStrategy } = prepared;
+  const { scope, intake, frontier } = parts;
+  const choices = typed.map((seed) => seed.choices);
+  const addresses = await chooseSchemes(choices, store, parts.fetch);
+  await learnExamples(prepared, parts);
+  const given = store.transaction(() => {
+    const pages = addresses.map((address, index) => {
+      const range = typed[index]?.range;
+      if (range) noteRange(store, scope, range, address);
+      return intake.addSeed(address);
+    });
+    applyChangedSettings(store, intake, settings, ownStrategy !== undefined);
+    return pages;
+  });
+  parts.scheduler.replanIfNeeded();
+  restore(frontier, store);
+  await parts.sourceIntake.takeRanges();
+  // A range has gaps, so a crawl that has pages does not fail by its first number.
+  const isByRange = typed.length > 0 ? typed.some(({ range }) => range) : store.sources.ranges().length > 0;
+  if (isByRange && store.pages.hasEverStored()) return [];
+  return (given.length > 0 ? given : store.pages.seeds()).map(({ id }) => id);
+}
+
+async function learnExamples({ store, settings, undoSettings }: Prepared, parts: StartParts): Promise<void> {
+  const { focus } = parts.frontier.strategy;
+  if (!focus) return;
+  try {
+    for (const text of await readExamples({ ...parts, store, settings })) focus.learnExample(text);
+  } catch (error) {
+    // Kept, a mistyped example would fail every later run.
+    undoSettings();
+    throw error;
+  }
+}
