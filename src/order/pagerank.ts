@@ -4,14 +4,13 @@ import { prospectsAt } from './prospects.js';
 import { FIRST, RankedQueue } from './ranked-queue.js';
 import type { BuiltInStrategy, Score, StrategyContext, Tuning } from './strategy.js';
 
-const TOLERANCE = 1e-5;
+/** Pages and links. Past this, a run is less exact, comes less often, and is spread over many visits. */
+const LARGE = 150_000;
+const LINKS_PER_SLICE = 1_000_000;
 
-/**
- * A run's cost grows with the pages and links known, so the runs thin out to keep the cost for each visit level.
- * In a large graph a few more visits move little, and they thin out further.
- */
+/** A run's cost grows with the graph, so the runs thin out to keep the cost for each visit level. */
 function visitsBetweenRuns(size: number): number {
-  return Math.max(5, size / 2000, (size - 150_000) / 200);
+  return Math.max(5, size / 2000, (size - LARGE) / 80);
 }
 
 /**
@@ -22,14 +21,16 @@ function visitsBetweenRuns(size: number): number {
 export function pagerank({ hostOf }: StrategyContext, { recomputeEvery }: Tuning = {}): BuiltInStrategy {
   const queue = new RankedQueue(hostOf);
   const guesses = recomputeEvery === undefined;
-  const ranks = new PartialRanks({ tolerance: TOLERANCE, guessesLinksBack: guesses });
+  const ranks = new PartialRanks();
   let prospectsOf = (_: PageId): number => 1;
   let visitsSinceRun = 0;
 
+  const isLarge = (): boolean => ranks.graph.size > LARGE;
+  const wantRun = (): void => ranks.want({ tolerance: isLarge() ? 1e-3 : 1e-5, guessesLinksBack: guesses });
   const priorityOf = (page: PageId): number => ranks.scoreOf(page) * prospectsOf(page);
   /** Returns whether a run has ended. */
   const catchUp = (): boolean => {
-    const moment = ranks.advance();
+    const moment = ranks.advance(isLarge() ? LINKS_PER_SLICE : Infinity);
     if (!moment) return false;
     if (guesses) prospectsOf = prospectsAt(ranks.graph, moment);
     queue.rerank(priorityOf);
@@ -52,14 +53,14 @@ export function pagerank({ hostOf }: StrategyContext, { recomputeEvery }: Tuning
       for (const target of targets) if (!ranks.graph.isVisited(target)) queue.offer(target, priorityOf(target));
       if (++visitsSinceRun < (recomputeEvery ?? visitsBetweenRuns(ranks.graph.size))) return;
       visitsSinceRun = 0;
-      ranks.want();
+      wantRun();
     },
     next(isReady): PageId | undefined {
       catchUp();
       return queue.take(isReady);
     },
     explain(page, linkedFrom): Score {
-      ranks.want();
+      wantRun();
       while (!catchUp());
       const { jump, graph } = ranks;
       const links = linkedFrom.map((from) => ({ value: ranks.shareOf(from), from }));

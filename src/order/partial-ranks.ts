@@ -3,8 +3,10 @@ import { Column } from './column.js';
 import { LinkGraph, type Moment } from './link-graph.js';
 import { DAMPING, type Ranks, type RunOptions, rankRun } from './rank-run.js';
 
-/** Links that a run may go through between two visits, which takes some tens of milliseconds. */
-const WORK_PER_SLICE = 10_000_000;
+interface Run {
+  readonly moment: Moment;
+  readonly run: Generator<number, Ranks>;
+}
 
 /**
  * Scores for a growing graph. Invariant: they are the PageRank of one past moment, plus what each page visited since
@@ -17,13 +19,8 @@ export class PartialRanks {
   readonly #scores = new Column();
   readonly #isStarter = Column.ofIntegers();
   #lastRun: Float64Array | undefined;
-  #wanted: Moment | undefined;
-  #running: { moment: Moment; run: Generator<number, Ranks> } | undefined;
-
-  constructor(
-    private readonly options: RunOptions,
-    private readonly workPerSlice = WORK_PER_SLICE,
-  ) {}
+  #wanted: Run | undefined;
+  #running: Run | undefined;
 
   scoreOf(page: PageId): number {
     return this.#scores.get(page);
@@ -47,18 +44,17 @@ export class PartialRanks {
   }
 
   /** Asks for a run over the graph as it is now. */
-  want(): void {
-    this.#wanted = this.graph.now();
+  want(options: RunOptions): void {
+    const moment = this.graph.now();
+    // A generator does nothing until it is asked, so a run that a later one replaces costs nothing.
+    this.#wanted = { moment, run: rankRun(this.graph, moment, options) };
   }
 
-  /** Does a slice of the run that is wanted. Returns its moment if it has ended, and the scores are new. */
-  advance(): Moment | undefined {
-    if (!this.#running && this.#wanted) {
-      this.#running = { moment: this.#wanted, run: rankRun(this.graph, this.#wanted, this.options) };
-      this.#wanted = undefined;
-    }
+  /** Takes the run that is wanted through about so many links. Returns its moment if it has ended, and the scores are new. */
+  advance(links: number): Moment | undefined {
+    if (!this.#running) [this.#running, this.#wanted] = [this.#wanted, undefined];
     // The first run is small, or it is the one that gives a resumed crawl its scores back.
-    for (let work = 0; this.#running && (work < this.workPerSlice || !this.#lastRun); ) {
+    for (let work = 0; this.#running && (work < links || !this.#lastRun); ) {
       const { moment, run } = this.#running;
       const step = run.next();
       if (step.done) {

@@ -34,6 +34,7 @@ export function* rankRun(graph: LinkGraph, moment: Moment, options: RunOptions):
   const partsBack = options.guessesLinksBack ? partsGivenBack(rows, ranks.length, moment.reciprocity) : undefined;
   const givenBack = partsBack && new Float64Array(ranks.length);
   for (const page of pages) ranks[page] = 1;
+  yield graph.size;
 
   let jump = 1;
   for (let round = 0, moved = Infinity; round < MOST_ROUNDS && moved > options.tolerance * pages.length; round++) {

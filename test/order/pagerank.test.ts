@@ -37,14 +37,14 @@ test('a run that is spread over many visits ends with the same scores as one mad
   fc.assert(
     fc.property(anyGraph, (graph) => {
       const [sliced, whole] = [1, Infinity].map((workPerSlice) => {
-        const ranks = new PartialRanks({ ...PLAIN, guessesLinksBack: true }, workPerSlice);
+        const ranks = new PartialRanks();
         let slices = 0;
         for (let page = 1; page <= 25; page++) {
           ranks.visited(page, linksIn(graph, page));
-          if (page === 2 || page === 24) ranks.want();
-          if (!ranks.advance() && page >= 24) slices++;
+          if (page === 2 || page === 24) ranks.want({ ...PLAIN, guessesLinksBack: true });
+          if (!ranks.advance(workPerSlice) && page >= 24) slices++;
         }
-        while (workPerSlice === 1 && slices > 0 && !ranks.advance());
+        while (workPerSlice === 1 && slices > 0 && !ranks.advance(workPerSlice));
         return { slices, scores: [...ranks.graph.pages].map((page) => ranks.scoreOf(page)) };
       });
       expect(sliced.slices).toBeGreaterThan(0);
