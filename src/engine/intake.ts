@@ -7,6 +7,7 @@ import type { Scope } from '../site/scope.js';
 import type { PageRow, PageStub } from '../store/pages.js';
 import type { SourceRow } from '../store/sources.js';
 import type { Store } from '../store/store.js';
+import type { Depths } from './depths.js';
 
 /** A seed's redirect makes its target a seed, unless the seed has had content: it may be away only for maintenance. */
 export function passesOnSeed({ isSeed, version }: PageRow): boolean {
@@ -34,6 +35,7 @@ export class Intake {
     private readonly store: Store,
     private readonly scope: Scope,
     private readonly frontier: Frontier,
+    private readonly depths: Depths,
   ) {}
 
   /** A seed is always visited, even if it failed or was skipped before. The caller tells the frontier. */
@@ -50,6 +52,7 @@ export class Intake {
 
   /** Stores a visited page's links, and hands them to the frontier. */
   addLinks(page: PageRow, links: readonly Link[], { follow }: { follow: boolean }): void {
+    this.depths.earnMove();
     const distinct = distinctLinks(links);
     const targets = distinct.map(({ address }) => this.#admit(address, page.depth + 1, page.id, follow));
     this.#link(
@@ -126,8 +129,14 @@ export class Intake {
       );
     }
     if (!follow) return known;
-    if (depth < known.depth) return this.#bringCloser(known, depth, foundOn);
+    if (depth < known.depth && (foundOn === null || depth === 0 || this.#mayMove()))
+      return this.#bringCloser(known, depth, foundOn);
     return known.skipReason === 'nofollow' ? this.reconsider(known) : known;
+  }
+
+  /** Under a depth limit every move is made at once, since it may take a page in. The limit also keeps them few. */
+  #mayMove(): boolean {
+    return this.scope.limitsDepth || this.depths.spendMove();
   }
 
   /** Only `bfs` finds the shortest path first. A shorter one brings all that lies behind the page closer too. */
@@ -140,6 +149,7 @@ export class Intake {
     for (const page of moved) {
       const next = page.depth + (page.state === 'redirected' ? 0 : 1);
       if (page.state === 'queued') continue;
+      if (!this.#mayMove()) break;
       for (const target of this.store.links.deeperThan(page.id, next)) {
         const closer = move(target, next, page.id);
         moved.push(closer);

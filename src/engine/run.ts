@@ -9,6 +9,7 @@ import type { Store } from '../store/store.js';
 import { BrowserVisitor } from '../visit/browser-visitor.js';
 import { HttpClient } from '../visit/http.js';
 import type { Visitor } from '../visit/visitor.js';
+import { Depths } from './depths.js';
 import { Duplicates } from './duplicates.js';
 import { Errands } from './errands.js';
 import { HostHealth } from './host-health.js';
@@ -44,6 +45,7 @@ export class Run {
   readonly #stop = new AbortController();
   readonly #workbench: Workbench;
   readonly #http = new HttpClient(this.signal);
+  readonly #depths: Depths;
   readonly #health: HostHealth;
   readonly #loader: PageLoader;
   readonly #job: PageJob;
@@ -67,7 +69,8 @@ export class Run {
       gate: { readyAt: (host) => workbench.readyAt(host), isGivenUp: (host) => workbench.isGivenUp(host), room },
     });
     const finder = new SourceFinder(store, scope, settings);
-    const intake = new Intake(store, scope, frontier);
+    const depths = new Depths(store);
+    const intake = new Intake(store, scope, frontier, depths);
     const duplicates = new Duplicates(store, intake, frontier);
     const scheduler = new Scheduler(store, scope, settings);
     const versioner = new Versioner(store.versions, settings);
@@ -109,13 +112,14 @@ export class Run {
       emit: (event) => this.#visited(event),
     });
     this.start = () =>
-      start(prepared, { scope, intake, sourceIntake, frontier, scheduler, errands, visitor, fetch, signal });
+      start(prepared, { scope, depths, intake, sourceIntake, frontier, scheduler, errands, visitor, fetch, signal });
     this.store = store;
     this.frontier = frontier;
     this.scheduler = scheduler;
     this.recorder = recorder;
     this.visitor = visitor;
     this.#workbench = workbench;
+    this.#depths = depths;
     this.#health = health;
     this.#loader = loader;
   }
@@ -159,6 +163,7 @@ export class Run {
     });
     if (this.failure) return;
     this.#job.reportStranded();
+    if (!this.signal.aborted) this.#depths.settle();
     this.scheduler.replanIfNeeded();
   }
 

@@ -3,6 +3,7 @@ import { restore } from '../frontier/restore.js';
 import type { PageId } from '../model/page.js';
 import type { Scope } from '../site/scope.js';
 import { applyChangedSettings } from './changed-settings.js';
+import type { Depths } from './depths.js';
 import { type ExampleParts, readExamples } from './examples.js';
 import type { Intake } from './intake.js';
 import type { AnyStrategy } from './ordering.js';
@@ -13,6 +14,7 @@ import type { SourceIntake } from './source-intake.js';
 
 export interface StartParts extends Omit<ExampleParts, 'store' | 'settings'> {
   readonly scope: Scope;
+  readonly depths: Depths;
   readonly intake: Intake;
   readonly sourceIntake: SourceIntake;
   readonly frontier: Frontier<AnyStrategy>;
@@ -26,6 +28,8 @@ export async function start(prepared: Prepared, parts: StartParts): Promise<Page
   const choices = typed.map((seed) => seed.choices);
   const addresses = await chooseSchemes(choices, store, parts.fetch);
   await learnExamples(prepared, parts);
+  // A run that was stopped may have left depths too great, and a new limit must see the true ones.
+  parts.depths.settle();
   const given = store.transaction(() => {
     const pages = addresses.map((address, index) => {
       const range = typed[index]?.range;

@@ -40,6 +40,10 @@ export class Scope {
     return this.#keys.add(KEYS[this.settings.scope].ofSeed(url)).size > before;
   }
 
+  get limitsDepth(): boolean {
+    return this.settings.maxDepth < Infinity;
+  }
+
   isOnSeedSite(url: string): boolean {
     return this.#sites.has(siteOf(url));
   }

@@ -38,6 +38,11 @@ export class Links {
     );
   }
 
+  followedFrom(page: PageId): PageId[] {
+    const row = this.db.get<{ targets: string }>('SELECT targets FROM links WHERE page_id = ? AND followed', page);
+    return JSON.parse(row?.targets ?? '[]');
+  }
+
   /** The pages that a page's followed links lead to, of those that lie deeper than `depth`. */
   deeperThan(page: PageId, depth: number): PageStub[] {
     return this.db.all(

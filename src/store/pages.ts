@@ -96,8 +96,8 @@ export class Pages {
     return this.db.value('SELECT url FROM pages WHERE id = ?', id);
   }
 
-  states(): Iterable<Omit<PageStub, 'url' | 'depth'>> {
-    return this.db.iterate(`SELECT ${selecting('id hostId state skipReason')} FROM pages ORDER BY id`);
+  states(): Iterable<Omit<PageStub, 'url'>> {
+    return this.db.iterate(`SELECT ${selecting('id hostId state skipReason depth')} FROM pages ORDER BY id`);
   }
 
   skippedFor(reason: SkipReason): Generator<PageRow> {

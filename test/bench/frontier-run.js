@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Depths } from '../../dist/engine/depths.js';
 import { Intake } from '../../dist/engine/intake.js';
 import { createFrontier, lookupIn } from '../../dist/engine/ordering.js';
 import { runLoop } from '../../dist/frontier/crawl-loop.js';
@@ -26,7 +27,8 @@ async function crawl() {
   const workbench = new Workbench(0);
   const gate = { readyAt: (host) => workbench.readyAt(host), isGivenUp: () => false, room: () => Infinity };
   const frontier = createFrontier(lookup, settings, { gate });
-  const intake = new Intake(store, new Scope(settings), frontier);
+  const depths = new Depths(store);
+  const intake = new Intake(store, new Scope(settings), frontier, depths);
   frontier.seed(intake.addSeed(addressOf(web.seed)));
   const startedAt = performance.now();
   const figures = { pages: 0, links: 0, longestStall: 0 };
@@ -55,7 +57,12 @@ async function crawl() {
     fail: (error) => stop.abort(error),
   });
   stop.signal.throwIfAborted();
-  return { ...figures, seconds: (lastAt - startedAt) / 1000, megabytes: process.resourceUsage().maxRSS / 1024 };
+  depths.settle();
+  return {
+    ...figures,
+    seconds: (performance.now() - startedAt) / 1000,
+    megabytes: process.resourceUsage().maxRSS / 1024,
+  };
 }
 
 try {

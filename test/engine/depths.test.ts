@@ -1,0 +1,46 @@
+import fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { Depths } from '../../src/engine/depths.js';
+import { Intake } from '../../src/engine/intake.js';
+import { Frontier } from '../../src/frontier/frontier.js';
+import { resolveSettings } from '../../src/model/settings.js';
+import { addressOf } from '../../src/model/url.js';
+import { dfs } from '../../src/order/dfs.js';
+import { Scope } from '../../src/site/scope.js';
+import { Store } from '../../src/store/store.js';
+import { tempFolder } from '../support/folder.js';
+import { anyGraph } from '../support/order.js';
+
+test('depths end as the shortest ways, whether the moves were made at once or left for a later run', () => {
+  const store = Store.openForWriting(tempFolder());
+  onTestFinished(() => store.close());
+  let sites = 0;
+  let timesLeft = 0;
+  fc.assert(
+    fc.property(anyGraph, fc.constantFrom(0, 1000), (graph, movesAtStart) => {
+      const site = `https://site${sites++}.test/`;
+      const frontier = new Frontier(dfs);
+      const intake = new Intake(store, new Scope(resolveSettings({}, 1)), frontier, new Depths(store, movesAtStart));
+      frontier.seed(intake.addSeed(addressOf(site + 1)));
+      for (let id = frontier.lease(); id !== undefined; id = frontier.lease()) {
+        store.pages.update(id, { state: 'ok' });
+        const page = store.pages.get(id);
+        const links = graph[page.url.replace(site, '')].map((target) => ({ url: site + target, text: '' }));
+        intake.addLinks(page, links, { follow: true });
+        frontier.finish(id);
+      }
+      if (store.noted('depths are stale')) timesLeft++;
+      new Depths(store).settle();
+
+      const shortest = new Map([[1, 0]]);
+      for (const [page, depth] of shortest)
+        for (const target of graph[page]) if (!shortest.has(target)) shortest.set(target, depth + 1);
+      for (const [number, depth] of shortest) {
+        const page = store.pages.get(store.pages.find(site + number).id);
+        expect([page.depth, page.foundOn ? store.pages.get(page.foundOn).depth : -1]).toEqual([depth, depth - 1]);
+      }
+    }),
+    { numRuns: 60 },
+  );
+  expect(timesLeft).toBeGreaterThan(0);
+});
