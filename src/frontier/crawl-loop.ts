@@ -1,4 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
+import { setImmediate as breathe } from 'node:timers/promises';
 import {
   BasicCrawler,
   Configuration,
@@ -124,6 +125,8 @@ export async function runLoop(parts: LoopParts): Promise<void> {
       },
       async requestHandler({ request }): Promise<void> {
         const page = Number(request.id);
+        // Crawlee plans three looks for work with each request. If requests ended at once, all would find some, and multiply.
+        await breathe();
         const turn = queue.turns.get(page) as Turn;
         const retryAt = await parts
           .handle(page, turn)

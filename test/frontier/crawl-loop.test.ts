@@ -25,3 +25,29 @@ test('a visit that wakes the loop passes no context on to the next, which would 
   });
   expect(inherited).toEqual([undefined, undefined, undefined]);
 });
+
+test('pages that are done at once leave room for timers and signals', async () => {
+  const frontier = new Frontier(bfs);
+  for (let id = 1; id <= 500; id++) frontier.seed({ id, hostId: 1, state: 'queued' });
+  let pagesInOneTurn = 0;
+  let most = 0;
+  let ticker = setImmediate(() => {});
+  const tick = () => {
+    pagesInOneTurn = 0;
+    ticker = setImmediate(tick);
+  };
+  tick();
+  await runLoop({
+    frontier,
+    workbench: new Workbench(0),
+    concurrency: 4,
+    signal: new AbortController().signal,
+    urlOf: (page) => `https://site.test/${page}`,
+    async handle() {
+      most = Math.max(most, ++pagesInOneTurn);
+    },
+    expectsMore: () => false,
+    fail: expect.unreachable,
+  }).finally(() => clearImmediate(ticker));
+  expect(most).toBeLessThanOrEqual(8);
+});
