@@ -25,7 +25,7 @@ export class Database {
     // In WAL mode readers never wait, and NORMAL loses nothing when the process dies.
     this.#connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
     // A larger cache is slower, since commits grow with it. A longer log means fewer waits for the disk.
-    this.#connection.exec('PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 8000');
+    this.#connection.exec('PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 12000');
     migrations.slice(version).forEach((step, index) => {
       this.transaction(() =>
         this.#connection.exec(

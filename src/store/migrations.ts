@@ -38,14 +38,16 @@ export const MIGRATIONS: readonly string[] = [
     change_rate REAL,
     weight REAL
   );
-  CREATE INDEX pages_by_host ON pages (host_id, state, skip_reason);
+  -- Of skipped pages alone, or every visit would write two more pages of the file.
+  CREATE INDEX pages_skipped ON pages (host_id, skip_reason) WHERE state = 'skipped';
   CREATE INDEX pages_by_order ON pages (visit_order) WHERE visit_order IS NOT NULL;
   CREATE INDEX pages_by_next_visit ON pages (next_visit_at) WHERE next_visit_at IS NOT NULL;
   CREATE INDEX pages_by_fingerprint ON pages (fingerprint) WHERE fingerprint IS NOT NULL;
 
   -- One row a page, not one a link: the links are only ever read together.
+  -- The page is not the row's id, so that rows are appended in the order of the crawl, and replayed in it.
   CREATE TABLE links (
-    page_id INTEGER PRIMARY KEY REFERENCES pages,
+    page_id INTEGER NOT NULL UNIQUE REFERENCES pages,
     targets TEXT NOT NULL, -- a JSON list of page ids, in document order
     followed INTEGER NOT NULL,
     texts TEXT NOT NULL -- a JSON list of their anchor texts
