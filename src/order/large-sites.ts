@@ -38,7 +38,7 @@ export function largeSites({ hostOf, siteOf }: StrategyContext): BuiltInStrategy
 
   return {
     seeded(page): void {
-      const hasLeft = queueOf(indexOf(page)).knows(page) && !queueOf(indexOf(page)).holds(page);
+      const hasLeft = queueOf(indexOf(page)).hasLeft(page);
       remove(page);
       if (!hasLeft) seeds.offer(page, FIRST);
     },

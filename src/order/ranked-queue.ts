@@ -50,6 +50,10 @@ export class RankedQueue {
     return this.standings.pagePlaces.get(page) > 0;
   }
 
+  hasLeft(page: PageId): boolean {
+    return this.knows(page) && !this.holds(page);
+  }
+
   /** Queues a page that is new, or moves one that is queued. A seed stays first, and a page that has left never returns. */
   offer(page: PageId, priority: number): void {
     const { standings } = this;

@@ -12,7 +12,7 @@ const TRUST_IN_EXAMPLE_WORD = 0.7;
 const GROWTH_BETWEEN_CHOICES = 1.2;
 
 /** The chance that at least one of several signs is right. */
-export function anyOf(a: number, b: number, c = 0): number {
+export function anyOf(a: number, b: number, c: number): number {
   return 1 - (1 - a) * (1 - b) * (1 - c);
 }
 

@@ -61,7 +61,7 @@ export function topic({ hostOf, urlOf, textOf }: StrategyContext, tuning: Tuning
       queue.remove(page);
       const content = textOf(page);
       const { relevance: own, hasNewKeywords } = relevance.learnPage(content);
-      const queued = links.filter((link) => !queue.knows(link.page) || queue.holds(link.page));
+      const queued = links.filter((link) => !queue.hasLeft(link.page));
       for (const { page: target, text } of queued) {
         names.add(target, text);
         meet(target);
@@ -73,7 +73,7 @@ export function topic({ hostOf, urlOf, textOf }: StrategyContext, tuning: Tuning
       const detour = own >= (tuning.minRelevance ?? 0) ? 1 : detours.get(page) + Number(content !== '');
       for (const { page: target } of links) {
         detours.set(target, queue.knows(target) ? Math.min(detours.get(target), detour) : detour);
-        if (queue.knows(target) && !queue.holds(target)) continue;
+        if (queue.hasLeft(target)) continue;
         votes.add(target, vote);
         warmVotes.add(target, vote * warmth.get(page));
         queue.offer(target, scoreOf(target));

@@ -5,23 +5,28 @@ import { Frontier } from '../../src/frontier/frontier.js';
 import { Workbench } from '../../src/frontier/workbench.js';
 import { bfs } from '../../src/order/bfs.js';
 
+const loopOver = (frontier, parts) =>
+  runLoop({
+    frontier,
+    workbench: new Workbench(0),
+    signal: new AbortController().signal,
+    urlOf: (page) => `https://site.test/${page}`,
+    expectsMore: () => false,
+    fail: expect.unreachable,
+    ...parts,
+  });
+
 test('a visit that wakes the loop passes no context on to the next, which would keep it in memory', async () => {
   const context = new AsyncLocalStorage();
   const frontier = new Frontier(bfs);
   for (const id of [1, 2, 3]) frontier.seed({ id, hostId: 1, state: 'queued' });
   const inherited = [];
-  await runLoop({
-    frontier,
-    workbench: new Workbench(0),
+  await loopOver(frontier, {
     concurrency: 1,
-    signal: new AbortController().signal,
-    urlOf: (page) => `https://site.test/${page}`,
     async handle(page, turn) {
       inherited.push(context.getStore());
       context.run(page, turn.sent);
     },
-    expectsMore: () => false,
-    fail: expect.unreachable,
   });
   expect(inherited).toEqual([undefined, undefined, undefined]);
 });
@@ -37,17 +42,11 @@ test('pages that are done at once leave room for timers and signals', async () =
     ticker = setImmediate(tick);
   };
   tick();
-  await runLoop({
-    frontier,
-    workbench: new Workbench(0),
+  await loopOver(frontier, {
     concurrency: 4,
-    signal: new AbortController().signal,
-    urlOf: (page) => `https://site.test/${page}`,
     async handle() {
       most = Math.max(most, ++pagesInOneTurn);
     },
-    expectsMore: () => false,
-    fail: expect.unreachable,
   }).finally(() => clearImmediate(ticker));
   expect(most).toBeLessThanOrEqual(8);
 });
