@@ -41,7 +41,7 @@ export class Intake {
   /** A seed is always visited, even if it failed or was skipped before. The caller tells the frontier. */
   addSeed(address: Address, foundOn: PageId | null = null): PageStub {
     const isWider = this.scope.addSeed(address.url);
-    const page = this.#admit(address, 0, foundOn, true);
+    const page = this.#admit(address, 0, foundOn);
     this.store.pages.update(page.id, { isSeed: 1 });
     if (isWider && foundOn !== null) {
       for (const outsider of this.store.pages.outOfScopeOn(siteOf(address.url)))
@@ -54,7 +54,17 @@ export class Intake {
   addLinks(page: PageRow, links: readonly Link[], { follow }: { follow: boolean }): void {
     this.depths.earnMove();
     const distinct = distinctLinks(links);
-    const targets = distinct.map(({ address }) => this.#admit(address, page.depth + 1, page.id, follow));
+    const known = this.store.pages.findAll(distinct.map(({ address }) => address.url));
+    const depth = page.depth + 1;
+    // Bringing one target closer may move others, which are then read again.
+    let hasMoved = false;
+    const targets = distinct.map(({ address }, index) => {
+      const before = hasMoved ? this.store.pages.find(address.url) : known[index];
+      if (!before) return this.#add(address, depth, page.id, follow);
+      const target = follow ? this.#reach(before, depth, page.id) : before;
+      hasMoved ||= target.depth !== before.depth && before.state !== 'queued';
+      return target;
+    });
     this.#link(
       page,
       targets,
@@ -71,7 +81,7 @@ export class Intake {
     const inScope = addresses.filter(({ url }) => !this.scope.refusal(url, depth));
     const afterVisit = this.store.pages.nextVisitOrder() - 1;
     for (const address of inScope) {
-      const page = this.#admit(address, depth, null, true);
+      const page = this.#admit(address, depth, null);
       const isNew = this.store.sweeps.add({ page: page.id, afterVisit }, source.id);
       if (isNew) this.frontier.sweep(page, source.kind === 'range' ? 'range' : 'listing');
       else this.#tellIfQueued(page);
@@ -81,9 +91,7 @@ export class Intake {
 
   /** A redirect is a page's only link, and adds nothing to the depth. */
   addRedirect(page: PageRow, address: Address): PageStub {
-    const target = passesOnSeed(page)
-      ? this.addSeed(address, page.id)
-      : this.#admit(address, page.depth, page.id, true);
+    const target = passesOnSeed(page) ? this.addSeed(address, page.id) : this.#admit(address, page.depth, page.id);
     this.#link(page, [target], [''], true);
     return target;
   }
@@ -117,18 +125,22 @@ export class Intake {
     return { ...page, state: 'skipped', skipReason };
   }
 
-  #admit(address: Address, depth: number, foundOn: PageId | null, follow: boolean): PageStub {
+  #admit(address: Address, depth: number, foundOn: PageId | null): PageStub {
     const known = this.store.pages.find(address.url);
-    if (!known) {
-      const skipReason = this.scope.refusal(address.url, depth) ?? (follow ? null : 'nofollow');
-      const hostId = this.store.hosts.idFor(address.url);
-      return this.store.pages.add(
-        address,
-        { hostId, depth, skipReason, state: skipReason ? 'skipped' : 'queued' },
-        foundOn,
-      );
-    }
-    if (!follow) return known;
+    return known ? this.#reach(known, depth, foundOn) : this.#add(address, depth, foundOn, true);
+  }
+
+  #add(address: Address, depth: number, foundOn: PageId | null, follow: boolean): PageStub {
+    const skipReason = this.scope.refusal(address.url, depth) ?? (follow ? null : 'nofollow');
+    const hostId = this.store.hosts.idFor(address.url);
+    return this.store.pages.add(
+      address,
+      { hostId, depth, skipReason, state: skipReason ? 'skipped' : 'queued' },
+      foundOn,
+    );
+  }
+
+  #reach(known: PageStub, depth: number, foundOn: PageId | null): PageStub {
     if (depth < known.depth && (foundOn === null || depth === 0 || this.#mayMove()))
       return this.#bringCloser(known, depth, foundOn);
     return known.skipReason === 'nofollow' ? this.reconsider(known) : known;

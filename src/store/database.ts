@@ -1,5 +1,6 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { FreshetError } from '../model/errors.js';
+import { Checkpointer } from './checkpointer.js';
 import { MIGRATIONS } from './migrations.js';
 
 export type SqlValue = string | number | Uint8Array | null;
@@ -11,6 +12,7 @@ const APPLICATION_ID = 0x46525348;
 export class Database {
   readonly #connection: DatabaseSyncInstance;
   readonly #statements = new Map<string, StatementSyncInstance>();
+  #checkpointer: Checkpointer | undefined;
 
   constructor(
     readonly path: string,
@@ -26,6 +28,7 @@ export class Database {
     this.#connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
     // A larger cache is slower, since commits grow with it. A longer log means fewer waits for the disk.
     this.#connection.exec('PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 12000');
+    this.#checkpointer = new Checkpointer(this.path);
     migrations.slice(version).forEach((step, index) => {
       this.transaction(() =>
         this.#connection.exec(
@@ -82,6 +85,7 @@ export class Database {
     try {
       const result = work();
       this.#connection.exec('COMMIT');
+      this.#checkpointer?.committed();
       return result;
     } catch (error) {
       // SQLite has already rolled back after some faults, such as a full disk.
@@ -91,11 +95,25 @@ export class Database {
   }
 
   close(): void {
+    this.#checkpointer?.close();
+    if (this.#checkpointer) this.#copyLog();
+    this.#statements.clear();
     this.#connection.close();
   }
 
+  /** SQLite would do this on closing, but the driver holds the connection until its statements are collected. */
+  #copyLog(): void {
+    try {
+      this.#connection.exec('PRAGMA wal_checkpoint(PASSIVE)');
+    } catch {
+      // On a full disk the log stays, and is read with the database.
+    }
+  }
+
   #prepare(sql: string): StatementSyncInstance {
-    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    const known = this.#statements.get(sql);
+    if (known) return known;
+    const statement = this.#connection.prepare(sql);
     this.#statements.set(sql, statement);
     return statement;
   }

@@ -45,16 +45,30 @@ const ROW_COLUMNS = `${STUB_COLUMNS}, coalesce(request_url, url) AS requestUrl, 
   'isSeed foundOn detail lastError sameAs httpStatus title version fingerprint visitOrder visitedAt checkedAt changedAt nextVisitAt changeRate weight',
 )}`;
 const BATCH = 1000;
+const GET = `SELECT ${ROW_COLUMNS} FROM pages WHERE id = ?`;
+// The driver's cost for each value that it hands over is above that of the search, so they all come as one.
+const FIND_ALL = `SELECT json_group_array(json_array(wanted.key, pages.id, host_id, state, skip_reason, depth))
+  FROM json_each(?) AS wanted CROSS JOIN pages ON url = wanted.value`;
 
 export class Pages {
   constructor(private readonly db: Database) {}
 
   get(id: PageId): PageRow {
-    return this.db.get(`SELECT ${ROW_COLUMNS} FROM pages WHERE id = ?`, id) as PageRow;
+    return this.db.get(GET, id) as PageRow;
   }
 
   find(url: string): PageStub | undefined {
     return this.db.get(`SELECT ${STUB_COLUMNS} FROM pages WHERE url = ?`, url);
+  }
+
+  /** The page of each URL, where there is one. */
+  findAll(urls: readonly string[]): (PageStub | undefined)[] {
+    type Found = [number, PageId, HostId, PageState, SkipReason | null, number];
+    const rows = JSON.parse(this.db.value(FIND_ALL, JSON.stringify(urls))) as Found[];
+    const pages = new Array<PageStub | undefined>(urls.length);
+    for (const [index, id, hostId, state, skipReason, depth] of rows)
+      pages[index] = { id, hostId, url: urls[index] as string, state, skipReason, depth };
+    return pages;
   }
 
   findByFingerprint(fingerprint: string): PageRow | undefined {

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addressOf } from '../../src/model/url.js';
@@ -99,4 +99,21 @@ test('settings that were edited in a Windows editor are read, and a mistake in t
   expect(read('\uFEFF{\r\n"delay": "1s"\r\n}\r\n')).toEqual({ delay: '1s' });
   expect(() => read('{"delay": 1}')).toThrow(/"delay" in .*settings.json must be a duration/);
   expect(() => read('{"delay"')).toThrow('is not valid JSON');
+});
+
+test('the log is copied into the database while the writer goes on, and all of it when it closes', async () => {
+  const folder = tempFolder();
+  const store = Store.openForWriting(folder);
+  const sizeOf = () => statSync(join(folder, 'freshet.db')).size;
+  const empty = sizeOf();
+  // Far too few for the writer's own checkpoint.
+  for (let n = 0; n < 300; n++) store.transaction(() => addPage(store, `https://a.test/${n}`));
+  await expect.poll(sizeOf, { timeout: 20_000 }).toBeGreaterThan(empty);
+  addPage(store, 'https://a.test/last');
+  store.close();
+  const copy = tempFolder();
+  copyFileSync(join(folder, 'freshet.db'), join(copy, 'freshet.db'));
+  const reader = Store.openForReading(copy);
+  expect(reader.tallies.pages().pages.queued).toBe(301);
+  reader.close();
 });
