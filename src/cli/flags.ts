@@ -20,8 +20,8 @@ function repeatable(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }
 
-export function versionNumber(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Versions are whole numbers from 1.');
+export function ordinal(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
   return Number(text);
 }
 
@@ -47,6 +47,22 @@ export function addOrderFlags(command: Command): Command {
     .option('--topic-example <url>', 'crawl the pages like this one first; may be repeated', repeatable);
 }
 
+export function addRegionFlags(command: Command): Command {
+  return command
+    .option('--content <selector>', 'the content region (default: automatic); may be repeated', repeatable)
+    .option('--ignore <selector>', 'never content; may be repeated', repeatable);
+}
+
+export function addOverrideFlags(command: Command): Command {
+  return addRegionFlags(command)
+    .option(
+      '--ignore-text <pattern>',
+      'never a change, such as "Visitors: *" or "/build \\d+/"; may be repeated',
+      repeatable,
+    )
+    .option('--min-change <size>', 'the least change to report: words, such as 5, or a part, such as 2%', numberOrNone);
+}
+
 /** The flags of `crawl`, `refresh` and `watch`. None has a default here, or it would override what the storage keeps. */
 export function addRunFlags(command: Command): Command {
   command
@@ -58,16 +74,17 @@ export function addRunFlags(command: Command): Command {
     .option('--max-pages <n>', 'store this many pages at most', numberOrNone)
     .option('--max-depth <n>', 'follow this many links from a seed at most', numberOrNone)
     .option('--sitemaps <mode>', 'read sitemaps and feeds: on, off or auto (default: on, unless the depth is limited)');
-  return addOrderFlags(command)
+  addOrderFlags(command)
     .option('--min-relevance <0..1>', 'under topic, store no page that is less relevant; try 0.3', numberOrNone)
     .option('--policy <name>', `when a page is visited again: ${POLICY_NAMES.join(', ')} (default: ${DEFAULTS.policy})`)
     .option('--every <duration>', `revisit budget: one visit for each page in this time (default: ${DEFAULTS.every})`)
     .option('--budget <visits/period>', 'revisit budget outright, such as 500/day')
     .option('--delay <duration>', `least time between visits to one host (default: ${DEFAULTS.delay})`)
     .option('--concurrency <n>', 'tabs at once (default: two for each core, 12 at most)', numberOrNone)
-    .option('--timeout <duration>', `deadline of one page load (default: ${DEFAULTS.timeout})`)
-    .option('--content <selector>', 'the content region (default: automatic); may be repeated', repeatable)
-    .option('--ignore <selector>', 'never content; may be repeated', repeatable)
+    .option('--timeout <duration>', `deadline of one page load (default: ${DEFAULTS.timeout})`);
+  return addOverrideFlags(command)
+    .option('--keep-versions <n>', 'keep this many versions of a page at most (default: all)', numberOrNone)
+    .option('--keep-for <duration>', 'keep replaced versions and changes this long (default: for ever)')
     .option('--browser <path>', "a Chromium (default: FRESHET_BROWSER, Playwright's own, or one on PATH)")
     .optionsGroup('This run only:')
     .option('--headed', 'show the browser')

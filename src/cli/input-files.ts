@@ -49,9 +49,13 @@ export async function readConfigFile(path: string): Promise<SettingsInput> {
   if (typeof settings !== 'object' || Array.isArray(settings)) {
     throw new FreshetError('usage', `${path} must hold names with values, such as "delay: 1s".`);
   }
-  const entries = Object.entries(settings as object).map(([name, value]) => [
-    name.replace(/[-_]([a-z])/g, (_, letter) => letter.toUpperCase()),
-    value,
-  ]);
-  return checkSettings(Object.fromEntries(entries), (name) => `"${name}" in ${path}`);
+  const named = inCamelCase(settings as object);
+  if (Array.isArray(named.rules))
+    named.rules = named.rules.map((rule) => (typeof rule === 'object' && rule !== null ? inCamelCase(rule) : rule));
+  return checkSettings(named, (name) => `"${name}" in ${path}`);
+}
+
+function inCamelCase(fields: object): Record<string, unknown> {
+  const camel = (name: string): string => name.replace(/[-_]([a-z])/g, (_, letter) => letter.toUpperCase());
+  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [camel(name), value]));
 }

@@ -1,8 +1,8 @@
-import { Command, Option } from 'commander';
+import { Command, type CommandOptions, Option } from 'commander';
 import { DEFAULTS } from '../model/choices.js';
 import { oneLine } from '../model/printable.js';
 import { VERSION } from '../model/product.js';
-import { addOrderFlags, addRunFlags, pastTime, versionNumber } from './flags.js';
+import { addOrderFlags, addOverrideFlags, addRegionFlags, addRunFlags, ordinal, pastTime } from './flags.js';
 
 /** Each command's code is loaded when it runs, so that `--help` and the queries never pay for a browser driver. */
 export function buildProgram(): Command {
@@ -15,9 +15,9 @@ export function buildProgram(): Command {
     .configureOutput({ outputError: (text, write) => write(`freshet: ${oneLine(text.replace(/^error: /, ''))}\n`) })
     .addHelpText('after', '\nStart with "freshet demo" or "freshet crawl https://example.com".');
 
-  const command = (name: string, description: string, parent = program): Command =>
+  const command = (name: string, description: string, parent = program, options: CommandOptions = {}): Command =>
     parent
-      .command(name)
+      .command(name, options)
       .description(description)
       .option('--storage <dir>', 'the folder that holds the crawl', DEFAULTS.storage)
       .option('--json', 'print JSON Lines, and nothing else, on standard output');
@@ -40,15 +40,33 @@ export function buildProgram(): Command {
     .option('--since <time>', 'a duration such as 2d, or a date', pastTime)
     .action(async (flags) => (await import('./commands/changes.js')).changesCommand(flags));
   command('diff <url>', "the words that changed between a page's versions")
-    .option('--from <n>', 'the earlier version (default: the one before --to)', versionNumber)
-    .option('--to <n>', 'the later version (default: the latest)', versionNumber)
+    .option('--from <n>', 'the earlier version (default: the one before --to)', ordinal)
+    .option('--to <n>', 'the later version (default: the latest)', ordinal)
     .action(async (url, flags) => (await import('./commands/diff.js')).diffCommand(url, flags));
   command('show <url>', 'a stored page as Markdown')
-    .option('--version <n>', 'an earlier version', versionNumber)
+    .option('--version <n>', 'an earlier version', ordinal)
     .action(async (url, flags) => (await import('./commands/show.js')).showCommand(url, flags));
   command('why <url>', 'why a page was skipped, or how it was found, and its score').action(async (url, flags) =>
     (await import('./commands/why.js')).whyCommand(url, flags),
   );
+  addRegionFlags(command('inspect <url|file...>', 'what is kept and dropped of a page, and why; stores nothing'))
+    .option('--screenshot <file>', 'draw the regions over the page, as PNG or JPEG; several are numbered')
+    .option('--config <file>', 'settings as YAML or JSON; flags win')
+    .option('--delay <duration>', `least time between visits to one host (default: ${DEFAULTS.delay})`)
+    .option('--timeout <duration>', `deadline of one page load (default: ${DEFAULTS.timeout})`)
+    .option('--browser <path>', 'a Chromium executable')
+    .option('--headed', 'show the browser')
+    .action(async (targets, flags) => (await import('./commands/inspect.js')).inspectCommand(targets, flags));
+  const rules = program.command('rules').description('list, add or remove the rules for URL patterns');
+  command('list', 'list the rules', rules, { isDefault: true }).action(async (flags) =>
+    (await import('./commands/rules.js')).listRulesCommand(flags),
+  );
+  addOverrideFlags(command('add <pattern>', 'add a rule for the URLs that match, such as "/blog/*"', rules)).action(
+    async (pattern, flags) => (await import('./commands/rules.js')).addRuleCommand(pattern, flags),
+  );
+  command('remove', 'remove a rule', rules)
+    .argument('<number>', 'as in the list', ordinal)
+    .action(async (number, flags) => (await import('./commands/rules.js')).removeRuleCommand(number, flags));
   command('export', 'write the stored pages out')
     .addOption(new Option('--format <format>', 'the format').choices(['jsonl']).default('jsonl'))
     .option('--out <path>', 'a file in place of standard output')

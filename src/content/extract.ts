@@ -1,21 +1,50 @@
 import type { Content } from '../model/block.js';
 import { hashOf } from '../model/hash.js';
 import { oneLine } from '../model/printable.js';
+import type { Region } from '../model/region.js';
+import type { PageRules } from '../model/rules.js';
 import type { Snapshot } from '../model/snapshot.js';
-import { writeBlocks } from './blocks.js';
-import { findRegions, type Rules } from './regions.js';
+import { writeBlocks } from './markdown/blocks.js';
+import { describeRegions } from './regions/describe.js';
+import { headingsBySize } from './regions/headings.js';
+import { findRegions, type Regions } from './regions/regions.js';
 
 /** Raise this whenever one snapshot may give other blocks than before. */
-const EXTRACTOR_VERSION = 1;
+const EXTRACTOR_VERSION = 2;
 
-export function extract(snapshot: Snapshot, rules: Rules): Content {
-  const { roots, dropped } = findRegions(snapshot.body, rules);
-  const blocks = writeBlocks(roots, (element) => !element.hidden && !dropped.has(element));
-  const title = snapshot.title || blocks.find((block) => block.kind === 'heading')?.text;
-  return { title: oneLine(title ?? ''), blocks };
+type Selectors = Pick<PageRules, 'content' | 'ignore'>;
+
+/** A page's content, with all its margins. */
+export function extract(snapshot: Snapshot, rules: Selectors): Content {
+  return contentOf(snapshot, findRegions(snapshot, rules));
+}
+
+/** As `extract`, with the reasons. `trim` leaves out the site's template. */
+export function explain(
+  snapshot: Snapshot,
+  rules: Selectors,
+  trim: (content: Content) => Content,
+): { content: Content; regions: Region[] } {
+  const regions = findRegions(snapshot, rules);
+  const content = trim(contentOf(snapshot, regions));
+  return { content, regions: describeRegions(regions, content.margins ?? []) };
 }
 
 /** Blocks can be compared only if they were extracted under the same key. */
-export function extractorKey({ content, ignore }: Rules): string {
+export function extractorKey({ content, ignore }: Selectors): string {
   return hashOf(JSON.stringify([EXTRACTOR_VERSION, content, ignore]));
+}
+
+function contentOf(snapshot: Snapshot, { outline, roots, margins }: Regions): Content {
+  const dropped = new Set(outline.parts.filter(({ verdict }) => verdict).map(({ element }) => element));
+  const { blocks, decks } = writeBlocks(
+    roots.map(({ element }) => element),
+    {
+      isKept: (element) => !element.hidden && !dropped.has(element),
+      margins: new Map([...margins].map(([{ element }, { place }]) => [element, place])),
+      headings: headingsBySize(outline),
+    },
+  );
+  const title = snapshot.title || blocks.find((block) => block.kind === 'heading')?.text;
+  return { title: oneLine(title ?? ''), blocks, decks, margins: [...margins.values()] };
 }

@@ -1,12 +1,17 @@
 import { compile, type Options, selectAll } from 'css-select';
 import { FreshetError, messageOf } from '../model/errors.js';
+import type { Overrides } from '../model/rules.js';
 import type { SnapshotElement, SnapshotNode } from '../model/snapshot.js';
 import { isElement, visibleText } from './tree.js';
 
 type Adapter = NonNullable<Options<SnapshotNode, SnapshotElement>['adapter']>;
 
 /** Refuses a selector that cannot be read. */
-export function checkSelector(selector: string): void {
+export function checkSelectors(rules: readonly Overrides[]): void {
+  for (const { content, ignore } of rules) for (const selector of [content ?? [], ignore ?? []].flat()) check(selector);
+}
+
+function check(selector: string): void {
   try {
     if (/[>+~,]\s*$/.test(selector)) throw new Error('it ends too early');
     compile(selector);

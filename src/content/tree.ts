@@ -1,3 +1,4 @@
+import { hashOf } from '../model/hash.js';
 import type { SnapshotElement, SnapshotNode } from '../model/snapshot.js';
 
 export function isElement(node: SnapshotNode): node is SnapshotElement {
@@ -28,6 +29,20 @@ export function findAll(
 export function visibleText(node: SnapshotNode): string {
   if (!isElement(node)) return node;
   return node.hidden ? '' : (node.children ?? []).map(visibleText).join('');
+}
+
+/** Differs if any rule could read two pages differently, new markup aside. */
+export function pageHash(body: SnapshotElement): string {
+  const pieces: string[] = [];
+  const gather = (node: SnapshotNode): void => {
+    if (!isElement(node)) pieces.push(node);
+    else if (!node.hidden) {
+      pieces.push(node.attrs?.href ?? node.attrs?.src ?? '');
+      node.children?.forEach(gather);
+    }
+  };
+  gather(body);
+  return hashOf(pieces.join(''));
 }
 
 export function headingLevel({ tag, attrs }: SnapshotElement): number | undefined {

@@ -1,44 +1,43 @@
-import { isSameContent } from '../content/compare.js';
-import { differsBeyondNoise } from '../content/noise.js';
-import type { Content } from '../model/block.js';
 import { type Failure, failure } from '../model/failure.js';
+import type { Doubt, Judgement } from './judge.js';
 import type { ContentReading, Reading } from './reading.js';
 
 export interface Finding {
   readonly kind: 'finding';
   readonly reading: Reading;
-  /** The reading has content, and it is that of the latest version. */
-  readonly isUnchanged: boolean;
+  /** For a page that had content, and still has. */
+  readonly judgement?: Judgement;
+}
+
+export interface Confirming {
+  judge(loads: readonly ContentReading[]): Judgement | Doubt | Failure;
+  /** Waits so many milliseconds first. */
+  loadAgain(pause: number): Promise<Reading | Failure>;
 }
 
 const INCONSISTENT = failure('the page answers differently from one load to the next', 'page');
+const TICK = 1000;
 
-/**
- * Believes a difference from the stored version only if it holds still: a second load must show it too,
- * and if those two differ, a third tells an edit from what differs at every load.
- */
+/** Loads a stored page until its loads are enough to judge it by. That it has gone or moved takes two. */
 export async function confirm(
-  { url, stored }: { url: string; stored: Content },
+  url: string,
   first: Reading,
-  loadAgain: () => Promise<Reading | Failure>,
+  { judge, loadAgain }: Confirming,
 ): Promise<Finding | Failure> {
   const isHere = (reading: Reading): reading is ContentReading =>
     reading.kind === 'content' && reading.address.url === url;
-  const agree = (a: Content, b: Content): boolean => isSameContent(a.blocks, b.blocks);
-  const found = (reading: Reading, isUnchanged: boolean): Finding => ({ kind: 'finding', reading, isUnchanged });
+  let reading = isHere(first) ? first : await loadAgain(0);
+  if (reading.kind !== 'failure' && !isHere(reading))
+    return reading.kind === first.kind ? { kind: 'finding', reading } : INCONSISTENT;
 
-  if (isHere(first) && agree(first.content, stored)) return found(first, true);
-  const second = await loadAgain();
-  if (second.kind === 'failure') return second;
-  if (isHere(second) && agree(second.content, stored)) return found(second, true);
-  if (!isHere(first) || !isHere(second)) {
-    return first.kind === second.kind && !isHere(first) && !isHere(second) ? found(second, false) : INCONSISTENT;
+  const loads: ContentReading[] = [];
+  while (reading.kind !== 'failure') {
+    if (!isHere(reading)) return INCONSISTENT;
+    loads.push(reading);
+    const judgement = judge(loads);
+    if (judgement.kind === 'failure') return judgement;
+    if (judgement.kind === 'judgement') return { kind: 'finding', reading, judgement };
+    reading = await loadAgain(judgement.mayBeClock ? TICK : 0);
   }
-  if (agree(first.content, second.content)) return found(second, false);
-
-  const third = await loadAgain();
-  if (third.kind === 'failure') return third;
-  if (!isHere(third)) return INCONSISTENT;
-  const loads = [first.content.blocks, second.content.blocks, third.content.blocks] as const;
-  return found(third, !differsBeyondNoise(stored.blocks, loads));
+  return reading;
 }

@@ -1,4 +1,4 @@
-import { blockKeys } from '../content/compare.js';
+import { viewOf } from '../content/compare/view.js';
 import type { Frontier } from '../frontier/frontier.js';
 import type { Content } from '../model/block.js';
 import { hashOf } from '../model/hash.js';
@@ -29,11 +29,15 @@ export class Duplicates {
   ) {}
 
   /** Equal for pages that are one. Null for a page without content, which proves nothing. */
-  static fingerprint(url: string, { blocks }: Content): string | null {
+  static fingerprint(url: string, { title, blocks, margins = [] }: Content): string | null {
     const stem = stemOf(url);
     // A page's links to itself follow the spelling that it was loaded by.
     const leadsAway = (target: string): boolean => stemOf(addressOf(target)?.url ?? target) !== stem;
-    const keys = blockKeys(blocks.map((block) => ({ ...block, targets: block.targets?.filter(leadsAway) })));
+    // Margins count by their hashes, which stay when the site's template is learned.
+    const own = blocks.flatMap((block) =>
+      block.margin ? [] : { ...block, targets: block.targets?.filter(leadsAway) },
+    );
+    const keys = [...viewOf({ title, blocks: own }).entries.map(({ key }) => key), ...margins.map(({ hash }) => hash)];
     return keys.length === 0 ? null : hashOf([stem, ...keys].join(' '));
   }
 

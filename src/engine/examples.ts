@@ -1,5 +1,6 @@
 import { FreshetError } from '../model/errors.js';
 import type { Failure } from '../model/failure.js';
+import { NO_RULES } from '../model/rules.js';
 import type { Settings } from '../model/settings.js';
 import { readTypedUrl } from '../model/url.js';
 import type { Fetch } from '../site/fetch.js';
@@ -8,7 +9,7 @@ import type { Visitor } from '../visit/visitor.js';
 import { type Errands, HOST_CLOSED } from './errands.js';
 import { excerptOf } from './ordering.js';
 import { type Reading, read } from './reading.js';
-import { chooseSchemes } from './seeds.js';
+import { chooseSchemes, hasAnsweredIn } from './seeds.js';
 
 export interface ExampleParts {
   readonly store: Store;
@@ -23,7 +24,7 @@ export interface ExampleParts {
 export async function readExamples(parts: ExampleParts): Promise<string[]> {
   const { store, settings, fetch } = parts;
   for (const typed of settings.topicExamples.filter((example) => store.excerpts.get(example) === undefined)) {
-    const [address] = await chooseSchemes([readTypedUrl(typed)], store, fetch);
+    const [address] = await chooseSchemes([readTypedUrl(typed)], hasAnsweredIn(store), fetch);
     const reading = await render(address?.requestUrl ?? typed, parts);
     if (reading.kind !== 'content') {
       const reason = 'reason' in reading ? reading.reason : 'it leads to no web page that may be visited';
@@ -55,5 +56,5 @@ async function render(url: string, { settings, errands, visitor, signal }: Examp
     .finally(turn.end);
   if (result.kind === 'failure') return errands.failed(url, result);
   // The selectors are meant for the crawl's own sites.
-  return read(result, { rules: { content: [], ignore: [] }, isSeed: true, stored: undefined });
+  return read(result, { rulesFor: () => NO_RULES, isSeed: true, stored: undefined });
 }

@@ -3,7 +3,7 @@ import { type Failure, failure } from '../model/failure.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { siteOf } from '../model/url.js';
 import type { PageRow } from '../store/pages.js';
-import type { Versions } from '../store/versions.js';
+import type { Snapshots } from '../store/snapshots.js';
 import type { ContentReading } from './reading.js';
 
 /** The site's own scripts and data that met a passing fault. Refusals and other sites' faults are everyday noise. */
@@ -22,7 +22,7 @@ export class InputFaults {
   /** These failed at every try of some page, and are no reason to try another again. */
   readonly #broken = new Set<string>();
 
-  constructor(private readonly versions: Versions) {}
+  constructor(private readonly snapshots: Snapshots) {}
 
   /** With nothing to compare it with, a page is taken as it is at the last try. */
   checkFirst({ snapshot }: ContentReading, isLastTry: boolean): Failure | undefined {
@@ -39,7 +39,7 @@ export class InputFaults {
     stored: readonly Block[],
     isLastTry: boolean,
   ): Failure | undefined {
-    const harmless = this.versions.harmlessFaults(page.id);
+    const harmless = this.snapshots.harmlessFaults(page.id);
     const fault = snapshot.failedInputs.find(({ endpoint }) => !harmless.includes(endpoint));
     const isBelieved = !fault || (isLastTry && textOf(content.blocks).length >= textOf(stored).length);
     return isBelieved ? undefined : inputFailure(fault.endpoint);

@@ -9,10 +9,10 @@ import { confirm, type Finding } from './confirm.js';
 import type { Duplicates } from './duplicates.js';
 import type { HostHealth } from './host-health.js';
 import { InputFaults } from './input-faults.js';
+import type { Judge } from './judge.js';
 import type { Manners } from './manners.js';
 import type { PageLoader } from './page-loader.js';
 import type { Recorder } from './recorder.js';
-import type { Baseline, Versioner } from './versioner.js';
 
 export interface PageJobParts {
   readonly store: Store;
@@ -21,7 +21,7 @@ export interface PageJobParts {
   readonly duplicates: Duplicates;
   readonly loader: PageLoader;
   readonly recorder: Recorder;
-  readonly versioner: Versioner;
+  readonly judge: Judge;
   readonly focus: Focus | undefined;
   emit(event: VisitEvent): void;
 }
@@ -38,7 +38,7 @@ export class PageJob {
   readonly #inputFaults: InputFaults;
 
   constructor(private readonly parts: PageJobParts) {
-    this.#inputFaults = new InputFaults(parts.store.versions);
+    this.#inputFaults = new InputFaults(parts.store.snapshots);
   }
 
   /** Returns the time of another try, or undefined when the page is done. */
@@ -67,14 +67,13 @@ export class PageJob {
       return this.#finish(id, []);
     }
 
-    const baseline = this.parts.versioner.baselineOf(page);
-    const finding = await this.#look(page, baseline, turn);
+    const finding = await this.#look(page, turn);
     if (finding.kind === 'failure') return this.#retryOrFail(page, finding);
     const { reading } = finding;
     health.answered(page, reading.kind === 'content' && reading.address.url === page.url ? page.requestUrl : undefined);
     return this.#finish(
       id,
-      recorder.found(id, finding, baseline, (url) => manners.allows(url)),
+      recorder.found(id, finding, (url) => manners.allows(url)),
     );
   }
 
@@ -87,24 +86,27 @@ export class PageJob {
     }
   }
 
-  async #look(page: PageRow, baseline: Baseline | undefined, turn: Turn): Promise<Finding | Failure> {
-    const { loader } = this.parts;
-    const stored = baseline?.content;
+  async #look(page: PageRow, turn: Turn): Promise<Finding | Failure> {
+    const { loader, judge, store } = this.parts;
+    const stored = store.versions.latestContent(page.id);
     const tries = this.#tries.get(page.id) ?? 0;
     const reading = await loader.load(page, stored, turn, tries > 0);
     if (reading.kind === 'failure') return reading;
     const isLastTry = tries >= BACKOFF.length;
     if (page.state === 'ok' && stored) {
-      const finding = await confirm({ url: page.url, stored }, reading, () => loader.loadAgain(page, stored));
-      if (finding.kind === 'failure' || finding.isUnchanged || finding.reading.kind !== 'content') return finding;
+      const finding = await confirm(page.url, reading, {
+        judge: (loads) => judge.judge(page, loads),
+        loadAgain: (pause) => loader.loadAgain(page, stored, pause),
+      });
+      if (finding.kind === 'failure' || !finding.judgement?.diff || finding.reading.kind !== 'content') return finding;
       return this.#inputFaults.checkChange(page, finding.reading, stored.blocks, isLastTry) ?? finding;
     }
     if (page.state === 'file' && reading.kind === 'gone') {
       const again = await loader.loadAgain(page, stored);
-      return again.kind === 'failure' ? again : { kind: 'finding', reading: again, isUnchanged: false };
+      return again.kind === 'failure' ? again : { kind: 'finding', reading: again };
     }
     const fault = reading.kind === 'content' ? this.#inputFaults.checkFirst(reading, isLastTry) : undefined;
-    return fault ?? { kind: 'finding', reading, isUnchanged: false };
+    return fault ?? { kind: 'finding', reading };
   }
 
   async #retryOrFail(page: PageRow, fault: Failure): Promise<number | undefined> {

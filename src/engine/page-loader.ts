@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Turn, Workbench } from '../frontier/workbench.js';
 import type { Content } from '../model/block.js';
 import { type Failure, failure } from '../model/failure.js';
@@ -11,10 +12,12 @@ import type { HostHealth } from './host-health.js';
 import { passesOnSeed } from './intake.js';
 import type { Manners } from './manners.js';
 import { type Reading, read } from './reading.js';
+import type { RuleBook } from './rule-book.js';
 
 export interface PageLoaderParts {
   readonly store: Store;
   readonly settings: Settings;
+  readonly ruleBook: RuleBook;
   readonly scope: Scope;
   readonly workbench: Workbench;
   readonly manners: Manners;
@@ -31,7 +34,7 @@ export class PageLoader {
   constructor(private readonly parts: PageLoaderParts) {}
 
   async load(page: PageRow, stored: Content | undefined, turn: Turn, confirming: boolean): Promise<Reading | Failure> {
-    const { visitor, settings, signal } = this.parts;
+    const { visitor, settings, ruleBook, signal } = this.parts;
     let wasSent = false;
     const onRequest = (): void => {
       wasSent = true;
@@ -42,11 +45,12 @@ export class PageLoader {
       { signal, onRequest, mayEnter: (url) => this.#mayEnter(page, url) },
     );
     if (!wasSent) turn.sent();
-    return read(result, { rules: settings, isSeed: page.isSeed === 1, stored });
+    return read(result, { rulesFor: (url) => ruleBook.rulesFor(url), isSeed: page.isSeed === 1, stored });
   }
 
   /** One more load within the same visit, past the cache. */
-  async loadAgain(page: PageRow, stored: Content | undefined): Promise<Reading | Failure> {
+  async loadAgain(page: PageRow, stored: Content | undefined, pause = 0): Promise<Reading | Failure> {
+    if (pause > 0) await sleep(pause, undefined, { signal: this.parts.signal });
     const turn = await this.parts.workbench.wait(page.hostId, this.parts.signal);
     return turn ? this.load(page, stored, turn, true) : failure('the host went down', 'host');
   }

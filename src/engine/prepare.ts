@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
-import { checkSelector } from '../content/selectors.js';
+import { checkSelectors } from '../content/selectors.js';
 import { DEFAULTS } from '../model/choices.js';
 import { parseDuration } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
@@ -43,7 +43,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
   const pause = parseDuration(String(slowMo));
   if (pause === undefined)
     throw new FreshetError('usage', `--slow-mo must be a duration with a unit, such as 500ms, not "${slowMo}".`);
-  for (const selector of [given.content ?? [], given.ignore ?? []].flat()) checkSelector(selector);
+  checkSelectors(resolveSettings(given, 1).rules);
   if (seeds.length === 0 && !Store.exists(storage)) {
     throw command === 'refresh'
       ? noCrawlIn(storage)
@@ -62,7 +62,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     const merged = mergeSettings(stored, given);
     const settings = resolveSettings(merged, availableParallelism());
     checkTopic(settings, given);
-    for (const selector of [...settings.content, ...settings.ignore]) checkSelector(selector);
+    checkSelectors(settings.rules);
     const executablePath = await findBrowser(given.browser ?? undefined, settings.browser);
     file.write(given.browser ? { ...merged, browser: executablePath } : merged);
     return {

@@ -1,6 +1,6 @@
-import { diffBlocks } from '../content/diff.js';
+import { diffContents } from '../content/compare/diff.js';
 import { type RecordFilter, recordOf, records } from '../deliver/records.js';
-import type { Diff } from '../model/block.js';
+import type { Diff } from '../model/change.js';
 import { FreshetError } from '../model/errors.js';
 import { type ChangeKind, isoTime, type PageRecord } from '../model/page.js';
 import { readTypedUrl } from '../model/url.js';
@@ -24,7 +24,8 @@ export interface ChangeRecord {
 export interface DiffRecord extends Diff {
   readonly type: 'diff';
   readonly url: string;
-  readonly from: { readonly version: number; readonly at: string };
+  /** Its time is null if the version is no longer kept. */
+  readonly from: { readonly version: number; readonly at: string | null };
   readonly to: { readonly version: number; readonly at: string };
 }
 
@@ -70,14 +71,14 @@ export function readDiff(
   return ask(storage, (store) => {
     const page = pageWithContent(store, url);
     const to = versionOf(store, page, range.to ?? page.version);
-    const from = versionOf(store, page, range.from ?? Math.max(to.number - 1, 1));
-    const found = from.number + 1 === to.number ? store.changes.leadingTo(page.id, to.number)?.diff : undefined;
+    const from = range.from ?? Math.max(to.number - 1, 1);
+    const found = from + 1 === to.number ? store.changes.leadingTo(page.id, to.number)?.diff : undefined;
     return {
       type: 'diff',
       url: page.url,
-      from: { version: from.number, at: isoTime(from.seenAt) },
+      from: { version: from, at: isoTime(store.versions.get(page.id, from)?.seenAt ?? null) },
       to: { version: to.number, at: isoTime(to.seenAt) },
-      ...(found ?? diffBlocks(from.content.blocks, to.content.blocks)),
+      ...(found ?? diffContents(versionOf(store, page, from).content, to.content)),
     };
   });
 }
@@ -123,9 +124,9 @@ function pageWithContent(store: Store, typed: string): PageRow {
 
 function versionOf(store: Store, page: PageRow, number: number): Version {
   const version = store.versions.get(page.id, number);
-  if (!version)
-    throw new FreshetError('failure', `${page.url} has no version ${number}; its latest is ${page.version}.`);
-  return version;
+  if (version) return version;
+  const lacks = number < page.version ? `no longer keeps version ${number}` : `has no version ${number}`;
+  throw new FreshetError('failure', `${page.url} ${lacks}; its latest is ${page.version}.`);
 }
 
 function ask<Answer>(storage: string, query: (store: Store) => Answer): Answer {

@@ -1,10 +1,9 @@
-import { hasLostMost } from '../content/compare.js';
 import { extract } from '../content/extract.js';
-import type { Rules } from '../content/regions.js';
-import { standInKind } from '../content/stand-in.js';
+import { hasLostMost, isSignInUrl, NOTICES, standInKind } from '../content/stand-in.js';
 import type { Content } from '../model/block.js';
 import { type Failure, failure } from '../model/failure.js';
 import type { Via } from '../model/page.js';
+import type { PageRules } from '../model/rules.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { type Address, addressOf } from '../model/url.js';
 import type { VisitResult } from '../visit/visitor.js';
@@ -20,7 +19,9 @@ interface Landing {
 export interface ContentReading extends Landing {
   readonly kind: 'content';
   readonly snapshot: Snapshot;
+  /** With all its margins. */
   readonly content: Content;
+  readonly rules: PageRules;
 }
 
 /** What one load says about a page. */
@@ -32,11 +33,14 @@ export type Reading =
   | (Landing & { readonly kind: 'redirect' });
 
 export interface ReadingContext {
-  readonly rules: Rules;
+  rulesFor(url: string): PageRules;
   readonly isSeed: boolean;
   /** The page's latest version. */
   readonly stored: Content | undefined;
 }
+
+const SIGN_IN = failure(NOTICES['sign-in'], 'never');
+export const EMPTY_PAGE: Failure = failure(NOTICES.empty, 'page');
 
 export function hasDirective({ directives }: Snapshot, directive: 'noindex' | 'nofollow'): boolean {
   return directives.includes(directive) || directives.includes('none');
@@ -55,28 +59,31 @@ export function read(result: VisitResult, context: ReadingContext): Reading | Fa
     case 'gone':
       return { ...landing, kind: 'gone', reason: `HTTP ${status}` };
     default:
-      return { ...result, ...landing };
+      return result.kind === 'redirect' && context.stored && isSignInUrl(url) ? SIGN_IN : { ...result, ...landing };
   }
 }
 
 function readSnapshot(
   snapshot: Snapshot,
   landing: Landing,
-  { rules, isSeed, stored }: ReadingContext,
+  { rulesFor, isSeed, stored }: ReadingContext,
 ): Reading | Failure {
+  const rules = rulesFor(landing.address.url);
   const content = extract(snapshot, rules);
-  const standIn = standInKind(content);
+  const standIn = standInKind(content, snapshot);
   // A status page may well say "unavailable"; a notice in place of content also takes most of the words away.
   const replacesContent = (): boolean => !stored || hasLostMost(stored.blocks, content.blocks);
   const [fault] = ownFaults(snapshot);
 
   // Many apps draw "not found" whatever kept their data away.
   if (fault && (standIn === 'not-found' || standIn === 'empty')) return inputFailure(fault);
-  if (standIn === 'not-found') return { ...landing, kind: 'gone', reason: 'the page says "not found"' };
-  if (standIn === 'trouble' && replacesContent()) return failure('the page shows an error in place of content', 'page');
-  if (standIn === 'empty' && (stored ? stored.blocks.length > 0 : snapshot.links.length === 0)) {
-    return failure('the page is empty', stored ? 'page' : 'never');
-  }
+  if (standIn === 'not-found') return { ...landing, kind: 'gone', reason: NOTICES[standIn] };
+  if (standIn === 'trouble' && replacesContent()) return failure(NOTICES.trouble, 'page');
+  if (standIn === 'block' && replacesContent()) return failure(NOTICES.block, 'never');
+  if (standIn === 'sign-in' && (stored ? replacesContent() : !isSeed && !isSignInUrl(snapshot.url))) return SIGN_IN;
+  if (standIn === 'redirect' && stored && replacesContent()) return failure(NOTICES.redirect, 'page');
+  if (standIn === 'empty' && (stored ? stored.blocks.length > 0 : snapshot.links.length === 0))
+    return stored ? EMPTY_PAGE : { ...EMPTY_PAGE, retry: 'never' };
   if (!isSeed && hasDirective(snapshot, 'noindex')) return { ...landing, kind: 'noindex', snapshot };
-  return { ...landing, kind: 'content', snapshot, content };
+  return { ...landing, kind: 'content', snapshot, content, rules };
 }

@@ -1,4 +1,3 @@
-import { isSameContent } from '../content/compare.js';
 import { reasonOf } from '../deliver/records.js';
 import type { Frontier } from '../frontier/frontier.js';
 import type { VisitEvent } from '../model/events.js';
@@ -16,7 +15,7 @@ import { type ContentReading, hasDirective } from './reading.js';
 import type { Scheduler } from './scheduler.js';
 import type { SourceFinder } from './source-finder.js';
 import { absent, CLEAN, failed, type Verdict, withoutContent } from './verdict.js';
-import type { Baseline, Versioner } from './versioner.js';
+import type { Versioner } from './versioner.js';
 
 export interface RecorderParts {
   readonly store: Store;
@@ -46,17 +45,12 @@ export class Recorder {
   }
 
   /** `mayStore` tells whether a redirect's target may be kept from this very visit. */
-  found(
-    id: PageId,
-    finding: Finding,
-    baseline: Baseline | undefined,
-    mayStore: (url: string) => boolean,
-  ): VisitEvent[] {
+  found(id: PageId, finding: Finding, mayStore: (url: string) => boolean): VisitEvent[] {
     const { store, intake, frontier } = this.parts;
     const { reading } = finding;
     return store.transaction(() => {
       const page = store.pages.get(id);
-      if (reading.address.url === page.url) return [this.#land(page, finding, baseline)];
+      if (reading.address.url === page.url) return [this.#land(page, finding)];
 
       const target = store.pages.get(intake.addRedirect(page, reading.address).id);
       const httpStatus = reading.kind === 'redirect' ? reading.status : null;
@@ -70,7 +64,7 @@ export class Recorder {
         (target.state === 'gone' && reading.kind !== 'gone');
       if (reading.kind === 'redirect' || !needsVisit || !mayStore(target.url) || !frontier.claim(target.id))
         return [moved];
-      return [moved, this.#land(target, { ...finding, isUnchanged: false }, this.parts.versioner.baselineOf(target))];
+      return [moved, this.#land(target, finding)];
     });
   }
 
@@ -92,19 +86,18 @@ export class Recorder {
     this.parts.store.pages.update(id, { ...CLEAN, state: 'skipped', skipReason, sameAs });
   }
 
-  #land(page: PageRow, { reading, isUnchanged }: Finding, baseline: Baseline | undefined): VisitEvent {
+  #land(page: PageRow, { reading, judgement }: Finding): VisitEvent {
     const { versioner } = this.parts;
     this.parts.finder.sawPage(page, reading);
     let verdict: Verdict;
     if (reading.kind !== 'content') verdict = withoutContent(page, reading);
-    else if (page.state !== 'ok' || !baseline) verdict = this.#enter(page, reading, baseline);
-    else verdict = isUnchanged ? versioner.keep(page, reading, baseline) : versioner.add(page, reading, baseline);
+    else verdict = judgement ? versioner.revisited(page, reading, judgement) : this.#enter(page, reading);
     const fields = { httpStatus: reading.status, ...verdict.fields };
     return this.#apply(page, reading.via, { ...verdict, fields }, 'snapshot' in reading ? reading.snapshot : undefined);
   }
 
   /** A page has content for the first time, or again. */
-  #enter(page: PageRow, reading: ContentReading, baseline: Baseline | undefined): Verdict {
+  #enter(page: PageRow, reading: ContentReading): Verdict {
     const { store, duplicates, versioner } = this.parts;
     const fingerprint = Duplicates.fingerprint(page.url, reading.content);
     const twin = fingerprint === null ? undefined : store.pages.findByFingerprint(fingerprint);
@@ -119,15 +112,11 @@ export class Recorder {
       return absent(page, { state: 'skipped', skipReason: 'duplicate', sameAs: twin.id });
     } else if (!twin) duplicates.sawDistinct(page);
 
-    const offTopic = page.isSeed || baseline ? undefined : this.#belowFloor(page, reading);
+    const offTopic = page.isSeed || page.version > 0 ? undefined : this.#belowFloor(page, reading);
     if (offTopic) return offTopic;
     if (this.room <= 0)
       return { outcome: 'error', fields: { lastError: 'not stored, because the page limit is reached' } };
-    const isAsBefore = baseline !== undefined && isSameContent(baseline.content.blocks, reading.content.blocks);
-    const verdict = isAsBefore
-      ? versioner.keep(page, reading, baseline)
-      : versioner.add(page, reading, baseline, fingerprint);
-    return { ...verdict, outcome: 'new', change: baseline ? 'restored' : 'added' };
+    return versioner.entered(page, reading, fingerprint, (other) => this.#isFromThisCrawl(other));
   }
 
   /** The text is kept, because the strategy learns from this page too, and must do so again after a restart. */
@@ -144,11 +133,15 @@ export class Recorder {
 
   /** Of two spellings the plainer is kept, unless users may already rely on the other. */
   #mayGiveWay(twin: PageRow, page: PageRow): boolean {
-    const isFromThisCrawl = this.isFirstCrawl && twin.version === 1 && (twin.changedAt ?? 0) >= this.#startedAt;
-    return isFromThisCrawl && !twin.isSeed && (page.isSeed === 1 || page.url.length < twin.url.length);
+    return this.#isFromThisCrawl(twin) && !twin.isSeed && (page.isSeed === 1 || page.url.length < twin.url.length);
   }
 
-  #apply(before: PageRow, via: Via, { outcome, fields, change, diff }: Verdict, snapshot?: Snapshot): VisitEvent {
+  #isFromThisCrawl({ version, changedAt }: PageRow): boolean {
+    return this.isFirstCrawl && version === 1 && (changedAt ?? 0) >= this.#startedAt;
+  }
+
+  #apply(before: PageRow, via: Via, verdict: Verdict, snapshot?: Snapshot): VisitEvent {
+    const { outcome, fields, change, diff, ignored } = verdict;
     const { store, intake, scheduler } = this.parts;
     const at = Date.now();
     const state = fields.state ?? before.state;
@@ -171,7 +164,12 @@ export class Recorder {
     else if (before.visitOrder === null && state !== 'queued' && state !== 'redirected')
       this.parts.frontier.visited(page, []);
     scheduler.visited(page.id, interval === null ? undefined : { at, interval, changed: outcome !== 'same' });
-    return { ...this.#eventFor(page.id, outcome, via, at), ...(isNews && { change }), ...(diff && { diff }) };
+    return {
+      ...this.#eventFor(page.id, outcome, via, at),
+      ...(isNews && { change }),
+      ...(diff && { diff }),
+      ...(ignored && { ignored }),
+    };
   }
 
   #eventFor(id: PageId, outcome: Outcome, via: Via, at: number): VisitEvent {

@@ -5,6 +5,7 @@ import { MINUTE, SECOND } from '../model/duration.js';
 import type { CrawlEvent, Summary, VisitEvent } from '../model/events.js';
 import { isoTime, type Outcome, type PageId } from '../model/page.js';
 import type { PageStub } from '../store/pages.js';
+import { SettingsFile } from '../store/settings-file.js';
 import type { Store } from '../store/store.js';
 import { BrowserVisitor } from '../visit/browser-visitor.js';
 import { HttpClient } from '../visit/http.js';
@@ -14,6 +15,7 @@ import { Duplicates } from './duplicates.js';
 import { Errands } from './errands.js';
 import { HostHealth } from './host-health.js';
 import { Intake } from './intake.js';
+import { Judge } from './judge.js';
 import { Manners } from './manners.js';
 import type { RunOptions } from './options.js';
 import { type AnyStrategy, createFrontier, lookupIn } from './ordering.js';
@@ -21,6 +23,7 @@ import { PageJob } from './page-job.js';
 import { PageLoader } from './page-loader.js';
 import type { Prepared } from './prepare.js';
 import { Recorder } from './recorder.js';
+import { RuleBook } from './rule-book.js';
 import { Scheduler } from './scheduler.js';
 import { scopeOf } from './seeds.js';
 import { SourceFinder } from './source-finder.js';
@@ -73,7 +76,9 @@ export class Run {
     const intake = new Intake(store, scope, frontier, depths);
     const duplicates = new Duplicates(store, intake, frontier);
     const scheduler = new Scheduler(store, scope, settings);
-    const versioner = new Versioner(store.versions, settings);
+    const ruleBook = new RuleBook(settings.rules, new SettingsFile(prepared.folder), notice);
+    const judge = new Judge(store);
+    const versioner = new Versioner(store, judge, settings);
     const recorder = new Recorder({ store, settings, frontier, finder, intake, duplicates, scheduler, versioner });
     const { fetch } = this.#http;
     const manners = new Manners(fetch, workbench, (host, origin, robots) =>
@@ -99,10 +104,10 @@ export class Run {
       fail,
     });
     const visitor = new BrowserVisitor(prepared.browser, options.onPage);
-    const loader = new PageLoader({ store, settings, scope, workbench, manners, health, visitor, signal });
+    const loader = new PageLoader({ store, settings, ruleBook, scope, workbench, manners, health, visitor, signal });
     this.#job = new PageJob({
       store,
-      versioner,
+      judge,
       manners,
       health,
       duplicates,

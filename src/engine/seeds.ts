@@ -31,14 +31,14 @@ function widenByRange(scope: Scope, range: string): void {
   }
 }
 
-/** Picks each seed's scheme where none was typed: the one already stored, else https if the host answers to it, else http. */
+/** Picks each seed's scheme where none was typed: the one that has answered before, else https if the host answers to it, else http. */
 export async function chooseSchemes(
   typed: readonly (readonly [Address, ...Address[]])[],
-  store: Store,
+  hasAnswered: (url: string) => boolean,
   fetch: Fetch,
 ): Promise<Address[]> {
   const stored = typed.map((choices) =>
-    choices.length === 1 ? choices[0] : choices.find(({ url }) => hasAnswered(store, url)),
+    choices.length === 1 ? choices[0] : choices.find(({ url }) => hasAnswered(url)),
   );
   const origins = new Set(typed.filter((_, index) => !stored[index]).map(([secure]) => new URL(secure.url).origin));
   const secureOrigins = new Set<string>();
@@ -57,7 +57,9 @@ export async function chooseSchemes(
   );
 }
 
-function hasAnswered(store: Store, url: string): boolean {
-  const page = store.pages.find(url);
-  return page !== undefined && store.pages.get(page.id).checkedAt !== null;
+export function hasAnsweredIn(store: Store): (url: string) => boolean {
+  return (url) => {
+    const page = store.pages.find(url);
+    return page !== undefined && store.pages.get(page.id).checkedAt !== null;
+  };
 }

@@ -8,8 +8,9 @@ import { type ExampleParts, readExamples } from './examples.js';
 import type { Intake } from './intake.js';
 import type { AnyStrategy } from './ordering.js';
 import type { Prepared } from './prepare.js';
+import { applyRetention } from './retention.js';
 import type { Scheduler } from './scheduler.js';
-import { chooseSchemes, noteRange } from './seeds.js';
+import { chooseSchemes, hasAnsweredIn, noteRange } from './seeds.js';
 import type { SourceIntake } from './source-intake.js';
 
 export interface StartParts extends Omit<ExampleParts, 'store' | 'settings'> {
@@ -26,7 +27,7 @@ export async function start(prepared: Prepared, parts: StartParts): Promise<Page
   const { store, settings, seeds: typed, ownStrategy } = prepared;
   const { scope, intake, frontier } = parts;
   const choices = typed.map((seed) => seed.choices);
-  const addresses = await chooseSchemes(choices, store, parts.fetch);
+  const addresses = await chooseSchemes(choices, hasAnsweredIn(store), parts.fetch);
   await learnExamples(prepared, parts);
   // A run that was stopped may have left depths too great, and a new limit must see the true ones.
   parts.depths.settle();
@@ -37,6 +38,7 @@ export async function start(prepared: Prepared, parts: StartParts): Promise<Page
       return intake.addSeed(address);
     });
     applyChangedSettings(store, intake, settings, ownStrategy !== undefined);
+    applyRetention(store, settings);
     return pages;
   });
   parts.scheduler.replanIfNeeded();

@@ -1,4 +1,4 @@
-import type { Diff } from '../model/block.js';
+import type { Diff, Ignored } from '../model/change.js';
 import type { ChangeKind, Outcome } from '../model/page.js';
 import type { PageFields, PageRow } from '../store/pages.js';
 import type { Reading } from './reading.js';
@@ -9,6 +9,7 @@ export interface Verdict {
   readonly fields: Partial<PageFields>;
   readonly change?: ChangeKind | undefined;
   readonly diff?: Diff | undefined;
+  readonly ignored?: Ignored | undefined;
 }
 
 /** Clears what explained a page's earlier state. */

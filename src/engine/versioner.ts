@@ -1,66 +1,97 @@
-import { diffBlocks } from '../content/diff.js';
-import { extract, extractorKey } from '../content/extract.js';
-import type { Rules } from '../content/regions.js';
+import { diffContents } from '../content/compare/diff.js';
+import { extractorKey } from '../content/extract.js';
+import { pageHash } from '../content/tree.js';
+import type { Noise } from '../model/change.js';
+import { hashOf } from '../model/hash.js';
+import type { PageId } from '../model/page.js';
 import type { PageRow } from '../store/pages.js';
-import type { Version, Versions } from '../store/versions.js';
+import type { Store } from '../store/store.js';
 import { Duplicates } from './duplicates.js';
+import type { Baseline, Judge, Judgement } from './judge.js';
 import type { ContentReading } from './reading.js';
+import { applyRetention, type Retention } from './retention.js';
 import { CLEAN, type Verdict } from './verdict.js';
 
-/** A page's latest version as today's rules read it. */
-export interface Baseline extends Version {
-  /** It was stored under other rules. */
-  readonly isReextracted: boolean;
-}
-
 const OK = { ...CLEAN, state: 'ok' } as const;
+const NO_NOISE: Noise = { unsteady: [] };
 
-/** Keeps a page's versions, and sees to it that old and new are always read under the same rules. */
+/** Keeps a page's versions. Unchanged content adds no copy. */
 export class Versioner {
   constructor(
-    private readonly versions: Versions,
-    private readonly rules: Rules,
+    private readonly store: Store,
+    private readonly judge: Judge,
+    private readonly retention: Retention,
   ) {}
 
-  baselineOf(page: PageRow): Baseline | undefined {
-    const version = this.versions.get(page.id, page.version);
-    const extractor = extractorKey(this.rules);
-    if (!version || version.extractor === extractor) return version && { ...version, isReextracted: false };
-    return {
-      ...version,
-      extractor,
-      content: extract(this.versions.latestSnapshot(page.id), this.rules),
-      isReextracted: true,
-    };
+  /**
+   * A page has content for the first time, or again. It may show a margin of other pages to be template.
+   * Their stored content loses it only where `isUnseen`, so that no page changes without a version.
+   */
+  entered(
+    page: PageRow,
+    reading: ContentReading,
+    fingerprint: string | null,
+    isUnseen: (other: PageRow) => boolean,
+  ): Verdict {
+    for (const other of this.#noteMargins(page, reading).map((id) => this.store.pages.get(id))) {
+      const version = isUnseen(other) && this.store.versions.get(other.id, other.version);
+      if (version) this.store.versions.put(other.id, { ...version, content: this.judge.trim(other, version.content) });
+    }
+    if (page.version === 0)
+      return { outcome: 'new', change: 'added', fields: this.#add(page, reading, undefined, NO_NOISE, fingerprint) };
+
+    const baseline = this.judge.baselineOf(page, reading.rules);
+    const diff = diffContents(
+      this.judge.trim(page, baseline.content),
+      this.judge.trim(page, reading.content, baseline.content),
+    );
+    const judgement = { kind: 'judgement', baseline, noise: NO_NOISE, ...(diff.size > 0 && { diff }) } as const;
+    return { ...this.revisited(page, reading, judgement), outcome: 'new', change: 'restored' };
   }
 
-  /** Unchanged content adds no copy. */
-  keep(page: PageRow, { content, snapshot }: ContentReading, baseline: Baseline): Verdict {
-    this.versions.setHarmlessFaults(page.id, snapshot);
-    const fields = { ...OK, title: content.title };
-    if (!baseline.isReextracted) return { outcome: 'same', fields };
-    this.versions.reextract(page.id, baseline);
-    return { outcome: 'same', fields: { ...fields, fingerprint: Duplicates.fingerprint(page.url, baseline.content) } };
+  revisited(page: PageRow, reading: ContentReading, judgement: Judgement): Verdict {
+    const { baseline, diff, ignored, noise } = judgement;
+    this.#noteMargins(page, reading);
+    const verdict: Verdict = diff
+      ? { outcome: 'changed', change: 'changed', diff, fields: this.#add(page, reading, baseline, noise) }
+      : { outcome: 'same', ignored, fields: this.#keep(page, reading, judgement) };
+    applyRetention(this.store, this.retention, page.id);
+    return verdict;
   }
 
-  /** A caller that already has the content's fingerprint passes it on. */
-  add(
+  #keep(
     page: PageRow,
     { content, snapshot }: ContentReading,
+    { baseline, isExact, noise }: Judgement,
+  ): Verdict['fields'] {
+    const { snapshots, versions } = this.store;
+    snapshots.setHarmlessFaults(page.id, snapshot);
+    snapshots.setNoise(page.id, noise);
+    // A rule that takes in more of the page must not find there what changed before the rule was made.
+    if (isExact) snapshots.replace(page.id, snapshot, pageHash(snapshot.body));
+    const fields = { ...OK, title: content.title };
+    if (!baseline.isReextracted) return fields;
+    versions.put(page.id, baseline);
+    return { ...fields, fingerprint: Duplicates.fingerprint(page.url, baseline.content) };
+  }
+
+  #add(
+    page: PageRow,
+    { content: whole, snapshot, rules }: ContentReading,
     baseline: Baseline | undefined,
-    fingerprint: string | null = Duplicates.fingerprint(page.url, content),
-  ): Verdict {
+    noise: Noise,
+    fingerprint: string | null = Duplicates.fingerprint(page.url, whole),
+  ): Verdict['fields'] {
     const version = page.version + 1;
-    this.versions.add(
-      page.id,
-      { number: version, seenAt: Date.now(), extractor: extractorKey(this.rules), content },
-      snapshot,
-    );
-    return {
-      outcome: 'changed',
-      change: 'changed',
-      diff: baseline && diffBlocks(baseline.content.blocks, content.blocks),
-      fields: { ...OK, title: content.title, version, fingerprint },
-    };
+    const content = this.judge.trim(page, whole, baseline?.content);
+    this.store.versions.put(page.id, { number: version, seenAt: Date.now(), extractor: extractorKey(rules), content });
+    this.store.snapshots.set(page.id, snapshot, pageHash(snapshot.body), noise);
+    return { ...OK, title: content.title, version, fingerprint };
+  }
+
+  #noteMargins(page: PageRow, { content: { title, blocks, margins = [] } }: ContentReading): PageId[] {
+    const headline = blocks.find(({ kind, margin }) => kind === 'heading' && !margin)?.text ?? title;
+    const hashes = margins.map(({ hash }) => hash);
+    return this.store.margins.set(page.id, page.hostId, hashOf(headline), hashes);
   }
 }

@@ -7,12 +7,40 @@ export interface Block {
   readonly targets?: readonly string[];
   /** Follows the block before it without a blank line, as the rows of one table do. */
   readonly tight?: true;
+  /** The place of the margin that it stands in. */
+  readonly margin?: string;
 }
+
+/** A region around the page's own text. It is content unless the site repeats it on other pages. */
+export interface Margin {
+  /** Where it stands, in terms that outlast new class names. */
+  readonly place: string;
+  /** Of its text. */
+  readonly hash: string;
+  /** It belongs to the site's template, and its blocks are left out. */
+  readonly isTemplate?: true;
+}
+
+/** Blocks `[cuts[0], cuts[1])`, `[cuts[1], cuts[2])` and so on are cards, whose order says nothing. */
+export type Deck = readonly number[];
 
 /** A page's content region. */
 export interface Content {
   readonly title: string;
   readonly blocks: readonly Block[];
+  /** A deck within a card comes before that card's own deck. */
+  readonly decks?: readonly Deck[];
+  readonly margins?: readonly Margin[];
+}
+
+export function keepBlocks(content: Content, isKept: (block: Block, index: number) => boolean): Content {
+  const blocks: Block[] = [];
+  const keptBefore = content.blocks.map((block, index) =>
+    isKept(block, index) ? blocks.push(block) - 1 : blocks.length,
+  );
+  if (blocks.length === content.blocks.length) return content;
+  const decks = content.decks?.map((cuts) => cuts.map((cut) => keptBefore[cut] ?? blocks.length));
+  return { ...content, blocks, decks };
 }
 
 export function markdownOf(blocks: readonly Block[]): string {
@@ -24,22 +52,4 @@ export function textOf(blocks: readonly Block[]): string {
     .map((block) => block.text)
     .filter((text) => text !== '')
     .join('\n');
-}
-
-export interface Span {
-  readonly kind: 'kept' | 'added' | 'removed';
-  readonly text: string;
-}
-
-/** A run of blocks that differs between two versions, word by word. */
-export interface Hunk {
-  /** The nearest heading above it. */
-  readonly section: string | null;
-  readonly spans: readonly Span[];
-}
-
-export interface Diff {
-  readonly hunks: readonly Hunk[];
-  readonly wordsAdded: number;
-  readonly wordsRemoved: number;
 }

@@ -1,4 +1,4 @@
-import type { Diff } from './block.js';
+import type { Diff, Ignored } from './change.js';
 import type { ChangeKind, Outcome, PageState, SkipReason, Via } from './page.js';
 
 /** A visit has ended, and what it saw is stored. There is one for each page, whatever its retries. */
@@ -18,6 +18,8 @@ export interface VisitEvent {
   readonly change?: ChangeKind;
   /** For a page whose content `changed`. */
   readonly diff?: Diff;
+  /** For a page that is the `same`, though it did not read exactly so. */
+  readonly ignored?: Ignored;
 }
 
 export interface ProgressEvent {

@@ -6,6 +6,8 @@ export const LIMITS = {
   charactersPerPage: 20_000_000,
   /** Deeper elements are merged into their ancestor, so code that walks a snapshot may recurse. */
   nesting: 200,
+  /** Just past what Chromium's parser allows, so that only a script's work is ever flattened. */
+  drawnNesting: 520,
   redirects: 10,
   robotsBytes: 512 * 1024,
   /** These two are the sitemap protocol's, and hold for feeds too. */
@@ -25,6 +27,10 @@ export const LIMITS = {
   recordedLineCharacters: 16_000_000,
   hashedFileBytes: 16 * 1024 * 1024,
   inputFileBytes: 64 * 1024 * 1024,
+  screenshotHeight: 16_000,
   concurrency: 64,
+  rules: 1_000,
+  /** For one ignored text pattern on one page. */
+  patternMilliseconds: 2_000,
   visitsKeptPerPage: 100,
 } as const;

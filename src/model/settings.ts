@@ -13,10 +13,11 @@ import {
 import { DAY, parseBudget, parseDuration } from './duration.js';
 import { FreshetError } from './errors.js';
 import { LIMITS } from './limits.js';
+import { type Overrides, type Rule, textPattern } from './rules.js';
 import { readTypedUrl } from './url.js';
 
 /** A crawl's settings as people write them. The storage keeps them; `null` puts one back to its default. */
-export interface SettingsInput {
+export interface SettingsInput extends Overrides {
   /** Which page goes next. */
   strategy?: StrategyName | null;
   /** Visits between two PageRank runs. */
@@ -46,10 +47,12 @@ export interface SettingsInput {
   concurrency?: number | null;
   /** The deadline of one page load, such as `30s`. */
   timeout?: string | null;
-  /** CSS selectors for the content region. */
-  content?: string | readonly string[] | null;
-  /** CSS selectors for what is never content. */
-  ignore?: string | readonly string[] | null;
+  /** Overrides for the pages that match a pattern. */
+  rules?: readonly Rule[] | null;
+  /** The most versions kept of one page. */
+  keepVersions?: number | null;
+  /** How long replaced versions and changes are kept, such as `90d`. */
+  keepFor?: string | null;
   /** The path of a Chromium executable. */
   browser?: string | null;
 }
@@ -75,8 +78,10 @@ export interface Settings {
   readonly delay: number;
   readonly concurrency: number;
   readonly timeout: number;
-  readonly content: readonly string[];
-  readonly ignore: readonly string[];
+  /** The overrides for every page come first. */
+  readonly rules: readonly Rule[];
+  readonly keepVersions: number | undefined;
+  readonly keepFor: number | undefined;
   readonly browser: string | undefined;
 }
 
@@ -101,12 +106,14 @@ function duration(example: string, least: number, most: number): z.ZodType {
   });
 }
 
-function isTypedUrl(value: string): boolean {
-  try {
-    return readTypedUrl(value).length > 0;
-  } catch {
-    return false;
-  }
+function isReadBy(read: (value: string) => unknown): (value: string) => boolean {
+  return (value) => {
+    try {
+      return Boolean(read(value));
+    } catch {
+      return false;
+    }
+  };
 }
 
 function list(what: string, isValid = (value: string): boolean => value.trim() !== ''): z.ZodType {
@@ -115,6 +122,27 @@ function list(what: string, isValid = (value: string): boolean => value.trim() !
 }
 
 const FRACTION = 'a number from 0 to 1, such as 0.3';
+const LEAST_CHANGE = 'a number of words, such as 5, or a part of the content, such as 2%';
+
+const OVERRIDE_SCHEMAS: Record<keyof Overrides, z.ZodType> = {
+  content: list('a CSS selector'),
+  ignore: list('a CSS selector'),
+  ignoreText: list(
+    'some words with * for any others, or a valid /regular expression/',
+    isReadBy((value) => /[^\s*]/.test(value) && textPattern(value)),
+  ),
+  minChange: z.custom(
+    (value) => (typeof value === 'string' ? /^(100|\d?\d(\.\d+)?)%$/.test(value) : count(0).safeParse(value).success),
+    { error: LEAST_CHANGE },
+  ),
+};
+
+const RULE_SCHEMAS: Record<keyof Rule, z.ZodType> = {
+  match: text('a URL pattern', (value) => value.trim() !== ''),
+  ...OVERRIDE_SCHEMAS,
+};
+
+const RULES = `a list of ${LIMITS.rules.toLocaleString('en')} rules at most, each with a "match" pattern`;
 
 const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
   strategy: oneOf(STRATEGY_NAMES),
@@ -123,7 +151,7 @@ const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
     `one or more words, of ${LIMITS.topicWordsLength.toLocaleString('en')} characters at most`,
     (value) => /[\p{L}\p{N}]/u.test(value) && value.length <= LIMITS.topicWordsLength,
   ),
-  topicExample: list('the URL of a page', isTypedUrl),
+  topicExample: list('the URL of a page', isReadBy(readTypedUrl)),
   minRelevance: z.number({ error: FRACTION }).min(0, { error: FRACTION }).max(1, { error: FRACTION }),
   sitemaps: oneOf(SITEMAP_MODES),
   policy: oneOf(POLICY_NAMES),
@@ -137,8 +165,12 @@ const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
   delay: duration('250ms', 0, DAY),
   concurrency: count(1, LIMITS.concurrency),
   timeout: duration('30s', 1, DAY),
-  content: list('a CSS selector'),
-  ignore: list('a CSS selector'),
+  ...OVERRIDE_SCHEMAS,
+  rules: z
+    .array(z.looseObject({ match: z.string({ error: RULES }) }, { error: RULES }), { error: RULES })
+    .max(LIMITS.rules, { error: RULES }),
+  keepVersions: count(1),
+  keepFor: duration('90d', 1, Infinity),
   browser: text('the path of a browser', (value) => value !== ''),
 };
 
@@ -146,13 +178,24 @@ const asOption = (name: string): string => `The option "${name}"`;
 
 /** Checks settings from outside. `label` says how a message names a setting: as an option, a flag, or a key in a file. */
 export function checkSettings(input: object, label: (name: string) => string = asOption): SettingsInput {
+  const settings: SettingsInput = checkFields(input, SCHEMAS, label);
+  for (const [index, rule] of (settings.rules ?? []).entries())
+    checkRule(rule, (name) => `${label('rules')}, rule ${index + 1}: "${name}"`);
+  return settings;
+}
+
+export function checkRule(input: object, label: (name: string) => string): Rule {
+  return checkFields(input, RULE_SCHEMAS, label) as Rule;
+}
+
+function checkFields(input: object, schemas: Record<string, z.ZodType>, label: (name: string) => string): object {
   const given = Object.entries(input).filter(([, value]) => value !== undefined);
   for (const [name, value] of given) {
-    if (!Object.hasOwn(SCHEMAS, name)) {
-      const known = Object.keys(SCHEMAS).join(', ');
+    if (!Object.hasOwn(schemas, name)) {
+      const known = Object.keys(schemas).join(', ');
       throw new FreshetError('usage', `${label(name)} is not a setting; the settings are ${known}.`);
     }
-    const issue = SCHEMAS[name as keyof SettingsInput].nullable().safeParse(value).error?.issues[0];
+    const issue = schemas[name]?.nullable().safeParse(value).error?.issues[0];
     if (issue)
       throw new FreshetError(
         'usage',
@@ -188,9 +231,9 @@ export function mergeSettings(stored: SettingsInput, given: SettingsInput): Sett
 export function resolveSettings(input: SettingsInput, cores: number): Settings {
   const milliseconds = (name: 'every' | 'delay' | 'timeout'): number =>
     parseDuration(input[name] ?? DEFAULTS[name]) ?? 0;
-  const listed = (name: 'include' | 'exclude' | 'content' | 'ignore' | 'topicExample'): string[] =>
-    [input[name] ?? []].flat();
+  const listed = (name: 'include' | 'exclude' | 'topicExample'): string[] => [input[name] ?? []].flat();
   const strategy = input.strategy ?? (hasTopic(input) ? 'topic' : DEFAULTS.strategy);
+  const { content, ignore, ignoreText, minChange } = input;
   const isBounded = typeof input.maxDepth === 'number' || input.scope === 'page';
   return {
     strategy,
@@ -210,8 +253,9 @@ export function resolveSettings(input: SettingsInput, cores: number): Settings {
     delay: milliseconds('delay'),
     concurrency: input.concurrency ?? Math.min(2 * cores, 12),
     timeout: milliseconds('timeout'),
-    content: listed('content'),
-    ignore: listed('ignore'),
+    rules: [{ match: '*', content, ignore, ignoreText, minChange }, ...(input.rules ?? [])],
+    keepVersions: input.keepVersions ?? undefined,
+    keepFor: input.keepFor ? parseDuration(input.keepFor) : undefined,
     browser: input.browser ?? undefined,
   };
 }

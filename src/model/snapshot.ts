@@ -18,6 +18,10 @@ export interface SnapshotElement {
   readonly hidden?: true;
   /** Fixed to the viewport. */
   readonly fixed?: true;
+  /** The size of its own text in pixels, where that is not the body's. */
+  readonly fontSize?: number;
+  /** It is no `<pre>`, but is drawn as one. */
+  readonly preformatted?: true;
 }
 
 export interface Link {

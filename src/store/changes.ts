@@ -1,4 +1,4 @@
-import type { Diff } from '../model/block.js';
+import type { Diff } from '../model/change.js';
 import type { ChangeKind, PageId } from '../model/page.js';
 import type { Database } from './database.js';
 import { pack, unpack } from './packing.js';
@@ -34,6 +34,12 @@ export class Changes {
       version,
       diff && pack(diff),
     );
+  }
+
+  /** Of one page, or of all. */
+  dropBefore(time: number, page?: PageId): void {
+    if (page === undefined) this.db.run('DELETE FROM changes WHERE at < ?', time);
+    else this.db.run('DELETE FROM changes WHERE page_id = ? AND at < ?', page, time);
   }
 
   /** Oldest first. */

@@ -12,11 +12,14 @@ export interface HostRow {
 export class Hosts {
   constructor(private readonly db: Database) {}
 
+  find(host: string): HostId | undefined {
+    return this.db.get<{ id: HostId }>('SELECT id FROM hosts WHERE host = ?', host)?.id;
+  }
+
   /** Adds the host if it is new. */
   idFor(url: string): HostId {
     const host = hostOf(url);
-    const known = this.db.get<{ id: HostId }>('SELECT id FROM hosts WHERE host = ?', host);
-    return known?.id ?? this.db.run('INSERT INTO hosts (host, site) VALUES (?, ?)', host, siteOf(url));
+    return this.find(host) ?? this.db.run('INSERT INTO hosts (host, site) VALUES (?, ?)', host, siteOf(url));
   }
 
   get(id: HostId): HostRow {

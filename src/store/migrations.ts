@@ -91,12 +91,29 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (page_id, number)
   );
 
-  -- What the latest version was extracted from, to be read again under other rules.
+  -- The latest snapshot that read as the latest version, to be read again under other rules.
   CREATE TABLE snapshots (
     page_id INTEGER PRIMARY KEY REFERENCES pages,
     harmless_faults TEXT NOT NULL DEFAULT '[]', -- a JSON list of endpoints that failed while the page read as this version
+    noise TEXT NOT NULL, -- JSON
+    page_hash TEXT NOT NULL, -- of all its text and targets
     snapshot BLOB NOT NULL
   );
+
+  -- The margins of each page. One that stands under several headlines moves to repeated_margins.
+  CREATE TABLE margins (
+    page_id INTEGER NOT NULL REFERENCES pages,
+    hash TEXT NOT NULL,
+    host_id INTEGER NOT NULL REFERENCES hosts,
+    headline TEXT NOT NULL, -- its hash
+    PRIMARY KEY (page_id, hash)
+  ) WITHOUT ROWID;
+  CREATE INDEX margins_by_hash ON margins (host_id, hash, headline);
+  CREATE TABLE repeated_margins (
+    host_id INTEGER NOT NULL REFERENCES hosts,
+    hash TEXT NOT NULL,
+    PRIMARY KEY (host_id, hash)
+  ) WITHOUT ROWID;
 
   CREATE TABLE visits (
     id INTEGER PRIMARY KEY,

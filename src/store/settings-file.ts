@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LowSync } from 'lowdb';
 import { DataFileSync } from 'lowdb/node';
@@ -18,6 +19,12 @@ export class SettingsFile {
   read(): SettingsInput {
     this.#file.read();
     return this.#file.data;
+  }
+
+  /** Differs once the file has been written again. */
+  stamp(): string {
+    const stats = statSync(this.#path, { throwIfNoEntry: false });
+    return `${stats?.mtimeMs} ${stats?.size}`;
   }
 
   write(settings: SettingsInput): void {

@@ -6,9 +6,11 @@ import { Database } from './database.js';
 import { Excerpts } from './excerpts.js';
 import { Hosts } from './hosts.js';
 import { Links } from './links.js';
+import { Margins } from './margins.js';
 import { MIGRATIONS } from './migrations.js';
 import { Pages } from './pages.js';
 import { Parameters } from './parameters.js';
+import { Snapshots } from './snapshots.js';
 import { Sources } from './sources.js';
 import { explainStorageError } from './storage-error.js';
 import { Sweeps } from './sweeps.js';
@@ -28,6 +30,8 @@ export class Store {
   readonly sweeps: Sweeps;
   readonly excerpts: Excerpts;
   readonly versions: Versions;
+  readonly snapshots: Snapshots;
+  readonly margins: Margins;
   readonly visits: Visits;
   readonly changes: Changes;
   readonly parameters: Parameters;
@@ -44,6 +48,8 @@ export class Store {
     this.sweeps = new Sweeps(db);
     this.excerpts = new Excerpts(db);
     this.versions = new Versions(db);
+    this.snapshots = new Snapshots(db);
+    this.margins = new Margins(db);
     this.visits = new Visits(db);
     this.changes = new Changes(db);
     this.parameters = new Parameters(db);
@@ -59,7 +65,7 @@ export class Store {
     let unlock: (() => void) | undefined;
     let db: Database | undefined;
     try {
-      makeFolder(resolve(folder));
+      makeFolder(folder);
       unlock = lockForWriting(folder);
       db = new Database(join(folder, DATABASE_FILE), { readOnly: false });
       db.migrate();
@@ -122,7 +128,8 @@ export function noCrawlIn(folder: string): FreshetError {
 }
 
 /** Node's recursive mkdir never returns where a parent exists but takes no children, as /proc does. */
-function makeFolder(folder: string): void {
+export function makeFolder(path: string): void {
+  const folder = resolve(path);
   if (!existsSync(dirname(folder))) makeFolder(dirname(folder));
   try {
     mkdirSync(folder);

@@ -1,6 +1,5 @@
 import type { Content } from '../model/block.js';
 import type { PageId } from '../model/page.js';
-import type { Snapshot } from '../model/snapshot.js';
 import type { Database } from './database.js';
 import { pack, unpack } from './packing.js';
 
@@ -30,52 +29,31 @@ export class Versions {
     return row && unpack(row.content);
   }
 
-  add(page: PageId, { number, seenAt, extractor, content }: Version, snapshot: Snapshot): void {
+  /** Takes the place of a version with the same number, which is how one is read again under other rules. */
+  put(page: PageId, { number, seenAt, extractor, content }: Version): void {
     this.db.run(
-      'INSERT INTO versions (page_id, number, seen_at, extractor, content) VALUES (?, ?, ?, ?, ?)',
+      'INSERT OR REPLACE INTO versions (page_id, number, seen_at, extractor, content) VALUES (?, ?, ?, ?, ?)',
       page,
       number,
       seenAt,
       extractor,
       pack(content),
     );
-    // The links have a table of their own, and extraction does not read them.
-    this.db.run(
-      'INSERT OR REPLACE INTO snapshots (page_id, snapshot) VALUES (?, ?)',
-      page,
-      pack({ ...snapshot, links: [] }),
-    );
-    this.setHarmlessFaults(page, snapshot);
   }
 
-  /** Puts the same version, read under other rules, in its place. */
-  reextract(page: PageId, { number, extractor, content }: Version): void {
-    this.db.run(
-      'UPDATE versions SET extractor = ?, content = ? WHERE page_id = ? AND number = ?',
-      extractor,
-      pack(content),
-      page,
-      number,
-    );
+  /** Keeps so many versions of one page, or of each. */
+  keepLatest(count: number, page?: PageId): void {
+    this.#dropWhere('later.number >= versions.number + ?', count, page);
   }
 
-  harmlessFaults(page: PageId): string[] {
-    return JSON.parse(this.db.value('SELECT harmless_faults FROM snapshots WHERE page_id = ?', page)) as string[];
+  dropReplacedBefore(time: number, page?: PageId): void {
+    this.#dropWhere('later.number > versions.number AND later.seen_at < ?', time, page);
   }
 
-  /** Notes the inputs that failed in a snapshot that reads as the latest version. */
-  setHarmlessFaults(page: PageId, { failedInputs }: Snapshot): void {
-    if (failedInputs.length === 0) return;
-    const endpoints = JSON.stringify(failedInputs.map(({ endpoint }) => endpoint).sort());
-    this.db.run(
-      'UPDATE snapshots SET harmless_faults = ?1 WHERE page_id = ?2 AND harmless_faults != ?1',
-      endpoints,
-      page,
-    );
-  }
-
-  /** Takes a page that has a version. */
-  latestSnapshot(page: PageId): Snapshot {
-    return unpack(this.db.value('SELECT snapshot FROM snapshots WHERE page_id = ?', page));
+  #dropWhere(condition: string, value: number, page: PageId | undefined): void {
+    const sql = `DELETE FROM versions WHERE EXISTS
+      (SELECT 1 FROM versions AS later WHERE later.page_id = versions.page_id AND ${condition})`;
+    if (page === undefined) this.db.run(sql, value);
+    else this.db.run(`${sql} AND page_id = ?`, value, page);
   }
 }

@@ -16,7 +16,7 @@ export function diffCommand(
 
 function diffText(diff: DiffRecord): string {
   const { url, from, to, hunks } = diff;
-  const label = ({ version, at }: DiffRecord['from']): string => `version ${version} (${localTime(at)})`;
+  const label = ({ version, at }: DiffRecord['from']): string => `version ${version}${at ? ` (${localTime(at)})` : ''}`;
   if (from.version === to.version) return `${url} has nothing to compare with ${label(to)}.`;
   const body = hunks.flatMap((hunk) => [
     '',

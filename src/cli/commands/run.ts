@@ -1,11 +1,11 @@
 import { crawl, refresh, watch } from '../../engine/commands.js';
 import type { Summary } from '../../model/events.js';
-import { checkSettings, overlaySettings } from '../../model/settings.js';
-import { type CommonFlags, flagOf } from '../flags.js';
-import { readConfigFile, readSeedsFile } from '../input-files.js';
+import type { CommonFlags } from '../flags.js';
+import { readSeedsFile } from '../input-files.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
 import { print } from '../output.js';
 import { Reporter } from '../reporter.js';
+import { settingsFrom } from '../settings.js';
 import { summaryText } from '../text/summary-text.js';
 
 /** Any other flag is a setting. */
@@ -19,13 +19,7 @@ interface RunFlags extends CommonFlags {
 
 export async function runCommand(command: Summary['command'], urls: readonly string[], flags: RunFlags): Promise<void> {
   const { storage, json = false, seeds: seedsFile, config, all, headed, slowMo, ...typed } = flags;
-  const withDefaultsRestored = Object.entries(typed).map(([name, value]) => [
-    name,
-    String(value) === 'none' ? null : value,
-  ]);
-  const fromFlags = checkSettings(Object.fromEntries(withDefaultsRestored), flagOf);
-  const fromFile = config === undefined ? {} : await readConfigFile(config);
-  const settings = overlaySettings(fromFile, fromFlags);
+  const settings = await settingsFrom(typed, config);
   const seeds = [...urls, ...(seedsFile === undefined ? [] : readSeedsFile(seedsFile))];
 
   const reporter = new Reporter(json);

@@ -1,4 +1,4 @@
-import type { Diff } from '../../model/block.js';
+import type { Diff } from '../../model/change.js';
 import type { ChangeKind } from '../../model/page.js';
 import { oneLine } from '../../model/printable.js';
 import { paint } from '../output.js';
@@ -16,8 +16,9 @@ const COLOURS = { added: 'green', restored: 'green', changed: 'yellow', removed:
 const HUNKS_SHOWN = 3;
 const INDENT = ' '.repeat(9);
 
-export function sizeText({ wordsAdded, wordsRemoved }: Diff): string {
-  return `+${wordsAdded} −${wordsRemoved} words`;
+export function sizeText({ wordsAdded, wordsRemoved, size, share }: Diff): string {
+  const what = wordsAdded + wordsRemoved > 0 ? `+${wordsAdded} −${wordsRemoved} words` : counted(size, 'small edit');
+  return size === 0 ? 'no difference' : `${what}, ${share < 0.01 ? 'under 1' : Math.round(100 * share)}%`;
 }
 
 /** One change in a line, with a glimpse of its first edits below. */
@@ -25,8 +26,9 @@ export function changeText({ kind, url, reason, diff }: ChangeToTell, time = '')
   const note = [time, diff ? sizeText(diff) : oneLine(reason ?? '')].filter(Boolean).join(', ');
   const hunks = diff?.hunks ?? [];
   const glimpses = hunks.slice(0, HUNKS_SHOWN).map((hunk) => {
-    const brief = { ...hunk, spans: hunk.spans.slice(0, 9) };
-    return hunkText(brief, { context: 40, edit: 100 }).replace(/\s*\n\s*/g, ' ');
+    const brief = { ...hunk, spans: hunk.spans.slice(0, 9), targets: hunk.targets.slice(0, 3) };
+    const section = hunk.section ? paint('cyan', `${oneLine(hunk.section).slice(0, 40)}: `) : '';
+    return section + hunkText(brief, { context: 40, edit: 100 }).replace(/\s*\n\s*/g, ' ');
   });
   if (hunks.length > HUNKS_SHOWN)
     glimpses.push(paint('dim', `and ${counted(hunks.length - HUNKS_SHOWN, 'more place')}`));

@@ -1,4 +1,4 @@
-import type { Hunk, Span } from '../../model/block.js';
+import type { Hunk, Span } from '../../model/change.js';
 import { printable } from '../../model/printable.js';
 import { hasColour, paint } from '../output.js';
 
@@ -10,8 +10,19 @@ export interface Clipping {
 }
 
 /** A hunk with `[-removed-]` and `{+added+}` words, as `git diff --word-diff` marks them. */
-export function hunkText({ spans }: Hunk, clipping: Clipping): string {
-  return spans.map((span, index) => spanText(span, clipping, index === 0, index === spans.length - 1)).join('');
+export function hunkText({ spans, targets }: Hunk, clipping: Clipping): string {
+  const marked = (some: readonly Span[]): string =>
+    some.map((span, index) => spanText(span, clipping, index === 0, index === some.length - 1)).join('');
+  const lines = marked(targets.map(ownLinesOf)).split('\n').filter(Boolean);
+  return [marked(spans), ...lines.map((line) => `→ ${line}`)].filter(Boolean).join('\n');
+}
+
+/** Leaves out the targets that are as they were, each of which has a whole line. */
+function ownLinesOf(span: Span, index: number, { length }: readonly Span[]): Span {
+  const lines = span.text.split('\n');
+  if (span.kind !== 'kept') return span;
+  const [first, last] = [index > 0 ? [lines[0]] : [], index < length - 1 ? [lines.at(-1)] : []];
+  return first.length + last.length > lines.length ? span : { ...span, text: [...first, ...last].join('\n') };
 }
 
 function spanText({ kind, text: raw }: Span, { context, edit }: Clipping, isFirst: boolean, isLast: boolean): string {

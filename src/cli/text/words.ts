@@ -31,12 +31,15 @@ export function skipCounts(skipped: Readonly<Partial<Record<SkipReason, number>>
     .join(', ');
 }
 
+export function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 /** A command that can be pasted into a shell as it is. */
 export function commandLine(words: readonly string[], storage: string): string {
-  const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
   const isDefault = resolve(storage) === resolve(DEFAULTS.storage);
   const program = { start: 'npm start --', exec: 'npx freshet' }[process.env.npm_command ?? ''] ?? 'freshet';
-  return [program, ...[...words, ...(isDefault ? [] : ['--storage', storage])].map(quote)].join(' ');
+  return [program, ...[...words, ...(isDefault ? [] : ['--storage', storage])].map(quoted)].join(' ');
 }
 
 /** Rows whose columns line up. */

@@ -10,9 +10,12 @@ export type Captured =
  */
 export function capture(limits: typeof LIMITS, robotName: string): string {
   type Draft = { -readonly [Key in keyof SnapshotElement]: SnapshotElement[Key] } & { children?: SnapshotNode[] };
-  const WITHOUT_TEXT = /^(script|style|noscript|template|link|meta|object)$/;
+  const WITHOUT_TEXT = /^(script|style|template|link|meta|object|title)$/;
+  const runsScripts = matchMedia('(scripting: enabled)').matches;
   const SKIPPED_ATTRIBUTE = /^(style|on.*|srcset|sizes|srcdoc|d|data-v-.*)$/;
+  const FOLD_NAME = /accordion[\w-]*(body|content|panel|text|collapse)|\btab-pane\b|faq[\w-]*answer/i;
   const LONGEST_ATTRIBUTE = 500;
+  const SMALLEST_CARD = 60;
   const links: Link[] = [];
   let elements = 0;
   let characters = 0;
@@ -28,9 +31,10 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
     for (const name of element.getAttributeNames()) {
       if (SKIPPED_ATTRIBUTE.test(name)) continue;
       const written = element.getAttribute(name) ?? '';
-      const isUrl = name === 'href' || name === 'src';
+      const isUrl = name === 'href' || name === 'src' || name === 'data-src';
       const value = isUrl ? absolute(element, name, written) : written.slice(0, LONGEST_ATTRIBUTE);
-      if (isUrl && (value.length > limits.urlLength || value.startsWith('data:'))) continue;
+      const isLocal = value.startsWith('data:') || (value.startsWith('file:') && location.protocol !== 'file:');
+      if (isUrl && (isLocal || value.length > limits.urlLength)) continue;
       attrs ??= {};
       attrs[name] = value;
       characters += value.length;
@@ -53,26 +57,67 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
     return nodes;
   };
 
+  const root = document.body ?? document.documentElement;
+  const bodyFontSize = getComputedStyle(root).fontSize;
+  const hasOwnText = (element: Element): boolean => {
+    for (let node = element.firstChild; node; node = node.nextSibling)
+      if (node.nodeType === Node.TEXT_NODE && /\S/.test((node as Text).data)) return true;
+    return false;
+  };
+
+  /** A tab or a folded answer that a click shows. It is the page's content as much as an open one. */
+  const unfoldable = new Set(
+    [...document.querySelectorAll(':is([role=tab], [aria-expanded=false]):not([aria-haspopup])[aria-controls]')].map(
+      (control) => control.getAttribute('aria-controls'),
+    ),
+  );
+  const isFolded = (element: Element): boolean =>
+    element.getAttribute('role') === 'tabpanel' ||
+    ((unfoldable.has(element.id) || FOLD_NAME.test(element.getAttribute('class') ?? '')) &&
+      element.querySelectorAll('a, input, button').length < 3);
+
+  /** What is about to fade or slide in is not hidden. */
+  const isAtRest = (element: Element, style: CSSStyleDeclaration): boolean =>
+    element.childElementCount === 0 &&
+    style.transitionDuration === '0s' &&
+    style.animationName === 'none' &&
+    style.transform === 'none';
+
+  const place = (element: Element, draft: Draft, style: CSSStyleDeclaration): void => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    // A card or a column may be an inline block, and so may a word.
+    if (style.display.startsWith('inline') && (height < SMALLEST_CARD || element.childElementCount === 0)) {
+      draft.inline = true;
+      return;
+    }
+    draft.box = [Math.round(x + scrollX), Math.round(y + scrollY), Math.round(width), Math.round(height)];
+    const { position } = style;
+    if (position === 'fixed') draft.fixed = true;
+    const isClipped = height <= 1 && style.overflow !== 'visible' && (width <= 1 || isAtRest(element, style));
+    const isOffPage = position === 'absolute' && Math.min(x + scrollX + width, y + scrollY + height) < -500;
+    if (isClipped || isOffPage) draft.hidden = true;
+    else if (style.whiteSpaceCollapse === 'preserve' && /mono|courier/i.test(style.fontFamily))
+      draft.preformatted = true;
+  };
+
   /** Marks how an element is drawn. Returns whether its own text can be seen. */
   const describe = (element: Element, draft: Draft): boolean => {
     const style = getComputedStyle(element);
     const { display } = style;
-    if (display === 'none') draft.hidden = true;
-    else if (display.startsWith('inline') || display === 'contents' || display.startsWith('ruby') || display === 'math')
+    if (display === 'none') {
+      if (!isFolded(element)) draft.hidden = true;
+    } else if (display === 'inline' || display === 'contents' || display.startsWith('ruby') || display === 'math')
       draft.inline = true;
-    else {
-      const { x, y, width, height } = element.getBoundingClientRect();
-      draft.box = [Math.round(x + scrollX), Math.round(y + scrollY), Math.round(width), Math.round(height)];
-      if (style.position === 'fixed') draft.fixed = true;
-      const isClippedAway = width <= 1 && height <= 1 && style.overflow !== 'visible';
-      if (isClippedAway || (x + scrollX + width < -500 && style.position === 'absolute')) draft.hidden = true;
-    }
-    return !draft.hidden && style.visibility === 'visible';
+    else place(element, draft, style);
+    if (draft.hidden || style.visibility !== 'visible') return false;
+    if (!hasOwnText(element)) return true;
+    const { fontSize } = style;
+    if (fontSize !== bodyFontSize) draft.fontSize = Math.round(Number.parseFloat(fontSize));
+    return draft.fontSize !== 0 && !(style.opacity === '0' && isAtRest(element, style));
   };
 
   const copy = (element: Element): Draft => ({ tag: element.localName, attrs: attributesOf(element) });
-  const root = document.body ?? document.documentElement;
-  const body = copy(root);
+  const body = { ...copy(root), fontSize: Math.round(Number.parseFloat(bodyFontSize)) };
   const stack: { node: Node; parent: Draft; depth: number; unseen: boolean; showsText: boolean }[] = [];
   const enter = (element: Element, parent: Draft, depth: number, unseen: boolean, showsText: boolean): void => {
     for (const node of drawnChildren(element).reverse()) stack.push({ node, parent, depth, unseen, showsText });
@@ -91,7 +136,7 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
     } else if (node.nodeType === Node.ELEMENT_NODE) {
       const element = node as Element;
       const draft = copy(element);
-      const isSilent = WITHOUT_TEXT.test(draft.tag);
+      const isSilent = WITHOUT_TEXT.test(draft.tag) || (runsScripts && draft.tag === 'noscript');
       if (unseen || isSilent) draft.hidden = true;
       const showsOwnText = !draft.hidden && describe(element, draft);
       if (draft.tag === 'img' && !showsOwnText) draft.hidden = true;

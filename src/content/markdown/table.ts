@@ -1,6 +1,6 @@
-import type { Block } from '../model/block.js';
-import type { SnapshotElement } from '../model/snapshot.js';
-import { findAll, headingLevel, visibleChildren } from './tree.js';
+import type { Block } from '../../model/block.js';
+import type { SnapshotElement } from '../../model/snapshot.js';
+import { findAll, headingLevel, visibleChildren } from '../tree.js';
 
 const WIDEST_SPAN = 50;
 

@@ -1,4 +1,4 @@
-import { printable } from '../model/printable.js';
+import { printable } from '../../model/printable.js';
 
 export interface Style {
   readonly href?: string;
@@ -31,6 +31,10 @@ const MARKS = [
 export class Line {
   #runs: Run[] = [];
   #endsInSpace = true;
+
+  get isEmpty(): boolean {
+    return this.#runs.length === 0;
+  }
 
   addText(raw: string, style: Style): void {
     const collapsed = printable(raw.replace(INVISIBLE, '').replace(/\s+/g, ' '));

@@ -1,8 +1,8 @@
-import type { Block } from '../model/block.js';
-import { printable } from '../model/printable.js';
-import type { SnapshotElement } from '../model/snapshot.js';
+import type { Block } from '../../model/block.js';
+import { printable } from '../../model/printable.js';
+import type { SnapshotElement } from '../../model/snapshot.js';
+import { isElement, visibleChildren } from '../tree.js';
 import { backticksAround } from './line.js';
-import { isElement, visibleChildren } from './tree.js';
 
 /** A `<pre>` as a fenced block, with its indentation; undefined if it is blank. */
 export function codeBlock(

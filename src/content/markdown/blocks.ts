@@ -1,9 +1,10 @@
-import type { Block } from '../model/block.js';
-import type { SnapshotElement, SnapshotNode } from '../model/snapshot.js';
+import type { Block, Deck } from '../../model/block.js';
+import type { SnapshotElement, SnapshotNode } from '../../model/snapshot.js';
+import { findAll, headingLevel, isElement, visibleText } from '../tree.js';
 import { codeBlock, languageOf } from './code.js';
+import { type Child, decksAmong, isNumbered } from './decks.js';
 import { Line, type Style } from './line.js';
 import { dataRows, rowBlocks } from './table.js';
-import { findAll, headingLevel, isElement, visibleText } from './tree.js';
 
 const STYLES = new Map<string, Style>([
   ...['b', 'strong'].map((tag) => [tag, { strong: true }] as const),
@@ -11,8 +12,8 @@ const STYLES = new Map<string, Style>([
   ...['s', 'del', 'strike'].map((tag) => [tag, { struck: true }] as const),
   ...['code', 'kbd', 'samp', 'tt'].map((tag) => [tag, { code: true }] as const),
 ]);
-const WITHOUT_CONTENT = new Set(['select', 'textarea', 'input', 'video', 'audio', 'canvas']);
-const SAFE_TARGET = /^(https?|mailto|tel|ftp):/i;
+const WITHOUT_CONTENT = new Set(['select', 'textarea', 'video', 'audio', 'canvas']);
+const SAFE_TARGET = /^(https?|mailto|tel|ftp|file):/i;
 
 /** A quote or list item that is open: what its first line begins with, and what its other lines do. */
 interface Container {
@@ -25,18 +26,28 @@ interface List {
   next: number | undefined;
 }
 
+/** What the regions of a page say of its elements. */
+export interface Guide {
+  isKept(element: SnapshotElement): boolean;
+  /** The place of a margin's outermost element. */
+  readonly margins?: ReadonlyMap<SnapshotElement, string>;
+  /** The levels of the headings that only their size marks. */
+  readonly headings?: ReadonlyMap<SnapshotElement, number>;
+}
+
 /** Writes what is kept under some elements as Markdown blocks. */
-export function writeBlocks(roots: readonly SnapshotElement[], isKept: (element: SnapshotElement) => boolean): Block[] {
-  const writer = new BlockWriter(isKept);
+export function writeBlocks(roots: readonly SnapshotElement[], guide: Guide): { blocks: Block[]; decks: Deck[] } {
+  const writer = new BlockWriter(guide);
   for (const root of roots) {
     writer.write(root, {});
     writer.endBlock();
   }
-  return writer.blocks;
+  return { blocks: writer.blocks, decks: writer.decks };
 }
 
 class BlockWriter {
   readonly blocks: Block[] = [];
+  readonly decks: Deck[] = [];
   readonly #line = new Line();
   readonly #containers: Container[] = [];
   readonly #lists: List[] = [];
@@ -44,20 +55,24 @@ class BlockWriter {
   #followsItem = false;
   /** Set inside a highlighter's wrapper around a `<pre>`. */
   #language: string | undefined;
+  #margin: string | undefined;
 
-  constructor(private readonly isKept: (element: SnapshotElement) => boolean) {}
+  constructor(private readonly guide: Guide) {}
 
   write(node: SnapshotNode, style: Style): void {
     if (!isElement(node)) this.#line.addText(node, style);
-    else if (!this.isKept(node) || WITHOUT_CONTENT.has(node.tag)) return;
+    else if (!this.guide.isKept(node) || WITHOUT_CONTENT.has(node.tag)) return;
     else if (node.tag === 'br') this.#line.addBreak();
     else if (node.tag === 'img') this.#writeImage(node, style);
-    else if (this.#headingLevel || (node.inline && !/^(h[1-6]|li|pre|table)$/.test(node.tag)))
-      this.#writeChildren(node, style);
+    else if (node.tag === 'input') this.#writeInput(node, style);
+    else if (!this.#standsAlone(node)) this.#writeChildren(node, style);
     else {
       this.endBlock();
+      const outer = this.#margin;
+      this.#margin ??= this.guide.margins?.get(node);
       this.#writeBlock(node, style);
       this.endBlock();
+      this.#margin = outer;
     }
   }
 
@@ -75,8 +90,12 @@ class BlockWriter {
     }
   }
 
+  #standsAlone({ inline, tag }: SnapshotElement): boolean {
+    return !this.#headingLevel && (!inline || /^(h[1-6]|li|pre|table)$/.test(tag));
+  }
+
   #writeBlock(element: SnapshotElement, style: Style): void {
-    const level = headingLevel(element);
+    const level = headingLevel(element) ?? this.guide.headings?.get(element);
     if (level) {
       this.#headingLevel = level;
       this.#writeChildren(element, style);
@@ -84,9 +103,9 @@ class BlockWriter {
       this.#headingLevel = undefined;
       return;
     }
-    switch (element.tag) {
+    switch (element.preformatted && element.tag !== 'table' ? 'pre' : element.tag) {
       case 'pre':
-        this.#add(codeBlock(element, this.isKept, this.#language));
+        this.#add(codeBlock(element, this.guide.isKept, this.#language));
         break;
       case 'hr':
         this.#add({ kind: 'rule', markdown: '---', text: '' });
@@ -127,9 +146,23 @@ class BlockWriter {
     const own = href && SAFE_TARGET.test(href) && !this.#isAnchorOfHeading(href) ? { href } : STYLES.get(element.tag);
     const style = own ? { ...outer, ...own } : outer;
     // Inside a heading, blocks are set on one line.
-    if (!element.inline) this.#line.addText(' ', outer);
-    for (const child of element.children ?? []) this.write(child, style);
-    if (!element.inline) this.#line.addText(' ', outer);
+    const isSetApart = !element.inline || element.tag === 'button';
+    if (isSetApart) this.#line.addText(' ', outer);
+    const children: Child[] = [];
+    for (const child of element.children ?? []) {
+      if (isElement(child) && this.guide.isKept(child) && this.#standsAlone(child)) this.endBlock();
+      const start = this.#line.isEmpty ? this.blocks.length : Infinity;
+      this.write(child, style);
+      const end = this.blocks.length;
+      if (isElement(child) && start < end && this.#line.isEmpty) children.push({ element: child, start, end });
+    }
+    if (children.length > 1) for (const deck of decksAmong(element, children, this.blocks)) this.decks.push(deck);
+    if (isSetApart) this.#line.addText(' ', outer);
+  }
+
+  /** A button may say "Sold out". What a field holds is no text of the page. */
+  #writeInput({ attrs = {} }: SnapshotElement, style: Style): void {
+    if (attrs.value && /^(submit|button)$/i.test(attrs.type ?? '')) this.#line.addText(` ${attrs.value} `, style);
   }
 
   #isAnchorOfHeading(href: string): boolean {
@@ -138,7 +171,9 @@ class BlockWriter {
 
   #writeImage({ attrs = {} }: SnapshotElement, style: Style): void {
     const isPixel = attrs.width === '1' || attrs.height === '1';
-    if (attrs.src && SAFE_TARGET.test(attrs.src) && !isPixel) this.#line.addImage(attrs.src, attrs.alt ?? '', style);
+    // A lazy image shows a placeholder until it is scrolled to.
+    const source = attrs['data-src'] ?? attrs.src;
+    if (source && SAFE_TARGET.test(source) && !isPixel) this.#line.addImage(source, attrs.alt ?? '', style);
   }
 
   #writeInside(container: Container, element: SnapshotElement, style: Style): void {
@@ -158,7 +193,7 @@ class BlockWriter {
   }
 
   #writeTable(table: SnapshotElement, style: Style): void {
-    const rows = dataRows(table, this.isKept);
+    const rows = dataRows(table, this.guide.isKept);
     if (!rows) {
       this.#writeChildren(table, style);
       return;
@@ -169,11 +204,16 @@ class BlockWriter {
       () => true,
     ))
       this.write(caption, style);
-    for (const row of rowBlocks(rows, (cell) => writeBlocks([cell], this.isKept))) this.#add(row);
+    const written = rowBlocks(rows, (cell) => writeBlocks([cell], { isKept: this.guide.isKept }).blocks);
+    const headers = rows[0]?.every(({ tag }) => tag === 'th') ? 1 : 0;
+    const cuts = written.map((row) => this.#add(row)).slice(headers);
+    if (cuts.length > 1 && !written.some(isNumbered)) this.decks.push([...cuts, this.blocks.length]);
   }
 
-  #add(block: Block | undefined): void {
-    if (!block) return;
+  /** Returns the block's index. */
+  #add(block: Block | undefined): number {
+    const index = this.blocks.length;
+    if (!block) return index;
     const opensItem = this.#lists.length > 0 && this.#containers.some(({ first, rest }) => first && first !== rest);
     const first = this.#containers.map((container) => container.first ?? container.rest).join('');
     const rest = this.#containers.map((container) => container.rest).join('');
@@ -184,7 +224,9 @@ class BlockWriter {
       text: block.text,
       ...(block.targets?.length ? { targets: block.targets } : {}),
       ...(block.tight || (opensItem && this.#followsItem) ? { tight: true } : {}),
+      ...(this.#margin && { margin: this.#margin }),
     });
     this.#followsItem = block.kind === 'item';
+    return index;
   }
 }

@@ -1,0 +1,38 @@
+import { addRule, readRules, removeRule } from '../../engine/rules.js';
+import { FreshetError } from '../../model/errors.js';
+import { oneLine } from '../../model/printable.js';
+import type { Rule } from '../../model/rules.js';
+import { checkRule } from '../../model/settings.js';
+import { type CommonFlags, flagOf } from '../flags.js';
+import { jsonLine, print } from '../output.js';
+import { commandLine, quoted } from '../text/words.js';
+
+export function listRulesCommand({ storage, json }: CommonFlags): void {
+  const rules = readRules(storage);
+  for (const [index, rule] of rules.entries()) tell('', index + 1, rule, json);
+  if (rules.length === 0 && !json)
+    print(`No rules. Add one as in: ${commandLine(['rules', 'add', '/blog/*', '--ignore', '.comments'], storage)}`);
+}
+
+export function addRuleCommand(match: string, { storage, json, ...overrides }: CommonFlags): void {
+  if (Object.keys(overrides).length === 0)
+    throw new FreshetError('usage', 'A rule needs --content, --ignore, --ignore-text or --min-change.');
+  const rule = checkRule({ match, ...overrides }, (name) => (name === 'match' ? 'The pattern' : flagOf(name)));
+  tell('Added rule ', addRule(storage, rule), rule, json);
+}
+
+export function removeRuleCommand(number: number, { storage, json }: CommonFlags): void {
+  tell('Removed rule ', number, removeRule(storage, number), json);
+}
+
+function tell(lead: string, number: number, rule: Rule, json = false): void {
+  const { match, ...overrides } = rule;
+  const flags = Object.entries(overrides).flatMap(([name, values]) =>
+    [values ?? []].flat().map((value) => `${flagOf(name)} ${quoted(String(value))}`),
+  );
+  print(
+    json
+      ? jsonLine({ type: 'rule', number, ...rule })
+      : oneLine(`${lead}${number}: ${quoted(match)} ${flags.join(' ')}`),
+  );
+}

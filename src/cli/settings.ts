@@ -1,0 +1,10 @@
+import { checkSettings, overlaySettings, type SettingsInput } from '../model/settings.js';
+import { flagOf } from './flags.js';
+import { readConfigFile } from './input-files.js';
+
+/** Checked settings from flags and a config file. Flags win, and the value "none" stands for the default. */
+export async function settingsFrom(flags: object, config: string | undefined): Promise<SettingsInput> {
+  const given = Object.entries(flags).map(([name, value]) => [name, String(value) === 'none' ? null : value]);
+  const fromFlags = checkSettings(Object.fromEntries(given), flagOf);
+  return overlaySettings(config === undefined ? {} : await readConfigFile(config), fromFlags);
+}

@@ -1,0 +1,89 @@
+import type { Content } from '../../model/block.js';
+import type { Diff, Hunk, Span } from '../../model/change.js';
+import { type Difference, differencesIn, type Passage, passagesBetween, phraseOf, type Strand } from './passages.js';
+import { inOrderOf } from './reorder.js';
+import { type Entry, viewOf } from './view.js';
+import type { Word } from './words.js';
+
+/** A passage of fewer words, such as a price, is shown under the block before it. */
+const FEW_WORDS = 6;
+
+/** What differs between two versions, churn and the order of cards aside. */
+export function diffContents(before: Content, after: Content, ignoreText: readonly string[] = []): Diff {
+  const { entries } = viewOf(before, ignoreText);
+  const later = inOrderOf(entries, viewOf(after, ignoreText));
+  return diffOf(passagesBetween(entries, later), entries, later);
+}
+
+export function diffOf(passages: readonly Passage[], before: readonly Entry[], after: readonly Entry[]): Diff {
+  let section: string | null = null;
+  const sections = after.map(({ kind, text }) => {
+    if (kind === 'heading') section = text;
+    return section;
+  });
+  const hunks = passages.map(({ start, text, targets }): Hunk => {
+    const above = after[start - 1];
+    const needsContext = text.after.length > 0 && text.after.length < FEW_WORDS && above && above.kind !== 'heading';
+    return {
+      section: sections[start - 1] ?? null,
+      spans: spansOf(text, needsContext && above.text ? `${above.text.replaceAll('\t', ' | ')}\n` : ''),
+      targets: targets.differences.length > 0 ? spansOf(targets, '') : [],
+    };
+  });
+  const inText = passages.flatMap(({ text }) => text.differences);
+  const characters = sum(differencesIn(passages), (difference) => larger(difference, lengthOf));
+  return {
+    hunks,
+    wordsAdded: sum(inText, ({ added }) => countWords(added)),
+    wordsRemoved: sum(inText, ({ removed }) => countWords(removed)),
+    size: sum(passages, sizeOf),
+    share: Math.min(1, characters / Math.max(lengthOf(before), lengthOf(after), 1)),
+  };
+}
+
+function sizeOf({ text, targets }: Passage): number {
+  return (
+    sum(text.differences, (difference) => Math.max(1, larger(difference, countWords))) || targets.differences.length
+  );
+}
+
+function sum<Item>(items: readonly Item[], measure: (item: Item) => number): number {
+  return items.reduce((total, item) => total + measure(item), 0);
+}
+
+function larger({ added, removed }: Difference, measure: (words: readonly Word[]) => number): number {
+  return Math.max(measure(added), measure(removed));
+}
+
+function countWords(words: readonly Word[]): number {
+  return words.filter(({ key }) => /[\p{L}\p{N}]/u.test(key)).length;
+}
+
+function lengthOf(items: readonly { readonly key: string }[]): number {
+  return sum(items, ({ key }) => key.length + 1);
+}
+
+function spansOf({ before, after, differences }: Strand, context: string): Span[] {
+  const spans: Span[] = [];
+  let [kept, position] = [context, 0];
+  /** What the next word is set after. Following a removal, that is the space that it had before. */
+  let space: string | undefined = '';
+  const keep = (end: number): void => {
+    if (end === position) return;
+    kept += (space ?? after[position]?.space) + phraseOf(after.slice(position, end));
+    space = undefined;
+  };
+  const add = (kind: Span['kind'], text: string): void => {
+    if (text !== '') spans.push({ kind, text });
+  };
+  for (const { removed, added, to, start, end } of differences) {
+    keep(start);
+    add('kept', kept + (space ?? (added[0] ?? removed[0])?.space));
+    add('removed', phraseOf(removed));
+    add('added', phraseOf(added));
+    [kept, position, space] = ['', end, added.length === 0 ? before[to]?.space : undefined];
+  }
+  keep(after.length);
+  add('kept', kept);
+  return spans;
+}

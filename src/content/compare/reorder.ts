@@ -1,0 +1,62 @@
+import type { Entry, View } from './view.js';
+
+/** Repeated entries, such as "Add to cart", are no use in finding a card. */
+const MOST_PLACES_TRIED = 50;
+
+/** A page's entries, with the cards of each deck in the order that they have in a reference. No card leaves its deck. */
+export function inOrderOf(reference: readonly Entry[], { entries, decks }: View): readonly Entry[] {
+  if (entries.length === reference.length && entries.every(({ key }, index) => key === reference[index]?.key))
+    return entries;
+  const finder = new CardFinder(reference);
+  const ordered = [...entries];
+  for (const cuts of decks) {
+    const taken = new Set<number>();
+    let place = -1;
+    const cards = cuts.slice(1).map((end, index) => {
+      const card = ordered.slice(cuts[index], end);
+      // A new card stays behind the one before it.
+      place = finder.placeOf(card, cuts[0] ?? 0, taken) ?? place;
+      taken.add(place);
+      return { card, place };
+    });
+    let next = cuts[0] ?? 0;
+    for (const { card } of cards.sort((a, b) => a.place - b.place)) for (const entry of card) ordered[next++] = entry;
+  }
+  return ordered;
+}
+
+class CardFinder {
+  readonly #byKey: Map<string, number[]>;
+  #byWord: Map<string, number[]> | undefined;
+
+  constructor(private readonly reference: readonly Entry[]) {
+    this.#byKey = this.#index(({ key }) => [key]);
+  }
+
+  /** Where the whole card stands; for an edited one, where the first entry or word stands that only it has. */
+  placeOf(card: readonly Entry[], near: number, taken: ReadonlySet<number>): number | undefined {
+    const places = card.map(({ key }) => this.#byKey.get(key) ?? []);
+    const rarest = places.reduce((best, { length }, index) => (length < (places[best]?.length ?? 0) ? index : best), 0);
+    const candidates = places[rarest] ?? [];
+    const [whole] = (candidates.length > MOST_PLACES_TRIED ? [] : candidates)
+      .map((place) => place - rarest)
+      .filter((start) => !taken.has(start) && card.every(({ key }, at) => key === this.reference[start + at]?.key))
+      .sort((a, b) => Number(a < near) - Number(b < near) || Math.abs(a - near) - Math.abs(b - near));
+    return whole ?? places.find(({ length }) => length === 1)?.[0] ?? this.#placeByWord(card);
+  }
+
+  #placeByWord(card: readonly Entry[]): number | undefined {
+    const wordsIn = ({ key }: Entry): string[] => key.split(' ');
+    this.#byWord ??= this.#index((entry) => new Set(wordsIn(entry)));
+    const byWord = this.#byWord;
+    return card.flatMap((entry) => wordsIn(entry).map((word) => byWord.get(word))).find((at) => at?.length === 1)?.[0];
+  }
+
+  #index(termsOf: (entry: Entry) => Iterable<string>): Map<string, number[]> {
+    const places = new Map<string, number[]>();
+    this.reference.forEach((entry, index) => {
+      for (const term of termsOf(entry)) if (!places.get(term)?.push(index)) places.set(term, [index]);
+    });
+    return places;
+  }
+}

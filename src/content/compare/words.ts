@@ -1,0 +1,80 @@
+import { CHURN, MASK } from './churn.js';
+import { MOMENT } from './dates.js';
+import type { Entry } from './view.js';
+
+export interface Word {
+  /** What stands between it and the word before. */
+  readonly space: string;
+  readonly text: string;
+  readonly key: string;
+}
+
+const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}ー';
+const WIDE_SIGNS = `，。；：！？、（）「」《》【】${MASK}`;
+// The segmenter's time grows with the square of a text's length.
+const PIECE = new RegExp(`(\\s*)(?:([${UNSPACED}]{1,200})|([${WIDE_SIGNS}]|[^\\s${UNSPACED}${WIDE_SIGNS}]+))`, 'guy');
+const PHRASE = new RegExp(`(${CHURN.source})|${MOMENT.source}`, 'gi');
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
+let segmenter: Intl.Segmenter | undefined;
+
+export function isUnspaced(text: string): boolean {
+  return STARTS_UNSPACED.test(text);
+}
+
+/** The first word's space is a line end. */
+export function wordsOf({ kind, text }: Pick<Entry, 'kind' | 'text'>): Word[] {
+  const words = kind === 'code' ? codeWords(text) : kind === 'row' ? rowWords(text) : proseWords(text);
+  return led(words, '\n');
+}
+
+/** Each parameter is a word, so that one that differs at every load hides no new path. */
+export function targetWordsOf({ targets }: Entry): Word[] {
+  return targets.flatMap((target) => led(target.split(/(?=[?&#])/).map(bare), '\n'));
+}
+
+function bare(text: string): Word {
+  return { space: '', text, key: text };
+}
+
+function led(words: Word[], space: string): Word[] {
+  if (words[0]) words[0] = { ...words[0], space };
+  return words;
+}
+
+/** In code, white space is a word like any other. */
+function codeWords(text: string): Word[] {
+  return (text.match(/\n|[^\S\n]+|\S+/g) ?? []).map(bare);
+}
+
+/** An empty cell is a word, or a value could move to another column unseen. */
+function rowWords(text: string): Word[] {
+  return text.split('\t').flatMap((cell) => led(cell === '' ? [bare('∅')] : proseWords(cell), ' | '));
+}
+
+function proseWords(text: string): Word[] {
+  const words: Word[] = [];
+  let position = 0;
+  for (const { 0: phrase, 1: churn, index } of text.replaceAll('\n', ' ').matchAll(PHRASE)) {
+    const before = text.slice(position, index);
+    split(before, words);
+    words.push({ space: before.slice(before.trimEnd().length), text: phrase, key: churn ? MASK : phrase });
+    position = index + phrase.length;
+  }
+  split(text.slice(position), words);
+  return words;
+}
+
+function split(text: string, words: Word[]): void {
+  for (const [, space = '', unspaced, other = ''] of text.matchAll(PIECE)) {
+    if (!unspaced) words.push({ space, text: other, key: other });
+    else {
+      segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
+      words.push(
+        ...led(
+          [...segmenter.segment(unspaced)].map(({ segment }) => bare(segment)),
+          space,
+        ),
+      );
+    }
+  }
+}

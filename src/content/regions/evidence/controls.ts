@@ -1,0 +1,66 @@
+import { keptText, type Part } from '../outline.js';
+import { type Evidence, furniture, isOffer } from '../scene.js';
+import { COMMAND, STOCK_CONTROL } from '../stock-phrases.js';
+import { namesOf } from '../vocabulary.js';
+
+const LONGEST_CONTROL = 40;
+const UTILITY = /^(skip|jump|back|edit|share|tweet|print|permalink|reply|quote|report|分享|回复|举报|返回|打印|收藏)/i;
+const FOR_SCREEN_READERS =
+  /(^|[\s_-])(sr-only|visually-?hidden|screen-?reader(-text|-only)?|hidden-accessible|a11y-hidden)([\s_-]|$)/i;
+
+/** Whether no sentence runs around it. */
+function standsAlone(part: Part): boolean {
+  let inner = part;
+  while (inner.element.inline && inner.parent?.element.inline && inner.parent.size === inner.size) inner = inner.parent;
+  const { parent } = inner;
+  if (!inner.element.inline || !parent) return true;
+  const own = parent.children.reduce((rest, child) => rest - child.size, parent.size);
+  return own <= parent.children.length && !parent.heading;
+}
+
+const isButton = ({ tag, element }: Part): boolean =>
+  tag === 'button' ||
+  element.attrs?.role === 'button' ||
+  (tag === 'a' && namesOf(element, false).some((name) => /^(btn|button|cta)$/.test(name)));
+
+/** A button or link that says what to do and tells nothing. One that tells of a price or stock is content. */
+export const control: Evidence = (part, { headline }) => {
+  const { tag, size, parent, element } = part;
+  if (
+    size === 0 ||
+    size > LONGEST_CONTROL ||
+    !(tag === 'a' || tag === 'button' || tag === 'label' || element.attrs?.role === 'button')
+  )
+    return undefined;
+  const text = keptText(part).replace(/^\P{L}+|[^\p{L}\p{N}]+$/gu, '');
+  // In a list of links, "Get started" is a row like any other.
+  const isRow = tag === 'a' && /^(li|td|dt|h[1-6])$/.test(parent?.tag ?? '') && !/^skip/i.test(text);
+  const isCommand = isButton(part)
+    ? COMMAND.test(text) || STOCK_CONTROL.test(text)
+    : !isRow && STOCK_CONTROL.test(text);
+  // Set among the text's own paragraphs, a link's target matters whatever it says.
+  const isInText =
+    headline &&
+    part.first > headline.first &&
+    [parent, parent?.parent].includes(headline.parent) &&
+    headline.parent?.tag !== 'body';
+  if (isInText && /^[^#]+$/.test(element.attrs?.href ?? '') && !UTILITY.test(text)) return undefined;
+  const opensAnswer = parent?.heading !== undefined || element.attrs?.role === 'tab';
+  return isCommand &&
+    !opensAnswer &&
+    !/\d/.test(text) &&
+    (parent?.children.length ?? 0) < 200 &&
+    standsAlone(part) &&
+    !isOffer(part)
+    ? furniture('a control')
+    : undefined;
+};
+
+/** A saved page may lack the stylesheet that hides these. */
+export const forScreenReaders: Evidence = (part) =>
+  FOR_SCREEN_READERS.test(part.element.attrs?.class ?? '') &&
+  !/not-sr-only/.test(part.element.attrs?.class ?? '') &&
+  part.size < 200 &&
+  !isOffer(part)
+    ? furniture('for screen readers only')
+    : undefined;

@@ -1,0 +1,96 @@
+import { around, type Core } from './core.js';
+import { type Kept, keptCounts } from './kept.js';
+import { holds, linkDensity, type Part, type Verdict } from './outline.js';
+import {
+  furniture,
+  HALF_LINKS,
+  isAppendix,
+  isCallout,
+  isOffer,
+  LONG_TEXT,
+  LONGEST_MENU_ENTRY,
+  MOSTLY_LINKS,
+  navigation,
+  PARTLY_LINKS,
+  type Scene,
+} from './scene.js';
+
+const LONGEST_LABEL = 40;
+const SOME_LINKS = 0.25;
+
+/** Drops the boxes of links that stand beside or after a page's own text, and keeps those that are that text. */
+export function dropLinkBoxes({ outline, headline }: Scene, core: Core): void {
+  const kept = keptCounts(outline);
+  // Beside a long text, many prices with a link each are those of other pages.
+  const isOwnOffer = (part: Part): boolean =>
+    isOffer(part) &&
+    (core.prose < LONG_TEXT ||
+      kept(part).links < 3 ||
+      holds(core.container, part) ||
+      part.inMain ||
+      kept(part).size > core.prose / 2);
+  const drop = (part: Part, verdict: Verdict | undefined): void => {
+    if (verdict && !holds(part, headline) && !isCallout(part) && !isOwnOffer(part) && !isAppendix(part))
+      part.verdict = verdict;
+  };
+  for (const [part, branch] of around(core.holder)) {
+    const isBefore = part.first < branch.first;
+    drop(part, besideText(part, branch, core, kept) ?? (isBefore ? undefined : afterText(part, core, kept)));
+    const { links, linked } = kept(part);
+    const isMenu = links > 1 && linkShare(part, kept) >= HALF_LINKS && linked < links * LONGEST_MENU_ENTRY;
+    if (isBefore && !headline && isMenu && core.prose > 0) drop(part, navigation('links before the text'));
+  }
+  for (const part of trailingBoxes(core, kept)) drop(part, navigation('a box of links after the text'));
+}
+
+/** The share of links in a box, less the label that it opens with. */
+export function linkShare(part: Part, kept: Kept): number {
+  const { size, linked } = kept(part);
+  const label = part.opening?.holder;
+  const labelSize = label && label !== part && label.linked === 0 && label.size <= LONGEST_LABEL ? label.size : 0;
+  return linked === 0 ? 0 : linked / Math.max(size - labelSize, linked);
+}
+
+export function isSideColumn({ element: { box } }: Part, { element: { box: other } }: Part): boolean {
+  if (!box || !other) return false;
+  const isApart = box[0] >= other[0] + other[2] - 1 || box[0] + box[2] <= other[0] + 1;
+  return isApart && box[2] < 0.7 * other[2] && box[1] < other[1] + other[3];
+}
+
+function besideText(part: Part, branch: Part, core: Core, kept: Kept): Verdict | undefined {
+  const { size, links, prose } = kept(part);
+  if (links === 0 || !isSideColumn(part, branch) || size > 4 * kept(branch).size) return undefined;
+  if (links > 1 && linkShare(part, kept) >= PARTLY_LINKS) return navigation('links in a side column');
+  const isMinor = links > 1 ? prose < core.prose : core.prose >= LONG_TEXT && size < core.prose / 2;
+  return isMinor && !holds(core.container, part) ? furniture('a side column') : undefined;
+}
+
+function afterText(part: Part, { container, isSeveralParagraphs, prose }: Core, kept: Kept): Verdict | undefined {
+  const counts = kept(part);
+  // Under a short introduction, a list of cards is what the page is for.
+  if (counts.links < 2 || (prose < 2 * LONG_TEXT && part.headings > 3 && counts.size > prose / 2)) return undefined;
+  const isApart = !holds(container, part) && !part.inMain;
+  const isOutweighed =
+    linkShare(part, kept) >= HALF_LINKS
+      ? prose > counts.size * (isApart ? 1 : 2) || (isApart && isSeveralParagraphs)
+      : isApart && linkDensity(counts) >= SOME_LINKS && prose > counts.size;
+  return isOutweighed ? navigation('links after the text') : undefined;
+}
+
+/** Boxes of links under a label of their own, between the last paragraph and the end of the text's container. */
+function trailingBoxes({ holder, prose }: Core, kept: Kept): Part[] {
+  const children = holder.children.filter((child) => kept(child).size > 0);
+  const isLinks = (part: Part): boolean => kept(part).links > 1 && linkShare(part, kept) >= MOSTLY_LINKS;
+  const text = children.slice(0, children.findLastIndex((child) => kept(child).prose > 0 && !isLinks(child)) + 1);
+  // Where the text itself comes in headed boxes, one more is one more section.
+  const levels = new Set(text.filter(({ tag }) => tag === 'div').map(({ opening }) => opening?.holder.heading));
+  const isSection = ({ opening }: Part): boolean =>
+    opening?.holder.heading !== undefined && levels.has(opening.holder.heading);
+  // In the body itself, a box needs no label to stand apart.
+  const standsApart = ({ opening }: Part): boolean => !opening?.holder.inLink || holder.tag === 'body';
+  // An index sorts its links under years or letters.
+  const isIndex = ({ opening }: Part): boolean => /^(\d{4}|\p{L})$|\b20\d\d$/u.test(opening?.text ?? '');
+  const boxes = children.slice(text.length).filter((part) => part.tag === 'div' && isLinks(part) && !isIndex(part));
+  const size = boxes.reduce((sum, part) => sum + kept(part).size, 0);
+  return boxes.filter((part) => prose > Math.max(kept(part).size, size / 2) && standsApart(part) && !isSection(part));
+}

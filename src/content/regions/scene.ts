@@ -1,0 +1,79 @@
+import { PRICE, STOCK } from '../phrases.js';
+import { holds, keptText, linkDensity, type Outline, type Part, type Verdict } from './outline.js';
+import { APPENDIX_LABEL, IMPRINT } from './stock-phrases.js';
+import { CALLOUT_NAMES, namesOf } from './vocabulary.js';
+
+/** What is known of a page before any region is judged. */
+export interface Scene {
+  readonly outline: Outline;
+  readonly headline: Part | undefined;
+  readonly main: Part | undefined;
+}
+
+/** One kind of evidence against a part. */
+export type Evidence = (part: Part, scene: Scene) => Verdict | undefined;
+
+/** Shares of text in links. */
+export const MOSTLY_LINKS = 0.6;
+export const HALF_LINKS = 0.5;
+export const PARTLY_LINKS = 0.35;
+/** Sizes of text. */
+export const LONG_TEXT = 600;
+export const LONGEST_MENU_ENTRY = 22;
+
+const SUBSTANTIAL_PROSE = 400;
+const FILE = /\.(zip|gz|tgz|dmg|exe|msi|deb|pkg|pdf|docx?|xlsx?|csv)($|\?)/i;
+
+/** Whether a part holds the headline, the main landmark or most of the running text. Only sure evidence drops the last. */
+export function isEssential(part: Part, { outline, headline, main }: Scene): boolean {
+  return (
+    holds(part, headline) ||
+    holds(part, main) ||
+    part.prose > Math.max((main ?? outline.body).prose / 2, SUBSTANTIAL_PROSE)
+  );
+}
+
+/** Whatever it is called, it reads as text. */
+export function isRunningText(part: Part): boolean {
+  return part.prose > SUBSTANTIAL_PROSE && linkDensity(part) < 0.2;
+}
+
+export const navigation = (reason: string): Verdict => ({ kind: 'navigation', reason });
+export const furniture = (reason: string): Verdict => ({ kind: 'furniture', reason });
+
+/** A note or a warning, by its name or its first word. */
+export function isCallout(part: Part): boolean {
+  if (CALLOUT_NAMES.has(part.opening?.text.toLowerCase().match(/^\P{L}{0,3}(\p{L}+)\s*(?:[:!：]|$)/u)?.[1] ?? ''))
+    return true;
+  return linkDensity(part) < MOSTLY_LINKS && namesOf(part.element, false).some((name) => CALLOUT_NAMES.has(name));
+}
+
+/** It names a price, or says whether something can be had. */
+export function isOffer(part: Part): boolean {
+  const text = keptText(part, 2000);
+  return PRICE.test(text) || STOCK.test(text);
+}
+
+/** Its links belong to the document, as references and downloads do. */
+export function isAppendix(part: Part): boolean {
+  const isFile = ({ element, children, links }: Part): boolean =>
+    FILE.test(element.attrs?.href ?? '') || (links > 0 && children.slice(0, 10).some(isFile));
+  return APPENDIX_LABEL.test(keptText(part, 40)) || (part.links < 20 && isFile(part));
+}
+
+export function isWarning({ opening, size }: Part): boolean {
+  return size < LONG_TEXT && /^\P{L}{0,3}(warning|caution|danger|deprecated|警告)/iu.test(opening?.text ?? '');
+}
+
+/** A small box after the headline that opens with a price and leads to one place at most, as a plan or a buy bar does. */
+export function statesOwnPrice(part: Part, { headline }: Scene): boolean {
+  if (
+    !headline ||
+    part.first < headline.first ||
+    part.links > 1 ||
+    part.size > LONG_TEXT / 2 ||
+    part.linked > part.size / 2
+  )
+    return false;
+  return PRICE.test(keptText(part, 40)) && !IMPRINT.test(keptText(part));
+}

@@ -1,0 +1,121 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { explain } from '../content/extract.js';
+import { checkSelectors } from '../content/selectors.js';
+import { NOTICES, standInKind } from '../content/stand-in.js';
+import { withoutTemplate } from '../content/template.js';
+import { type Content, markdownOf, textOf } from '../model/block.js';
+import { FreshetError } from '../model/errors.js';
+import type { Region } from '../model/region.js';
+import type { Rule } from '../model/rules.js';
+import { mergeSettings, resolveSettings, type SettingsInput } from '../model/settings.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { type Address, addressOf, hostOf, readTypedUrl } from '../model/url.js';
+import { SettingsFile } from '../store/settings-file.js';
+import { Store } from '../store/store.js';
+import { findBrowser } from '../visit/find-browser.js';
+import { checkDisplay } from '../visit/launch.js';
+import { SavedPages } from '../visit/saved-pages.js';
+import { screenshotOf } from '../visit/screenshot.js';
+import { rulesFor } from './rule-book.js';
+import { SinglePages } from './single-pages.js';
+
+export interface InspectOptions {
+  /** Its rules and what it knows of a site are used, if it exists. Nothing is written there. */
+  readonly storage: string;
+  /** Checked settings. */
+  readonly settings: SettingsInput;
+  readonly headed: boolean;
+  readonly screenshot: 'png' | 'jpeg' | undefined;
+  readonly signal: AbortSignal;
+}
+
+export interface Inspection {
+  readonly url: string;
+  readonly title: string;
+  readonly text: string;
+  readonly markdown: string;
+  readonly links: readonly string[];
+  readonly regions: readonly Region[];
+  /** Set if the page looks like a notice in place of content. */
+  readonly notice: string | null;
+  /** Why the page could not be read. */
+  readonly error: string | null;
+  readonly screenshot?: Buffer | undefined;
+}
+
+const NOTHING = { title: '', text: '', markdown: '', links: [], regions: [], notice: null } as const;
+
+/** Renders URLs and opens files, in order, and tells what is kept and dropped of each. */
+export async function* inspect(typed: readonly string[], options: InspectOptions): AsyncGenerator<Inspection> {
+  const { storage, headed, screenshot, signal } = options;
+  const targets = typed.map(targetOf);
+  const settings = resolveSettings(mergeSettings(new SettingsFile(storage).read(), options.settings), 1);
+  checkSelectors(settings.rules);
+  if (headed) checkDisplay();
+  const executablePath = await findBrowser(options.settings.browser ?? undefined, settings.browser);
+  const browser = { executablePath, headed, slowMo: 0, drawsAll: screenshot !== undefined };
+  const store = Store.exists(storage) ? Store.openForReading(storage) : undefined;
+  const files = new SavedPages(browser);
+  const pages = new SinglePages(browser, settings, signal);
+  try {
+    for (const target of targets) {
+      const isFile = typeof target === 'string';
+      const opened = await (isFile ? files.open(target, settings.timeout, signal) : pages.open(target));
+      if (opened.kind === 'failure') {
+        yield { url: isFile ? pathToFileURL(target).href : target[0].url, ...NOTHING, error: opened.reason };
+        continue;
+      }
+      const inspection = inspectionOf(opened.snapshot, settings.rules, store);
+      yield {
+        ...inspection,
+        screenshot: screenshot && (await screenshotOf(opened.page, inspection.regions, screenshot)),
+      };
+    }
+  } finally {
+    await Promise.allSettled([files.close(), pages.close()]);
+    store?.close();
+  }
+}
+
+/** A file's absolute path, or the spellings of a URL. */
+function targetOf(typed: string): string | [Address, ...Address[]] {
+  if (/^https?:/i.test(typed)) return readTypedUrl(typed);
+  if (/^file:/i.test(typed)) {
+    try {
+      return fileURLToPath(typed);
+    } catch {
+      throw new FreshetError('usage', `"${typed}" is not the URL of a file on this machine.`);
+    }
+  }
+  const looksLikePath = /^[./~\\]|^[a-z]:[\\/]|^([^/]+|[^/.:]+\/.*)\.(x?html?|gz)$/i.test(typed);
+  return looksLikePath || existsSync(typed) ? resolve(typed) : readTypedUrl(typed);
+}
+
+function inspectionOf(snapshot: Snapshot, rules: readonly Rule[], store: Store | undefined): Inspection {
+  const url = addressOf(snapshot.url)?.url ?? snapshot.url;
+  const { content, regions } = explain(snapshot, rulesFor(url, rules), (whole) => trim(whole, url, store));
+  const notice = standInKind(content, snapshot);
+  const links = snapshot.links.flatMap(
+    (link) => addressOf(link.url)?.url ?? (link.url.startsWith('file:') ? link.url : []),
+  );
+  return {
+    url,
+    title: content.title,
+    text: textOf(content.blocks),
+    markdown: markdownOf(content.blocks),
+    links: [...new Set(links)],
+    regions,
+    notice: notice ? NOTICES[notice] : null,
+    error: null,
+  };
+}
+
+function trim(content: Content, url: string, store: Store | undefined): Content {
+  const host = store?.hosts.find(hostOf(url));
+  if (!store || host === undefined) return content;
+  const page = store.pages.find(url);
+  const earlier = page && store.versions.latestContent(page.id)?.margins;
+  return withoutTemplate(content, (hash) => store.margins.isRepeated(host, hash), earlier);
+}

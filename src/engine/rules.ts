@@ -1,0 +1,42 @@
+import { checkSelectors } from '../content/selectors.js';
+import { FreshetError } from '../model/errors.js';
+import type { Rule } from '../model/rules.js';
+import { checkSettings } from '../model/settings.js';
+import { SettingsFile } from '../store/settings-file.js';
+import { explainStorageError } from '../store/storage-error.js';
+import { makeFolder } from '../store/store.js';
+
+// These take no lock on the storage, so they work beside a watch.
+
+export function readRules(storage: string): readonly Rule[] {
+  return new SettingsFile(storage).read().rules ?? [];
+}
+
+/** Takes a checked rule. Returns its number, from 1. */
+export function addRule(storage: string, rule: Rule): number {
+  checkSelectors([rule]);
+  const rules = readRules(storage);
+  const known = rules.findIndex((other) => JSON.stringify(other) === JSON.stringify(rule));
+  if (known >= 0) return known + 1;
+  writeRules(storage, [...rules, rule]);
+  return rules.length + 1;
+}
+
+export function removeRule(storage: string, number: number): Rule {
+  const rules = readRules(storage);
+  const rule = rules[number - 1];
+  if (!rule) throw new FreshetError('usage', `There is no rule ${number}; "freshet rules" lists them.`);
+  writeRules(storage, rules.toSpliced(number - 1, 1));
+  return rule;
+}
+
+function writeRules(storage: string, rules: readonly Rule[]): void {
+  const file = new SettingsFile(storage);
+  const settings = { ...file.read(), ...checkSettings({ rules }, () => 'The rules') };
+  try {
+    makeFolder(storage);
+    file.write(settings);
+  } catch (error) {
+    throw explainStorageError(error, storage);
+  }
+}

@@ -1,0 +1,82 @@
+import type { Page } from 'playwright';
+import { type Turn, Workbench } from '../frontier/workbench.js';
+import { type Failure, failure } from '../model/failure.js';
+import { type HostId, SKIP_REASONS } from '../model/page.js';
+import type { Settings } from '../model/settings.js';
+import { type Address, hostOf } from '../model/url.js';
+import { BrowserVisitor } from '../visit/browser-visitor.js';
+import { HttpClient } from '../visit/http.js';
+import type { BrowserOptions } from '../visit/launch.js';
+import type { OpenedPage } from '../visit/saved-pages.js';
+import { Manners } from './manners.js';
+import { chooseSchemes } from './seeds.js';
+
+/** Renders pages one at a time and outside any crawl, with a crawl's manners. */
+export class SinglePages {
+  readonly #http: HttpClient;
+  readonly #workbench: Workbench;
+  readonly #manners: Manners;
+  readonly #visitor: BrowserVisitor;
+  readonly #hosts = new Map<string, HostId>();
+  #page: Page | undefined;
+
+  constructor(
+    browser: BrowserOptions,
+    private readonly settings: Settings,
+    private readonly signal: AbortSignal,
+  ) {
+    this.#http = new HttpClient(signal);
+    this.#workbench = new Workbench(settings.delay);
+    this.#manners = new Manners(this.#http.fetch, this.#workbench, () => {});
+    this.#visitor = new BrowserVisitor(browser, (page) => {
+      this.#page = page;
+    });
+  }
+
+  /** Takes the spellings of one typed URL. */
+  async open(choices: readonly [Address, ...Address[]]): Promise<OpenedPage | Failure> {
+    const { settings, signal } = this;
+    const [{ requestUrl: url } = choices[0]] = await chooseSchemes([choices], () => false, this.#http.fetch);
+    let refusal = await this.#refusal(url);
+    if (refusal) return refusal;
+    const turn = (await this.#workbench.wait(this.#hostOf(url), signal)) as Turn;
+    const mayEnter = async (target: string): Promise<boolean> => {
+      refusal = await this.#refusal(target);
+      return !refusal;
+    };
+    const result = await this.#visitor
+      .visit(
+        { url, timeout: settings.timeout, freshSince: 0, confirming: true },
+        { signal, onRequest: turn.sent, mayEnter },
+      )
+      .finally(turn.end);
+    switch (result.kind) {
+      case 'page':
+        return { kind: 'page', snapshot: result.snapshot, page: this.#page as Page };
+      case 'file':
+        return failure(`not a web page (${result.mediaType})`, 'never');
+      case 'gone':
+        return failure(`HTTP ${result.status}`, 'never');
+      case 'redirect':
+        return failure(`it redirects to ${result.url}: ${(refusal as Failure | undefined)?.reason}`, 'never');
+      default:
+        return result;
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([this.#visitor.close(), this.#http.close()]);
+  }
+
+  async #refusal(url: string): Promise<Failure | undefined> {
+    const robots = await this.#manners.robotsFor(url, this.#hostOf(url));
+    if (robots.kind === 'failure') return robots;
+    return robots.allows(url) ? undefined : failure(SKIP_REASONS.robots, 'never');
+  }
+
+  #hostOf(url: string): HostId {
+    const id = this.#hosts.get(hostOf(url)) ?? this.#hosts.size + 1;
+    this.#hosts.set(hostOf(url), id);
+    return id;
+  }
+}

@@ -1,0 +1,57 @@
+type OneOrMore = string | readonly string[];
+
+/** What overrides freshet's own judgement of content and change, as people write it. */
+export interface Overrides {
+  /** CSS selectors for the content region. */
+  content?: OneOrMore | null;
+  /** CSS selectors for what is never content. */
+  ignore?: OneOrMore | null;
+  /** Text that is kept but never compared: words with `*` for any others, or a `/regular expression/`. */
+  ignoreText?: OneOrMore | null;
+  /** The least change to report: a number of words, or a part of the content such as `5%`. */
+  minChange?: number | string | null;
+}
+
+/** Overrides for some pages. */
+export interface Rule extends Overrides {
+  /** A URL pattern, as for `include`. */
+  match: string;
+}
+
+/** All that applies to one page. */
+export interface PageRules {
+  readonly content: readonly string[];
+  readonly ignore: readonly string[];
+  readonly ignoreText: readonly string[];
+  readonly leastWords: number;
+  readonly leastShare: number;
+}
+
+/** What is ignored adds up. Of content selectors and least sizes, the last that is given wins. */
+export function combineRules(layers: readonly Overrides[]): PageRules {
+  const listed = (name: 'content' | 'ignore' | 'ignoreText'): string[][] =>
+    layers.map((layer) => [layer[name] ?? []].flat());
+  const least = layers.flatMap(({ minChange }) => minChange ?? []).at(-1) ?? 0;
+  return {
+    content: listed('content').findLast((selectors) => selectors.length > 0) ?? [],
+    ignore: listed('ignore').flat(),
+    ignoreText: listed('ignoreText').flat(),
+    leastWords: typeof least === 'number' ? least : 0,
+    leastShare: typeof least === 'number' ? 0 : Number.parseFloat(least) / 100,
+  };
+}
+
+export const NO_RULES: PageRules = combineRules([]);
+
+/** Throws if the pattern is a regular expression that cannot be read. */
+export function textPattern(pattern: string): RegExp {
+  const [, source, flags = ''] = /^\/(.+)\/([imsu]*)$/s.exec(pattern) ?? [];
+  if (source) return new RegExp(source, `g${flags}`);
+  const pieces = pattern
+    .trim()
+    .split(/\*+/)
+    .map((piece) => piece.replace(/[\\^$.+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+'));
+  const start = pieces[0] === '' ? '^' : '';
+  const end = pieces.at(-1) === '' ? '$' : '';
+  return new RegExp(start + pieces.join('.*?') + end, 'gim');
+}

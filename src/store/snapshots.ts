@@ -1,0 +1,60 @@
+import type { Noise } from '../model/change.js';
+import type { PageId } from '../model/page.js';
+import type { Snapshot } from '../model/snapshot.js';
+import type { Database } from './database.js';
+import { pack, unpack } from './packing.js';
+
+/** One snapshot for each page that has a version, with what visits have learned of that version. */
+export class Snapshots {
+  constructor(private readonly db: Database) {}
+
+  get(page: PageId): Snapshot {
+    return unpack(this.db.value('SELECT snapshot FROM snapshots WHERE page_id = ?', page));
+  }
+
+  /** For a new version. */
+  set(page: PageId, snapshot: Snapshot, pageHash: string, noise: Noise): void {
+    this.db.run(
+      'INSERT OR REPLACE INTO snapshots (page_id, noise, page_hash, snapshot) VALUES (?, ?, ?, ?)',
+      page,
+      JSON.stringify(noise),
+      pageHash,
+      packed(snapshot),
+    );
+    this.setHarmlessFaults(page, snapshot);
+  }
+
+  /** For the same version in other surroundings. Writes nothing if the hash is the same. */
+  replace(page: PageId, snapshot: Snapshot, pageHash: string): void {
+    if (this.db.value('SELECT page_hash FROM snapshots WHERE page_id = ?', page) === pageHash) return;
+    this.db.run('UPDATE snapshots SET page_hash = ?, snapshot = ? WHERE page_id = ?', pageHash, packed(snapshot), page);
+  }
+
+  noise(page: PageId): Noise {
+    return JSON.parse(this.db.value('SELECT noise FROM snapshots WHERE page_id = ?', page)) as Noise;
+  }
+
+  setNoise(page: PageId, noise: Noise): void {
+    this.db.run('UPDATE snapshots SET noise = ?1 WHERE page_id = ?2 AND noise != ?1', JSON.stringify(noise), page);
+  }
+
+  harmlessFaults(page: PageId): string[] {
+    return JSON.parse(this.db.value('SELECT harmless_faults FROM snapshots WHERE page_id = ?', page)) as string[];
+  }
+
+  /** Notes the inputs that failed in a snapshot that reads as the latest version. */
+  setHarmlessFaults(page: PageId, { failedInputs }: Snapshot): void {
+    if (failedInputs.length === 0) return;
+    const endpoints = JSON.stringify(failedInputs.map(({ endpoint }) => endpoint).sort());
+    this.db.run(
+      'UPDATE snapshots SET harmless_faults = ?1 WHERE page_id = ?2 AND harmless_faults != ?1',
+      endpoints,
+      page,
+    );
+  }
+}
+
+/** The links have a table of their own, and extraction does not read them. */
+function packed(snapshot: Snapshot): Uint8Array {
+  return pack({ ...snapshot, links: [] });
+}
