@@ -1,5 +1,5 @@
 import { keptCounts } from './kept.js';
-import { holds, lineage, type Part } from './outline.js';
+import { holds, holdsOneLine, lineage, type Part } from './outline.js';
 import { LONG_TEXT, type Scene } from './scene.js';
 
 /** Where a page's own text stands. */
@@ -27,13 +27,7 @@ export function findCore({ outline, headline }: Scene): Core {
   for (;;) {
     const share = (child: Part): number => (hasProse && holds(child, headline) ? MOST_WITH_HEADLINE : MOST);
     const next = holder.children.find((child) => weight(child) > 0 && weight(child) >= share(child) * weight(body));
-    if (
-      !next ||
-      next.element.inline ||
-      TEXT_ITSELF.test(next.tag) ||
-      (next.children.every(({ element }) => element.inline) && next.prose < 1000)
-    )
-      break;
+    if (!next || next.element.inline || TEXT_ITSELF.test(next.tag) || (holdsOneLine(next) && next.prose < 1000)) break;
     holder = next;
   }
   const container = lineage(holder).find((part) => !headline || holds(part, headline)) ?? body;

@@ -1,6 +1,6 @@
 import type { SnapshotElement } from '../../model/snapshot.js';
 import { PRICE } from '../phrases.js';
-import { keptText, type Outline, type Part, walkKept } from './outline.js';
+import { holdsOneLine, keptText, type Outline, type Part, walkKept } from './outline.js';
 
 const LARGER = 1.2;
 const LONGEST_HEADING = 150;
@@ -12,7 +12,7 @@ export function largeLines({ body }: Outline): Map<Part, number> {
   walkKept(body, (part) => {
     const holder = part.opening?.holder;
     const size = holder?.element.fontSize ?? 0;
-    const isLine = !part.element.inline && part.children.every(({ element }) => element.inline);
+    const isLine = !part.element.inline && holdsOneLine(part);
     if (isLine && size >= least && holder?.size === part.size && part.size <= LONGEST_HEADING && !part.heading) {
       const text = keptText(part);
       if (/\p{L}{2}/u.test(text) && !PRICE.test(text) && !/[.。]$/.test(text)) lines.set(part, size);

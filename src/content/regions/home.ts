@@ -1,9 +1,9 @@
 import { STOCK } from '../phrases.js';
 import { around } from './core.js';
 import { type Kept, keptCounts } from './kept.js';
-import { isSideColumn, linkShare } from './link-boxes.js';
-import { keptText, lineage, type Outline, type Part } from './outline.js';
-import { isAppendix, isCallout, isOffer, LONG_TEXT, MOSTLY_LINKS, navigation, type Scene } from './scene.js';
+import { isLinkBox, isSideColumn, LONGEST_LABEL } from './link-boxes.js';
+import { holdsOneLine, keptText, lineage, type Outline, type Part } from './outline.js';
+import { isAppendix, isCallout, isOffer, LONG_TEXT, navigation, type Scene } from './scene.js';
 import { SUGGESTIONS_LABEL } from './stock-phrases.js';
 
 /** The innermost box that holds the headline and something to say under it. */
@@ -14,7 +14,6 @@ interface Home {
 }
 
 const LONGEST_BOX = 2 * LONG_TEXT;
-const LONGEST_LABEL = 40;
 
 /**
  * A short page has too little text to be found by its weight. Where all else on it is boxes of links or teasers,
@@ -25,7 +24,8 @@ export function dropAroundHome({ outline, headline }: Scene): void {
   const home = headline && homeOf(headline, outline, kept);
   if (!home) return;
   const others = [...around(home.part)].filter(([part]) => kept(part).size > 0);
-  const isBox = (part: Part): boolean => kept(part).size < LONGEST_BOX && (isLinks(part, kept) || isTeasers(part));
+  const isBox = (part: Part): boolean =>
+    kept(part).size < LONGEST_BOX && ((isLinkBox(part, kept) && part.headings < 3) || isTeasers(part));
   const rest = others.reduce((sum, [part]) => sum + (isBox(part) ? 0 : kept(part).size), 0);
   if (others.length > 6 || rest > Math.max(kept(home.part).size / 2, 100)) return;
 
@@ -44,10 +44,6 @@ export function dropAroundHome({ outline, headline }: Scene): void {
         (isOffer(part) && (label === undefined || kept(part).images > 3)));
     if (isPlainlyApart || (isClosed && isOutweighed && !goesOn)) part.verdict = navigation('links apart from the text');
   }
-}
-
-function isLinks(part: Part, kept: Kept): boolean {
-  return kept(part).links > 1 && linkShare(part, kept) >= MOSTLY_LINKS && part.headings < 3;
 }
 
 /** A label over a few items, each of which opens with a title that is a link. A forum's posts open with short names. */
@@ -69,10 +65,8 @@ function homeOf(headline: Part, outline: Outline, kept: Kept): Home | undefined 
     const lines = outline
       .within(part)
       .filter((inner) => inner.first > headline.last && kept(inner).size > 0 && !inner.element.inline);
-    const paragraphs = lines.filter(
-      ({ links, children }) => links === 0 && children.every(({ element }) => element.inline),
-    );
-    if (isOffer(part) && STOCK.test(keptText(part, 2000))) return { part, holds: 'text' };
+    const paragraphs = lines.filter((line) => line.links === 0 && holdsOneLine(line));
+    if (STOCK.test(keptText(part, 2000))) return { part, holds: 'text' };
     if (links > 2 && linked > size / 2) return { part, holds: 'list' };
     const isText = paragraphs.length > 2 || (paragraphs.length > 1 && paragraphs.some(({ prose }) => prose > 0));
     if (isText || lines.some(({ tag }) => /^(pre|table|ol)$/.test(tag))) return { part, holds: 'text' };

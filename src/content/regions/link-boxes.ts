@@ -15,7 +15,7 @@ import {
   type Scene,
 } from './scene.js';
 
-const LONGEST_LABEL = 40;
+export const LONGEST_LABEL = 40;
 const SOME_LINKS = 0.25;
 
 /** Drops the boxes of links that stand beside or after a page's own text, and keeps those that are that text. */
@@ -43,8 +43,12 @@ export function dropLinkBoxes({ outline, headline }: Scene, core: Core): void {
   for (const part of trailingBoxes(core, kept)) drop(part, navigation('a box of links after the text'));
 }
 
+export function isLinkBox(part: Part, kept: Kept): boolean {
+  return kept(part).links > 1 && linkShare(part, kept) >= MOSTLY_LINKS;
+}
+
 /** The share of links in a box, less the label that it opens with. */
-export function linkShare(part: Part, kept: Kept): number {
+function linkShare(part: Part, kept: Kept): number {
   const { size, linked } = kept(part);
   const label = part.opening?.holder;
   const labelSize = label && label !== part && label.linked === 0 && label.size <= LONGEST_LABEL ? label.size : 0;
@@ -80,8 +84,10 @@ function afterText(part: Part, { container, isSeveralParagraphs, prose }: Core, 
 /** Boxes of links under a label of their own, between the last paragraph and the end of the text's container. */
 function trailingBoxes({ holder, prose }: Core, kept: Kept): Part[] {
   const children = holder.children.filter((child) => kept(child).size > 0);
-  const isLinks = (part: Part): boolean => kept(part).links > 1 && linkShare(part, kept) >= MOSTLY_LINKS;
-  const text = children.slice(0, children.findLastIndex((child) => kept(child).prose > 0 && !isLinks(child)) + 1);
+  const text = children.slice(
+    0,
+    children.findLastIndex((child) => kept(child).prose > 0 && !isLinkBox(child, kept)) + 1,
+  );
   // Where the text itself comes in headed boxes, one more is one more section.
   const levels = new Set(text.filter(({ tag }) => tag === 'div').map(({ opening }) => opening?.holder.heading));
   const isSection = ({ opening }: Part): boolean =>
@@ -90,7 +96,9 @@ function trailingBoxes({ holder, prose }: Core, kept: Kept): Part[] {
   const standsApart = ({ opening }: Part): boolean => !opening?.holder.inLink || holder.tag === 'body';
   // An index sorts its links under years or letters.
   const isIndex = ({ opening }: Part): boolean => /^(\d{4}|\p{L})$|\b20\d\d$/u.test(opening?.text ?? '');
-  const boxes = children.slice(text.length).filter((part) => part.tag === 'div' && isLinks(part) && !isIndex(part));
+  const boxes = children
+    .slice(text.length)
+    .filter((part) => part.tag === 'div' && isLinkBox(part, kept) && !isIndex(part));
   const size = boxes.reduce((sum, part) => sum + kept(part).size, 0);
   return boxes.filter((part) => prose > Math.max(kept(part).size, size / 2) && standsApart(part) && !isSection(part));
 }

@@ -155,6 +155,11 @@ export function isMain({ tag, element }: Part): boolean {
   return tag === 'main' || element.attrs?.role === 'main';
 }
 
+/** No block stands inside it. */
+export function holdsOneLine({ children }: Part): boolean {
+  return children.every(({ element }) => element.inline);
+}
+
 export function holds(outer: Part, inner: Part | undefined): boolean {
   return inner !== undefined && outer.first <= inner.first && inner.first <= outer.last;
 }

@@ -1,5 +1,5 @@
 import { PRICE } from '../../phrases.js';
-import { keptText, linkDensity, nextSibling, type Verdict } from '../outline.js';
+import { holdsOneLine, keptText, linkDensity, nextSibling, type Verdict } from '../outline.js';
 import type { Evidence } from '../scene.js';
 import { AD_LABEL, AD_LEAD } from '../stock-phrases.js';
 import { AD_HOST } from '../vocabulary.js';
@@ -34,8 +34,7 @@ export const adWrapper: Evidence = (part, scene) => {
 export const adLabel: Evidence = (part) => {
   const { element, heading, opening, size, links, tag, children } = part;
   if (element.inline || heading || !opening || size > LONGEST_AD) return undefined;
-  const isLine = children.every((child) => child.element.inline);
-  if (isLine && AD_LEAD.test(keptText(part, 30))) return advertising('labelled as an ad');
+  if (holdsOneLine(part) && AD_LEAD.test(keptText(part, 30))) return advertising('labelled as an ad');
   const last = children.at(-1);
   if (
     links > 0 &&

@@ -1,4 +1,4 @@
-import { keptText, linkDensity, nextSibling, type Part, type Verdict } from '../outline.js';
+import { holdsOneLine, keptText, linkDensity, nextSibling, type Part, type Verdict } from '../outline.js';
 import {
   type Evidence,
   furniture,
@@ -114,17 +114,16 @@ export const scriptNotice: Evidence = (part) =>
 
 function isSmallPrint(part: Part): boolean {
   if (part.prose === 0) return true;
-  const isLine = part.children.every(({ element }) => element.inline);
-  return isLine ? IMPRINT.test(keptText(part)) : part.children.every(isSmallPrint);
+  return holdsOneLine(part) ? IMPRINT.test(keptText(part)) : part.children.every(isSmallPrint);
 }
 
 /** The small print near the end of a page. */
 export const imprint: Evidence = (part, { outline, headline }) => {
-  const { element, size, inArticle, inMain, headings, first, before, children } = part;
+  const { element, size, inArticle, inMain, headings, first, before } = part;
   if (element.inline || inArticle || inMain || headings > 0 || size === 0 || size > 2 * LONGEST_BOX) return undefined;
   if (first < (headline?.first ?? 0) || outline.body.size - before - size > 200) return undefined;
-  const isLine = children.every((child) => child.element.inline);
   const followsMore = before - (headline ? headline.before + headline.size : 0) > size;
-  const isImprint = (isLine ? size < 250 : followsMore) && IMPRINT.test(keptText(part)) && isSmallPrint(part);
+  const isImprint =
+    (holdsOneLine(part) ? size < 250 : followsMore) && IMPRINT.test(keptText(part)) && isSmallPrint(part);
   return isImprint && !isOffer(part) ? furniture('the imprint') : undefined;
 };
