@@ -37,7 +37,7 @@ test('hash routes are pages, anchors are not, and an app\'s "not found" is gone'
   const menu = links('#/about', '#/list?page=2', '#!/old', '#top', '#/missing');
   const site = await serve({
     '/': app(
-      `main.innerHTML = location.hash === '#/missing' ? '<h1>Not found</h1>' : '<h1>Route ' + location.hash + '</h1><p>Text</p><nav>${menu}</nav>'`,
+      `main.innerHTML = location.hash === '#/missing' ? '<h1>Not found</h1>' : '<nav>${menu}</nav><h1>Route ' + location.hash + '</h1><p>Text</p>'`,
     ),
   });
   const crawler = crawlerOf(site);
