@@ -39,6 +39,12 @@ export function pastTime(text: string): number {
   return time;
 }
 
+export function dateTime(text: string): number {
+  const time = /^\d{4}-\d\d-\d\d/.test(text) && isOnCalendar(text.slice(0, 10)) ? Date.parse(text) : NaN;
+  if (Number.isNaN(time)) throw new InvalidArgumentError('Give a date, such as 2026-01-31 or 2026-01-31T09:00:00Z.');
+  return time;
+}
+
 export function addOrderFlags(command: Command): Command {
   return command
     .option('--strategy <name>', `which page goes next: ${STRATEGY_NAMES.join(', ')} (default: ${DEFAULTS.strategy})`)
@@ -53,8 +59,21 @@ export function addRegionFlags(command: Command): Command {
     .option('--ignore <selector>', 'never content; may be repeated', repeatable);
 }
 
+export function addIntervalFlags(command: Command): Command {
+  return command
+    .option('--min-interval <duration>', 'least time between two visits to a page')
+    .option('--max-interval <duration>', 'greatest time between two visits to a page');
+}
+
+export function addBudgetFlags(command: Command): Command {
+  return command
+    .option('--policy <name>', `when a page is visited again: ${POLICY_NAMES.join(', ')} (default: ${DEFAULTS.policy})`)
+    .option('--every <duration>', `revisit budget: one visit for each page in this time (default: ${DEFAULTS.every})`)
+    .option('--budget <visits/period>', 'revisit budget outright, such as 500/day');
+}
+
 export function addOverrideFlags(command: Command): Command {
-  return addRegionFlags(command)
+  return addIntervalFlags(addRegionFlags(command))
     .option(
       '--ignore-text <pattern>',
       'never a change, such as "Visitors: *" or "/build \\d+/"; may be repeated',
@@ -74,17 +93,27 @@ export function addRunFlags(command: Command): Command {
     .option('--max-pages <n>', 'store this many pages at most', numberOrNone)
     .option('--max-depth <n>', 'follow this many links from a seed at most', numberOrNone)
     .option('--sitemaps <mode>', 'read sitemaps and feeds: on, off or auto (default: on, unless the depth is limited)');
-  addOrderFlags(command)
-    .option('--min-relevance <0..1>', 'under topic, store no page that is less relevant; try 0.3', numberOrNone)
-    .option('--policy <name>', `when a page is visited again: ${POLICY_NAMES.join(', ')} (default: ${DEFAULTS.policy})`)
-    .option('--every <duration>', `revisit budget: one visit for each page in this time (default: ${DEFAULTS.every})`)
-    .option('--budget <visits/period>', 'revisit budget outright, such as 500/day')
+  addOrderFlags(command).option(
+    '--min-relevance <0..1>',
+    'under topic, store no page that is less relevant; try 0.3',
+    numberOrNone,
+  );
+  addBudgetFlags(command)
+    .option(
+      '--queries <file|words>',
+      'under impact, what people search for: a file with one query a line, or a query; may be repeated',
+      repeatable,
+    )
     .option('--delay <duration>', `least time between visits to one host (default: ${DEFAULTS.delay})`)
     .option('--concurrency <n>', 'tabs at once (default: two for each core, 12 at most)', numberOrNone)
     .option('--timeout <duration>', `deadline of one page load (default: ${DEFAULTS.timeout})`);
   return addOverrideFlags(command)
     .option('--keep-versions <n>', 'keep this many versions of a page at most (default: all)', numberOrNone)
     .option('--keep-for <duration>', 'keep replaced versions and changes this long (default: for ever)')
+    .option('--webhook <url>', 'post each change there, as signed JSON; may be repeated', repeatable)
+    .option('--slack <url>', 'post each change there, as a Slack message; may be repeated', repeatable)
+    .option('--on-change <command>', 'run a shell command, with each change as JSON on its standard input')
+    .option('--feed <file>', 'keep an Atom feed of the latest changes there')
     .option('--browser <path>', "a Chromium (default: FRESHET_BROWSER, Playwright's own, or one on PATH)")
     .optionsGroup('This run only:')
     .option('--headed', 'show the browser')

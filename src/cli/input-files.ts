@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { describeFileError, FreshetError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { readTypedSeed } from '../model/range.js';
@@ -34,6 +34,17 @@ export function readSeedsFile(path: string, check: (seed: string) => unknown = r
     });
   if (seeds.length === 0) throw new FreshetError('usage', `${path} holds no URLs.`);
   return seeds;
+}
+
+/** A file with one query a line, or a query itself. */
+export function readQueries(typed: string): string[] {
+  if (!existsSync(typed) && !/^\.{0,2}\/|\.(txt|csv)$/.test(typed)) return [typed];
+  const queries = readText(typed)
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
+    .filter(Boolean);
+  if (queries.length === 0) throw new FreshetError('usage', `${typed} holds no queries.`);
+  return queries;
 }
 
 /** JSON is YAML too. A setting may be spelt as its flag is: `max-pages` or `maxPages`. */

@@ -2,7 +2,17 @@ import { Command, type CommandOptions, Option } from 'commander';
 import { DEFAULTS } from '../model/choices.js';
 import { oneLine } from '../model/printable.js';
 import { VERSION } from '../model/product.js';
-import { addOrderFlags, addOverrideFlags, addRegionFlags, addRunFlags, ordinal, pastTime } from './flags.js';
+import {
+  addBudgetFlags,
+  addIntervalFlags,
+  addOrderFlags,
+  addOverrideFlags,
+  addRegionFlags,
+  addRunFlags,
+  dateTime,
+  ordinal,
+  pastTime,
+} from './flags.js';
 
 /** Each command's code is loaded when it runs, so that `--help` and the queries never pay for a browser driver. */
 export function buildProgram(): Command {
@@ -46,8 +56,12 @@ export function buildProgram(): Command {
   command('show <url>', 'a stored page as Markdown')
     .option('--version <n>', 'an earlier version', ordinal)
     .action(async (url, flags) => (await import('./commands/show.js')).showCommand(url, flags));
-  command('why <url>', 'why a page was skipped, or how it was found, and its score').action(async (url, flags) =>
-    (await import('./commands/why.js')).whyCommand(url, flags),
+  command('search <words...>', 'ranked full-text search of the stored pages; "double quotes" make a phrase')
+    .allowUnknownOption()
+    .option('--limit <n>', 'results at most', ordinal, 10)
+    .action(async (words, flags) => (await import('./commands/search.js')).searchCommand(words, flags));
+  command('why <url>', 'why a page was skipped, or how it was found, its score and its next visit').action(
+    async (url, flags) => (await import('./commands/why.js')).whyCommand(url, flags),
   );
   addRegionFlags(command('inspect <url|file...>', 'what is kept and dropped of a page, and why; stores nothing'))
     .option('--screenshot <file>', 'draw the regions over the page, as PNG or JPEG; several are numbered')
@@ -73,7 +87,9 @@ export function buildProgram(): Command {
     .option('--all', 'every record, not only pages in state ok')
     .option('--since <time>', 'only what was added, changed or removed since a duration ago, or a date', pastTime)
     .action(async (flags) => (await import('./commands/export.js')).exportCommand(flags));
-  const simulate = program.command('simulate').description("run the crawler's own strategies on recorded data");
+  const simulate = program
+    .command('simulate')
+    .description("run the crawler's own strategies and policies on recorded data");
   addOrderFlags(
     command('order [graph]', 'compare the strategies on a graph file, or on a crawl (default: --storage)', simulate),
   )
@@ -81,6 +97,12 @@ export function buildProgram(): Command {
     .option('--plot <file>', 'also draw the comparison, as SVG')
     .addHelpText('after', '\nWith --json, it prints the visits of one strategy in place of the table.')
     .action(async (graph, flags) => (await import('./commands/simulate-order.js')).simulateOrderCommand(graph, flags));
+  addIntervalFlags(addBudgetFlags(command('revisit <trace>', 'compare the policies on a recorded history', simulate)))
+    .option('--until <date>', "when to stop (default: the trace's last event)", dateTime)
+    .addHelpText('after', '\nWith --json, it prints the visits of one policy in place of the table.')
+    .action(async (trace, flags) =>
+      (await import('./commands/simulate-revisit.js')).simulateRevisitCommand(trace, flags),
+    );
   program
     .command('demo')
     .description('crawl a bundled, changing site and see what changed')

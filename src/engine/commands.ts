@@ -26,12 +26,23 @@ export function crawl(options: CrawlOptions = {}): Promise<Summary> {
 export function refresh({ all = false, ...options }: RefreshOptions = {}): Promise<Summary> {
   return conduct('refresh', options, async (run) => {
     run.recorder.isFirstCrawl = false;
+    run.scheduler.isCharging = !all;
+    run.scheduler.teach();
     const { pages } = run.store;
+    const startedAt = Date.now();
     const until = Date.now() + PART_OF_PERIOD_EARLY * run.scheduler.period;
-    const due = all ? pages.dueOrNoAlias(until) : pages.due(0, until);
+    const due = all ? pages.dueOrNoAlias(until) : pages.due(until);
     run.revisit(due);
-    run.sweeper.expire(all ? Date.now() : until - run.scheduler.period);
+    run.sweeper.expire(all ? Date.now() : Date.now() - (1 - PART_OF_PERIOD_EARLY) * run.hinter.rereadAfter());
     await run.drain();
+    const hinted = new Set<PageId>();
+    while (!run.signal.aborted) {
+      const more = pages.dueByHint(Math.max(until, Date.now()), startedAt).filter(({ id }) => !hinted.has(id));
+      if (more.length === 0) break;
+      for (const { id } of more) hinted.add(id);
+      run.revisit(more);
+      await run.drain();
+    }
     // With nothing due, a seed that was mistyped long ago must not fail every cron job.
     return due.length > 0 || !pages.hasEverStored() ? whyNothingWasDone(run, []) : undefined;
   });
@@ -47,6 +58,7 @@ export function watch(options: CrawlOptions = {}): Promise<Summary> {
     const problem = run.store.pages.hasEverStored() ? undefined : whyNothingWasDone(run, seeds);
     if (problem) return problem;
     run.recorder.isFirstCrawl = false;
+    run.scheduler.teach();
     await keepWatching(run);
     return undefined;
   });
@@ -66,7 +78,10 @@ async function conduct(
     options.signal?.addEventListener('abort', run.stop);
     let problem: string | undefined;
     try {
-      problem = await work(run, await run.start());
+      const seeds = await run.start();
+      run.notifier.start();
+      problem = await work(run, seeds);
+      await run.notifier.flush();
     } catch (error) {
       if (!run.signal.aborted) throw error;
     }

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { checkSelectors } from '../content/selectors.js';
+import { mayHoldFeed } from '../deliver/notify/feed-file.js';
 import { DEFAULTS } from '../model/choices.js';
 import { parseDuration } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
@@ -39,6 +40,8 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
   } = options;
   const [ownStrategy, plain] = splitStrategy(rest);
   const given = checkSettings(plain);
+  // A later run may start in another folder.
+  if (given.feed) given.feed = checkedFeedPath(given.feed);
   const seeds = readTypedSeeds([typed].flat());
   const pause = parseDuration(String(slowMo));
   if (pause === undefined)
@@ -79,4 +82,11 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     store.close();
     throw explainStorageError(error, storage);
   }
+}
+
+function checkedFeedPath(typed: string): string {
+  const path = resolve(typed);
+  if (!mayHoldFeed(path))
+    throw new FreshetError('usage', `The feed would overwrite ${typed}, which is something else; name a new one.`);
+  return path;
 }

@@ -3,11 +3,14 @@ import { type RecordFilter, recordOf, records } from '../deliver/records.js';
 import type { Diff } from '../model/change.js';
 import { FreshetError } from '../model/errors.js';
 import { type ChangeKind, isoTime, type PageRecord } from '../model/page.js';
+import { oneLine } from '../model/printable.js';
 import { readTypedUrl } from '../model/url.js';
 import type { PageRow } from '../store/pages.js';
+import { PastSearches } from '../store/past-searches.js';
 import { explainStorageError } from '../store/storage-error.js';
 import { Store } from '../store/store.js';
 import type { Version } from '../store/versions.js';
+import type { SearchResult } from './search.js';
 import { type Status, statusOf } from './status.js';
 import type { Why } from './why.js';
 
@@ -98,6 +101,15 @@ export async function readWhy(storage: string, url: string): Promise<Why> {
     }
     return whyOf(store, page, resolveSettings(new SettingsFile(storage).read(), 1));
   });
+}
+
+/** Best first. The query is remembered, for the `impact` policy. */
+export async function readSearch(storage: string, query: string, limit: number): Promise<SearchResult[]> {
+  const { searchIn } = await import('./search.js');
+  const results = ask(storage, (store) => searchIn(store, query, limit));
+  const words = oneLine(query).slice(0, 200);
+  if (/[\p{L}\p{N}]/u.test(words)) new PastSearches(storage).add(words);
+  return results;
 }
 
 function findPage(store: Store, typed: string): PageRow | undefined {

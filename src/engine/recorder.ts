@@ -1,3 +1,4 @@
+import type { Notifier } from '../deliver/notify/notifier.js';
 import { reasonOf } from '../deliver/records.js';
 import type { Frontier } from '../frontier/frontier.js';
 import type { VisitEvent } from '../model/events.js';
@@ -9,6 +10,8 @@ import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import type { Finding } from './confirm.js';
 import { Duplicates } from './duplicates.js';
+import type { Hinter } from './hinter.js';
+import type { Impacts } from './impacts.js';
 import type { Intake } from './intake.js';
 import { type AnyStrategy, excerptOf } from './ordering.js';
 import { type ContentReading, hasDirective } from './reading.js';
@@ -26,6 +29,9 @@ export interface RecorderParts {
   readonly duplicates: Duplicates;
   readonly scheduler: Scheduler;
   readonly versioner: Versioner;
+  readonly hinter: Hinter;
+  readonly impacts: Impacts;
+  readonly notifier: Notifier;
 }
 
 /** Writes what a visit found. Each public method is one transaction, and returns the events to emit once it has committed. */
@@ -89,11 +95,17 @@ export class Recorder {
   #land(page: PageRow, { reading, judgement }: Finding): VisitEvent {
     const { versioner } = this.parts;
     this.parts.finder.sawPage(page, reading);
+    const impact = judgement?.diff && this.parts.impacts.measure(page);
     let verdict: Verdict;
     if (reading.kind !== 'content') verdict = withoutContent(page, reading);
     else verdict = judgement ? versioner.revisited(page, reading, judgement) : this.#enter(page, reading);
     const fields = { httpStatus: reading.status, ...verdict.fields };
-    return this.#apply(page, reading.via, { ...verdict, fields }, 'snapshot' in reading ? reading.snapshot : undefined);
+    return this.#apply(
+      page,
+      reading.via,
+      { ...verdict, fields, impact: impact?.() },
+      'snapshot' in reading ? reading.snapshot : undefined,
+    );
   }
 
   /** A page has content for the first time, or again. */
@@ -105,7 +117,7 @@ export class Recorder {
       duplicates.sawDuplicate(twin, page);
       this.skipped(twin.id, 'duplicate', page.id);
       store.pages.update(twin.id, { changedAt: null });
-      this.parts.scheduler.visited(twin.id, undefined);
+      this.parts.scheduler.visited(twin.id);
       this.#okPages--;
     } else if (twin && !page.isSeed) {
       duplicates.sawDuplicate(page, twin);
@@ -141,8 +153,8 @@ export class Recorder {
   }
 
   #apply(before: PageRow, via: Via, verdict: Verdict, snapshot?: Snapshot): VisitEvent {
-    const { outcome, fields, change, diff, ignored } = verdict;
-    const { store, intake, scheduler } = this.parts;
+    const { outcome, fields, change, diff, ignored, impact } = verdict;
+    const { store, intake, scheduler, hinter, notifier } = this.parts;
     const at = Date.now();
     const state = fields.state ?? before.state;
     const hasFailed = Boolean(fields.lastError) || state === 'failed';
@@ -158,12 +170,22 @@ export class Recorder {
     const page = store.pages.get(before.id);
     store.visits.add(page.id, { at, outcome, via, interval });
     const isNews = change !== undefined && !(change === 'added' && this.isFirstCrawl);
-    if (isNews) store.changes.add(page.id, { at, kind: change, version: page.version, diff: diff ?? null });
+    if (isNews) {
+      const news = { at, kind: change, version: page.version, diff: diff ?? null };
+      store.changes.add(page.id, news, impact);
+      notifier.changed({ url: page.url, title: page.title, ...news });
+    }
     if (change === 'removed') this.parts.duplicates.sawRemoved(page);
     if (snapshot && !hasFailed) intake.addLinks(page, snapshot.links, { follow: !hasDirective(snapshot, 'nofollow') });
     else if (before.visitOrder === null && state !== 'queued' && state !== 'redirected')
       this.parts.frontier.visited(page, []);
-    scheduler.visited(page.id, interval === null ? undefined : { at, interval, changed: outcome !== 'same' });
+    const changed = outcome !== 'same';
+    if (!hasFailed) hinter.visited(page, changed, snapshot?.bundle);
+    scheduler.visited(page.id, {
+      observation: interval === null ? undefined : { at, interval, changed },
+      isRevisit: before.visitOrder !== null,
+      isBorn: isNews && change === 'added',
+    });
     return {
       ...this.#eventFor(page.id, outcome, via, at),
       ...(isNews && { change }),

@@ -22,10 +22,21 @@ export class RuleBook {
   }
 
   rulesFor(url: string): PageRules {
+    return rulesFor(url, this.#current());
+  }
+
+  /** All that the schedule depends on. */
+  intervalRules(): unknown[] {
+    return this.#current().flatMap(({ match, minInterval, maxInterval }) =>
+      minInterval || maxInterval ? [[match, minInterval, maxInterval]] : [],
+    );
+  }
+
+  #current(): readonly Rule[] {
     const stamp = this.file.stamp();
     if (stamp !== this.#stamp) this.#readAgain();
     this.#stamp = stamp;
-    return rulesFor(url, this.rules);
+    return this.rules;
   }
 
   #readAgain(): void {

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { Notifier } from '../deliver/notify/notifier.js';
 import type { Frontier } from '../frontier/frontier.js';
 import { Workbench } from '../frontier/workbench.js';
 import { MINUTE, SECOND } from '../model/duration.js';
@@ -13,7 +14,9 @@ import type { Visitor } from '../visit/visitor.js';
 import { Depths } from './depths.js';
 import { Duplicates } from './duplicates.js';
 import { Errands } from './errands.js';
+import { Hinter } from './hinter.js';
 import { HostHealth } from './host-health.js';
+import { Impacts } from './impacts.js';
 import { Intake } from './intake.js';
 import { Judge } from './judge.js';
 import { Manners } from './manners.js';
@@ -22,6 +25,7 @@ import { type AnyStrategy, createFrontier, lookupIn } from './ordering.js';
 import { PageJob } from './page-job.js';
 import { PageLoader } from './page-loader.js';
 import type { Prepared } from './prepare.js';
+import { rankIfNeeded } from './ranker.js';
 import { Recorder } from './recorder.js';
 import { RuleBook } from './rule-book.js';
 import { Scheduler } from './scheduler.js';
@@ -40,6 +44,8 @@ export class Run {
   readonly sweeper: Sweeper;
   readonly scheduler: Scheduler;
   readonly recorder: Recorder;
+  readonly hinter: Hinter;
+  readonly notifier: Notifier;
   readonly visitor: Visitor;
   /** Readies the run. Resolves to the seeds that it stands or falls by. */
   readonly start: () => Promise<PageId[]>;
@@ -60,7 +66,7 @@ export class Run {
     private readonly prepared: Prepared,
     private readonly options: RunOptions,
   ) {
-    const { store, settings } = prepared;
+    const { store, settings, folder } = prepared;
     const { signal, fail } = this;
     setMaxListeners(0, signal);
     const notice = (message: string): void => this.emit({ type: 'notice', message });
@@ -75,11 +81,26 @@ export class Run {
     const depths = new Depths(store);
     const intake = new Intake(store, scope, frontier, depths);
     const duplicates = new Duplicates(store, intake, frontier);
-    const scheduler = new Scheduler(store, scope, settings);
-    const ruleBook = new RuleBook(settings.rules, new SettingsFile(prepared.folder), notice);
+    const ruleBook = new RuleBook(settings.rules, new SettingsFile(folder), notice);
+    const scheduler = new Scheduler(store, scope, settings, ruleBook);
+    const hinter = new Hinter(store, settings, scheduler);
+    const impacts = new Impacts(store, settings, folder);
+    const notifier = new Notifier({ store, folder, settings, signal, notice, fail });
     const judge = new Judge(store);
     const versioner = new Versioner(store, judge, settings);
-    const recorder = new Recorder({ store, settings, frontier, finder, intake, duplicates, scheduler, versioner });
+    const recorder = new Recorder({
+      store,
+      settings,
+      frontier,
+      finder,
+      intake,
+      duplicates,
+      scheduler,
+      versioner,
+      hinter,
+      impacts,
+      notifier,
+    });
     const { fetch } = this.#http;
     const manners = new Manners(fetch, workbench, (host, origin, robots) =>
       intake.liftRobotsRefusals(host, origin, robots),
@@ -90,7 +111,7 @@ export class Run {
     const errands = new Errands({ store, manners, health, workbench, signal });
     const reader = new SourceReader({ errands, settings, fetch, signal });
     const onChange = (): void => workbench.onChange();
-    const sourceIntake = new SourceIntake({ store, settings, intake, finder, signal, onChange });
+    const sourceIntake = new SourceIntake({ store, settings, intake, hinter, finder, signal, onChange });
     this.sweeper = new Sweeper({
       store,
       settings,
@@ -122,6 +143,8 @@ export class Run {
     this.frontier = frontier;
     this.scheduler = scheduler;
     this.recorder = recorder;
+    this.hinter = hinter;
+    this.notifier = notifier;
     this.visitor = visitor;
     this.#workbench = workbench;
     this.#depths = depths;
@@ -168,7 +191,10 @@ export class Run {
     });
     if (this.failure) return;
     this.#job.reportStranded();
-    if (!this.signal.aborted) this.#depths.settle();
+    if (!this.signal.aborted) {
+      this.#depths.settle();
+      await rankIfNeeded(this.store, this.signal);
+    }
     this.scheduler.replanIfNeeded();
   }
 
@@ -194,7 +220,7 @@ export class Run {
 
   async close(): Promise<void> {
     this.stop();
-    await Promise.allSettled([this.visitor.close(), this.sweeper.close(), this.#http.close()]);
+    await Promise.allSettled([this.visitor.close(), this.sweeper.close(), this.notifier.close(), this.#http.close()]);
   }
 
   get #visits(): number {

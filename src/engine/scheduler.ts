@@ -1,84 +1,139 @@
 import type { Observation, PageId } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
-import { Budget, MINOR_WEIGHT } from '../revisit/budget.js';
-import { POLICIES } from '../revisit/policies.js';
-import type { Estimate, Policy } from '../revisit/policy.js';
+import { Budget, type Ledger } from '../revisit/budget.js';
+import { Planner, type Standing } from '../revisit/planner.js';
 import type { Scope } from '../site/scope.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
+import { policyIn, teach } from './policy-context.js';
+import type { RuleBook } from './rule-book.js';
 
-/** After a failed revisit, the next try comes after this part of the page's interval. */
-const RETRY_PART = 1 / 4;
+/** A page that is planned again for its neighbours' sake is written only if it moves by this part of a period. */
+const LEAST_MOVE = 0.01;
 
-/** Keeps each page's next visit in the store, by the policy and within the budget. */
+export function budgetIn(store: Store, settings: Settings): Budget {
+  const budget = new Budget(settings, (store.noted('ledger') as Ledger | null) ?? { balance: 0, at: Date.now() });
+  const { pages, total } = store.tallies.claims();
+  if (pages > 0) budget.reweigh(undefined, { part: pages, weight: total / pages });
+  return budget;
+}
+
+/** Keeps each page's next visit in the store, as the planner sets it. */
 export class Scheduler {
-  readonly #budget: Budget;
-  readonly #policy: Policy;
+  readonly budget: Budget;
+  readonly #planner: Planner;
+  #isTaught = false;
+  /** Off while the user asks for visits that the budget does not. */
+  isCharging = true;
 
   constructor(
     private readonly store: Store,
     private readonly scope: Scope,
     private readonly settings: Settings,
+    private readonly ruleBook: RuleBook,
   ) {
-    const { pages, total } = store.tallies.weights(MINOR_WEIGHT);
-    this.#budget = new Budget(settings, pages, total);
-    this.#policy = POLICIES[settings.policy]({
-      period: () => this.period,
-      historyOf: (page) => store.visits.observationsOf(page),
-    });
-  }
-
-  get period(): number {
-    return this.#budget.period();
-  }
-
-  /** Plans the next visit of a page whose visit was just stored. */
-  visited(page: PageId, observation: Observation | undefined): void {
-    const others = observation ? this.#policy.observed(page, observation) : [];
-    for (const id of [page, ...others]) this.#plan(this.store.pages.get(id));
-  }
-
-  /** Plans every page again if the policy, the budget or the URL patterns have changed. */
-  replanIfNeeded(): void {
-    const { policy, include, exclude } = this.settings;
-    // Under an outright budget the period follows the number of pages; a drift of a few percent can wait.
-    const period = this.settings.budgetGap ? Math.round(20 * Math.log(this.period)) : this.period;
-    this.store.whenChanged('schedule', [policy, this.settings.budgetGap, period, include, exclude], () => {
-      // Each interval depends on the sum of all weights, so those come first.
-      for (const page of this.store.pages.visited()) this.#plan(page);
-      for (const page of this.store.pages.watched()) {
-        this.store.pages.update(page.id, { nextVisitAt: this.#nextVisit(page, page.weight ?? 1) });
-      }
-    });
-  }
-
-  #plan(page: PageRow): void {
-    const estimate = this.#estimate(page);
-    this.#budget.reweigh(page.weight, estimate?.weight ?? null);
-    this.store.pages.update(page.id, {
-      weight: estimate?.weight ?? null,
-      changeRate: estimate?.rate ?? null,
-      nextVisitAt: estimate ? this.#nextVisit(page, estimate.weight) : null,
-    });
-  }
-
-  #nextVisit({ visitedAt, lastError, state }: PageRow, weight: number): number {
-    return (
-      (visitedAt ?? 0) +
-      Math.ceil(this.#budget.intervalFor(weight) * (lastError || state === 'failed' ? RETRY_PART : 1))
+    this.budget = budgetIn(store, settings);
+    this.#planner = new Planner(
+      policyIn(store, settings.policy, () => this.period),
+      this.budget,
     );
   }
 
+  get period(): number {
+    return this.budget.period();
+  }
+
+  /** Readies the policy for revisits. A first crawl does without, and saves the memory. */
+  teach(): void {
+    if (!this.#isTaught) teach(this.#planner.policy, this.store);
+    this.#isTaught = true;
+  }
+
+  /** Plans the next visit of a page whose visit was just stored. */
+  visited(
+    page: PageId,
+    {
+      observation,
+      isRevisit,
+      isBorn,
+    }: { observation?: Observation | undefined; isRevisit?: boolean; isBorn?: boolean } = {},
+  ): void {
+    const now = Date.now();
+    if (this.#isTaught) this.#planner.policy.joined?.(page, isBorn ? now : undefined);
+    if (isRevisit && this.isCharging) this.budget.spend(now);
+    const others = observation && this.#isTaught ? this.#planner.observed(page, observation) : [];
+    this.#plan(this.store.pages.get(page));
+    this.replan(others.filter((other) => other !== page));
+    this.store.note('ledger', this.budget.ledger);
+  }
+
+  /** None is moved into the past, where a watch no longer looks. A page that is due stays so. */
+  replan(pages: readonly PageId[]): void {
+    const now = Date.now();
+    for (const id of new Set(pages)) {
+      const page = this.store.pages.get(id);
+      if ((page.nextVisitAt ?? 0) > now) this.#plan(page, now);
+    }
+  }
+
+  /** Plans every page again if the policy, the budget, the URL patterns or the ranks have changed. Returns whether it did. */
+  replanIfNeeded(): boolean {
+    const { store, budget } = this;
+    const { policy, include, exclude, every, budgetGap } = this.settings;
+    store.whenChanged('budget', [every, budgetGap], () => {
+      // What was saved or owed under another budget says nothing of this one.
+      budget.ledger = { balance: store.tallies.periodsWaited(Date.now(), this.period), at: Date.now() };
+      store.note('ledger', budget.ledger);
+    });
+    // Under an outright budget the period follows the number of pages; a drift of a few percent can wait.
+    const period = budgetGap ? Math.round(20 * Math.log(this.period)) : this.period;
+    const key = [
+      policy,
+      budgetGap,
+      period,
+      include,
+      exclude,
+      this.ruleBook.intervalRules(),
+      store.noted('ranked links'),
+    ];
+    return store.whenChanged('schedule', key, () => {
+      // Each interval depends on the sum of all weights, which settles in the first pass.
+      for (let pass = 0; pass < 2; pass++) for (const page of store.pages.visited()) this.#plan(page);
+    });
+  }
+
+  #plan(page: PageRow, notBefore?: number): void {
+    const before = page.weight === null || page.part === null ? undefined : { part: page.part, weight: page.weight };
+    const standing = this.#standingOf(page);
+    const plan = standing && this.#planner.plan(page.id, standing, before, Date.now());
+    if (!plan) this.budget.reweigh(before, undefined);
+    const nextVisitAt = plan ? Math.max(plan.nextVisitAt, notBefore ?? 0) : null;
+    if (notBefore !== undefined && Math.abs((nextVisitAt ?? 0) - (page.nextVisitAt ?? 0)) < LEAST_MOVE * this.period) {
+      this.budget.reweigh(plan, before);
+      return;
+    }
+    this.store.pages.update(page.id, {
+      part: plan?.part ?? null,
+      weight: plan?.weight ?? null,
+      changeRate: plan?.rate ?? null,
+      planCause: plan?.cause ?? null,
+      nextVisitAt,
+    });
+  }
+
   /** Undefined for a page that is not watched. */
-  #estimate(page: PageRow): Estimate | undefined {
-    if (
-      page.state === 'queued' ||
-      (page.checkedAt === null && page.state === 'skipped') ||
-      this.scope.excludes(page.url)
-    )
-      return undefined;
-    const estimate = this.#policy.estimate(page.id, Date.now());
-    // Failures, broken links, redirects and duplicates seldom turn into pages, but some do.
-    return page.changedAt === null && !page.isSeed ? { ...estimate, weight: MINOR_WEIGHT } : estimate;
+  #standingOf({ id, url, state, visitedAt, checkedAt, changedAt, lastError, isSeed }: PageRow): Standing | undefined {
+    if (state === 'queued' || (checkedAt === null && state === 'skipped') || this.scope.excludes(url)) return undefined;
+    const { minInterval, maxInterval } = this.ruleBook.rulesFor(url);
+    return {
+      visitedAt: visitedAt ?? 0,
+      checkedAt: checkedAt ?? visitedAt ?? 0,
+      hasFailed: lastError !== null || state === 'failed',
+      // Failures, broken links, redirects and duplicates seldom turn into pages, but some do.
+      isMinor: changedAt === null && !isSeed,
+      hintedAt: this.settings.policy === 'adaptive' ? (this.store.hints.get(id)?.heededAt ?? undefined) : undefined,
+      minInterval,
+      maxInterval,
+    };
   }
 }

@@ -5,6 +5,7 @@ import type { Settings } from '../model/settings.js';
 import { addressOf, hostOf } from '../model/url.js';
 import type { SourceRow } from '../store/sources.js';
 import type { Store } from '../store/store.js';
+import type { Hinter } from './hinter.js';
 import type { Intake } from './intake.js';
 import type { SourceFinder } from './source-finder.js';
 import type { SourceReading } from './source-reader.js';
@@ -13,6 +14,7 @@ export interface SourceIntakeParts {
   readonly store: Store;
   readonly settings: Pick<Settings, 'maxDepth'>;
   readonly intake: Intake;
+  readonly hinter: Hinter;
   readonly finder: SourceFinder;
   readonly signal: AbortSignal;
   /** There may be new pages to visit. */
@@ -49,7 +51,7 @@ export class SourceIntake {
         return this.#addChildren(source, reading.sitemaps, 0) ?? this.#addChildren(source, ['/sitemap.xml'], 1);
       default: {
         const countsAsLink = source.isSeed || this.parts.settings.maxDepth < Infinity;
-        const taken = await this.#takeIn(source, reading.pages, countsAsLink ? 1 : UNLINKED + 1);
+        const taken = await this.#takeIn(source, reading.pages, countsAsLink ? 1 : UNLINKED + 1, reading.dates);
         const sample = taken === 0 ? addressOf(reading.pages[0] ?? 'none:', source.url)?.url : undefined;
         const problem = this.#addChildren(source, reading.sitemaps, 0);
         // A narrow scope leaves out whole sitemaps on purpose, but a sitemap that names another host is a surprise.
@@ -71,14 +73,27 @@ export class SourceIntake {
   }
 
   /** Returns how many of the URLs are in scope. */
-  async #takeIn(source: SourceRow, urls: Iterable<string>, depth: number): Promise<number> {
-    const { store, intake, signal, onChange } = this.parts;
+  async #takeIn(
+    source: SourceRow,
+    urls: Iterable<string>,
+    depth: number,
+    dates?: ReadonlyMap<string, string>,
+  ): Promise<number> {
+    const { store, intake, hinter, signal, onChange } = this.parts;
     const base = source.kind === 'range' ? undefined : source.url;
     const batch: string[] = [];
     let taken = 0;
     const commit = async (): Promise<void> => {
-      const addresses = batch.splice(0).flatMap((url) => addressOf(url, base) ?? []);
-      taken += store.transaction(() => intake.addSwept(addresses, source, depth));
+      const dated = new Map<string, string>();
+      const addresses = batch.splice(0).flatMap((url) => {
+        const [address, date] = [addressOf(url, base), dates?.get(url)];
+        if (address && date) dated.set(address.url, date);
+        return address ?? [];
+      });
+      store.transaction(() => {
+        taken += intake.addSwept(addresses, source, depth);
+        hinter.listed(source, dated);
+      });
       onChange();
       await breathe();
       signal.throwIfAborted();

@@ -41,6 +41,7 @@ export async function start(prepared: Prepared, parts: StartParts): Promise<Page
     applyRetention(store, settings);
     return pages;
   });
+  if (store.visits.hasObservations()) parts.scheduler.teach();
   parts.scheduler.replanIfNeeded();
   restore(frontier, store);
   await parts.sourceIntake.takeRanges();

@@ -13,6 +13,8 @@ export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
   /** The estimated share of stored pages that are still as they were last seen. */
   readonly freshness: number | null;
   readonly due: number;
+  /** Notifications that their receivers have not yet taken. */
+  readonly undelivered: number;
   readonly dueNext: readonly { readonly url: string; readonly at: string }[];
   readonly problems: readonly { readonly reason: string; readonly pages: number; readonly example: string }[];
 }
@@ -37,6 +39,7 @@ export function statusOf(store: Store, now: number): Status {
     lastVisitAt: isoTime(times[0] ?? null),
     freshness: store.tallies.freshness(now),
     due: store.tallies.dueBy(now),
+    undelivered: store.outbox.counts().reduce((sum, { count }) => sum + count, 0),
     dueNext: store.tallies.dueNext(LISTED).map(({ url, at }) => ({ url, at: isoTime(at) })),
     problems: store.tallies.problems(LISTED),
   };

@@ -10,6 +10,8 @@ export interface Verdict {
   readonly change?: ChangeKind | undefined;
   readonly diff?: Diff | undefined;
   readonly ignored?: Ignored | undefined;
+  /** On the search results, where that was measured. */
+  readonly impact?: number | undefined;
 }
 
 /** Clears what explained a page's earlier state. */

@@ -1,13 +1,13 @@
 import { reasonOf } from '../deliver/records.js';
 import { restore } from '../frontier/restore.js';
-import { formatDuration } from '../model/duration.js';
-import { isoTime, isUnfollowed, type PageId, type PageState, type SkipReason, UNLINKED } from '../model/page.js';
+import { isUnfollowed, type PageId, type PageState, type SkipReason, UNLINKED } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import type { ScorePart } from '../order/strategy.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import { keptExamples } from './examples.js';
 import { createFrontier, lookupIn, storedText } from './ordering.js';
+import { type NextVisit, nextVisitOf } from './why-next-visit.js';
 
 /** One step of the way to a page. `from` is the linking or redirecting page, the sitemap, the feed or the range. */
 export interface Finding {
@@ -18,7 +18,7 @@ export interface Finding {
   readonly text?: string;
 }
 
-export interface Why {
+export interface Why extends NextVisit {
   readonly type: 'why';
   readonly url: string;
   readonly state: PageState;
@@ -41,8 +41,6 @@ export interface Why {
   readonly placeInQueue: number | null;
   /** Of its own content to the topic. */
   readonly relevance: number | null;
-  readonly nextVisitAt: string | null;
-  readonly nextVisitReason: string | null;
 }
 
 type Standing = Pick<Why, 'score' | 'scoreMeaning' | 'scoreParts' | 'placeInQueue' | 'relevance'>;
@@ -67,8 +65,7 @@ export function whyOf(store: Store, page: PageRow, settings: Settings): Why {
     linksIn: linkedFrom.length,
     strategy,
     ...(strategy === 'own' || isUnfollowed(page) ? UNSCORED : standingOf(store, page, settings, linkedFrom)),
-    nextVisitAt: isoTime(page.nextVisitAt),
-    nextVisitReason: nextVisitReason(page, settings),
+    ...nextVisitOf(store, page, settings),
   };
 }
 
@@ -123,14 +120,4 @@ function standingOf(store: Store, page: PageRow, settings: Settings, linkedFrom:
   }
   const relevance = focus && text ? focus.relevanceOf(text) : null;
   return { score: score.value, scoreMeaning: score.meaning, scoreParts, placeInQueue, relevance };
-}
-
-function nextVisitReason(page: PageRow, { policy }: Settings): string | null {
-  const { nextVisitAt, visitedAt, changeRate, changedAt } = page;
-  if (nextVisitAt === null || visitedAt === null) return null;
-  const interval = `${formatDuration(nextVisitAt - visitedAt)} after the last visit`;
-  if (page.lastError || page.state === 'failed') return `${interval}, which is early because that one failed`;
-  if (changedAt === null && !page.isSeed) return `${interval}, which is late because it has never had content`;
-  if (policy === 'uniform' || !changeRate) return `${interval}, as for every page under the ${policy} policy`;
-  return `${interval}; the ${policy} policy expects a change every ${formatDuration(1 / changeRate)}`;
 }

@@ -116,10 +116,23 @@ export class Frontier<Order extends Strategy = Strategy> {
   }
 
   revisit({ id, hostId }: KnownPage): void {
-    if (this.#place.get(id) !== Place.Unknown && this.#place.get(id) !== Place.Done) return;
+    if (this.holds(id)) return;
     this.#hostOf.set(id, hostId);
     this.#move(id, Place.InLine);
     this.#due.add(id, hostId, 'back');
+  }
+
+  /** Whether a page waits or is being visited. */
+  holds(page: PageId): boolean {
+    return this.#place.get(page) !== Place.Unknown && this.#place.get(page) !== Place.Done;
+  }
+
+  /** The revisits that wait or run, but for those of hosts that are given up. */
+  revisitsUnderWay(): number {
+    const handedOut = [...this.#resting, ...this.#leases.values()].filter(
+      ({ page, isRevisit }) => isRevisit && !this.gate.isGivenUp(this.hostOf(page)),
+    );
+    return handedOut.length + this.#due.count((host) => !this.gate.isGivenUp(host));
   }
 
   /** Takes a page out of the queue, because another page's visit led to it. False if a visit of its own is under way or in line. */

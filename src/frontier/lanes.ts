@@ -14,6 +14,12 @@ export class Lanes {
     return this.#lines.keys();
   }
 
+  count(isCounted: (host: HostId) => boolean): number {
+    let count = 0;
+    for (const [host, { front, back }] of this.#lines) if (isCounted(host)) count += front.length + back.length;
+    return count;
+  }
+
   add(page: PageId, host: HostId, end: 'front' | 'back'): void {
     const line = this.#lines.get(host) ?? { front: [], back: [] };
     this.#lines.set(host, line);

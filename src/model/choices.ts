@@ -2,7 +2,7 @@
 export const STRATEGY_NAMES = ['bfs', 'dfs', 'pagerank', 'opic', 'large-sites', 'topic'] as const;
 export type StrategyName = (typeof STRATEGY_NAMES)[number];
 
-export const POLICY_NAMES = ['history', 'uniform'] as const;
+export const POLICY_NAMES = ['adaptive', 'history', 'impact', 'cluster', 'site', 'uniform'] as const;
 export type PolicyName = (typeof POLICY_NAMES)[number];
 
 export const SCOPE_NAMES = ['page', 'prefix', 'host', 'domain', 'any'] as const;
@@ -14,7 +14,7 @@ export type SitemapMode = (typeof SITEMAP_MODES)[number];
 export const DEFAULTS = {
   storage: './storage',
   strategy: 'pagerank',
-  policy: 'history',
+  policy: 'adaptive',
   scope: 'host',
   sitemaps: 'auto',
   every: '1d',

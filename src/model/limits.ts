@@ -21,6 +21,9 @@ export const LIMITS = {
   topicCharacters: 20_000,
   graphPages: 5_000_000,
   graphLinks: 50_000_000,
+  tracePages: 1_000_000,
+  traceChanges: 20_000_000,
+  simulatedVisits: 50_000_000,
   /** Of a file for the simulator, unpacked. */
   recordedLines: 10_000_000,
   recordedCharacters: 4_000_000_000,
@@ -33,4 +36,13 @@ export const LIMITS = {
   /** For one ignored text pattern on one page. */
   patternMilliseconds: 2_000,
   visitsKeptPerPage: 100,
+  /** The latest revisits that a policy is told again at the start of a run. */
+  visitsReplayed: 2_000_000,
+  queryWords: 100,
+  /** For the `impact` policy. */
+  queries: 1_000,
+  receivers: 20,
+  notifiedDiffCharacters: 20_000,
+  webhookMilliseconds: 10_000,
+  commandMilliseconds: 30_000,
 } as const;

@@ -1,3 +1,5 @@
+import { parseDuration } from './duration.js';
+
 type OneOrMore = string | readonly string[];
 
 /** What overrides freshet's own judgement of content and change, as people write it. */
@@ -10,6 +12,10 @@ export interface Overrides {
   ignoreText?: OneOrMore | null;
   /** The least change to report: a number of words, or a part of the content such as `5%`. */
   minChange?: number | string | null;
+  /** The least time between two visits to a page, such as `1h`. */
+  minInterval?: string | null;
+  /** The greatest time between two visits to a page. It wins over the budget. */
+  maxInterval?: string | null;
 }
 
 /** Overrides for some pages. */
@@ -18,8 +24,14 @@ export interface Rule extends Overrides {
   match: string;
 }
 
+/** The least and the greatest time between two visits to a page, in milliseconds. */
+export interface Intervals {
+  readonly minInterval?: number | undefined;
+  readonly maxInterval?: number | undefined;
+}
+
 /** All that applies to one page. */
-export interface PageRules {
+export interface PageRules extends Intervals {
   readonly content: readonly string[];
   readonly ignore: readonly string[];
   readonly ignoreText: readonly string[];
@@ -27,12 +39,21 @@ export interface PageRules {
   readonly leastShare: number;
 }
 
-/** What is ignored adds up. Of content selectors and least sizes, the last that is given wins. */
+/** What is ignored adds up. Of all else, the last that is given wins. */
 export function combineRules(layers: readonly Overrides[]): PageRules {
   const listed = (name: 'content' | 'ignore' | 'ignoreText'): string[][] =>
     layers.map((layer) => [layer[name] ?? []].flat());
   const least = layers.flatMap(({ minChange }) => minChange ?? []).at(-1) ?? 0;
+  const interval = (name: keyof Intervals): number | undefined =>
+    parseDuration(layers.flatMap((layer) => layer[name] ?? []).at(-1) ?? '');
+  const [minInterval, maxInterval] = [interval('minInterval'), interval('maxInterval')];
+  // Of two bounds that cross, the later rule's holds.
+  const isLeastLater =
+    layers.findLastIndex((layer) => layer.minInterval) > layers.findLastIndex((layer) => layer.maxInterval);
+  const cross = (minInterval ?? 0) > (maxInterval ?? Infinity);
   return {
+    minInterval: cross && !isLeastLater ? maxInterval : minInterval,
+    maxInterval: cross && isLeastLater ? minInterval : maxInterval,
     content: listed('content').findLast((selectors) => selectors.length > 0) ?? [],
     ignore: listed('ignore').flat(),
     ignoreText: listed('ignoreText').flat(),

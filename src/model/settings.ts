@@ -36,6 +36,16 @@ export interface SettingsInput extends Overrides {
   every?: string | null;
   /** The revisit budget outright, such as `500/day`. */
   budget?: string | null;
+  /** What people search for, to the `impact` policy. */
+  queries?: string | readonly string[] | null;
+  /** URLs that get each change as signed JSON. */
+  webhook?: string | readonly string[] | null;
+  /** URLs that get each change as a Slack message. */
+  slack?: string | readonly string[] | null;
+  /** A shell command that gets each change on its standard input. */
+  onChange?: string | null;
+  /** The path of an Atom file that lists the latest changes. */
+  feed?: string | null;
   scope?: ScopeName | null;
   include?: string | readonly string[] | null;
   exclude?: string | readonly string[] | null;
@@ -70,6 +80,11 @@ export interface Settings {
   readonly every: number;
   /** The time between any two revisits, when the budget is set outright. */
   readonly budgetGap: number | undefined;
+  readonly queries: readonly string[];
+  readonly webhooks: readonly string[];
+  readonly slack: readonly string[];
+  readonly onChange: string | undefined;
+  readonly feed: string | undefined;
   readonly scope: ScopeName;
   readonly include: readonly string[];
   readonly exclude: readonly string[];
@@ -121,6 +136,16 @@ function list(what: string, isValid = (value: string): boolean => value.trim() !
   return z.union([item, z.array(item)], { error: `${what}, or a list of them` });
 }
 
+function atMost(count: number, schema: z.ZodType): z.ZodType {
+  return schema.refine((value) => [value].flat().length <= count, {
+    error: `a list of ${count.toLocaleString('en')} at most`,
+  });
+}
+
+const RECEIVERS = atMost(
+  LIMITS.receivers,
+  list('an http or https URL', (value) => /^https?:$/.test(URL.parse(value)?.protocol ?? '')),
+);
 const FRACTION = 'a number from 0 to 1, such as 0.3';
 const LEAST_CHANGE = 'a number of words, such as 5, or a part of the content, such as 2%';
 
@@ -135,6 +160,8 @@ const OVERRIDE_SCHEMAS: Record<keyof Overrides, z.ZodType> = {
     (value) => (typeof value === 'string' ? /^(100|\d?\d(\.\d+)?)%$/.test(value) : count(0).safeParse(value).success),
     { error: LEAST_CHANGE },
   ),
+  minInterval: duration('1h', 1, Infinity),
+  maxInterval: duration('7d', 1, Infinity),
 };
 
 const RULE_SCHEMAS: Record<keyof Rule, z.ZodType> = {
@@ -157,6 +184,11 @@ const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
   policy: oneOf(POLICY_NAMES),
   every: duration('1d', 1, Infinity),
   budget: text('visits per period, such as 500/day', (value) => parseBudget(value) !== undefined),
+  queries: atMost(LIMITS.queries, list('some words')),
+  webhook: RECEIVERS,
+  slack: RECEIVERS,
+  onChange: text('a command', (value) => value.trim() !== '' && !value.includes('\0')),
+  feed: text('the path of a file', (value) => value !== ''),
   scope: oneOf(SCOPE_NAMES),
   include: list('a URL pattern'),
   exclude: list('a URL pattern'),
@@ -202,6 +234,12 @@ function checkFields(input: object, schemas: Record<string, z.ZodType>, label: (
         `${label(name)} must be ${issue.message}, not ${String(JSON.stringify(value)).slice(0, 200)}.`,
       );
   }
+  const { minInterval, maxInterval } = input as Overrides;
+  if (minInterval && maxInterval && (parseDuration(minInterval) ?? 0) > (parseDuration(maxInterval) ?? 0))
+    throw new FreshetError(
+      'usage',
+      `${label('minInterval')} (${minInterval}) is above the greatest interval (${maxInterval}).`,
+    );
   return Object.fromEntries(given);
 }
 
@@ -231,9 +269,11 @@ export function mergeSettings(stored: SettingsInput, given: SettingsInput): Sett
 export function resolveSettings(input: SettingsInput, cores: number): Settings {
   const milliseconds = (name: 'every' | 'delay' | 'timeout'): number =>
     parseDuration(input[name] ?? DEFAULTS[name]) ?? 0;
-  const listed = (name: 'include' | 'exclude' | 'topicExample'): string[] => [input[name] ?? []].flat();
+  const listed = (name: 'include' | 'exclude' | 'topicExample' | 'queries' | 'webhook' | 'slack'): string[] => [
+    ...new Set([input[name] ?? []].flat()),
+  ];
   const strategy = input.strategy ?? (hasTopic(input) ? 'topic' : DEFAULTS.strategy);
-  const { content, ignore, ignoreText, minChange } = input;
+  const { content, ignore, ignoreText, minChange, minInterval, maxInterval } = input;
   const isBounded = typeof input.maxDepth === 'number' || input.scope === 'page';
   return {
     strategy,
@@ -245,6 +285,11 @@ export function resolveSettings(input: SettingsInput, cores: number): Settings {
     policy: input.policy ?? DEFAULTS.policy,
     every: milliseconds('every'),
     budgetGap: input.budget ? parseBudget(input.budget) : undefined,
+    queries: listed('queries'),
+    webhooks: listed('webhook'),
+    slack: listed('slack'),
+    onChange: input.onChange ?? undefined,
+    feed: input.feed ?? undefined,
     scope: input.scope ?? DEFAULTS.scope,
     include: listed('include'),
     exclude: listed('exclude'),
@@ -253,7 +298,7 @@ export function resolveSettings(input: SettingsInput, cores: number): Settings {
     delay: milliseconds('delay'),
     concurrency: input.concurrency ?? Math.min(2 * cores, 12),
     timeout: milliseconds('timeout'),
-    rules: [{ match: '*', content, ignore, ignoreText, minChange }, ...(input.rules ?? [])],
+    rules: [{ match: '*', content, ignore, ignoreText, minChange, minInterval, maxInterval }, ...(input.rules ?? [])],
     keepVersions: input.keepVersions ?? undefined,
     keepFor: input.keepFor ? parseDuration(input.keepFor) : undefined,
     browser: input.browser ?? undefined,

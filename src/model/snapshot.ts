@@ -50,5 +50,7 @@ export interface Snapshot {
   readonly links: readonly Link[];
   /** The feeds and sitemaps that the page's head names. */
   readonly listings?: readonly { readonly url: string; readonly kind: 'feed' | 'sitemap' }[];
+  /** The URL of its first script from its own origin that names a build, as `app.3f9c1a7e.js` does. */
+  readonly bundle?: string | undefined;
   readonly failedInputs: readonly FailedInput[];
 }

@@ -1,33 +1,76 @@
 import type { Settings } from '../model/settings.js';
 
-/** The weight of a URL that has never had content. It counts as that part of a page, so it takes no visits from real ones. */
-export const MINOR_WEIGHT = 1 / 6;
+/** A URL that has never had content counts as this part of a page, so it takes no visits from real ones. */
+export const MINOR_PART = 1 / 6;
+/** In visits for each page. */
+const MOST_SAVED = 3;
+/** Savings below the first are too little for a burst, and above the second are better spent. */
+export const RESERVE = 0.5;
+export const SURPLUS = 1;
 
-const partOfPage = (weight: number | null): number =>
-  weight === null ? 0 : weight === MINOR_WEIGHT ? MINOR_WEIGHT : 1;
+/** A page's share in the budget. */
+export interface Claim {
+  /** 1 for a page. */
+  readonly part: number;
+  readonly weight: number;
+}
 
-/** Turns weights into intervals, so that the visits of all pages together come to the budget. */
+export interface Ledger {
+  /** The visits that have been earned and not made. */
+  readonly balance: number;
+  readonly at: number;
+}
+
+/** Turns weights into intervals, so that the visits of all pages together come to the budget, and keeps its account. */
 export class Budget {
+  #pages = 0;
+  #totalWeight = 0;
+
   constructor(
     private readonly settings: Pick<Settings, 'every' | 'budgetGap'>,
-    private pages = 0,
-    private totalWeight = 0,
+    public ledger: Ledger,
   ) {}
 
   /** The time between two visits to a page, were all pages alike. */
   period(): number {
     const { every, budgetGap } = this.settings;
-    return budgetGap === undefined ? every : budgetGap * Math.max(this.pages, 1);
+    return budgetGap === undefined ? every : budgetGap * Math.max(this.#pages, 1);
   }
 
-  /** Takes note that a page's weight moved. Null stands for a page that is not watched. */
-  reweigh(before: number | null, after: number | null): void {
-    this.pages += partOfPage(after) - partOfPage(before);
-    this.totalWeight += (after ?? 0) - (before ?? 0);
+  /** Takes note that a page's claim moved. A page that is not watched has none. */
+  reweigh(before: Claim | undefined, after: Claim | undefined): void {
+    this.#pages += (after?.part ?? 0) - (before?.part ?? 0);
+    this.#totalWeight += (after ? after.part * after.weight : 0) - (before ? before.part * before.weight : 0);
   }
 
-  intervalFor(weight: number): number {
-    const meanWeight = this.pages > MINOR_WEIGHT / 2 ? this.totalWeight / this.pages : weight;
-    return Math.max(1, Math.round((this.period() * meanWeight) / weight));
+  /** The weight that earns a page one visit in each period. */
+  meanWeight(): number | undefined {
+    return this.#pages > MINOR_PART / 2 ? this.#totalWeight / this.#pages : undefined;
+  }
+
+  /** The visits that may be made now. A long gap, as in a laptop's sleep, earns one visit for each page and no more. */
+  balance(now: number): number {
+    const { balance, at } = this.ledger;
+    if (now <= at) return balance;
+    const earned = (this.#pages * (now - at)) / this.period();
+    const most = earned > 2 * this.#pages ? Math.max(balance, this.#pages, 1) : Math.max(MOST_SAVED * this.#pages, 1);
+    this.ledger = { balance: Math.min(balance + earned, most), at: now };
+    return this.ledger.balance;
+  }
+
+  /** The balance, in visits for each page. */
+  savings(now: number): number {
+    return this.balance(now) / Math.max(this.#pages, 1);
+  }
+
+  /** Debts are forgiven past one visit for each page. */
+  spend(now: number): void {
+    this.ledger = { balance: Math.max(this.balance(now) - 1, -this.#pages), at: Math.max(now, this.ledger.at) };
+  }
+
+  /** When the balance will allow one visit. */
+  allowsAt(now: number): number {
+    const lacking = 1 - this.balance(now);
+    return lacking < 1e-6 ? now : now + Math.ceil((lacking * this.period()) / Math.max(this.#pages, MINOR_PART));
   }
 }

@@ -5,18 +5,51 @@ export interface Estimate {
   readonly rate: number;
   /** The page's claim on the budget, above zero: twice the weight, twice the visits. */
   readonly weight: number;
+  /** How much older than it is the copy counts, in milliseconds, after a burst of changes around it. Below zero after a lull. */
+  readonly excess?: number;
+}
+
+export interface Grounds {
+  /** What the estimate rests on, for people. */
+  readonly evidence: string;
+  readonly group?: string;
 }
 
 /** Decides how the revisit budget is shared among pages. A policy does no I/O, and is told the time. */
 export interface Policy {
-  /** Learns what a revisit saw, which `historyOf` already holds. Returns the other pages whose estimates it moves. */
-  observed(page: PageId, observation: Observation): readonly PageId[];
-  estimate(page: PageId, now: number): Estimate;
+  /** Its weights never move, so it spends the budget exactly and is never hurried or slowed. */
+  readonly isEven?: boolean;
+  /** Learns of a watched page. `bornAt` is set if it appeared after the first crawl. */
+  joined?(page: PageId, bornAt: number | undefined): void;
+  /** Learns what a revisit saw, which `historyOf` already holds. Returns other pages whose estimates it has moved. */
+  observed?(page: PageId, observation: Observation): readonly PageId[];
+  /** `checkedAt` is the time of the page's latest good visit. */
+  estimate(page: PageId, now: number, checkedAt: number): Estimate;
+  explain(page: PageId, now: number): Grounds;
+}
+
+/** What a page is like, and how that has moved. */
+export interface Traits {
+  readonly characters: number;
+  readonly images: number;
+  readonly depth: number;
+  readonly linksIn: number;
+  readonly linksOut: number;
+  /** The start of its text. */
+  readonly text: string;
+  /** How far its size, images, links and rank have moved since it was first seen, each as a ratio's logarithm. */
+  readonly drift: readonly number[];
 }
 
 export interface PolicyContext {
   /** The time between two visits to a page, were all pages alike. */
   period(): number;
+  urlOf(page: PageId): string;
   /** What the page's latest revisits saw, oldest first. */
   historyOf(page: PageId): readonly Observation[];
+  /** Its PageRank, where the mean page has 1. */
+  importanceOf(page: PageId): number;
+  traitsOf(page: PageId): Traits;
+  /** How far each of its past changes moved the search results. */
+  impactsOf(page: PageId): readonly number[];
 }

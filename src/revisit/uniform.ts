@@ -1,10 +1,14 @@
 import { changeRate } from './change-rate.js';
+import { historyText } from './claim.js';
 import type { Policy, PolicyContext } from './policy.js';
+
+const LATEST = 20;
 
 /** Every page alike. The rate serves only to estimate freshness. */
 export function uniform({ period, historyOf }: PolicyContext): Policy {
   return {
-    observed: () => [],
-    estimate: (page) => ({ rate: changeRate(historyOf(page), period()), weight: 1 }),
+    isEven: true,
+    estimate: (page) => ({ rate: changeRate(historyOf(page).slice(-LATEST), period()), weight: 1 }),
+    explain: (page) => ({ evidence: historyText(historyOf(page)) }),
   };
 }

@@ -9,6 +9,8 @@ export interface Listing {
   readonly kind: 'sitemap' | 'feed';
   readonly pages: readonly string[];
   readonly sitemaps: readonly string[];
+  /** The last change of those pages that have one, as written. */
+  readonly dates?: ReadonlyMap<string, string>;
   /** The file ends too soon. Its whole entries are listed. */
   readonly isCutOff: boolean;
 }
@@ -25,6 +27,7 @@ const NO_LISTING = refusal('it is no sitemap or feed', false);
 const TOO_LARGE = refusal(`it is past the limit of ${LIMITS.sitemapBytes / 2 ** 20} MB, unpacked`);
 const TOO_MANY = refusal(`it is past the limit of ${LIMITS.sitemapUrls.toLocaleString('en')} URLs`);
 const TOO_DEEP = refusal(`it is past the limit of ${LIMITS.nesting} nested elements`);
+const LONGEST_DATE = 60;
 const GZIP_LAYERS = 3;
 const CHARACTERS_AT_ONCE = 65_536;
 const ROOTS: Record<string, Listing['kind']> = {
@@ -60,10 +63,17 @@ function readLines(text: string): Listing | Refusal {
 
 function readJson(text: string): Listing | Refusal {
   try {
-    const { version, items } = JSON.parse(text) as { version: string; items: { url?: unknown }[] };
+    const { version, items } = JSON.parse(text) as { version: string; items: Record<string, unknown>[] };
     if (!version.includes('jsonfeed.org')) return NO_LISTING;
     const pages = items.map((item) => item?.url).filter((url) => typeof url === 'string');
-    return { kind: 'feed', pages, sitemaps: [], isCutOff: false };
+    const dates = new Map(
+      items.flatMap((item) =>
+        typeof item?.date_modified === 'string'
+          ? [[String(item.url), item.date_modified.slice(0, LONGEST_DATE)] as const]
+          : [],
+      ),
+    );
+    return { kind: 'feed', pages, sitemaps: [], dates, isCutOff: false };
   } catch {
     return NO_LISTING;
   }
@@ -77,7 +87,8 @@ async function readXml(text: string): Promise<Listing | Refusal> {
   let root: string | undefined;
   let content = '';
   /** An entry's own link wins over its permanent id. */
-  let entry: { link?: string | undefined; id?: string } = {};
+  let entry: { link?: string | undefined; id?: string; date?: string } = {};
+  const dates = new Map<string, string>();
   let isPermanentLink = false;
 
   const parser = new Parser(
@@ -97,13 +108,22 @@ async function readXml(text: string): Promise<Listing | Refusal> {
         const name = path.pop();
         const parent = path.at(-1);
         const url = content.trim();
-        if (name === 'loc' && url && parent === 'url') pages.push(url);
-        else if (name === 'loc' && url && parent === 'sitemap') sitemaps.push(url);
+        if (name === 'loc' && url && parent === 'url') {
+          pages.push(url);
+          entry.link = url;
+        } else if (name === 'loc' && url && parent === 'sitemap') sitemaps.push(url);
         else if (name === 'link' && url && parent === 'item') entry.link ??= url;
         else if (name === 'guid' && isPermanentLink && /^https?:/.test(url)) entry.id = url;
-        else if (name === 'item' || name === 'entry') {
+        else if (
+          url &&
+          /^(url|item|entry)$/.test(parent ?? '') &&
+          (name === 'lastmod' || name === 'updated' || (name === 'pubdate' && !entry.date))
+        )
+          entry.date = url.slice(0, LONGEST_DATE);
+        else if (name === 'item' || name === 'entry' || (name === 'url' && parent === 'urlset')) {
           const link = entry.link ?? entry.id;
-          if (link) pages.push(link);
+          if (link && name !== 'url') pages.push(link);
+          if (link && entry.date) dates.set(link, entry.date);
           entry = {};
         }
       },
@@ -120,5 +140,5 @@ async function readXml(text: string): Promise<Listing | Refusal> {
     await breathe();
   }
   const kind = ROOTS[root ?? ''];
-  return kind ? { kind, pages, sitemaps, isCutOff: path.length > 0 } : NO_LISTING;
+  return kind ? { kind, pages, sitemaps, dates, isCutOff: path.length > 0 } : NO_LISTING;
 }

@@ -25,14 +25,15 @@ const unpacked = (row: Packed): ChangeRow => ({ ...row, diff: row.diff && unpack
 export class Changes {
   constructor(private readonly db: Database) {}
 
-  add(page: PageId, { at, kind, version, diff }: Change): void {
+  add(page: PageId, { at, kind, version, diff }: Change, impact: number | undefined): void {
     this.db.run(
-      'INSERT INTO changes (page_id, at, kind, version, diff) VALUES (?, ?, ?, ?, ?)',
+      'INSERT INTO changes (page_id, at, kind, version, diff, impact) VALUES (?, ?, ?, ?, ?, ?)',
       page,
       at,
       kind,
       version,
       diff && pack(diff),
+      impact ?? null,
     );
   }
 
@@ -46,6 +47,17 @@ export class Changes {
   *since(time: number): Generator<ChangeRow> {
     for (const row of this.db.iterate<Packed>(`${SELECT} WHERE at >= ? ORDER BY at, changes.id`, time))
       yield unpacked(row);
+  }
+
+  /** Newest first. */
+  latest(count: number): ChangeRow[] {
+    return this.db.all<Packed>(`${SELECT} ORDER BY changes.id DESC LIMIT ?`, count).map(unpacked);
+  }
+
+  /** Of a page's latest changes. */
+  impactsOf(page: PageId): number[] {
+    const sql = 'SELECT impact FROM changes WHERE page_id = ? AND impact IS NOT NULL ORDER BY id DESC LIMIT 20';
+    return this.db.all<{ impact: number }>(sql, page).map(({ impact }) => impact);
   }
 
   /** The change that made a version out of the one before. */

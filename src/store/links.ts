@@ -25,6 +25,11 @@ export class Links {
     return true;
   }
 
+  /** Grows as pages get links or other links. */
+  writes(): number {
+    return this.db.value('SELECT coalesce(max(rowid), 0) FROM links');
+  }
+
   forget(page: PageId): void {
     this.db.run('DELETE FROM links WHERE page_id = ?', page);
   }

@@ -35,13 +35,16 @@ export const MIGRATIONS: readonly string[] = [
     checked_at INTEGER, -- the last visit that did not fail
     changed_at INTEGER,
     next_visit_at INTEGER, -- null unless the page is watched
-    change_rate REAL,
-    weight REAL
+    change_rate REAL, -- for each millisecond
+    part REAL, -- 1 if it counts as a whole page in the budget
+    weight REAL,
+    plan_cause TEXT
   );
   -- Of skipped pages alone, or every visit would write two more pages of the file.
   CREATE INDEX pages_skipped ON pages (host_id, skip_reason) WHERE state = 'skipped';
   CREATE INDEX pages_by_order ON pages (visit_order) WHERE visit_order IS NOT NULL;
   CREATE INDEX pages_by_next_visit ON pages (next_visit_at) WHERE next_visit_at IS NOT NULL;
+  CREATE INDEX pages_due_by_rule ON pages (next_visit_at) WHERE plan_cause = 'greatest';
   CREATE INDEX pages_by_fingerprint ON pages (fingerprint) WHERE fingerprint IS NOT NULL;
 
   -- One row a page, not one a link: the links are only ever read together.
@@ -131,10 +134,58 @@ export const MIGRATIONS: readonly string[] = [
     at INTEGER NOT NULL,
     kind TEXT NOT NULL,
     version INTEGER NOT NULL,
-    diff BLOB
+    diff BLOB,
+    impact REAL -- on the search results, where that was measured
   );
   CREATE INDEX changes_by_time ON changes (at);
   CREATE INDEX changes_by_page ON changes (page_id);
+
+  CREATE VIRTUAL TABLE search USING fts5(
+    title, text, content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2'
+  );
+
+  CREATE TABLE ranks (
+    page_id INTEGER PRIMARY KEY REFERENCES pages,
+    importance REAL NOT NULL,
+    links_in INTEGER NOT NULL,
+    links_out INTEGER NOT NULL,
+    first_importance REAL NOT NULL,
+    first_links_in INTEGER NOT NULL,
+    first_links_out INTEGER NOT NULL
+  );
+
+  -- The date that a sitemap or feed last gave a page, or the script bundle that last drew it.
+  CREATE TABLE marks (
+    page_id INTEGER NOT NULL REFERENCES pages,
+    kind TEXT NOT NULL,
+    mark TEXT NOT NULL,
+    PRIMARY KEY (page_id, kind)
+  ) WITHOUT ROWID;
+  CREATE INDEX marks_by_kind ON marks (kind, mark);
+
+  -- A mark has moved since the page's last visit.
+  CREATE TABLE hints (
+    page_id INTEGER PRIMARY KEY REFERENCES pages,
+    host_id INTEGER NOT NULL REFERENCES hosts,
+    kind TEXT NOT NULL,
+    heeded_at INTEGER
+  );
+  CREATE INDEX hints_by_host ON hints (host_id, kind, heeded_at);
+
+  CREATE TABLE hint_scores (
+    host_id INTEGER NOT NULL REFERENCES hosts,
+    kind TEXT NOT NULL,
+    hits REAL NOT NULL,
+    total REAL NOT NULL,
+    PRIMARY KEY (host_id, kind)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    receiver TEXT NOT NULL, -- its kind, a space and its address
+    message BLOB NOT NULL
+  );
+  CREATE INDEX outbox_by_receiver ON outbox (receiver);
 
   -- How often a query parameter made no difference to a page, and whether it ever made one.
   CREATE TABLE parameters (

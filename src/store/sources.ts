@@ -20,10 +20,11 @@ export interface SourceRow extends NewSource {
   readonly id: number;
   readonly isDue: 0 | 1;
   readonly round: number;
+  readonly readAt: number | null;
 }
 
 const COLUMNS =
-  'id, url, kind, host_id AS hostId, is_guess AS isGuess, is_seed AS isSeed, nesting, is_due AS isDue, round';
+  'id, url, kind, host_id AS hostId, is_guess AS isGuess, is_seed AS isSeed, nesting, is_due AS isDue, round, read_at AS readAt';
 
 /** Where the linear sweep gets its pages. A source that is due is work that a resumed crawl takes up. */
 export class Sources {
@@ -53,9 +54,13 @@ export class Sources {
     return this.find(url) as SourceRow;
   }
 
+  /** Ids are dense. */
+  count(): number {
+    return this.db.value('SELECT coalesce(max(id), 0) FROM sources');
+  }
+
   hasAtLeast(count: number, host: HostId, kind: SourceKind): boolean {
-    // Ids are dense, so most hosts need no counting.
-    if (this.db.value<number>('SELECT coalesce(max(id), 0) FROM sources') < count) return false;
+    if (this.count() < count) return false;
     return this.db.value<number>('SELECT count(*) FROM sources WHERE host_id = ? AND kind = ?', host, kind) >= count;
   }
 

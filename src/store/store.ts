@@ -4,12 +4,16 @@ import { FreshetError } from '../model/errors.js';
 import { Changes } from './changes.js';
 import { Database } from './database.js';
 import { Excerpts } from './excerpts.js';
+import { Hints } from './hints.js';
 import { Hosts } from './hosts.js';
 import { Links } from './links.js';
 import { Margins } from './margins.js';
 import { MIGRATIONS } from './migrations.js';
+import { Outbox } from './outbox.js';
 import { Pages } from './pages.js';
 import { Parameters } from './parameters.js';
+import { Ranks } from './ranks.js';
+import { SearchIndex } from './search-index.js';
 import { Snapshots } from './snapshots.js';
 import { Sources } from './sources.js';
 import { explainStorageError } from './storage-error.js';
@@ -36,6 +40,10 @@ export class Store {
   readonly changes: Changes;
   readonly parameters: Parameters;
   readonly tallies: Tallies;
+  readonly search: SearchIndex;
+  readonly ranks: Ranks;
+  readonly hints: Hints;
+  readonly outbox: Outbox;
 
   private constructor(
     private readonly db: Database,
@@ -47,7 +55,11 @@ export class Store {
     this.sources = new Sources(db);
     this.sweeps = new Sweeps(db);
     this.excerpts = new Excerpts(db);
-    this.versions = new Versions(db);
+    this.search = new SearchIndex(db);
+    this.versions = new Versions(db, this.search);
+    this.ranks = new Ranks(db);
+    this.hints = new Hints(db);
+    this.outbox = new Outbox(db);
     this.snapshots = new Snapshots(db);
     this.margins = new Margins(db);
     this.visits = new Visits(db);
@@ -105,13 +117,14 @@ export class Store {
     return JSON.parse(this.db.get<{ value: string }>('SELECT value FROM notes WHERE name = ?', name)?.value ?? 'null');
   }
 
-  /** Runs `work` unless it last ran for the same `key`, such as the settings that it depends on. */
-  whenChanged(name: string, key: unknown, work: () => void): void {
-    if (JSON.stringify(this.noted(name)) === JSON.stringify(key)) return;
+  /** Runs `work` unless it last ran for the same `key`, such as the settings that it depends on. Returns whether it ran. */
+  whenChanged(name: string, key: unknown, work: () => void): boolean {
+    if (JSON.stringify(this.noted(name)) === JSON.stringify(key)) return false;
     this.transaction(() => {
       work();
       this.note(name, key);
     });
+    return true;
   }
 
   close(): void {

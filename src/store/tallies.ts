@@ -32,11 +32,19 @@ export class Tallies {
     return tally;
   }
 
-  /** A URL of the minor weight counts as that part of a page. */
-  weights(minor: number): { pages: number; total: number } {
-    const sql =
-      'SELECT total(iif(weight = ?, weight, 1)) AS pages, total(weight) AS total FROM pages WHERE weight IS NOT NULL';
-    return this.db.get(sql, minor) as { pages: number; total: number };
+  /** The watched pages, by their parts in the budget, and the sum of their claims. */
+  claims(): { pages: number; total: number } {
+    const sql = 'SELECT total(part) AS pages, total(part * weight) AS total FROM pages WHERE weight IS NOT NULL';
+    return this.db.get(sql) as { pages: number; total: number };
+  }
+
+  /** The periods that the watched pages have waited since their last visits, up to one each. */
+  periodsWaited(now: number, period: number): number {
+    return this.db.value(
+      'SELECT total(part * min(max(? - visited_at, 0) * 1.0 / ?, 1)) FROM pages WHERE weight IS NOT NULL',
+      now,
+      period,
+    );
   }
 
   /** The chance that a stored page is still as it was last seen, averaged over the pages. */

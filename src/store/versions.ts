@@ -2,6 +2,7 @@ import type { Content } from '../model/block.js';
 import type { PageId } from '../model/page.js';
 import type { Database } from './database.js';
 import { pack, unpack } from './packing.js';
+import type { SearchIndex } from './search-index.js';
 
 export interface Version {
   readonly number: number;
@@ -12,7 +13,10 @@ export interface Version {
 }
 
 export class Versions {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly search: SearchIndex,
+  ) {}
 
   get(page: PageId, number: number): Version | undefined {
     const row = this.db.get<Omit<Version, 'content'> & { content: Uint8Array }>(
@@ -24,12 +28,15 @@ export class Versions {
   }
 
   latestContent(page: PageId): Content | undefined {
-    const sql = 'SELECT content FROM versions WHERE page_id = ? ORDER BY number DESC LIMIT 1';
-    const row = this.db.get<{ content: Uint8Array }>(sql, page);
-    return row && unpack(row.content);
+    return this.#contentAt('DESC', page);
   }
 
-  /** Takes the place of a version with the same number, which is how one is read again under other rules. */
+  /** Of the versions that are kept. */
+  earliestContent(page: PageId): Content | undefined {
+    return this.#contentAt('ASC', page);
+  }
+
+  /** Stores a page's latest version. It takes the place of one with the same number, as when that is read under other rules. */
   put(page: PageId, { number, seenAt, extractor, content }: Version): void {
     this.db.run(
       'INSERT OR REPLACE INTO versions (page_id, number, seen_at, extractor, content) VALUES (?, ?, ?, ?, ?)',
@@ -39,6 +46,7 @@ export class Versions {
       extractor,
       pack(content),
     );
+    this.search.set(page, content);
   }
 
   /** Keeps so many versions of one page, or of each. */
@@ -48,6 +56,12 @@ export class Versions {
 
   dropReplacedBefore(time: number, page?: PageId): void {
     this.#dropWhere('later.number > versions.number AND later.seen_at < ?', time, page);
+  }
+
+  #contentAt(order: 'ASC' | 'DESC', page: PageId): Content | undefined {
+    const sql = `SELECT content FROM versions WHERE page_id = ? ORDER BY number ${order} LIMIT 1`;
+    const row = this.db.get<{ content: Uint8Array }>(sql, page);
+    return row && unpack(row.content);
   }
 
   #dropWhere(condition: string, value: number, page: PageId | undefined): void {

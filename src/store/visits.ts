@@ -38,6 +38,19 @@ export class Visits {
       .map(({ at, outcome, interval }) => ({ at, interval, changed: outcome !== 'same' }));
   }
 
+  /** What the revisits among the latest visits to any page saw, oldest first. */
+  *latestObservations(count: number): Generator<Observation & { page: PageId }> {
+    const rows = this.db.iterate<VisitRow & { page: PageId; interval: number }>(
+      'SELECT page_id AS page, at, outcome, interval FROM visits WHERE id > (SELECT max(id) FROM visits) - ? AND interval IS NOT NULL ORDER BY id',
+      count,
+    );
+    for (const { page, at, outcome, interval } of rows) yield { page, at, interval, changed: outcome !== 'same' };
+  }
+
+  hasObservations(): boolean {
+    return this.db.get('SELECT 1 FROM visits WHERE interval IS NOT NULL') !== undefined;
+  }
+
   /** The times of the latest visits to any page, newest first. */
   latestTimes(count: number): number[] {
     return this.db.all<{ at: number }>('SELECT at FROM visits ORDER BY id DESC LIMIT ?', count).map(({ at }) => at);

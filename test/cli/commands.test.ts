@@ -36,8 +36,10 @@ test('crawl, refresh and the queries, as a user types them', async () => {
     run('show', url, '--version', '1'),
     run('status'),
     run('export'),
+    run('search', '-plan', 'costing'),
   ]);
-  const [changes, diff, shown, status, exported] = texts;
+  const [changes, diff, shown, status, exported, found] = texts;
+  expect(found.stdout).toContain(`  ${url}\n  `);
   expect(changes.stdout).toContain('costs [-$19-]{+$91+} a month');
   expect(diff.stdout).toMatch(/version 1 .* → version 2 .*\[-\$19-\]\{\+\$91\+\}/s);
   expect(shown.stdout).toMatch(/^# Prices.*\n\nThe plan costs \$19/);

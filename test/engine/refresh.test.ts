@@ -132,7 +132,7 @@ test('a file is one record, watched by its bytes', async () => {
 test('a new budget or pattern reschedules every page at once', async () => {
   const site = await serve(graph({ '': ['a', 'b'], a: [], b: [] }));
   const crawler = crawlerOf(site);
-  await crawler.crawl();
+  await crawler.crawl({ policy: 'uniform' });
   const hours = () => Object.values(crawler.pages()).map((record) => Math.round(intervalOf(record) / 3_600_000));
   expect(hours()).toEqual([24, 24, 24]);
   await crawler.refresh({ all: false, budget: '12/day' });

@@ -1,54 +1,162 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Budget } from '../../src/revisit/budget.js';
-import { changeRate } from '../../src/revisit/change-rate.js';
-import { POLICIES } from '../../src/revisit/policies.js';
+import { lifetimeOf } from '../../src/engine/simulate/freshness.js';
+import { revisitRun } from '../../src/engine/simulate/revisit-run.js';
+import { POLICY_NAMES } from '../../src/model/choices.js';
+import { DAY, SECOND } from '../../src/model/duration.js';
 
-const PERIOD = 1000;
-const anyHistory = fc.array(fc.record({ at: fc.constant(0), interval: fc.nat(1e7), changed: fc.boolean() }));
-const estimate = (create, history) => create({ period: () => PERIOD, historyOf: () => history }).estimate(1, 0);
+const times = (step, until) =>
+  Array.from({ length: Math.floor(until / step) }, (_, n) => Math.round((n + 0.37) * step));
+const pageOf = (url, changes = [], more = {}) => ({
+  url: `https://${url}`,
+  created: 0,
+  deleted: Infinity,
+  bytes: 100,
+  changes,
+  ...more,
+});
+const many = (count, make) => Array.from({ length: count }, (_, n) => make(n));
+const visitsOf = (trace, setup, hooks) => [...revisitRun(trace, setup, hooks)];
+const countsOf = (trace, visits) => trace.map((_, index) => visits.filter(({ page }) => page === index).length);
+const gapsOf = (visits, page) =>
+  visits.filter((visit) => visit.page === page).map(({ at }, n, own) => at - (own[n - 1]?.at ?? 0));
 
-describe.each(Object.entries(POLICIES))('%s', (_, create) => {
-  test('gives every page a finite rate and weight above zero', () => {
-    fc.assert(
-      fc.property(anyHistory, (history) =>
-        Object.values(estimate(create, history)).every((value) => value > 0 && value < Infinity),
+/** Four pages on one site that change twice a period, and sixteen on another that never do. */
+const lopsided = (every, periods) => [
+  ...many(4, (n) => pageOf(`news.test/live/${n}`, times(every / 2, periods * every))),
+  ...many(16, (n) => pageOf(`docs.test/old/${n}`)),
+];
+
+describe.each(POLICY_NAMES)('%s', (policy) => {
+  const anyTrace = fc
+    .array(
+      fc.record({
+        created: fc.nat(20),
+        life: fc.option(fc.nat(20)),
+        changes: fc.array(fc.nat(4000), { maxLength: 30 }),
+      }),
+      { minLength: 1, maxLength: 12 },
+    )
+    .map((pages) =>
+      pages.map(({ created, life, changes }, n) =>
+        pageOf(
+          `a.test/${n % 3}/${n}`,
+          changes.map((at) => (created + at / 100) * DAY + 1).sort((a, b) => a - b),
+          {
+            created: created * DAY,
+            deleted: life === null ? Infinity : (created + life) * DAY,
+          },
+        ),
       ),
     );
-  });
 
-  test('never weighs a page less for having changed', () => {
+  test('never spends more than the pages have earned, goes in order of time, and gives the same answer twice', () => {
     fc.assert(
-      fc.property(anyHistory, (history) => {
-        const after = (changed) => estimate(create, [...history, { interval: PERIOD, changed }]).weight;
-        return after(true) >= after(false);
+      fc.property(anyTrace, (trace) => {
+        const setup = { policy, every: DAY, until: 40 * DAY };
+        const visits = visitsOf(trace, setup);
+        visits.forEach(({ page, at }, index) => {
+          expect(index + 1).toBeLessThanOrEqual(lifetimeOf(trace, at) / DAY + 1e-6);
+          expect(at).toBeGreaterThanOrEqual(Math.max(visits[index - 1]?.at ?? 0, trace[page].created));
+        });
+        expect(visitsOf(trace, setup)).toEqual(visits);
       }),
+      { numRuns: 15 },
     );
   });
+
+  test.each([SECOND, 30 * DAY])('uses nearly all of the budget at a period of %i ms, and forgets no page', (every) => {
+    const trace = lopsided(every, 60);
+    const visits = visitsOf(trace, { policy, every, until: 60 * every });
+    expect(visits.length / (20 * 60)).toBeGreaterThan(0.9);
+    for (const page of trace.keys()) expect(Math.max(...gapsOf(visits, page))).toBeLessThan(6.5 * every);
+  });
+
+  test('keeps to an outright budget, and to least and greatest intervals', () => {
+    const trace = lopsided(DAY, 30);
+    const visits = visitsOf(trace, {
+      policy,
+      every: 1,
+      budgetGap: DAY / 20,
+      minInterval: DAY / 2,
+      maxInterval: 1.5 * DAY,
+      until: 30 * DAY,
+    });
+    expect(visits.length).toBeLessThanOrEqual(600);
+    const gaps = [...trace.keys()].flatMap((page) => gapsOf(visits, page));
+    expect([Math.min(...gaps) >= DAY / 2, Math.max(...gaps) < 1.6 * DAY]).toEqual([true, true]);
+  });
+
+  test(
+    policy === 'uniform' ? 'visits all pages alike' : 'visits the pages that change more than those that do not',
+    () => {
+      const trace = lopsided(DAY, 30);
+      const counts = countsOf(trace, visitsOf(trace, { policy, every: DAY, until: 30 * DAY }));
+      if (policy === 'uniform') expect(new Set(counts).size).toBe(1);
+      else expect(Math.min(...counts.slice(0, 4))).toBeGreaterThan(1.5 * Math.max(...counts.slice(4)));
+    },
+  );
 });
 
-test('history weighs a page that keeps changing well above a quiet one', () => {
-  const weight = (changed) => estimate(POLICIES.history, Array(10).fill({ interval: PERIOD, changed })).weight;
-  expect(weight(true)).toBeGreaterThan(3 * weight(false));
+test('adaptive gives two busy pages of twenty twice the visits within six periods', () => {
+  const trace = many(20, (n) => pageOf(`a.test/p${n}`, n < 2 ? times(3 * SECOND, 60 * SECOND) : []));
+  const counts = countsOf(trace, visitsOf(trace, { policy: 'adaptive', every: 10 * SECOND, until: 60 * SECOND }));
+  expect(Math.min(counts[0], counts[1])).toBeGreaterThanOrEqual(2 * Math.max(...counts.slice(2)));
 });
 
-test('the rate allows for changes that a visit cannot count', () => {
-  // A share p of equal intervals with a change means λ = −ln(1 − p) / t.
-  const history = Array.from({ length: 1000 }, (_, index) => ({ interval: PERIOD, changed: index % 10 !== 0 }));
-  expect(changeRate(history, PERIOD) * PERIOD).toBeCloseTo(-Math.log(0.1), 1);
+test('adaptive sees the rest of a burst sooner than uniform, once it has seen a part', () => {
+  const bursts = [20.3, 31.7, 44.1, 57.9].map((day) => day * DAY);
+  const trace = many(200, (n) =>
+    pageOf(`a.test/${n % 4}/${n}`, n % 4 === 0 ? bursts : [], { created: (n * DAY) / 200 }),
+  );
+  const delay = (policy) => {
+    const visits = visitsOf(trace, { policy, every: DAY, until: 60 * DAY }).filter(({ page }) => page % 4 === 0);
+    const first = (burst, n) => visits.find(({ page, at }) => page === 4 * n && at >= burst).at - burst;
+    return bursts
+      .slice(1)
+      .flatMap((burst) => many(50, (n) => first(burst, n)))
+      .reduce((sum, one) => sum + one);
+  };
+  expect(delay('adaptive')).toBeLessThan(delay('uniform') / 3);
 });
 
-test('whatever the weights, the visits add up to the budget', () => {
-  fc.assert(
-    fc.property(
-      fc.array(fc.double({ min: 0.1, max: 5, noNaN: true }), { minLength: 1 }),
-      fc.boolean(),
-      (weights, isOutright) => {
-        const budget = new Budget({ every: 1e9, budgetGap: isOutright ? 1e8 : undefined });
-        for (const weight of weights) budget.reweigh(null, weight);
-        const visits = weights.reduce((sum, weight) => sum + 1e9 / budget.intervalFor(weight), 0);
-        expect(visits).toBeCloseTo(isOutright ? 10 : weights.length, 3);
-      },
+test('adaptive visits an important page sooner', () => {
+  const trace = many(10, (n) => pageOf(`a.test/${n}`));
+  const counts = countsOf(
+    trace,
+    visitsOf(
+      trace,
+      { policy: 'adaptive', every: DAY, until: 30 * DAY },
+      { importanceOf: (page) => (page === 0 ? 8 : 0.5) },
     ),
   );
+  expect(counts[0]).toBeGreaterThan(1.5 * counts[1]);
+});
+
+test('impact tells apart pages that change alike, by what their changes did', () => {
+  const trace = many(10, (n) => pageOf(`a.test/${n}`, times(2 * DAY, 30 * DAY)));
+  const counts = countsOf(
+    trace,
+    visitsOf(trace, { policy: 'impact', every: DAY, until: 30 * DAY }, { impactsOf: (page) => [page === 0 ? 1 : 0] }),
+  );
+  expect(counts[0]).toBeGreaterThan(2 * counts[1]);
+});
+
+test('cluster gives a new page the rate of its kind, and follows when the kinds swap', () => {
+  const daily = times(DAY, 300 * DAY);
+  const kinds = { news: [daily.slice(0, 40), 100], docs: [daily.slice(40), 9000] };
+  const pair = (name, created) =>
+    Object.entries(kinds).map(([kind, [changes, bytes]]) =>
+      pageOf(
+        `a.test/${kind}/${name}`,
+        changes.filter((at) => at > created),
+        { created, bytes },
+      ),
+    );
+  const trace = [...pair('early', 30 * DAY), ...pair('late', 290 * DAY), ...many(30, (n) => pair(n, 0)).flat()];
+  const rates = [];
+  const onBorn = (page, { rate }) => (rates[page] = rate);
+  visitsOf(trace, { policy: 'cluster', every: DAY, until: 300 * DAY }, { onBorn });
+  expect(rates[0]).toBeGreaterThan(5 * rates[1]);
+  expect(rates[3]).toBeGreaterThan(3 * rates[2]);
 });

@@ -16,7 +16,10 @@ export function listRulesCommand({ storage, json }: CommonFlags): void {
 
 export function addRuleCommand(match: string, { storage, json, ...overrides }: CommonFlags): void {
   if (Object.keys(overrides).length === 0)
-    throw new FreshetError('usage', 'A rule needs --content, --ignore, --ignore-text or --min-change.');
+    throw new FreshetError(
+      'usage',
+      'A rule needs --content, --ignore, --ignore-text, --min-change, --min-interval or --max-interval.',
+    );
   const rule = checkRule({ match, ...overrides }, (name) => (name === 'match' ? 'The pattern' : flagOf(name)));
   tell('Added rule ', addRule(storage, rule), rule, json);
 }

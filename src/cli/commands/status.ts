@@ -20,6 +20,7 @@ function statusText({
   lastVisitAt,
   freshness,
   due,
+  undelivered,
   dueNext,
   problems,
 }: Status): string {
@@ -30,6 +31,7 @@ function statusText({
     ['Rate', pagesPerSecond === null ? '' : `${pagesPerSecond.toFixed(1)} pages a second`],
     ['Freshness', freshness === null ? '' : `about ${Math.round(100 * freshness)}% of the stored pages are up to date`],
     ['Due now', counted(due, 'page')],
+    ['Undelivered', undelivered > 0 ? counted(undelivered, 'notification') : ''],
   ];
   const section = (title: string, rows: readonly string[][]): string[] =>
     rows.length > 0 ? ['', paint('bold', title), ...table(rows, '  ')] : [];

@@ -1,5 +1,6 @@
 import { readWhy } from '../../engine/queries.js';
 import type { Finding, Why } from '../../engine/why.js';
+import { DAY, formatDuration } from '../../model/duration.js';
 import type { SkipReason } from '../../model/page.js';
 import { oneLine } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';
@@ -21,7 +22,7 @@ export async function whyCommand(url: string, { storage, json }: CommonFlags): P
 }
 
 function whyText(why: Why): string {
-  const { found, listedIn, relevance, nextVisitAt } = why;
+  const { found, listedIn, relevance, nextVisitAt, changeRate, evidence, group } = why;
   const steps = found.toReversed().map(stepText);
   const hidden = steps.length - STEPS_SHOWN;
   if (hidden > 0) steps.splice(STEPS_SHOWN - 2, hidden + 1, `… ${counted(hidden + 1, 'more step')}`);
@@ -36,6 +37,9 @@ function whyText(why: Why): string {
     ['Score', scoreLines(why)],
     ['Relevance', relevance === null ? [] : [`${figure(relevance)}, by its own content`]],
     ['Next visit', nextVisitAt ? [`${fromNow(nextVisitAt)}: ${why.nextVisitReason}`] : []],
+    ['Estimate', changeRate ? [`a change every ${formatDuration(DAY / changeRate)}, under ${why.policy}`] : []],
+    ['Evidence', evidence ? [evidence] : []],
+    ['Group', group ? [group] : []],
   ];
   const rows = sections.flatMap(([name, lines]) => lines.map((line, index) => [index === 0 ? name : '', line]));
   return [paint('bold', why.url), ...table(rows, '  ')].join('\n');

@@ -2,7 +2,8 @@ import type { LIMITS } from '../../model/limits.js';
 import type { Link, Snapshot, SnapshotElement, SnapshotNode } from '../../model/snapshot.js';
 
 export type Captured =
-  Pick<Snapshot, 'url' | 'title' | 'directives' | 'body' | 'links' | 'listings'> | { readonly overLimit: string };
+  | Pick<Snapshot, 'url' | 'title' | 'directives' | 'body' | 'links' | 'listings' | 'bundle'>
+  | { readonly overLimit: string };
 
 /**
  * Takes the whole page in one call, as the JSON of a `Captured`.
@@ -162,6 +163,10 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
   const listings = [...document.querySelectorAll<HTMLLinkElement>(`${FEEDS}, link[rel~=sitemap i]`)]
     .slice(0, limits.feedsPerHost)
     .map((link) => ({ url: link.href, kind: link.matches(FEEDS) ? 'feed' : 'sitemap' }));
+  const BUILD = /[./-](?=[\w-]*\d|[a-z]*[A-Z])[\w-]{7,}\.m?js$|\.m?js\?(v|ver|version|hash|build|id)=/;
+  const bundle = [...document.scripts]
+    .map(({ src }) => src)
+    .find((src) => src.startsWith(`${location.origin}/`) && src.length < 500 && BUILD.test(src));
   const title = document.title.slice(0, 1000);
-  return JSON.stringify({ url: location.href, title, directives, body, links, listings });
+  return JSON.stringify({ url: location.href, title, directives, body, links, listings, bundle });
 }

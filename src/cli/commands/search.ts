@@ -1,0 +1,26 @@
+import { readSearch } from '../../engine/queries.js';
+import type { SearchResult } from '../../engine/search.js';
+import { oneLine } from '../../model/printable.js';
+import type { CommonFlags } from '../flags.js';
+import { jsonLine, paint, print, printEach } from '../output.js';
+
+export async function searchCommand(
+  words: readonly string[],
+  { storage, json, limit }: CommonFlags & { limit: number },
+): Promise<void> {
+  const count = await printEach(await readSearch(storage, words.join(' '), limit), json ? jsonLine : resultText);
+  if (count === 0 && !json) print('No stored page has those words.');
+}
+
+function resultText({ url, title, snippet, marks }: SearchResult): string {
+  const pieces = marks.map(
+    ([start, end], index) =>
+      snippet.slice(marks[index - 1]?.[1] ?? 0, start) + paint('yellow', snippet.slice(start, end)),
+  );
+  return [
+    paint('bold', oneLine(title || url)),
+    `  ${paint('cyan', url)}`,
+    `  ${pieces.join('')}${snippet.slice(marks.at(-1)?.[1] ?? 0)}`,
+    '',
+  ].join('\n');
+}

@@ -1,0 +1,49 @@
+import { RevisitSimulation } from '../../engine/simulate/revisit.js';
+import { formatDuration } from '../../model/duration.js';
+import { isoTime } from '../../model/page.js';
+import { checkSettings } from '../../model/settings.js';
+import { type CommonFlags, flagOf } from '../flags.js';
+import { jsonLine, paint, print, printEach } from '../output.js';
+import { counted, table } from '../text/words.js';
+
+/** Any other flag is a setting. */
+interface SimulateFlags extends CommonFlags {
+  readonly until?: number;
+}
+
+export async function simulateRevisitCommand(trace: string, flags: SimulateFlags): Promise<void> {
+  const { storage: _, json, until, ...typed } = flags;
+  const settings = checkSettings(typed, flagOf);
+  const simulation = await RevisitSimulation.open(trace, settings, until);
+  if (json) await printEach(simulation.visits(), ({ url, at }) => jsonLine({ type: 'visit', url, at: isoTime(at) }));
+  else print(comparisonText(simulation));
+}
+
+function comparisonText(simulation: RevisitSimulation): string {
+  const { trace, budget, setup } = simulation;
+  const percent = (part: number | null, digits: number): string =>
+    part === null ? '-' : `${(100 * part).toFixed(digits)}%`;
+  const [heading = '', ...rows] = table([
+    ['policy', 'visits', 'freshness', 'delay', 'saved'],
+    ...simulation
+      .compare()
+      .map(({ policy, visits, freshness, delay, saved }) => [
+        policy,
+        visits.toLocaleString('en'),
+        percent(freshness, 2),
+        delay === null ? '-' : formatDuration(delay),
+        percent(saved, 1),
+      ]),
+  ]);
+  return [
+    `${counted(trace.length, 'page')} until ${isoTime(setup.until).slice(0, 10)}, with a budget of ${counted(budget, 'visit')}.`,
+    '',
+    paint('bold', heading),
+    ...rows,
+    '',
+    'freshness  the part of the time in which a copy was up to date',
+    'delay      the mean time from a change to the visit that saw it',
+    "saved      against uniform visits of equal freshness, over all their phases; uniform's own is the luck of one phase",
+    'A trace has no text to search, so impact falls back to history.',
+  ].join('\n');
+}

@@ -1,0 +1,70 @@
+import { createHmac } from 'node:crypto';
+import { messageOf } from '../../model/errors.js';
+import { LIMITS } from '../../model/limits.js';
+import type { ChangeMessage, Message } from '../../model/messages.js';
+import { userAgent } from '../../model/product.js';
+import type { Receiver } from './receiver.js';
+
+const LINES_IN_DIGEST = 15;
+
+/** Posts the message as JSON, with the HMAC of the body. */
+export function webhook(url: string, secret: string): Receiver {
+  const send = (message: Message, signal: AbortSignal): Promise<void> => {
+    const body = JSON.stringify({ ...message, sentAt: new Date().toISOString() });
+    const signature = `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`;
+    return post(url, body, { 'x-freshet-signature': signature }, signal);
+  };
+  return { kind: 'webhook', address: url, name: `The webhook on ${new URL(url).host}`, send };
+}
+
+/** Posts the message as the `text` that Slack's incoming webhooks take. */
+export function slack(url: string): Receiver {
+  const send = (message: Message, signal: AbortSignal): Promise<void> =>
+    post(url, JSON.stringify({ text: slackText(message), unfurl_links: false }), {}, signal);
+  return { kind: 'slack', address: url, name: `The Slack webhook on ${new URL(url).host}`, send };
+}
+
+function slackText(message: Message): string {
+  if (message.type === 'change') return slackLine(message);
+  const { changes } = message;
+  const rest = changes.length - LINES_IN_DIGEST;
+  return [
+    `${changes.length} changes`,
+    ...changes.slice(0, LINES_IN_DIGEST).map(slackLine),
+    ...(rest > 0 ? [`and ${rest} more`] : []),
+  ].join('\n');
+}
+
+/** Escaped, so that a page cannot write a link or call a channel. */
+function slackLine({ url, title, kind, summary }: ChangeMessage): string {
+  const escaped = (text: string): string =>
+    text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('@', '@\u200b');
+  const link = `<${url.replaceAll('|', '%7C').replaceAll('&', '&amp;')}|${escaped((title || url).slice(0, 120))}>`;
+  return `${kind}: ${link}${summary && `\n\`${escaped(summary.replaceAll('`', "'"))}\``}`;
+}
+
+async function post(address: string, body: string, extra: Record<string, string>, signal: AbortSignal): Promise<void> {
+  const url = new URL(address);
+  const headers: Record<string, string> = { 'content-type': 'application/json', 'user-agent': userAgent(), ...extra };
+  if (url.username || url.password) {
+    headers.authorization = `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64')}`;
+    Object.assign(url, { username: '', password: '' });
+  }
+  const attempt = new AbortController();
+  const stop = (): void => attempt.abort(new Error('it gave no answer in time'));
+  const timer = setTimeout(stop, LIMITS.webhookMilliseconds);
+  signal.addEventListener('abort', stop);
+  try {
+    const response = await fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal: attempt.signal });
+    await response.body?.cancel();
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  } catch (error) {
+    const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+    throw new Error(
+      cause.code === 'ECONNREFUSED' ? 'the connection was refused' : messageOf(cause) || String(cause.code),
+    );
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', stop);
+  }
+}

@@ -1,0 +1,59 @@
+import type { SimulatedVisit } from './revisit-run.js';
+import type { TracedPage } from './trace-file.js';
+
+export interface Score {
+  readonly visits: number;
+  /** The part of the pages' lifetimes in which the copy was the true page. */
+  readonly freshness: number;
+  /** The mean time from a change to the visit that saw it, or to the end; null if nothing changed. */
+  readonly delay: number | null;
+}
+
+export function scoreOf(trace: readonly TracedPage[], visits: Iterable<SimulatedVisit>, until: number): Score {
+  const seen = new Uint32Array(trace.length);
+  let [count, stale, changeCount, delay] = [0, 0, 0, 0];
+  const see = (page: number, at: number): void => {
+    const { changes, deleted } = trace[page] as TracedPage;
+    const end = Math.min(at, deleted);
+    let next = seen[page] as number;
+    stale += Math.max(end - (changes[next] ?? Infinity), 0);
+    for (; (changes[next] ?? Infinity) <= end; next++, changeCount++) delay += end - (changes[next] as number);
+    seen[page] = next;
+  };
+  for (const { page, at } of visits) {
+    count++;
+    see(page, at);
+  }
+  for (const page of trace.keys()) see(page, until);
+  const lifetime = lifetimeOf(trace, until);
+  return {
+    visits: count,
+    freshness: lifetime > 0 ? 1 - stale / lifetime : 1,
+    delay: changeCount > 0 ? delay / changeCount : null,
+  };
+}
+
+export function lifetimeOf(trace: readonly TracedPage[], until: number): number {
+  return trace.reduce((sum, { created, deleted }) => sum + Math.max(Math.min(deleted, until) - created, 0), 0);
+}
+
+/**
+ * The visits that evenly spaced ones need for some freshness. It is the mean over every phase of those visits, since
+ * one phase may fall just after a trace's great edits by luck.
+ */
+export function evenVisitsFor(trace: readonly TracedPage[], freshness: number, until: number): number {
+  const lifetime = lifetimeOf(trace, until);
+  // With a visit every T, a time s after a change is stale with the chance 1 − s/T, until the next change.
+  const gaps = trace.flatMap(({ changes, deleted }) =>
+    changes.map((at, index) => Math.min(changes[index + 1] ?? deleted, until) - at).filter((gap) => gap > 0),
+  );
+  const staleAt = (period: number): number =>
+    gaps.reduce((sum, gap) => sum + (gap < period ? gap - (gap * gap) / (2 * period) : period / 2), 0);
+  let [low, high] = [1, 1000 * lifetime];
+  while (high > 1.0001 * low) {
+    const middle = Math.sqrt(low * high);
+    if (staleAt(middle) < (1 - freshness) * lifetime) low = middle;
+    else high = middle;
+  }
+  return lifetime / low;
+}

@@ -1,0 +1,26 @@
+import type { Diff } from './change.js';
+import type { ChangeKind } from './page.js';
+
+// Notifications are stored until they are delivered, so add but never rename.
+
+export interface ChangeMessage {
+  readonly type: 'change';
+  /** The same at every try, so that a receiver can tell a repeat. */
+  readonly id: string;
+  readonly url: string;
+  readonly title: string | null;
+  readonly kind: ChangeKind;
+  readonly at: string;
+  readonly version: number;
+  /** Its first edits, in a line. */
+  readonly summary: string;
+  readonly diff: Diff | null;
+}
+
+/** Many changes at once. */
+export interface DigestMessage {
+  readonly type: 'digest';
+  readonly changes: readonly ChangeMessage[];
+}
+
+export type Message = ChangeMessage | DigestMessage;

@@ -1,0 +1,32 @@
+import { LIMITS } from './limits.js';
+
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/gu;
+const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu;
+let segmenter: Intl.Segmenter | undefined;
+
+/** The results that people look at: the first three pages. */
+export const SEEN_RESULTS = 30;
+
+/**
+ * Text as the index takes it. In scripts without spaces each character is a token, and a word is a phrase of them,
+ * since a segmenter cuts a query otherwise than the sentence that it stands in.
+ */
+export function indexable(text: string): string {
+  return text.normalize('NFKC').replace(UNSPACED, ' $& ');
+}
+
+/** What a query asks for: words, and phrases in double quotes. No other sign means anything. */
+export function phrasesOf(query: string): string[] {
+  const pieces =
+    query
+      .normalize('NFKC')
+      .replace(/[“”]/g, '"')
+      .match(/"[^"]*"|[^\s"]+/g) ?? [];
+  const phrases = pieces.flatMap((piece) => {
+    const runs = piece.match(WORD) ?? [];
+    if (piece.startsWith('"') || piece.search(UNSPACED) < 0) return runs.length > 0 ? runs.join(' ') : [];
+    segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
+    return [...segmenter.segment(runs.join(' ').slice(0, 200))].flatMap(({ segment }) => segment.match(WORD) ?? []);
+  });
+  return [...new Set(phrases)].slice(0, LIMITS.queryWords);
+}

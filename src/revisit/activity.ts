@@ -1,0 +1,30 @@
+/** The latest time steps that are remembered. */
+export const STEPS = 64;
+
+/** When a group's pages changed, against what their rates led one to expect. Times are in steps, and may have fractions. */
+export class Activity {
+  /** For each step, the changes seen and then those expected. */
+  readonly #cells = new Float32Array(2 * STEPS);
+  #latest = -Infinity;
+
+  add(step: number, seen: number, expected: number): void {
+    if (step <= this.#latest - STEPS) return;
+    for (let next = Math.max(this.#latest + 1, step - STEPS + 1); next <= step; next++)
+      this.#cells.fill(0, cellOf(next), cellOf(next) + 2);
+    this.#latest = Math.max(this.#latest, step);
+    const cell = cellOf(step);
+    this.#cells[cell] = (this.#cells[cell] as number) + seen;
+    this.#cells[cell + 1] = (this.#cells[cell + 1] as number) + expected;
+  }
+
+  /** How many times its usual rate the group had in a step, where a wider group had `prior` times its own. */
+  level(step: number, prior: number, strength: number): number {
+    if (step > this.#latest || step <= this.#latest - STEPS) return prior;
+    const cell = cellOf(step);
+    return ((this.#cells[cell] as number) + strength) / ((this.#cells[cell + 1] as number) + strength / prior);
+  }
+}
+
+function cellOf(step: number): number {
+  return 2 * (step & (STEPS - 1));
+}

@@ -1,0 +1,13 @@
+import { familyOf } from './family.js';
+import type { Policy, PolicyContext } from './policy.js';
+import { sampledGroups } from './sampled-groups.js';
+
+/** Each site is one group. */
+export function site(context: PolicyContext): Policy {
+  return sampledGroups(
+    context,
+    () =>
+      ({ page }) =>
+        familyOf(context.urlOf(page)).slice(0, 1),
+  );
+}

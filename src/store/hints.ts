@@ -1,0 +1,86 @@
+import type { HostId, PageId } from '../model/page.js';
+import type { Database } from './database.js';
+
+export type HintKind = 'sitemap' | 'feed' | 'bundle';
+
+export interface Hint {
+  readonly kind: HintKind;
+  /** Set once it has been allowed to bring the page's visit forward. */
+  readonly heededAt: number | null;
+}
+
+/** Each outcome of a host's hints weighs this much less with the next. */
+const FADING = 0.95;
+
+/** What sitemaps, feeds and script bundles say of each page, and how often that has been true. */
+export class Hints {
+  constructor(private readonly db: Database) {}
+
+  /** Notes a page's date or bundle. Returns the one before if that differs: null if there was none. */
+  mark(page: PageId, kind: HintKind, mark: string): string | null | undefined {
+    const before = this.db.get<{ mark: string }>(
+      'SELECT mark FROM marks WHERE page_id = ? AND kind = ?',
+      page,
+      kind,
+    )?.mark;
+    if (before === mark) return undefined;
+    this.db.run('INSERT OR REPLACE INTO marks (page_id, kind, mark) VALUES (?, ?, ?)', page, kind, mark);
+    return before ?? null;
+  }
+
+  hasDates(): boolean {
+    return this.db.get("SELECT 1 FROM marks WHERE kind > 'bundle'") !== undefined;
+  }
+
+  raise(page: PageId, host: HostId, kind: HintKind): void {
+    this.db.run('INSERT OR IGNORE INTO hints (page_id, host_id, kind) VALUES (?, ?, ?)', page, host, kind);
+  }
+
+  /** Raises a hint for each of a host's pages that was last drawn by some bundle. */
+  raiseForBundle(host: HostId, bundle: string): void {
+    this.db.run(
+      `INSERT OR IGNORE INTO hints (page_id, host_id, kind) SELECT page_id, host_id, kind FROM marks JOIN pages ON id = page_id
+       WHERE kind = 'bundle' AND mark = ? AND host_id = ? AND state = 'ok'`,
+      bundle,
+      host,
+    );
+  }
+
+  get(page: PageId): Hint | undefined {
+    return this.db.get('SELECT kind, heeded_at AS heededAt FROM hints WHERE page_id = ?', page);
+  }
+
+  drop(page: PageId): void {
+    this.db.run('DELETE FROM hints WHERE page_id = ?', page);
+  }
+
+  /** Heeds a host's hints until `most` are heeded, and returns the pages of those that were not before. */
+  heed(host: HostId, kind: HintKind, most: number, now: number): PageId[] {
+    const OPEN = 'FROM hints WHERE host_id = ?1 AND kind = ?2 AND heeded_at IS';
+    const heeded = most === Infinity ? 0 : this.db.value<number>(`SELECT count(*) ${OPEN} NOT NULL`, host, kind);
+    if (heeded >= most) return [];
+    const sql = `UPDATE hints SET heeded_at = ?3 WHERE page_id IN (SELECT page_id ${OPEN} NULL LIMIT ?4) RETURNING page_id AS id`;
+    return this.db
+      .all<{ id: PageId }>(sql, host, kind, now, most === Infinity ? -1 : most - heeded)
+      .map(({ id }) => id);
+  }
+
+  score(host: HostId, kind: HintKind, wasTrue: boolean): void {
+    this.db.run(
+      `INSERT INTO hint_scores (host_id, kind, hits, total) VALUES (?, ?, ?, 1)
+       ON CONFLICT DO UPDATE SET hits = ${FADING} * hits + excluded.hits, total = ${FADING} * total + 1`,
+      host,
+      kind,
+      Number(wasTrue),
+    );
+  }
+
+  record(host: HostId, kind: HintKind): { hits: number; total: number } {
+    return (
+      this.db.get('SELECT hits, total FROM hint_scores WHERE host_id = ? AND kind = ?', host, kind) ?? {
+        hits: 0,
+        total: 0,
+      }
+    );
+  }
+}

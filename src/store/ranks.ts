@@ -1,0 +1,46 @@
+import type { PageId } from '../model/page.js';
+import type { Database } from './database.js';
+
+export interface Standing {
+  /** PageRank, where the mean stored page has 1. */
+  readonly importance: number;
+  readonly linksIn: number;
+  readonly linksOut: number;
+}
+
+/** Each stored page's place in the link graph, now and when it was first ranked. */
+export class Ranks {
+  constructor(private readonly db: Database) {}
+
+  set(page: PageId, { importance, linksIn, linksOut }: Standing): void {
+    this.db.run(
+      `INSERT INTO ranks VALUES (?1, ?2, ?3, ?4, ?2, ?3, ?4)
+       ON CONFLICT DO UPDATE SET importance = ?2, links_in = ?3, links_out = ?4`,
+      page,
+      importance,
+      linksIn,
+      linksOut,
+    );
+  }
+
+  /** A page that has not been ranked yet counts as the mean one. */
+  importanceOf(page: PageId): number {
+    return this.db.get<Standing>('SELECT importance FROM ranks WHERE page_id = ?', page)?.importance ?? 1;
+  }
+
+  /** Its first standing, then its latest. */
+  span(page: PageId): [Standing, Standing] {
+    const read = (prefix: string): Standing =>
+      this.db.get(
+        `SELECT ${prefix}importance AS importance, ${prefix}links_in AS linksIn, ${prefix}links_out AS linksOut FROM ranks WHERE page_id = ?`,
+        page,
+      ) ?? { importance: 1, linksIn: 0, linksOut: 0 };
+    return [read('first_'), read('')];
+  }
+
+  /** Of the most important pages. */
+  titles(count: number): string[] {
+    const sql = `SELECT title FROM pages LEFT JOIN ranks ON page_id = id WHERE state = 'ok' ORDER BY importance DESC, id LIMIT ?`;
+    return this.db.all<{ title: string }>(sql, count).map(({ title }) => title);
+  }
+}

@@ -1,0 +1,40 @@
+import { type Content, textOf } from '../model/block.js';
+import type { PageId } from '../model/page.js';
+import { indexable } from '../model/search.js';
+import type { Database } from './database.js';
+
+export interface Hit {
+  readonly page: PageId;
+  readonly score: number;
+}
+
+/** A title counts as four times its words. Importance counts by its eighth root, and so only parts near ties. */
+const RANKED = `SELECT pages.id AS page, -bm25(search, 4, 1) * pow(coalesce(importance, 1), 0.125) AS score
+  FROM search CROSS JOIN pages ON pages.id = search.rowid LEFT JOIN ranks ON ranks.page_id = pages.id
+  WHERE search MATCH ? AND state = 'ok' ORDER BY score DESC, pages.id LIMIT ?`;
+
+/** Phrases hold only letters, digits and spaces, so none can be read as FTS5's syntax. */
+const expression = (phrases: readonly string[], joiner: string): string =>
+  phrases.map((phrase) => `"${indexable(phrase)}"`).join(joiner);
+
+/** The full-text index of each page's latest version. */
+export class SearchIndex {
+  constructor(private readonly db: Database) {}
+
+  set(page: PageId, { title, blocks }: Content): void {
+    const sql = 'INSERT OR REPLACE INTO search (rowid, title, text) VALUES (?, ?, ?)';
+    this.db.run(sql, page, indexable(title), indexable(textOf(blocks)));
+  }
+
+  /** The pages that have all the phrases or, if none does, any of them. Best first. */
+  find(phrases: readonly string[], limit: number): Hit[] {
+    if (phrases.length === 0) return [];
+    const hits = this.db.all<Hit>(RANKED, expression(phrases, ' AND '), limit);
+    return hits.length > 0 || phrases.length === 1 ? hits : this.db.all(RANKED, expression(phrases, ' OR '), limit);
+  }
+
+  hasAll(page: PageId, phrases: readonly string[]): boolean {
+    const sql = 'SELECT 1 FROM search WHERE search MATCH ? AND rowid = ?';
+    return phrases.length > 0 && this.db.get(sql, expression(phrases, ' AND '), page) !== undefined;
+  }
+}
