@@ -17,6 +17,18 @@ function simulate(bytes, ...flags) {
   return freshet(['simulate', 'revisit', 'trace', '--until', '1970-01-05T00:00:00Z', ...flags], { cwd });
 }
 
+test('a comparison that is large enough for threads gives each policy its row', async () => {
+  const { stdout } = await simulate(TRACE.join('\n'), '--every', '20s');
+  expect(stdout.match(/^\w+(?= +2\d,\d{3} )/gm)).toEqual([
+    'adaptive',
+    'history',
+    'impact',
+    'cluster',
+    'site',
+    'uniform',
+  ]);
+});
+
 test('simulate revisit prints the visits of a policy, or compares them all', async () => {
   const [plain, saved, compared] = await Promise.all([
     simulate(TRACE.join('\n'), '--policy', 'uniform', '--json'),

@@ -16,24 +16,22 @@ export async function simulateRevisitCommand(trace: string, flags: SimulateFlags
   const settings = checkSettings(typed, flagOf);
   const simulation = await RevisitSimulation.open(trace, settings, until);
   if (json) await printEach(simulation.visits(), ({ url, at }) => jsonLine({ type: 'visit', url, at: isoTime(at) }));
-  else print(comparisonText(simulation));
+  else print(await comparisonText(simulation));
 }
 
-function comparisonText(simulation: RevisitSimulation): string {
+async function comparisonText(simulation: RevisitSimulation): Promise<string> {
   const { trace, budget, setup } = simulation;
   const percent = (part: number | null, digits: number): string =>
     part === null ? '-' : `${(100 * part).toFixed(digits)}%`;
   const [heading = '', ...rows] = table([
     ['policy', 'visits', 'freshness', 'delay', 'saved'],
-    ...simulation
-      .compare()
-      .map(({ policy, visits, freshness, delay, saved }) => [
-        policy,
-        visits.toLocaleString('en'),
-        percent(freshness, 2),
-        delay === null ? '-' : formatDuration(delay),
-        percent(saved, 1),
-      ]),
+    ...(await simulation.compare()).map(({ policy, visits, freshness, delay, saved }) => [
+      policy,
+      visits.toLocaleString('en'),
+      percent(freshness, 2),
+      delay === null ? '-' : formatDuration(delay),
+      percent(saved, 1),
+    ]),
   ]);
   return [
     `${counted(trace.length, 'page')} until ${isoTime(setup.until).slice(0, 10)}, with a budget of ${counted(budget, 'visit')}.`,

@@ -1,17 +1,18 @@
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
 import { POLICY_NAMES, type PolicyName } from '../../model/choices.js';
 import { FreshetError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { combineRules } from '../../model/rules.js';
 import { resolveSettings, type SettingsInput } from '../../model/settings.js';
-import { evenVisitsFor, lifetimeOf, type Score, scoreOf } from './freshness.js';
+import { lifetimeOf } from './freshness.js';
+import { type PolicyScore, scorePolicy } from './policy-score.js';
 import { type RevisitSetup, revisitRun } from './revisit-run.js';
 import { readTraceFile, type TracedPage } from './trace-file.js';
 
-export interface PolicyScore extends Score {
-  readonly policy: PolicyName;
-  /** The part of evenly spaced visits that it saves at its own freshness; null if it is never stale. */
-  readonly saved: number | null;
-}
+/** With fewer visits, a thread takes longer to start than a policy to run. */
+const VISITS_FOR_THREADS = 20_000;
 
 /** Runs the crawler's policies on a recorded history. */
 export class RevisitSimulation {
@@ -54,21 +55,27 @@ export class RevisitSimulation {
   }
 
   score(policy: PolicyName): PolicyScore {
-    const { trace, setup } = this;
-    const score = scoreOf(trace, revisitRun(trace, { ...setup, policy }), setup.until);
-    const isMeasurable = score.freshness < 1 && score.visits > 0;
-    return {
-      policy,
-      ...score,
-      saved: isMeasurable ? 1 - score.visits / evenVisitsFor(trace, score.freshness, setup.until) : null,
-    };
+    return scorePolicy(this.trace, { ...this.setup, policy });
   }
 
   /** A trace has no text to search, so `impact` would repeat `history`. */
-  compare(): PolicyScore[] {
-    const scores = POLICY_NAMES.filter((name) => name !== 'impact').map((name) => this.score(name));
-    return scores.flatMap((score) =>
-      score.policy === 'history' ? [score, { ...score, policy: 'impact' as const }] : score,
-    );
+  async compare(): Promise<PolicyScore[]> {
+    const scores = new Map<PolicyName, PolicyScore>();
+    const remaining = POLICY_NAMES.filter((name) => name !== 'impact').values();
+    const scoreEach = async (): Promise<void> => {
+      for (const policy of remaining)
+        scores.set(policy, this.budget < VISITS_FOR_THREADS ? this.score(policy) : await this.#scoreOnThread(policy));
+    };
+    await Promise.all(Array.from({ length: availableParallelism() }, scoreEach));
+    return POLICY_NAMES.map((policy) => ({
+      ...((scores.get(policy) ?? scores.get('history')) as PolicyScore),
+      policy,
+    }));
+  }
+
+  async #scoreOnThread(policy: PolicyName): Promise<PolicyScore> {
+    const workerData = { trace: this.trace, setup: { ...this.setup, policy } };
+    const [score] = await once(new Worker(new URL('./score-thread.js', import.meta.url), { workerData }), 'message');
+    return score;
   }
 }
