@@ -34,15 +34,12 @@ export function summaryText(summary: Summary, storage: string): string {
       'stored',
       `${counted(pages.ok, 'page')}${pages.file > 0 ? `, and ${counted(pages.file, 'file')} noted` : ''}, in ${storage}`,
     ],
-    [
-      'skipped',
-      skipCounts(skipped) || (summary.error > 0 ? `${counted(summary.error, 'visit')}, to be tried again` : 'none'),
-    ],
+    ['skipped', skipCounts(skipped) || 'none'],
     [
       'failed',
       [pages.failed > 0 && counted(pages.failed, 'page'), pages.gone > 0 && `${pages.gone} gone`]
         .filter(Boolean)
-        .join(', ') || 'none',
+        .join(', ') || (summary.error > 0 ? `${counted(summary.error, 'visit')}, to be tried again` : 'none'),
     ],
     ...(pages.queued > 0 ? [['queued', counted(pages.queued, 'page')]] : []),
     ...unreachable.slice(0, 10).map(({ host, reason }) => ['gave up', oneLine(`${host}: ${reason}`)]),
