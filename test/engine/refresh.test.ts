@@ -14,7 +14,8 @@ test('a refresh tells same, changed and removed apart, and takes in new pages', 
     () =>
       page(title, `${body}<div class="ad">Offer ${++loads}</div>`, { nav: [...nav, `/#menu${loads}`] });
   const site = await serve({
-    '/': noisy('Home', '<p>Hello</p>', ['/price', '/old', '/moved']),
+    '/': noisy('Home', '<p>Hello</p>', ['/price', '/calm', '/old', '/moved']),
+    '/calm': page('Calm'),
     '/price': noisy('Price', '<p>Now $19</p>'),
     '/old': page('Old'),
     '/moved': page('Moved'),
@@ -33,6 +34,7 @@ test('a refresh tells same, changed and removed apart, and takes in new pages', 
   expect((await crawler.refresh()).outcomes).toEqual({
     '/': 'same',
     '/price': 'changed',
+    '/calm': 'same',
     '/old': 'removed',
     '/moved': 'removed',
     '/fresh': 'new',
@@ -43,7 +45,7 @@ test('a refresh tells same, changed and removed apart, and takes in new pages', 
     '/price': { version: 2, text: 'Price\nNow $91' },
     '/old': { state: 'gone', text: 'Old\nAll about Old.' },
   });
-  expect(intervalOf(pages['/price'])).toBeLessThan(intervalOf(pages['/']));
+  expect(intervalOf(pages['/price'])).toBeLessThan(intervalOf(pages['/calm']));
   expect(readVersion(crawler.storage, `${site.url}/price`, 1).text).toBe('Price\nNow $19');
   expect([...readRecords(crawler.storage, { since })].map(({ title }) => title).sort()).toEqual([
     'Fresh',
@@ -52,7 +54,7 @@ test('a refresh tells same, changed and removed apart, and takes in new pages', 
     'Price',
   ]);
 
-  expect((await crawler.refresh()).summary).toMatchObject({ same: 5, visited: 5 });
+  expect((await crawler.refresh()).summary).toMatchObject({ same: 6, visited: 6 });
   site.routes['/old'] = page('Old');
   expect((await crawler.refresh()).outcomes['/old']).toBe('new');
   expect(crawler.changes().sort()).toEqual([
