@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULTS, POLICY_NAMES, SCOPE_NAMES, STRATEGY_NAMES } from '../model/choices.js';
 import { parseDuration } from '../model/duration.js';
 
@@ -12,7 +12,7 @@ export function flagOf(setting: string): string {
 }
 
 /** Any other text is passed on as it is, so that the settings' own check can say what is wrong with it. */
-function numberOrNone(text: string): number | string {
+export function numberOrText(text: string): number | string {
   return /^(\d+|\d*\.\d+)$/.test(text) ? Number(text) : text;
 }
 
@@ -48,7 +48,7 @@ export function dateTime(text: string): number {
 export function addOrderFlags(command: Command): Command {
   return command
     .option('--strategy <name>', `which page goes next: ${STRATEGY_NAMES.join(', ')} (default: ${DEFAULTS.strategy})`)
-    .option('--recompute-every <k>', 'plain PageRank, run every k visits (default: adapts to the graph)', numberOrNone)
+    .option('--recompute-every <k>', 'plain PageRank, run every k visits (default: adapts to the graph)', numberOrText)
     .option('--topic <words>', 'crawl the pages about these words first')
     .option('--topic-example <url>', 'crawl the pages like this one first; may be repeated', repeatable);
 }
@@ -56,7 +56,31 @@ export function addOrderFlags(command: Command): Command {
 export function addRegionFlags(command: Command): Command {
   return command
     .option('--content <selector>', 'the content region (default: automatic); may be repeated', repeatable)
-    .option('--ignore <selector>', 'never content; may be repeated', repeatable);
+    .option('--ignore <selector>', 'never content; may be repeated', repeatable)
+    .option('--wait-for <selector>', 'a page is ready only once this matches (default: automatic)');
+}
+
+/** `--no-…` takes back what the storage keeps. */
+function addSwitch(command: Command, name: string, description: string): Command {
+  return command
+    .option(`--${name}`, `${description}; --no-${name} ends that`)
+    .addOption(new Option(`--no-${name}`).hideHelp());
+}
+
+export function addProxyFlag(command: Command): Command {
+  return command.option('--proxy <url>', 'an http, https or socks5 proxy, as in http://user:password@proxy:8080');
+}
+
+/** How freshet gets to a page, and what the page is drawn in. */
+export function addAccessFlags(command: Command): Command {
+  addProxyFlag(command)
+    .option('--header <line>', '"Name: value", sent to the sites of the given URLs alone; may be repeated', repeatable)
+    .option('--auth <user:password>', 'HTTP basic authentication, for the sites of the given URLs alone')
+    .option('--storage-state <file>', "a signed-in state, in Playwright's format")
+    .option('--locale <tag>', `the browser's language (default: ${DEFAULTS.locale})`)
+    .option('--timezone <name>', `the browser's time zone (default: ${DEFAULTS.timezone})`)
+    .option('--viewport <size>', `the browser's width and height (default: ${DEFAULTS.viewport})`);
+  return addSwitch(command, 'allow-private', 'let public pages lead to private addresses');
 }
 
 export function addIntervalFlags(command: Command): Command {
@@ -79,7 +103,7 @@ export function addOverrideFlags(command: Command): Command {
       'never a change, such as "Visitors: *" or "/build \\d+/"; may be repeated',
       repeatable,
     )
-    .option('--min-change <size>', 'the least change to report: words, such as 5, or a part, such as 2%', numberOrNone);
+    .option('--min-change <size>', 'the least change to report: words, such as 5, or a part, such as 2%', numberOrText);
 }
 
 /** The flags of `crawl`, `refresh` and `watch`. None has a default here, or it would override what the storage keeps. */
@@ -90,13 +114,15 @@ export function addRunFlags(command: Command): Command {
     .option('--scope <scope>', `${SCOPE_NAMES.join(', ')} (default: ${DEFAULTS.scope})`)
     .option('--include <glob>', 'only URLs that match; may be repeated', repeatable)
     .option('--exclude <glob>', 'no URLs that match; may be repeated', repeatable)
-    .option('--max-pages <n>', 'store this many pages at most', numberOrNone)
-    .option('--max-depth <n>', 'follow this many links from a seed at most', numberOrNone)
+    .option('--max-pages <n>', 'store this many pages at most', numberOrText)
+    .option('--max-depth <n>', 'follow this many links from a seed at most', numberOrText)
     .option('--sitemaps <mode>', 'read sitemaps and feeds: on, off or auto (default: on, unless the depth is limited)');
+  addSwitch(command, 'click', 'also find the pages that only a click reveals');
+  addSwitch(command, 'allow-traps', 'follow links that look like a crawler trap');
   addOrderFlags(command).option(
     '--min-relevance <0..1>',
     'under topic, store no page that is less relevant; try 0.3',
-    numberOrNone,
+    numberOrText,
   );
   addBudgetFlags(command)
     .option(
@@ -105,10 +131,10 @@ export function addRunFlags(command: Command): Command {
       repeatable,
     )
     .option('--delay <duration>', `least time between visits to one host (default: ${DEFAULTS.delay})`)
-    .option('--concurrency <n>', 'tabs at once (default: two for each core, 12 at most)', numberOrNone)
+    .option('--concurrency <n>', 'tabs at once (default: two for each core, 12 at most)', numberOrText)
     .option('--timeout <duration>', `deadline of one page load (default: ${DEFAULTS.timeout})`);
-  return addOverrideFlags(command)
-    .option('--keep-versions <n>', 'keep this many versions of a page at most (default: all)', numberOrNone)
+  return addOverrideFlags(addAccessFlags(command))
+    .option('--keep-versions <n>', 'keep this many versions of a page at most (default: all)', numberOrText)
     .option('--keep-for <duration>', 'keep replaced versions and changes this long (default: for ever)')
     .option('--webhook <url>', 'post each change there, as signed JSON; may be repeated', repeatable)
     .option('--slack <url>', 'post each change there, as a Slack message; may be repeated', repeatable)

@@ -3,10 +3,12 @@ import { DEFAULTS } from '../model/choices.js';
 import { oneLine } from '../model/printable.js';
 import { VERSION } from '../model/product.js';
 import {
+  addAccessFlags,
   addBudgetFlags,
   addIntervalFlags,
   addOrderFlags,
   addOverrideFlags,
+  addProxyFlag,
   addRegionFlags,
   addRunFlags,
   dateTime,
@@ -32,13 +34,20 @@ export function buildProgram(): Command {
       .option('--storage <dir>', 'the folder that holds the crawl', DEFAULTS.storage)
       .option('--json', 'print JSON Lines, and nothing else, on standard output');
   const seeded = (name: string, description: string): Command =>
-    addRunFlags(command(`${name} [urls...]`, description).option('--seeds <file>', 'a list of URLs, one a line'));
+    addRunFlags(
+      command(`${name} [urls...]`, description).option(
+        '--seeds <file>',
+        'a list of URLs, or a CSV with a column of them',
+      ),
+    );
 
   seeded('crawl', 'crawl from the seeds, or resume').action(async (urls, flags) =>
     (await import('./commands/run.js')).runCommand('crawl', urls, flags),
   );
   addRunFlags(
-    command('refresh', 'revisit the pages that are due, once').option('--all', 'revisit every page, due or not'),
+    command('refresh', 'revisit the pages that are due, once')
+      .option('--all', 'revisit every page, due or not')
+      .option('--failed', 'try the pages whose latest visit failed'),
   ).action(async (flags) => (await import('./commands/run.js')).runCommand('refresh', [], flags));
   seeded('watch', 'crawl, then keep revisiting until stopped').action(async (urls, flags) =>
     (await import('./commands/run.js')).runCommand('watch', urls, flags),
@@ -63,7 +72,9 @@ export function buildProgram(): Command {
   command('why <url>', 'why a page was skipped, or how it was found, its score and its next visit').action(
     async (url, flags) => (await import('./commands/why.js')).whyCommand(url, flags),
   );
-  addRegionFlags(command('inspect <url|file...>', 'what is kept and dropped of a page, and why; stores nothing'))
+  addAccessFlags(
+    addRegionFlags(command('inspect <url|file...>', 'what is kept and dropped of a page, and why; stores nothing')),
+  )
     .option('--screenshot <file>', 'draw the regions over the page, as PNG or JPEG; several are numbered')
     .option('--config <file>', 'settings as YAML or JSON; flags win')
     .option('--delay <duration>', `least time between visits to one host (default: ${DEFAULTS.delay})`)
@@ -71,6 +82,9 @@ export function buildProgram(): Command {
     .option('--browser <path>', 'a Chromium executable')
     .option('--headed', 'show the browser')
     .action(async (targets, flags) => (await import('./commands/inspect.js')).inspectCommand(targets, flags));
+  addProxyFlag(command('login <url>', 'sign in in a visible browser, and keep that state for later crawls'))
+    .option('--browser <path>', 'a Chromium executable')
+    .action(async (url, flags) => (await import('./commands/login.js')).loginCommand(url, flags));
   const rules = program.command('rules').description('list, add or remove the rules for URL patterns');
   command('list', 'list the rules', rules, { isDefault: true }).action(async (flags) =>
     (await import('./commands/rules.js')).listRulesCommand(flags),

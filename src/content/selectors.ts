@@ -8,7 +8,8 @@ type Adapter = NonNullable<Options<SnapshotNode, SnapshotElement>['adapter']>;
 
 /** Refuses a selector that cannot be read. */
 export function checkSelectors(rules: readonly Overrides[]): void {
-  for (const { content, ignore } of rules) for (const selector of [content ?? [], ignore ?? []].flat()) check(selector);
+  for (const { content, ignore, waitFor } of rules)
+    for (const selector of [content ?? [], ignore ?? [], waitFor ?? []].flat()) check(selector);
 }
 
 function check(selector: string): void {

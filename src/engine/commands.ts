@@ -23,15 +23,15 @@ export function crawl(options: CrawlOptions = {}): Promise<Summary> {
 }
 
 /** Revisits the pages that are due once, and takes in the new pages that they link to. */
-export function refresh({ all = false, ...options }: RefreshOptions = {}): Promise<Summary> {
+export function refresh({ all = false, failed = false, ...options }: RefreshOptions = {}): Promise<Summary> {
   return conduct('refresh', options, async (run) => {
     run.recorder.isFirstCrawl = false;
-    run.scheduler.isCharging = !all;
+    run.scheduler.isCharging = !all && !failed;
     run.scheduler.teach();
     const { pages } = run.store;
     const startedAt = Date.now();
     const until = Date.now() + PART_OF_PERIOD_EARLY * run.scheduler.period;
-    const due = all ? pages.dueOrNoAlias(until) : pages.due(until);
+    const due = all ? pages.dueOrNoAlias(until) : failed ? pages.failed() : pages.due(until);
     run.revisit(due);
     run.sweeper.expire(all ? Date.now() : Date.now() - (1 - PART_OF_PERIOD_EARLY) * run.hinter.rereadAfter());
     await run.drain();

@@ -3,7 +3,8 @@ import type { Frontier } from '../frontier/frontier.js';
 import type { Content } from '../model/block.js';
 import { hashOf } from '../model/hash.js';
 import type { PageId } from '../model/page.js';
-import { addressOf } from '../model/url.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { addressOf, siteOf } from '../model/url.js';
 import { parametersOf, stemOf } from '../site/aliases.js';
 import type { PageRow, PageStub } from '../store/pages.js';
 import type { Store } from '../store/store.js';
@@ -28,11 +29,18 @@ export class Duplicates {
     private readonly frontier: Frontier,
   ) {}
 
+  /** What a page's `rel=canonical` names, if that is on its own site. */
+  static canonicalOf(url: string, { canonical }: Pick<Snapshot, 'canonical'>): string | undefined {
+    const named = addressOf(canonical ?? '')?.url;
+    return named && siteOf(named) === siteOf(url) ? named : undefined;
+  }
+
   /** Equal for pages that are one. Null for a page without content, which proves nothing. */
-  static fingerprint(url: string, { title, blocks, margins = [] }: Content): string | null {
-    const stem = stemOf(url);
+  static fingerprint(url: string, { title, blocks, margins = [] }: Content, canonical: string = url): string | null {
+    const stem = stemOf(canonical);
     // A page's links to itself follow the spelling that it was loaded by.
-    const leadsAway = (target: string): boolean => stemOf(addressOf(target)?.url ?? target) !== stem;
+    const leadsAway = (target: string): boolean =>
+      ![stem, stemOf(url)].includes(stemOf(addressOf(target)?.url ?? target));
     // Margins count by their hashes, which stay when the site's template is learned.
     const own = blocks.flatMap((block) =>
       block.margin ? [] : { ...block, targets: block.targets?.filter(leadsAway) },

@@ -5,16 +5,18 @@ import type { Settings } from '../model/settings.js';
 import { readTypedUrl } from '../model/url.js';
 import type { Fetch } from '../site/fetch.js';
 import type { Store } from '../store/store.js';
+import type { Guard } from '../visit/network/guard.js';
 import type { Visitor } from '../visit/visitor.js';
 import { type Errands, HOST_CLOSED } from './errands.js';
 import { excerptOf } from './ordering.js';
 import { type Reading, read } from './reading.js';
-import { chooseSchemes, hasAnsweredIn } from './seeds.js';
+import { chooseSchemes, hasAnsweredIn, vouchForTyped } from './seeds.js';
 
 export interface ExampleParts {
   readonly store: Store;
   readonly settings: Settings;
   readonly errands: Errands;
+  readonly guard: Guard;
   readonly visitor: Visitor;
   readonly fetch: Fetch;
   readonly signal: AbortSignal;
@@ -24,7 +26,9 @@ export interface ExampleParts {
 export async function readExamples(parts: ExampleParts): Promise<string[]> {
   const { store, settings, fetch } = parts;
   for (const typed of settings.topicExamples.filter((example) => store.excerpts.get(example) === undefined)) {
-    const [address] = await chooseSchemes([readTypedUrl(typed)], hasAnsweredIn(store), fetch);
+    const choices = [readTypedUrl(typed)];
+    await vouchForTyped(choices, parts.guard);
+    const [address] = await chooseSchemes(choices, hasAnsweredIn(store), fetch);
     const reading = await render(address?.requestUrl ?? typed, parts);
     if (reading.kind !== 'content') {
       const reason = 'reason' in reading ? reading.reason : 'it leads to no web page that may be visited';
@@ -42,15 +46,19 @@ export function keptExamples(store: Store, { topicExamples }: Pick<Settings, 'to
   return topicExamples.flatMap((example) => store.excerpts.get(example) ?? []);
 }
 
-async function render(url: string, { settings, errands, visitor, signal }: ExampleParts): Promise<Reading | Failure> {
+async function render(
+  url: string,
+  { settings, errands, guard, visitor, signal }: ExampleParts,
+): Promise<Reading | Failure> {
   const robots = await errands.clear(url);
   if (robots.kind === 'failure') return robots;
   const turn = await errands.turnFor(url);
   if (!turn) return HOST_CLOSED;
-  const mayEnter = async (target: string): Promise<boolean> => (await errands.clear(target)).kind === 'robots';
+  const mayEnter = async (target: string): Promise<boolean> =>
+    (await guard.allowsRedirect(url, target)) && (await errands.clear(target)).kind === 'robots';
   const result = await visitor
     .visit(
-      { url, timeout: settings.timeout, freshSince: 0, confirming: false },
+      { url, timeout: settings.timeout, freshSince: 0, confirming: false, isGuarded: guard.guards(url) },
       { signal, onRequest: turn.sent, mayEnter },
     )
     .finally(turn.end);

@@ -68,6 +68,8 @@ export class HostHealth {
     health.excused.delete(id);
     health.failingSince = undefined;
     health.outages = 0;
+    // A visit that was under way when its host was given up does not undo that.
+    if (this.isGivenUp(hostId)) return;
     this.givenUp.delete(hostId);
     this.parts.store.hosts.setTrouble(hostId, null);
   }
@@ -141,7 +143,7 @@ export class HostHealth {
         failure = await this.#ask(url, Math.min(PLAIN_REQUEST_TIMEOUT, Math.max(endsAt - Date.now(), 1000)));
       }
       this.#clear(host);
-      if (failure || ++this.#healthOf(host).outages >= MOST_OUTAGES) this.#giveUp(host, first.reason, 0);
+      if (failure || ++this.#healthOf(host).outages >= MOST_OUTAGES) this.giveUp(host, first.reason);
     };
     workbench.hold(host, wait).catch((error: unknown) => signal.aborted || fail(error));
   }
@@ -160,10 +162,14 @@ export class HostHealth {
     this.parts.workbench.pause(host, until);
     this.parts.store.hosts.setNotBefore(host, until);
     if (until - health.failingSince > RETRY_AFTER_PATIENCE)
-      this.#giveUp(host, `${reason}, and a pause of ${formatDuration(wait)} is asked for`, until);
+      this.giveUp(host, `${reason}, and a pause of ${formatDuration(wait)} is asked for`, until);
   }
 
-  #giveUp(id: HostId, reason: string, notBefore: number): void {
+  isGivenUp(host: HostId): boolean {
+    return this.parts.workbench.isGivenUp(host);
+  }
+
+  giveUp(id: HostId, reason: string, notBefore = 0): void {
     const { store, workbench, restFor } = this.parts;
     store.hosts.setTrouble(id, reason);
     Object.assign(this.#healthOf(id), { failingSince: undefined, outages: 0, excused: new Set() });

@@ -18,6 +18,7 @@ import { findBrowser } from '../visit/find-browser.js';
 import { checkDisplay } from '../visit/launch.js';
 import { SavedPages } from '../visit/saved-pages.js';
 import { screenshotOf } from '../visit/screenshot.js';
+import { StoredKeyring, splitAccess } from './keyring.js';
 import { rulesFor } from './rule-book.js';
 import { SinglePages } from './single-pages.js';
 
@@ -51,14 +52,22 @@ const NOTHING = { title: '', text: '', markdown: '', links: [], regions: [], not
 export async function* inspect(typed: readonly string[], options: InspectOptions): AsyncGenerator<Inspection> {
   const { storage, headed, screenshot, signal } = options;
   const targets = typed.map(targetOf);
-  const settings = resolveSettings(mergeSettings(new SettingsFile(storage).read(), options.settings), 1);
+  const [access, given] = splitAccess(options.settings);
+  const settings = resolveSettings(mergeSettings(new SettingsFile(storage).read(), given), 1);
+  const keyring = new StoredKeyring(storage, access, false);
   checkSelectors(settings.rules);
   if (headed) checkDisplay();
   const executablePath = await findBrowser(options.settings.browser ?? undefined, settings.browser);
-  const browser = { executablePath, headed, slowMo: 0, drawsAll: screenshot !== undefined };
+  const browser = {
+    executablePath,
+    headed,
+    slowMo: 0,
+    drawsAll: screenshot !== undefined,
+    surroundings: settings.surroundings,
+  };
   const store = Store.exists(storage) ? Store.openForReading(storage) : undefined;
   const files = new SavedPages(browser);
-  const pages = new SinglePages(browser, settings, signal);
+  const pages = new SinglePages(browser, settings, keyring, signal);
   try {
     for (const target of targets) {
       const isFile = typeof target === 'string';

@@ -1,9 +1,10 @@
 import type { Frontier } from '../frontier/frontier.js';
-import { type HostId, isUnfollowed, type PageId } from '../model/page.js';
+import { type HostId, isUnfollowed, type PageId, type SkipReason } from '../model/page.js';
 import type { Link } from '../model/snapshot.js';
 import { type Address, addressOf, siteOf } from '../model/url.js';
 import type { Robots } from '../site/robots.js';
 import type { Scope } from '../site/scope.js';
+import { SIGN_OUT_LABEL } from '../site/sign-out.js';
 import type { PageRow, PageStub } from '../store/pages.js';
 import type { SourceRow } from '../store/sources.js';
 import type { Store } from '../store/store.js';
@@ -51,7 +52,11 @@ export class Intake {
   }
 
   /** Stores a visited page's links, and hands them to the frontier. */
-  addLinks(page: PageRow, links: readonly Link[], { follow }: { follow: boolean }): void {
+  addLinks(
+    page: PageRow,
+    links: readonly Link[],
+    { follow, isSignedIn }: { follow: boolean; isSignedIn?: boolean },
+  ): void {
     this.depths.earnMove();
     const distinct = distinctLinks(links);
     const known = this.store.pages.findAll(distinct.map(({ address }) => address.url));
@@ -65,12 +70,11 @@ export class Intake {
       hasMoved ||= target.depth !== before.depth && before.state !== 'queued';
       return target;
     });
-    this.#link(
-      page,
-      targets,
-      distinct.map(({ text }) => text),
-      follow,
+    const texts = distinct.map(({ text }) => text);
+    const screened = targets.map((target, index) =>
+      isSignedIn && SIGN_OUT_LABEL.test(texts[index] ?? '') ? this.#leaveSignOut(target) : target,
     );
+    this.#link(page, screened, texts, follow);
   }
 
   /**
@@ -80,8 +84,8 @@ export class Intake {
   addSwept(addresses: readonly Address[], source: SourceRow, depth: number): number {
     const inScope = addresses.filter(({ url }) => !this.scope.refusal(url, depth));
     const afterVisit = this.store.pages.nextVisitOrder() - 1;
-    for (const address of inScope) {
-      const page = this.#admit(address, depth, null);
+    const listed = inScope.map((address) => this.#admit(address, depth, null));
+    for (const page of this.#vouchFor(listed, source.hostId)) {
       const isNew = this.store.sweeps.add({ page: page.id, afterVisit }, source.id);
       if (isNew) this.frontier.sweep(page, source.kind === 'range' ? 'range' : 'listing');
       else this.#tellIfQueued(page);
@@ -101,9 +105,9 @@ export class Intake {
     this.frontier.queue(this.#queue(page));
   }
 
-  /** Queues all that a relevance floor has left out. The caller tells the frontier. */
-  liftFloor(): void {
-    for (const reason of ['off-topic', 'far-from-topic'] as const)
+  /** Queues all that was left out for some reasons. The caller tells the frontier. */
+  lift(...reasons: readonly SkipReason[]): void {
+    for (const reason of reasons)
       for (const page of this.store.pages.skippedFor(reason)) this.reconsider(this.#queue(page));
   }
 
@@ -171,7 +175,21 @@ export class Intake {
     return moved[0] as PageStub;
   }
 
-  #link(page: PageRow, targets: readonly PageStub[], texts: readonly string[], follow: boolean): void {
+  #leaveSignOut(page: PageStub): PageStub {
+    if (page.state !== 'queued') return page;
+    this.store.pages.update(page.id, { state: 'skipped', skipReason: 'sign-out' });
+    return { ...page, state: 'skipped', skipReason: 'sign-out' };
+  }
+
+  /** What a private host leads to may be private too. */
+  #vouchFor(pages: readonly PageStub[], from: HostId): readonly PageStub[] {
+    if (!this.store.hosts.get(from).isPrivate) return pages;
+    this.store.pages.vouchFor(pages.map(({ id }) => id));
+    return pages.map((page) => (page.skipReason === 'private' ? this.#queue(page) : page));
+  }
+
+  #link(page: PageRow, linked: readonly PageStub[], texts: readonly string[], follow: boolean): void {
+    const targets = this.#vouchFor(linked, page.hostId);
     const ids = targets.map(({ id }) => id);
     const haveMoved = this.store.links.set(page.id, ids, texts, follow);
     if (haveMoved) {

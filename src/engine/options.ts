@@ -37,4 +37,6 @@ export interface CrawlOptions extends RunOptions {
 export interface RefreshOptions extends RunOptions {
   /** Revisits every page, due or not. */
   all?: boolean;
+  /** Tries the pages whose latest visit failed, in place of those that are due. */
+  failed?: boolean;
 }

@@ -1,8 +1,7 @@
 import type { Turn } from '../frontier/workbench.js';
 import type { VisitEvent } from '../model/events.js';
 import { type Failure, failure } from '../model/failure.js';
-import { type PageId, SKIP_REASONS } from '../model/page.js';
-import type { Focus } from '../order/strategy.js';
+import { type PageId, SKIP_REASONS, type SkipReason } from '../model/page.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import { confirm, type Finding } from './confirm.js';
@@ -13,6 +12,9 @@ import type { Judge } from './judge.js';
 import type { Manners } from './manners.js';
 import type { PageLoader } from './page-loader.js';
 import type { Recorder } from './recorder.js';
+import type { Screening, Skip } from './screening.js';
+import type { SignIns } from './sign-ins.js';
+import { Tries } from './tries.js';
 
 export interface PageJobParts {
   readonly store: Store;
@@ -22,19 +24,16 @@ export interface PageJobParts {
   readonly loader: PageLoader;
   readonly recorder: Recorder;
   readonly judge: Judge;
-  readonly focus: Focus | undefined;
+  readonly screening: Screening;
+  readonly signIns: SignIns;
   emit(event: VisitEvent): void;
 }
 
-/** The pause before each further try. A server that says when to come back gets more tries. */
-const BACKOFF = [1000, 3000];
-const TRIES_WHEN_ASKED_TO_WAIT = 6;
 const ORIGINAL_POLL = 200;
 
-/** Takes one leased page from robots.txt to the store. */
+/** Takes one leased page from its screening to the store. */
 export class PageJob {
-  /** The tries that each unfinished page has used up. */
-  readonly #tries = new Map<PageId, number>();
+  readonly #tries = new Tries();
   readonly #inputFaults: InputFaults;
 
   constructor(private readonly parts: PageJobParts) {
@@ -43,16 +42,16 @@ export class PageJob {
 
   /** Returns the time of another try, or undefined when the page is done. */
   async run(id: PageId, turn: Turn): Promise<number | undefined> {
-    const { store, manners, health, duplicates, recorder } = this.parts;
+    const { store, manners, health, screening, signIns, duplicates, recorder } = this.parts;
     const page = store.pages.get(id);
-    if (page.state === 'queued' && !page.isSeed && this.parts.focus?.isTooFar(id))
-      return void recorder.skipped(id, 'far-from-topic');
-    const original = page.state === 'queued' ? duplicates.presumedOriginal(page) : undefined;
-    if (original) return void recorder.skipped(id, 'duplicate', original.id);
+    const skip = screening.worthless(page);
+    if (skip) return this.#skip(id, skip);
     if (!recorder.isFirstCrawl && duplicates.awaitsOriginal(page, this.parts.loader.freshSince))
       return Date.now() + ORIGINAL_POLL;
+    const danger = await screening.unsafe(page.url, page.hostId, page);
+    if (danger) return this.#refuse(page, danger);
 
-    this.#tries.set(id, this.#tries.get(id) ?? 0);
+    const tries = this.#tries.begin(id);
     if (!health.isOpen(page.hostId)) return 0;
     const robots = await manners.robotsFor(page.requestUrl, page.hostId);
     if (robots.kind === 'failure') {
@@ -60,17 +59,14 @@ export class PageJob {
       health.refusedRobots(page, robots);
       return 0;
     }
-    if (!robots.allows(page.requestUrl)) {
-      if (page.state !== 'queued')
-        return this.#finish(id, [recorder.failed(id, failure(SKIP_REASONS.robots, 'never'))]);
-      recorder.skipped(id, 'robots');
-      return this.#finish(id, []);
-    }
+    if (!robots.allows(page.requestUrl)) return this.#refuse(page, 'robots');
 
-    const finding = await this.#look(page, turn);
+    const finding = await this.#look(page, turn, tries);
     if (finding.kind === 'failure') return this.#retryOrFail(page, finding);
     const { reading } = finding;
     health.answered(page, reading.kind === 'content' && reading.address.url === page.url ? page.requestUrl : undefined);
+    signIns.gotIn(page);
+    this.#tries.succeeded(page);
     return this.#finish(
       id,
       recorder.found(id, finding, (url) => manners.allows(url)),
@@ -80,19 +76,18 @@ export class PageJob {
   /** Reports the pages that were tried on hosts now given up. They stay queued or due. */
   reportStranded(): void {
     const { store, health, recorder } = this.parts;
-    for (const id of this.#tries.keys()) {
+    for (const id of this.#tries.pages()) {
       const trouble = health.givenUp.get(store.pages.get(id).hostId);
       if (trouble) this.#finish(id, [recorder.stranded(id, trouble.reason)]);
     }
   }
 
-  async #look(page: PageRow, turn: Turn): Promise<Finding | Failure> {
+  async #look(page: PageRow, turn: Turn, tries: number): Promise<Finding | Failure> {
     const { loader, judge, store } = this.parts;
     const stored = store.versions.latestContent(page.id);
-    const tries = this.#tries.get(page.id) ?? 0;
     const reading = await loader.load(page, stored, turn, tries > 0);
     if (reading.kind === 'failure') return reading;
-    const isLastTry = tries >= BACKOFF.length;
+    const isLastTry = this.#tries.isLast(page);
     if (page.state === 'ok' && stored) {
       const finding = await confirm(page.url, reading, {
         judge: (loads) => judge.judge(page, loads),
@@ -109,18 +104,28 @@ export class PageJob {
     return fault ?? { kind: 'finding', reading };
   }
 
+  #skip(id: PageId, skip: Skip): undefined {
+    this.parts.recorder.skipped(id, skip);
+    return this.#finish(id, []);
+  }
+
+  /** A page that was stored before keeps its version. */
+  #refuse({ id, state }: PageRow, skipReason: SkipReason): undefined {
+    const { recorder } = this.parts;
+    if (state === 'queued') return this.#skip(id, { skipReason });
+    return this.#finish(id, [recorder.failed(id, failure(SKIP_REASONS[skipReason], 'never'))]);
+  }
+
   async #retryOrFail(page: PageRow, fault: Failure): Promise<number | undefined> {
-    if ((await this.parts.health.blame(page, fault)) === 'host') return 0;
-    const tries = (this.#tries.get(page.id) ?? 0) + 1;
-    this.#tries.set(page.id, tries);
-    const wasAskedToWait = fault.retryAfter !== undefined && tries < TRIES_WHEN_ASKED_TO_WAIT;
-    const pause = wasAskedToWait ? BACKOFF[0] : BACKOFF[tries - 1];
-    if (fault.retry !== 'never' && pause !== undefined) return Date.now() + pause;
-    return this.#finish(page.id, [this.parts.recorder.failed(page.id, fault)]);
+    const { health, signIns, recorder } = this.parts;
+    if (fault.fault === 'sign-in' && (await signIns.hasExpired(page))) return 0;
+    if ((await health.blame(page, fault)) === 'host') return 0;
+    const pause = this.#tries.failed(page, fault);
+    return pause === undefined ? this.#finish(page.id, [recorder.failed(page.id, fault)]) : Date.now() + pause;
   }
 
   #finish(id: PageId, events: readonly VisitEvent[]): undefined {
-    this.#tries.delete(id);
+    this.#tries.end(id);
     for (const event of events) this.parts.emit(event);
   }
 }

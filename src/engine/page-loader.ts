@@ -7,12 +7,15 @@ import { addressOf } from '../model/url.js';
 import type { Scope } from '../site/scope.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
+import type { Guard } from '../visit/network/guard.js';
 import type { Visitor } from '../visit/visitor.js';
 import type { HostHealth } from './host-health.js';
 import { passesOnSeed } from './intake.js';
+import type { StoredKeyring } from './keyring.js';
 import type { Manners } from './manners.js';
 import { type Reading, read } from './reading.js';
 import type { RuleBook } from './rule-book.js';
+import type { Screening } from './screening.js';
 
 export interface PageLoaderParts {
   readonly store: Store;
@@ -22,6 +25,9 @@ export interface PageLoaderParts {
   readonly workbench: Workbench;
   readonly manners: Manners;
   readonly health: HostHealth;
+  readonly screening: Screening;
+  readonly guard: Guard;
+  readonly keyring: StoredKeyring;
   readonly visitor: Visitor;
   readonly signal: AbortSignal;
 }
@@ -34,18 +40,35 @@ export class PageLoader {
   constructor(private readonly parts: PageLoaderParts) {}
 
   async load(page: PageRow, stored: Content | undefined, turn: Turn, confirming: boolean): Promise<Reading | Failure> {
-    const { visitor, settings, ruleBook, signal } = this.parts;
+    const { visitor, settings, ruleBook, workbench, guard, keyring, signal } = this.parts;
     let wasSent = false;
     const onRequest = (): void => {
       wasSent = true;
       turn.sent();
     };
     const result = await visitor.visit(
-      { url: page.requestUrl, timeout: settings.timeout, freshSince: this.freshSince, confirming },
-      { signal, onRequest, mayEnter: (url) => this.#mayEnter(page, url) },
+      {
+        url: page.requestUrl,
+        timeout: settings.timeout,
+        freshSince: this.freshSince,
+        confirming,
+        isGuarded: guard.guards(page.url),
+        waitFor: ruleBook.rulesFor(page.url).waitFor,
+        click: settings.click,
+      },
+      {
+        signal,
+        onRequest,
+        mayEnter: (url) => this.#mayEnter(page, url),
+        awaitTurn: async () => (await workbench.wait(page.hostId, signal))?.sent(),
+      },
     );
     if (!wasSent) turn.sent();
-    return read(result, { rulesFor: (url) => ruleBook.rulesFor(url), isSeed: page.isSeed === 1, stored });
+    // One broken page's further tries say nothing of its host.
+    if (!confirming)
+      workbench.paceOf(page.hostId).saw(result.kind === 'failure' && result.retry === 'host', result.latency);
+    const signedInAt = keyring.isSignedIn(page.url) ? page.url : undefined;
+    return read(result, { rulesFor: (url) => ruleBook.rulesFor(url), isSeed: page.isSeed === 1, stored, signedInAt });
   }
 
   /** One more load within the same visit, past the cache. */
@@ -57,11 +80,14 @@ export class PageLoader {
 
   /** A target that is refused here is still recorded, and then waits or is skipped like any other page. */
   async #mayEnter(from: PageRow, url: string): Promise<boolean> {
-    const { store, scope, manners, workbench, health } = this.parts;
+    const { store, scope, manners, workbench, health, screening, guard } = this.parts;
     const address = addressOf(url);
     if (!address || (!passesOnSeed(from) && address.url !== from.url && scope.refusal(address.url, from.depth)))
       return false;
     const host = store.hosts.idFor(address.url);
+    const isVouched = store.hosts.get(from.hostId).isPrivate;
+    if (address.url !== from.url && (await screening.unsafe(address.url, host, { isSeed: 0, isVouched }))) return false;
+    if (!(await guard.allowsRedirect(from.url, address.url))) return false;
     if (!health.isOpen(host) || workbench.isGivenUp(host)) return false;
     await manners.robotsFor(address.requestUrl, host);
     if (!manners.allows(address.requestUrl)) return false;

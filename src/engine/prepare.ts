@@ -2,16 +2,18 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { checkSelectors } from '../content/selectors.js';
 import { mayHoldFeed } from '../deliver/notify/feed-file.js';
+import { checkSettings } from '../model/check-settings.js';
 import { DEFAULTS } from '../model/choices.js';
 import { parseDuration } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
 import { readTypedSeeds, type TypedSeed } from '../model/range.js';
-import { checkSettings, checkTopic, mergeSettings, resolveSettings, type Settings } from '../model/settings.js';
+import { checkTopic, mergeSettings, resolveSettings, type Settings } from '../model/settings.js';
 import { SettingsFile } from '../store/settings-file.js';
 import { explainStorageError } from '../store/storage-error.js';
 import { noCrawlIn, Store } from '../store/store.js';
 import { findBrowser } from '../visit/find-browser.js';
 import { type BrowserOptions, checkDisplay } from '../visit/launch.js';
+import { StoredKeyring, splitAccess } from './keyring.js';
 import { type CrawlOptions, splitStrategy } from './options.js';
 import type { CreateStrategy } from './ordering.js';
 
@@ -19,6 +21,7 @@ export interface Prepared {
   readonly folder: string;
   readonly store: Store;
   readonly settings: Settings;
+  readonly keyring: StoredKeyring;
   readonly browser: BrowserOptions;
   readonly seeds: readonly TypedSeed[];
   /** Puts the stored settings back to what they were before this run. */
@@ -39,7 +42,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     ...rest
   } = options;
   const [ownStrategy, plain] = splitStrategy(rest);
-  const given = checkSettings(plain);
+  const [access, given] = splitAccess(checkSettings(plain));
   // A later run may start in another folder.
   if (given.feed) given.feed = checkedFeedPath(given.feed);
   const seeds = readTypedSeeds([typed].flat());
@@ -73,7 +76,8 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
       store,
       // A person can follow one page at a time.
       settings: headed && !given.concurrency ? { ...settings, concurrency: 1 } : settings,
-      browser: { executablePath, headed, slowMo: pause },
+      keyring: new StoredKeyring(storage, access, true),
+      browser: { executablePath, headed, slowMo: pause, surroundings: settings.surroundings, click: settings.click },
       seeds,
       ownStrategy,
       undoSettings: () => file.write(stored),

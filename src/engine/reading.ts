@@ -1,11 +1,11 @@
 import { extract } from '../content/extract.js';
 import { hasLostMost, isSignInUrl, NOTICES, standInKind } from '../content/stand-in.js';
-import type { Content } from '../model/block.js';
+import { type Content, textOf } from '../model/block.js';
 import { type Failure, failure } from '../model/failure.js';
 import type { Via } from '../model/page.js';
 import type { PageRules } from '../model/rules.js';
 import type { Snapshot } from '../model/snapshot.js';
-import { type Address, addressOf } from '../model/url.js';
+import { type Address, addressOf, siteOf } from '../model/url.js';
 import type { VisitResult } from '../visit/visitor.js';
 import { inputFailure, ownFaults } from './input-faults.js';
 
@@ -37,9 +37,13 @@ export interface ReadingContext {
   readonly isSeed: boolean;
   /** The page's latest version. */
   readonly stored: Content | undefined;
+  /** The URL that was asked for, if freshet is signed in there. No sign-in page is then a page. */
+  readonly signedInAt?: string | undefined;
 }
 
-const SIGN_IN = failure(NOTICES['sign-in'], 'never');
+const SIGN_IN = failure(NOTICES['sign-in'], 'never', 'sign-in');
+/** With less text, a page whose data was refused is only the app's frame. */
+const LEAST_TEXT = 100;
 export const EMPTY_PAGE: Failure = failure(NOTICES.empty, 'page');
 
 export function hasDirective({ directives }: Snapshot, directive: 'noindex' | 'nofollow'): boolean {
@@ -52,6 +56,7 @@ export function read(result: VisitResult, context: ReadingContext): Reading | Fa
   const { url, status } = result.kind === 'page' ? result.snapshot : result;
   const address = addressOf(url);
   if (!address) return failure('redirects to an address that is no web URL, or is too long', 'never');
+  if (context.signedInAt && isSignInUrl(url) && !isSignInUrl(context.signedInAt)) return SIGN_IN;
   const landing = { address, status, via: result.via };
   switch (result.kind) {
     case 'page':
@@ -66,7 +71,7 @@ export function read(result: VisitResult, context: ReadingContext): Reading | Fa
 function readSnapshot(
   snapshot: Snapshot,
   landing: Landing,
-  { rulesFor, isSeed, stored }: ReadingContext,
+  { rulesFor, isSeed, stored, signedInAt }: ReadingContext,
 ): Reading | Failure {
   const rules = rulesFor(landing.address.url);
   const content = extract(snapshot, rules);
@@ -75,6 +80,11 @@ function readSnapshot(
   const replacesContent = (): boolean => !stored || hasLostMost(stored.blocks, content.blocks);
   const [fault] = ownFaults(snapshot);
 
+  const isRefused = snapshot.failedInputs.some(
+    ({ endpoint, wasRefused }) => wasRefused && siteOf(endpoint) === siteOf(snapshot.url),
+  );
+  const isBare = (): boolean => standIn !== undefined || textOf(content.blocks).length < LEAST_TEXT;
+  if (signedInAt && (standIn === 'sign-in' || (isRefused && isBare() && replacesContent()))) return SIGN_IN;
   // Many apps draw "not found" whatever kept their data away.
   if (fault && (standIn === 'not-found' || standIn === 'empty')) return inputFailure(fault);
   if (standIn === 'not-found') return { ...landing, kind: 'gone', reason: NOTICES[standIn] };

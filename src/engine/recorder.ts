@@ -3,7 +3,7 @@ import { reasonOf } from '../deliver/records.js';
 import type { Frontier } from '../frontier/frontier.js';
 import type { VisitEvent } from '../model/events.js';
 import type { Failure } from '../model/failure.js';
-import type { Outcome, PageId, SkipReason, Via } from '../model/page.js';
+import type { Outcome, PageId, Via } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { PageRow } from '../store/pages.js';
@@ -13,10 +13,13 @@ import { Duplicates } from './duplicates.js';
 import type { Hinter } from './hinter.js';
 import type { Impacts } from './impacts.js';
 import type { Intake } from './intake.js';
+import type { StoredKeyring } from './keyring.js';
 import { type AnyStrategy, excerptOf } from './ordering.js';
 import { type ContentReading, hasDirective } from './reading.js';
 import type { Scheduler } from './scheduler.js';
+import type { Skip } from './screening.js';
 import type { SourceFinder } from './source-finder.js';
+import type { Traps } from './traps.js';
 import { absent, CLEAN, failed, type Verdict, withoutContent } from './verdict.js';
 import type { Versioner } from './versioner.js';
 
@@ -27,6 +30,8 @@ export interface RecorderParts {
   readonly finder: SourceFinder;
   readonly intake: Intake;
   readonly duplicates: Duplicates;
+  readonly traps: Traps;
+  readonly keyring: StoredKeyring;
   readonly scheduler: Scheduler;
   readonly versioner: Versioner;
   readonly hinter: Hinter;
@@ -88,8 +93,8 @@ export class Recorder {
   }
 
   /** Leaves a queued page out without a visit. */
-  skipped(id: PageId, skipReason: SkipReason, sameAs: PageId | null = null): void {
-    this.parts.store.pages.update(id, { ...CLEAN, state: 'skipped', skipReason, sameAs });
+  skipped(id: PageId, skip: Skip): void {
+    this.parts.store.pages.update(id, { ...CLEAN, state: 'skipped', ...skip });
   }
 
   #land(page: PageRow, { reading, judgement }: Finding): VisitEvent {
@@ -110,12 +115,15 @@ export class Recorder {
 
   /** A page has content for the first time, or again. */
   #enter(page: PageRow, reading: ContentReading): Verdict {
-    const { store, duplicates, versioner } = this.parts;
-    const fingerprint = Duplicates.fingerprint(page.url, reading.content);
+    const { store, duplicates, traps, versioner } = this.parts;
+    const detail = traps.saw(page, reading.content);
+    if (detail) return absent(page, { state: 'skipped', skipReason: 'trap', detail });
+    const canonical = Duplicates.canonicalOf(page.url, reading.snapshot);
+    const fingerprint = Duplicates.fingerprint(page.url, reading.content, canonical);
     const twin = fingerprint === null ? undefined : store.pages.findByFingerprint(fingerprint);
-    if (twin && this.#mayGiveWay(twin, page)) {
+    if (twin && twin.url !== canonical && this.#mayGiveWay(twin, page, canonical)) {
       duplicates.sawDuplicate(twin, page);
-      this.skipped(twin.id, 'duplicate', page.id);
+      this.skipped(twin.id, { skipReason: 'duplicate', sameAs: page.id });
       store.pages.update(twin.id, { changedAt: null });
       this.parts.scheduler.visited(twin.id);
       this.#okPages--;
@@ -143,9 +151,11 @@ export class Recorder {
     return absent(page, { state: 'skipped', skipReason: 'off-topic', detail });
   }
 
-  /** Of two spellings the plainer is kept, unless users may already rely on the other. */
-  #mayGiveWay(twin: PageRow, page: PageRow): boolean {
-    return this.#isFromThisCrawl(twin) && !twin.isSeed && (page.isSeed === 1 || page.url.length < twin.url.length);
+  /** Of two spellings the canonical or else the plainer is kept, unless users may already rely on the other. */
+  #mayGiveWay(twin: PageRow, page: PageRow, canonical: string | undefined): boolean {
+    if (!this.#isFromThisCrawl(twin) || twin.isSeed) return false;
+    const named = canonical ?? Duplicates.canonicalOf(twin.url, this.parts.store.snapshots.get(twin.id));
+    return page.isSeed === 1 || named === page.url || (named !== twin.url && page.url.length < twin.url.length);
   }
 
   #isFromThisCrawl({ version, changedAt }: PageRow): boolean {
@@ -176,8 +186,10 @@ export class Recorder {
       notifier.changed({ url: page.url, title: page.title, ...news });
     }
     if (change === 'removed') this.parts.duplicates.sawRemoved(page);
-    if (snapshot && !hasFailed) intake.addLinks(page, snapshot.links, { follow: !hasDirective(snapshot, 'nofollow') });
-    else if (before.visitOrder === null && state !== 'queued' && state !== 'redirected')
+    if (snapshot && !hasFailed && page.skipReason !== 'trap') {
+      const isSignedIn = this.parts.keyring.isSignedIn(page.url);
+      intake.addLinks(page, snapshot.links, { follow: !hasDirective(snapshot, 'nofollow'), isSignedIn });
+    } else if (before.visitOrder === null && state !== 'queued' && state !== 'redirected')
       this.parts.frontier.visited(page, []);
     const changed = outcome !== 'same';
     if (!hasFailed) hinter.visited(page, changed, snapshot?.bundle);

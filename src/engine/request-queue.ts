@@ -1,5 +1,6 @@
 import type { Request, RequestProvider } from '@crawlee/basic';
-import { checkSettings, checkTopic, resolveSettings, type SettingsInput } from '../model/settings.js';
+import { checkSettings } from '../model/check-settings.js';
+import { checkTopic, resolveSettings, type SettingsInput } from '../model/settings.js';
 import { siteOf } from '../model/url.js';
 import { type StrategyOption, splitStrategy } from './options.js';
 import { createFrontier } from './ordering.js';

@@ -1,7 +1,7 @@
 import { checkSelectors } from '../content/selectors.js';
+import { checkSettings } from '../model/check-settings.js';
 import { FreshetError } from '../model/errors.js';
 import type { Rule } from '../model/rules.js';
-import { checkSettings } from '../model/settings.js';
 import { SettingsFile } from '../store/settings-file.js';
 import { explainStorageError } from '../store/storage-error.js';
 import { makeFolder } from '../store/store.js';

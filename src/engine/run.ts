@@ -9,7 +9,8 @@ import type { PageStub } from '../store/pages.js';
 import { SettingsFile } from '../store/settings-file.js';
 import type { Store } from '../store/store.js';
 import { BrowserVisitor } from '../visit/browser-visitor.js';
-import { HttpClient } from '../visit/http.js';
+import { HttpClient } from '../visit/network/http.js';
+import { Network } from '../visit/network/network.js';
 import type { Visitor } from '../visit/visitor.js';
 import { Depths } from './depths.js';
 import { Duplicates } from './duplicates.js';
@@ -29,12 +30,15 @@ import { rankIfNeeded } from './ranker.js';
 import { Recorder } from './recorder.js';
 import { RuleBook } from './rule-book.js';
 import { Scheduler } from './scheduler.js';
+import { Screening } from './screening.js';
 import { scopeOf } from './seeds.js';
+import { SignIns } from './sign-ins.js';
 import { SourceFinder } from './source-finder.js';
 import { SourceIntake } from './source-intake.js';
 import { SourceReader } from './source-reader.js';
 import { start } from './start.js';
 import { Sweeper } from './sweeper.js';
+import { Traps } from './traps.js';
 import { Versioner } from './versioner.js';
 
 /** The parts of one crawl, refresh or watch, joined together. */
@@ -53,7 +57,8 @@ export class Run {
   failure: { error: unknown } | undefined;
   readonly #stop = new AbortController();
   readonly #workbench: Workbench;
-  readonly #http = new HttpClient(this.signal);
+  readonly #network: Network;
+  readonly #http: HttpClient;
   readonly #depths: Depths;
   readonly #health: HostHealth;
   readonly #loader: PageLoader;
@@ -66,8 +71,11 @@ export class Run {
     private readonly prepared: Prepared,
     private readonly options: RunOptions,
   ) {
-    const { store, settings, folder } = prepared;
+    const { store, settings, keyring, folder } = prepared;
     const { signal, fail } = this;
+    this.#network = new Network(keyring, settings.allowPrivate);
+    this.#http = new HttpClient(this.#network, settings.surroundings.locale, signal);
+    const { guard } = this.#network;
     setMaxListeners(0, signal);
     const notice = (message: string): void => this.emit({ type: 'notice', message });
     const room = (): number => this.recorder.room;
@@ -81,6 +89,8 @@ export class Run {
     const depths = new Depths(store);
     const intake = new Intake(store, scope, frontier, depths);
     const duplicates = new Duplicates(store, intake, frontier);
+    const traps = new Traps(store, settings.allowTraps);
+    const screening = new Screening({ store, guard, keyring, duplicates, traps, focus: frontier.strategy.focus });
     const ruleBook = new RuleBook(settings.rules, new SettingsFile(folder), notice);
     const scheduler = new Scheduler(store, scope, settings, ruleBook);
     const hinter = new Hinter(store, settings, scheduler);
@@ -95,6 +105,8 @@ export class Run {
       finder,
       intake,
       duplicates,
+      traps,
+      keyring,
       scheduler,
       versioner,
       hinter,
@@ -109,7 +121,7 @@ export class Run {
       command === 'watch' ? Math.min(Math.max(scheduler.period / 4, 5 * SECOND), 10 * MINUTE) : Infinity;
     const health = new HostHealth({ store, manners, workbench, fetch, signal, restFor, fail, notice });
     const errands = new Errands({ store, manners, health, workbench, signal });
-    const reader = new SourceReader({ errands, settings, fetch, signal });
+    const reader = new SourceReader({ errands, screening, settings, fetch, signal });
     const onChange = (): void => workbench.onChange();
     const sourceIntake = new SourceIntake({ store, settings, intake, hinter, finder, signal, onChange });
     this.sweeper = new Sweeper({
@@ -124,8 +136,21 @@ export class Run {
       notice,
       fail,
     });
-    const visitor = new BrowserVisitor(prepared.browser, options.onPage);
-    const loader = new PageLoader({ store, settings, ruleBook, scope, workbench, manners, health, visitor, signal });
+    const visitor = new BrowserVisitor(prepared.browser, this.#network, options.onPage);
+    const loader = new PageLoader({
+      store,
+      settings,
+      ruleBook,
+      scope,
+      workbench,
+      manners,
+      health,
+      screening,
+      guard,
+      keyring,
+      visitor,
+      signal,
+    });
     this.#job = new PageJob({
       store,
       judge,
@@ -134,11 +159,24 @@ export class Run {
       duplicates,
       loader,
       recorder,
-      focus: frontier.strategy.focus,
+      screening,
+      signIns: new SignIns({ store, keyring, loader, health, notice }),
       emit: (event) => this.#visited(event),
     });
     this.start = () =>
-      start(prepared, { scope, depths, intake, sourceIntake, frontier, scheduler, errands, visitor, fetch, signal });
+      start(prepared, {
+        scope,
+        depths,
+        intake,
+        sourceIntake,
+        frontier,
+        scheduler,
+        errands,
+        guard,
+        visitor,
+        fetch,
+        signal,
+      });
     this.store = store;
     this.frontier = frontier;
     this.scheduler = scheduler;
@@ -221,6 +259,7 @@ export class Run {
   async close(): Promise<void> {
     this.stop();
     await Promise.allSettled([this.visitor.close(), this.sweeper.close(), this.notifier.close(), this.#http.close()]);
+    await this.#network.close();
   }
 
   get #visits(): number {

@@ -122,8 +122,10 @@ export class Scheduler {
   }
 
   /** Undefined for a page that is not watched. */
-  #standingOf({ id, url, state, visitedAt, checkedAt, changedAt, lastError, isSeed }: PageRow): Standing | undefined {
-    if (state === 'queued' || (checkedAt === null && state === 'skipped') || this.scope.excludes(url)) return undefined;
+  #standingOf(page: PageRow): Standing | undefined {
+    const { id, url, state, visitedAt, checkedAt, changedAt, lastError, isSeed } = page;
+    const isLeftOut = state === 'skipped' && (checkedAt === null || page.skipReason === 'trap');
+    if (state === 'queued' || isLeftOut || this.scope.excludes(url)) return undefined;
     const { minInterval, maxInterval } = this.ruleBook.rulesFor(url);
     return {
       visitedAt: visitedAt ?? 0,

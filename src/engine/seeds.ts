@@ -4,6 +4,7 @@ import { type Address, addressOf } from '../model/url.js';
 import type { Fetch } from '../site/fetch.js';
 import { Scope } from '../site/scope.js';
 import type { Store } from '../store/store.js';
+import type { Guard } from '../visit/network/guard.js';
 
 const HTTPS_TIMEOUT = 5000;
 const HOSTS_AT_ONCE = 16;
@@ -20,7 +21,15 @@ export function scopeOf(store: Store, settings: Settings): Scope {
 export function noteRange(store: Store, scope: Scope, typed: string, first: Address): void {
   const url = /^https?:/i.test(typed) ? typed : `${new URL(first.url).protocol}//${typed}`;
   if (store.sources.find(url)) return;
-  store.sources.add({ url, kind: 'range', hostId: store.hosts.idFor(first.url), isGuess: 0, isSeed: 1, nesting: 0 });
+  store.sources.add({
+    url,
+    kind: 'range',
+    hostId: store.hosts.idFor(first.url),
+    isGuess: 0,
+    isSeed: 1,
+    isVouched: 0,
+    nesting: 0,
+  });
   widenByRange(scope, url);
 }
 
@@ -29,6 +38,28 @@ function widenByRange(scope: Scope, range: string): void {
     const address = addressOf(url);
     if (address) scope.addSeed(address.url);
   }
+}
+
+/**
+ * Lets in the private hosts among some that the user typed. Returns the names that are not known to be public.
+ * Only this moment counts, or a public site could later point its name at a private address.
+ */
+export async function vouchForTyped(typed: readonly (readonly Address[])[], guard: Guard): Promise<Set<string>> {
+  const names = new Set<string>();
+  const origins = new Set(typed.flat().map(({ url }) => new URL(url).origin));
+  await inTurns(origins, async (origin) => {
+    await guard.admit(origin, true);
+    if ((await guard.isPrivate(origin)) !== false) names.add(new URL(origin).hostname);
+  });
+  return names;
+}
+
+async function inTurns(origins: ReadonlySet<string>, work: (origin: string) => Promise<void>): Promise<void> {
+  const remaining = origins.values();
+  const workThrough = async (): Promise<void> => {
+    for (const origin of remaining) await work(origin);
+  };
+  await Promise.all(Array.from({ length: HOSTS_AT_ONCE }, workThrough));
 }
 
 /** Picks each seed's scheme where none was typed: the one that has answered before, else https if the host answers to it, else http. */
@@ -42,15 +73,11 @@ export async function chooseSchemes(
   );
   const origins = new Set(typed.filter((_, index) => !stored[index]).map(([secure]) => new URL(secure.url).origin));
   const secureOrigins = new Set<string>();
-  const remaining = origins.values();
-  const askEach = async (): Promise<void> => {
-    for (const origin of remaining) {
-      const reply = await fetch(`${origin}/robots.txt`, { maxBytes: 1, timeout: HTTPS_TIMEOUT });
-      // A bad certificate is to be reported, not stepped around.
-      if (reply.kind === 'reply' || reply.fault === 'bad-certificate') secureOrigins.add(origin);
-    }
-  };
-  await Promise.all(Array.from({ length: HOSTS_AT_ONCE }, askEach));
+  await inTurns(origins, async (origin) => {
+    const reply = await fetch(`${origin}/robots.txt`, { maxBytes: 1, timeout: HTTPS_TIMEOUT });
+    // A bad certificate is to be reported, not stepped around.
+    if (reply.kind === 'reply' || reply.fault === 'bad-certificate') secureOrigins.add(origin);
+  });
   return typed.map(
     ([secure, plain = secure], index) =>
       stored[index] ?? (secureOrigins.has(new URL(secure.url).origin) ? secure : plain),

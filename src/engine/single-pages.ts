@@ -5,14 +5,20 @@ import { type HostId, SKIP_REASONS } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import { type Address, hostOf } from '../model/url.js';
 import { BrowserVisitor } from '../visit/browser-visitor.js';
-import { HttpClient } from '../visit/http.js';
 import type { BrowserOptions } from '../visit/launch.js';
+import { HttpClient } from '../visit/network/http.js';
+import { Network } from '../visit/network/network.js';
 import type { OpenedPage } from '../visit/saved-pages.js';
+import type { StoredKeyring } from './keyring.js';
 import { Manners } from './manners.js';
-import { chooseSchemes } from './seeds.js';
+import { rulesFor } from './rule-book.js';
+import { chooseSchemes, vouchForTyped } from './seeds.js';
+
+const ACROSS_THE_GUARD = failure('one of the two is on a private address, and the other is not', 'never');
 
 /** Renders pages one at a time and outside any crawl, with a crawl's manners. */
 export class SinglePages {
+  readonly #network: Network;
   readonly #http: HttpClient;
   readonly #workbench: Workbench;
   readonly #manners: Manners;
@@ -23,12 +29,14 @@ export class SinglePages {
   constructor(
     browser: BrowserOptions,
     private readonly settings: Settings,
+    private readonly keyring: StoredKeyring,
     private readonly signal: AbortSignal,
   ) {
-    this.#http = new HttpClient(signal);
+    this.#network = new Network(keyring, settings.allowPrivate);
+    this.#http = new HttpClient(this.#network, settings.surroundings.locale, signal);
     this.#workbench = new Workbench(settings.delay);
     this.#manners = new Manners(this.#http.fetch, this.#workbench, () => {});
-    this.#visitor = new BrowserVisitor(browser, (page) => {
+    this.#visitor = new BrowserVisitor(browser, this.#network, (page) => {
       this.#page = page;
     });
   }
@@ -36,17 +44,21 @@ export class SinglePages {
   /** Takes the spellings of one typed URL. */
   async open(choices: readonly [Address, ...Address[]]): Promise<OpenedPage | Failure> {
     const { settings, signal } = this;
+    const { guard } = this.#network;
+    await vouchForTyped([choices], guard);
     const [{ requestUrl: url } = choices[0]] = await chooseSchemes([choices], () => false, this.#http.fetch);
+    this.keyring.assign([url]);
+    const { waitFor } = rulesFor(url, settings.rules);
     let refusal = await this.#refusal(url);
     if (refusal) return refusal;
     const turn = (await this.#workbench.wait(this.#hostOf(url), signal)) as Turn;
     const mayEnter = async (target: string): Promise<boolean> => {
-      refusal = await this.#refusal(target);
+      refusal = (await guard.allowsRedirect(url, target)) ? await this.#refusal(target) : ACROSS_THE_GUARD;
       return !refusal;
     };
     const result = await this.#visitor
       .visit(
-        { url, timeout: settings.timeout, freshSince: 0, confirming: true },
+        { url, timeout: settings.timeout, freshSince: 0, confirming: true, isGuarded: guard.guards(url), waitFor },
         { signal, onRequest: turn.sent, mayEnter },
       )
       .finally(turn.end);
@@ -66,6 +78,7 @@ export class SinglePages {
 
   async close(): Promise<void> {
     await Promise.allSettled([this.#visitor.close(), this.#http.close()]);
+    await this.#network.close();
   }
 
   async #refusal(url: string): Promise<Failure | undefined> {

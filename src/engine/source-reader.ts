@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY } from '../model/duration.js';
-import { type Failure, httpFailure } from '../model/failure.js';
+import { type Failure, httpFailure, networkFailure } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import type { HostId } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
@@ -9,9 +9,11 @@ import type { Listing, Refusal } from '../site/listing.js';
 import type { Robots } from '../site/robots.js';
 import type { SourceRow } from '../store/sources.js';
 import { type Errands, HOST_CLOSED } from './errands.js';
+import type { Screening } from './screening.js';
 
 export interface SourceReaderParts {
   readonly errands: Errands;
+  readonly screening: Screening;
   readonly settings: Pick<Settings, 'delay' | 'timeout'>;
   readonly fetch: Fetch;
   readonly signal: AbortSignal;
@@ -39,8 +41,9 @@ export class SourceReader {
   }
 
   async #readOnce(source: SourceRow): Promise<SourceReading> {
-    const { errands, fetch, settings } = this.parts;
+    const { errands, screening, fetch, settings } = this.parts;
     const { url } = source;
+    if (!(await screening.admits(url, source.hostId, source.isVouched === 1))) return networkFailure('PRIVATE_ADDRESS');
     if (source.kind === 'robots') return errands.robotsFor(url);
     const robots = await errands.clear(url);
     if (robots.kind === 'failure') return robots;

@@ -10,7 +10,7 @@ import type { AnyStrategy } from './ordering.js';
 import type { Prepared } from './prepare.js';
 import { applyRetention } from './retention.js';
 import type { Scheduler } from './scheduler.js';
-import { chooseSchemes, hasAnsweredIn, noteRange } from './seeds.js';
+import { chooseSchemes, hasAnsweredIn, noteRange, vouchForTyped } from './seeds.js';
 import type { SourceIntake } from './source-intake.js';
 
 export interface StartParts extends Omit<ExampleParts, 'store' | 'settings'> {
@@ -27,7 +27,14 @@ export async function start(prepared: Prepared, parts: StartParts): Promise<Page
   const { store, settings, seeds: typed, ownStrategy } = prepared;
   const { scope, intake, frontier } = parts;
   const choices = typed.map((seed) => seed.choices);
+  const mayBePrivate = await vouchForTyped(choices, parts.guard);
   const addresses = await chooseSchemes(choices, hasAnsweredIn(store), parts.fetch);
+  const typedBefore = (): string[] =>
+    store.pages.seeds().flatMap(({ id, url }) => (store.pages.get(id).foundOn === null ? url : []));
+  prepared.keyring.assign(
+    addresses.map(({ url }) => url),
+    typedBefore,
+  );
   await learnExamples(prepared, parts);
   // A run that was stopped may have left depths too great, and a new limit must see the true ones.
   parts.depths.settle();
@@ -35,7 +42,10 @@ export async function start(prepared: Prepared, parts: StartParts): Promise<Page
     const pages = addresses.map((address, index) => {
       const range = typed[index]?.range;
       if (range) noteRange(store, scope, range, address);
-      return intake.addSeed(address);
+      const seed = intake.addSeed(address);
+      if (mayBePrivate.has(new URL(address.url).hostname)) store.pages.vouchFor([seed.id]);
+      if (!parts.guard.guards(address.url) && !settings.allowPrivate) store.hosts.setPrivate(seed.hostId, true);
+      return seed;
     });
     applyChangedSettings(store, intake, settings, ownStrategy !== undefined);
     applyRetention(store, settings);

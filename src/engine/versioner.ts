@@ -72,7 +72,8 @@ export class Versioner {
     const fields = { ...OK, title: content.title };
     if (!baseline.isReextracted) return fields;
     versions.put(page.id, baseline);
-    return { ...fields, fingerprint: Duplicates.fingerprint(page.url, baseline.content) };
+    const canonical = Duplicates.canonicalOf(page.url, snapshot);
+    return { ...fields, fingerprint: Duplicates.fingerprint(page.url, baseline.content, canonical) };
   }
 
   #add(
@@ -80,7 +81,7 @@ export class Versioner {
     { content: whole, snapshot, rules }: ContentReading,
     baseline: Baseline | undefined,
     noise: Noise,
-    fingerprint: string | null = Duplicates.fingerprint(page.url, whole),
+    fingerprint: string | null = Duplicates.fingerprint(page.url, whole, Duplicates.canonicalOf(page.url, snapshot)),
   ): Verdict['fields'] {
     const version = page.version + 1;
     const content = this.judge.trim(page, whole, baseline?.content);

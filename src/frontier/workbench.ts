@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HostId } from '../model/page.js';
+import { Pace } from './pace.js';
 
 /** One visit's claim on its host. */
 export interface Turn {
@@ -18,6 +19,7 @@ interface HostState {
   /** Visits under way that wait for one more turn. They go before any new visit. */
   waiters: number;
   givenUpUntil: number;
+  readonly pace: Pace;
 }
 
 /**
@@ -85,6 +87,10 @@ export class Workbench {
     this.onChange();
   }
 
+  paceOf(host: HostId): Pace {
+    return this.#stateOf(host).pace;
+  }
+
   pause(host: HostId, until: number): void {
     const state = this.#stateOf(host);
     state.nextAt = Math.max(state.nextAt, until);
@@ -114,13 +120,13 @@ export class Workbench {
   }
 
   #gapOf(state: HostState): number {
-    return Math.max(this.delay, state.crawlDelay ?? 0);
+    return Math.max(this.delay, state.crawlDelay ?? 0, state.pace.gap);
   }
 
   #stateOf(host: HostId): HostState {
     let state = this.#hosts.get(host);
     if (!state) {
-      state = { nextAt: 0, crawlDelay: undefined, unsent: 0, holds: 0, waiters: 0, givenUpUntil: 0 };
+      state = { nextAt: 0, crawlDelay: undefined, unsent: 0, holds: 0, waiters: 0, givenUpUntil: 0, pace: new Pace() };
       this.#hosts.set(host, state);
     }
     return state;

@@ -20,4 +20,7 @@ export const DEFAULTS = {
   every: '1d',
   delay: '250ms',
   timeout: '30s',
+  locale: 'en-US',
+  timezone: 'UTC',
+  viewport: '1366x900',
 } as const;

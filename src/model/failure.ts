@@ -1,5 +1,5 @@
 /** The faults that freshet treats in a way of their own. */
-export type Fault = 'no-server' | 'no-answer' | 'bad-certificate' | 'redirect-loop';
+export type Fault = 'no-server' | 'no-answer' | 'bad-certificate' | 'redirect-loop' | 'private' | 'sign-in' | 'browser';
 
 /** Why a request or a visit brought nothing. */
 export interface Failure {
@@ -22,6 +22,10 @@ export function failure(reason: string, retry: Failure['retry'], fault?: Fault):
   return { kind: 'failure', reason, retry, fault };
 }
 
+export function pastLimit(limit: string): Failure {
+  return failure(`the page is past the limit of ${limit}`, 'never');
+}
+
 /** The server is failing or overloaded, which says nothing of what was asked for. */
 export function isServerTrouble(status: number): boolean {
   return status >= 500 || status === 429;
@@ -32,13 +36,23 @@ export function httpFailure(status: number, retryAfterHeader: string | null | un
   const header = retryAfterHeader?.trim() ?? '';
   const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
   const retryAfter = isTransient && wait >= 0 ? Math.min(wait, LONGEST_RETRY_AFTER) : undefined;
-  return { ...failure(`HTTP ${status}`, isTransient ? 'host' : 'never'), status, retryAfter };
+  const reason = `HTTP ${status}${REFUSALS[status] ?? ''}`;
+  const fault = status === 401 ? 'sign-in' : undefined;
+  return { ...failure(reason, isTransient ? 'host' : 'never', fault), status, retryAfter };
 }
 
+const REFUSALS: Record<number, string> = {
+  401: ': the page asks for a sign-in',
+  403: ': the site blocks freshet here',
+};
 const LONGEST_RETRY_AFTER = 7 * 24 * 3_600_000;
 
 /** Node's and Chromium's names for the same faults. */
 const NETWORK_FAULTS: readonly (readonly [RegExp, string, Failure['retry'], Fault?])[] = [
+  [/PRIVATE_ADDRESS/, 'it leads to a private address; --allow-private allows that', 'never', 'private'],
+  [/PROXY_PASSWORD/, 'the proxy refuses the user or password', 'host', 'no-server'],
+  [/PROXY_UNREACHABLE/, 'the proxy does not answer', 'host', 'no-server'],
+  [/PROXY_REFUSED/, 'the proxy could not connect', 'host'],
   [/ECONNREFUSED|CONNECTION_REFUSED/, 'connection refused', 'host', 'no-server'],
   [/ENOTFOUND|EAI_AGAIN|NAME_NOT_RESOLVED/, 'host name not found', 'host', 'no-server'],
   [/ECONNRESET|EPIPE|UND_ERR_SOCKET|CONNECTION_(RESET|CLOSED)|EMPTY_RESPONSE/, 'connection reset', 'host'],
@@ -46,8 +60,9 @@ const NETWORK_FAULTS: readonly (readonly [RegExp, string, Failure['retry'], Faul
   [/CERT|UNABLE_TO_VERIFY|SELF_SIGNED/, 'bad TLS certificate', 'never', 'bad-certificate'],
   [/SSL|TLS|EPROTO/, 'TLS handshake failed', 'never'],
   [/UNSAFE_PORT/, 'Chromium does not connect to this port', 'never'],
+  [/UNSAFE_REDIRECT|UNKNOWN_URL_SCHEME/, 'it redirects to an address that is no web URL', 'never'],
   [/TOO_MANY_REDIRECTS/, 'redirect loop', 'never', 'redirect-loop'],
-  [/INVALID_AUTH_CREDENTIALS/, 'the page asks for a password', 'never'],
+  [/INVALID_AUTH_CREDENTIALS/, 'the page asks for a password', 'never', 'sign-in'],
 ];
 
 export function networkFailure(code: string): Failure {

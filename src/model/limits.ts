@@ -2,12 +2,23 @@
 export const LIMITS = {
   urlLength: 8_192,
   linksPerPage: 50_000,
+  /** Both once unpacked. The second counts all that a page loads. */
+  documentBytes: 64 * 1024 * 1024,
+  pageBytes: 512 * 1024 * 1024,
+  scriptHeapMegabytes: 2048,
   elementsPerPage: 300_000,
   charactersPerPage: 20_000_000,
   /** Deeper elements are merged into their ancestor, so code that walks a snapshot may recurse. */
   nesting: 200,
   /** Just past what Chromium's parser allows, so that only a script's work is ever flattened. */
   drawnNesting: 520,
+  framesPerPage: 20,
+  scrollSteps: 2_000,
+  /** How often a page may load more while it is scrolled. */
+  scrollLoads: 100,
+  clicksPerPage: 200,
+  /** For scrolling a page, and again for clicking it. */
+  exploringMilliseconds: 20_000,
   redirects: 10,
   robotsBytes: 512 * 1024,
   /** These two are the sitemap protocol's, and hold for feeds too. */

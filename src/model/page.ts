@@ -17,6 +17,9 @@ export const SKIP_REASONS = {
   noindex: 'marked noindex',
   nofollow: 'linked only from pages marked nofollow',
   duplicate: 'duplicate of another page',
+  trap: 'a crawler trap',
+  'sign-out': 'a sign-out link',
+  private: 'on a private address that no private page leads to; --allow-private lets it in',
   'off-topic': 'below the relevance floor',
   'far-from-topic': 'behind too many off-topic pages',
 } as const;

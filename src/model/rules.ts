@@ -12,6 +12,8 @@ export interface Overrides {
   ignoreText?: OneOrMore | null;
   /** The least change to report: a number of words, or a part of the content such as `5%`. */
   minChange?: number | string | null;
+  /** A CSS selector that must match before the page counts as ready. */
+  waitFor?: string | null;
   /** The least time between two visits to a page, such as `1h`. */
   minInterval?: string | null;
   /** The greatest time between two visits to a page. It wins over the budget. */
@@ -37,6 +39,7 @@ export interface PageRules extends Intervals {
   readonly ignoreText: readonly string[];
   readonly leastWords: number;
   readonly leastShare: number;
+  readonly waitFor?: string | undefined;
 }
 
 /** What is ignored adds up. Of all else, the last that is given wins. */
@@ -57,6 +60,7 @@ export function combineRules(layers: readonly Overrides[]): PageRules {
     content: listed('content').findLast((selectors) => selectors.length > 0) ?? [],
     ignore: listed('ignore').flat(),
     ignoreText: listed('ignoreText').flat(),
+    waitFor: layers.flatMap(({ waitFor }) => waitFor ?? []).at(-1),
     leastWords: typeof least === 'number' ? least : 0,
     leastShare: typeof least === 'number' ? 0 : Number.parseFloat(least) / 100,
   };

@@ -1,23 +1,11 @@
-import { z } from 'zod';
-import {
-  DEFAULTS,
-  POLICY_NAMES,
-  type PolicyName,
-  SCOPE_NAMES,
-  type ScopeName,
-  SITEMAP_MODES,
-  type SitemapMode,
-  STRATEGY_NAMES,
-  type StrategyName,
-} from './choices.js';
-import { DAY, parseBudget, parseDuration } from './duration.js';
+import type { AccessInput } from './access.js';
+import { DEFAULTS, type PolicyName, type ScopeName, type SitemapMode, type StrategyName } from './choices.js';
+import { parseBudget, parseDuration } from './duration.js';
 import { FreshetError } from './errors.js';
-import { LIMITS } from './limits.js';
-import { type Overrides, type Rule, textPattern } from './rules.js';
-import { readTypedUrl } from './url.js';
+import type { Overrides, Rule } from './rules.js';
 
 /** A crawl's settings as people write them. The storage keeps them; `null` puts one back to its default. */
-export interface SettingsInput extends Overrides {
+export interface SettingsInput extends Overrides, AccessInput {
   /** Which page goes next. */
   strategy?: StrategyName | null;
   /** Visits between two PageRank runs. */
@@ -65,6 +53,25 @@ export interface SettingsInput extends Overrides {
   keepFor?: string | null;
   /** The path of a Chromium executable. */
   browser?: string | null;
+  /** Also finds the pages that only a click reveals. */
+  click?: boolean | null;
+  /** Lets public pages lead to loopback, private and link-local addresses. */
+  allowPrivate?: boolean | null;
+  /** Follows links that look like a crawler trap. */
+  allowTraps?: boolean | null;
+  /** Such as `de-DE`. */
+  locale?: string | null;
+  /** Such as `Europe/Berlin`. */
+  timezone?: string | null;
+  /** Such as `1366x900`. */
+  viewport?: string | null;
+}
+
+/** What pages are drawn in. The machine's own never count, so that a page reads the same at every visit. */
+export interface Surroundings {
+  readonly locale: string;
+  readonly timezoneId: string;
+  readonly viewport: { readonly width: number; readonly height: number };
 }
 
 /** Settings with their defaults filled in and their durations in milliseconds. */
@@ -98,149 +105,10 @@ export interface Settings {
   readonly keepVersions: number | undefined;
   readonly keepFor: number | undefined;
   readonly browser: string | undefined;
-}
-
-function oneOf(names: readonly string[]): z.ZodType {
-  return z.enum(names, { error: `one of ${names.join(', ')}` });
-}
-
-function count(least: number, most = Number.MAX_SAFE_INTEGER): z.ZodType {
-  const error = `a whole number ${most === Number.MAX_SAFE_INTEGER ? `of ${least} or more` : `from ${least} to ${most}`}`;
-  return z.int({ error }).min(least, { error }).max(most, { error });
-}
-
-function text(error: string, isValid: (value: string) => boolean): z.ZodType {
-  return z.string({ error }).refine(isValid, { error });
-}
-
-function duration(example: string, least: number, most: number): z.ZodType {
-  const bounds = [least > 0 ? ', above zero' : '', most === DAY ? ', a day at most' : ''].join('');
-  return text(`a duration with a unit${bounds}, such as ${example}`, (value) => {
-    const ms = parseDuration(value);
-    return ms !== undefined && ms >= least && ms <= most;
-  });
-}
-
-function isReadBy(read: (value: string) => unknown): (value: string) => boolean {
-  return (value) => {
-    try {
-      return Boolean(read(value));
-    } catch {
-      return false;
-    }
-  };
-}
-
-function list(what: string, isValid = (value: string): boolean => value.trim() !== ''): z.ZodType {
-  const item = text(`${what}, or a list of them`, isValid);
-  return z.union([item, z.array(item)], { error: `${what}, or a list of them` });
-}
-
-function atMost(count: number, schema: z.ZodType): z.ZodType {
-  return schema.refine((value) => [value].flat().length <= count, {
-    error: `a list of ${count.toLocaleString('en')} at most`,
-  });
-}
-
-const RECEIVERS = atMost(
-  LIMITS.receivers,
-  list('an http or https URL', (value) => /^https?:$/.test(URL.parse(value)?.protocol ?? '')),
-);
-const FRACTION = 'a number from 0 to 1, such as 0.3';
-const LEAST_CHANGE = 'a number of words, such as 5, or a part of the content, such as 2%';
-
-const OVERRIDE_SCHEMAS: Record<keyof Overrides, z.ZodType> = {
-  content: list('a CSS selector'),
-  ignore: list('a CSS selector'),
-  ignoreText: list(
-    'some words with * for any others, or a valid /regular expression/',
-    isReadBy((value) => /[^\s*]/.test(value) && textPattern(value)),
-  ),
-  minChange: z.custom(
-    (value) => (typeof value === 'string' ? /^(100|\d?\d(\.\d+)?)%$/.test(value) : count(0).safeParse(value).success),
-    { error: LEAST_CHANGE },
-  ),
-  minInterval: duration('1h', 1, Infinity),
-  maxInterval: duration('7d', 1, Infinity),
-};
-
-const RULE_SCHEMAS: Record<keyof Rule, z.ZodType> = {
-  match: text('a URL pattern', (value) => value.trim() !== ''),
-  ...OVERRIDE_SCHEMAS,
-};
-
-const RULES = `a list of ${LIMITS.rules.toLocaleString('en')} rules at most, each with a "match" pattern`;
-
-const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
-  strategy: oneOf(STRATEGY_NAMES),
-  recomputeEvery: count(1),
-  topic: text(
-    `one or more words, of ${LIMITS.topicWordsLength.toLocaleString('en')} characters at most`,
-    (value) => /[\p{L}\p{N}]/u.test(value) && value.length <= LIMITS.topicWordsLength,
-  ),
-  topicExample: list('the URL of a page', isReadBy(readTypedUrl)),
-  minRelevance: z.number({ error: FRACTION }).min(0, { error: FRACTION }).max(1, { error: FRACTION }),
-  sitemaps: oneOf(SITEMAP_MODES),
-  policy: oneOf(POLICY_NAMES),
-  every: duration('1d', 1, Infinity),
-  budget: text('visits per period, such as 500/day', (value) => parseBudget(value) !== undefined),
-  queries: atMost(LIMITS.queries, list('some words')),
-  webhook: RECEIVERS,
-  slack: RECEIVERS,
-  onChange: text('a command', (value) => value.trim() !== '' && !value.includes('\0')),
-  feed: text('the path of a file', (value) => value !== ''),
-  scope: oneOf(SCOPE_NAMES),
-  include: list('a URL pattern'),
-  exclude: list('a URL pattern'),
-  maxPages: count(1),
-  maxDepth: count(0),
-  delay: duration('250ms', 0, DAY),
-  concurrency: count(1, LIMITS.concurrency),
-  timeout: duration('30s', 1, DAY),
-  ...OVERRIDE_SCHEMAS,
-  rules: z
-    .array(z.looseObject({ match: z.string({ error: RULES }) }, { error: RULES }), { error: RULES })
-    .max(LIMITS.rules, { error: RULES }),
-  keepVersions: count(1),
-  keepFor: duration('90d', 1, Infinity),
-  browser: text('the path of a browser', (value) => value !== ''),
-};
-
-const asOption = (name: string): string => `The option "${name}"`;
-
-/** Checks settings from outside. `label` says how a message names a setting: as an option, a flag, or a key in a file. */
-export function checkSettings(input: object, label: (name: string) => string = asOption): SettingsInput {
-  const settings: SettingsInput = checkFields(input, SCHEMAS, label);
-  for (const [index, rule] of (settings.rules ?? []).entries())
-    checkRule(rule, (name) => `${label('rules')}, rule ${index + 1}: "${name}"`);
-  return settings;
-}
-
-export function checkRule(input: object, label: (name: string) => string): Rule {
-  return checkFields(input, RULE_SCHEMAS, label) as Rule;
-}
-
-function checkFields(input: object, schemas: Record<string, z.ZodType>, label: (name: string) => string): object {
-  const given = Object.entries(input).filter(([, value]) => value !== undefined);
-  for (const [name, value] of given) {
-    if (!Object.hasOwn(schemas, name)) {
-      const known = Object.keys(schemas).join(', ');
-      throw new FreshetError('usage', `${label(name)} is not a setting; the settings are ${known}.`);
-    }
-    const issue = schemas[name]?.nullable().safeParse(value).error?.issues[0];
-    if (issue)
-      throw new FreshetError(
-        'usage',
-        `${label(name)} must be ${issue.message}, not ${String(JSON.stringify(value)).slice(0, 200)}.`,
-      );
-  }
-  const { minInterval, maxInterval } = input as Overrides;
-  if (minInterval && maxInterval && (parseDuration(minInterval) ?? 0) > (parseDuration(maxInterval) ?? 0))
-    throw new FreshetError(
-      'usage',
-      `${label('minInterval')} (${minInterval}) is above the greatest interval (${maxInterval}).`,
-    );
-  return Object.fromEntries(given);
+  readonly click: boolean;
+  readonly allowPrivate: boolean;
+  readonly allowTraps: boolean;
+  readonly surroundings: Surroundings;
 }
 
 function hasTopic({ topic, topicExample }: SettingsInput): boolean {
@@ -273,7 +141,8 @@ export function resolveSettings(input: SettingsInput, cores: number): Settings {
     ...new Set([input[name] ?? []].flat()),
   ];
   const strategy = input.strategy ?? (hasTopic(input) ? 'topic' : DEFAULTS.strategy);
-  const { content, ignore, ignoreText, minChange, minInterval, maxInterval } = input;
+  const { content, ignore, ignoreText, minChange, waitFor, minInterval, maxInterval } = input;
+  const [width = 0, height = 0] = (input.viewport ?? DEFAULTS.viewport).split(/\D/).map(Number);
   const isBounded = typeof input.maxDepth === 'number' || input.scope === 'page';
   return {
     strategy,
@@ -298,9 +167,20 @@ export function resolveSettings(input: SettingsInput, cores: number): Settings {
     delay: milliseconds('delay'),
     concurrency: input.concurrency ?? Math.min(2 * cores, 12),
     timeout: milliseconds('timeout'),
-    rules: [{ match: '*', content, ignore, ignoreText, minChange, minInterval, maxInterval }, ...(input.rules ?? [])],
+    rules: [
+      { match: '*', content, ignore, ignoreText, minChange, waitFor, minInterval, maxInterval },
+      ...(input.rules ?? []),
+    ],
     keepVersions: input.keepVersions ?? undefined,
     keepFor: input.keepFor ? parseDuration(input.keepFor) : undefined,
     browser: input.browser ?? undefined,
+    click: input.click ?? false,
+    allowPrivate: input.allowPrivate ?? false,
+    allowTraps: input.allowTraps ?? false,
+    surroundings: {
+      locale: Intl.getCanonicalLocales(input.locale ?? DEFAULTS.locale)[0] as string,
+      timezoneId: input.timezone ?? DEFAULTS.timezone,
+      viewport: { width, height },
+    },
   };
 }

@@ -46,8 +46,10 @@ export interface Snapshot {
   /** What the robots meta tags and headers say, in lower case. */
   readonly directives: readonly string[];
   readonly body: SnapshotElement;
-  /** From the whole page, hidden parts included, in document order. */
+  /** From the whole page, hidden parts included, in document order. Those that scrolling or a click revealed come last. */
   readonly links: readonly Link[];
+  /** What `rel=canonical` names. */
+  readonly canonical?: string | undefined;
   /** The feeds and sitemaps that the page's head names. */
   readonly listings?: readonly { readonly url: string; readonly kind: 'feed' | 'sitemap' }[];
   /** The URL of its first script from its own origin that names a build, as `app.3f9c1a7e.js` does. */

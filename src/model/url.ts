@@ -68,7 +68,7 @@ export function readTypedUrl(typed: string): [Address, ...Address[]] {
   const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i.test(text);
   if (hasScheme && !/^https?:/i.test(text)) throw refuse('is not an http or https URL');
   if (/^(https?:\/\/)?[^/?#]*@/i.test(text)) {
-    throw new FreshetError('usage', 'A URL with a user name or password in it is not accepted.');
+    throw new FreshetError('usage', 'A URL with a user name or password in it is not accepted; give them with --auth.');
   }
   const spellings = hasScheme ? [text] : [`https://${text}`, `http://${text}`];
   const [best, ...others] = spellings.flatMap((spelling) => addressOf(spelling) ?? []);

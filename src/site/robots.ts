@@ -39,13 +39,17 @@ export function parseRobots(origin: string, bytes: Uint8Array, agent: string = R
   };
 }
 
-/** By RFC 9309, a 4xx answer or a redirect loop allows all, and a 5xx answer or none allows nothing for now. 429 is taken as a 5xx. */
+/** By RFC 9309, a 4xx answer or a redirect that cannot be followed allows all, and a 5xx answer or none allows nothing for now. 429 is taken as a 5xx. */
 export async function fetchRobots(origin: string, fetch: Fetch, timeout: number): Promise<Robots | Failure> {
   const reply = await fetch(`${origin}/robots.txt`, { maxBytes: LIMITS.robotsBytes, timeout });
-  if (reply.kind === 'failure') return reply.fault === 'redirect-loop' ? parseRobots(origin, new Uint8Array()) : reply;
+  if (reply.kind === 'failure')
+    return reply.fault === 'redirect-loop' || reply.fault === 'private' ? parseRobots(origin, new Uint8Array()) : reply;
   if (isServerTrouble(reply.status)) {
     const failure = httpFailure(reply.status, reply.headers['retry-after'], Date.now());
     return { ...failure, reason: `robots.txt answers ${failure.reason}` };
   }
-  return parseRobots(origin, reply.status < 300 ? reply.body : new Uint8Array());
+  // Half a rule would cover more than the whole one.
+  const { body } = reply;
+  const whole = body.length < LIMITS.robotsBytes ? body : body.subarray(0, body.lastIndexOf(10) + 1);
+  return parseRobots(origin, reply.status < 300 ? whole : new Uint8Array());
 }

@@ -5,6 +5,7 @@ import type { Database } from './database.js';
 export interface HostRow {
   readonly host: string;
   readonly site: string;
+  readonly isPrivate: 0 | 1;
   readonly notBefore: number;
   readonly trouble: string | null;
 }
@@ -23,7 +24,14 @@ export class Hosts {
   }
 
   get(id: HostId): HostRow {
-    return this.db.get('SELECT host, site, not_before AS notBefore, trouble FROM hosts WHERE id = ?', id) as HostRow;
+    return this.db.get(
+      'SELECT host, site, is_private AS isPrivate, not_before AS notBefore, trouble FROM hosts WHERE id = ?',
+      id,
+    ) as HostRow;
+  }
+
+  setPrivate(id: HostId, isPrivate: boolean): void {
+    this.db.run('UPDATE hosts SET is_private = ?1 WHERE id = ?2 AND is_private != ?1', Number(isPrivate), id);
   }
 
   setNotBefore(id: HostId, time: number): void {

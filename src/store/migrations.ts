@@ -8,6 +8,7 @@ export const MIGRATIONS: readonly string[] = [
     id INTEGER PRIMARY KEY,
     host TEXT NOT NULL UNIQUE,
     site TEXT NOT NULL,
+    is_private INTEGER NOT NULL DEFAULT 0, -- and was let in as such, so that it vouches for what it leads to
     not_before INTEGER NOT NULL DEFAULT 0, -- from Retry-After
     trouble TEXT -- why the host was last given up, until it answers again
   );
@@ -19,6 +20,7 @@ export const MIGRATIONS: readonly string[] = [
     request_url TEXT, -- where the link spelt it otherwise
     host_id INTEGER NOT NULL REFERENCES hosts,
     is_seed INTEGER NOT NULL DEFAULT 0,
+    is_vouched INTEGER NOT NULL DEFAULT 0, -- it may be on a private address
     found_on INTEGER REFERENCES pages,
     depth INTEGER NOT NULL, -- a billion more if only a sitemap or feed leads there
     state TEXT NOT NULL,
@@ -63,6 +65,7 @@ export const MIGRATIONS: readonly string[] = [
     host_id INTEGER NOT NULL REFERENCES hosts,
     is_guess INTEGER NOT NULL,
     is_seed INTEGER NOT NULL,
+    is_vouched INTEGER NOT NULL,
     nesting INTEGER NOT NULL,
     is_due INTEGER NOT NULL DEFAULT 1,
     round INTEGER NOT NULL DEFAULT 0, -- when it, or the source at the top of its indexes, last fell due
@@ -195,6 +198,16 @@ export const MIGRATIONS: readonly string[] = [
     duplicates INTEGER NOT NULL DEFAULT 0,
     matters INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (host_id, name, value)
+  ) WITHOUT ROWID;
+
+  -- URLs with their numbers or tokens masked, and whether the pages of each keep saying the same.
+  CREATE TABLE shapes (
+    host_id INTEGER NOT NULL REFERENCES hosts,
+    shape TEXT NOT NULL,
+    gist TEXT NOT NULL, -- a hash of what the latest said
+    repeats INTEGER NOT NULL DEFAULT 0,
+    has_varied INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (host_id, shape)
   ) WITHOUT ROWID;
 
   CREATE TABLE notes (

@@ -5,6 +5,7 @@ import type { Database, SqlValue } from './database.js';
 /** What can change about a page. The schema says what each field means. */
 export interface PageFields {
   readonly isSeed: 0 | 1;
+  readonly isVouched: 0 | 1;
   readonly foundOn: PageId | null;
   readonly depth: number;
   readonly state: PageState;
@@ -46,7 +47,7 @@ const selecting = (fields: string): string =>
 
 export const STUB_COLUMNS = selecting('id hostId url state skipReason depth');
 const ROW_COLUMNS = `${STUB_COLUMNS}, coalesce(request_url, url) AS requestUrl, ${selecting(
-  'isSeed foundOn detail lastError sameAs httpStatus title version fingerprint visitOrder visitedAt checkedAt changedAt nextVisitAt changeRate part weight planCause',
+  'isSeed isVouched foundOn detail lastError sameAs httpStatus title version fingerprint visitOrder visitedAt checkedAt changedAt nextVisitAt changeRate part weight planCause',
 )}`;
 const BATCH = 1000;
 const GET = `SELECT ${ROW_COLUMNS} FROM pages WHERE id = ?`;
@@ -98,6 +99,11 @@ export class Pages {
     this.db.run(`UPDATE pages SET ${assignments.join(', ')} WHERE id = ?`, ...Object.values(fields), id);
   }
 
+  vouchFor(ids: readonly PageId[]): void {
+    const sql = 'UPDATE pages SET is_vouched = 1 WHERE id IN (SELECT value FROM json_each(?)) AND NOT is_vouched';
+    this.db.run(sql, JSON.stringify(ids));
+  }
+
   nextVisitOrder(): number {
     return this.db.value('SELECT coalesce(max(visit_order), 0) + 1 FROM pages WHERE visit_order IS NOT NULL');
   }
@@ -140,6 +146,25 @@ export class Pages {
   /** The watched pages that are due by some time, those unvisited for longest first. */
   due(until: number): PageStub[] {
     return this.db.all(`SELECT ${STUB_COLUMNS} FROM pages WHERE next_visit_at <= ? ORDER BY visited_at, id`, until);
+  }
+
+  /** The pages whose latest visit failed. */
+  failed(): PageStub[] {
+    return this.db.all(
+      `SELECT ${STUB_COLUMNS} FROM pages WHERE next_visit_at IS NOT NULL AND (state = 'failed' OR last_error IS NOT NULL)
+       ORDER BY visited_at, id`,
+    );
+  }
+
+  /** A host's stored seed, or else its first stored page, and the one that was seen whole most lately. */
+  witnessesOn(host: HostId, except: PageId): PageRow[] {
+    const best = (order: string): string =>
+      `(SELECT id FROM pages WHERE host_id = ?1 AND id != ?2 AND state = 'ok' ORDER BY ${order} LIMIT 1)`;
+    return this.db.all(
+      `SELECT ${ROW_COLUMNS} FROM pages WHERE id IN (${best('is_seed DESC, id')}, ${best('checked_at DESC')}) ORDER BY checked_at DESC`,
+      host,
+      except,
+    );
   }
 
   /** The next pages in the order in which they fall due. It reads no others. */

@@ -2,8 +2,9 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LowSync } from 'lowdb';
 import { DataFileSync } from 'lowdb/node';
+import { checkSettings } from '../model/check-settings.js';
 import { FreshetError, messageOf } from '../model/errors.js';
-import { checkSettings, type SettingsInput } from '../model/settings.js';
+import type { SettingsInput } from '../model/settings.js';
 
 /** The settings that a storage keeps, as JSON that people may edit. It holds only what was set, not the defaults. */
 export class SettingsFile {
@@ -43,6 +44,9 @@ export class SettingsFile {
     if (typeof settings !== 'object' || settings === null || Array.isArray(settings)) {
       throw new FreshetError('usage', `${this.#path} must hold one JSON object.`);
     }
+    const secret = ['header', 'auth', 'storageState', 'proxy'].find((name) => name in settings);
+    if (secret)
+      throw new FreshetError('usage', `"${secret}" is not kept in ${this.#path}; give it as a flag or with --config.`);
     return checkSettings(settings, (name) => `"${name}" in ${this.#path}`);
   }
 }

@@ -12,6 +12,8 @@ export interface NewSource {
   readonly isGuess: 0 | 1;
   /** The user gave it, or an index that lists it, as a seed. */
   readonly isSeed: 0 | 1;
+  /** It may be on a private address. */
+  readonly isVouched: 0 | 1;
   /** Indexes and redirects between it and a source that a page or robots.txt names. */
   readonly nesting: number;
 }
@@ -24,7 +26,7 @@ export interface SourceRow extends NewSource {
 }
 
 const COLUMNS =
-  'id, url, kind, host_id AS hostId, is_guess AS isGuess, is_seed AS isSeed, nesting, is_due AS isDue, round, read_at AS readAt';
+  'id, url, kind, host_id AS hostId, is_guess AS isGuess, is_seed AS isSeed, is_vouched AS isVouched, nesting, is_due AS isDue, round, read_at AS readAt';
 
 /** Where the linear sweep gets its pages. A source that is due is work that a resumed crawl takes up. */
 export class Sources {
@@ -39,16 +41,17 @@ export class Sources {
   }
 
   /** A source that is there already keeps its row, and is read again if it has become a seed. */
-  add({ url, kind, hostId, isGuess, isSeed, nesting }: NewSource): SourceRow {
+  add({ url, kind, hostId, isGuess, isSeed, isVouched, nesting }: NewSource): SourceRow {
     this.db.run(
-      `INSERT INTO sources (url, kind, host_id, is_guess, is_seed, nesting) VALUES (?, ?, ?, ?, ?, ?)
+      `INSERT INTO sources (url, kind, host_id, is_guess, is_seed, is_vouched, nesting) VALUES (?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT (url) DO UPDATE SET is_guess = min(is_guess, excluded.is_guess), is_seed = max(is_seed, excluded.is_seed),
-         is_due = is_due OR excluded.is_seed > is_seed`,
+         is_vouched = max(is_vouched, excluded.is_vouched), is_due = is_due OR excluded.is_seed > is_seed`,
       url,
       kind,
       hostId,
       isGuess,
       isSeed,
+      isVouched,
       nesting,
     );
     return this.find(url) as SourceRow;

@@ -14,6 +14,7 @@ import { Pages } from './pages.js';
 import { Parameters } from './parameters.js';
 import { Ranks } from './ranks.js';
 import { SearchIndex } from './search-index.js';
+import { Shapes } from './shapes.js';
 import { Snapshots } from './snapshots.js';
 import { Sources } from './sources.js';
 import { explainStorageError } from './storage-error.js';
@@ -39,6 +40,7 @@ export class Store {
   readonly visits: Visits;
   readonly changes: Changes;
   readonly parameters: Parameters;
+  readonly shapes: Shapes;
   readonly tallies: Tallies;
   readonly search: SearchIndex;
   readonly ranks: Ranks;
@@ -65,6 +67,7 @@ export class Store {
     this.visits = new Visits(db);
     this.changes = new Changes(db);
     this.parameters = new Parameters(db);
+    this.shapes = new Shapes(db);
     this.tallies = new Tallies(db);
   }
 

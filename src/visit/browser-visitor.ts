@@ -1,41 +1,58 @@
-import type { BrowserContext } from 'playwright';
+import type { Browser } from 'playwright';
 import { formatDuration } from '../model/duration.js';
 import { FreshetError, messageOf } from '../model/errors.js';
-import { failure } from '../model/failure.js';
+import { failure, networkFailure } from '../model/failure.js';
 import { hostOf } from '../model/url.js';
 import { Deadline } from './deadline.js';
 import { Habits } from './habits.js';
 import { type BrowserOptions, launch } from './launch.js';
-import { type PageHook, Tab } from './tab.js';
+import type { Network } from './network/network.js';
+import type { PageHook, Tab } from './tab.js';
+import { TabPool } from './tab-pool.js';
 import type { Ending, VisitControl, Visitor, VisitRequest, VisitResult } from './visitor.js';
 
 const MOST_HOSTS_REMEMBERED = 1000;
 const TAB_OPENING_TIMEOUT = 60_000;
+const SESSION_TIMEOUT = 3000;
 
 /** Visits pages in a local Chromium, which it starts when first needed and again if it dies. */
 export class BrowserVisitor implements Visitor {
-  #context: Promise<BrowserContext> | undefined;
-  #idleTabs: Tab[] = [];
+  #browser: Promise<Browser> | undefined;
+  /** Guarded pages and the others never share a context, since its connections take one way. */
+  readonly #pools = new Map<boolean, Promise<TabPool>>();
   readonly #habitsByHost = new Map<string, Habits>();
 
   constructor(
     private readonly options: BrowserOptions,
+    private readonly network: Network,
     private readonly onPage?: PageHook,
   ) {}
 
   async visit(request: VisitRequest, control: VisitControl): Promise<VisitResult> {
     try {
-      return { ...(await this.#render(await this.#takeTab(control.signal), request, control)), via: 'render' };
+      const [pool, tab] = await within(TAB_OPENING_TIMEOUT, control.signal, this.#takeTab(request));
+      const ending = await this.#render(tab, request, control).finally(() => pool.release(tab));
+      // All that the browser knows is that the gateway hung up.
+      const fault =
+        ending.kind === 'failure' && !ending.status && !tab.wasAnswered && pool.gateway?.faultOf(request.url);
+      return { ...(fault ? networkFailure(fault) : ending), via: 'render', latency: tab.latency };
     } catch (error) {
       control.signal.throwIfAborted();
       if (error instanceof FreshetError) throw error;
-      return { ...failure(`the browser failed: ${messageOf(error)}`, 'page'), via: 'render' };
+      return { ...failure(`the browser failed: ${messageOf(error)}`, 'page', 'browser'), via: 'render' };
     }
   }
 
   async close(): Promise<void> {
-    const context = await this.#context?.catch(() => undefined);
-    await context?.browser()?.close();
+    const browser = await this.#browser?.catch(() => undefined);
+    for (const opening of this.#pools.values()) {
+      const keeping = opening.then(async (pool) => {
+        const session = await pool.session();
+        if (session) this.network.keyring.keep(session, pool.access);
+      });
+      await within(SESSION_TIMEOUT, new AbortController().signal, keeping).catch(() => {});
+    }
+    await browser?.close();
   }
 
   async #render(tab: Tab, request: VisitRequest, control: VisitControl): Promise<Ending> {
@@ -43,12 +60,9 @@ export class BrowserVisitor implements Visitor {
     const deadline = new Deadline(request.timeout + slowMo, control.signal);
     const habits = request.confirming ? new Habits() : this.#habitsOf(hostOf(request.url));
     try {
-      const ending = await tab.render({ request, control, deadline, habits, slowMo, onPage: this.onPage });
-      this.#idleTabs.push(tab);
-      return ending;
+      return await tab.render({ request, control, deadline, habits, slowMo, onPage: this.onPage });
     } catch (error) {
-      // A hung page may never answer the request to close, so nothing waits for that.
-      tab.page.close().catch(() => {});
+      tab.isSpent = true;
       if (control.signal.aborted || !deadline.signal.aborted) throw error;
       const reason = `timed out after ${formatDuration(request.timeout)}`;
       return tab.wasAnswered ? failure(reason, 'page') : failure(reason, 'host', 'no-answer');
@@ -57,28 +71,34 @@ export class BrowserVisitor implements Visitor {
     }
   }
 
-  async #takeTab(signal: AbortSignal): Promise<Tab> {
-    for (let tab = this.#idleTabs.pop(); tab; tab = this.#idleTabs.pop()) {
-      if (!tab.page.isClosed()) return tab;
-    }
-    const deadline = new Deadline(TAB_OPENING_TIMEOUT, signal);
-    try {
-      this.#context ??= this.#start();
-      return await deadline.race(this.#context.then(Tab.open));
-    } finally {
-      deadline.end();
-    }
+  async #takeTab(request: VisitRequest): Promise<[TabPool, Tab]> {
+    const { isGuarded, url } = request;
+    const opening = this.#pools.get(isGuarded) ?? this.#openPool(isGuarded);
+    this.#pools.set(isGuarded, opening);
+    const forget = (): boolean => this.#pools.get(isGuarded) === opening && this.#pools.delete(isGuarded);
+    const pool = await opening.catch((error: unknown) => {
+      forget();
+      throw error;
+    });
+    if (pool.access === this.network.keyring.access()) return [pool, await pool.take(url)];
+    // Someone has signed in again. The visits under way fail, and are tried again.
+    if (forget()) await pool.context.close();
+    return this.#takeTab(request);
   }
 
-  async #start(): Promise<BrowserContext> {
+  async #openPool(isGuarded: boolean): Promise<TabPool> {
+    const { network, options } = this;
+    this.#browser ??= this.#start();
+    return TabPool.open(await this.#browser, options, await network.gateway(isGuarded), network.keyring.access());
+  }
+
+  async #start(): Promise<Browser> {
     const forget = (): void => {
-      this.#context = undefined;
-      this.#idleTabs = [];
+      this.#browser = undefined;
+      this.#pools.clear();
     };
     try {
-      const context = await launch(this.options);
-      context.browser()?.once('disconnected', forget);
-      return context;
+      return (await launch(this.options)).once('disconnected', forget);
     } catch (error) {
       forget();
       throw error;
@@ -91,4 +111,9 @@ export class BrowserVisitor implements Visitor {
     this.#habitsByHost.set(host, habits);
     return habits;
   }
+}
+
+async function within<Result>(ms: number, signal: AbortSignal, work: Promise<Result>): Promise<Result> {
+  const deadline = new Deadline(ms, signal);
+  return deadline.race(work).finally(() => deadline.end());
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { CDPSession } from 'playwright';
-import { failure, httpFailure, networkFailure } from '../model/failure.js';
+import { NOTICES } from '../content/stand-in.js';
+import { type Failure, failure, httpFailure, networkFailure, pastLimit } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import type { Ending, VisitControl } from './visitor.js';
@@ -8,13 +9,22 @@ import type { Ending, VisitControl } from './visitor.js';
 /** The parts of Chromium's `Fetch.requestPaused` event that matter here. */
 export interface PausedRequest {
   readonly requestId: string;
-  readonly request: { readonly url: string; readonly urlFragment?: string };
+  readonly networkId?: string;
+  readonly resourceType: string;
+  readonly request: {
+    readonly url: string;
+    readonly urlFragment?: string;
+    readonly method: string;
+    readonly headers: Readonly<Record<string, string>>;
+    readonly postData?: string;
+  };
   readonly responseErrorReason?: string;
   readonly responseStatusCode?: number;
   readonly responseHeaders?: readonly { readonly name: string; readonly value: string }[];
 }
 
 const WEB_PAGE = /^(text\/html|application\/xhtml\+xml|)$/;
+const TOO_LARGE = pastLimit(`${LIMITS.documentBytes / 2 ** 20} MiB`);
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 /**
@@ -30,7 +40,10 @@ export class DocumentGate {
   #end!: (ending: Ending) => void;
   /** A document has been asked for, and has not yet taken the last one's place. */
   isNavigating = false;
+  /** The network's name for the latest document's request. */
+  documentId: string | undefined;
   #requests = 0;
+  #bytes = { document: 0, page: 0 };
 
   constructor(
     private readonly cdp: CDPSession,
@@ -47,6 +60,7 @@ export class DocumentGate {
 
   /** Whether a paused request or reply may go on. */
   async admits(paused: PausedRequest): Promise<boolean> {
+    this.documentId = paused.networkId;
     // The network's own error says more than this event does, and follows it.
     if (paused.responseErrorReason) return true;
     const url = paused.request.url + (paused.request.urlFragment ?? '');
@@ -58,6 +72,16 @@ export class DocumentGate {
 
   failed(errorText: string): void {
     this.#end(networkFailure(errorText));
+  }
+
+  /** Takes unpacked bytes. Returns a failure once the page is past a limit. */
+  received(requestId: string, bytes: number): Failure | undefined {
+    this.#bytes.page += bytes;
+    if (requestId === this.documentId) this.#bytes.document += bytes;
+    if (this.#bytes.document > LIMITS.documentBytes) return TOO_LARGE;
+    return this.#bytes.page > LIMITS.pageBytes
+      ? pastLimit(`${LIMITS.pageBytes / 2 ** 20} MiB for all that it loads`)
+      : undefined;
   }
 
   async #checkRequest(url: string): Promise<Ending | undefined> {
@@ -78,13 +102,15 @@ export class DocumentGate {
     const header = (name: string): string | undefined => values(name)[0];
     this.status = status;
     if (REDIRECTS.has(status) && header('location')) return undefined;
+    if (header('cf-mitigated') === 'challenge') return { ...failure(NOTICES.block, 'never'), status };
     if (status === 404 || status === 410) return { kind: 'gone', url, status };
     if (status >= 300 || status === 204 || status === 205)
       return httpFailure(status, header('retry-after'), Date.now());
 
     this.directives = values('x-robots-tag').flatMap(directivesForUs);
     const mediaType = header('content-type')?.split(';', 1)[0]?.trim().toLowerCase() ?? '';
-    if (WEB_PAGE.test(mediaType) && !/^\s*attachment/i.test(header('content-disposition') ?? '')) return undefined;
+    if (WEB_PAGE.test(mediaType) && !/^\s*attachment/i.test(header('content-disposition') ?? ''))
+      return Number(header('content-length')) > LIMITS.documentBytes ? TOO_LARGE : undefined;
     const isLarge = Number(header('content-length')) > LIMITS.hashedFileBytes;
     const hash = isLarge || mediaType === 'text/event-stream' ? undefined : await this.#hashBody(requestId);
     const fingerprint = hash ?? ['etag', 'last-modified', 'content-length'].map(header).join(' ');

@@ -1,9 +1,14 @@
-import type { Browser, BrowserContext } from 'playwright';
+import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
+import type { Session } from '../model/access.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { userAgent } from '../model/product.js';
+import type { Surroundings } from '../model/settings.js';
+import { refusePopups } from './in-page/hold-still.js';
 import { limitNesting } from './in-page/limit-nesting.js';
+import { trackListeners } from './in-page/track-listeners.js';
 import { trackTimers } from './in-page/track-timers.js';
+import { ALWAYS, CONFINED, UNSEEN, WITHOUT_IMAGES_AND_FONTS, WITHOUT_NETWORK } from './switches.js';
 
 export interface BrowserOptions {
   readonly executablePath: string;
@@ -12,45 +17,50 @@ export interface BrowserOptions {
   readonly slowMo: number;
   /** Loads images and fonts, which a visible browser does anyway. */
   readonly drawsAll?: boolean;
+  readonly surroundings: Surroundings;
+  /** Pages may be clicked. */
+  readonly click?: boolean;
 }
 
-const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync'];
-const WITHOUT_IMAGES_AND_FONTS = ['--blink-settings=imagesEnabled=false', '--disable-remote-fonts'];
-/** No request interception sees a `preconnect` hint, so no name or address may resolve. */
-const WITHOUT_NETWORK = ['--host-resolver-rules=MAP * ~NOTFOUND', '--no-proxy-server'];
-
-/** Fixed, so that a page reads the same at every visit and on every machine. */
-const SURROUNDINGS = {
-  viewport: { width: 1366, height: 900 },
-  locale: 'en-US',
-  timezoneId: 'UTC',
-  reducedMotion: 'reduce',
-  serviceWorkers: 'block',
-  acceptDownloads: false,
-} as const;
+const CALM = { reducedMotion: 'reduce', serviceWorkers: 'block', acceptDownloads: false } as const;
 
 /** Refuses a visible browser where there is no screen. */
-export function checkDisplay(): void {
+export function checkDisplay(
+  advice = 'There is no display for --headed; leave it out, or run the command under xvfb-run.',
+): void {
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
-    throw new FreshetError(
-      'failure',
-      'There is no display for --headed; leave it out, or run the command under xvfb-run.',
-    );
+    throw new FreshetError('failure', advice);
   }
 }
 
-export async function launch(options: BrowserOptions): Promise<BrowserContext> {
-  const browser = await start(options, []);
-  const context = await browser.newContext({ ...SURROUNDINGS, userAgent: userAgent(browser.version()) });
-  await context.addInitScript(trackTimers);
-  await context.addInitScript(limitNesting, LIMITS.drawnNesting);
+export function launch(options: BrowserOptions): Promise<Browser> {
+  return start(options, CONFINED);
+}
+
+/** What a context needs to be taken for freshet, signed in, behind a gateway if there is one. */
+export function identityOf(browser: Browser, gateway: string | undefined, session: Session): BrowserContextOptions {
+  // Chromium would go straight to loopback and link-local addresses.
+  const proxy = gateway === undefined ? undefined : { server: gateway, bypass: '<-loopback>' };
+  return { userAgent: userAgent(browser.version()), proxy, storageState: session };
+}
+
+export async function openContext(
+  browser: Browser,
+  { surroundings, click = false }: BrowserOptions,
+  gateway: string | undefined,
+  session: Session,
+): Promise<BrowserContext> {
+  const context = await browser.newContext({ ...CALM, ...surroundings, ...identityOf(browser, gateway, session) });
+  await context.addInitScript(
+    `(${trackTimers})(); (${trackListeners})(${click}); (${refusePopups})(); (${limitNesting})(${LIMITS.drawnNesting});`,
+  );
   return context;
 }
 
 /** A browser for saved pages, which runs no script and reaches no network. */
 export async function launchOffline(options: BrowserOptions): Promise<BrowserContext> {
   const browser = await start(options, WITHOUT_NETWORK);
-  return browser.newContext({ ...SURROUNDINGS, javaScriptEnabled: false });
+  return browser.newContext({ ...CALM, ...options.surroundings, javaScriptEnabled: false });
 }
 
 /** Chromium is driven over a pipe, and exits when that closes, so not even `kill -9` leaves it behind. */
@@ -60,7 +70,7 @@ async function start({ executablePath, headed, drawsAll }: BrowserOptions, flags
     .launch({
       executablePath,
       headless: !headed,
-      args: [...QUIET, ...(headed || drawsAll ? [] : WITHOUT_IMAGES_AND_FONTS), ...flags],
+      args: [...ALWAYS, ...(headed ? [] : UNSEEN), ...(headed || drawsAll ? [] : WITHOUT_IMAGES_AND_FONTS), ...flags],
       // Chromium has no sandbox for root.
       chromiumSandbox: process.getuid?.() !== 0 && !process.env.FRESHET_NO_SANDBOX,
       handleSIGINT: false,

@@ -78,6 +78,11 @@ export class Requests {
     return [...this.#failed.values()];
   }
 
+  /** A request that repeats because the page was scrolled or clicked is no poll. */
+  forgetPolls(): void {
+    this.#answers.clear();
+  }
+
   /** Resolves when the last open request ends, or after `ms`. */
   idle(ms: number): Promise<void> {
     return new Promise((resolve) => {

@@ -3,7 +3,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { BrowserContext, Page, Route } from 'playwright';
 import { formatDuration } from '../model/duration.js';
 import { messageOf } from '../model/errors.js';
-import { type Failure, failure } from '../model/failure.js';
+import { type Failure, failure, pastLimit } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import type { Snapshot } from '../model/snapshot.js';
@@ -47,7 +47,7 @@ export class SavedPages {
         page.evaluate<string>(`(${capture})(...${JSON.stringify([LIMITS, ROBOT_NAME])})`),
       );
       const captured = JSON.parse(json) as Captured;
-      if ('overLimit' in captured) return failure(`the page is past the limit of ${captured.overLimit}`, 'never');
+      if ('overLimit' in captured) return pastLimit(captured.overLimit);
       return { kind: 'page', page, snapshot: { ...captured, url, status: 200, failedInputs: [] } };
     } catch (error) {
       signal.throwIfAborted();

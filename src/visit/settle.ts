@@ -1,16 +1,6 @@
-import type { Deadline } from './deadline.js';
-import type { Habits } from './habits.js';
-import type { Probe } from './in-page/probe.js';
+import { type Probe, probe } from './in-page/probe.js';
 import type { PendingTimer } from './in-page/track-timers.js';
-import type { Requests } from './requests.js';
-
-export interface Settling {
-  readonly requests: Requests;
-  readonly habits: Habits;
-  readonly deadline: Deadline;
-  /** Undefined while the page is between two documents. */
-  probe(watchFor: number): Promise<Probe | undefined>;
-}
+import type { Stage } from './stage.js';
 
 /** Once there is content: how long pending work may take to add more, and how long the page may keep adding. */
 const PATIENCE = 2200;
@@ -29,7 +19,13 @@ const RESERVE = 500;
  * Waits until a page is ready, by what it has pending rather than by a fixed quiet time.
  * Returns `loading` if it still shows nothing but a spinner at the deadline.
  */
-export async function settle({ requests, habits, deadline, probe }: Settling): Promise<'settled' | 'loading'> {
+export async function settle({
+  world,
+  requests,
+  habits,
+  deadline,
+  isNavigating,
+}: Stage): Promise<'settled' | 'loading'> {
   const reserve = Math.min(RESERVE, deadline.remaining / 4);
   /** For each timer that was waited for, the text at the time. */
   const awaitedTimers = new Map<string, number>();
@@ -44,9 +40,9 @@ export async function settle({ requests, habits, deadline, probe }: Settling): P
   for (;;) {
     const eventsBefore = requests.events;
     // A script that was just fetched compiles out of sight, so a thin page is watched for longer.
-    const page = await probe(last && last.prose < THIN_PROSE ? 40 : 10);
+    const page = await deadline.race(world.call(probe, last && last.prose < THIN_PROSE ? 40 : 10));
     const now = performance.now();
-    if (!page) {
+    if (isNavigating() || !page) {
       [contentAt, grewAt, largest, last] = [undefined, now, 0, undefined];
       await deadline.race(requests.idle(10));
       continue;

@@ -12,6 +12,10 @@ export interface VisitRequest {
   readonly freshSince: number;
   /** A load that confirms a difference: past the cache, and waiting on everything. */
   readonly confirming: boolean;
+  /** Nothing that the page does may reach a private address. */
+  readonly isGuarded: boolean;
+  readonly waitFor?: string | undefined;
+  readonly click?: boolean;
 }
 
 /** What a visit came to. Each `url` is where it ended, after any redirects. */
@@ -29,12 +33,18 @@ export type Ending =
   | { readonly kind: 'redirect'; readonly url: string; readonly status: number }
   | Failure;
 
-export type VisitResult = Ending & { readonly via: Via };
+export type VisitResult = Ending & {
+  readonly via: Via;
+  /** Milliseconds that the server took to begin its answer. */
+  readonly latency?: number | undefined;
+};
 
 export interface VisitControl {
   readonly signal: AbortSignal;
   /** Called when the request for the document really leaves, which is what politeness counts from. */
   onRequest(): void;
+  /** Resolves when the host may be asked for the page once more. */
+  awaitTurn?(): Promise<void>;
   /** Whether a redirect may be followed to this URL. */
   mayEnter(url: string): Promise<boolean>;
 }

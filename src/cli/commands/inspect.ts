@@ -22,7 +22,7 @@ export async function inspectCommand(targets: readonly string[], flags: InspectF
   const screenshot = file === undefined ? undefined : /\.jpe?g$/i.test(file) ? 'jpeg' : 'png';
   const inspections = inspect(targets, {
     storage,
-    settings: await settingsFrom(typed, config),
+    settings: (await settingsFrom(typed, config)).settings,
     headed,
     screenshot,
     signal,

@@ -1,8 +1,8 @@
 import { addRule, readRules, removeRule } from '../../engine/rules.js';
+import { checkRule } from '../../model/check-settings.js';
 import { FreshetError } from '../../model/errors.js';
 import { oneLine } from '../../model/printable.js';
 import type { Rule } from '../../model/rules.js';
-import { checkRule } from '../../model/settings.js';
 import { type CommonFlags, flagOf } from '../flags.js';
 import { jsonLine, print } from '../output.js';
 import { commandLine, quoted } from '../text/words.js';
@@ -18,7 +18,7 @@ export function addRuleCommand(match: string, { storage, json, ...overrides }: C
   if (Object.keys(overrides).length === 0)
     throw new FreshetError(
       'usage',
-      'A rule needs --content, --ignore, --ignore-text, --min-change, --min-interval or --max-interval.',
+      'A rule needs --content, --ignore, --ignore-text, --min-change, --wait-for, --min-interval or --max-interval.',
     );
   const rule = checkRule({ match, ...overrides }, (name) => (name === 'match' ? 'The pattern' : flagOf(name)));
   tell('Added rule ', addRule(storage, rule), rule, json);

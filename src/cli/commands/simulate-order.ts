@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Comparison, OrderSimulation } from '../../engine/simulate/order.js';
+import { checkSettings } from '../../model/check-settings.js';
 import { describeFileError, FreshetError } from '../../model/errors.js';
 import { oneLine } from '../../model/printable.js';
-import { checkSettings } from '../../model/settings.js';
 import { type CommonFlags, flagOf } from '../flags.js';
-import { readSeedsFile } from '../input-files.js';
 import { jsonLine, paint, print, printEach } from '../output.js';
+import { readSeedsFile } from '../seeds-file.js';
 import { orderPlot } from '../text/order-plot.js';
 import { counted, table } from '../text/words.js';
 

@@ -1,7 +1,7 @@
 import { RevisitSimulation } from '../../engine/simulate/revisit.js';
+import { checkSettings } from '../../model/check-settings.js';
 import { formatDuration } from '../../model/duration.js';
 import { isoTime } from '../../model/page.js';
-import { checkSettings } from '../../model/settings.js';
 import { type CommonFlags, flagOf } from '../flags.js';
 import { jsonLine, paint, print, printEach } from '../output.js';
 import { counted, table } from '../text/words.js';

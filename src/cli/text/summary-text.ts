@@ -73,6 +73,7 @@ function nextSteps({
       ['refresh', '--all'],
       'revisit them and report changes',
     ],
+    [pages.failed > 0, ['refresh', '--failed'], 'try the failures again'],
     [command !== 'watch', ['watch'], 'keep them fresh'],
     [error > 0 || command === 'watch', ['status'], 'see the counts and any problems'],
   ];

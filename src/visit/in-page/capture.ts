@@ -2,7 +2,7 @@ import type { LIMITS } from '../../model/limits.js';
 import type { Link, Snapshot, SnapshotElement, SnapshotNode } from '../../model/snapshot.js';
 
 export type Captured =
-  | Pick<Snapshot, 'url' | 'title' | 'directives' | 'body' | 'links' | 'listings' | 'bundle'>
+  | Pick<Snapshot, 'url' | 'title' | 'directives' | 'body' | 'links' | 'listings' | 'bundle' | 'canonical'>
   | { readonly overLimit: string };
 
 /**
@@ -148,6 +148,12 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
       const isKept = depth <= limits.nesting;
       if (isKept) append(parent, draft);
       else if (showsOwnText && !draft.inline) append(parent, { tag: 'br', inline: true });
+      // A frame that this world cannot enter was taken by itself, and left here.
+      const framed = (element as { freshetFrame?: Pick<Snapshot, 'body' | 'links'> }).freshetFrame;
+      if (framed && isKept) {
+        append(draft, framed.body);
+        for (const link of framed.links.slice(0, limits.linksPerPage - links.length)) links.push(link);
+      }
       if (!isSilent) enter(element, isKept ? draft : parent, depth + 1, draft.hidden === true, showsOwnText);
       elements++;
     }
@@ -168,5 +174,6 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
     .map(({ src }) => src)
     .find((src) => src.startsWith(`${location.origin}/`) && src.length < 500 && BUILD.test(src));
   const title = document.title.slice(0, 1000);
-  return JSON.stringify({ url: location.href, title, directives, body, links, listings, bundle });
+  const canonical = document.querySelector<HTMLLinkElement>('link[rel~=canonical i]')?.href.slice(0, limits.urlLength);
+  return JSON.stringify({ url: location.href, title, directives, body, links, listings, bundle, canonical });
 }

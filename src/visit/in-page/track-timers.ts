@@ -5,6 +5,8 @@ export interface PendingTimer {
   readonly isAnonymous: boolean;
   /** Milliseconds until it fires. */
   readonly dueIn: number;
+  /** Milliseconds since it was set. */
+  readonly age: number;
   /** How often this page has already run one with that key. */
   readonly fired: number;
 }
@@ -25,7 +27,7 @@ export function trackTimers(): void {
   const now = performance.now.bind(performance);
   const { stringify } = JSON;
   const sourceOf = Function.prototype.toString;
-  const pending = new Map<string, { key: string; dueAt: number }>();
+  const pending = new Map<string, { key: string; setAt: number; delay: number }>();
   const fired = new Map<string, number>();
   let tasks = 0;
 
@@ -51,7 +53,7 @@ export function trackTimers(): void {
         return callback.apply(window, values);
       };
       const id = original.call(window, run, ...rest);
-      pending.set(start + id, { key, dueAt: now() + delay });
+      pending.set(start + id, { key, setAt: now(), delay });
       return id;
     };
     for (const cancel of cancels) {
@@ -76,9 +78,10 @@ export function trackTimers(): void {
   const dispatch = window.dispatchEvent.bind(window);
   window.addEventListener('freshet:ask', () => {
     const timers: PendingTimer[] = [];
-    for (const { key, dueAt } of pending.values()) {
+    for (const { key, setAt, delay } of pending.values()) {
+      const age = now() - setAt;
       if (timers.length < MOST_REPORTED)
-        timers.push({ key, isAnonymous: key.endsWith(':'), dueIn: dueAt - now(), fired: fired.get(key) ?? 0 });
+        timers.push({ key, isAnonymous: key.endsWith(':'), age, dueIn: delay - age, fired: fired.get(key) ?? 0 });
     }
     dispatch(new Answer('freshet:answer', { detail: stringify({ pending: timers, tasks }) }));
   });

@@ -45,6 +45,8 @@ export const control: Evidence = (part, { headline }) => {
     [parent, parent?.parent].includes(headline.parent) &&
     headline.parent?.tag !== 'body';
   if (isInText && /^[^#]+$/.test(element.attrs?.href ?? '') && !UTILITY.test(text)) return undefined;
+  // "GET /boats" heads an operation in an API's manual.
+  if (/^get\s*\//i.test(text)) return undefined;
   const opensAnswer = parent?.heading !== undefined || element.attrs?.role === 'tab';
   return isCommand &&
     !opensAnswer &&

@@ -1,0 +1,29 @@
+import { login } from '../../engine/login.js';
+import type { CommonFlags } from '../flags.js';
+import { INTERRUPTED, interruptSignal } from '../interrupt.js';
+import { jsonLine, print } from '../output.js';
+import { settingsFrom } from '../settings.js';
+import { commandLine, counted } from '../text/words.js';
+
+export async function loginCommand(url: string, { storage, json, ...typed }: CommonFlags): Promise<void> {
+  const { settings } = await settingsFrom(typed, undefined);
+  const signal = interruptSignal();
+  const awaitPerson = (): Promise<void> => {
+    process.stderr.write('Sign in in the browser. Then press Enter here, or close its window.\n');
+    return new Promise((resolve) => process.stdin.once('data', () => resolve()));
+  };
+  try {
+    const { cookies, origins } = await login(url, { storage, settings, awaitPerson, signal });
+    const kept = `${counted(cookies.length, 'cookie')}${origins.length > 0 ? ' and the local storage' : ''}`;
+    print(
+      json
+        ? jsonLine({ type: 'login', cookies: cookies.length, origins: origins.length })
+        : `Kept ${kept} in ${storage}, for you alone to read.\nNext: ${commandLine(['crawl', 'URL'], storage)}`,
+    );
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    process.exitCode = INTERRUPTED;
+  } finally {
+    process.stdin.destroy();
+  }
+}

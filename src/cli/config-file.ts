@@ -1,0 +1,62 @@
+import { isMap, isNode, isSeq, LineCounter, parseDocument } from 'yaml';
+import { readText } from '../engine/text-file.js';
+import { checkSettings, type Label } from '../model/check-settings.js';
+import { FreshetError, messageOf } from '../model/errors.js';
+import type { SettingsInput } from '../model/settings.js';
+import { numberOrText } from './flags.js';
+
+export interface Config {
+  readonly settings: SettingsInput;
+  readonly seeds: readonly string[];
+}
+
+/** Their values may come in quotes. */
+const NUMERIC = /^(maxPages|maxDepth|concurrency|recomputeEvery|keepVersions|minRelevance|minChange)$/;
+
+const camelCase = (name: string): string => name.replace(/[-_]([a-z])/g, (_, letter) => letter.toUpperCase());
+
+/** JSON is YAML too. A setting may be spelt as its flag is: `max-pages` or `maxPages`. */
+export function readConfigFile(path: string): Config {
+  // Editors allow `//` comments in JSON.
+  const text = readText(path)
+    .replace(/\r\n?/g, '\n')
+    .replace(/^([ \t]*)\/\/ /gm, '$1# ');
+  const lineCounter = new LineCounter();
+  // Without its excerpt, a message cannot give a password away.
+  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const at = (offset = 0): string => `${path}, line ${lineCounter.linePos(offset).line}`;
+  const [error] = document.errors;
+  if (error) throw new FreshetError('usage', `${at(error.pos[0])} is not valid YAML or JSON: ${messageOf(error)}.`);
+  let fields: unknown;
+  try {
+    fields = document.toJS() ?? {};
+  } catch (cause) {
+    throw new FreshetError(
+      'usage',
+      `${path} is not valid YAML: ${messageOf(cause)}; quote a value that starts with *.`,
+    );
+  }
+  if (typeof fields !== 'object' || Array.isArray(fields))
+    throw new FreshetError('usage', `${path} must hold names with values, such as "delay: 1s".`);
+
+  const label: Label = (name, rule) => {
+    const pairs = isMap(document.contents) ? document.contents.items : [];
+    const { key, value } = pairs.find((pair) => camelCase(String(pair.key)) === name) ?? {};
+    const node = rule !== undefined && isSeq(value) ? value.items[rule] : key;
+    return `${at(isNode(node) ? node.range?.[0] : 0)}: "${key ?? name}"`;
+  };
+  const { seeds: given, ...named } = inCamelCase(fields as object);
+  const seeds = [given ?? []].flat();
+  if (!seeds.every((seed) => typeof seed === 'string'))
+    throw new FreshetError('usage', `${label('seeds')} must be a URL, or a list of them.`);
+  if (Array.isArray(named.rules))
+    named.rules = named.rules.map((rule) => (typeof rule === 'object' && rule !== null ? inCamelCase(rule) : rule));
+  return { settings: checkSettings(named, label), seeds };
+}
+
+function inCamelCase(fields: object): Record<string, unknown> {
+  const named = Object.entries(fields).map(([name, value]) => [camelCase(name), value]);
+  return Object.fromEntries(
+    named.map(([name, value]) => [name, NUMERIC.test(name) && typeof value === 'string' ? numberOrText(value) : value]),
+  );
+}

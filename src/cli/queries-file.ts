@@ -1,0 +1,14 @@
+import { existsSync } from 'node:fs';
+import { readText } from '../engine/text-file.js';
+import { FreshetError } from '../model/errors.js';
+
+/** A file with one query a line, or a query itself. */
+export function readQueries(typed: string): string[] {
+  if (!existsSync(typed) && !/^\.{0,2}\/|\.(txt|csv)$/.test(typed)) return [typed];
+  const queries = readText(typed)
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
+    .filter(Boolean);
+  if (queries.length === 0) throw new FreshetError('usage', `${typed} holds no queries.`);
+  return queries;
+}

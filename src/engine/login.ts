@@ -1,0 +1,106 @@
+import type { BrowserContext } from 'playwright';
+import { NO_SESSION, type Session } from '../model/access.js';
+import { FreshetError, messageOf } from '../model/errors.js';
+import { mergeSettings, resolveSettings, type SettingsInput } from '../model/settings.js';
+import { readTypedUrl } from '../model/url.js';
+import { SettingsFile } from '../store/settings-file.js';
+import { explainStorageError } from '../store/storage-error.js';
+import { makeFolder } from '../store/store.js';
+import { findBrowser } from '../visit/find-browser.js';
+import { checkDisplay, identityOf, launch } from '../visit/launch.js';
+import { HttpClient } from '../visit/network/http.js';
+import { Network } from '../visit/network/network.js';
+import { StoredKeyring, splitAccess } from './keyring.js';
+import { chooseSchemes } from './seeds.js';
+
+export interface LoginOptions {
+  readonly storage: string;
+  /** Checked settings. */
+  readonly settings: SettingsInput;
+  /** Called once the page is open. Resolves when the person says that they are signed in. */
+  awaitPerson(): Promise<void>;
+  /** Gives up, and keeps nothing. */
+  readonly signal: AbortSignal;
+}
+
+const NO_DISPLAY =
+  'There is no display to sign in on; run "freshet login" on a desktop and copy credentials.json here, or give --storage-state.';
+
+/** Shows a browser until a person has signed in or closed it, and keeps its state. Resolves to that state. */
+export async function login(
+  typed: string,
+  { storage, settings: input, awaitPerson, signal }: LoginOptions,
+): Promise<Session> {
+  const choices = readTypedUrl(typed);
+  checkDisplay(NO_DISPLAY);
+  const [access, given] = splitAccess(input);
+  const { surroundings, browser: remembered } = resolveSettings(
+    mergeSettings(new SettingsFile(storage).read(), given),
+    1,
+  );
+  const executablePath = await findBrowser(given.browser ?? undefined, remembered);
+  try {
+    makeFolder(storage);
+  } catch (error) {
+    throw explainStorageError(error, storage);
+  }
+  const keyring = new StoredKeyring(storage, access, true);
+  // A person steers this browser, and may go wherever their own does.
+  const network = new Network(keyring, true);
+  const http = new HttpClient(network, surroundings.locale, signal);
+  const browser = await launch({ executablePath, headed: true, slowMo: 0, surroundings });
+  try {
+    const [{ requestUrl } = choices[0]] = await chooseSchemes([choices], () => false, http.fetch);
+    const gateway = await network.gateway(false);
+    const { proxy, ...identity } = identityOf(browser, gateway?.url, NO_SESSION);
+    const [username, password] = gateway?.auth?.split(':') ?? [];
+    const context = await browser.newContext({
+      ...surroundings,
+      ...identity,
+      viewport: null,
+      proxy: proxy && { ...proxy, username, password },
+    });
+    const session = await watchSignIn(context, requestUrl, awaitPerson, signal);
+    signal.throwIfAborted();
+    if (session.cookies.length + session.origins.length === 0)
+      throw new FreshetError(
+        'failure',
+        'The site left no cookie and no local storage, so there is no sign-in to keep.',
+      );
+    keyring.add(session);
+    return session;
+  } finally {
+    await Promise.allSettled([browser.close(), http.close(), network.close()]);
+  }
+}
+
+async function watchSignIn(
+  context: BrowserContext,
+  url: string,
+  awaitPerson: () => Promise<void>,
+  signal: AbortSignal,
+): Promise<Session> {
+  // Quitting the browser takes its state with it, so the cookies are noted on the way.
+  let noted = NO_SESSION;
+  context.on('response', () =>
+    context.cookies().then(
+      (cookies) => {
+        noted = { cookies, origins: [] };
+      },
+      () => {},
+    ),
+  );
+  const page = await context.newPage();
+  const ended = new Promise<unknown>((resolve) => {
+    page.on('close', resolve);
+    signal.addEventListener('abort', resolve);
+  });
+  await page.goto(url, { waitUntil: 'commit' }).catch((error: unknown) => {
+    throw new FreshetError(
+      'failure',
+      `Could not open ${url} (${/ERR_\w+/.exec(String(error))?.[0] ?? messageOf(error)}).`,
+    );
+  });
+  await Promise.race([ended, awaitPerson()]);
+  return context.storageState({ indexedDB: true }).catch(() => noted);
+}

@@ -1,0 +1,120 @@
+import { getDomain } from 'tldts';
+import { siteOf } from './url.js';
+
+/** How to get into a site, as people write it. None of it is kept with the other settings. */
+export interface AccessInput {
+  /** Such as `Authorization: Bearer …`, for the seeds' sites. */
+  header?: string | readonly string[] | null;
+  /** `user:password` for HTTP basic authentication, for the seeds' sites. */
+  auth?: string | null;
+  /** The path of a Playwright storage-state file. */
+  storageState?: string | null;
+  /** An http, https or socks5 URL, which may hold a user and a password. */
+  proxy?: string | null;
+}
+
+export interface SiteCredentials {
+  /** They were given for an https seed, and never travel unencrypted. */
+  readonly isSecure: boolean;
+  /** By their names in lower case. */
+  readonly headers?: Readonly<Record<string, string>> | undefined;
+  readonly auth?: string | undefined;
+}
+
+export interface Cookie {
+  name: string;
+  value: string;
+  domain: string;
+  path: string;
+  /** In seconds since 1970; -1 for a session's cookie. */
+  expires: number;
+  httpOnly: boolean;
+  secure: boolean;
+  sameSite: 'Strict' | 'Lax' | 'None';
+}
+
+/** A browser's signed-in state, in Playwright's storage-state format. */
+export interface Session {
+  cookies: Cookie[];
+  origins: { origin: string; localStorage: { name: string; value: string }[] }[];
+}
+
+export interface Access {
+  readonly sites: Readonly<Record<string, SiteCredentials>>;
+  readonly session: Session;
+  readonly proxy?: string | undefined;
+}
+
+export const NO_SESSION: Session = { cookies: [], origins: [] };
+
+/** freshet always names itself, and the rest belong to the connection. */
+const OWN_HEADER =
+  /^(user-agent|host|content-length|connection|transfer-encoding|upgrade|te|trailer|keep-alive|proxy-.*)$/;
+
+/** Undefined unless it is a header that may be set. */
+export function readHeader(line: string): [name: string, value: string] | undefined {
+  const [, name, value] = /^\s*([\w!#$%&'*+.^`|~-]+)\s*:\s*([\t -~]*)$/.exec(line) ?? [];
+  return name && value && !OWN_HEADER.test(name.toLowerCase()) ? [name.toLowerCase(), value.trim()] : undefined;
+}
+
+/** Undefined unless it is a proxy that can be used. One without a scheme is an HTTP proxy. */
+export function readProxy(typed: string): URL | undefined {
+  const url = URL.parse(typed.includes('://') ? typed : `http://${typed}`);
+  return url?.hostname && /^(https?|socks5h?):$/.test(url.protocol) ? url : undefined;
+}
+
+export function credentialsFor({ sites }: Access, url: string): SiteCredentials | undefined {
+  const site = siteOf(url);
+  const credentials = Object.hasOwn(sites, site) ? sites[site] : undefined;
+  return credentials?.isSecure && !url.startsWith('https:') ? undefined : credentials;
+}
+
+export function basicAuthorization(auth: string): string {
+  return `Basic ${Buffer.from(auth).toString('base64')}`;
+}
+
+/** What a plain request to a URL carries, so that it is answered as the browser's would be. */
+export function headersFor(access: Access, url: string, now: number): Record<string, string> {
+  const { headers, auth } = credentialsFor(access, url) ?? {};
+  const cookies = cookiesFor(access.session.cookies, url, now).map(({ name, value }) => `${name}=${value}`);
+  const cookie = [...cookies, headers?.cookie ?? []].flat().join('; ');
+  return { ...(auth && { authorization: basicAuthorization(auth) }), ...headers, ...(cookie && { cookie }) };
+}
+
+/** By the matching rules of RFC 6265. */
+function cookiesFor(cookies: readonly Cookie[], url: string, now: number): Cookie[] {
+  const { hostname, pathname, protocol } = new URL(url);
+  const isSafe = protocol === 'https:' || /^(127\.[\d.]+|\[::1\]|(.+\.)?localhost)$/.test(hostname);
+  return cookies.filter(
+    ({ domain, path, secure, expires }) =>
+      (domain.startsWith('.') ? `.${hostname}`.endsWith(domain) : hostname === domain) &&
+      `${pathname}/`.startsWith(path.endsWith('/') ? path : `${path}/`) &&
+      (isSafe || !secure) &&
+      (expires < 0 || expires * 1000 > now),
+  );
+}
+
+/** A cookie knows no port, so this is wider than a site where that is an address. */
+export function cookieSite(hostname: string): string {
+  return getDomain(hostname.replace(/^\./, ''), { allowPrivateDomains: true }) ?? hostname.replace(/^\./, '');
+}
+
+export function sitesOf({ cookies, origins }: Session): Set<string> {
+  const hostnames = [...cookies.map(({ domain }) => domain), ...origins.map(({ origin }) => new URL(origin).hostname)];
+  return new Set(hostnames.map(cookieSite));
+}
+
+/** The part of a session that belongs to some sites. */
+export function sessionOn({ cookies, origins }: Session, isWanted: (site: string) => boolean): Session {
+  return {
+    cookies: cookies.filter(({ domain }) => isWanted(cookieSite(domain))),
+    origins: origins.filter(({ origin }) => isWanted(cookieSite(new URL(origin).hostname))),
+  };
+}
+
+/** For each site that it knows of, the later session replaces the earlier. */
+export function mergeSessions(earlier: Session, later: Session): Session {
+  const replaced = sitesOf(later);
+  const kept = sessionOn(earlier, (site) => !replaced.has(site));
+  return { cookies: [...kept.cookies, ...later.cookies], origins: [...kept.origins, ...later.origins] };
+}

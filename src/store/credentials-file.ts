@@ -1,0 +1,56 @@
+import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Access, NO_SESSION } from '../model/access.js';
+import { describeFileError, FreshetError } from '../model/errors.js';
+
+const NO_ACCESS: Access = { sites: {}, session: NO_SESSION };
+
+/** A storage's credentials, in a file that only its owner can read. Another process may sign in while a run reads it. */
+export class CredentialsFile {
+  readonly #path: string;
+  #known: { stamp: string; access: Access } | undefined;
+
+  constructor(folder: string) {
+    this.#path = join(folder, 'credentials.json');
+  }
+
+  /** The same object until another process has written the file. */
+  read(): Access {
+    const stamp = this.#stamp();
+    if (this.#known?.stamp !== stamp) this.#known = { stamp, access: stamp === '' ? NO_ACCESS : this.#parse() };
+    return this.#known.access;
+  }
+
+  write(access: Access): void {
+    const draft = `${this.#path}.${process.pid}`;
+    try {
+      writeFileSync(draft, `${JSON.stringify(access, null, 2)}\n`, { mode: 0o600 });
+      renameSync(draft, this.#path);
+    } catch (error) {
+      rmSync(draft, { force: true });
+      throw new FreshetError('failure', `Cannot write ${this.#path}: ${describeFileError(error)}.`);
+    }
+  }
+
+  #stamp(): string {
+    try {
+      const { ino, mtimeMs, size } = statSync(this.#path);
+      return `${ino} ${mtimeMs} ${size}`;
+    } catch {
+      return '';
+    }
+  }
+
+  #parse(): Access {
+    try {
+      const access = { ...NO_ACCESS, ...JSON.parse(readFileSync(this.#path, 'utf8')) } as Access;
+      if (!access.sites || !Array.isArray(access.session?.cookies)) throw new SyntaxError();
+      return access;
+    } catch (error) {
+      // A parser's message would quote the secrets.
+      const cause =
+        error instanceof SyntaxError ? 'it is damaged; delete it, and sign in again' : describeFileError(error);
+      throw new FreshetError('failure', `Cannot read ${this.#path}: ${cause}.`);
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import type { Link } from '../../model/snapshot.js';
+import type { Toolkit } from './toolkit.js';
+
+// These run in the isolated world, and may use nothing from outside themselves.
+
+export interface Clickable {
+  /** Tells it from the others, in this load and the next. */
+  readonly key: string;
+  readonly label: string;
+  /** A tab or a button, which may replace what the page shows. Anything else is taken for a card. */
+  readonly isControl: boolean;
+  /** It stands in a menu, a header or a footer. */
+  readonly isFurniture: boolean;
+}
+
+export interface Survey {
+  readonly clickables: readonly Clickable[];
+  /** Where clicks would have gone since the last survey. */
+  readonly destinations: readonly string[];
+  readonly links: readonly Link[];
+}
+
+/** From now on a click goes nowhere and sends no form. */
+export function catchNavigations({ notes, newLinks }: Toolkit): true {
+  const destinations: string[] = [];
+  notes.destinations = destinations;
+  const stop = (event: Event): void => {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  window.addEventListener('freshet:leads-to', (event) => destinations.push(String((event as CustomEvent).detail)));
+  window.addEventListener('submit', stop, true);
+  window.addEventListener('click', (event) => {
+    const anchor = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+    if (!anchor?.target) return;
+    destinations.push(anchor.href);
+    event.preventDefault();
+  });
+  navigation.addEventListener('navigate', (event) => {
+    if (event.formData === null) destinations.push(event.destination.url);
+    stop(event);
+  });
+  newLinks();
+  return true;
+}
+
+export function survey({ elements, parentOf, ask, notes, newLinks }: Toolkit): Survey {
+  const CONTROL = 'button, summary, [role=button], [role=tab], [role=menuitem], input[type=button]';
+  const SIGNS = `${CONTROL}, a, [role=link], [onclick], [data-href], [data-url], [data-link], [data-to], [routerlink]`;
+  const OFF_LIMITS = `a[href]:not([href=""], [href="#"], [href^=javascript]), label, select, textarea, [contenteditable],
+    input:not([type=button]), [disabled], [aria-disabled=true], [role=switch], [role=checkbox], [role=radio]`;
+  const listening = new Set<EventTarget | undefined>();
+  const hear = (event: Event): void => void listening.add(event.composedPath()[0]);
+  window.addEventListener('freshet:listens', hear, true);
+  ask('freshet:ask-clicking');
+  window.removeEventListener('freshet:listens', hear, true);
+
+  const lineage = (element: Element): Element[] => {
+    const line = [];
+    for (let outer: Element | null = element; outer; outer = parentOf(outer)) line.push(outer);
+    return line;
+  };
+  const points = (element: Element | null): boolean => !!element && getComputedStyle(element).cursor === 'pointer';
+  const isTwin = (one: Element, other: Element | null): boolean =>
+    one.localName === other?.localName && one.classList[0] === other.classList[0];
+  /** What a handler further up may be waiting for. */
+  const looksLikeCard = (element: Element): boolean =>
+    /^(div|li|tr|article|section|span)$/.test(element.localName) &&
+    (element.getAttributeNames().some((name) => /^data-(?!v-)/.test(name)) ||
+      /card|item|tile|row/i.test(element.classList[0] ?? '') ||
+      (element.localName !== 'span' &&
+        (isTwin(element, element.nextElementSibling) || isTwin(element, element.previousElementSibling)))) &&
+    (listening.has(window) || listening.has(document) || lineage(element).some((outer) => listening.has(outer)));
+
+  const targets = new Map<string, Element>();
+  const counts = new Map<string, number>();
+  const clickables: Clickable[] = [];
+  for (const element of elements()) {
+    const isMarked = element.matches(SIGNS) || (points(element) && !points(parentOf(element)));
+    if (!isMarked && !listening.has(element) && !looksLikeCard(element)) continue;
+    const text = element.textContent ?? '';
+    const sendsForm = (outer: Element): boolean =>
+      outer instanceof HTMLButtonElement && !!outer.form && outer.type !== 'button';
+    const isWrapper =
+      !isMarked && (text.length > 1000 || text.trim() === '' || element.querySelector(`${SIGNS}, form`));
+    if (isWrapper || !element.checkVisibility({ visibilityProperty: true })) continue;
+    if (lineage(element).some((outer) => outer.matches(OFF_LIMITS) || sendsForm(outer))) continue;
+    const name = element.getAttribute('aria-label') ?? element.getAttribute('title') ?? element.getAttribute('value');
+    const label = (text.trim() || (name ?? '')).replace(/\s+/g, ' ').slice(0, 200);
+    const kind = `${element.localName} ${label.replace(/^(.*\bmore\b).*\d.*/i, '$1') || element.classList[0]}`;
+    const key = `${kind} ${counts.get(kind) ?? 0}`;
+    counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    targets.set(key, element);
+    const names = `${element.getAttribute('class')} ${element.getAttributeNames()}`;
+    clickables.push({
+      key,
+      label,
+      isControl:
+        element.matches(CONTROL) || /\btabs?\b/i.test(names) || /^((load|show|view) )?(more|next)\b/i.test(label),
+      isFurniture: element.closest('nav, header, footer, aside') !== null,
+    });
+  }
+  notes.targets = targets;
+  return { clickables, destinations: (notes.destinations as string[]).splice(0), links: newLinks() };
+}
+
+/** Presses something that the latest survey found. */
+export async function press({ notes, react }: Toolkit, key: string): Promise<true> {
+  const target = (notes.targets as Map<string, Element>).get(key);
+  const init = { bubbles: true, cancelable: true, composed: true, view: window, isPrimary: true, pointerType: 'mouse' };
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
+    target?.dispatchEvent(new PointerEvent(type, init));
+  if ((notes.destinations as string[]).length === 0) await react(1000);
+  return true;
+}
+
+/** Has an app's router draw the page that the URL still names. */
+export function drawAgain(): true {
+  window.dispatchEvent(new PopStateEvent('popstate', { state: history.state }));
+  return true;
+}

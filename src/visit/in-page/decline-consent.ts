@@ -1,0 +1,44 @@
+/**
+ * Presses the button that refuses cookies, if a consent dialog shows one. Returns whether it did.
+ * Runs in the isolated world, and may use nothing from outside this function.
+ */
+export function declineConsent(): boolean {
+  const REFUSAL = new RegExp(
+    `^(${[
+      '(i )?(reject|decline|refuse|deny|disagree|do not (accept|agree|consent))( (all|optional|additional|non-?essential|unnecessary))*( cookies)?( (and|&) close)?',
+      '((use|accept|allow) )?(only (strictly )?(necessary|essential|required)( cookies)?|(strictly )?(necessary|essential|required)( cookies)? only)',
+      'continue without (accepting|agreeing)|no,? thanks?( you)?',
+      '(alles? )?(cookies )?ablehnen|nur (notwendige|essenzielle|erforderliche)( cookies)?( (akzeptieren|zulassen))?',
+      '(tout )?refuser( tout)?|continuer sans accepter|rechazar( tod[oa]s?)?|rifiuta( tutt[oi])?|(rejeitar|recusar)( tu?o?dos?)?',
+      '(alles )?(weigeren|afwijzen)|odrzuć( wszystkie)?|avvisa( alla)?|отклонить( все)?|(全部)?拒绝(全部|所有)?|(すべて)?拒否(する)?',
+    ].join('|')})[.!]?$`,
+    'i',
+  );
+  const SUBJECT = /cookie|consent|gdpr|tracking|privacy|datenschutz|隐私|クッキー|куки/i;
+  const DIALOG_NAME = /cookie|consent|gdpr|onetrust|didomi|\bcmp/i;
+  const BUTTONS = 'button, [role=button], input[type=button], a:is(:not([href]), [href^="#"], [href^=javascript])';
+
+  const outer = (element: Element): Element | null =>
+    element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host ?? null;
+  const standsInDialog = (button: Element): boolean => {
+    for (let box = outer(button); box && box !== document.body; box = outer(box)) {
+      const text = box.textContent ?? '';
+      if (text.length > 20_000) return false;
+      const isApart =
+        box.matches('dialog, [role=dialog], [role=alertdialog]') ||
+        DIALOG_NAME.test(`${box.id} ${box.getAttribute('class')}`) ||
+        /fixed|sticky/.test(getComputedStyle(box).position);
+      if (isApart && SUBJECT.test(text)) return true;
+    }
+    return false;
+  };
+  const roots = [document, ...[...(document.body?.children ?? [])].flatMap(({ shadowRoot }) => shadowRoot ?? [])];
+  const button = roots
+    .flatMap((root) => [...root.querySelectorAll<HTMLInputElement>(BUTTONS)])
+    .find((one) => {
+      const label = (one.textContent || one.value || '').trim().replace(/\s+/g, ' ');
+      return label.length < 60 && REFUSAL.test(label) && one.checkVisibility() && standsInDialog(one);
+    });
+  button?.click();
+  return button !== undefined;
+}

@@ -1,0 +1,21 @@
+import { type LookupAddress, lookup } from 'node:dns';
+import type { LookupFunction } from 'node:net';
+import { isPrivateHost } from './addresses.js';
+
+export function codedError(code: string): NodeJS.ErrnoException {
+  return Object.assign(new Error(code), { code });
+}
+
+/** Chromium takes every name under .localhost for this machine, and plain requests must agree. */
+export const lookupAny: LookupFunction = (name, options, done) =>
+  lookup(isPrivateHost(name) ? 'localhost' : name, options, done);
+
+/** The connection goes to the very addresses that were checked, so a name that changes its answer gains nothing. */
+export const lookupPublic: LookupFunction = (name, options, done) =>
+  lookupAny(name, { ...options, all: true }, (error, found) => {
+    const addresses = error ? [] : (found as LookupAddress[]).filter(({ address }) => !isPrivateHost(address));
+    const [first] = addresses;
+    if (!first) done(error ?? codedError('PRIVATE_ADDRESS'), []);
+    else if (options.all) done(null, addresses);
+    else done(null, first.address, first.family);
+  });

@@ -1,0 +1,57 @@
+import type { Browser, BrowserContext } from 'playwright';
+import { type Access, cookieSite, type Session, sessionOn, sitesOf } from '../model/access.js';
+import { type BrowserOptions, openContext } from './launch.js';
+import type { Gateway } from './network/gateway.js';
+import { Tab } from './tab.js';
+import { Windows } from './windows.js';
+
+/** The tabs of one browser context, which share their cookies, their cache and their way to the network. */
+export class TabPool {
+  readonly #idle: Tab[] = [];
+  readonly #windows: Windows;
+  readonly #signedInSites: Set<string>;
+  readonly #visitedSites = new Set<string>();
+
+  private constructor(
+    readonly context: BrowserContext,
+    readonly gateway: Gateway | undefined,
+    readonly access: Access,
+  ) {
+    this.#windows = new Windows(context);
+    this.#signedInSites = sitesOf(access.session);
+  }
+
+  static async open(
+    browser: Browser,
+    options: BrowserOptions,
+    gateway: Gateway | undefined,
+    access: Access,
+  ): Promise<TabPool> {
+    return new TabPool(await openContext(browser, options, gateway?.url, access.session), gateway, access);
+  }
+
+  async take(url: string): Promise<Tab> {
+    const site = cookieSite(new URL(url).hostname);
+    if (this.#signedInSites.has(site)) this.#visitedSites.add(site);
+    for (let tab = this.#idle.pop(); tab; tab = this.#idle.pop()) {
+      if (!tab.isSpent) return tab;
+      this.release(tab);
+    }
+    return Tab.open(await this.#windows.open(), { access: this.access, proxyAuth: this.gateway?.auth });
+  }
+
+  release(tab: Tab): void {
+    // A hung page may never answer the request to close, so nothing waits for that.
+    if (tab.isSpent) tab.page.close().catch(() => {});
+    else this.#idle.push(tab);
+  }
+
+  /** What the signed-in sites that were visited have made of the session, as they renew its cookies and tokens. */
+  async session(): Promise<Session | undefined> {
+    if (this.#visitedSites.size === 0) return undefined;
+    // Local storage takes a page for each origin to read.
+    const state = this.access.session.origins.length > 0 ? this.context.storageState() : undefined;
+    const session = (await state) ?? { cookies: await this.context.cookies(), origins: [] };
+    return sessionOn(session, (site) => this.#visitedSites.has(site));
+  }
+}
