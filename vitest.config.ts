@@ -4,8 +4,9 @@ export default defineConfig({
   test: {
     dir: 'test',
     include: ['**/*.test.ts'],
-    setupFiles: ['test/support/seed.ts'],
-    // Each worker may run a Chromium of its own.
+    setupFiles: ['test/support/seed.ts', 'test/support/shared-browser.ts'],
+    isolate: false,
+    // Each worker runs a Chromium of its own.
     maxWorkers: 2,
     testTimeout: 90_000,
     expect: { poll: { timeout: 30_000 } },

@@ -51,13 +51,13 @@ export async function ensureBrowser() {
 }
 
 /**
- * The tests of `--headed` need a screen, and those of stopping list processes.
+ * The tests of `--headed` need a screen, and those of stopping list processes, and one makes a certificate.
  * Where no screen can be had, its tests are skipped, but never in CI.
  * @returns {void}
  */
 export function ensureTestPrograms() {
   if (process.platform !== 'linux') return;
-  const missing = Object.entries({ 'xvfb-run': 'xvfb', xauth: 'xauth', ps: 'procps' })
+  const missing = Object.entries({ 'xvfb-run': 'xvfb', xauth: 'xauth', ps: 'procps', openssl: 'openssl' })
     .filter(([program]) => !run('sh', ['-c', `command -v ${program}`], { stdio: 'ignore' }))
     .map(([, debianPackage]) => debianPackage);
   if (missing.length === 0) return;

@@ -9,7 +9,7 @@ import { onTestFinished } from 'vitest';
 export async function serve(routes, { port = 0 } = {}) {
   const requests = [];
   const server = createServer(async (request, response) => {
-    requests.push({ url: request.url, headers: request.headers, at: performance.now() });
+    requests.push({ url: request.url, method: request.method, headers: request.headers, at: performance.now() });
     const route = routes[request.url] ?? routes[request.url.split('?')[0]] ?? routes['*'] ?? { status: 404 };
     const answer = typeof route === 'function' ? await route(request, response) : route;
     if (answer === undefined) return;
@@ -21,6 +21,8 @@ export async function serve(routes, { port = 0 } = {}) {
     } = typeof answer === 'string' ? { body: answer } : answer;
     response.writeHead(status, { 'content-type': type, ...headers }).end(body);
   });
+  let connections = 0;
+  server.on('connection', () => connections++);
   await once(server.listen(port, '127.0.0.1'), 'listening');
   const close = () => server.close().closeAllConnections();
   onTestFinished(close);
@@ -32,6 +34,8 @@ export async function serve(routes, { port = 0 } = {}) {
     routes,
     requests,
     close,
+    server,
+    connections: () => connections,
     hits: (url) => requests.filter((request) => request.url === url).length,
     documents: () => requests.filter((request) => request.headers['sec-fetch-dest'] === 'document'),
   };
