@@ -1,8 +1,7 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { freshet, MAIN } from '../support/cli.js';
+import { freshet, lacks, MAIN } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
 import { graph, page, serve } from '../support/serve.js';
 
@@ -88,8 +87,6 @@ test('seeds and settings come from files as Windows saves them, and flags win', 
   expect(lines().at(-1)).toMatchObject({ new: 2, skipped: { 'too-deep': 1 } });
   expect((await freshet(['crawl', '--max-depth', 'none', '--json'], { cwd })).lines()[0].url).toBe(`${site.url}/c`);
 });
-
-const lacks = (program) => !process.env.CI && spawnSync('sh', ['-c', `command -v ${program}`]).status !== 0;
 
 test.skipIf(lacks('xvfb-run'))('--headed crawls in a browser with a window, which loads images', async () => {
   const site = await serve({ '/': page('Home', '<p>Look</p><img src="/picture.png">') });

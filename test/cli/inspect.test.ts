@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { readConfigFile } from '../../src/cli/input-files.js';
+import { readConfigFile } from '../../src/cli/config-file.js';
 import { freshet } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
 import { LAYOUTS } from '../support/layouts.js';
@@ -84,5 +84,5 @@ test('rules are added, listed and removed, and a bad one is refused', async () =
 test("a config file's rules may be spelt as the flags are", async () => {
   const path = join(tempFolder(), 'freshet.yaml');
   writeFileSync(path, 'rules:\n  - match: /blog/*\n    min-change: 5\n');
-  expect(await readConfigFile(path)).toEqual({ rules: [{ match: '/blog/*', minChange: 5 }] });
+  expect(readConfigFile(path).settings).toEqual({ rules: [{ match: '/blog/*', minChange: 5 }] });
 });

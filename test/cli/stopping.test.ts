@@ -1,14 +1,15 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { descendantsOf, freshet, start, stillRunning } from '../support/cli.js';
+import { descendantsOf, freshet, lacks, start, stillRunning } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
 import { graph, page, serve } from '../support/serve.js';
 
 /** Starts a crawl, and returns once three pages are stored and the fourth hangs. */
-async function crawlUntilStuck() {
+async function crawlUntilStuck(env = {}) {
   const cwd = tempFolder();
   const site = await serve({ ...graph({ '': ['a', 'b', 'stuck'], a: [], b: [], last: [] }), '/stuck': () => {} });
   const words = ['crawl', site.url, '--delay', '0ms', '--json'];
-  const running = start(words, { cwd });
+  const running = start(words, { cwd, env });
   await expect.poll(() => [running.lines().length, site.hits('/stuck')]).toEqual([3, 1]);
   site.routes['/stuck'] = page('stuck', undefined, { nav: ['/last'] });
   return { cwd, site, words, running, browser: descendantsOf(running.child.pid) };
@@ -28,6 +29,21 @@ test.each([
   expect((await freshet(words, { cwd })).lines().at(-1)).toMatchObject({ new: 2, pages: { ok: 5, queued: 0 } });
   expect(['/', '/a', '/b', '/last'].map(site.hits)).toEqual([1, 1, 1, 1]);
 });
+
+test.skipIf(process.platform !== 'linux' || lacks('prlimit'))(
+  'a disk that fills up stops the crawl with that cause, and the same command resumes',
+  async () => {
+    const { cwd, site, words, running, browser } = await crawlUntilStuck({
+      NODE_OPTIONS: "--import=data:text/javascript,process.on('SIGXFSZ',()=>{})",
+    });
+    // From here on no file of that process can grow. Unlike a full disk, that also sends a signal.
+    execFileSync('prlimit', ['--pid', String(running.child.pid), '--fsize=1']);
+    site.server.closeAllConnections();
+    expect((await running.ended).stderr).toMatch(/^freshet: Cannot use the storage .*disk.*\n$/);
+    await expect.poll(() => stillRunning(browser)).toEqual([]);
+    expect((await freshet(words, { cwd })).lines().at(-1)).toMatchObject({ new: 2, pages: { ok: 5, queued: 0 } });
+  },
+);
 
 test('during a crawl readers work and a second writer is refused; a killed browser is started again', async () => {
   const { cwd, running, browser } = await crawlUntilStuck();

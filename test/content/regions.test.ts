@@ -190,3 +190,8 @@ test('rules choose the content, and one that matches nothing changes nothing', (
 test.each(['div[', 'p >', ':nonsense'])('"%s" is refused as a selector', (selector) => {
   expect(() => checkSelectors([{ ignore: selector }])).toThrow('is not a CSS selector');
 });
+
+test("an API's operation is content, though a button that says GET holds it", () => {
+  const operation = h('div', h('button', h('span', 'GET'), h('span', '/boats')));
+  expect(text([article(operation, h('div', h('button', 'Get the app')))])).toBe(`${PLAIN}\nGET/boats`);
+});

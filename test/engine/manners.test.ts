@@ -48,32 +48,32 @@ test('a host with a Crawl-delay waits while another goes on', async () => {
 
 test('faults that may pass are tried again, and each page is reported once', async () => {
   const site = await serve({
-    '/': page('Home', undefined, { nav: ['/flaky', '/reset', '/busy', '/broken', '/forbidden', '/partial'] }),
+    '/': page('Home', undefined, { nav: ['/flaky', '/reset', '/busy', '/partial'] }),
     '/flaky': () => (site.hits('/flaky') === 1 ? { status: 500 } : page('Flaky')),
     '/reset': (request) => (site.hits('/robots.txt') === 1 ? void request.socket.destroy() : page('Reset')),
     '/busy': () => (site.hits('/busy') === 1 ? { status: 429, headers: { 'retry-after': '3' } } : page('Busy')),
-    '/broken': { status: 500 },
-    '/forbidden': { status: 403 },
     '/partial': app("fetch('/data').then((r) => r.json()).then((text) => main.append(text))", '<p>Price:</p>'),
     '/data': () => (site.hits('/data') === 1 ? { status: 502 } : json('$19')),
   });
+  const other = await serve({ '/broken': { status: 500 }, '/forbidden': { status: 403 } });
+  const [broken, forbidden] = [`${other.url}/broken`, `${other.url}/forbidden`];
   const crawler = crawlerOf(site);
-  const { visits, outcomes } = await crawler.crawl();
+  const { visits, outcomes } = await crawler.crawl({ seeds: ['/', broken, forbidden] });
   expect(outcomes).toEqual({
     '/': 'new',
     '/flaky': 'new',
     '/reset': 'new',
     '/busy': 'new',
     '/partial': 'new',
-    '/broken': 'error',
-    '/forbidden': 'error',
+    [broken]: 'error',
+    [forbidden]: 'error',
   });
   expect(visits).toHaveLength(7);
   expect(crawler.pages()).toMatchObject({
-    '/broken': { state: 'failed', reason: 'HTTP 500', httpStatus: 500 },
+    [broken]: { state: 'failed', reason: 'HTTP 500', httpStatus: 500 },
     '/partial': { text: 'Price:\n$19' },
   });
-  expect([site.hits('/broken'), site.hits('/forbidden')]).toEqual([3, 1]);
+  expect([other.hits('/broken'), other.hits('/forbidden')]).toEqual([3, 1]);
   expect(gaps(site.requests.filter(({ url }) => url === '/busy'))[0]).toBeGreaterThan(3000);
 });
 

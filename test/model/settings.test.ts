@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { checkSettings } from '../../src/model/check-settings.js';
 import { parseBudget, parseDuration } from '../../src/model/duration.js';
 import { httpFailure } from '../../src/model/failure.js';
-import { checkSettings, mergeSettings, resolveSettings } from '../../src/model/settings.js';
+import { mergeSettings, resolveSettings } from '../../src/model/settings.js';
 
 test.each([
   ['0ms', 0],

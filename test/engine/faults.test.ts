@@ -1,0 +1,86 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:https';
+import { gzipSync } from 'node:zlib';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Manners } from '../../src/engine/manners.js';
+import { Workbench } from '../../src/frontier/workbench.js';
+import { LIMITS } from '../../src/model/limits.js';
+import { lacks } from '../support/cli.js';
+import { crawlerOf } from '../support/crawler.js';
+import { app, page, redirect, serve } from '../support/serve.js';
+
+test('a block is reported and not tried again, until the failures are asked for', async () => {
+  const site = await serve({
+    '/': page('Home', undefined, { nav: ['/captcha', '/challenge', '/loop'] }),
+    '/captcha': page('Are you a robot?', '<p>Please complete the CAPTCHA to continue.</p>'),
+    '/challenge': { status: 403, headers: { 'cf-mitigated': 'challenge' }, body: 'Just a moment...' },
+    '/loop': redirect('/loop?again'),
+  });
+  const crawler = crawlerOf(site);
+  await crawler.crawl();
+  const blocked = { state: 'failed', reason: expect.stringMatching(/block|CAPTCHA/) };
+  expect(crawler.pages()).toMatchObject({
+    '/captcha': blocked,
+    '/challenge': blocked,
+    '/loop': { state: 'failed', reason: expect.stringContaining('redirect loop') },
+  });
+  expect([site.hits('/captcha'), site.hits('/challenge')]).toEqual([1, 1]);
+  site.routes['/captcha'] = page('Open');
+  expect((await crawler.refresh({ all: false, failed: true })).outcomes).toEqual({
+    '/captcha': 'new',
+    '/challenge': 'error',
+    '/loop': 'error',
+  });
+});
+
+test('endless alerts, a crashed tab and a page past the size limit cost only themselves', async () => {
+  const site = await serve({
+    '/': page('Home', undefined, { nav: ['/alerts', '/crash', '/bomb', '/fine'] }),
+    '/alerts': app("for (;;) alert('again')"),
+    '/crash': page('Crash'),
+    '/bomb': {
+      headers: { 'content-encoding': 'gzip' },
+      body: gzipSync(`<!--${' '.repeat(LIMITS.documentBytes + 2 ** 20)}`, { level: 1 }),
+    },
+    '/fine': page('Fine'),
+  });
+  const onPage = async (tab) => {
+    if (tab.url().endsWith('/crash')) await (await tab.context().newCDPSession(tab)).send('Page.crash');
+  };
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ seeds: ['/bomb'], maxDepth: 0 }).catch(() => {});
+  await crawler.crawl({ maxDepth: null, timeout: '3s', onPage });
+  expect(crawler.pages()).toMatchObject({
+    '/alerts': { state: 'failed', reason: 'timed out after 3s' },
+    '/crash': { state: 'failed', reason: 'the browser failed: the tab crashed' },
+    '/bomb': { state: 'failed', reason: 'the page is past the limit of 64 MiB' },
+    '/fine': { state: 'ok' },
+  });
+});
+
+test.skipIf(lacks('openssl'))('a bad certificate fails its page by that name', async () => {
+  const words = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout - -out -'.split(' ');
+  const pem = execFileSync('openssl', words, { stdio: 'pipe' });
+  const server = createServer({ key: pem, cert: pem }, (_, response) => response.end(page('Unsafe')));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  const crawler = crawlerOf({ url: `https://127.0.0.1:${server.address().port}` });
+  await expect(crawler.crawl()).rejects.toThrow('bad TLS certificate');
+  expect(crawler.pages()['/'].state).toBe('failed');
+});
+
+test('robots.txt is read again after a day', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  let rules = '';
+  const fetch = async () => ({ kind: 'reply', status: 200, headers: {}, body: Buffer.from(rules) });
+  const manners = new Manners(fetch, new Workbench(0), () => {});
+  const allowsAfter = async (hours) => {
+    vi.setSystemTime(Date.now() + hours * 3_600_000);
+    return (await manners.robotsFor('http://site.test/a', 1)).allows('http://site.test/a');
+  };
+  expect(await allowsAfter(0)).toBe(true);
+  rules = 'User-agent: *\nDisallow: /';
+  expect([await allowsAfter(23), await allowsAfter(2)]).toEqual([true, false]);
+});

@@ -1,0 +1,109 @@
+import { expect, test } from 'vitest';
+import { crawlerOf } from '../support/crawler.js';
+import { app, json, page, serve } from '../support/serve.js';
+
+const range = (count, name) => Array.from({ length: count }, (_, index) => name(index));
+const linksOf = (crawler, site, path) => crawler.pages()[path].links.map((url) => url.replace(site.url, ''));
+const ROW =
+  "const row = (n) => '<p style=\"height:60px;margin:0\"><a href=\"/item/' + n + '\">Item ' + n + '</a></p>';";
+
+test('scrolling finds the rows of a feed and of a virtual list, and an endless feed ends', async () => {
+  const site = await serve({
+    '/feed': app(
+      `${ROW} let next = 0;
+       new IntersectionObserver(async ([{ isIntersecting }]) => {
+         if (!isIntersecting || next === 100) return;
+         const rows = await (await fetch('/rows?from=' + next)).json();
+         next += rows.length;
+         list.insertAdjacentHTML('beforeend', rows.map(row).join(''));
+       }).observe(end);`,
+      '<h1>Feed</h1><div id="list"></div><div id="end" style="height:5px"></div>',
+    ),
+    '/rows': ({ url }) => json(range(20, (index) => Number(url.split('=')[1]) + index)),
+    '/virtual': app(
+      `${ROW} const draw = () => {
+         const first = Math.min(Math.floor(box.scrollTop / 60), 190);
+         rows.style.paddingTop = 60 * first + 'px';
+         rows.innerHTML = Array.from({ length: 10 }, (_, index) => row(first + index)).join('');
+       };
+       box.addEventListener('scroll', draw); draw();`,
+      '<h1>List</h1><div id="box" style="height:400px;overflow:auto"><div id="rows" style="height:12000px;box-sizing:border-box"></div></div>',
+    ),
+    '/endless': app(
+      `${ROW} let next = 0;
+       const grow = () => { for (let count = 0; count < 20; count++) main.insertAdjacentHTML('beforeend', row(next++)) };
+       onscroll = () => innerHeight + scrollY > document.body.scrollHeight - 200 && grow(); grow();`,
+      '<h1>Endless</h1>',
+    ),
+  });
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ seeds: ['/feed', '/virtual', '/endless'], maxDepth: 0, timeout: '12s' });
+  expect(linksOf(crawler, site, '/feed')).toEqual(range(100, (index) => `/item/${index}`));
+  expect(crawler.pages()['/feed'].text).toContain('Item 99');
+  expect(linksOf(crawler, site, '/virtual')).toEqual(range(200, (index) => `/item/${index}`));
+  expect(linksOf(crawler, site, '/endless').length).toBeGreaterThan(40);
+  expect(crawler.pages()['/endless'].text).not.toContain('Item 20');
+});
+
+test('with click, cards, popups, tabs and "Load more" give their pages, and nothing is written', async () => {
+  const site = await serve({
+    '/': app(
+      `cards.addEventListener('click', ({ target }) => { location.href = '/card/' + target.closest('.card').dataset.id });
+       routed.onclick = () => { history.pushState({}, '', '/routed'); main.innerHTML = '<h1>Routed</h1>' };
+       popup.onclick = () => window.open('/popup');
+       tab.onclick = () => { panel.innerHTML = '<a href="/in-tab">In the tab</a>' };
+       let loads = 0;
+       more.onclick = async () => {
+         more.insertAdjacentHTML('beforebegin', '<a href="' + await (await fetch('/more?' + ++loads)).json() + '">Next</a>');
+         if (loads === 3) more.remove();
+       };
+       star.onclick = () => { fetch('/write', { method: 'POST' }); navigator.sendBeacon('/write') };
+       late.onclick = () => setTimeout(() => fetch('/write', { method: 'DELETE' }), 50);
+       worker.onclick = () => new Worker('/worker.js');
+       vote.onclick = () => fetch('/posts/1/upvote');
+       scripted.onclick = () => document.forms[0].submit();
+       leave.onclick = () => fetch('/bye');`,
+      `<h1>Shop</h1><p>Things to press.</p>
+       <div id="cards"><div class="card" data-id="1"><b>One</b></div><div class="card" data-id="2"><b>Two</b></div></div>
+       <span id="routed">Routed</span> <button id="popup">Details</button> <button role="tab" id="tab">Specs</button>
+       <div id="panel"></div><button id="more">Load more</button>
+       <button id="star">★</button> <button id="late">Later</button> <button id="worker">Work</button>
+       <button id="vote">▲</button> <button id="scripted">Go</button> <button id="leave">Sign out</button>
+       <form action="/write" method="post"><button>OK</button></form><form action="/search"><button>Find</button></form>`,
+    ),
+    '/more': ({ url }) => json(`/more/${url.split('?')[1]}`),
+    '/worker.js': { type: 'text/javascript', body: "fetch('/write', { method: 'PUT' })" },
+  });
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ maxDepth: 0, click: true });
+  expect(linksOf(crawler, site, '/').sort()).toEqual(
+    ['/card/1', '/card/2', '/in-tab', '/more/1', '/more/2', '/more/3', '/popup', '/routed'].sort(),
+  );
+  expect(crawler.pages()['/'].text).toContain('Things to press.');
+  expect(site.requests.map(({ url }) => url).filter((url) => /write|vote|bye|search|card|popup/.test(url))).toEqual([]);
+});
+
+test('a consent dialog is declined and is no content, and a selector is waited for', async () => {
+  const dialog = `<div role="dialog" style="position:fixed;inset:0;background:white"><p>We use cookies to track you.</p>
+    <button onclick="fetch('/accepted')">Accept all</button>
+    <button onclick="fetch('/declined'); this.parentNode.remove(); document.querySelector('main').append('Behind it.')">Reject all</button></div>`;
+  const site = await serve({
+    '/consent': page('Story') + dialog,
+    '/no-refusal': page('Other') + dialog.replace('Reject all', 'Settings'),
+    '/late': app(
+      "let ticks = 0; setInterval(() => { if (++ticks === 8) main.innerHTML += '<p id=price>$19</p>' }, 100)",
+      `<h1>Late</h1><p>${'A long text that is there from the start. '.repeat(10)}</p>`,
+    ),
+    '/never': page('Never'),
+  });
+  const crawler = crawlerOf(site);
+  const rules = ['/late', '/never'].map((match) => ({ match, waitFor: '#price' }));
+  await crawler.crawl({ seeds: ['/consent', '/no-refusal', '/late', '/never'], rules, timeout: '5s' });
+  expect(crawler.pages()).toMatchObject({
+    '/consent': { text: 'Story\nAll about Story.\nBehind it.' },
+    '/no-refusal': { text: 'Other\nAll about Other.' },
+    '/late': { text: expect.stringContaining('$19') },
+    '/never': { state: 'failed', reason: 'timed out waiting for #price' },
+  });
+  expect([site.hits('/declined'), site.hits('/accepted')]).toEqual([1, 0]);
+});
