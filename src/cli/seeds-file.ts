@@ -51,18 +51,25 @@ function atLine(line: number, cause: string): Error {
 
 /** Throws an error that names the line. A comma or a semicolon may be part of a URL, so a table needs other signs. */
 export function findSeeds(text: string, isNamedTable: boolean): Entry[] {
-  const lines = text.split(/\r\n?|\n/).map((line) => (/^\s*#([^,;\t]|$)/.test(line) ? '' : line));
-  const list = lines.map((line, index) => ({
-    line: index + 1,
-    cells: [unquoted(line.replace(/(^|\s)#.*/, '').trim())],
-  }));
-  const isFilled = ({ cells }: Row): boolean => cells.some(Boolean);
+  const lines = text.split(/\r\n?|\n/);
+  const isComment = (start = ''): boolean => /^#(?!\d|$)/.test(start);
+  const isFilled = ({ cells }: Row): boolean => cells.some(Boolean) && !isComment(cells[0]);
   const [best] = DELIMITERS.map((delimiter) => {
     const rows = split(lines.slice(0, SAMPLE), delimiter, true).filter(isFilled);
     return { delimiter, rows, score: tableScore(rows, delimiter, isNamedTable) };
   }).sort((a, b) => b.score - a.score);
   if (best && best.score > 0) return columnOf(split(lines, best.delimiter, false).filter(isFilled), true);
-  return columnOf(list.filter(isFilled), isNamedTable);
+  return columnOf(lines.flatMap((line, index) => listed(line, index + 1)).filter(isFilled), isNamedTable);
+}
+
+/** The URLs on one line of a plain list. A URL may hold a space, so a note needs a tab or a `#`. */
+function listed(text: string, line: number): Row[] {
+  const [bare = ''] = text
+    .replace(/(^|\s)#.*/, '')
+    .trim()
+    .split('\t');
+  if (/^https?:\S*\/ +(?!https?:)/i.test(bare)) throw atLine(line, 'text follows the URL; put a # before it.');
+  return bare.split(/ +(?=https?:\/\/)/i).map((seed) => ({ line, cells: [unquoted(seed.replace(/[,;]$/, ''))] }));
 }
 
 function unquoted(cell: string): string {
@@ -99,7 +106,11 @@ function tableScore(rows: readonly Row[], delimiter: string, isNamedTable: boole
   const isTable =
     heading ||
     (delimiter === '\t' && isEven) ||
-    (isEven && (isNamedTable || data.every(isPlainly) || data.some((row) => !looksLikeUrl(row.cells[0]))));
+    (isNamedTable &&
+      data.every(
+        ({ cells }) => !/^[\d.-]/.test(cells[1] ?? '') || !/[\d=]$/.test(cells[0] ?? '') || !looksLikeUrl(cells[0]),
+      )) ||
+    (isEven && (data.every(isPlainly) || data.some((row) => !looksLikeUrl(row.cells[0]))));
   return isTable ? data.length + even + (heading?.cells.some((cell) => URL_HEADING.test(cell)) ? SAMPLE : 0) : 0;
 }
 
@@ -107,7 +118,7 @@ function tableScore(rows: readonly Row[], delimiter: string, isNamedTable: boole
 function columnOf(rows: readonly Row[], isTable: boolean): Entry[] {
   const column = chooseColumn(rows.slice(0, SAMPLE));
   const entries = rows.map(({ line, cells }) => ({ line, seed: cells[column] ?? '' }));
-  const first = entries.findIndex(({ seed }) => looksLikeUrl(seed) || /^\w+:\/|^www\./i.test(seed));
+  const first = entries.findIndex(({ seed }) => looksLikeUrl(seed) || /^\w+[:/]\/|^www\./i.test(seed));
   const heading = entries.slice(0, first < 0 ? undefined : first).findLastIndex(({ seed }) => URL_HEADING.test(seed));
   const start = heading >= 0 ? heading + 1 : isTable ? Math.max(first, 0) : 0;
   const data = entries.slice(start).filter(({ seed }) => seed !== '' && !URL_HEADING.test(seed));
@@ -121,7 +132,9 @@ function chooseColumn(rows: readonly Row[]): number {
   const scores = Array.from({ length: width }, (_, column) => {
     const cells = rows.map((row) => row.cells[column] ?? '');
     const urls = cells.filter(looksLikeUrl).length + cells.filter((cell) => WITH_SCHEME.test(cell)).length;
-    return { column, score: urls + (urls > 0 && cells.some((cell) => URL_HEADING.test(cell)) ? 2 * SAMPLE : 0) };
+    // A column of domains gives way to one of whole URLs.
+    const heading = urls > 0 ? cells.find((cell) => URL_HEADING.test(cell)) : undefined;
+    return { column, score: urls + (heading === undefined ? 0 : /domain/i.test(heading) ? 0.5 : 2 * SAMPLE) };
   }).sort((a, b) => b.score - a.score);
   const [best, second] = scores;
   if (best && second?.score === best.score) {

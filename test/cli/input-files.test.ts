@@ -25,6 +25,10 @@ test.each([
   ['sheet.csv', `sep=,\nid,contact,url\n1,ann@a.test,"${A}"\n2,bob@b.test,${B}\n`],
   ['sheet.csv', `1,Shop,"${A}"\n2,Wiki,${B}\n`],
   ['sheet.txt', utf16(`Report\t\r\nTitle\tAddress\r\nShop\t${A}\r\nWiki\t${B}\r\n`)],
+  ['sheet.csv', `Name,URL,Note\n#1 shop,"${A}","one\n# of seats"\nWiki,${B},\n`],
+  ['sheet.csv', `Domain,Pricing\nc.test,"${A}"\nd.test,${B}\n`],
+  ['sheet.csv', `"${A}",Home\n${B}\n`],
+  ['list.txt', `${A}\tthe shop\n${B}\n`],
   ['sheet.csv', `referrer,url\nhttps://c.test/,"${A}"\nhttps://d.test/,${B}\n`],
 ])('seeds are read from %s, form %#', (name, content) => {
   expect(readSeedsFile(file(name, content))).toEqual([A, B]);
@@ -37,6 +41,8 @@ test.each([
   ['name,url\nShop,a.test\n"Wiki,b.test', 'line 3: a quote is not closed'],
   [Buffer.from('a.test/caf\xe9', 'latin1'), 'line 1: it is not in UTF-8'],
   [Buffer.from('PK\x03\x04\0\0'), 'it is not plain text'],
+  ['https://a.test/ the home page', 'line 1: text follows the URL'],
+  ['Name,Where\nA,htps//a.test/\nB,https://b.test/', 'line 2'],
   ['# nothing\n', 'holds no URLs'],
 ])('a bad list is refused with the cause, form %#', (content, message) => {
   expect(() => readSeedsFile(file('seeds.csv', content))).toThrow(message);
