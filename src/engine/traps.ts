@@ -12,9 +12,14 @@ const REASONS: Record<Shape['kind'], string> = {
   calendar: 'it goes on in a calendar whose pages say nothing new',
   counter: 'it goes on in a series of pages that all say the same',
 };
+/** An archive that has had something to say may have gone quiet for a year. */
+const MOST_QUIET_PAGES_OF_THE_PAST = 14;
 const MOST_GROWING_LINKS = 12;
 
 const ownText = ({ blocks }: Content): string => textOf(blocks.filter(({ margin }) => !margin));
+
+const picturesIn = ({ blocks }: Content): string[] =>
+  blocks.flatMap(({ margin, markdown, targets = [] }) => (!margin && markdown.startsWith('![') ? targets : []));
 
 /** Tells the links that lead on for ever. What a seed, a sitemap or a range names is never a trap. */
 export class Traps {
@@ -27,7 +32,7 @@ export class Traps {
   reasonAgainst(page: PageRow): string | undefined {
     if (!this.#mayBeTrap(page)) return undefined;
     const parent = this.store.pages.get(page.foundOn as number);
-    const reason = pileUpIn(page.url) ?? this.#growth(page, parent) ?? this.#series(page, parent);
+    const reason = pileUpIn(page.url, parent.url) ?? this.#growth(page, parent) ?? this.#series(page, parent);
     return reason && `a crawler trap: ${reason}`;
   }
 
@@ -35,7 +40,7 @@ export class Traps {
   saw(page: PageRow, content: Content): string | undefined {
     const shape = page.visitOrder === null ? shapeOf(page.url) : undefined;
     if (!shape) return undefined;
-    const gist = gistOf(shape, page.url, ownText(content));
+    const gist = gistOf(shape, page.url, [ownText(content), ...picturesIn(content)].join(' '));
     const { repeats, hasVaried } = this.store.shapes.add(page.hostId, shape.key, gist);
     const isCopy =
       shape.kind === 'session' ? repeats > 0 || hasVaried : shape.kind === 'token' && repeats > 0 && !hasVaried;
@@ -50,12 +55,16 @@ export class Traps {
     const shape = shapeOf(page.url);
     const evidence = shape && this.store.shapes.evidence(page.hostId, shape.key);
     if (!shape || !evidence || evidence.repeats < MOST_REPEATS[shape.kind]) return undefined;
+    const isPast =
+      Number(/(?<!\d)(19|20)\d\d/.exec(new URL(page.url).pathname + new URL(page.url).search)?.[0]) <
+      new Date().getFullYear();
+    const mayGoOn = isPast && evidence.hasVaried && evidence.repeats < MOST_QUIET_PAGES_OF_THE_PAST;
     const above = shapeOf(parent.url);
     // An index that lists many like pages comes to an end by itself.
     const holds = {
       session: true,
       token: !evidence.hasVaried,
-      calendar: above?.kind === 'calendar',
+      calendar: above?.kind === 'calendar' && !mayGoOn,
       counter: above?.key === shape.key,
     };
     return holds[shape.kind] ? REASONS[shape.kind] : undefined;

@@ -1,9 +1,9 @@
 const IN_URL =
-  /[/=#?_.-]((log|sign)[_-]?(out|off)|abmelden|d[eé]connexion|end[_-]?session|sessions?\/(destroy|delete|end))(\.\w{2,5})?\/?($|[?&#;/])/i;
+  /[/=#?_.-]((do|user)?(log|sign)[_-]?(out|off)([_-]?(user|all|now))?|abmelden|d[eé]connexion|end[_-]?session|sessions?\/(destroy|delete|end))(\.\w{2,5})?\/?($|[?&#;/])/i;
 const WHOLE_PATH = /^\/((users?|accounts?|auth)\/)?(log|sign)[_-]?(out|off)(\.php|\.aspx?)?\/?$/i;
 
 export const SIGN_OUT_LABEL: RegExp =
-  /^[^\p{L}]*((log|sign) ?-?(out|off)( of .{1,30}| \(.*\))?|abmelden|ausloggen|(se )?d[eé]connecter|d[eé]connexion|cerrar sesi[oó]n|sair|esci|uitloggen|выйти|выход|退出(登[录錄]|账号)?|登出|注销|ログアウト|로그아웃)[^\p{L}]*$/iu;
+  /^[^\p{L}]*((log|sign) ?-?(out|off)( of .{1,30}| \(.*\)|,? \S+)?|abmelden|ausloggen|(se )?d[eé]connecter|d[eé]connexion|cerrar sesi[oó]n|sair|esci|uitloggen|выйти|выход|退出(登[录錄]|账号)?|登出|注销|ログアウト|로그아웃)[^\p{L}]*$/iu;
 
 /** Where freshet is not signed in, it has nothing to lose, and a manual's page about signing out is a page. */
 export function isSignOutUrl(url: string, isSignedIn: boolean): boolean {

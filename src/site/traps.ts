@@ -16,19 +16,21 @@ const MOST_OF_ONE_SEGMENT = 3;
 const MOST_SEGMENTS = 24;
 
 const SESSION_ID =
-  /([?&;](?:jsessionid|phpsessid|aspsessionid\w*|sessionid|sessid|cfid|cftoken|oscsid|zenid)=|\/\(S\()[^&;#?/)]+/gi;
+  /([?&;](?:jsessionid|phpsessid|aspsessionid\w*|sessionid|sessid|cfid|cftoken|oscsid|zenid)=|\/\(S\()(?!\d{1,6}\b)[^&;#?/)]+/gi;
 const MAYBE_SESSION_ID = /([?&;](?:s|sid|sess|session|session[_-]id|token)=)[^&;#?/]+/gi;
 const TOKEN =
-  /(?<![\da-z])(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-z]*\d)(?=\d*[a-z])[\da-z]{8,})(?![\da-z])/gi;
+  /(?<![\da-z])(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-z]*\d+[a-z]+\d|\d+[a-z]+\d+[a-z])[\da-z]{8,})(?![\da-z])/gi;
 const MONTH =
   /(?<![a-z])(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)(?![a-z])/gi;
 const DATE =
-  /(?<!\d)(19|2\d)\d\d([-/_.](0?[1-9]|1[0-2])|(0[1-9]|1[0-2])[0-3]\d)(?!\d)|[?&](year|month|week|day|date)=|[?&]y=\d{4}\b|calendar|kalender|agenda/i;
+  /(?<!\d)(19|2\d)\d\d([-/_.](0?[1-9]|1[0-2])|(0[1-9]|1[0-2])([0-3]\d)?)(?!\d)|[?&](t|ts|time|start|from)=[12]\d{9}\b|[?&](year|month|week|day|date)=|[?&]y=\d{4}\b|calendar|kalender|agenda/i;
+const NOTHING_LISTED =
+  /\bno (more )?(\w+ )?(results|products|items|posts|entries|articles|matches)\b|nothing (found|here|to show)|keine (treffer|ergebnisse)|暂无|没有找到/i;
 const CALENDAR_LOCALES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'pl', 'ru', 'zh', 'ja'];
 let calendarWords: Set<string> | undefined;
 
-/** Why a URL alone shows that links have been piling up in it, if it does. */
-export function pileUpIn(url: string): string | undefined {
+/** Why a URL shows that links have been piling up in it, if it does. */
+export function pileUpIn(url: string, foundOn: string): string | undefined {
   const segments = url
     .replace(/%(25)*(2F|3F|26)/gi, '/')
     .split(/[/?&#]/)
@@ -38,7 +40,9 @@ export function pileUpIn(url: string): string | undefined {
   const counts = new Map<string, number>();
   for (const segment of segments.filter((one) => /\D/.test(one))) {
     counts.set(segment, (counts.get(segment) ?? 0) + 1);
-    if ((counts.get(segment) ?? 0) > MOST_OF_ONE_SEGMENT) return `"${segment.slice(0, 40)}" keeps repeating in its URL`;
+    // Four filters may well all be set to "all".
+    if ((counts.get(segment) ?? 0) > MOST_OF_ONE_SEGMENT && foundOn.split(segment).length > MOST_OF_ONE_SEGMENT)
+      return `"${segment.slice(0, 40)}" keeps repeating in its URL`;
   }
   return undefined;
 }
@@ -66,11 +70,14 @@ export function shapeOf(url: string): Shape | undefined {
 
 /** Equal for two pages of one shape when the second says nothing new. In a calendar, dates are nothing new. */
 export function gistOf({ kind }: Shape, url: string, text: string): string {
+  if (kind === 'counter' && text.length < 300 && NOTHING_LISTED.test(text)) return hashOf('');
   if (kind !== 'calendar') return hashOf(text);
   calendarWords ??= monthsAndDays();
   const own = new Set<string>(url.match(/\d+/g));
   const isDate = (word: string): boolean =>
-    /^\d/.test(word) ? own.has(word) || /^(\d\d?|(19|2\d)\d\d)$/.test(word) : calendarWords?.has(word) === true;
+    /^\d/.test(word)
+      ? own.has(word) || /^([0-2]?\d|3[01]|(19|2\d)\d\d)$/.test(word)
+      : calendarWords?.has(word) === true;
   const words = text.toLowerCase().match(/\d+(?:[.,]\d+(?![.\d]))?|\p{L}+/gu) ?? [];
   return hashOf([...new Set(words.filter((word) => !isDate(word)))].sort().join(' '));
 }

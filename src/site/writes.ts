@@ -1,9 +1,9 @@
 import { isSignOutUrl } from './sign-out.js';
 
 const ACTION_LABEL =
-  /^[^\p{L}]*((delete|remove|destroy|discard|erase|unsubscribe|subscribe|deactivate|revoke|reset|cancel|submit|send|save|publish|confirm|buy|pay|purchase|checkout|add to|place order|accept|allow|agree|löschen|supprimer|eliminar)\b.{0,30}|(删除|提交|发送|购买|支付|保存|削除).{0,10})$/iu;
+  /^[^\p{L}]*((delete|remove|destroy|trash|mark (all|as)|discard|erase|unsubscribe|subscribe|deactivate|revoke|reset|cancel|submit|send|save|publish|confirm|buy|pay|purchase|checkout|add to|place order|accept|allow|agree|löschen|supprimer|eliminar)\b.{0,30}|🗑.*|(删除|提交|发送|购买|支付|保存|削除).{0,10})$/iu;
 const ACTION_URL =
-  /[/=](delete|remove|destroy|unsubscribe|deactivate|revoke|(up|down)?vote|like|follow|buy|add[-_]?to[-_]?cart|cart\/add)(\.\w+)?($|[/?&#=])/i;
+  /[/=](del|(delete|remove|destroy)(_\w+)?|mark(_\w+)?_read|unsubscribe|deactivate|revoke|(up|down)?vote|like|follow|buy|add[-_]?to[-_]?cart|cart\/add)(\.\w+)?($|[/?&#=])/i;
 
 /** The label of something that acts, rather than shows. */
 export function isActionLabel(label: string): boolean {
@@ -13,7 +13,9 @@ export function isActionLabel(label: string): boolean {
 /** Some sites act on a plain GET. */
 export function isActionUrl(url: string): boolean {
   const parsed = URL.parse(url);
-  return parsed !== null && (ACTION_URL.test(parsed.pathname + parsed.search) || isSignOutUrl(url, true));
+  if (!parsed) return false;
+  const words = (parsed.pathname + parsed.search).replace(/([a-z])(?=[A-Z])/g, '$1_');
+  return ACTION_URL.test(words) || isSignOutUrl(url, true);
 }
 
 /** Whether a request may change something on the server. A GraphQL query does not, though it is posted. */

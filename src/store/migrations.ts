@@ -204,7 +204,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE shapes (
     host_id INTEGER NOT NULL REFERENCES hosts,
     shape TEXT NOT NULL,
-    gist TEXT NOT NULL, -- a hash of what the latest said
+    gists TEXT NOT NULL, -- hashes of what the latest said
     repeats INTEGER NOT NULL DEFAULT 0,
     has_varied INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (host_id, shape)

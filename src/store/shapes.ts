@@ -2,11 +2,14 @@ import type { HostId } from '../model/page.js';
 import type { Database } from './database.js';
 
 export interface ShapeEvidence {
-  /** How many pages in a row said nothing that the one before had not. */
+  /** How many pages in a row said nothing that earlier ones had not. */
   readonly repeats: number;
   /** Whether one ever did. */
   readonly hasVaried: 0 | 1;
 }
+
+/** Room for a hundred. */
+const GISTS_LENGTH = 1000;
 
 /** What the pages of each URL shape have shown, from which traps are told. */
 export class Shapes {
@@ -22,12 +25,13 @@ export class Shapes {
 
   add(host: HostId, shape: string, gist: string): ShapeEvidence {
     return this.db.all<ShapeEvidence>(
-      `INSERT INTO shapes (host_id, shape, gist) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET gist = excluded.gist,
-         repeats = iif(gist = excluded.gist, repeats + 1, 0), has_varied = has_varied OR gist != excluded.gist
+      `INSERT INTO shapes (host_id, shape, gists) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET
+         gists = iif(instr(gists, ?3), gists, substr(?3 || ' ' || gists, 1, ${GISTS_LENGTH})),
+         repeats = iif(instr(gists, ?3), repeats + 1, 0), has_varied = has_varied OR NOT instr(gists, ?3)
        RETURNING repeats, has_varied AS hasVaried`,
       host,
       shape,
-      gist,
+      gist.slice(0, 9),
     )[0] as ShapeEvidence;
   }
 }

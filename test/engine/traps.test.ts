@@ -8,12 +8,12 @@ const month = (url) => {
   const step = (by) =>
     `?month=${new Date(Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + by)).toJSON().slice(0, 7)}`;
   const title = date.toLocaleString('en', { month: 'long', year: 'numeric', timeZone: 'UTC' });
-  return page(title, `<p>No events.</p>${links(step(-1), step(1))}`);
+  return page(title, `<p>${date.getUTCMonth() % 2 ? 'No events.' : 'Market day.'}</p>${links(step(-1), step(1))}`);
 };
 
 test('traps cost a few pages each, and a long series of real pages is none', async () => {
   const site = await serve({
-    '/': page('Home', undefined, { nav: ['/deep/', '/calendar?month=2026-01', '/shop?sid=start', '/chapter/1'] }),
+    '/': page('Home', undefined, { nav: ['/deep/', '/calendar?month=2090-01', '/shop?sid=start', '/chapter/1'] }),
     '/calendar': ({ url }) => month(url),
     '/shop': () => page('Shop', `<p>Visitor ${randomUUID()}</p>${links(`/shop;jsessionid=${randomUUID()}`)}`),
     '*': ({ url }) => {
@@ -29,7 +29,7 @@ test('traps cost a few pages each, and a long series of real pages is none', asy
   const records = Object.entries(crawler.pages());
   for (const [trap, most, reason] of [
     ['/deep', 4, 'a link makes the URL longer'],
-    ['/calendar', 12, 'a calendar'],
+    ['/calendar', 13, 'a calendar'],
     ['/shop', 4, 'session id'],
   ]) {
     expect(site.documents().filter(({ url }) => url.startsWith(trap)).length).toBeLessThanOrEqual(most);

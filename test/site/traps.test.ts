@@ -12,6 +12,9 @@ test.each([
   ['/s/3f9c1a7e55/a', '/s/9b1d44c0aa/a', 'token'],
   ['/events/2026/01', '/events/2031/12', 'calendar'],
   ['/events/may-2026', '/events/june-2027', 'calendar'],
+  ['/cal?m=202601', '/cal?m=203012', 'calendar'],
+  ['/talk?sessionId=101', '/talk?sessionId=102', 'counter'],
+  ['/photo0001', '/photo0002', 'counter'],
   ['/list?page=2', '/list?page=31', 'counter'],
 ])('%s and %s have one shape', (one, other, kind) => {
   expect(shapeOf(at(one)).kind).toBe(kind);
@@ -24,12 +27,19 @@ test('in a calendar, an event is new and a date is not', () => {
   expect(gist('April 2027 Concert')).not.toBe(gist('April 2027 Lecture'));
 });
 
+test('past the end of a list, a page number is nothing new', () => {
+  const gist = (text) => gistOf({ kind: 'counter' }, at('/list'), text);
+  expect(gist('Page 8 No products.')).toBe(gist('Page 9 No products.'));
+  expect(gist('Chapter 8')).not.toBe(gist('Chapter 9'));
+});
+
 test('a path that repeats itself piles up, and one of different parts does not', () => {
   fc.assert(
     fc.property(fc.uniqueArray(fc.stringMatching(/^[a-z]{1,6}$/), { minLength: 1, maxLength: 6 }), (parts) => {
       const path = `/${parts.join('/')}`;
-      expect(pileUpIn(at(path))).toBeUndefined();
-      expect(pileUpIn(at(path.repeat(4)))).toContain('keeps repeating');
+      expect(pileUpIn(at(path), at(path))).toBeUndefined();
+      expect(pileUpIn(at(path.repeat(4)), '')).toBeUndefined();
+      expect(pileUpIn(at(path.repeat(4)), at(path.repeat(3)))).toContain('keeps repeating');
     }),
   );
 });
@@ -60,6 +70,8 @@ test.each([
   ['POST', '/graphql', '{"query":"query Rows { rows }"}', false],
   ['POST', '/graphql', '{"query":"mutation { star }"}', true],
   ['POST', '/search', '{"query":"kettle"}', true],
+  ['GET', '/deleteItem?id=3', undefined, true],
+  ['GET', '/markAllRead', undefined, true],
   ['PUT', '/a', undefined, true],
 ])('%s %s %s writes: %s', (method, path, postData, writes) => {
   expect(isWrite({ method, url: at(path), postData })).toBe(writes);
