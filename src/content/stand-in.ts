@@ -1,5 +1,5 @@
 import { type Block, type Content, textOf } from '../model/block.js';
-import type { Snapshot } from '../model/snapshot.js';
+import type { Snapshot, SnapshotElement } from '../model/snapshot.js';
 import { wordsOf } from './compare/words.js';
 import { findAll } from './tree.js';
 
@@ -59,6 +59,10 @@ export function standInKind({ blocks: all }: Content, { body }: Pick<Snapshot, '
   const hasPasswordField = (): boolean => findAll(body, ({ attrs }) => attrs?.type === 'password').length > 0;
   if (SIGN_IN.test(text.length > LONGEST_NOTICE ? opening : text) && hasPasswordField()) return 'sign-in';
   if (text.length > LONGEST_NOTICE) return undefined;
+  const asksForName = ({ tag, attrs }: SnapshotElement): boolean =>
+    tag === 'input' && (attrs?.type === 'email' || attrs?.autocomplete === 'username');
+  if (SIGN_IN.test(text) && findAll(body, asksForName, ({ tag }) => tag === 'footer' || tag === 'aside').length > 0)
+    return 'sign-in';
   // A route that draws its notice under the app's name still has the notice as its only other heading.
   if (NOT_FOUND.test(first) || (blocks[1]?.kind === 'heading' && NOT_FOUND.test(second))) return 'not-found';
   if (TROUBLE.test(opening)) return 'trouble';

@@ -62,6 +62,7 @@ export class PageJob {
     if (!robots.allows(page.requestUrl)) return this.#refuse(page, 'robots');
 
     const finding = await this.#look(page, turn, tries);
+    if (await signIns.hasExpired(page, finding.kind === 'failure' ? finding : finding.reading)) return 0;
     if (finding.kind === 'failure') return this.#retryOrFail(page, finding);
     const { reading } = finding;
     health.answered(page, reading.kind === 'content' && reading.address.url === page.url ? page.requestUrl : undefined);
@@ -117,8 +118,7 @@ export class PageJob {
   }
 
   async #retryOrFail(page: PageRow, fault: Failure): Promise<number | undefined> {
-    const { health, signIns, recorder } = this.parts;
-    if (fault.fault === 'sign-in' && (await signIns.hasExpired(page))) return 0;
+    const { health, recorder } = this.parts;
     if ((await health.blame(page, fault)) === 'host') return 0;
     const pause = this.#tries.failed(page, fault);
     return pause === undefined ? this.#finish(page.id, [recorder.failed(page.id, fault)]) : Date.now() + pause;

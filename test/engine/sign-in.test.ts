@@ -68,7 +68,10 @@ test('a sign-in that expires pauses the site, and the crawl goes on with a new o
   let valid = 'first';
   const pages = {
     ...graph({ a: ['admin', 'b'], b: ['c'], c: ['d'], d: [] }),
-    '/': page('Home', '<p>Hello.</p><a href="/a">A</a> <a href="/logout">Leave</a> <a href="/bye?t=1">Sign out</a>'),
+    '/': page(
+      'Home',
+      '<p>Hello.</p><a href="/a">A</a> <a href="/logout">Leave</a> <a href="/bye?t=1" aria-label="Sign out"></a>',
+    ),
     '/admin': redirect('/login'),
   };
   const site = await serve({
@@ -91,4 +94,17 @@ test('a sign-in that expires pauses the site, and the crawl goes on with a new o
   expect(crawler.stored()).toEqual(['/', '/a', '/b', '/c', '/d']);
   expect(crawler.changes()).toEqual([]);
   expect([site.hits('/logout'), site.hits('/bye?t=1')]).toEqual([0, 0]);
+});
+
+test.each([
+  ['a redirect to the home page', ({ url }) => redirect(`/welcome?returnTo=${url}`)],
+  ['a 403', { status: 403 }],
+  ['a form without a password', page('Welcome back', '<p>We send you a link to sign in.</p><input type="email">')],
+])('an expired sign-in that shows as %s removes and changes no page', async (_, wall) => {
+  const site = await serve({ ...graph({ '': ['a'], a: [] }), '/welcome': page('Welcome') });
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ storageState: stateFile('first'), concurrency: 1 });
+  Object.assign(site.routes, { '/': wall, '/a': wall });
+  await expect(crawler.refresh()).rejects.toThrow('the sign-in has expired');
+  expect(crawler.changes()).toEqual([]);
 });
