@@ -3,6 +3,7 @@ import type { Link } from '../model/snapshot.js';
 import { SIGN_OUT_LABEL } from '../site/sign-out.js';
 import { isActionLabel, isActionUrl } from '../site/writes.js';
 import { type Clickable, catchNavigations, drawAgain, press, survey } from './in-page/click.js';
+import { scrollBack, scrollOn } from './in-page/scroll.js';
 import { settle } from './settle.js';
 import type { Stage } from './stage.js';
 
@@ -17,13 +18,19 @@ export interface Clicking extends Stage {
 const MOST_PRESSES_OF_ONE = LIMITS.clicksPerPage / 4;
 
 /** Cards go before the controls that may replace them, and a page's own before those that every page has. */
-const rankOf = ({ isControl, isFurniture }: Clickable): number => 2 * Number(isFurniture) + Number(isControl);
+const rankOf = ({ isControl, isMore, isFurniture }: Clickable): number =>
+  3 * Number(isFurniture) + 2 * Number(isControl) - Number(isMore);
+
+/** A card may be about paying or resetting. */
+const acts = ({ label, isButton }: Clickable): boolean =>
+  SIGN_OUT_LABEL.test(label) || (isActionLabel(label) && (isButton || label.split(' ').length < 3));
 
 /** Clicks what looks clickable, and adds to `links` where the clicks would lead and what they reveal. */
 export class Clicker {
   readonly #presses = new Map<string, number>();
   readonly #done = new Set<string>();
   readonly #seen = new Set<string>();
+  #scrolls = 0;
   #present: readonly Clickable[] = [];
 
   constructor(
@@ -34,8 +41,8 @@ export class Clicker {
   async run(): Promise<void> {
     await this.#begin();
     for (let clicks = 0; clicks < LIMITS.clicksPerPage; clicks++) {
-      const [next, ...others] = this.#waiting();
-      if (!next) return;
+      while (this.#waiting().length === 0) if (!(await this.#scrollOn())) return;
+      const [next, ...others] = this.#waiting() as [Clickable, ...Clickable[]];
       const hasLeft = await this.#press(next);
       if (hasLeft && this.#lacksAny(others)) await this.#restore(others);
     }
@@ -43,20 +50,29 @@ export class Clicker {
 
   async #begin(): Promise<void> {
     const { world, deadline, holdStill } = this.stage;
+    await deadline.race(world.callWithToolkit(scrollBack));
     await deadline.race(holdStill());
     await deadline.race(world.callWithToolkit(catchNavigations));
     await this.#look('');
   }
 
+  /** A virtual list holds only the rows in view. */
+  async #scrollOn(): Promise<boolean> {
+    const { world, deadline } = this.stage;
+    if (!(await deadline.race(world.callWithToolkit(scrollOn, 50)))?.steps) return false;
+    await this.#look('');
+    return ++this.#scrolls < LIMITS.scrollLoads;
+  }
+
   #waiting(): Clickable[] {
     return this.#present
       .filter(({ key }) => !this.#done.has(key) && !this.stage.habits.isIdle(`click ${key}`))
-      .filter(({ label }) => !SIGN_OUT_LABEL.test(label) && !isActionLabel(label))
+      .filter((clickable) => !acts(clickable))
       .sort((a, b) => rankOf(a) - rankOf(b));
   }
 
   /** Returns whether the click set out for another page. */
-  async #press({ key, label }: Clickable): Promise<boolean> {
+  async #press({ key, label, isMore }: Clickable): Promise<boolean> {
     const { world, requests, habits, deadline } = this.stage;
     const [known, events] = [this.#seen.size, requests.events];
     requests.forgetPolls();
@@ -66,6 +82,9 @@ export class Clicker {
     const hasRevealed = this.#seen.size > known;
     habits.waited(`click ${key}`, hasLeft || hasRevealed);
     this.#presses.set(key, (this.#presses.get(key) ?? 0) + 1);
+    // Another tab has another list to go on with.
+    if (hasRevealed && !hasLeft && !isMore)
+      for (const other of this.#present) if (other.isMore) this.#done.delete(other.key);
     if (hasLeft || !hasRevealed || this.#presses.get(key) === MOST_PRESSES_OF_ONE) this.#done.add(key);
     return hasLeft;
   }

@@ -16,16 +16,18 @@ const LEAST_GROWTH = 30;
 export async function scrollThrough(stage: Stage, kind: string, links: Link[]): Promise<boolean> {
   const { world, requests, habits, deadline } = stage;
   const habit = `scroll ${hashOf(kind)}`;
-  if (habits.isIdle(habit)) return false;
+  // Three short lists say little of the fourth, so its end is tried at a jump.
+  const jumps = habits.isIdle(habit);
+  if (jumps && !kind.startsWith('list')) return false;
   const scroll = (mostSteps: number): Promise<Scrolled | undefined> =>
-    deadline.race(world.callWithToolkit(scrollOn, mostSteps));
+    deadline.race(world.callWithToolkit(scrollOn, mostSteps, jumps && habits.isIdle(habit) ? 1000 : 0.9));
   const first = await scroll(0);
   if (!first) return false;
   let [steps, loads, revealed, events] = [0, 0, 0, requests.events];
   let last: Scrolled | undefined;
   requests.forgetPolls();
   do {
-    last = await scroll(Math.min(LIMITS.scrollSteps - steps, 50));
+    last = await scroll(revealed > 0 || steps < 6 ? 1 : 10);
     if (!last) return false;
     steps += last.steps;
     revealed += last.links.length;

@@ -26,7 +26,8 @@ test('scrolling finds the rows of a feed and of a virtual list, and an endless f
          rows.style.paddingTop = 60 * first + 'px';
          rows.innerHTML = Array.from({ length: 10 }, (_, index) => row(first + index)).join('');
        };
-       box.addEventListener('scroll', draw); draw();`,
+       let timer;
+       box.addEventListener('scroll', () => { clearTimeout(timer); timer = setTimeout(draw, box.scrollTop < 1500 ? 350 : 0) }); draw();`,
       '<h1>List</h1><div id="box" style="height:400px;overflow:auto"><div id="rows" style="height:12000px;box-sizing:border-box"></div></div>',
     ),
     '/endless': app(
@@ -58,6 +59,7 @@ test('with click, cards, popups, tabs and "Load more" give their pages, and noth
          if (loads === 3) more.remove();
        };
        star.onclick = () => { fetch('/write', { method: 'POST' }); navigator.sendBeacon('/write') };
+       onpagehide = () => fetch('/write', { method: 'POST', keepalive: true });
        late.onclick = () => setTimeout(() => fetch('/write', { method: 'DELETE' }), 50);
        worker.onclick = () => new Worker('/worker.js');
        vote.onclick = () => fetch('/posts/1/upvote');
@@ -83,6 +85,41 @@ test('with click, cards, popups, tabs and "Load more" give their pages, and noth
   expect(site.requests.map(({ url }) => url).filter((url) => /write|vote|bye|search|card|popup/.test(url))).toEqual([]);
 });
 
+test('with click, every usual kind of tab, card and pager gives its pages', async () => {
+  const CARDS =
+    "onclick = ({ target }) => { const { id } = target.closest('[data-id]')?.dataset ?? {}; if (id) location = '/to/' + id };";
+  const pages = {
+    '/anchors': [
+      2,
+      "onhashchange = () => { panel.innerHTML = '<a href=/to/' + location.hash.slice(1) + '>Link</a>' }",
+      '<a role="tab" href="#a">A</a> <a role="tab" href="#b">B</a><p id="panel">Tabs</p>',
+    ],
+    '/cards': [
+      3,
+      CARDS,
+      '<div data-id="1">Reset your password</div><div data-id="2">Boat <a href="#top">by Ann</a></div><div data-id="3"><img width="9" height="9"></div>',
+    ],
+    '/pager': [
+      3,
+      `${CARDS} let at = 0; const draw = () => { list.innerHTML = '<p>Row <button data-id=' + at + '>View</button></p>' };
+       draw(); next.onclick = () => at < 2 && draw(at++)`,
+      '<div id="list"></div><button id="next">Next</button>',
+    ],
+    '/window': [
+      1,
+      "go.onclick = () => { open('').location = '/to/later' }",
+      '<p>Text</p><button id="go">Details</button>',
+    ],
+  };
+  const site = await serve(
+    Object.fromEntries(Object.entries(pages).map(([path, [, ...parts]]) => [path, app(...parts)])),
+  );
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ seeds: Object.keys(pages), maxDepth: 0, click: true });
+  const found = (path) => linksOf(crawler, site, path).filter((link) => link.startsWith('/to/')).length;
+  expect(Object.keys(pages).map(found)).toEqual(Object.values(pages).map(([count]) => count));
+});
+
 test('a consent dialog is declined and is no content, and a selector is waited for', async () => {
   const dialog = `<div role="dialog" style="position:fixed;inset:0;background:white"><p>We use cookies to track you.</p>
     <button onclick="fetch('/accepted')">Accept all</button>
@@ -95,13 +132,23 @@ test('a consent dialog is declined and is no content, and a selector is waited f
       `<h1>Late</h1><p>${'A long text that is there from the start. '.repeat(10)}</p>`,
     ),
     '/never': page('Never'),
+    '/invited': `<div style="position:fixed;inset:0">${page('Invited', '<button onclick="fetch(\'/declined\')">Decline</button>')}<footer>Cookies</footer></div>`,
+    '/french': page(
+      'Histoire',
+      '<p>Texte.</p><div style="position:fixed">Nous utilisons des cookies. <button>OK</button></div>',
+    ),
   });
   const crawler = crawlerOf(site);
   const rules = ['/late', '/never'].map((match) => ({ match, waitFor: '#price' }));
-  await crawler.crawl({ seeds: ['/consent', '/no-refusal', '/late', '/never'], rules, timeout: '5s' });
+  await crawler.crawl({
+    seeds: ['/consent', '/no-refusal', '/late', '/never', '/invited', '/french'],
+    rules,
+    timeout: '5s',
+  });
   expect(crawler.pages()).toMatchObject({
     '/consent': { text: 'Story\nAll about Story.\nBehind it.' },
     '/no-refusal': { text: 'Other\nAll about Other.' },
+    '/french': { text: 'Histoire\nTexte.' },
     '/late': { text: expect.stringContaining('$19') },
     '/never': { state: 'failed', reason: 'timed out waiting for #price' },
   });

@@ -51,6 +51,8 @@ export const CONSENT: RegExp = anywhere(
   '(we|site|website) uses? cookies.*\\b(accept|agree|got it|ok|allow|decline|reject|settings)\\b',
   '(verwende|nutz)(t|en) cookies.*(akzeptieren|zustimmen|ok)|使用 ?cookie.*(同意|接受|知道了)',
 );
+/** Enough for a box that floats over the page, in any language. */
+export const CONSENT_SUBJECT: RegExp = /\bcookies\b|your privacy|クッキー|куки/i;
 export const MEMBER_FIGURES: RegExp = anywhere(
   '\\b(join(ed| date)|member since|registered)\\b.{4,80}\\b(posts|messages):? ?\\d',
   '\\b(posts|messages):? ?\\d.{0,80}\\b(join(ed| date)|member since|registered)\\b',

@@ -143,7 +143,9 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
       if (draft.tag === 'img' && !showsOwnText) draft.hidden = true;
       const href = draft.tag === 'a' || draft.tag === 'area' ? draft.attrs?.href : undefined;
       if (href && links.length < limits.linksPerPage) {
-        links.push({ url: href, text: (element.textContent ?? '').replace(/\s+/g, ' ').trim().slice(0, 200) });
+        const { 'aria-label': label, title } = draft.attrs ?? {};
+        const text = element.textContent?.trim() || label || title || element.querySelector('img')?.alt || '';
+        links.push({ url: href, text: text.replace(/\s+/g, ' ').slice(0, 200) });
       }
       const isKept = depth <= limits.nesting;
       if (isKept) append(parent, draft);

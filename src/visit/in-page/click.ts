@@ -9,6 +9,9 @@ export interface Clickable {
   readonly label: string;
   /** A tab or a button, which may replace what the page shows. Anything else is taken for a card. */
   readonly isControl: boolean;
+  readonly isButton: boolean;
+  /** It goes on with a list, as "Load more" does. */
+  readonly isMore: boolean;
   /** It stands in a menu, a header or a footer. */
   readonly isFurniture: boolean;
 }
@@ -37,7 +40,10 @@ export function catchNavigations({ notes, newLinks }: Toolkit): true {
     event.preventDefault();
   });
   navigation.addEventListener('navigate', (event) => {
-    if (event.formData === null) destinations.push(event.destination.url);
+    const { url, sameDocument } = event.destination;
+    const [page, anchor] = url.split('#');
+    if (sameDocument && page === location.href.split('#')[0] && !/^[/!]/.test(anchor ?? '')) return;
+    if (event.formData === null) destinations.push(url);
     stop(event);
   });
   newLinks();
@@ -47,7 +53,7 @@ export function catchNavigations({ notes, newLinks }: Toolkit): true {
 export function survey({ elements, parentOf, ask, notes, newLinks }: Toolkit): Survey {
   const CONTROL = 'button, summary, [role=button], [role=tab], [role=menuitem], input[type=button]';
   const SIGNS = `${CONTROL}, a, [role=link], [onclick], [data-href], [data-url], [data-link], [data-to], [routerlink]`;
-  const OFF_LIMITS = `a[href]:not([href=""], [href="#"], [href^=javascript]), label, select, textarea, [contenteditable],
+  const OFF_LIMITS = `a[href]:not([href=""], [href="#"], [href^=javascript], [href^="#"]:is([role=tab], [data-toggle], [data-bs-toggle])), label, select, textarea, [contenteditable],
     input:not([type=button]), [disabled], [aria-disabled=true], [role=switch], [role=checkbox], [role=radio]`;
   const listening = new Set<EventTarget | undefined>();
   const hear = (event: Event): void => void listening.add(event.composedPath()[0]);
@@ -81,22 +87,32 @@ export function survey({ elements, parentOf, ask, notes, newLinks }: Toolkit): S
     const text = element.textContent ?? '';
     const sendsForm = (outer: Element): boolean =>
       outer instanceof HTMLButtonElement && !!outer.form && outer.type !== 'button';
+    const data = element.getAttributeNames().filter((name) => /^data-(?!v-|state|active|selected)/.test(name));
+    const isOneOfMany = [element.nextElementSibling, element.previousElementSibling].some((other) =>
+      isTwin(element, other),
+    );
+    const isCard = isOneOfMany && text.length < 400 && (listening.has(element) || data.length > 0);
     const isWrapper =
-      !isMarked && (text.length > 1000 || text.trim() === '' || element.querySelector(`${SIGNS}, form`));
+      !isMarked && !isCard && (text.length > 1000 || text.trim() === '' || element.querySelector(`${SIGNS}, form`));
     if (isWrapper || !element.checkVisibility({ visibilityProperty: true })) continue;
     if (lineage(element).some((outer) => outer.matches(OFF_LIMITS) || sendsForm(outer))) continue;
-    const name = element.getAttribute('aria-label') ?? element.getAttribute('title') ?? element.getAttribute('value');
-    const label = (text.trim() || (name ?? '')).replace(/\s+/g, ' ').slice(0, 200);
+    const title = element.getAttribute('aria-label') ?? element.getAttribute('title') ?? element.getAttribute('value');
+    const label = (text.trim() || (title ?? '')).replace(/\s+/g, ' ').slice(0, 200);
     const kind = `${element.localName} ${label.replace(/^(.*\bmore\b).*\d.*/i, '$1') || element.classList[0]}`;
-    const key = `${kind} ${counts.get(kind) ?? 0}`;
-    counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    const isMore = /^((load|show|view) )?(more|next|older)\b/i.test(label);
+    // The same button on the next page of a list leads elsewhere.
+    const row = element.closest('li, tr, p')?.textContent ?? '';
+    const name = isMore ? kind : `${kind} ${`${data.map((one) => element.getAttribute(one))} ${row}`.slice(0, 80)}`;
+    const key = `${name} ${counts.get(name) ?? 0}`;
+    counts.set(name, (counts.get(name) ?? 0) + 1);
     targets.set(key, element);
     const names = `${element.getAttribute('class')} ${element.getAttributeNames()}`;
     clickables.push({
       key,
       label,
-      isControl:
-        element.matches(CONTROL) || /\btabs?\b/i.test(names) || /^((load|show|view) )?(more|next)\b/i.test(label),
+      isControl: (element.matches(CONTROL) && row === '') || /\btabs?\b/i.test(`${names} ${element.role}`) || isMore,
+      isButton: element.matches(CONTROL),
+      isMore,
       isFurniture: element.closest('nav, header, footer, aside') !== null,
     });
   }

@@ -14,16 +14,21 @@ export function declineConsent(): boolean {
     ].join('|')})[.!]?$`,
     'i',
   );
-  const SUBJECT = /cookie|consent|gdpr|tracking|privacy|datenschutz|隐私|クッキー|куки/i;
+  const SUBJECT = /cookie|consent|gdpr|tracking|your privacy|personal data|datenschutz|隐私|クッキー|куки/i;
   const DIALOG_NAME = /cookie|consent|gdpr|onetrust|didomi|\bcmp/i;
   const BUTTONS = 'button, [role=button], input[type=button], a:is(:not([href]), [href^="#"], [href^=javascript])';
 
   const outer = (element: Element): Element | null =>
-    element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host ?? null;
+    element.parentElement ??
+    (element.parentNode as ShadowRoot | null)?.host ??
+    element.ownerDocument.defaultView?.frameElement ??
+    null;
   const standsInDialog = (button: Element): boolean => {
+    let text = '';
     for (let box = outer(button); box && box !== document.body; box = outer(box)) {
-      const text = box.textContent ?? '';
-      if (text.length > 20_000) return false;
+      text = box.textContent || text;
+      // An app's whole frame may be fixed too.
+      if (text.length > 20_000 || box.querySelector('main, [role=main], article, nav')) return false;
       const isApart =
         box.matches('dialog, [role=dialog], [role=alertdialog]') ||
         DIALOG_NAME.test(`${box.id} ${box.getAttribute('class')}`) ||
@@ -32,7 +37,11 @@ export function declineConsent(): boolean {
     }
     return false;
   };
-  const roots = [document, ...[...(document.body?.children ?? [])].flatMap(({ shadowRoot }) => shadowRoot ?? [])];
+  const roots = [
+    document,
+    ...[...(document.body?.children ?? [])].flatMap(({ shadowRoot }) => shadowRoot ?? []),
+    ...[...document.querySelectorAll('iframe')].flatMap(({ contentDocument }) => contentDocument ?? []),
+  ];
   const button = roots
     .flatMap((root) => [...root.querySelectorAll<HTMLInputElement>(BUTTONS)])
     .find((one) => {

@@ -9,7 +9,8 @@ export function holdStill(): void {
     window.dispatchEvent(new CustomEvent('freshet:leads-to', { detail }));
   };
   const route = (_state: unknown, _title: string, url?: string | URL | null): void => {
-    if (!url || URL.parse(url, document.baseURI)?.href === location.href) return;
+    const withoutAnchor = (href = ''): string => href.replace(/#(?![/!]).*/, '');
+    if (!url || withoutAnchor(URL.parse(url, document.baseURI)?.href) === withoutAnchor(location.href)) return;
     leadsTo(url);
     // Routers take any other error as a cue to go on without the history.
     throw new DOMException('freshet stays on this page', 'DataCloneError');
@@ -22,15 +23,25 @@ export function holdStill(): void {
     set: nothing,
   });
   Object.assign(HTMLFormElement.prototype, { submit: nothing, requestSubmit: nothing });
+  // What a page sends as it is left would pass no interception.
+  for (const type of ['beforeunload', 'pagehide', 'unload', 'visibilitychange'])
+    window.addEventListener(type, (event) => event.stopImmediatePropagation(), true);
   WebSocket.prototype.send = nothing;
   Navigator.prototype.sendBeacon = (): boolean => true;
 }
 
 /** A popup would load its page past robots.txt and the scope. Runs in the page's own world before its scripts. */
 export function refusePopups(): void {
-  window.open = (url): null => {
-    if (url)
-      window.dispatchEvent(new CustomEvent('freshet:leads-to', { detail: URL.parse(url, document.baseURI)?.href }));
-    return null;
+  const leadsTo = (url: string | URL): void =>
+    void window.dispatchEvent(new CustomEvent('freshet:leads-to', { detail: URL.parse(url, document.baseURI)?.href }));
+  window.open = (url): Window | null => {
+    if (url && url !== 'about:blank') leadsTo(url);
+    // Some pages open an empty window, and send it on later.
+    const location = Object.defineProperty({ assign: leadsTo, replace: leadsTo }, 'href', { set: leadsTo });
+    const nothing = (): void => {};
+    return Object.defineProperty({ focus: nothing, close: nothing } as Window, 'location', {
+      get: () => location,
+      set: leadsTo,
+    });
   };
 }

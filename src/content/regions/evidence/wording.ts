@@ -12,6 +12,7 @@ import {
 import {
   BOX_LABEL,
   CONSENT,
+  CONSENT_SUBJECT,
   IMPRINT,
   MEMBER_FIGURES,
   NEIGHBOUR,
@@ -83,6 +84,8 @@ export const smallBox: Evidence = (part) => {
   if (fields + buttons === 0) return undefined;
   // What a box is for stands at its start. Further in, the words may belong to a box within it.
   const start = keptText(part, 120);
+  if (part.element.fixed && part.buttons > 0 && headings < 2 && CONSENT_SUBJECT.test(keptText(part, 400)))
+    return furniture('asks for consent');
   if (!part.inArticle && !part.inMain && headings < 2 && /cookie/i.test(start) && CONSENT.test(keptText(part)))
     return furniture('asks for consent');
   return fields > 0 && prose < 300 && SIGN_UP.test(start) && !isOffer(part) ? furniture('a sign-up form') : undefined;
