@@ -102,14 +102,14 @@ function tableScore(rows: readonly Row[], delimiter: string, isNamedTable: boole
   const even = data.filter(({ cells }) => cells.length === (heading ?? data[0])?.cells.length).length;
   const isPlainly = ({ cells }: Row): boolean =>
     !looksLikeUrl(cells[0]) || cells.slice(1).some((cell) => /^$|\s/.test(cell) || WITH_SCHEME.test(cell));
+  // As in `/map/@1.5,2.5`.
+  const cutsNumbers = ({ cells: [first = '', second = ''] }: Row): boolean =>
+    looksLikeUrl(first) && /[\d=]$/.test(first) && /^[\d.-]/.test(second);
   const isEven = even === data.length;
   const isTable =
     heading ||
     (delimiter === '\t' && isEven) ||
-    (isNamedTable &&
-      data.every(
-        ({ cells }) => !/^[\d.-]/.test(cells[1] ?? '') || !/[\d=]$/.test(cells[0] ?? '') || !looksLikeUrl(cells[0]),
-      )) ||
+    (isNamedTable && !data.some(cutsNumbers)) ||
     (isEven && (data.every(isPlainly) || data.some((row) => !looksLikeUrl(row.cells[0]))));
   return isTable ? data.length + even + (heading?.cells.some((cell) => URL_HEADING.test(cell)) ? SAMPLE : 0) : 0;
 }

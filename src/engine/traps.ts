@@ -21,6 +21,11 @@ const ownText = ({ blocks }: Content): string => textOf(blocks.filter(({ margin 
 const picturesIn = ({ blocks }: Content): string[] =>
   blocks.flatMap(({ margin, markdown, targets = [] }) => (!margin && markdown.startsWith('![') ? targets : []));
 
+function namesPastYear(url: string): boolean {
+  const { pathname, search } = new URL(url);
+  return Number(/(?<!\d)(19|20)\d\d/.exec(pathname + search)?.[0]) < new Date().getFullYear();
+}
+
 /** Tells the links that lead on for ever. What a seed, a sitemap or a range names is never a trap. */
 export class Traps {
   constructor(
@@ -55,10 +60,7 @@ export class Traps {
     const shape = shapeOf(page.url);
     const evidence = shape && this.store.shapes.evidence(page.hostId, shape.key);
     if (!shape || !evidence || evidence.repeats < MOST_REPEATS[shape.kind]) return undefined;
-    const isPast =
-      Number(/(?<!\d)(19|20)\d\d/.exec(new URL(page.url).pathname + new URL(page.url).search)?.[0]) <
-      new Date().getFullYear();
-    const mayGoOn = isPast && evidence.hasVaried && evidence.repeats < MOST_QUIET_PAGES_OF_THE_PAST;
+    const mayGoOn = evidence.hasVaried && evidence.repeats < MOST_QUIET_PAGES_OF_THE_PAST && namesPastYear(page.url);
     const above = shapeOf(parent.url);
     // An index that lists many like pages comes to an end by itself.
     const holds = {

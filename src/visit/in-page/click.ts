@@ -67,15 +67,16 @@ export function survey({ elements, parentOf, ask, notes, newLinks }: Toolkit): S
     return line;
   };
   const points = (element: Element | null): boolean => !!element && getComputedStyle(element).cursor === 'pointer';
-  const isTwin = (one: Element, other: Element | null): boolean =>
-    one.localName === other?.localName && one.classList[0] === other.classList[0];
+  const hasTwin = (one: Element): boolean =>
+    [one.nextElementSibling, one.previousElementSibling].some(
+      (other) => one.localName === other?.localName && one.classList[0] === other.classList[0],
+    );
   /** What a handler further up may be waiting for. */
   const looksLikeCard = (element: Element): boolean =>
     /^(div|li|tr|article|section|span)$/.test(element.localName) &&
     (element.getAttributeNames().some((name) => /^data-(?!v-)/.test(name)) ||
       /card|item|tile|row/i.test(element.classList[0] ?? '') ||
-      (element.localName !== 'span' &&
-        (isTwin(element, element.nextElementSibling) || isTwin(element, element.previousElementSibling)))) &&
+      (element.localName !== 'span' && hasTwin(element))) &&
     (listening.has(window) || listening.has(document) || lineage(element).some((outer) => listening.has(outer)));
 
   const targets = new Map<string, Element>();
@@ -88,10 +89,7 @@ export function survey({ elements, parentOf, ask, notes, newLinks }: Toolkit): S
     const sendsForm = (outer: Element): boolean =>
       outer instanceof HTMLButtonElement && !!outer.form && outer.type !== 'button';
     const data = element.getAttributeNames().filter((name) => /^data-(?!v-|state|active|selected)/.test(name));
-    const isOneOfMany = [element.nextElementSibling, element.previousElementSibling].some((other) =>
-      isTwin(element, other),
-    );
-    const isCard = isOneOfMany && text.length < 400 && (listening.has(element) || data.length > 0);
+    const isCard = hasTwin(element) && text.length < 400 && (listening.has(element) || data.length > 0);
     const isWrapper =
       !isMarked && !isCard && (text.length > 1000 || text.trim() === '' || element.querySelector(`${SIGNS}, form`));
     if (isWrapper || !element.checkVisibility({ visibilityProperty: true })) continue;
@@ -107,11 +105,12 @@ export function survey({ elements, parentOf, ask, notes, newLinks }: Toolkit): S
     counts.set(name, (counts.get(name) ?? 0) + 1);
     targets.set(key, element);
     const names = `${element.getAttribute('class')} ${element.getAttributeNames()}`;
+    const isButton = element.matches(CONTROL);
     clickables.push({
       key,
       label,
-      isControl: (element.matches(CONTROL) && row === '') || /\btabs?\b/i.test(`${names} ${element.role}`) || isMore,
-      isButton: element.matches(CONTROL),
+      isControl: (isButton && row === '') || /\btabs?\b/i.test(`${names} ${element.role}`) || isMore,
+      isButton,
       isMore,
       isFurniture: element.closest('nav, header, footer, aside') !== null,
     });

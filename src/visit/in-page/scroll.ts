@@ -66,7 +66,7 @@ export async function scrollOn(
   const isAtEnd = (box: Element): boolean => box.scrollTop + box.clientHeight >= box.scrollHeight - 2;
   const unfinished = (): Element[] => scrolling.boxes.map(({ element }) => element).filter((box) => !isAtEnd(box));
   const endsBlank = (box: Element): boolean => {
-    const bottom = box === document.scrollingElement ? innerHeight : box.getBoundingClientRect().bottom;
+    const { bottom } = box.getBoundingClientRect();
     return ![...box.querySelectorAll('*')].some((inner) => {
       const drawn = inner.childElementCount === 0 && inner.textContent ? inner.getBoundingClientRect() : undefined;
       return drawn && drawn.bottom > bottom - box.clientHeight / 3;

@@ -84,10 +84,9 @@ export const smallBox: Evidence = (part) => {
   if (fields + buttons === 0) return undefined;
   // What a box is for stands at its start. Further in, the words may belong to a box within it.
   const start = keptText(part, 120);
-  if (part.element.fixed && part.buttons > 0 && headings < 2 && CONSENT_SUBJECT.test(keptText(part, 400)))
-    return furniture('asks for consent');
-  if (!part.inArticle && !part.inMain && headings < 2 && /cookie/i.test(start) && CONSENT.test(keptText(part)))
-    return furniture('asks for consent');
+  const floats = part.element.fixed && buttons > 0 && CONSENT_SUBJECT.test(keptText(part, 400));
+  const standsApart = !part.inArticle && !part.inMain && /cookie/i.test(start) && CONSENT.test(keptText(part));
+  if (headings < 2 && (floats || standsApart)) return furniture('asks for consent');
   return fields > 0 && prose < 300 && SIGN_UP.test(start) && !isOffer(part) ? furniture('a sign-up form') : undefined;
 };
 
