@@ -4,7 +4,7 @@ import { FreshetError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { userAgent } from '../model/product.js';
 import type { Surroundings } from '../model/settings.js';
-import { refusePopups } from './in-page/hold-still.js';
+import { leaveUnnoticed, refusePopups } from './in-page/hold-still.js';
 import { limitNesting } from './in-page/limit-nesting.js';
 import { trackListeners } from './in-page/track-listeners.js';
 import { trackTimers } from './in-page/track-timers.js';
@@ -52,7 +52,7 @@ export async function openContext(
 ): Promise<BrowserContext> {
   const context = await browser.newContext({ ...CALM, ...surroundings, ...identityOf(browser, gateway, session) });
   await context.addInitScript(
-    `(${trackTimers})(); (${trackListeners})(${click}); (${refusePopups})(); (${limitNesting})(${LIMITS.drawnNesting});`,
+    `(${trackTimers})(); (${trackListeners})(${click}); (${refusePopups})(); (${leaveUnnoticed})(); (${limitNesting})(${LIMITS.drawnNesting});`,
   );
   return context;
 }

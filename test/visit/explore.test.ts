@@ -58,9 +58,9 @@ test('with click, cards, popups, tabs and "Load more" give their pages, and noth
          more.insertAdjacentHTML('beforebegin', '<a href="' + await (await fetch('/more?' + ++loads)).json() + '">Next</a>');
          if (loads === 3) more.remove();
        };
-       star.onclick = () => { fetch('/write', { method: 'POST' }); navigator.sendBeacon('/write') };
-       onpagehide = () => fetch('/write', { method: 'POST', keepalive: true });
-       late.onclick = () => setTimeout(() => fetch('/write', { method: 'DELETE' }), 50);
+       star.onclick = () => { fetch('/write/star', { method: 'POST' }); navigator.sendBeacon('/write/beacon') };
+       onpagehide = () => fetch('/write/leaving', { method: 'POST', keepalive: true });
+       late.onclick = () => setTimeout(() => fetch('/write/late', { method: 'DELETE' }), 50);
        worker.onclick = () => new Worker('/worker.js');
        vote.onclick = () => fetch('/posts/1/upvote');
        scripted.onclick = () => document.forms[0].submit();
@@ -71,10 +71,10 @@ test('with click, cards, popups, tabs and "Load more" give their pages, and noth
        <div id="panel"></div><button id="more">Load more</button>
        <button id="star">★</button> <button id="late">Later</button> <button id="worker">Work</button>
        <button id="vote">▲</button> <button id="scripted">Go</button> <button id="leave">Sign out</button>
-       <form action="/write" method="post"><button>OK</button></form><form action="/search"><button>Find</button></form>`,
+       <form action="/write/form" method="post"><button>OK</button></form><form action="/search"><button>Find</button></form>`,
     ),
     '/more': ({ url }) => json(`/more/${url.split('?')[1]}`),
-    '/worker.js': { type: 'text/javascript', body: "fetch('/write', { method: 'PUT' })" },
+    '/worker.js': { type: 'text/javascript', body: "fetch('/write/worker', { method: 'PUT' })" },
   });
   const crawler = crawlerOf(site);
   await crawler.crawl({ maxDepth: 0, click: true });
@@ -83,6 +83,22 @@ test('with click, cards, popups, tabs and "Load more" give their pages, and noth
   );
   expect(crawler.pages()['/'].text).toContain('Things to press.');
   expect(site.requests.map(({ url }) => url).filter((url) => /write|vote|bye|search|card|popup/.test(url))).toEqual([]);
+});
+
+test('a page is left without its knowing, so that it sends nothing then', async () => {
+  const site = await serve({
+    '/': app(
+      `const send = ({ type }) => { document.cookie = 'left=' + type; navigator.sendBeacon('/write/' + type) };
+       for (const type of ['beforeunload', 'pagehide', 'unload', 'visibilitychange']) addEventListener(type, send);
+       window.fetchLater?.('/write/later', { method: 'POST' });`,
+      '<h1>First</h1><p>It says goodbye.</p><a href="/next">Next</a>',
+    ),
+    '/next': page('Next', '<p>The second page.</p><a href="/last">Last</a>'),
+    '/last': page('Last', '<p>The third page.</p>'),
+  });
+  await crawlerOf(site).crawl({ concurrency: 1 });
+  expect(site.hits('/last')).toBe(1);
+  expect(site.requests.filter(({ url, headers }) => url.includes('write') || headers.cookie)).toEqual([]);
 });
 
 test('with click, every usual kind of tab, card and pager gives its pages', async () => {

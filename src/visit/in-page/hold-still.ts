@@ -23,11 +23,19 @@ export function holdStill(): void {
     set: nothing,
   });
   Object.assign(HTMLFormElement.prototype, { submit: nothing, requestSubmit: nothing });
-  // What a page sends as it is left would pass no interception.
-  for (const type of ['beforeunload', 'pagehide', 'unload', 'visibilitychange'])
-    window.addEventListener(type, (event) => event.stopImmediatePropagation(), true);
   WebSocket.prototype.send = nothing;
   Navigator.prototype.sendBeacon = (): boolean => true;
+}
+
+/**
+ * What a page sends as it is left may pass no interception. Runs in the page's own world before its scripts, since
+ * the window's listeners are called in the order of their making, capturing or not.
+ */
+export function leaveUnnoticed(): void {
+  const stop = (event: Event): void => event.stopImmediatePropagation();
+  for (const type of ['beforeunload', 'pagehide', 'unload']) window.addEventListener(type, stop, true);
+  window.addEventListener('visibilitychange', (event) => document.hidden && stop(event), true);
+  if ('fetchLater' in window) window.fetchLater = () => ({ activated: false });
 }
 
 /** A popup would load its page past robots.txt and the scope. Runs in the page's own world before its scripts. */
