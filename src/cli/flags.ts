@@ -67,6 +67,13 @@ function addSwitch(command: Command, name: string, description: string): Command
     .addOption(new Option(`--no-${name}`).hideHelp());
 }
 
+/** With both spellings, Commander sets no default that would override what the storage keeps. */
+function addShortcut(command: Command, name: string, without: string): Command {
+  return command
+    .addOption(new Option(`--${name}`).hideHelp())
+    .option(`--no-${name}`, `${without}; --${name} ends that`);
+}
+
 export function addProxyFlag(command: Command): Command {
   return command.option('--proxy <url>', 'an http, https or socks5 proxy, as in http://user:password@proxy:8080');
 }
@@ -118,6 +125,8 @@ export function addRunFlags(command: Command): Command {
     .option('--max-depth <n>', 'follow this many links from a seed at most', numberOrText)
     .option('--sitemaps <mode>', 'read sitemaps and feeds: on, off or auto (default: on, unless the depth is limited)');
   addSwitch(command, 'click', 'also find the pages that only a click reveals');
+  addShortcut(command, 'route', "load every page in full, never through its app's router");
+  addShortcut(command, 'revalidate', 'render at every revisit, even if nothing that the page is made from has changed');
   addSwitch(command, 'allow-traps', 'follow links that look like a crawler trap');
   addOrderFlags(command).option(
     '--min-relevance <0..1>',

@@ -25,15 +25,17 @@ export function crawl(options: CrawlOptions = {}): Promise<Summary> {
 /** Revisits the pages that are due once, and takes in the new pages that they link to. */
 export function refresh({ all = false, failed = false, ...options }: RefreshOptions = {}): Promise<Summary> {
   return conduct('refresh', options, async (run) => {
-    run.recorder.isFirstCrawl = false;
-    run.scheduler.isCharging = !all && !failed;
-    run.scheduler.teach();
+    run.parts.recorder.isFirstCrawl = false;
+    run.parts.scheduler.isCharging = !all && !failed;
+    run.parts.scheduler.teach();
     const { pages } = run.store;
     const startedAt = Date.now();
-    const until = Date.now() + PART_OF_PERIOD_EARLY * run.scheduler.period;
+    const until = Date.now() + PART_OF_PERIOD_EARLY * run.parts.scheduler.period;
     const due = all ? pages.dueOrNoAlias(until) : failed ? pages.failed() : pages.due(until);
     run.revisit(due);
-    run.sweeper.expire(all ? Date.now() : Date.now() - (1 - PART_OF_PERIOD_EARLY) * run.hinter.rereadAfter());
+    run.parts.sweeper.expire(
+      all ? Date.now() : Date.now() - (1 - PART_OF_PERIOD_EARLY) * run.parts.hinter.rereadAfter(),
+    );
     await run.drain();
     const hinted = new Set<PageId>();
     while (!run.signal.aborted) {
@@ -52,13 +54,13 @@ export function refresh({ all = false, failed = false, ...options }: RefreshOpti
 export function watch(options: CrawlOptions = {}): Promise<Summary> {
   return conduct('watch', options, async (run, seeds) => {
     const isResumed = run.store.pages.nextDueAfter(0) !== null;
-    run.recorder.isFirstCrawl = !isResumed || seeds.some((id) => run.store.pages.get(id).state === 'queued');
+    run.parts.recorder.isFirstCrawl = !isResumed || seeds.some((id) => run.store.pages.get(id).state === 'queued');
     await run.drain();
     // A watch that has stored a page before outlasts an outage.
     const problem = run.store.pages.hasEverStored() ? undefined : whyNothingWasDone(run, seeds);
     if (problem) return problem;
-    run.recorder.isFirstCrawl = false;
-    run.scheduler.teach();
+    run.parts.recorder.isFirstCrawl = false;
+    run.parts.scheduler.teach();
     await keepWatching(run);
     return undefined;
   });
@@ -78,10 +80,10 @@ async function conduct(
     options.signal?.addEventListener('abort', run.stop);
     let problem: string | undefined;
     try {
-      const seeds = await run.start();
-      run.notifier.start();
+      const seeds = await run.parts.start();
+      run.parts.notifier.start();
       problem = await work(run, seeds);
-      await run.notifier.flush();
+      await run.parts.notifier.flush();
     } catch (error) {
       if (!run.signal.aborted) throw error;
     }
@@ -103,7 +105,8 @@ async function conduct(
 function whyNothingWasDone(run: Run, seeds: readonly PageId[]): string | undefined {
   const summary = run.summary();
   const landings = seeds.map((seed) => followRedirects(run.store, seed));
-  if (run.sweeper.seedProblem && summary.pages.ok === 0) return `No page was stored. ${run.sweeper.seedProblem}`;
+  if (run.parts.sweeper.seedProblem && summary.pages.ok === 0)
+    return `No page was stored. ${run.parts.sweeper.seedProblem}`;
   const [down] = summary.unreachable;
   const [first] = landings;
   const hasGoodSeed = landings.some(({ state }) => state === 'ok' || state === 'file');

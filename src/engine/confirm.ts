@@ -1,4 +1,6 @@
 import { type Failure, failure } from '../model/failure.js';
+import type { Via } from '../model/page.js';
+import type { StoredInputs } from '../store/page-inputs.js';
 import type { Doubt, Judgement } from './judge.js';
 import type { ContentReading, Reading } from './reading.js';
 
@@ -7,6 +9,16 @@ export interface Finding {
   readonly reading: Reading;
   /** For a page that had content, and still has. */
   readonly judgement?: Judgement;
+  /** It takes the place of a version that a route drew, and that is in doubt. */
+  readonly isRedone?: boolean;
+  /** What the visit has shown of the page's inputs. */
+  readonly verdict?: Pick<StoredInputs, 'unexplained' | 'restsFor'>;
+}
+
+/** The page is as it was, in whatever state that is. */
+export interface Unchanged {
+  readonly kind: 'unchanged';
+  readonly via: Via;
 }
 
 export interface Confirming {

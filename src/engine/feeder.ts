@@ -12,7 +12,8 @@ export class Feeder {
   constructor(private readonly run: Run) {}
 
   feed(): void {
-    const { store, scheduler, frontier, sweeper, hinter } = this.run;
+    const { store } = this.run;
+    const { scheduler, frontier, sweeper, hinter } = this.run.parts;
     // One millisecond short of now, since a visit stored in this millisecond may plan the next for the same one.
     const until = Date.now() - 1;
     // A clock that was set back puts new plans behind the cursor.
@@ -32,7 +33,8 @@ export class Feeder {
 
   /** When there will be more to feed. */
   nextAt(): number {
-    const { store, scheduler } = this.run;
+    const { store } = this.run;
+    const { scheduler } = this.run.parts;
     const [next] = store.pages.dueAfter(this.#cursor, Number.MAX_SAFE_INTEGER, 1);
     const byRule = store.pages.nextByRuleAfter(Date.now() - 1) ?? Infinity;
     return Math.min(next ? Math.max(next.at, scheduler.budget.allowsAt(Date.now())) : Infinity, byRule);

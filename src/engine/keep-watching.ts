@@ -28,11 +28,11 @@ export async function keepWatching(run: Run): Promise<void> {
       feeder.rewind();
       continue;
     }
-    const wakeAt = Math.min(feeder.nextAt(), run.frontier.readyAt());
+    const wakeAt = Math.min(feeder.nextAt(), run.parts.frontier.readyAt());
     if (wakeAt !== announced) run.emit({ type: 'idle', until: isoTime(wakeAt === Infinity ? null : wakeAt) });
     announced = wakeAt;
-    if (wakeAt - Date.now() > GAP_TO_CLOSE_BROWSER) await run.visitor.close();
-    const longest = Math.min(LONGEST_SLEEP, Math.max(run.hinter.rereadAfter(), FEEDING_INTERVAL));
+    if (wakeAt - Date.now() > GAP_TO_CLOSE_BROWSER) await run.parts.visitor.close();
+    const longest = Math.min(LONGEST_SLEEP, Math.max(run.parts.hinter.rereadAfter(), FEEDING_INTERVAL));
     await sleep(Math.max(0, Math.min(wakeAt + 1 - Date.now(), longest)), undefined, { signal: run.signal });
   }
 }

@@ -4,11 +4,9 @@ import { type Failure, failure } from '../model/failure.js';
 import { type PageId, SKIP_REASONS, type SkipReason } from '../model/page.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
-import { confirm, type Finding } from './confirm.js';
 import type { Duplicates } from './duplicates.js';
 import type { HostHealth } from './host-health.js';
-import { InputFaults } from './input-faults.js';
-import type { Judge } from './judge.js';
+import type { Looker } from './looker.js';
 import type { Manners } from './manners.js';
 import type { PageLoader } from './page-loader.js';
 import type { Recorder } from './recorder.js';
@@ -23,7 +21,7 @@ export interface PageJobParts {
   readonly duplicates: Duplicates;
   readonly loader: PageLoader;
   readonly recorder: Recorder;
-  readonly judge: Judge;
+  readonly looker: Looker;
   readonly screening: Screening;
   readonly signIns: SignIns;
   emit(event: VisitEvent): void;
@@ -34,11 +32,8 @@ const ORIGINAL_POLL = 200;
 /** Takes one leased page from its screening to the store. */
 export class PageJob {
   readonly #tries = new Tries();
-  readonly #inputFaults: InputFaults;
 
-  constructor(private readonly parts: PageJobParts) {
-    this.#inputFaults = new InputFaults(parts.store.snapshots);
-  }
+  constructor(private readonly parts: PageJobParts) {}
 
   /** Returns the time of another try, or undefined when the page is done. */
   async run(id: PageId, turn: Turn): Promise<number | undefined> {
@@ -61,13 +56,21 @@ export class PageJob {
     }
     if (!robots.allows(page.requestUrl)) return this.#refuse(page, 'robots');
 
-    const finding = await this.#look(page, turn, tries);
-    if (await signIns.hasExpired(page, finding.kind === 'failure' ? finding : finding.reading)) return 0;
+    const finding = await this.parts.looker.look(page, turn, {
+      isFirst: tries === 0,
+      isLast: this.#tries.isLast(page),
+    });
+    const shown = finding.kind === 'unchanged' ? undefined : finding.kind === 'failure' ? finding : finding.reading;
+    if (shown && (await signIns.hasExpired(page, shown))) return 0;
     if (finding.kind === 'failure') return this.#retryOrFail(page, finding);
-    const { reading } = finding;
-    health.answered(page, reading.kind === 'content' && reading.address.url === page.url ? page.requestUrl : undefined);
+    const hasContent =
+      finding.kind === 'unchanged'
+        ? page.state === 'ok'
+        : finding.reading.kind === 'content' && finding.reading.address.url === page.url;
+    health.answered(page, hasContent ? page.requestUrl : undefined);
     signIns.gotIn(page);
     this.#tries.succeeded(page);
+    if (finding.kind === 'unchanged') return this.#finish(id, [recorder.unchanged(id, finding)]);
     return this.#finish(
       id,
       recorder.found(id, finding, (url) => manners.allows(url)),
@@ -81,28 +84,6 @@ export class PageJob {
       const trouble = health.givenUp.get(store.pages.get(id).hostId);
       if (trouble) this.#finish(id, [recorder.stranded(id, trouble.reason)]);
     }
-  }
-
-  async #look(page: PageRow, turn: Turn, tries: number): Promise<Finding | Failure> {
-    const { loader, judge, store } = this.parts;
-    const stored = store.versions.latestContent(page.id);
-    const reading = await loader.load(page, stored, turn, tries > 0);
-    if (reading.kind === 'failure') return reading;
-    const isLastTry = this.#tries.isLast(page);
-    if (page.state === 'ok' && stored) {
-      const finding = await confirm(page.url, reading, {
-        judge: (loads) => judge.judge(page, loads),
-        loadAgain: (pause) => loader.loadAgain(page, stored, pause),
-      });
-      if (finding.kind === 'failure' || !finding.judgement?.diff || finding.reading.kind !== 'content') return finding;
-      return this.#inputFaults.checkChange(page, finding.reading, stored.blocks, isLastTry) ?? finding;
-    }
-    if (page.state === 'file' && reading.kind === 'gone') {
-      const again = await loader.loadAgain(page, stored);
-      return again.kind === 'failure' ? again : { kind: 'finding', reading: again };
-    }
-    const fault = reading.kind === 'content' ? this.#inputFaults.checkFirst(reading, isLastTry) : undefined;
-    return fault ?? { kind: 'finding', reading };
   }
 
   #skip(id: PageId, skip: Skip): undefined {

@@ -1,19 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { standInKind } from '../content/stand-in.js';
 import type { Turn, Workbench } from '../frontier/workbench.js';
 import type { Content } from '../model/block.js';
 import { type Failure, failure } from '../model/failure.js';
+import type { PageRules } from '../model/rules.js';
 import type { Settings } from '../model/settings.js';
 import { addressOf } from '../model/url.js';
 import type { Scope } from '../site/scope.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import type { Guard } from '../visit/network/guard.js';
-import type { Visitor } from '../visit/visitor.js';
+import type { RouteMethod, Visitor } from '../visit/visitor.js';
 import type { HostHealth } from './host-health.js';
+import { ownFaults } from './input-faults.js';
 import { passesOnSeed } from './intake.js';
 import type { StoredKeyring } from './keyring.js';
 import type { Manners } from './manners.js';
-import { type Reading, read } from './reading.js';
+import { hasDirective, type Reading, read } from './reading.js';
 import type { RuleBook } from './rule-book.js';
 import type { Screening } from './screening.js';
 
@@ -32,6 +35,27 @@ export interface PageLoaderParts {
   readonly signal: AbortSignal;
 }
 
+export interface Load {
+  /** Without one, the load waits for its host. */
+  readonly turn?: Turn | undefined;
+  /** Past the cache, and waiting on everything. */
+  readonly isConfirming?: boolean;
+  readonly route?: RouteMethod;
+  readonly clockShift?: number;
+}
+
+/** A routed page has no reply of its own, so whatever else it seems to be, a full load must show. */
+function onlyPlainContent(page: PageRow, reading: Reading | Failure): Reading | Failure {
+  if (reading.kind === 'failure') return failure(reading.reason, 'page', 'route');
+  const isPlain =
+    reading.kind === 'content' &&
+    reading.address.url === page.url &&
+    ownFaults(reading.snapshot).length === 0 &&
+    !hasDirective(reading.snapshot, 'nofollow') &&
+    !standInKind(reading.content, reading.snapshot);
+  return isPlain ? reading : failure('the app draws no page of its own there', 'page', 'route');
+}
+
 /** Makes single loads of a page, each in its host's turn, and reads them. */
 export class PageLoader {
   /** Replies cached before this time are not used. It moves whenever pages fall due. */
@@ -39,8 +63,11 @@ export class PageLoader {
 
   constructor(private readonly parts: PageLoaderParts) {}
 
-  async load(page: PageRow, stored: Content | undefined, turn: Turn, confirming: boolean): Promise<Reading | Failure> {
+  async load(page: PageRow, stored: Content | undefined, how: Load): Promise<Reading | Failure> {
     const { visitor, settings, ruleBook, workbench, guard, keyring, signal } = this.parts;
+    const { isConfirming: confirming = false, route, clockShift } = how;
+    const turn = how.turn ?? (await workbench.wait(page.hostId, signal));
+    if (!turn) return failure('the host went down', 'host');
     let wasSent = false;
     const onRequest = (): void => {
       wasSent = true;
@@ -54,7 +81,9 @@ export class PageLoader {
         confirming,
         isGuarded: guard.guards(page.url),
         waitFor: ruleBook.rulesFor(page.url).waitFor,
-        click: settings.click,
+        click: settings.click && !clockShift && (!confirming || how.turn !== undefined),
+        route,
+        clockShift,
       },
       {
         signal,
@@ -68,14 +97,15 @@ export class PageLoader {
     if (!confirming)
       workbench.paceOf(page.hostId).saw(result.kind === 'failure' && result.retry === 'host', result.latency);
     const signedInAt = keyring.isSignedIn(page.url) ? page.url : undefined;
-    return read(result, { rulesFor: (url) => ruleBook.rulesFor(url), isSeed: page.isSeed === 1, stored, signedInAt });
+    const rulesFor = (url: string): PageRules => ruleBook.rulesFor(url);
+    const reading = read(result, { rulesFor, isSeed: page.isSeed === 1, stored, signedInAt });
+    return result.via === 'route' ? onlyPlainContent(page, reading) : reading;
   }
 
   /** One more load within the same visit, past the cache. */
   async loadAgain(page: PageRow, stored: Content | undefined, pause = 0): Promise<Reading | Failure> {
     if (pause > 0) await sleep(pause, undefined, { signal: this.parts.signal });
-    const turn = await this.parts.workbench.wait(page.hostId, this.parts.signal);
-    return turn ? this.load(page, stored, turn, true) : failure('the host went down', 'host');
+    return this.load(page, stored, { isConfirming: true });
   }
 
   /** A target that is refused here is still recorded, and then waits or is skipped like any other page. */

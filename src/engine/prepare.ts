@@ -74,8 +74,13 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     return {
       folder: resolve(storage),
       store,
-      // A person can follow one page at a time.
-      settings: headed && !given.concurrency ? { ...settings, concurrency: 1 } : settings,
+      settings: {
+        ...settings,
+        // A person follows one page at a time, and wants to see each.
+        ...(headed && { concurrency: given.concurrency ?? 1, revalidate: false }),
+        // A hook may do anything to a page.
+        ...(onPage && { route: false, revalidate: false }),
+      },
       keyring: new StoredKeyring(storage, access, true),
       browser: { executablePath, headed, slowMo: pause, surroundings: settings.surroundings, click: settings.click },
       seeds,

@@ -2,11 +2,12 @@ import { extract } from '../content/extract.js';
 import { hasLostMost, isSignInUrl, NOTICES, standInKind } from '../content/stand-in.js';
 import { type Content, textOf } from '../model/block.js';
 import { type Failure, failure } from '../model/failure.js';
+import type { Inputs } from '../model/inputs.js';
 import type { Via } from '../model/page.js';
 import type { PageRules } from '../model/rules.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { type Address, addressOf, siteOf } from '../model/url.js';
-import type { VisitResult } from '../visit/visitor.js';
+import type { Route, VisitResult } from '../visit/visitor.js';
 import { inputFailure, ownFaults } from './input-faults.js';
 
 interface Landing {
@@ -14,6 +15,8 @@ interface Landing {
   readonly address: Address;
   readonly status: number;
   readonly via: Via;
+  readonly inputs: Inputs | undefined;
+  readonly route?: Route | undefined;
 }
 
 export interface ContentReading extends Landing {
@@ -57,10 +60,10 @@ export function read(result: VisitResult, context: ReadingContext): Reading | Fa
   const address = addressOf(url);
   if (!address) return failure('redirects to an address that is no web URL, or is too long', 'never');
   if (context.signedInAt && isSignInUrl(url) && !isSignInUrl(context.signedInAt)) return SIGN_IN;
-  const landing = { address, status, via: result.via };
+  const landing = { address, status, via: result.via, inputs: result.inputs };
   switch (result.kind) {
     case 'page':
-      return readSnapshot(result.snapshot, landing, context);
+      return readSnapshot(result.snapshot, { ...landing, route: result.route }, context);
     case 'gone':
       return { ...landing, kind: 'gone', reason: `HTTP ${status}` };
     default:

@@ -8,7 +8,7 @@ import type { Settings } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
-import type { Finding } from './confirm.js';
+import type { Finding, Unchanged } from './confirm.js';
 import { Duplicates } from './duplicates.js';
 import type { Hinter } from './hinter.js';
 import type { Impacts } from './impacts.js';
@@ -16,8 +16,12 @@ import type { Intake } from './intake.js';
 import type { StoredKeyring } from './keyring.js';
 import { type AnyStrategy, excerptOf } from './ordering.js';
 import { type ContentReading, hasDirective } from './reading.js';
+import { applyRetention } from './retention.js';
+import type { RuleBook } from './rule-book.js';
 import type { Scheduler } from './scheduler.js';
 import type { Skip } from './screening.js';
+import { settingsKey } from './shortcuts/bars.js';
+import { inputsToKeep } from './shortcuts/keeping.js';
 import type { SourceFinder } from './source-finder.js';
 import type { Traps } from './traps.js';
 import { absent, CLEAN, failed, type Verdict, withoutContent } from './verdict.js';
@@ -32,6 +36,9 @@ export interface RecorderParts {
   readonly duplicates: Duplicates;
   readonly traps: Traps;
   readonly keyring: StoredKeyring;
+  readonly ruleBook: RuleBook;
+  /** False where a hook has a hand in the pages. */
+  readonly keepsInputs: boolean;
   readonly scheduler: Scheduler;
   readonly versioner: Versioner;
   readonly hinter: Hinter;
@@ -61,7 +68,9 @@ export class Recorder {
     const { reading } = finding;
     return store.transaction(() => {
       const page = store.pages.get(id);
-      if (reading.address.url === page.url) return [this.#land(page, finding)];
+      this.#keepInputs(page, finding);
+      if (reading.address.url === page.url)
+        return finding.isRedone && reading.kind === 'content' ? this.#redo(page, reading) : [this.#land(page, finding)];
 
       const target = store.pages.get(intake.addRedirect(page, reading.address).id);
       const httpStatus = reading.kind === 'redirect' ? reading.status : null;
@@ -75,7 +84,17 @@ export class Recorder {
         (target.state === 'gone' && reading.kind !== 'gone');
       if (reading.kind === 'redirect' || !needsVisit || !mayStore(target.url) || !frontier.claim(target.id))
         return [moved];
+      this.#keepInputs(target, finding);
       return [moved, this.#land(target, finding)];
+    });
+  }
+
+  unchanged(id: PageId, { via }: Unchanged): VisitEvent {
+    const { store, settings } = this.parts;
+    return store.transaction(() => {
+      store.inputs.countRevalidation(id);
+      applyRetention(store, settings, id);
+      return this.#apply(store.pages.get(id), via, { outcome: 'same', fields: { lastError: null } });
     });
   }
 
@@ -95,6 +114,27 @@ export class Recorder {
   /** Leaves a queued page out without a visit. */
   skipped(id: PageId, skip: Skip): void {
     this.parts.store.pages.update(id, { ...CLEAN, state: 'skipped', ...skip });
+  }
+
+  #keepInputs(page: PageRow, finding: Finding): void {
+    const { store, settings, ruleBook, keyring } = this.parts;
+    const inputs = inputsToKeep(
+      finding,
+      settingsKey(settings, ruleBook.rulesFor(page.url)),
+      keyring.isSignedIn(page.url),
+    );
+    if (inputs && this.parts.keepsInputs)
+      store.inputs.set(page.id, inputs, finding.reading.via === 'route' && page.version === 0);
+    else store.inputs.forget(page.id);
+  }
+
+  /** The page has been reported, and has not changed: only freshet's copy was wrong. */
+  #redo(page: PageRow, reading: ContentReading): VisitEvent[] {
+    const { store, versioner, intake, keyring } = this.parts;
+    store.pages.update(page.id, { ...versioner.replaced(page, reading), changedAt: Date.now() });
+    const follow = !hasDirective(reading.snapshot, 'nofollow');
+    intake.addLinks(page, reading.snapshot.links, { follow, isSignedIn: keyring.isSignedIn(page.url) });
+    return [];
   }
 
   #land(page: PageRow, { reading, judgement }: Finding): VisitEvent {

@@ -59,6 +59,12 @@ export class Versioner {
     return verdict;
   }
 
+  /** Puts another reading in the latest version's place. */
+  replaced(page: PageRow, reading: ContentReading): Verdict['fields'] {
+    this.#noteMargins(page, reading);
+    return this.#add({ ...page, version: page.version - 1 }, reading, undefined, NO_NOISE);
+  }
+
   #keep(
     page: PageRow,
     { content, snapshot }: ContentReading,

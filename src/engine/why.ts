@@ -1,12 +1,14 @@
 import { reasonOf } from '../deliver/records.js';
 import { restore } from '../frontier/restore.js';
-import { isUnfollowed, type PageId, type PageState, type SkipReason, UNLINKED } from '../model/page.js';
+import { isUnfollowed, type PageId, type PageState, type SkipReason, UNLINKED, type Via } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import type { ScorePart } from '../order/strategy.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import { keptExamples } from './examples.js';
 import { createFrontier, lookupIn, storedText } from './ordering.js';
+import { rulesFor } from './rule-book.js';
+import { revalidationBar, routeBar } from './shortcuts/bars.js';
 import { type NextVisit, nextVisitOf } from './why-next-visit.js';
 
 /** One step of the way to a page. `from` is the linking or redirecting page, the sitemap, the feed or the range. */
@@ -41,6 +43,11 @@ export interface Why extends NextVisit {
   readonly placeInQueue: number | null;
   /** Of its own content to the topic. */
   readonly relevance: number | null;
+  /** The way that its latest visit went. */
+  readonly via: Via | null;
+  /** Why each shortcut is closed to it; null for one that is open. */
+  readonly noRoute: string | null;
+  readonly noRevalidate: string | null;
 }
 
 type Standing = Pick<Why, 'score' | 'scoreMeaning' | 'scoreParts' | 'placeInQueue' | 'relevance'>;
@@ -66,6 +73,17 @@ export function whyOf(store: Store, page: PageRow, settings: Settings): Why {
     strategy,
     ...(strategy === 'own' || isUnfollowed(page) ? UNSCORED : standingOf(store, page, settings, linkedFrom)),
     ...nextVisitOf(store, page, settings),
+    ...shortcutsOf(store, page, settings),
+  };
+}
+
+function shortcutsOf(store: Store, page: PageRow, settings: Settings): Pick<Why, 'via' | 'noRoute' | 'noRevalidate'> {
+  const circumstances = { store, settings, rules: rulesFor(page.url, settings.rules) };
+  const row = store.inputs.get(page.id);
+  return {
+    via: store.visits.of(page.id)[0]?.via ?? null,
+    noRoute: routeBar(page, circumstances) ?? (row && !row.inputs.hasRouter ? 'it runs no router' : null),
+    noRevalidate: revalidationBar(page, row, circumstances) ?? null,
   };
 }
 

@@ -116,6 +116,8 @@ const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
   keepFor: duration('90d', 1, Infinity),
   browser: text('the path of a browser', (value) => value !== ''),
   click: SWITCH,
+  route: SWITCH,
+  revalidate: SWITCH,
   allowPrivate: SWITCH,
   allowTraps: SWITCH,
   locale: text('a language tag, such as de-DE', isReadBy(Intl.getCanonicalLocales)),

@@ -47,6 +47,8 @@ export interface Summary extends Readonly<Record<Outcome, number>> {
   readonly command: 'crawl' | 'refresh' | 'watch';
   /** Visits in this run; the five outcomes add up to it. */
   readonly visited: number;
+  /** The same visits, by the way that they went. */
+  readonly via: Readonly<Record<Via, number>>;
   readonly seconds: number;
   readonly interrupted: boolean;
   /** The whole storage, by state. */

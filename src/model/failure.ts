@@ -1,5 +1,6 @@
 /** The faults that freshet treats in a way of their own. */
-export type Fault = 'no-server' | 'no-answer' | 'bad-certificate' | 'redirect-loop' | 'private' | 'sign-in' | 'browser';
+export type Fault =
+  'no-server' | 'no-answer' | 'bad-certificate' | 'redirect-loop' | 'private' | 'sign-in' | 'browser' | 'route';
 
 /** Why a request or a visit brought nothing. */
 export interface Failure {

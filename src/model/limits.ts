@@ -19,6 +19,12 @@ export const LIMITS = {
   clicksPerPage: 200,
   /** For scrolling a page, and again for clicking it. */
   exploringMilliseconds: 20_000,
+  /** Requests for documents, code and data. A page that makes more is rendered at every visit. */
+  inputsPerPage: 500,
+  /** After either, an app is started afresh. */
+  routesInARow: 64,
+  leakedBytes: 128 * 1024 * 1024,
+  loadsInOneTab: 300,
   redirects: 10,
   robotsBytes: 512 * 1024,
   /** These two are the sitemap protocol's, and hold for feeds too. */

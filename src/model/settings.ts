@@ -55,6 +55,10 @@ export interface SettingsInput extends Overrides, AccessInput {
   browser?: string | null;
   /** Also finds the pages that only a click reveals. */
   click?: boolean | null;
+  /** Whether pages may be reached through a running app's router. On by default. */
+  route?: boolean | null;
+  /** Whether a revisit may skip the render of a page whose inputs are unchanged. On by default. */
+  revalidate?: boolean | null;
   /** Lets public pages lead to loopback, private and link-local addresses. */
   allowPrivate?: boolean | null;
   /** Follows links that look like a crawler trap. */
@@ -106,6 +110,8 @@ export interface Settings {
   readonly keepFor: number | undefined;
   readonly browser: string | undefined;
   readonly click: boolean;
+  readonly route: boolean;
+  readonly revalidate: boolean;
   readonly allowPrivate: boolean;
   readonly allowTraps: boolean;
   readonly surroundings: Surroundings;
@@ -175,6 +181,8 @@ export function resolveSettings(input: SettingsInput, cores: number): Settings {
     keepFor: input.keepFor ? parseDuration(input.keepFor) : undefined,
     browser: input.browser ?? undefined,
     click: input.click ?? false,
+    route: input.route ?? true,
+    revalidate: input.revalidate ?? true,
     allowPrivate: input.allowPrivate ?? false,
     allowTraps: input.allowTraps ?? false,
     surroundings: {

@@ -13,6 +13,10 @@ export interface FetchOptions {
   readonly timeout: number;
   /** Gives a redirect as the reply. */
   readonly stopsAtRedirect?: boolean;
+  /** By their names in lower case. */
+  readonly headers?: Readonly<Record<string, string>>;
+  /** For a request on a page's behalf: whether that page is kept from private addresses. */
+  readonly isGuarded?: boolean;
 }
 
 /** A plain GET that follows redirects. It rejects only when the run is stopped. */

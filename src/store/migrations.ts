@@ -210,6 +210,25 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (host_id, shape)
   ) WITHOUT ROWID;
 
+  -- What each page was last drawn from.
+  CREATE TABLE inputs (
+    page_id INTEGER PRIMARY KEY REFERENCES pages,
+    drawn_at INTEGER NOT NULL,
+    revalidations INTEGER NOT NULL DEFAULT 0,
+    standing TEXT, -- 'routed' or 'in doubt' while no full load has borne a routed first version out
+    inputs BLOB NOT NULL
+  );
+  CREATE INDEX inputs_in_doubt ON inputs (page_id) WHERE standing = 'in doubt';
+
+  CREATE TABLE lessons (
+    host_id INTEGER NOT NULL REFERENCES hosts,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    value TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    PRIMARY KEY (host_id, kind, name)
+  ) WITHOUT ROWID;
+
   CREATE TABLE notes (
     name TEXT PRIMARY KEY,
     value TEXT NOT NULL

@@ -6,10 +6,12 @@ import { Database } from './database.js';
 import { Excerpts } from './excerpts.js';
 import { Hints } from './hints.js';
 import { Hosts } from './hosts.js';
+import { Lessons } from './lessons.js';
 import { Links } from './links.js';
 import { Margins } from './margins.js';
 import { MIGRATIONS } from './migrations.js';
 import { Outbox } from './outbox.js';
+import { PageInputs } from './page-inputs.js';
 import { Pages } from './pages.js';
 import { Parameters } from './parameters.js';
 import { Ranks } from './ranks.js';
@@ -46,6 +48,8 @@ export class Store {
   readonly ranks: Ranks;
   readonly hints: Hints;
   readonly outbox: Outbox;
+  readonly inputs: PageInputs;
+  readonly lessons: Lessons;
 
   private constructor(
     private readonly db: Database,
@@ -61,6 +65,8 @@ export class Store {
     this.versions = new Versions(db, this.search);
     this.ranks = new Ranks(db);
     this.hints = new Hints(db);
+    this.inputs = new PageInputs(db);
+    this.lessons = new Lessons(db);
     this.outbox = new Outbox(db);
     this.snapshots = new Snapshots(db);
     this.margins = new Margins(db);

@@ -47,6 +47,11 @@ export class Visits {
     for (const { page, at, outcome, interval } of rows) yield { page, at, interval, changed: outcome !== 'same' };
   }
 
+  /** Newest first. */
+  of(page: PageId): VisitRow[] {
+    return this.db.all('SELECT at, outcome, via, interval FROM visits WHERE page_id = ? ORDER BY id DESC', page);
+  }
+
   hasObservations(): boolean {
     return this.db.get('SELECT 1 FROM visits WHERE interval IS NOT NULL') !== undefined;
   }

@@ -32,6 +32,7 @@ export class BrowserVisitor implements Visitor {
     try {
       const [pool, tab] = await within(TAB_OPENING_TIMEOUT, control.signal, this.#takeTab(request));
       const ending = await this.#render(tab, request, control).finally(() => pool.release(tab));
+      if (tab.wasRouted) return { ...ending, via: 'route', latency: tab.latency };
       // All that the browser knows is that the gateway hung up.
       const fault =
         ending.kind === 'failure' && !ending.status && !tab.wasAnswered && pool.gateway?.faultOf(request.url);
@@ -63,6 +64,7 @@ export class BrowserVisitor implements Visitor {
       return await tab.render({ request, control, deadline, habits, slowMo, onPage: this.onPage });
     } catch (error) {
       tab.isSpent = true;
+      if (tab.wasRouted && !control.signal.aborted) return failure('the app hung or crashed', 'page', 'route');
       if (control.signal.aborted || !deadline.signal.aborted) throw error;
       const reason = `timed out after ${formatDuration(request.timeout)}`;
       return tab.wasAnswered ? failure(reason, 'page') : failure(reason, 'host', 'no-answer');
@@ -72,7 +74,7 @@ export class BrowserVisitor implements Visitor {
   }
 
   async #takeTab(request: VisitRequest): Promise<[TabPool, Tab]> {
-    const { isGuarded, url } = request;
+    const { isGuarded } = request;
     const opening = this.#pools.get(isGuarded) ?? this.#openPool(isGuarded);
     this.#pools.set(isGuarded, opening);
     const forget = (): boolean => this.#pools.get(isGuarded) === opening && this.#pools.delete(isGuarded);
@@ -80,7 +82,7 @@ export class BrowserVisitor implements Visitor {
       forget();
       throw error;
     });
-    if (pool.access === this.network.keyring.access()) return [pool, await pool.take(url)];
+    if (pool.access === this.network.keyring.access()) return [pool, await pool.take(request)];
     // Someone has signed in again. The visits under way fail, and are tried again.
     if (forget()) await pool.context.close();
     return this.#takeTab(request);

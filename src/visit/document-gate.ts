@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto';
 import type { CDPSession } from 'playwright';
 import { NOTICES } from '../content/stand-in.js';
 import { type Failure, failure, httpFailure, networkFailure, pastLimit } from '../model/failure.js';
+import type { Input, Inputs } from '../model/inputs.js';
 import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
+import { bareFingerprint, isRedirect, validatorsOf } from '../site/fingerprint.js';
 import type { Ending, VisitControl } from './visitor.js';
 
 /** The parts of Chromium's `Fetch.requestPaused` event that matter here. */
@@ -25,7 +27,6 @@ export interface PausedRequest {
 
 const WEB_PAGE = /^(text\/html|application\/xhtml\+xml|)$/;
 const TOO_LARGE = pastLimit(`${LIMITS.documentBytes / 2 ** 20} MiB`);
-const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 /**
  * Stands before the top frame's documents during one visit. It sees every redirect before its target is requested,
@@ -37,6 +38,7 @@ export class DocumentGate {
   /** Of the latest document. */
   status = 200;
   directives: string[] = [];
+  readonly redirects: Input[] = [];
   #end!: (ending: Ending) => void;
   /** A document has been asked for, and has not yet taken the last one's place. */
   isNavigating = false;
@@ -89,7 +91,9 @@ export class DocumentGate {
     if (this.#requests++ === 0) return undefined;
     if (this.#requests > LIMITS.redirects + 1)
       return failure(`redirect loop, or more than ${LIMITS.redirects} redirects`, 'never');
-    return (await this.control.mayEnter(url)) ? undefined : { kind: 'redirect', url, status: this.status };
+    return (await this.control.mayEnter(url))
+      ? undefined
+      : { kind: 'redirect', url, status: this.status, inputs: this.#inputsWith() };
   }
 
   async #checkReply(
@@ -101,9 +105,11 @@ export class DocumentGate {
       responseHeaders.filter((header) => header.name.toLowerCase() === name).map(({ value }) => value);
     const header = (name: string): string | undefined => values(name)[0];
     this.status = status;
-    if (REDIRECTS.has(status) && header('location')) return undefined;
+    const bare = bareFingerprint(status, header);
+    const input = bare && ({ url: url.split('#', 1)[0] as string, role: 'document', ...bare } as const);
+    if (input && isRedirect(status) && header('location')) return void this.redirects.push(input);
     if (header('cf-mitigated') === 'challenge') return { ...failure(NOTICES.block, 'never'), status };
-    if (status === 404 || status === 410) return { kind: 'gone', url, status };
+    if (status === 404 || status === 410) return { kind: 'gone', url, status, inputs: this.#inputsWith(input) };
     if (status >= 300 || status === 204 || status === 205)
       return httpFailure(status, header('retry-after'), Date.now());
 
@@ -113,8 +119,16 @@ export class DocumentGate {
       return Number(header('content-length')) > LIMITS.documentBytes ? TOO_LARGE : undefined;
     const isLarge = Number(header('content-length')) > LIMITS.hashedFileBytes;
     const hash = isLarge || mediaType === 'text/event-stream' ? undefined : await this.#hashBody(requestId);
-    const fingerprint = hash ?? ['etag', 'last-modified', 'content-length'].map(header).join(' ');
-    return { kind: 'file', url, status, mediaType, fingerprint };
+    const fingerprint = hash ?? validatorsOf(header);
+    const inputs = this.#inputsWith({ url, role: 'file', status, hash: fingerprint });
+    return { kind: 'file', url, status, mediaType, fingerprint, inputs };
+  }
+
+  /** Undefined if a page led here by a script or a meta refresh, since its own inputs are not at hand. */
+  #inputsWith(last?: Input): Inputs | undefined {
+    return this.#requests === this.redirects.length + 1
+      ? { replies: [...this.redirects, ...(last ? [last] : [])] }
+      : undefined;
   }
 
   /** Undefined for a body past the limit. */

@@ -7,6 +7,7 @@ import type { Surroundings } from '../model/settings.js';
 import { leaveUnnoticed, refusePopups } from './in-page/hold-still.js';
 import { limitNesting } from './in-page/limit-nesting.js';
 import { trackListeners } from './in-page/track-listeners.js';
+import { trackState } from './in-page/track-state.js';
 import { trackTimers } from './in-page/track-timers.js';
 import { ALWAYS, CONFINED, UNSEEN, WITHOUT_IMAGES_AND_FONTS, WITHOUT_NETWORK } from './switches.js';
 
@@ -52,7 +53,7 @@ export async function openContext(
 ): Promise<BrowserContext> {
   const context = await browser.newContext({ ...CALM, ...surroundings, ...identityOf(browser, gateway, session) });
   await context.addInitScript(
-    `(${trackTimers})(); (${trackListeners})(${click}); (${refusePopups})(); (${leaveUnnoticed})(); (${limitNesting})(${LIMITS.drawnNesting});`,
+    `(${trackTimers})(); (${trackListeners})(${click}); (${trackState})(); (${refusePopups})(); (${leaveUnnoticed})(); (${limitNesting})(${LIMITS.drawnNesting});`,
   );
   return context;
 }

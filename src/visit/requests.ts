@@ -1,6 +1,8 @@
 import type { CDPSession } from 'playwright';
 import { isServerTrouble } from '../model/failure.js';
 import type { FailedInput } from '../model/snapshot.js';
+import { siteOf } from '../model/url.js';
+import { isNamedAsAd } from '../site/endpoints.js';
 
 export interface OpenRequest {
   /** The same for requests to one endpoint, on any page. */
@@ -27,7 +29,12 @@ export class Requests {
   readonly #answers = new Map<string, number>();
   readonly #failed = new Map<string, FailedInput>();
   readonly #frameDocuments = new Map<string, string>();
+  /** Since the latest route began, the site itself has answered a script or data request with an error. */
+  hasHadError = false;
+  #site = '';
   #events = 0;
+  #isRouting = false;
+  readonly #erredAtStart = new Set<string>();
   #onEvent: (() => void) | undefined;
 
   constructor(cdp: CDPSession) {
@@ -41,6 +48,13 @@ export class Requests {
       const request = this.#open.get(requestId);
       if (request && isServerTrouble(status)) request.fault = 'failed';
       if (request && (status === 401 || status === 403)) request.fault = 'refused';
+      if (
+        request?.isInput &&
+        status >= 400 &&
+        siteOf(request.endpoint) === this.#site &&
+        !isNamedAsAd(request.endpoint)
+      )
+        this.#erred(request.endpoint);
       // A page seldom reads such a body, and one that is not read never finishes.
       if (status >= 400 || status === 204) this.#end(requestId);
     });
@@ -58,7 +72,9 @@ export class Requests {
     cdp.on('Network.webSocketFrameReceived', ({ requestId }) => this.#end(requestId));
     cdp.on('Network.webSocketClosed', ({ requestId }) => this.#end(requestId));
     cdp.on('Page.frameNavigated', ({ frame }) => {
-      if (!frame.parentId) this.#forgetAllBut(frame.loaderId);
+      if (frame.parentId) return;
+      this.#site = frame.url.startsWith('http') ? siteOf(frame.url) : '';
+      this.#forgetAllBut(frame.loaderId);
     });
     // A frame from another site moves to a process of its own, which reports to nobody here.
     cdp.on('Page.frameDetached', ({ frameId }) => this.#end(this.#frameDocuments.get(frameId) ?? ''));
@@ -76,6 +92,13 @@ export class Requests {
   /** The scripts and data that a fault kept from arriving, and that no later try brought. */
   get failedInputs(): FailedInput[] {
     return [...this.#failed.values()];
+  }
+
+  /** An endpoint that erred while the app started, as an optional sidebar does, says nothing against a route. */
+  startRoute(): void {
+    [this.hasHadError, this.#isRouting] = [false, true];
+    this.#answers.clear();
+    this.#failed.clear();
   }
 
   /** A request that repeats because the page was scrolled or clicked is no poll. */
@@ -117,6 +140,12 @@ export class Requests {
     this.#onEvent?.();
   }
 
+  #erred(endpoint: string): void {
+    const name = endpoint.slice(endpoint.lastIndexOf('/'));
+    if (!this.#isRouting) this.#erredAtStart.add(name);
+    else if (!this.#erredAtStart.has(name)) this.hasHadError = true;
+  }
+
   #isPoll(signature: string): boolean {
     return (this.#answers.get(signature) ?? 0) >= ANSWERS_BEFORE_POLLING;
   }
@@ -126,6 +155,8 @@ export class Requests {
     this.#answers.clear();
     this.#failed.clear();
     this.#frameDocuments.clear();
+    this.#erredAtStart.clear();
+    this.#isRouting = false;
     this.#events++;
   }
 }

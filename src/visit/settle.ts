@@ -17,7 +17,7 @@ const RESERVE = 500;
 
 /**
  * Waits until a page is ready, by what it has pending rather than by a fixed quiet time.
- * Returns `loading` if it still shows nothing but a spinner at the deadline.
+ * Returns `loading` if it still shows nothing but a spinner at the deadline, and `cut-short` if it has content and open requests.
  */
 export async function settle({
   world,
@@ -25,7 +25,7 @@ export async function settle({
   habits,
   deadline,
   isNavigating,
-}: Stage): Promise<'settled' | 'loading'> {
+}: Stage): Promise<'settled' | 'cut-short' | 'loading'> {
   const reserve = Math.min(RESERVE, deadline.remaining / 4);
   /** For each timer that was waited for, the text at the time. */
   const awaitedTimers = new Map<string, number>();
@@ -84,7 +84,7 @@ export async function settle({
     } else if (isOutOfTime || patienceLeft <= 0 || !(isWaiting || isMoving)) {
       for (const [key, signature] of awaitedTimers) habits.waited(key, signature !== page.signature);
       if (patienceLeft <= 0) for (const { endpoint } of open) habits.waited(endpoint, false);
-      return 'settled';
+      return open.length > 0 ? 'cut-short' : 'settled';
     }
 
     // Only a timer that is all there is to wait for can take the credit or the blame for what follows.

@@ -3,6 +3,7 @@ import { type Access, cookieSite, type Session, sessionOn, sitesOf } from '../mo
 import { type BrowserOptions, openContext } from './launch.js';
 import type { Gateway } from './network/gateway.js';
 import { Tab } from './tab.js';
+import type { VisitRequest } from './visitor.js';
 import { Windows } from './windows.js';
 
 /** The tabs of one browser context, which share their cookies, their cache and their way to the network. */
@@ -30,10 +31,13 @@ export class TabPool {
     return new TabPool(await openContext(browser, options, gateway?.url, access.session), gateway, access);
   }
 
-  async take(url: string): Promise<Tab> {
-    const site = cookieSite(new URL(url).hostname);
+  /** A tab whose app can take the route, else the one whose app is most worn. */
+  async take(request: VisitRequest): Promise<Tab> {
+    const site = cookieSite(new URL(request.url).hostname);
     if (this.#signedInSites.has(site)) this.#visitedSites.add(site);
-    for (let tab = this.#idle.pop(); tab; tab = this.#idle.pop()) {
+    const fitness = ({ app }: Tab): number => (app ? (app.canGoTo(request) ? 2 : 0) + app.depth / 1000 : 1);
+    for (const tab of this.#idle.toSorted((a, b) => fitness(b) - fitness(a))) {
+      this.#idle.splice(this.#idle.indexOf(tab), 1);
       if (!tab.isSpent) return tab;
       this.release(tab);
     }
@@ -43,7 +47,7 @@ export class TabPool {
   release(tab: Tab): void {
     // A hung page may never answer the request to close, so nothing waits for that.
     if (tab.isSpent) tab.page.close().catch(() => {});
-    else this.#idle.push(tab);
+    else this.#idle.unshift(tab);
   }
 
   /** What the signed-in sites that were visited have made of the session, as they renew its cookies and tokens. */

@@ -1,23 +1,21 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { CDPSession, Page } from 'playwright';
 import { messageOf } from '../model/errors.js';
-import { type Failure, failure, pastLimit } from '../model/failure.js';
+import { type Failure, failure } from '../model/failure.js';
+import type { Inputs } from '../model/inputs.js';
 import { LIMITS } from '../model/limits.js';
-import { ROBOT_NAME } from '../model/product.js';
-import type { Link, Snapshot } from '../model/snapshot.js';
-import { withoutQueries } from '../model/url.js';
-import { Clicker } from './clicking.js';
-import { Deadline } from './deadline.js';
+import type { Deadline } from './deadline.js';
 import { DocumentGate } from './document-gate.js';
 import { ForeignFrames } from './frames.js';
 import type { Habits } from './habits.js';
-import { type Captured, capture } from './in-page/capture.js';
-import { holdStill } from './in-page/hold-still.js';
-import { findScrolling } from './in-page/scroll.js';
+import { goByRouter, servesThisApp } from './in-page/route.js';
+import { shiftClock } from './in-page/track-state.js';
+import { distinct, inputsOf } from './inputs/attribution.js';
+import { ReplyLog } from './inputs/reply-log.js';
 import { Interceptor, type Passes } from './interceptor.js';
+import { PageReader } from './page-reader.js';
 import { awaitContent } from './readiness.js';
 import { Requests } from './requests.js';
-import { scrollThrough } from './scrolling.js';
+import { RunningApp } from './running-app.js';
 import { settle } from './settle.js';
 import type { Stage } from './stage.js';
 import type { Ending, VisitControl, VisitRequest } from './visitor.js';
@@ -42,23 +40,30 @@ interface Visit {
   crash(cause: Error | Failure): void;
 }
 
-/** Time kept back from the deadline when a page is explored. */
-const RESERVE = 1500;
+const REPLY_BUFFERS = { maxTotalBufferSize: 40_000_000, maxResourceBufferSize: 20_000_000 };
 
-/** A long-lived browser tab, which renders one page at a time. */
+const astray = (reason: string): Failure => failure(reason, 'page', 'route');
+
+/** A long-lived browser tab, which draws one page at a time: by a full load, or through the app that it is running. */
 export class Tab {
   readonly #requests: Requests;
+  readonly #log: ReplyLog;
   readonly #world: World;
-  readonly #frames: ForeignFrames;
   readonly #interceptor: Interceptor;
+  readonly #reader: PageReader;
   #visit: Visit | undefined;
   #cacheSince = 0;
   #isCacheOff = false;
+  #loads = 0;
+  #hasAsked = false;
+  app: RunningApp | undefined;
+  /** Whether the latest visit went through the app. */
+  wasRouted = false;
   /** Whether the latest visit's document came. */
   wasAnswered = false;
-  /** Milliseconds that the server took to begin the latest visit's document. */
+  /** Milliseconds that the server took to begin the latest visit's first answer. */
   latency: number | undefined;
-  /** It may hang, or still run what a click set off. */
+  /** It may hang or leak, or still run what a click set off. */
   isSpent = false;
 
   private constructor(
@@ -68,23 +73,32 @@ export class Tab {
     passes: Passes,
   ) {
     this.#requests = new Requests(cdp);
+    this.#log = new ReplyLog(cdp, frameId);
     this.#world = new World(cdp, frameId);
-    this.#frames = new ForeignFrames(cdp, frameId);
-    this.#interceptor = new Interceptor(cdp, frameId, passes);
-    this.#interceptor.onError = (error) => this.#visit?.crash(error);
+    const interceptor = new Interceptor(cdp, frameId, passes);
+    interceptor.onError = (error) => this.#visit?.crash(error);
+    this.#interceptor = interceptor;
+    const spend = (): void => {
+      this.isSpent = true;
+    };
+    this.#reader = new PageReader({ page, cdp, frames: new ForeignFrames(cdp, frameId), interceptor, spend });
     page.on(
       'dialog',
       (dialog) => void (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => {}),
     );
     page.on('popup', (popup) => void popup.close().catch(() => {}));
+    page.on('worker', () => this.#log.unexplained('runs a worker'));
     page.on('crash', () => this.#crashed('the tab crashed'));
     page.on('close', () => this.#crashed('the tab was closed'));
     const isDocument = (requestId: string): boolean => requestId === this.#visit?.gate.documentId;
     cdp.on('Network.requestWillBeSentExtraInfo', ({ requestId }) => {
-      if (isDocument(requestId)) this.#visit?.control.onRequest();
+      if (!isDocument(requestId) && (!this.wasRouted || this.#hasAsked)) return;
+      this.#hasAsked = true;
+      this.#visit?.control.onRequest();
     });
-    cdp.on('Network.responseReceived', ({ requestId, response: { timing } }) => {
-      if (isDocument(requestId) && timing) this.latency = timing.receiveHeadersEnd - timing.sendEnd;
+    cdp.on('Network.responseReceived', ({ requestId, response: { timing, fromDiskCache } }) => {
+      const isFirst = this.wasRouted ? this.latency === undefined && !fromDiskCache : isDocument(requestId);
+      if (isFirst && timing) this.latency = timing.receiveHeadersEnd - timing.sendEnd;
     });
     cdp.on('Network.dataReceived', ({ requestId, dataLength }) => {
       const excess = this.#visit?.gate.received(requestId, dataLength);
@@ -96,6 +110,7 @@ export class Tab {
     cdp.on('Page.frameNavigated', ({ frame }) => {
       if (frame.id !== frameId) return;
       this.#world.forget();
+      this.app = undefined;
       if (this.#visit) this.#visit.gate.isNavigating = false;
     });
   }
@@ -106,7 +121,7 @@ export class Tab {
     const tab = new Tab(page, cdp, frameTree.frame.id, passes);
     await Promise.all([
       cdp.send('Page.enable'),
-      cdp.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0 }),
+      cdp.send('Network.enable', REPLY_BUFFERS),
       tab.#interceptor.enable(false),
     ]);
     return tab;
@@ -114,11 +129,9 @@ export class Tab {
 
   /** Rejects if the deadline passes or the tab breaks, after which the tab is of no more use. */
   async render(rendering: Rendering): Promise<Ending> {
-    const { request, control, deadline } = rendering;
-    [this.wasAnswered, this.latency] = [false, undefined];
-    await deadline.race(this.#prepare(request));
+    const { control, deadline } = rendering;
+    [this.wasAnswered, this.wasRouted, this.#hasAsked, this.latency] = [false, false, false, undefined];
     const gate = new DocumentGate(this.cdp, control);
-    this.#interceptor.admitsDocument = (paused) => gate.admits(paused);
     try {
       const crashed = new Promise<Failure>((resolve, reject) => {
         const crash = (cause: Error | Failure): void => {
@@ -128,7 +141,8 @@ export class Tab {
         };
         this.#visit = { gate, control, crash };
       });
-      return await deadline.race(Promise.race([gate.ended, crashed, this.#load(rendering, gate)]));
+      const drawing = this.#route(rendering, gate).then((routed) => routed ?? this.#load(rendering, gate));
+      return await deadline.race(Promise.race([gate.ended, crashed, drawing]));
     } finally {
       this.#visit = undefined;
       // Between visits the top frame goes nowhere.
@@ -141,35 +155,50 @@ export class Tab {
     this.#visit?.crash(new Error(cause));
   }
 
-  async #prepare({ url, freshSince, confirming }: VisitRequest): Promise<void> {
-    // Going from one route of a document to another would load nothing.
-    if (url.includes('#') && this.page.url().split('#', 1)[0] === url.split('#', 1)[0]) await this.#leave();
-    if (this.#cacheSince < freshSince) {
-      this.#cacheSince = Date.now();
-      await this.cdp.send('Network.clearBrowserCache');
-    }
-    if (this.#isCacheOff !== confirming) await this.cdp.send('Network.setCacheDisabled', { cacheDisabled: confirming });
-    this.#isCacheOff = confirming;
+  #stageOf({ habits, deadline }: Rendering, gate: DocumentGate): Stage {
+    return { world: this.#world, requests: this.#requests, habits, deadline, isNavigating: () => gate.isNavigating };
   }
 
-  async #leave(): Promise<void> {
-    await this.page.goto('about:blank', { waitUntil: 'commit' });
+  /** Undefined if no app here takes the URL, and nothing has been asked for. */
+  async #route(rendering: Rendering, gate: DocumentGate): Promise<Ending | undefined> {
+    const { request, control, slowMo } = rendering;
+    const { app } = this;
+    if (!request.route || !app?.canGoTo(request) || this.#log.isFull) return undefined;
+    const from = app.shown.url;
+    this.#log.startRoute(request.url);
+    this.#requests.startRoute();
+    [this.wasRouted, this.app] = [true, undefined];
+    this.wasRouted = (await this.#world.callWithToolkit(goByRouter, request.url, request.route)) === true;
+    if (!this.wasRouted) return undefined;
+
+    const stage = this.#stageOf(rendering, gate);
+    if ((await settle(stage)) !== 'settled') return astray('the app was still loading');
+    const [read] = await Promise.all([this.#reader.read({ stage, request, control, gate, slowMo }), app.countRoute()]);
+    this.isSpent ||= app.hasLeaked;
+    if (read.kind === 'failure') return read;
+    const snapshot = app.arrived(read.snapshot);
+    if (!snapshot) return astray('the app does not follow it');
+    if (this.#requests.hasHadError) return astray('a request of the app failed');
+    if (!request.url.includes('#') && !(await this.#log.hasOwnReply()) && !(await this.#world.call(servesThisApp)))
+      return astray('the server has another page there');
+    this.app = app;
+    const inputs = inputsOf(request.url, snapshot, await this.#log.take(), read.state);
+    return { kind: 'page', snapshot, inputs, route: { from, depth: app.depth, isLast: app.isWornOut } };
   }
 
-  async #load({ request, control, deadline, habits, onPage, slowMo }: Rendering, gate: DocumentGate): Promise<Ending> {
+  async #load(rendering: Rendering, gate: DocumentGate): Promise<Ending> {
+    const { request, control, onPage, slowMo } = rendering;
+    const startedAt = Date.now();
+    await this.#prepare(request);
+    this.#log.startLoad(request.url);
+    this.#interceptor.admitsDocument = (paused) => gate.admits(paused);
     const { errorText } = await this.cdp.send('Page.navigate', { url: request.url });
     if (errorText) {
       gate.failed(errorText);
       return gate.ended;
     }
     this.wasAnswered = true;
-    const stage = {
-      world: this.#world,
-      requests: this.#requests,
-      habits,
-      deadline,
-      isNavigating: () => gate.isNavigating,
-    };
+    const stage = this.#stageOf(rendering, gate);
     const unready = await awaitContent(stage, request.waitFor);
     if (unready) return unready;
     if (onPage) {
@@ -180,68 +209,29 @@ export class Tab {
       }
       await settle(stage);
     }
-    let snapshot = await this.#snapshot(stage, request, gate);
-    if ('kind' in snapshot) return snapshot;
-    if (slowMo > 0) await sleep(slowMo);
+    const read = await this.#reader.read({ stage, request, control, gate, slowMo });
+    if (read.kind === 'failure') return read;
+    const { snapshot, state } = read;
+    if (state.hasRouter && !request.click) this.app = new RunningApp(this.cdp, snapshot, startedAt);
+    const drawn = inputsOf(request.url, snapshot, await this.#log.take(), state);
+    const inputs: Inputs = { ...drawn, replies: distinct([...gate.redirects, ...drawn.replies]) };
+    return { kind: 'page', snapshot, inputs };
+  }
 
-    this.#interceptor.admitsDocument = () => false;
-    const revealed: Link[] = [];
-    const scrolling = await this.#world.callWithToolkit(findScrolling);
-    if (scrolling && (await this.#explore(stage, (bounded) => scrollThrough(bounded, scrolling, revealed)))) {
-      const grown = await this.#snapshot(stage, request, gate);
-      if (!('kind' in grown)) snapshot = { ...grown, url: snapshot.url };
+  async #prepare({ url, freshSince, confirming, clockShift }: VisitRequest): Promise<void> {
+    this.app = undefined;
+    this.isSpent ||= ++this.#loads >= LIMITS.loadsInOneTab;
+    // Going from one route of a document to another would load nothing.
+    if (url.includes('#') && this.page.url().split('#', 1)[0] === url.split('#', 1)[0]) await this.#reader.leave();
+    if (this.#cacheSince < freshSince) {
+      this.#cacheSince = Date.now();
+      await this.cdp.send('Network.clearBrowserCache');
     }
-    if (request.click) await this.#click(stage, control, revealed);
-    const links = snapshot.links.concat(revealed).slice(0, LIMITS.linksPerPage);
-    return { kind: 'page', snapshot: { ...snapshot, links } };
-  }
-
-  async #snapshot(stage: Stage, request: VisitRequest, gate: DocumentGate): Promise<Snapshot | Failure> {
-    await this.#frames.capture(stage);
-    const json = await this.#world.call(capture, LIMITS, ROBOT_NAME);
-    if (json === undefined) return settle(stage).then(() => this.#snapshot(stage, request, gate));
-    const captured = JSON.parse(json) as Captured;
-    if ('overLimit' in captured) return pastLimit(captured.overLimit);
-    if (!captured.url.startsWith('http')) return failure('the page left for an address that is no web page', 'page');
-    const { failedInputs } = this.#requests;
-    const directives = [...captured.directives, ...gate.directives];
-    // Apps keep their state in the query; rewriting it in place makes no other page.
-    const isSamePage = !gate.wasRedirected && withoutQueries(captured.url) === withoutQueries(request.url);
-    return { ...captured, url: isSamePage ? request.url : captured.url, status: gate.status, directives, failedInputs };
-  }
-
-  /** Exploring that runs out of time, or hangs the page, costs neither the snapshot nor the links found so far. */
-  async #explore<Result>(stage: Stage, work: (bounded: Stage) => Promise<Result>): Promise<Result | undefined> {
-    const time = Math.min(LIMITS.exploringMilliseconds, stage.deadline.remaining - RESERVE);
-    if (time <= 0) return undefined;
-    const deadline = new Deadline(time, stage.deadline.signal);
-    try {
-      return await deadline.race(work({ ...stage, deadline, isNavigating: () => false }));
-    } catch {
-      this.isSpent = true;
-      return undefined;
-    } finally {
-      deadline.end();
-    }
-  }
-
-  /** Writes stay blocked until the page is gone, with whatever timers its clicks have set. */
-  #click(stage: Stage, control: VisitControl, links: Link[]): Promise<void> {
-    const reload = async (): Promise<void> => {
-      await control.awaitTurn?.();
-      this.#interceptor.admitsDocument = ({ responseStatusCode = 200 }) => responseStatusCode === 200;
-      await this.page.reload({ waitUntil: 'commit' }).finally(() => {
-        this.#interceptor.admitsDocument = () => false;
-      });
-    };
-    const hold = async (): Promise<void> => {
-      await this.cdp.send('Runtime.evaluate', { expression: `(${holdStill})()` });
-    };
-    return this.#explore(stage, async (bounded) => {
-      await this.#interceptor.enable(true);
-      await new Clicker({ ...bounded, reload, holdStill: hold }, links).run();
-      await this.#leave();
-      await this.#interceptor.enable(false);
-    });
+    if (this.#isCacheOff !== confirming) await this.cdp.send('Network.setCacheDisabled', { cacheDisabled: confirming });
+    this.#isCacheOff = confirming;
+    if (!clockShift) return;
+    this.isSpent = true;
+    await this.#interceptor.enable(true);
+    await this.cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: `(${shiftClock})(${clockShift})` });
   }
 }

@@ -1,8 +1,22 @@
 import type { Failure } from '../model/failure.js';
+import type { Inputs } from '../model/inputs.js';
 import type { Via } from '../model/page.js';
 import type { Snapshot } from '../model/snapshot.js';
 
 // Requests and results are plain data, so that a visit can be made on another machine.
+
+/** For URLs without a hash route: by a new history entry, or by a click on a link. */
+export type RouteMethod = 'history' | 'link';
+
+/** How a running app came to a page. */
+export interface Route {
+  /** The page that it showed before. */
+  readonly from: string;
+  /** Routes since the app started, this one included. */
+  readonly depth: number;
+  /** The app will be started afresh after it. */
+  readonly isLast: boolean;
+}
 
 export interface VisitRequest {
   readonly url: string;
@@ -16,11 +30,17 @@ export interface VisitRequest {
   readonly isGuarded: boolean;
   readonly waitFor?: string | undefined;
   readonly click?: boolean;
+  /** Lets a tab that runs the page's app go there through its router. */
+  readonly route?: RouteMethod | undefined;
+  /** Milliseconds by which the page's clock is set ahead. */
+  readonly clockShift?: number | undefined;
 }
 
 /** What a visit came to. Each `url` is where it ended, after any redirects. */
-export type Ending =
-  | { readonly kind: 'page'; readonly snapshot: Snapshot }
+export type Ending = Failure | (Arrival & { readonly inputs?: Inputs | undefined });
+
+type Arrival =
+  | { readonly kind: 'page'; readonly snapshot: Snapshot; readonly route?: Route }
   | {
       readonly kind: 'file';
       readonly url: string;
@@ -30,8 +50,7 @@ export type Ending =
     }
   | { readonly kind: 'gone'; readonly url: string; readonly status: number }
   /** A redirect that was not followed, because the gate refused its target. */
-  | { readonly kind: 'redirect'; readonly url: string; readonly status: number }
-  | Failure;
+  | { readonly kind: 'redirect'; readonly url: string; readonly status: number };
 
 export type VisitResult = Ending & {
   readonly via: Via;
@@ -41,7 +60,7 @@ export type VisitResult = Ending & {
 
 export interface VisitControl {
   readonly signal: AbortSignal;
-  /** Called when the request for the document really leaves, which is what politeness counts from. */
+  /** Called when the request for the document, or a route's first, really leaves, which is what politeness counts from. */
   onRequest(): void;
   /** Resolves when the host may be asked for the page once more. */
   awaitTurn?(): Promise<void>;

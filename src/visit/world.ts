@@ -6,9 +6,36 @@ import { type Toolkit, toolkit } from './in-page/toolkit.js';
 const BETWEEN_DOCUMENTS =
   /context (was destroyed|with specified id)|target navigated|promise was collected|no frame (for|with) given id/i;
 
-/** A frame's isolated world, where page scripts cannot have replaced the built-ins. Each call gives undefined if the document went away. */
+/** The text of a call to make in the page. */
+export interface Call<Result> {
+  readonly code: (nameOf: (inPage: InPage) => string) => string;
+  /** Only for its type. */
+  readonly result?: Result;
+}
+
+type InPage = (...values: never[]) => unknown;
+type Results<Calls> = { [Index in keyof Calls]: Calls[Index] extends Call<infer Result> ? Result : never };
+
+export function plainCall<Values extends unknown[], Result>(
+  inPage: (...values: Values) => Result,
+  ...values: Values
+): Call<Result> {
+  return { code: (nameOf) => `${nameOf(inPage as InPage)}(...${JSON.stringify(values)})` };
+}
+
+export function toolkitCall<Values extends unknown[], Result>(
+  inPage: (tools: Toolkit, ...values: Values) => Result,
+  ...values: Values
+): Call<Result> {
+  return { code: (nameOf) => `${nameOf(inPage as InPage)}(${nameOf(toolkit)}(), ...${JSON.stringify(values)})` };
+}
+
+/**
+ * A frame's isolated world, where page scripts cannot have replaced the built-ins. Each call gives undefined if the document went away.
+ * A function is sent once for each document, so that along an app's routes it is compiled once and runs warm.
+ */
 export class World {
-  #contextId: number | undefined;
+  #context: { readonly id: Promise<number>; readonly sent: Map<InPage, string> } | undefined;
 
   constructor(
     private readonly cdp: CDPSession,
@@ -17,21 +44,26 @@ export class World {
 
   /** The frame has another document. */
   forget(): void {
-    this.#contextId = undefined;
+    this.#context = undefined;
   }
 
   call<Values extends unknown[], Result>(
     inPage: (...values: Values) => Result,
     ...values: Values
   ): Promise<Awaited<Result> | undefined> {
-    return this.#evaluate(`(${inPage})(...${JSON.stringify(values)})`);
+    return this.#evaluate(plainCall(inPage, ...values));
   }
 
   callWithToolkit<Values extends unknown[], Result>(
     inPage: (tools: Toolkit, ...values: Values) => Result,
     ...values: Values
   ): Promise<Awaited<Result> | undefined> {
-    return this.#evaluate(`(${inPage})((${toolkit})(), ...${JSON.stringify(values)})`);
+    return this.#evaluate(toolkitCall(inPage, ...values));
+  }
+
+  /** Makes synchronous calls in one exchange with the browser. */
+  callAll<const Calls extends readonly Call<unknown>[]>(...calls: Calls): Promise<Results<Calls> | undefined> {
+    return this.#evaluate<Results<Calls>>({ code: (nameOf) => `[${calls.map(({ code }) => code(nameOf))}]` });
   }
 
   /** Calls a function with the element that holds a child frame as `this`. */
@@ -41,7 +73,8 @@ export class World {
     text = '',
   ): Promise<Result> {
     const { backendNodeId } = await this.cdp.send('DOM.getFrameOwner', { frameId });
-    const { object } = await this.cdp.send('DOM.resolveNode', { backendNodeId, executionContextId: await this.#id() });
+    const executionContextId = await this.#enter().id;
+    const { object } = await this.cdp.send('DOM.resolveNode', { backendNodeId, executionContextId });
     const { result } = await this.cdp.send('Runtime.callFunctionOn', {
       objectId: object.objectId,
       functionDeclaration: `${inPage}`,
@@ -51,25 +84,39 @@ export class World {
     return result.value;
   }
 
-  async #id(): Promise<number> {
-    const world = { frameId: this.frameId, worldName: ROBOT_NAME };
-    this.#contextId ??= (await this.cdp.send('Page.createIsolatedWorld', world)).executionContextId;
-    return this.#contextId;
+  #enter(): { readonly id: Promise<number>; readonly sent: Map<InPage, string> } {
+    this.#context ??= {
+      id: this.cdp
+        .send('Page.createIsolatedWorld', { frameId: this.frameId, worldName: ROBOT_NAME })
+        .then(({ executionContextId }) => executionContextId),
+      sent: new Map(),
+    };
+    return this.#context;
   }
 
-  async #evaluate<Result>(expression: string): Promise<Result | undefined> {
+  async #evaluate<Result>({ code }: Call<Result>): Promise<Awaited<Result> | undefined> {
+    const { id, sent } = this.#enter();
     try {
+      const contextId = await id;
+      let definitions = '';
+      const call = code((inPage) => {
+        if (!sent.has(inPage)) {
+          sent.set(inPage, `freshet${sent.size}`);
+          definitions += `var ${sent.get(inPage)} = ${inPage};\n`;
+        }
+        return sent.get(inPage) as string;
+      });
       const { result, exceptionDetails } = await this.cdp.send('Runtime.evaluate', {
-        expression,
-        contextId: await this.#id(),
+        expression: definitions + call,
+        contextId,
         awaitPromise: true,
         returnByValue: true,
       });
       if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
       return result.value;
     } catch (error) {
-      if (!BETWEEN_DOCUMENTS.test(messageOf(error))) throw error;
       this.forget();
+      if (!BETWEEN_DOCUMENTS.test(messageOf(error))) throw error;
       return undefined;
     }
   }

@@ -8,6 +8,7 @@ import { jsonLine, paint, print } from '../output.js';
 import { counted, fromNow, table } from '../text/words.js';
 
 const STEPS_SHOWN = 6;
+const WAYS = { render: 'a full load', route: "through the app's router", revalidate: 'plain requests, with no render' };
 const REMEDIES: Partial<Record<SkipReason, string>> = {
   'out-of-scope': 'a wider --scope takes it in',
   excluded: 'see --include and --exclude',
@@ -40,9 +41,15 @@ function whyText(why: Why): string {
     ['Estimate', changeRate ? [`a change every ${formatDuration(DAY / changeRate)}, under ${why.policy}`] : []],
     ['Evidence', evidence ? [evidence] : []],
     ['Group', group ? [group] : []],
+    ['Last visit', why.via ? [WAYS[why.via]] : []],
+    ['Shortcuts', why.via ? [shortcutText('route', why.noRoute), shortcutText('revalidate', why.noRevalidate)] : []],
   ];
   const rows = sections.flatMap(([name, lines]) => lines.map((line, index) => [index === 0 ? name : '', line]));
   return [paint('bold', why.url), ...table(rows, '  ')].join('\n');
+}
+
+function shortcutText(name: string, bar: string | null): string {
+  return bar === null ? `${name}: yes` : `${name}: no, because ${oneLine(bar)}`;
 }
 
 function stateText({ state, reason, skipReason, order, placeInQueue, found }: Why): string {

@@ -10,6 +10,7 @@ export interface Toolkit {
   ask(question: string): string;
   /** The links that were not there at the last call. */
   newLinks(): Link[];
+  forgetLinks(): void;
   /** Whether nodes or text have changed since the last call. */
   hasChanged(): boolean;
   /** Waits a frame, and then for the timers that have just been set, if they are due within `patience`. */
@@ -64,6 +65,7 @@ export function toolkit(): Toolkit {
         .filter(({ href }) => href !== '' && !seen.has(href) && seen.add(href))
         .map(({ href, textContent }) => ({ url: href, text: textContent.replace(/\s+/g, ' ').trim().slice(0, 200) }));
     },
+    forgetLinks: () => seen.clear(),
     hasChanged(): boolean {
       const was = isChanged;
       isChanged = false;

@@ -22,13 +22,14 @@ export class HttpClient {
     private readonly signal: AbortSignal,
   ) {}
 
-  readonly fetch: Fetch = async (first, { maxBytes, timeout, stopsAtRedirect }): Promise<Reply | Failure> => {
+  readonly fetch: Fetch = async (first, options): Promise<Reply | Failure> => {
+    const { maxBytes, timeout, stopsAtRedirect } = options;
     const { guard } = this.network;
     const deadline = new Deadline(timeout, this.signal);
     try {
-      let [url, isGuarded] = [first, guard.guards(first)];
+      let [url, isGuarded] = [first, options.isGuarded ?? guard.guards(first)];
       for (let redirects = 0; redirects <= LIMITS.redirects; redirects++) {
-        const response = await this.#get(url, isGuarded, deadline.signal);
+        const response = await this.#get(url, isGuarded, deadline.signal, options.headers);
         const { status, headers } = response;
         const location = status >= 300 && status < 400 && !stopsAtRedirect ? headers.get('location') : null;
         const target = location === null ? null : URL.parse(location, url);
@@ -59,14 +60,14 @@ export class HttpClient {
     await Promise.all([...this.#agents.values()].map((agent) => agent.destroy()));
   }
 
-  async #get(url: string, isGuarded: boolean, signal: AbortSignal): Promise<Response> {
+  async #get(url: string, isGuarded: boolean, signal: AbortSignal, given: object = {}): Promise<Response> {
     const { proxy, keyring } = this.network;
     checkWay({ isGuarded, proxy }, new URL(url).hostname);
     const gateway = proxy && (await this.network.gateway(isGuarded));
     const dispatcher = this.#agents.get(isGuarded) ?? agentFor(isGuarded, gateway);
     this.#agents.set(isGuarded, dispatcher);
     const own = { 'user-agent': userAgent(), 'accept-language': this.locale };
-    const headers = { ...own, ...headersFor(keyring.access(), url, Date.now()) };
+    const headers = { ...given, ...own, ...headersFor(keyring.access(), url, Date.now()) };
     return fetch(url, { headers, redirect: 'manual', dispatcher, signal }).catch((error: unknown) => {
       const fault = gateway?.faultOf(url);
       throw fault ? codedError(fault) : error;

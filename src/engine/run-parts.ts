@@ -1,0 +1,153 @@
+import { Notifier } from '../deliver/notify/notifier.js';
+import type { Frontier } from '../frontier/frontier.js';
+import { Workbench } from '../frontier/workbench.js';
+import { MINUTE, SECOND } from '../model/duration.js';
+import type { VisitEvent } from '../model/events.js';
+import type { PageId } from '../model/page.js';
+import { SettingsFile } from '../store/settings-file.js';
+import { BrowserVisitor } from '../visit/browser-visitor.js';
+import { HttpClient } from '../visit/network/http.js';
+import { Network } from '../visit/network/network.js';
+import type { PageHook } from '../visit/tab.js';
+import type { Visitor } from '../visit/visitor.js';
+import { Depths } from './depths.js';
+import { Duplicates } from './duplicates.js';
+import { Errands } from './errands.js';
+import { Hinter } from './hinter.js';
+import { HostHealth } from './host-health.js';
+import { Impacts } from './impacts.js';
+import { Intake } from './intake.js';
+import { Judge } from './judge.js';
+import { Looker } from './looker.js';
+import { Manners } from './manners.js';
+import { type AnyStrategy, createFrontier, lookupIn } from './ordering.js';
+import { PageJob } from './page-job.js';
+import { PageLoader } from './page-loader.js';
+import type { Prepared } from './prepare.js';
+import { Recorder } from './recorder.js';
+import { RuleBook } from './rule-book.js';
+import { Scheduler } from './scheduler.js';
+import { Screening } from './screening.js';
+import { scopeOf } from './seeds.js';
+import { FreshReplies } from './shortcuts/fresh-replies.js';
+import { Revalidator } from './shortcuts/revalidator.js';
+import { Routing } from './shortcuts/routing.js';
+import { SignIns } from './sign-ins.js';
+import { SourceFinder } from './source-finder.js';
+import { SourceIntake } from './source-intake.js';
+import { SourceReader } from './source-reader.js';
+import { start } from './start.js';
+import { Sweeper } from './sweeper.js';
+import { Traps } from './traps.js';
+import { Versioner } from './versioner.js';
+
+/** What the parts need of their run. */
+export interface RunHooks {
+  readonly signal: AbortSignal;
+  /** A host that is given up is tried again later. */
+  readonly isWatching: boolean;
+  readonly onPage: PageHook | undefined;
+  notice(message: string): void;
+  emit(event: VisitEvent): void;
+  fail(error: unknown): void;
+}
+
+export interface RunParts {
+  readonly frontier: Frontier<AnyStrategy>;
+  readonly workbench: Workbench;
+  readonly sweeper: Sweeper;
+  readonly scheduler: Scheduler;
+  readonly recorder: Recorder;
+  readonly hinter: Hinter;
+  readonly notifier: Notifier;
+  readonly visitor: Visitor;
+  readonly network: Network;
+  readonly http: HttpClient;
+  readonly depths: Depths;
+  readonly health: HostHealth;
+  readonly loader: PageLoader;
+  readonly replies: FreshReplies;
+  readonly job: PageJob;
+  /** Readies the run. Resolves to the seeds that it stands or falls by. */
+  start(): Promise<PageId[]>;
+}
+
+/** Builds a run's parts in layers. Each takes what it needs from all that was built before it. */
+export function buildParts(prepared: Prepared, hooks: RunHooks): RunParts {
+  const { store, settings, keyring, folder } = prepared;
+  const { signal, notice } = hooks;
+  const room = (): number => recorder.room;
+  const network = new Network(keyring, settings.allowPrivate);
+  const http = new HttpClient(network, settings.surroundings.locale, signal);
+  const { fetch } = http;
+  const scope = scopeOf(store, settings);
+  const workbench = new Workbench(settings.delay);
+  const frontier = createFrontier(lookupIn(store), settings, {
+    own: prepared.ownStrategy,
+    gate: { readyAt: (host) => workbench.readyAt(host), isGivenUp: (host) => workbench.isGivenUp(host), room },
+  });
+  const onChange = (): void => workbench.onChange();
+  const base = {
+    ...prepared,
+    ...hooks,
+    network,
+    http,
+    fetch,
+    guard: network.guard,
+    scope,
+    workbench,
+    frontier,
+    room,
+    onChange,
+  };
+
+  const depths = new Depths(store);
+  const intake = new Intake(store, scope, frontier, depths);
+  const ruleBook = new RuleBook(settings.rules, new SettingsFile(folder), notice);
+  const scheduler = new Scheduler(store, scope, settings, ruleBook);
+  const judge = new Judge(store);
+  const keeping = {
+    ...base,
+    depths,
+    intake,
+    ruleBook,
+    scheduler,
+    judge,
+    finder: new SourceFinder(store, scope, settings),
+    duplicates: new Duplicates(store, intake, frontier),
+    traps: new Traps(store, settings.allowTraps),
+    hinter: new Hinter(store, settings, scheduler),
+    impacts: new Impacts(store, settings, folder),
+    versioner: new Versioner(store, judge, settings),
+    notifier: new Notifier(base),
+  };
+  const recorder = new Recorder({ ...keeping, keepsInputs: !hooks.onPage });
+
+  const manners = new Manners(fetch, workbench, (host, origin, robots) =>
+    intake.liftRobotsRefusals(host, origin, robots),
+  );
+  const restFor = (): number =>
+    hooks.isWatching ? Math.min(Math.max(scheduler.period / 4, 5 * SECOND), 10 * MINUTE) : Infinity;
+  const health = new HostHealth({ ...base, manners, restFor });
+  const asking = {
+    ...keeping,
+    recorder,
+    manners,
+    health,
+    errands: new Errands({ ...base, manners, health }),
+    screening: new Screening({ ...keeping, focus: frontier.strategy.focus }),
+    sourceIntake: new SourceIntake(keeping),
+    replies: new FreshReplies(fetch),
+    visitor: new BrowserVisitor(prepared.browser, network, hooks.onPage),
+  };
+
+  const visiting = { ...asking, loader: new PageLoader(asking) };
+  const routing = new Routing({ ...visiting, isEnding: () => frontier.size <= settings.concurrency });
+  const looker = new Looker({ ...visiting, routing, revalidator: new Revalidator(visiting) });
+  return {
+    ...visiting,
+    sweeper: new Sweeper({ ...asking, reader: new SourceReader(asking) }),
+    job: new PageJob({ ...visiting, looker, signIns: new SignIns(visiting) }),
+    start: () => start(prepared, asking),
+  };
+}

@@ -1,0 +1,73 @@
+import { hashOf } from '../../model/hash.js';
+import type { ContentReading } from '../reading.js';
+
+interface Shown {
+  readonly texts: ReadonlySet<string>;
+  readonly names: readonly string[];
+}
+
+const MOST_PAGES_AT_HAND = 200;
+const MOST_REMEMBERED = 50_000;
+
+const textsOf = ({ content }: ContentReading): string[] => content.blocks.map(({ text }) => text).filter(Boolean);
+
+/** Knows what one host's pages have said, and so tells when a routed page may be showing another's words. */
+export class Leftovers {
+  readonly #atHand = new Map<string, Shown>();
+  readonly #wholes = new Set<string>();
+  /** How often each text was drawn on a page that did not inherit it. From two, it is common to the site. */
+  readonly #drawings = new Map<string, number>();
+
+  /** `from` is the page that the app showed before, for a routed one. */
+  note(reading: ContentReading, from?: string): void {
+    const texts = new Set(textsOf(reading));
+    const before = from === undefined ? undefined : this.#atHand.get(from);
+    if (this.#drawings.size > MOST_REMEMBERED)
+      for (const [key, count] of this.#drawings) if (count < 2) this.#drawings.delete(key);
+    if (this.#drawings.size > MOST_REMEMBERED / 2 && this.#wholes.size > MOST_REMEMBERED) this.#drawings.clear();
+    if (this.#wholes.size > MOST_REMEMBERED) this.#wholes.clear();
+    for (const text of texts) if (!before?.texts.has(text)) this.#drawings.set(keyOf(text), this.#timesDrawn(text) + 1);
+    this.#wholes.add(wholeOf(reading));
+    const { url } = reading.snapshot;
+    const { pathname, hash } = new URL(url);
+    const headline = reading.content.blocks.find(({ kind, margin }) => kind === 'heading' && !margin)?.text;
+    const names = [headline ?? '', hash.slice(1) || pathname].filter((name) => name.length > 2);
+    this.#atHand.delete(url);
+    this.#atHand.set(url, { texts, names });
+    if (this.#atHand.size > MOST_PAGES_AT_HAND) this.#atHand.delete(this.#atHand.keys().next().value as string);
+  }
+
+  /** As an app does that ignores a route, or draws its home page for any that it does not know. */
+  repeatsAnother(reading: ContentReading): boolean {
+    return this.#wholes.has(wholeOf(reading));
+  }
+
+  /** Whether a page has text of the one before it that is not common to the site, or names it outside a link. */
+  mayHoldSome(reading: ContentReading, from: string): boolean {
+    const before = this.#atHand.get(from);
+    if (!before) return true;
+    return reading.content.blocks.some(
+      ({ text, targets }) =>
+        (before.texts.has(text) ||
+          (!targets?.length && text.length < 120 && before.names.some((name) => names(text, name)))) &&
+        this.#timesDrawn(text) < 2,
+    );
+  }
+
+  #timesDrawn(text: string): number {
+    return this.#drawings.get(keyOf(text)) ?? 0;
+  }
+}
+
+function keyOf(text: string): string {
+  return text.length > 22 ? hashOf(text) : text;
+}
+
+function wholeOf(reading: ContentReading): string {
+  return hashOf(textsOf(reading).join('\n'));
+}
+
+function names(text: string, name: string): boolean {
+  const at = text.indexOf(name);
+  return at >= 0 && !/[\p{L}\p{N}/-]/u.test(text.charAt(at - 1) + text.charAt(at + name.length));
+}

@@ -1,0 +1,50 @@
+const BUILD = /[./-](?=[\w-]*\d|[a-z]*[A-Z])[\w-]{7,}(?=(\.lean)?\.(m?js|css)$)/;
+const AD_OR_BEACON =
+  /(^|[/._-])(ads?|adserver|adverts?|banners?|sponsors?|promos?|analytics|track(er|ing)?|beacon|collect|pixel|ping|telemetry|metrics|stats|rum|logs?)($|[/._-])/i;
+
+/** Its name holds a hash of its content, as `app.3f9c1a7e.js` does. */
+export function namesBuild(url: string): boolean {
+  return /[.-](?=[\w-]*\d)(?=[\w-]*[a-z])\w{8,}\.(m?js|css)$/i.test(url);
+}
+
+export function isNamedAsAd(url: string): boolean {
+  const { hostname, pathname } = new URL(url);
+  return AD_OR_BEACON.test(hostname.split('.', 1)[0] + pathname);
+}
+
+/**
+ * A request's URL with `{}` for what it repeats of a page's: on `/item/5`, `/api/items/5` is `/api/items/{}`.
+ * Undefined unless it repeats the page's own name, which is its last part.
+ */
+export function templateOf(url: string, pageUrl: string): string | undefined {
+  const page = new URL(pageUrl);
+  const [path = '', query] = (/^#[/!]/.test(page.hash) ? page.hash.slice(2) : page.pathname + page.search).split('?');
+  const parts = [...path.replace(/\.\w+$/, '').split('/'), ...new URLSearchParams(query).values()].filter(Boolean);
+  const { origin, pathname, search } = new URL(url);
+  const asWord = (part: string): RegExp =>
+    new RegExp(`(?<![a-z\\d])${part.slice(0, 200).replace(/[^\w]/g, '\\$&')}(?![a-z\\d])`, 'gi');
+  const rest = pathname.replace(BUILD, '.*') + withoutNumbersThatMove(search);
+  const own = parts.at(-1);
+  if (own === undefined || !asWord(own).test(rest)) return undefined;
+  const template = parts.slice(-8).reduceRight((text, part) => text.replace(asWord(part), '{}'), rest);
+  return origin + template.replace(/\{\}(([/_-]|%2F)\{\})+/g, '{}');
+}
+
+/** The same for a page's requests to one endpoint, and for other pages' requests for their own data. */
+export function endpointOf(url: string, pageUrl: string): string {
+  return templateOf(url, pageUrl) ?? withoutNumbersThatMove(url);
+}
+
+/** Times and random numbers that get a request past caches. */
+function withoutNumbersThatMove(url: string): string {
+  return url.replace(/(?<=[?=])(\d{10,}|0\.\d+)(?=&|$)/g, '*');
+}
+
+/** Pages in one folder are taken to be made alike. */
+export function kindOf(pageUrl: string): string {
+  const { pathname, hash } = new URL(pageUrl);
+  return (pathname + hash)
+    .replace(/\?.*/, '')
+    .replace(/[^/]*\/?$/, '*')
+    .replace(/\d+/g, '*');
+}

@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import { hashOf } from '../model/hash.js';
+import type { Fingerprint, Input } from '../model/inputs.js';
+
+export type Header = (name: string) => string | undefined;
+
+const MOST_PATHS = 100;
+const LONGEST_JSON = 2_000_000;
+const DEEPEST = 6;
+/** No page draws these, and servers make them anew for each request. */
+const COMMENTS_AND_NONCES = /<!--[^<>]{0,300}-->|\snonce="[^"<>]{0,200}"/g;
+const FORM_TOKENS = /<(?:meta|input)\s(?=[^<>]{0,300}?name=["']?[\w-]{0,30}(?:csrf|xsrf|_token|nonce))[^<>]{0,600}>/gi;
+
+export function isRedirect(status: number): boolean {
+  return status === 301 || status === 302 || status === 303 || status === 307 || status === 308;
+}
+
+/** For a reply whose body does not count: a redirect, an error or "no content". */
+export function bareFingerprint(status: number, header: Header): Fingerprint | undefined {
+  if (isRedirect(status)) return { status, hash: hashOf(header('location') ?? '') };
+  return status >= 300 || status === 204 ? { status, hash: '' } : undefined;
+}
+
+export function fingerprintOf(role: Input['role'], status: number, header: Header, text: string): Fingerprint {
+  const etag = header('etag');
+  const steady =
+    role === 'document'
+      ? `${header('x-robots-tag')} ${text.replace(COMMENTS_AND_NONCES, '').replace(FORM_TOKENS, '')}`
+      : text;
+  const values = role === 'data' ? valuesByPath(text) : undefined;
+  const paths = values && Object.fromEntries([...values].map(([path, value]) => [path, hashOf(value).slice(0, 11)]));
+  return { status, hash: hashOf(steady), paths, etag, isDigest: (etag && isDigestOf(text, etag)) || undefined };
+}
+
+/** A file too large to hash is known by these. */
+export function validatorsOf(header: Header): string {
+  return ['etag', 'last-modified', 'content-length'].map(header).join(' ');
+}
+
+function isDigestOf(text: string, etag: string): boolean {
+  return (
+    etag.length >= 16 &&
+    ['md5', 'sha1', 'sha256'].some((name) => {
+      const digest = createHash(name).update(text).digest();
+      return (['hex', 'base64', 'base64url'] as const).some((form) =>
+        etag.includes(digest.toString(form).slice(0, 12)),
+      );
+    })
+  );
+}
+
+/** Undefined unless the text is a JSON object or list. The items of a list share a path. Any edit moves some path. */
+export function valuesByPath(text: string): Map<string, string> | undefined {
+  if (text.length > LONGEST_JSON || !/^\s*[[{]/.test(text)) return undefined;
+  try {
+    const json: unknown = JSON.parse(text);
+    for (let depth = DEEPEST; depth > 0; depth--) {
+      const values = new Map<string, string>();
+      if (gather(json, '$', depth, values)) return values;
+    }
+  } catch {
+    // Text that only starts like JSON is compared whole.
+  }
+  return undefined;
+}
+
+/** Returns false once there are too many paths. */
+function gather(value: unknown, path: string, depth: number, values: Map<string, string>): boolean {
+  const note = (text: string): boolean => values.set(path, `${values.get(path) ?? ''}${text}\n`).size <= MOST_PATHS;
+  if (typeof value !== 'object' || value === null || depth === 0) return note(JSON.stringify(value));
+  if (Array.isArray(value))
+    return note(`[${value.length}`) && value.every((item) => gather(item, `${path}[]`, depth - 1, values));
+  return (
+    note(`{${JSON.stringify(Object.keys(value))}`) &&
+    Object.entries(value).every(([key, inner]) => gather(inner, `${path}.${encodeKey(key)}`, depth - 1, values))
+  );
+}
+
+function encodeKey(key: string): string {
+  return /^[\w-]+$/.test(key) ? key : JSON.stringify(key);
+}
+
+/** Stands for all of a reply that is no JSON. */
+export const WHOLE = '*';
+
+/** Where two replies differ. A new status is at no path, so no mask can hide it. */
+export function differences(one: Fingerprint, other: Fingerprint): string[] {
+  if (one.status !== other.status) return ['status'];
+  if (one.hash === other.hash) return [];
+  if (!one.paths || !other.paths) return [WHOLE];
+  const [before, after] = [one.paths, other.paths];
+  return Object.keys({ ...before, ...after }).filter((path) => before[path] !== after[path]);
+}

@@ -1,0 +1,28 @@
+import type { HostId } from '../model/page.js';
+import type { Database } from './database.js';
+
+/**
+ * - `mask`: a path in an endpoint's replies that moves no content.
+ * - `clock`: a place in a script whose reading of the clock moves no content.
+ * - `etag`: whether an endpoint's ETags move with its replies.
+ * - `no-route`, `no-revalidate`: why a shortcut is off, for the host or for a kind of page.
+ */
+export type LessonKind = 'mask' | 'clock' | 'etag' | 'no-route' | 'no-revalidate';
+
+/** What the shortcuts have learned of each host. */
+export class Lessons {
+  constructor(private readonly db: Database) {}
+
+  get(host: HostId, kind: LessonKind, name: string, since = 0): string | undefined {
+    const sql = 'SELECT value FROM lessons WHERE host_id = ? AND kind = ? AND name = ? AND at >= ?';
+    return this.db.get<{ value: string }>(sql, host, kind, name, since)?.value;
+  }
+
+  has(host: HostId, kind: LessonKind, name: string): boolean {
+    return this.get(host, kind, name) !== undefined;
+  }
+
+  set(host: HostId, kind: LessonKind, name: string, value = ''): void {
+    this.db.run('INSERT OR REPLACE INTO lessons VALUES (?, ?, ?, ?, ?)', host, kind, name, value, Date.now());
+  }
+}

@@ -1,0 +1,71 @@
+import type { Inputs } from '../model/inputs.js';
+import type { HostId, PageId } from '../model/page.js';
+import type { Database } from './database.js';
+import { pack, unpack } from './packing.js';
+import { type PageStub, STUB_COLUMNS } from './pages.js';
+
+export interface StoredInputs extends Inputs {
+  /** Of the settings and rules that the page was read under. */
+  readonly key: string;
+  /** For so many more renders, asking for the inputs is taken to be in vain. */
+  readonly restsFor?: number | undefined;
+}
+
+export interface InputsRow {
+  readonly inputs: StoredInputs;
+  readonly drawnAt: number;
+  /** Since it was last drawn. */
+  readonly revalidations: number;
+}
+
+/** What each page was last drawn from. */
+export class PageInputs {
+  constructor(private readonly db: Database) {}
+
+  get(page: PageId): InputsRow | undefined {
+    const row = this.db.get<Omit<InputsRow, 'inputs'> & { inputs: Uint8Array }>(
+      'SELECT inputs, drawn_at AS drawnAt, revalidations FROM inputs WHERE page_id = ?',
+      page,
+    );
+    return row && { ...row, inputs: unpack(row.inputs) };
+  }
+
+  /** `isUnchecked` for a first version that a route drew. */
+  set(page: PageId, inputs: StoredInputs, isUnchecked: boolean): void {
+    this.db.run(
+      'INSERT OR REPLACE INTO inputs (page_id, drawn_at, standing, inputs) VALUES (?, ?, ?, ?)',
+      page,
+      Date.now(),
+      isUnchecked ? 'routed' : null,
+      pack(inputs),
+    );
+  }
+
+  forget(page: PageId): void {
+    this.db.run('DELETE FROM inputs WHERE page_id = ?', page);
+  }
+
+  countRevalidation(page: PageId): void {
+    this.db.run('UPDATE inputs SET revalidations = revalidations + 1 WHERE page_id = ?', page);
+  }
+
+  /** A host's pages that routes drew since some time are to be drawn again now, and the older ones at their next visit. */
+  doubtRouted(host: HostId, since: number): void {
+    const ROUTED = "standing = 'routed' AND (SELECT host_id FROM pages WHERE id = page_id) = ?";
+    this.db.run(`UPDATE inputs SET standing = 'in doubt' WHERE ${ROUTED} AND drawn_at >= ?`, host, since);
+    this.db.run(`DELETE FROM inputs WHERE ${ROUTED}`, host);
+  }
+
+  /** Older doubts are left to the pages' next visits, which report what differs. */
+  inDoubt(since: number): PageStub[] {
+    return this.db.all(
+      `SELECT ${STUB_COLUMNS} FROM inputs CROSS JOIN pages ON id = page_id WHERE standing = 'in doubt' AND drawn_at >= ?`,
+      since,
+    );
+  }
+
+  isInDoubt(page: PageId, since = 0): boolean {
+    const sql = "SELECT 1 FROM inputs WHERE page_id = ? AND standing = 'in doubt' AND drawn_at >= ?";
+    return this.db.get(sql, page, since) !== undefined;
+  }
+}

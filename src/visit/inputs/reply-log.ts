@@ -1,0 +1,164 @@
+import type { CDPSession } from 'playwright';
+import type { Fingerprint, Input } from '../../model/inputs.js';
+import { LIMITS } from '../../model/limits.js';
+import { siteOf } from '../../model/url.js';
+import { isNamedAsAd } from '../../site/endpoints.js';
+import { bareFingerprint, fingerprintOf, type Header } from '../../site/fingerprint.js';
+import { isTracker } from './trackers.js';
+
+export interface LoggedReply {
+  readonly input: Input;
+  /** The page that the tab was at, or going to, when it asked. */
+  readonly askedOn: string;
+  /** Empty for a long one. */
+  readonly text: string;
+}
+
+interface Asked extends Pick<Input, 'url' | 'role' | 'headers'> {
+  readonly askedOn: string;
+  readonly method: string;
+  reply?: { readonly status: number; readonly header: Header };
+  isFromCache?: boolean;
+}
+
+type Read = Pick<LoggedReply, 'text'> & { readonly fingerprint: Fingerprint };
+
+const ROLES: Readonly<Record<string, Input['role']>> = {
+  Document: 'document',
+  Script: 'code',
+  Stylesheet: 'code',
+  XHR: 'data',
+  Fetch: 'data',
+};
+const BROWSERS_OWN = /^(user-agent|referer|origin|cookie|accept-language|sec-.*|upgrade-insecure-requests|if-.*)$/i;
+const LONGEST_TEXT_KEPT = 256 * 1024;
+const MOST_CODE_REMEMBERED = 100;
+/** As much as `{"status":"accepted"}` takes. */
+const LONGEST_RECEIPT = 32;
+
+/** The replies that a tab has had since its last full load. */
+export class ReplyLog {
+  /** What the tab has drawn on besides. */
+  #unexplained: string | undefined;
+  #pageUrl = '';
+  #replies: Promise<LoggedReply | undefined>[] = [];
+  readonly #open = new Map<string, Asked>();
+  readonly #loaders = new Set<string>();
+  /** Scripts and styles are read once for as long as they come from the cache. */
+  readonly #code = new Map<string, Read>();
+
+  constructor(
+    private readonly cdp: CDPSession,
+    topId: string,
+  ) {
+    cdp.on('Network.requestWillBeSent', ({ requestId, loaderId, frameId, type = '', request, redirectResponse }) => {
+      const { url, method } = request;
+      const isTop = type === 'Document' && frameId === topId;
+      if (type === 'Document' && (isTop || (url.startsWith('http') && siteOf(url) === siteOf(this.#pageUrl))))
+        this.#loaders.add(loaderId);
+      if (!this.#loaders.has(loaderId) || !url.startsWith('http') || isTracker(url) || this.isFull) return;
+      if (type === 'EventSource') this.unexplained('listens to an event stream');
+      const role = ROLES[type];
+      if (!role || (redirectResponse && role !== 'document')) return;
+      if (redirectResponse) this.#answered(requestId, redirectResponse);
+      const own = Object.entries(request.headers).filter(([name]) => !BROWSERS_OWN.test(name));
+      const headers = role === 'data' && own.length > 0 ? Object.fromEntries(own) : undefined;
+      this.#open.set(requestId, { url, role, headers, method, askedOn: this.#pageUrl });
+    });
+    cdp.on('Network.requestServedFromCache', ({ requestId }) => {
+      const asked = this.#open.get(requestId);
+      if (asked) asked.isFromCache = true;
+    });
+    cdp.on('Network.responseReceived', ({ requestId, response }) => this.#answered(requestId, response));
+    cdp.on('Network.loadingFinished', ({ requestId }) =>
+      this.#close(requestId, (asked) => this.#read(requestId, asked)),
+    );
+    cdp.on('Network.loadingFailed', ({ requestId, canceled, blockedReason }) => {
+      const fingerprint = { status: 0, hash: '' };
+      this.#close(requestId, async () => (canceled || blockedReason ? undefined : { fingerprint, text: '' }));
+    });
+    cdp.on('Network.webSocketCreated', ({ url }) => isTracker(url) || this.unexplained('listens to a socket'));
+  }
+
+  get isFull(): boolean {
+    return this.#replies.length + this.#open.size > LIMITS.inputsPerPage;
+  }
+
+  startLoad(url: string): void {
+    [this.#pageUrl, this.#replies, this.#unexplained] = [url, [], undefined];
+    this.#open.clear();
+    this.#loaders.clear();
+  }
+
+  startRoute(url: string): void {
+    this.#pageUrl = url;
+  }
+
+  unexplained(what: string): void {
+    if (this.#loaders.size > 0) this.#unexplained ??= what;
+  }
+
+  /** Whether the tab has asked for anything on its way to the current page. */
+  async hasOwnReply(): Promise<boolean> {
+    const { replies } = await this.take();
+    return replies.some(({ askedOn, input }) => askedOn === this.#pageUrl && !isNamedAsAd(input.url));
+  }
+
+  async take(): Promise<{ replies: LoggedReply[]; unexplained: string | undefined }> {
+    const endless = [...this.#open.values()].find(({ url }) => !isNamedAsAd(url));
+    const replies = (await Promise.all(this.#replies)).filter((reply) => reply !== undefined);
+    const unexplained =
+      this.#unexplained ??
+      (this.isFull ? `makes more than ${LIMITS.inputsPerPage} requests` : undefined) ??
+      (endless && `was still waiting for ${endless.url.split('?', 1)[0]}`);
+    return { replies, unexplained };
+  }
+
+  #answered(id: string, response: { status: number; headers: Record<string, string>; fromDiskCache?: boolean }): void {
+    const asked = this.#open.get(id);
+    if (!asked) return;
+    const headers = new Map(Object.entries(response.headers).map(([name, value]) => [name.toLowerCase(), value]));
+    asked.reply = { status: response.status, header: (name) => headers.get(name)?.replaceAll('\n', ', ') };
+    asked.isFromCache ||= response.fromDiskCache;
+    const fingerprint = bareFingerprint(response.status, asked.reply.header);
+    if (fingerprint) this.#close(id, async () => ({ fingerprint, text: '' }));
+  }
+
+  #close(id: string, read: (asked: Asked) => Promise<Read | undefined>): void {
+    const asked = this.#open.get(id);
+    if (!asked) return;
+    this.#open.delete(id);
+    const { url, role, headers, method, askedOn } = asked;
+    const log = this.#replies;
+    // A reply may be read only after the tab has gone on to another page.
+    const explainsNothing = (what: string): undefined => void (log === this.#replies && this.unexplained(what));
+    const endpoint = url.split('?', 1)[0];
+    const logged = read(asked).then(
+      (body) => {
+        if (!body) return undefined;
+        const { fingerprint, text } = body;
+        if (method === 'GET') return { input: { url, role, headers, ...fingerprint }, askedOn, text };
+        const isReceipt = fingerprint.status === 204 || (isNamedAsAd(url) && text.length <= LONGEST_RECEIPT);
+        return isReceipt ? undefined : explainsNothing(`sends a ${method} to ${endpoint}`);
+      },
+      () => explainsNothing(`had a reply from ${endpoint} that could not be read again`),
+    );
+    log.push(logged);
+  }
+
+  async #read(requestId: string, { url, role, reply, isFromCache }: Asked): Promise<Read> {
+    const { status = 200, header = (): undefined => undefined } = reply ?? {};
+    const key = `${url} ${header('date')} ${header('etag')}`;
+    const known = isFromCache ? this.#code.get(key) : undefined;
+    if (known) return known;
+    const { body, base64Encoded } = await this.cdp.send('Network.getResponseBody', { requestId });
+    const text = base64Encoded ? Buffer.from(body, 'base64').toString('latin1') : body;
+    const read = {
+      fingerprint: fingerprintOf(role, status, header, text),
+      text: text.length > LONGEST_TEXT_KEPT ? '' : text,
+    };
+    if (this.#code.size >= MOST_CODE_REMEMBERED) this.#code.clear();
+    if (role === 'code') this.#code.set(key, read);
+    return read;
+  }
+}

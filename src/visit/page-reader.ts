@@ -1,0 +1,143 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CDPSession, Page } from 'playwright';
+import { type Failure, failure, pastLimit } from '../model/failure.js';
+import { LIMITS } from '../model/limits.js';
+import { ROBOT_NAME } from '../model/product.js';
+import type { Link, Snapshot } from '../model/snapshot.js';
+import { withoutQueries } from '../model/url.js';
+import { Clicker } from './clicking.js';
+import { Deadline } from './deadline.js';
+import type { DocumentGate } from './document-gate.js';
+import type { ForeignFrames } from './frames.js';
+import { type Captured, capture } from './in-page/capture.js';
+import { holdStill } from './in-page/hold-still.js';
+import { findScrolling } from './in-page/scroll.js';
+import type { Toolkit } from './in-page/toolkit.js';
+import type { StateReport } from './in-page/track-state.js';
+import type { Interceptor } from './interceptor.js';
+import { scrollThrough } from './scrolling.js';
+import { settle } from './settle.js';
+import type { Stage } from './stage.js';
+import type { VisitControl, VisitRequest } from './visitor.js';
+
+export interface Reading {
+  readonly stage: Stage;
+  readonly request: VisitRequest;
+  readonly control: VisitControl;
+  readonly gate: DocumentGate;
+  readonly slowMo: number;
+}
+
+export interface ReaderParts {
+  readonly page: Page;
+  readonly cdp: CDPSession;
+  readonly frames: ForeignFrames;
+  readonly interceptor: Interceptor;
+  /** The page may hang, or still run what a click set off. */
+  spend(): void;
+}
+
+/** Time kept back from the deadline when a page is explored. */
+const RESERVE = 1500;
+const UNTRACKED: StateReport = { clockReads: [], storedValues: [], opensDatabase: true, hasRouter: false };
+
+function askState({ ask }: Toolkit): string {
+  return ask('freshet:ask-state');
+}
+
+/** Takes a settled page's snapshot, with all that scrolling and clicking reveal. */
+export class PageReader {
+  constructor(private readonly parts: ReaderParts) {}
+
+  async read(reading: Reading): Promise<{ kind: 'read'; snapshot: Snapshot; state: StateReport } | Failure> {
+    const { stage, request, control, slowMo } = reading;
+    const [first, answer, scrolling] = await Promise.all([
+      this.#snapshot(reading),
+      stage.world.callWithToolkit(askState),
+      stage.world.callWithToolkit(findScrolling),
+    ]);
+    if ('kind' in first) return first;
+    if (slowMo > 0) await sleep(slowMo);
+
+    this.parts.interceptor.admitsDocument = () => false;
+    let snapshot = first;
+    const revealed: Link[] = [];
+    if (scrolling && (await this.#explore(stage, (bounded) => scrollThrough(bounded, scrolling, revealed)))) {
+      const grown = await this.#snapshot(reading);
+      if (!('kind' in grown)) snapshot = { ...grown, url: snapshot.url };
+    }
+    if (request.click) await this.#click(stage, control, revealed);
+    const links = snapshot.links.concat(revealed).slice(0, LIMITS.linksPerPage);
+    return { kind: 'read', snapshot: { ...snapshot, links }, state: readState(answer) };
+  }
+
+  async leave(): Promise<void> {
+    await this.parts.page.goto('about:blank', { waitUntil: 'commit' });
+  }
+
+  async #snapshot(reading: Reading): Promise<Snapshot | Failure> {
+    const { stage, request, gate } = reading;
+    await this.parts.frames.capture(stage);
+    const json = await stage.world.call(capture, LIMITS, ROBOT_NAME);
+    if (json === undefined) return settle(stage).then(() => this.#snapshot(reading));
+    const captured = JSON.parse(json) as Captured;
+    if ('overLimit' in captured) return pastLimit(captured.overLimit);
+    if (!captured.url.startsWith('http')) return failure('the page left for an address that is no web page', 'page');
+    const { failedInputs } = stage.requests;
+    const directives = [...captured.directives, ...gate.directives];
+    // Apps keep their state in the query; rewriting it in place makes no other page.
+    const isSamePage = !gate.wasRedirected && withoutQueries(captured.url) === withoutQueries(request.url);
+    return { ...captured, url: isSamePage ? request.url : captured.url, status: gate.status, directives, failedInputs };
+  }
+
+  /** Exploring that runs out of time, or hangs the page, costs neither the snapshot nor the links found so far. */
+  async #explore<Result>(stage: Stage, work: (bounded: Stage) => Promise<Result>): Promise<Result | undefined> {
+    const time = Math.min(LIMITS.exploringMilliseconds, stage.deadline.remaining - RESERVE);
+    if (time <= 0) return undefined;
+    const deadline = new Deadline(time, stage.deadline.signal);
+    try {
+      return await deadline.race(work({ ...stage, deadline, isNavigating: () => false }));
+    } catch {
+      this.parts.spend();
+      return undefined;
+    } finally {
+      deadline.end();
+    }
+  }
+
+  /** Writes stay blocked until the page is gone, with whatever timers its clicks have set. */
+  #click(stage: Stage, control: VisitControl, links: Link[]): Promise<void> {
+    const { page, cdp, interceptor } = this.parts;
+    const reload = async (): Promise<void> => {
+      await control.awaitTurn?.();
+      interceptor.admitsDocument = ({ responseStatusCode = 200 }) => responseStatusCode === 200;
+      await page.reload({ waitUntil: 'commit' }).finally(() => {
+        interceptor.admitsDocument = () => false;
+      });
+    };
+    const hold = async (): Promise<void> => {
+      await cdp.send('Runtime.evaluate', { expression: `(${holdStill})()` });
+    };
+    return this.#explore(stage, async (bounded) => {
+      await interceptor.enable(true);
+      await new Clicker({ ...bounded, reload, holdStill: hold }, links).run();
+      await this.leave();
+      await interceptor.enable(false);
+    });
+  }
+}
+
+/** The answer comes from the page's own world, where anything may have happened to it. */
+function readState(answer: string | undefined): StateReport {
+  try {
+    const { clockReads, storedValues, opensDatabase, hasRouter } = JSON.parse(answer ?? '') as StateReport;
+    return {
+      clockReads: clockReads.map(String),
+      storedValues: storedValues.map(String),
+      opensDatabase: Boolean(opensDatabase),
+      hasRouter: Boolean(hasRouter),
+    };
+  } catch {
+    return UNTRACKED;
+  }
+}

@@ -1,0 +1,20 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+
+export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+
+/** Runs a Node program that prints JSON Lines, from its start to its exit. */
+export async function timed(words, onLine = () => {}) {
+  const startedAt = performance.now();
+  const child = spawn(process.execPath, words, { stdio: ['ignore', 'pipe', 'inherit'] });
+  const lines = [];
+  createInterface(child.stdout).on('line', (line) => {
+    lines.push(line.startsWith('{') ? JSON.parse(line) : line);
+    onLine(lines.at(-1), child);
+  });
+  const [status] = await once(child, 'close');
+  if (status !== 0) throw new Error(`${words.join(' ')} ended with status ${status}`);
+  return { seconds: (performance.now() - startedAt) / 1000, lines };
+}
