@@ -17,6 +17,8 @@ function report(error: unknown): number {
   return error instanceof FreshetError && error.kind === 'usage' ? 2 : 1;
 }
 
+// Playwright makes an error in advance for every message to the browser.
+if (!process.env.FRESHET_DEBUG) Error.stackTraceLimit = 0;
 // A reader such as `head` closes the pipe when it has seen enough, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : report(error)));
 process.on('uncaughtException', (error) => process.exit(report(error)));

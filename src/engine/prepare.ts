@@ -11,7 +11,7 @@ import { checkTopic, mergeSettings, resolveSettings, type Settings } from '../mo
 import { SettingsFile } from '../store/settings-file.js';
 import { explainStorageError } from '../store/storage-error.js';
 import { noCrawlIn, Store } from '../store/store.js';
-import { findBrowser } from '../visit/find-browser.js';
+import { chosenBrowser, findBrowser } from '../visit/find-browser.js';
 import { type BrowserOptions, checkDisplay } from '../visit/launch.js';
 import { StoredKeyring, splitAccess } from './keyring.js';
 import { type CrawlOptions, splitStrategy } from './options.js';
@@ -69,7 +69,11 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     const settings = resolveSettings(merged, availableParallelism());
     checkTopic(settings, given);
     checkSelectors(settings.rules);
-    const executablePath = await findBrowser(given.browser ?? undefined, settings.browser);
+    // A refresh may need no browser.
+    const executablePath = await (command === 'refresh' ? chosenBrowser : findBrowser)(
+      given.browser ?? undefined,
+      settings.browser,
+    );
     file.write(given.browser ? { ...merged, browser: executablePath } : merged);
     return {
       folder: resolve(storage),

@@ -49,7 +49,8 @@ export class Clicker {
   }
 
   async #begin(): Promise<void> {
-    const { world, deadline, holdStill } = this.stage;
+    const { world, deadline, shade, holdStill } = this.stage;
+    await deadline.race(shade.raise());
     await deadline.race(world.callWithToolkit(scrollBack));
     await deadline.race(holdStill());
     await deadline.race(world.callWithToolkit(catchNavigations));

@@ -26,10 +26,10 @@ function onPath(name: string): string[] {
 }
 
 /**
- * The path of a Chromium: the one given, `FRESHET_BROWSER`, the one that the storage remembers, Playwright's own, or one on PATH.
+ * The path of the Chromium that was given, is in `FRESHET_BROWSER`, or that the storage remembers.
  * A remembered browser may be missing, since a storage can move to another machine.
  */
-export async function findBrowser(given?: string, remembered?: string): Promise<string> {
+export function chosenBrowser(given?: string, remembered?: string): string | undefined {
   const named = given ?? process.env.FRESHET_BROWSER;
   if (named) {
     const found = [resolve(named), ...onPath(named)].find(isExecutable);
@@ -40,7 +40,13 @@ export async function findBrowser(given?: string, remembered?: string): Promise<
       `There is no browser at ${named} (from ${source}); give the path of a Chromium executable.`,
     );
   }
-  if (remembered && isExecutable(remembered)) return remembered;
+  return remembered && isExecutable(remembered) ? remembered : undefined;
+}
+
+/** The chosen Chromium, else Playwright's own, or one on PATH. Asking Playwright takes half a second. */
+export async function findBrowser(given?: string, remembered?: string): Promise<string> {
+  const chosen = chosenBrowser(given, remembered);
+  if (chosen) return chosen;
   const { chromium } = await import('playwright');
   const found = [chromium.executablePath(), ...NAMES.flatMap(onPath), ...USUAL_PLACES].find(isExecutable);
   if (found) return found;

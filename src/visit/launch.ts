@@ -4,6 +4,7 @@ import { FreshetError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { userAgent } from '../model/product.js';
 import type { Surroundings } from '../model/settings.js';
+import { findBrowser } from './find-browser.js';
 import { leaveUnnoticed, refusePopups } from './in-page/hold-still.js';
 import { limitNesting } from './in-page/limit-nesting.js';
 import { trackListeners } from './in-page/track-listeners.js';
@@ -12,7 +13,8 @@ import { trackTimers } from './in-page/track-timers.js';
 import { ALWAYS, CONFINED, UNSEEN, WITHOUT_IMAGES_AND_FONTS, WITHOUT_NETWORK } from './switches.js';
 
 export interface BrowserOptions {
-  readonly executablePath: string;
+  /** Without one, a browser is looked for at launch. */
+  readonly executablePath: string | undefined;
   readonly headed: boolean;
   /** A pause on each settled page, in milliseconds. */
   readonly slowMo: number;
@@ -65,7 +67,8 @@ export async function launchOffline(options: BrowserOptions): Promise<BrowserCon
 }
 
 /** Chromium is driven over a pipe, and exits when that closes, so not even `kill -9` leaves it behind. */
-async function start({ executablePath, headed, drawsAll }: BrowserOptions, flags: readonly string[]): Promise<Browser> {
+async function start(options: BrowserOptions, flags: readonly string[]): Promise<Browser> {
+  const { executablePath = await findBrowser(), headed, drawsAll } = options;
   const { chromium } = await import('playwright');
   return chromium
     .launch({

@@ -19,6 +19,7 @@ import { scrollThrough } from './scrolling.js';
 import { settle } from './settle.js';
 import type { Stage } from './stage.js';
 import type { VisitControl, VisitRequest } from './visitor.js';
+import { plainCall, toolkitCall } from './world.js';
 
 export interface Reading {
   readonly stage: Stage;
@@ -39,6 +40,7 @@ export interface ReaderParts {
 
 /** Time kept back from the deadline when a page is explored. */
 const RESERVE = 1500;
+const CAPTURE = plainCall(capture, LIMITS, ROBOT_NAME);
 const UNTRACKED: StateReport = { clockReads: [], storedValues: [], opensDatabase: true, hasRouter: false };
 
 function askState({ ask }: Toolkit): string {
@@ -51,11 +53,11 @@ export class PageReader {
 
   async read(reading: Reading): Promise<{ kind: 'read'; snapshot: Snapshot; state: StateReport } | Failure> {
     const { stage, request, control, slowMo } = reading;
-    const [first, answer, scrolling] = await Promise.all([
-      this.#snapshot(reading),
-      stage.world.callWithToolkit(askState),
-      stage.world.callWithToolkit(findScrolling),
-    ]);
+    await this.parts.frames.capture(stage);
+    const answers = await stage.world.callAll(CAPTURE, toolkitCall(askState), toolkitCall(findScrolling));
+    if (!answers) return settle(stage).then(() => this.read(reading));
+    const [json, answer, scrolling] = answers;
+    const first = snapshotOf(json, reading);
     if ('kind' in first) return first;
     if (slowMo > 0) await sleep(slowMo);
 
@@ -63,7 +65,9 @@ export class PageReader {
     let snapshot = first;
     const revealed: Link[] = [];
     if (scrolling && (await this.#explore(stage, (bounded) => scrollThrough(bounded, scrolling, revealed)))) {
-      const grown = await this.#snapshot(reading);
+      await this.parts.frames.capture(stage);
+      const [grownJson] = (await stage.world.callAll(CAPTURE)) ?? [];
+      const grown = grownJson === undefined ? first : snapshotOf(grownJson, reading);
       if (!('kind' in grown)) snapshot = { ...grown, url: snapshot.url };
     }
     if (request.click) await this.#click(stage, control, revealed);
@@ -73,21 +77,6 @@ export class PageReader {
 
   async leave(): Promise<void> {
     await this.parts.page.goto('about:blank', { waitUntil: 'commit' });
-  }
-
-  async #snapshot(reading: Reading): Promise<Snapshot | Failure> {
-    const { stage, request, gate } = reading;
-    await this.parts.frames.capture(stage);
-    const json = await stage.world.call(capture, LIMITS, ROBOT_NAME);
-    if (json === undefined) return settle(stage).then(() => this.#snapshot(reading));
-    const captured = JSON.parse(json) as Captured;
-    if ('overLimit' in captured) return pastLimit(captured.overLimit);
-    if (!captured.url.startsWith('http')) return failure('the page left for an address that is no web page', 'page');
-    const { failedInputs } = stage.requests;
-    const directives = [...captured.directives, ...gate.directives];
-    // Apps keep their state in the query; rewriting it in place makes no other page.
-    const isSamePage = !gate.wasRedirected && withoutQueries(captured.url) === withoutQueries(request.url);
-    return { ...captured, url: isSamePage ? request.url : captured.url, status: gate.status, directives, failedInputs };
   }
 
   /** Exploring that runs out of time, or hangs the page, costs neither the snapshot nor the links found so far. */
@@ -125,6 +114,17 @@ export class PageReader {
       await interceptor.enable(false);
     });
   }
+}
+
+function snapshotOf(json: string, { stage, request, gate }: Reading): Snapshot | Failure {
+  const captured = JSON.parse(json) as Captured;
+  if ('overLimit' in captured) return pastLimit(captured.overLimit);
+  if (!captured.url.startsWith('http')) return failure('the page left for an address that is no web page', 'page');
+  const { failedInputs } = stage.requests;
+  const directives = [...captured.directives, ...gate.directives];
+  // Apps keep their state in the query; rewriting it in place makes no other page.
+  const isSamePage = !gate.wasRedirected && withoutQueries(captured.url) === withoutQueries(request.url);
+  return { ...captured, url: isSamePage ? request.url : captured.url, status: gate.status, directives, failedInputs };
 }
 
 /** The answer comes from the page's own world, where anything may have happened to it. */

@@ -1,4 +1,5 @@
 import { type Probe, probe } from './in-page/probe.js';
+import type { Toolkit } from './in-page/toolkit.js';
 import type { PendingTimer } from './in-page/track-timers.js';
 import type { Stage } from './stage.js';
 
@@ -10,10 +11,15 @@ const LONG_PATIENCE = 6000;
 /** An empty page with nothing pending may be waiting for a worker or an interval, which cannot be seen. */
 const EMPTY_PATIENCE = 3000;
 const LONGEST_META_REFRESH = 5000;
+const FIRST_NAP = 100;
 const THIN_PROSE = 200;
 const RUNS_BEFORE_REPEATING = 2;
 /** Time kept back from the deadline, to take the snapshot. */
 const RESERVE = 500;
+
+function awaitFrame({ react }: Toolkit): Promise<void> {
+  return react(0);
+}
 
 /**
  * Waits until a page is ready, by what it has pending rather than by a fixed quiet time.
@@ -24,6 +30,7 @@ export async function settle({
   requests,
   habits,
   deadline,
+  shade,
   isNavigating,
 }: Stage): Promise<'settled' | 'cut-short' | 'loading'> {
   const reserve = Math.min(RESERVE, deadline.remaining / 4);
@@ -37,6 +44,9 @@ export async function settle({
   let largest = 0;
   let last: Probe | undefined;
 
+  // A look at a page that is still waiting for its first replies would be wasted.
+  if (requests.open.some(({ endpoint, repeats }) => !repeats && !habits.isIdle(endpoint)))
+    await deadline.race(requests.idle(FIRST_NAP));
   for (;;) {
     const eventsBefore = requests.events;
     // A script that was just fetched compiles out of sight, so a thin page is watched for longer.
@@ -45,6 +55,10 @@ export async function settle({
     if (isNavigating() || !page) {
       [contentAt, grewAt, largest, last] = [undefined, now, 0, undefined];
       await deadline.race(requests.idle(10));
+      continue;
+    }
+    if (page.wantsFrames && (await deadline.race(shade.raise()))) {
+      await deadline.race(world.callWithToolkit(awaitFrame));
       continue;
     }
     if (page.size > largest) {

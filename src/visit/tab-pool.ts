@@ -17,6 +17,7 @@ export class TabPool {
     readonly context: BrowserContext,
     readonly gateway: Gateway | undefined,
     readonly access: Access,
+    private readonly isSeen: boolean,
   ) {
     this.#windows = new Windows(context);
     this.#signedInSites = sitesOf(access.session);
@@ -28,7 +29,12 @@ export class TabPool {
     gateway: Gateway | undefined,
     access: Access,
   ): Promise<TabPool> {
-    return new TabPool(await openContext(browser, options, gateway?.url, access.session), gateway, access);
+    return new TabPool(
+      await openContext(browser, options, gateway?.url, access.session),
+      gateway,
+      access,
+      options.headed || options.drawsAll === true,
+    );
   }
 
   /** A tab whose app can take the route, else the one whose app is most worn. */
@@ -41,7 +47,7 @@ export class TabPool {
       if (!tab.isSpent) return tab;
       this.release(tab);
     }
-    return Tab.open(await this.#windows.open(), { access: this.access, proxyAuth: this.gateway?.auth });
+    return Tab.open(await this.#windows.open(), { access: this.access, proxyAuth: this.gateway?.auth }, this.isSeen);
   }
 
   release(tab: Tab): void {

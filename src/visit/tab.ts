@@ -17,6 +17,7 @@ import { awaitContent } from './readiness.js';
 import { Requests } from './requests.js';
 import { RunningApp } from './running-app.js';
 import { settle } from './settle.js';
+import { Shade } from './shade.js';
 import type { Stage } from './stage.js';
 import type { Ending, VisitControl, VisitRequest } from './visitor.js';
 import { World } from './world.js';
@@ -51,6 +52,7 @@ export class Tab {
   readonly #world: World;
   readonly #interceptor: Interceptor;
   readonly #reader: PageReader;
+  readonly #shade: Shade;
   #visit: Visit | undefined;
   #cacheSince = 0;
   #isCacheOff = false;
@@ -71,7 +73,9 @@ export class Tab {
     private readonly cdp: CDPSession,
     frameId: string,
     passes: Passes,
+    isSeen: boolean,
   ) {
+    this.#shade = new Shade(cdp, !isSeen);
     this.#requests = new Requests(cdp);
     this.#log = new ReplyLog(cdp, frameId);
     this.#world = new World(cdp, frameId);
@@ -115,10 +119,10 @@ export class Tab {
     });
   }
 
-  static async open(page: Page, passes: Passes): Promise<Tab> {
+  static async open(page: Page, passes: Passes, isSeen: boolean): Promise<Tab> {
     const cdp = await page.context().newCDPSession(page);
     const { frameTree } = await cdp.send('Page.getFrameTree');
-    const tab = new Tab(page, cdp, frameTree.frame.id, passes);
+    const tab = new Tab(page, cdp, frameTree.frame.id, passes, isSeen);
     await Promise.all([
       cdp.send('Page.enable'),
       cdp.send('Network.enable', REPLY_BUFFERS),
@@ -141,8 +145,7 @@ export class Tab {
         };
         this.#visit = { gate, control, crash };
       });
-      const drawing = this.#route(rendering, gate).then((routed) => routed ?? this.#load(rendering, gate));
-      return await deadline.race(Promise.race([gate.ended, crashed, drawing]));
+      return await deadline.race(Promise.race([gate.ended, crashed, this.#draw(rendering, gate)]));
     } finally {
       this.#visit = undefined;
       // Between visits the top frame goes nowhere.
@@ -156,7 +159,19 @@ export class Tab {
   }
 
   #stageOf({ habits, deadline }: Rendering, gate: DocumentGate): Stage {
-    return { world: this.#world, requests: this.#requests, habits, deadline, isNavigating: () => gate.isNavigating };
+    return {
+      world: this.#world,
+      requests: this.#requests,
+      shade: this.#shade,
+      habits,
+      deadline,
+      isNavigating: () => gate.isNavigating,
+    };
+  }
+
+  async #draw(rendering: Rendering, gate: DocumentGate): Promise<Ending> {
+    if (!rendering.onPage) await this.#shade.lowerIfUnwanted();
+    return (await this.#route(rendering, gate)) ?? this.#load(rendering, gate);
   }
 
   /** Undefined if no app here takes the URL, and nothing has been asked for. */

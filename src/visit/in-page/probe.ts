@@ -7,6 +7,7 @@ export interface Probe {
   readonly quiet: boolean;
   readonly hasScripts: boolean;
   readonly timers: readonly PendingTimer[];
+  readonly wantsFrames: boolean;
   /** Milliseconds that a meta refresh will wait, if the page has one that leads elsewhere. */
   readonly refreshIn: number | null;
   /** Characters that are not digits, so that a clock does not count as growth. */
@@ -23,11 +24,11 @@ export interface Probe {
 /** Watches the page for `watchFor` milliseconds. Runs in the isolated world, and may use nothing from outside this function. */
 export async function probe(watchFor: number): Promise<Probe> {
   const askTimers = (): TimerReport => {
-    let report: TimerReport = { pending: [], tasks: 0 };
+    let report: TimerReport = { pending: [], tasks: 0, wantsFrames: false };
     const listen = (event: Event): void => {
       try {
-        const { pending, tasks } = JSON.parse((event as CustomEvent<string>).detail) as TimerReport;
-        if (Array.isArray(pending)) report = { pending, tasks };
+        const answer = JSON.parse((event as CustomEvent<string>).detail) as TimerReport;
+        if (Array.isArray(answer.pending)) report = answer;
       } catch {
         // A page that broke the tracker is settled by its requests and its text alone.
       }
@@ -53,7 +54,7 @@ export async function probe(watchFor: number): Promise<Probe> {
     await pause(watchFor);
     observer.disconnect();
   }
-  const { pending, tasks } = askTimers();
+  const { pending, tasks, wantsFrames } = askTimers();
 
   const SILENT = /^(script|style|noscript|template|svg)$/;
   const FURNITURE = /^(nav|aside|footer|header)$/;
@@ -109,6 +110,7 @@ export async function probe(watchFor: number): Promise<Probe> {
     quiet: !mutated && tasks === tasksBefore,
     hasScripts,
     timers: pending,
+    wantsFrames: wantsFrames || document.querySelector('iframe, frame') !== null,
     refreshIn: refresh ? Number(refresh[1]) * 1000 : null,
     size,
     prose,
