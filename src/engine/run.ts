@@ -68,6 +68,8 @@ export class Run {
     if (this.signal.aborted || !this.hasWork()) return;
     const { frontier, workbench, job, sweeper, depths, scheduler } = this.parts;
     this.#progress(0);
+    // A first crawl will render, and Chromium can start while Crawlee loads.
+    if (this.command === 'crawl') this.parts.visitor.prepare();
     const { runLoop } = await import('../frontier/crawl-loop.js');
     do {
       await runLoop({

@@ -34,8 +34,8 @@ export class CredentialsFile {
 
   #stamp(): string {
     try {
-      const { ino, mtimeMs, size } = statSync(this.#path);
-      return `${ino} ${mtimeMs} ${size}`;
+      const stats = statSync(this.#path, { throwIfNoEntry: false });
+      return stats ? `${stats.ino} ${stats.mtimeMs} ${stats.size}` : '';
     } catch {
       return '';
     }

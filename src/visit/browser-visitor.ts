@@ -44,6 +44,12 @@ export class BrowserVisitor implements Visitor {
     }
   }
 
+  prepare(): void {
+    this.#browser ??= this.#start();
+    // The first visit tries again, and tells why not.
+    this.#browser.catch(() => {});
+  }
+
   async close(): Promise<void> {
     const browser = await this.#browser?.catch(() => undefined);
     for (const opening of this.#pools.values()) {
@@ -91,7 +97,9 @@ export class BrowserVisitor implements Visitor {
   async #openPool(isGuarded: boolean): Promise<TabPool> {
     const { network, options } = this;
     this.#browser ??= this.#start();
-    return TabPool.open(await this.#browser, options, await network.gateway(isGuarded), network.keyring.access());
+    const [browser, gateway] = [await this.#browser, await network.gateway(isGuarded)];
+    const isAttended = options.headed || this.onPage !== undefined;
+    return TabPool.open(browser, options, gateway, network.keyring.access(), isAttended);
   }
 
   async #start(): Promise<Browser> {

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import type { CDPSession } from 'playwright';
 import { NOTICES } from '../content/stand-in.js';
 import { type Failure, failure, httpFailure, networkFailure, pastLimit } from '../model/failure.js';
 import type { Input, Inputs } from '../model/inputs.js';
 import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import { bareFingerprint, isRedirect, validatorsOf } from '../site/fingerprint.js';
+import type { Cdp } from './cdp.js';
 import type { Ending, VisitControl } from './visitor.js';
 
 /** The parts of Chromium's `Fetch.requestPaused` event that matter here. */
@@ -48,7 +48,7 @@ export class DocumentGate {
   #bytes = { document: 0, page: 0 };
 
   constructor(
-    private readonly cdp: CDPSession,
+    private readonly cdp: Cdp,
     private readonly control: VisitControl,
   ) {
     this.ended = new Promise((resolve) => {

@@ -1,7 +1,7 @@
-import type { CDPSession } from 'playwright';
 import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import { siteOf } from '../model/url.js';
+import type { Cdp } from './cdp.js';
 import { capture } from './in-page/capture.js';
 import { settle } from './settle.js';
 import type { Stage } from './stage.js';
@@ -21,7 +21,7 @@ export class ForeignFrames {
   #top = '';
 
   constructor(
-    private readonly cdp: CDPSession,
+    private readonly cdp: Cdp,
     topId: string,
   ) {
     cdp.on('Page.frameNavigated', ({ frame: { id, parentId, url } }) => {

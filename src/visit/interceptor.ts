@@ -1,6 +1,6 @@
-import type { CDPSession } from 'playwright';
 import { type Access, basicAuthorization, credentialsFor } from '../model/access.js';
 import { isWrite } from '../site/writes.js';
+import type { Cdp } from './cdp.js';
 import type { PausedRequest } from './document-gate.js';
 
 export interface Passes {
@@ -18,7 +18,7 @@ export class Interceptor {
   readonly #challenged = new Set<string>();
 
   constructor(
-    private readonly cdp: CDPSession,
+    private readonly cdp: Cdp,
     frameId: string,
     private readonly passes: Passes,
   ) {

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CDPSession, Page } from 'playwright';
+import type { Page } from 'playwright';
 import { type Failure, failure, pastLimit } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import type { Link, Snapshot } from '../model/snapshot.js';
 import { withoutQueries } from '../model/url.js';
+import type { Cdp } from './cdp.js';
 import { Clicker } from './clicking.js';
 import { Deadline } from './deadline.js';
 import type { DocumentGate } from './document-gate.js';
@@ -31,7 +32,7 @@ export interface Reading {
 
 export interface ReaderParts {
   readonly page: Page;
-  readonly cdp: CDPSession;
+  readonly cdp: Cdp;
   readonly frames: ForeignFrames;
   readonly interceptor: Interceptor;
   /** The page may hang, or still run what a click set off. */
@@ -75,10 +76,6 @@ export class PageReader {
     return { kind: 'read', snapshot: { ...snapshot, links }, state: readState(answer) };
   }
 
-  async leave(): Promise<void> {
-    await this.parts.page.goto('about:blank', { waitUntil: 'commit' });
-  }
-
   /** Exploring that runs out of time, or hangs the page, costs neither the snapshot nor the links found so far. */
   async #explore<Result>(stage: Stage, work: (bounded: Stage) => Promise<Result>): Promise<Result | undefined> {
     const time = Math.min(LIMITS.exploringMilliseconds, stage.deadline.remaining - RESERVE);
@@ -110,7 +107,7 @@ export class PageReader {
     return this.#explore(stage, async (bounded) => {
       await interceptor.enable(true);
       await new Clicker({ ...bounded, reload, holdStill: hold }, links).run();
-      await this.leave();
+      await page.goto('about:blank', { waitUntil: 'commit' });
       await interceptor.enable(false);
     });
   }

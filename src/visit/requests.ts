@@ -1,8 +1,8 @@
-import type { CDPSession } from 'playwright';
 import { isServerTrouble } from '../model/failure.js';
 import type { FailedInput } from '../model/snapshot.js';
 import { siteOf } from '../model/url.js';
 import { isNamedAsAd } from '../site/endpoints.js';
+import type { Cdp } from './cdp.js';
 
 export interface OpenRequest {
   /** The same for requests to one endpoint, on any page. */
@@ -37,7 +37,7 @@ export class Requests {
   readonly #erredAtStart = new Set<string>();
   #onEvent: (() => void) | undefined;
 
-  constructor(cdp: CDPSession) {
+  constructor(cdp: Cdp) {
     cdp.on('Network.requestWillBeSent', ({ requestId, loaderId, frameId, type = 'Other', request }) => {
       if (type === 'Document' && frameId) this.#frameDocuments.set(frameId, requestId);
       // A worker's script has no loader, and its end is reported to the worker alone.

@@ -1,7 +1,7 @@
-import type { CDPSession } from 'playwright';
 import { pageHash } from '../content/tree.js';
 import { LIMITS } from '../model/limits.js';
 import type { Snapshot } from '../model/snapshot.js';
+import type { Cdp } from './cdp.js';
 import type { VisitRequest } from './visitor.js';
 
 /** The app that a full load has left running in a tab. */
@@ -17,7 +17,7 @@ export class RunningApp {
   readonly #document: string;
 
   constructor(
-    private readonly cdp: CDPSession,
+    private readonly cdp: Cdp,
     public shown: Snapshot,
     private readonly startedAt: number,
   ) {

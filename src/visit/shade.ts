@@ -1,4 +1,4 @@
-import type { CDPSession } from 'playwright';
+import type { Cdp } from './cdp.js';
 
 /**
  * Keeps a tab's window minimised while its pages have no use for animation frames, which spares a third of Chromium's
@@ -11,7 +11,7 @@ export class Shade {
 
   /** `mayBeDown` is false for a window that someone looks at. */
   constructor(
-    private readonly cdp: CDPSession,
+    private readonly cdp: Cdp,
     private readonly mayBeDown: boolean,
   ) {}
 

@@ -17,7 +17,7 @@ export class TabPool {
     readonly context: BrowserContext,
     readonly gateway: Gateway | undefined,
     readonly access: Access,
-    private readonly isSeen: boolean,
+    private readonly isAttended: boolean,
   ) {
     this.#windows = new Windows(context);
     this.#signedInSites = sitesOf(access.session);
@@ -28,13 +28,9 @@ export class TabPool {
     options: BrowserOptions,
     gateway: Gateway | undefined,
     access: Access,
+    isAttended: boolean,
   ): Promise<TabPool> {
-    return new TabPool(
-      await openContext(browser, options, gateway?.url, access.session),
-      gateway,
-      access,
-      options.headed || options.drawsAll === true,
-    );
+    return new TabPool(await openContext(browser, options, gateway?.url, access.session), gateway, access, isAttended);
   }
 
   /** A tab whose app can take the route, else the one whose app is most worn. */
@@ -47,7 +43,11 @@ export class TabPool {
       if (!tab.isSpent) return tab;
       this.release(tab);
     }
-    return Tab.open(await this.#windows.open(), { access: this.access, proxyAuth: this.gateway?.auth }, this.isSeen);
+    return Tab.open(
+      await this.#windows.open(),
+      { access: this.access, proxyAuth: this.gateway?.auth },
+      this.isAttended,
+    );
   }
 
   release(tab: Tab): void {

@@ -1,13 +1,14 @@
-import type { CDPSession, Page } from 'playwright';
+import type { Page } from 'playwright';
 import { messageOf } from '../model/errors.js';
 import { type Failure, failure } from '../model/failure.js';
 import type { Inputs } from '../model/inputs.js';
 import { LIMITS } from '../model/limits.js';
+import { type Cdp, mutePlaywright, openCdp } from './cdp.js';
 import type { Deadline } from './deadline.js';
 import { DocumentGate } from './document-gate.js';
 import { ForeignFrames } from './frames.js';
 import type { Habits } from './habits.js';
-import { goByRouter, servesThisApp } from './in-page/route.js';
+import { forgetAddress, goByRouter, servesThisApp } from './in-page/route.js';
 import { shiftClock } from './in-page/track-state.js';
 import { distinct, inputsOf } from './inputs/attribution.js';
 import { ReplyLog } from './inputs/reply-log.js';
@@ -70,12 +71,12 @@ export class Tab {
 
   private constructor(
     readonly page: Page,
-    private readonly cdp: CDPSession,
+    private readonly cdp: Cdp,
     frameId: string,
     passes: Passes,
-    isSeen: boolean,
+    isAttended: boolean,
   ) {
-    this.#shade = new Shade(cdp, !isSeen);
+    this.#shade = new Shade(cdp, !isAttended);
     this.#requests = new Requests(cdp);
     this.#log = new ReplyLog(cdp, frameId);
     this.#world = new World(cdp, frameId);
@@ -119,11 +120,13 @@ export class Tab {
     });
   }
 
-  static async open(page: Page, passes: Passes, isSeen: boolean): Promise<Tab> {
-    const cdp = await page.context().newCDPSession(page);
+  /** A tab is attended if a person or a hook has to do with its page. */
+  static async open(page: Page, passes: Passes, isAttended: boolean): Promise<Tab> {
+    const cdp = await openCdp(page);
     const { frameTree } = await cdp.send('Page.getFrameTree');
-    const tab = new Tab(page, cdp, frameTree.frame.id, passes, isSeen);
+    const tab = new Tab(page, cdp, frameTree.frame.id, passes, isAttended);
     await Promise.all([
+      isAttended || mutePlaywright(page),
       cdp.send('Page.enable'),
       cdp.send('Network.enable', REPLY_BUFFERS),
       tab.#interceptor.enable(false),
@@ -170,7 +173,7 @@ export class Tab {
   }
 
   async #draw(rendering: Rendering, gate: DocumentGate): Promise<Ending> {
-    if (!rendering.onPage) await this.#shade.lowerIfUnwanted();
+    await this.#shade.lowerIfUnwanted();
     return (await this.#route(rendering, gate)) ?? this.#load(rendering, gate);
   }
 
@@ -237,7 +240,8 @@ export class Tab {
     this.app = undefined;
     this.isSpent ||= ++this.#loads >= LIMITS.loadsInOneTab;
     // Going from one route of a document to another would load nothing.
-    if (url.includes('#') && this.page.url().split('#', 1)[0] === url.split('#', 1)[0]) await this.#reader.leave();
+    if (url.includes('#') && this.page.url().split('#', 1)[0] === url.split('#', 1)[0])
+      await this.#world.call(forgetAddress);
     if (this.#cacheSince < freshSince) {
       this.#cacheSince = Date.now();
       await this.cdp.send('Network.clearBrowserCache');

@@ -72,6 +72,8 @@ export interface VisitControl {
 export interface Visitor {
   /** A fault of the page, tab or browser is a result. Rejects when the signal fires, or when no visit can be made at all. */
   visit(request: VisitRequest, control: VisitControl): Promise<VisitResult>;
+  /** Visits are about to come. */
+  prepare(): void;
   /** Frees what the visitor holds. A later visit starts it again. */
   close(): Promise<void>;
 }

@@ -1,6 +1,6 @@
-import type { CDPSession } from 'playwright';
 import { messageOf } from '../model/errors.js';
 import { ROBOT_NAME } from '../model/product.js';
+import type { Cdp } from './cdp.js';
 import { type Toolkit, toolkit } from './in-page/toolkit.js';
 
 const BETWEEN_DOCUMENTS =
@@ -38,7 +38,7 @@ export class World {
   #context: { readonly id: Promise<number>; readonly sent: Map<InPage, string> } | undefined;
 
   constructor(
-    private readonly cdp: CDPSession,
+    private readonly cdp: Cdp,
     readonly frameId: string,
   ) {}
 

@@ -31,6 +31,11 @@ export function goByRouter({ forgetLinks }: Toolkit, url: string, method: RouteM
   return isTaken;
 }
 
+/** Renames the document without its app's hearing of it, so that going to any of its hash routes is a full load. */
+export function forgetAddress(): void {
+  history.replaceState(null, '', `${location.pathname}?left=${Math.random()}`);
+}
+
 /** Whether the server answers the current URL with the running app, as it would have to for a full load to draw the same. */
 export async function servesThisApp(): Promise<boolean> {
   const reply = await fetch(location.href, { redirect: 'manual', headers: { accept: 'text/html' } }).catch(() => {});

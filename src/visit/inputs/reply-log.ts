@@ -1,9 +1,9 @@
-import type { CDPSession } from 'playwright';
 import type { Fingerprint, Input } from '../../model/inputs.js';
 import { LIMITS } from '../../model/limits.js';
 import { siteOf } from '../../model/url.js';
 import { isNamedAsAd } from '../../site/endpoints.js';
 import { bareFingerprint, fingerprintOf, type Header } from '../../site/fingerprint.js';
+import type { Cdp } from '../cdp.js';
 import { isTracker } from './trackers.js';
 
 export interface LoggedReply {
@@ -48,7 +48,7 @@ export class ReplyLog {
   readonly #code = new Map<string, Read>();
 
   constructor(
-    private readonly cdp: CDPSession,
+    private readonly cdp: Cdp,
     topId: string,
   ) {
     cdp.on('Network.requestWillBeSent', ({ requestId, loaderId, frameId, type = '', request, redirectResponse }) => {
