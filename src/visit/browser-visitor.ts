@@ -4,12 +4,14 @@ import { FreshetError, messageOf } from '../model/errors.js';
 import { failure, networkFailure } from '../model/failure.js';
 import { hostOf } from '../model/url.js';
 import { Deadline } from './deadline.js';
-import { Habits } from './habits.js';
+import { Habits, type Placing } from './habits.js';
 import { type BrowserOptions, launch } from './launch.js';
 import type { Network } from './network/network.js';
-import type { PageHook, Tab } from './tab.js';
+import type { PageHook, Rendering, Tab } from './tab.js';
 import { TabPool } from './tab-pool.js';
 import type { Ending, VisitControl, Visitor, VisitRequest, VisitResult } from './visitor.js';
+
+type Task = Pick<Rendering, 'request' | 'control' | 'habits'>;
 
 const MOST_HOSTS_REMEMBERED = 1000;
 const TAB_OPENING_TIMEOUT = 60_000;
@@ -30,13 +32,9 @@ export class BrowserVisitor implements Visitor {
 
   async visit(request: VisitRequest, control: VisitControl): Promise<VisitResult> {
     try {
-      const [pool, tab] = await within(TAB_OPENING_TIMEOUT, control.signal, this.#takeTab(request));
-      const ending = await this.#render(tab, request, control).finally(() => pool.release(tab));
-      if (tab.wasRouted) return { ...ending, via: 'route', latency: tab.latency };
-      // All that the browser knows is that the gateway hung up.
-      const fault =
-        ending.kind === 'failure' && !ending.status && !tab.wasAnswered && pool.gateway?.faultOf(request.url);
-      return { ...(fault ? networkFailure(fault) : ending), via: 'render', latency: tab.latency };
+      const habits = request.confirming ? new Habits() : this.#habitsOf(hostOf(request.url));
+      const isDelicate = request.click || request.waitFor !== undefined;
+      return await this.#visitIn(isDelicate ? 'window' : habits.placing, { request, control, habits });
     } catch (error) {
       control.signal.throwIfAborted();
       if (error instanceof FreshetError) throw error;
@@ -62,10 +60,26 @@ export class BrowserVisitor implements Visitor {
     await browser?.close();
   }
 
-  async #render(tab: Tab, request: VisitRequest, control: VisitControl): Promise<Ending> {
+  async #visitIn(placing: Placing, task: Task): Promise<VisitResult> {
+    const { request, control, habits } = task;
+    const [pool, tab] = await within(TAB_OPENING_TIMEOUT, control.signal, this.#takeTab(request, placing));
+    const ending = await this.#render(tab, task).finally(() => pool.release(tab));
+    const { neededWindow, isHidden, wasRouted, wasAnswered, latency } = tab;
+    if (ending.kind === 'page' || neededWindow) habits.drew(neededWindow, isHidden);
+    if (neededWindow && isHidden) {
+      control.onRequest();
+      await control.awaitTurn?.();
+      return this.#visitIn('window', task);
+    }
+    if (wasRouted) return { ...ending, via: 'route', latency };
+    // All that the browser knows is that the gateway hung up.
+    const fault = ending.kind === 'failure' && !ending.status && !wasAnswered && pool.gateway?.faultOf(request.url);
+    return { ...(fault ? networkFailure(fault) : ending), via: 'render', latency };
+  }
+
+  async #render(tab: Tab, { request, control, habits }: Task): Promise<Ending> {
     const { slowMo } = this.options;
     const deadline = new Deadline(request.timeout + slowMo, control.signal);
-    const habits = request.confirming ? new Habits() : this.#habitsOf(hostOf(request.url));
     try {
       return await tab.render({ request, control, deadline, habits, slowMo, onPage: this.onPage });
     } catch (error) {
@@ -79,7 +93,7 @@ export class BrowserVisitor implements Visitor {
     }
   }
 
-  async #takeTab(request: VisitRequest): Promise<[TabPool, Tab]> {
+  async #takeTab(request: VisitRequest, placing: Placing): Promise<[TabPool, Tab]> {
     const { isGuarded } = request;
     const opening = this.#pools.get(isGuarded) ?? this.#openPool(isGuarded);
     this.#pools.set(isGuarded, opening);
@@ -88,10 +102,10 @@ export class BrowserVisitor implements Visitor {
       forget();
       throw error;
     });
-    if (pool.access === this.network.keyring.access()) return [pool, await pool.take(request)];
+    if (pool.access === this.network.keyring.access()) return [pool, await pool.take(request, placing)];
     // Someone has signed in again. The visits under way fail, and are tried again.
     if (forget()) await pool.context.close();
-    return this.#takeTab(request);
+    return this.#takeTab(request, placing);
   }
 
   async #openPool(isGuarded: boolean): Promise<TabPool> {

@@ -49,8 +49,7 @@ export class Clicker {
   }
 
   async #begin(): Promise<void> {
-    const { world, deadline, shade, holdStill } = this.stage;
-    await deadline.race(shade.raise());
+    const { world, deadline, holdStill } = this.stage;
     await deadline.race(world.callWithToolkit(scrollBack));
     await deadline.race(holdStill());
     await deadline.race(world.callWithToolkit(catchNavigations));

@@ -6,6 +6,7 @@ import { userAgent } from '../model/product.js';
 import type { Surroundings } from '../model/settings.js';
 import { findBrowser } from './find-browser.js';
 import { leaveUnnoticed, refusePopups } from './in-page/hold-still.js';
+import { imitateFrames } from './in-page/imitate-frames.js';
 import { limitNesting } from './in-page/limit-nesting.js';
 import { trackListeners } from './in-page/track-listeners.js';
 import { trackState } from './in-page/track-state.js';
@@ -55,7 +56,7 @@ export async function openContext(
 ): Promise<BrowserContext> {
   const context = await browser.newContext({ ...CALM, ...surroundings, ...identityOf(browser, gateway, session) });
   await context.addInitScript(
-    `(${trackTimers})(); (${trackListeners})(${click}); (${trackState})(); (${refusePopups})(); (${leaveUnnoticed})(); (${limitNesting})(${LIMITS.drawnNesting});`,
+    `(${imitateFrames})(); (${trackTimers})(); (${trackListeners})(${click}); (${trackState})(); (${refusePopups})(); (${leaveUnnoticed})(); (${limitNesting})(${LIMITS.drawnNesting});`,
   );
   return context;
 }

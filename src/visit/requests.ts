@@ -106,12 +106,22 @@ export class Requests {
     this.#answers.clear();
   }
 
+  /** Resolves once a request is open or has been answered on this route, or after `ms`. */
+  async started(ms: number): Promise<void> {
+    const hasStarted = (): boolean => this.#open.size > 0 || this.#answers.size > 0;
+    if (!hasStarted()) await this.#until(hasStarted, ms);
+  }
+
   /** Resolves when the last open request ends, or after `ms`. */
   idle(ms: number): Promise<void> {
+    return this.#until(() => this.#open.size === 0, ms);
+  }
+
+  #until(isMet: () => boolean, ms: number): Promise<void> {
     return new Promise((resolve) => {
       const timer = setTimeout(resolve, ms);
       this.#onEvent = () => {
-        if (this.#open.size > 0) return;
+        if (!isMet()) return;
         clearTimeout(timer);
         resolve();
       };
@@ -126,6 +136,7 @@ export class Requests {
     const signature = `${url} ${body.slice(0, 2000)}`.replace(/\d{10,}/g, '');
     this.#open.set(id, { endpoint: url.split(/[?#]/, 1)[0] ?? url, signature, loaderId, isInput });
     if (!this.#isPoll(signature)) this.#events++;
+    this.#onEvent?.();
   }
 
   #end(id: string): void {

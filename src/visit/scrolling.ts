@@ -14,12 +14,11 @@ const LEAST_GROWTH = 30;
  * Returns whether the page now has more content. An endless feed has not: it would read otherwise at every load.
  */
 export async function scrollThrough(stage: Stage, kind: string, links: Link[]): Promise<boolean> {
-  const { world, requests, habits, deadline, shade } = stage;
+  const { world, requests, habits, deadline } = stage;
   const habit = `scroll ${hashOf(kind)}`;
   // Three short lists say little of the fourth, so its end is tried at a jump.
   const jumps = habits.isIdle(habit);
   if (jumps && !kind.startsWith('list')) return false;
-  await deadline.race(shade.raise());
   const scroll = (mostSteps: number): Promise<Scrolled | undefined> =>
     deadline.race(world.callWithToolkit(scrollOn, mostSteps, jumps && habits.isIdle(habit) ? 1000 : 0.9));
   const first = await scroll(0);

@@ -1,5 +1,4 @@
 import { type Probe, probe } from './in-page/probe.js';
-import type { Toolkit } from './in-page/toolkit.js';
 import type { PendingTimer } from './in-page/track-timers.js';
 import type { Stage } from './stage.js';
 
@@ -17,10 +16,6 @@ const RUNS_BEFORE_REPEATING = 2;
 /** Time kept back from the deadline, to take the snapshot. */
 const RESERVE = 500;
 
-function awaitFrame({ react }: Toolkit): Promise<void> {
-  return react(0);
-}
-
 /**
  * Waits until a page is ready, by what it has pending rather than by a fixed quiet time.
  * Returns `loading` if it still shows nothing but a spinner at the deadline, and `cut-short` if it has content and open requests.
@@ -30,8 +25,8 @@ export async function settle({
   requests,
   habits,
   deadline,
-  shade,
   isNavigating,
+  needWindow,
 }: Stage): Promise<'settled' | 'cut-short' | 'loading'> {
   const reserve = Math.min(RESERVE, deadline.remaining / 4);
   /** For each timer that was waited for, the text at the time. */
@@ -50,15 +45,11 @@ export async function settle({
   for (;;) {
     const eventsBefore = requests.events;
     // A script that was just fetched compiles out of sight, so a thin page is watched for longer.
-    const page = await deadline.race(world.call(probe, last && last.prose < THIN_PROSE ? 40 : 10));
+    const page = await deadline.race(world.callWithToolkit(probe, last && last.prose < THIN_PROSE ? 40 : 10));
     const now = performance.now();
     if (isNavigating() || !page) {
       [contentAt, grewAt, largest, last] = [undefined, now, 0, undefined];
       await deadline.race(requests.idle(10));
-      continue;
-    }
-    if (page.wantsFrames && (await deadline.race(shade.raise()))) {
-      await deadline.race(world.callWithToolkit(awaitFrame));
       continue;
     }
     if (page.size > largest) {
@@ -85,6 +76,7 @@ export async function settle({
         !repeats(timer) && (isShell || timer.dueIn < patienceLeft) && (timer.isAnonymous || isWorthWaiting(timer.key)),
     );
     const isWaiting = open.length > 0 || timers.length > 0;
+    if (page.needsWindow || (page.isAnimating && (isShell || isDoubtful) && !isWaiting && page.quiet)) needWindow();
     const isThinAtFirstSight = page.hasScripts && page.prose < THIN_PROSE && !last;
     const isMoving = !page.quiet || requests.events !== eventsBefore || isThinAtFirstSight;
     if (isWaiting || page.size > (last?.size ?? 0)) busyAt = now;

@@ -1,7 +1,6 @@
 import type { Deadline } from './deadline.js';
 import type { Habits } from './habits.js';
 import type { Requests } from './requests.js';
-import type { Shade } from './shade.js';
 import type { World } from './world.js';
 
 /** A loaded page, as the steps that read and explore it see it. */
@@ -10,7 +9,8 @@ export interface Stage {
   readonly requests: Requests;
   readonly habits: Habits;
   readonly deadline: Deadline;
-  readonly shade: Pick<Shade, 'raise'>;
   /** A document has been asked for, and has not yet taken this one's place. */
   isNavigating(): boolean;
+  /** The page depends on frames being drawn. In a hidden tab, that ends the visit. */
+  needWindow(): void;
 }

@@ -1,5 +1,6 @@
 import type { Browser, BrowserContext } from 'playwright';
 import { type Access, cookieSite, type Session, sessionOn, sitesOf } from '../model/access.js';
+import type { Placing } from './habits.js';
 import { type BrowserOptions, openContext } from './launch.js';
 import type { Gateway } from './network/gateway.js';
 import { Tab } from './tab.js';
@@ -34,20 +35,21 @@ export class TabPool {
   }
 
   /** A tab whose app can take the route, else the one whose app is most worn. */
-  async take(request: VisitRequest): Promise<Tab> {
+  async take(request: VisitRequest, wished: Placing): Promise<Tab> {
     const site = cookieSite(new URL(request.url).hostname);
     if (this.#signedInSites.has(site)) this.#visitedSites.add(site);
     const fitness = ({ app }: Tab): number => (app ? (app.canGoTo(request) ? 2 : 0) + app.depth / 1000 : 1);
-    for (const tab of this.#idle.toSorted((a, b) => fitness(b) - fitness(a))) {
+    const placing = this.isAttended || !this.#windows.canHide ? 'window' : wished;
+    const fitting = this.#idle.filter(({ isHidden }) => placing === 'either' || isHidden === (placing === 'hidden'));
+    for (const tab of fitting.toSorted((a, b) => fitness(b) - fitness(a))) {
       this.#idle.splice(this.#idle.indexOf(tab), 1);
       if (!tab.isSpent) return tab;
       this.release(tab);
     }
-    return Tab.open(
-      await this.#windows.open(),
-      { access: this.access, proxyAuth: this.gateway?.auth },
-      this.isAttended,
-    );
+    const passes = { access: this.access, proxyAuth: this.gateway?.auth };
+    const hidden = placing === 'window' ? undefined : await this.#windows.openHidden();
+    if (hidden) return Tab.open(hidden, passes, 'hidden');
+    return Tab.open(await this.#windows.open(), passes, this.isAttended ? 'attended' : 'window');
   }
 
   release(tab: Tab): void {

@@ -18,7 +18,6 @@ import { awaitContent } from './readiness.js';
 import { Requests } from './requests.js';
 import { RunningApp } from './running-app.js';
 import { settle } from './settle.js';
-import { Shade } from './shade.js';
 import type { Stage } from './stage.js';
 import type { Ending, VisitControl, VisitRequest } from './visitor.js';
 import { World } from './world.js';
@@ -44,6 +43,9 @@ interface Visit {
 
 const REPLY_BUFFERS = { maxTotalBufferSize: 40_000_000, maxResourceBufferSize: 20_000_000 };
 
+/** Most routers ask for their data within this time, and a look at the page before then is wasted. */
+const ROUTER_DELAY = 25;
+
 const astray = (reason: string): Failure => failure(reason, 'page', 'route');
 
 /** A long-lived browser tab, which draws one page at a time: by a full load, or through the app that it is running. */
@@ -53,7 +55,6 @@ export class Tab {
   readonly #world: World;
   readonly #interceptor: Interceptor;
   readonly #reader: PageReader;
-  readonly #shade: Shade;
   #visit: Visit | undefined;
   #cacheSince = 0;
   #isCacheOff = false;
@@ -64,6 +65,8 @@ export class Tab {
   wasRouted = false;
   /** Whether the latest visit's document came. */
   wasAnswered = false;
+  /** Whether the latest visit's page depends on frames being drawn. */
+  neededWindow = false;
   /** Milliseconds that the server took to begin the latest visit's first answer. */
   latency: number | undefined;
   /** It may hang or leak, or still run what a click set off. */
@@ -74,9 +77,8 @@ export class Tab {
     private readonly cdp: Cdp,
     frameId: string,
     passes: Passes,
-    isAttended: boolean,
+    readonly isHidden: boolean,
   ) {
-    this.#shade = new Shade(cdp, !isAttended);
     this.#requests = new Requests(cdp);
     this.#log = new ReplyLog(cdp, frameId);
     this.#world = new World(cdp, frameId);
@@ -121,12 +123,12 @@ export class Tab {
   }
 
   /** A tab is attended if a person or a hook has to do with its page. */
-  static async open(page: Page, passes: Passes, isAttended: boolean): Promise<Tab> {
+  static async open(page: Page, passes: Passes, kind: 'attended' | 'window' | 'hidden'): Promise<Tab> {
     const cdp = await openCdp(page);
     const { frameTree } = await cdp.send('Page.getFrameTree');
-    const tab = new Tab(page, cdp, frameTree.frame.id, passes, isAttended);
+    const tab = new Tab(page, cdp, frameTree.frame.id, passes, kind === 'hidden');
     await Promise.all([
-      isAttended || mutePlaywright(page),
+      kind === 'attended' || mutePlaywright(page),
       cdp.send('Page.enable'),
       cdp.send('Network.enable', REPLY_BUFFERS),
       tab.#interceptor.enable(false),
@@ -138,6 +140,7 @@ export class Tab {
   async render(rendering: Rendering): Promise<Ending> {
     const { control, deadline } = rendering;
     [this.wasAnswered, this.wasRouted, this.#hasAsked, this.latency] = [false, false, false, undefined];
+    this.neededWindow = false;
     const gate = new DocumentGate(this.cdp, control);
     try {
       const crashed = new Promise<Failure>((resolve, reject) => {
@@ -165,7 +168,10 @@ export class Tab {
     return {
       world: this.#world,
       requests: this.#requests,
-      shade: this.#shade,
+      needWindow: () => {
+        this.neededWindow = true;
+        if (this.isHidden) this.#visit?.crash(failure('the page needs a window', 'page'));
+      },
       habits,
       deadline,
       isNavigating: () => gate.isNavigating,
@@ -173,7 +179,6 @@ export class Tab {
   }
 
   async #draw(rendering: Rendering, gate: DocumentGate): Promise<Ending> {
-    await this.#shade.lowerIfUnwanted();
     return (await this.#route(rendering, gate)) ?? this.#load(rendering, gate);
   }
 
@@ -189,6 +194,7 @@ export class Tab {
     this.wasRouted = (await this.#world.callWithToolkit(goByRouter, request.url, request.route)) === true;
     if (!this.wasRouted) return undefined;
 
+    await this.#requests.started(ROUTER_DELAY);
     const stage = this.#stageOf(rendering, gate);
     if ((await settle(stage)) !== 'settled') return astray('the app was still loading');
     const [read] = await Promise.all([this.#reader.read({ stage, request, control, gate, slowMo }), app.countRoute()]);

@@ -1,3 +1,4 @@
+import type { Toolkit } from './toolkit.js';
 import type { PendingTimer, TimerReport } from './track-timers.js';
 
 /** How far a page has come. */
@@ -7,7 +8,6 @@ export interface Probe {
   readonly quiet: boolean;
   readonly hasScripts: boolean;
   readonly timers: readonly PendingTimer[];
-  readonly wantsFrames: boolean;
   /** Milliseconds that a meta refresh will wait, if the page has one that leads elsewhere. */
   readonly refreshIn: number | null;
   /** Characters that are not digits, so that a clock does not count as growth. */
@@ -19,24 +19,22 @@ export interface Probe {
   readonly showsSpinner: boolean;
   /** The place where an app draws its page holds nothing. */
   readonly hasEmptyMount: boolean;
+  /** It observes its own layout, or holds frames that may. */
+  readonly needsWindow: boolean;
+  /** It has little text yet, and an animation whose end it may be waiting for. */
+  readonly isAnimating: boolean;
 }
 
 /** Watches the page for `watchFor` milliseconds. Runs in the isolated world, and may use nothing from outside this function. */
-export async function probe(watchFor: number): Promise<Probe> {
+export async function probe({ ask }: Toolkit, watchFor: number): Promise<Probe> {
   const askTimers = (): TimerReport => {
-    let report: TimerReport = { pending: [], tasks: 0, wantsFrames: false };
-    const listen = (event: Event): void => {
-      try {
-        const answer = JSON.parse((event as CustomEvent<string>).detail) as TimerReport;
-        if (Array.isArray(answer.pending)) report = answer;
-      } catch {
-        // A page that broke the tracker is settled by its requests and its text alone.
-      }
-    };
-    window.addEventListener('freshet:answer', listen);
-    window.dispatchEvent(new Event('freshet:ask'));
-    window.removeEventListener('freshet:answer', listen);
-    return report;
+    try {
+      const report = JSON.parse(ask('freshet:ask')) as TimerReport;
+      if (Array.isArray(report.pending)) return report;
+    } catch {
+      // A page that broke the tracker is settled by its requests and its text alone.
+    }
+    return { pending: [], tasks: 0 };
   };
   const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -54,7 +52,7 @@ export async function probe(watchFor: number): Promise<Probe> {
     await pause(watchFor);
     observer.disconnect();
   }
-  const { pending, tasks, wantsFrames } = askTimers();
+  const { pending, tasks } = askTimers();
 
   const SILENT = /^(script|style|noscript|template|svg)$/;
   const FURNITURE = /^(nav|aside|footer|header)$/;
@@ -110,12 +108,17 @@ export async function probe(watchFor: number): Promise<Probe> {
     quiet: !mutated && tasks === tasksBefore,
     hasScripts,
     timers: pending,
-    wantsFrames: wantsFrames || document.querySelector('iframe, frame') !== null,
     refreshIn: refresh ? Number(refresh[1]) * 1000 : null,
     size,
     prose,
     signature,
     showsSpinner,
+    needsWindow:
+      hasScripts && (ask('freshet:ask-needs-window') !== 'false' || document.querySelector('iframe, frame') !== null),
+    isAnimating:
+      hasScripts &&
+      prose < 200 &&
+      document.getAnimations().some(({ effect }) => effect?.getTiming().iterations !== Infinity),
     hasEmptyMount:
       mount !== null &&
       prose < 200 &&

@@ -4,9 +4,9 @@ import type { Toolkit } from './toolkit.js';
 // These run in the isolated world, and may use nothing from outside themselves.
 
 /** Sends the running app to a URL. Returns false if it is certain that nothing took that up. */
-export function goByRouter({ forgetLinks }: Toolkit, url: string, method: RouteMethod): boolean {
+export function goByRouter({ forgetLinks, scroll }: Toolkit, url: string, method: RouteMethod): boolean {
   forgetLinks();
-  scrollTo({ left: 0, top: 0, behavior: 'instant' });
+  if (document.scrollingElement) scroll(document.scrollingElement, 0);
   if (url.includes('#')) {
     location.replace(url);
     return true;

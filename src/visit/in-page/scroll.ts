@@ -58,7 +58,7 @@ export function findScrolling({ ask, elements, notes }: Toolkit): string | null 
 
 /** Scrolls a screen at a time, until the page changes, the end comes, or the steps are used up. */
 export async function scrollOn(
-  { notes, react, hasChanged, newLinks }: Toolkit,
+  { notes, react, scroll, hasChanged, newLinks }: Toolkit,
   mostSteps: number,
   screens = 0.9,
 ): Promise<Scrolled> {
@@ -86,7 +86,7 @@ export async function scrollOn(
   if (mostSteps > 0) await react(0);
   for (let boxes = unfinished(); boxes.length > 0 && steps < mostSteps; boxes = unfinished()) {
     const before = boxes.map(({ scrollTop }) => scrollTop);
-    for (const box of boxes) box.scrollBy({ top: screens * box.clientHeight, behavior: 'instant' });
+    for (const box of boxes) scroll(box, box.scrollTop + screens * box.clientHeight);
     if (boxes.every(({ scrollTop }, index) => scrollTop === before[index])) break;
     steps++;
     await react(boxes.some(isAtEnd) ? 1000 : scrolling.calmSteps < 3 ? 300 : 0);
@@ -104,9 +104,8 @@ export async function scrollOn(
   };
 }
 
-export async function scrollBack({ notes, react }: Toolkit): Promise<true> {
-  for (const { element, start } of (notes.scrolling as Scrolling | undefined)?.boxes ?? [])
-    element.scrollTo({ top: start, behavior: 'instant' });
+export async function scrollBack({ notes, react, scroll }: Toolkit): Promise<true> {
+  for (const { element, start } of (notes.scrolling as Scrolling | undefined)?.boxes ?? []) scroll(element, start);
   if (notes.scrolling) await react(500);
   return true;
 }

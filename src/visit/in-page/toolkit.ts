@@ -8,6 +8,8 @@ export interface Toolkit {
   parentOf(element: Element): Element | null;
   /** The answer of a tracker in the page's own world. */
   ask(question: string): string;
+  /** Also sends the events that only a frame would, where there are none. */
+  scroll(box: Element, top: number): void;
   /** The links that were not there at the last call. */
   newLinks(): Link[];
   forgetLinks(): void;
@@ -47,13 +49,22 @@ export function toolkit(): Toolkit {
   };
   const timers = (): readonly PendingTimer[] => (JSON.parse(ask('freshet:ask') || '{}') as TimerReport).pending ?? [];
   const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+  const isHidden = (): boolean => ask('freshet:ask-hidden') === 'true';
   // Observers and renders that a frame sets off run in the tasks after it.
   const frame = (): Promise<void> =>
-    Promise.race([new Promise(requestAnimationFrame), pause(1000)]).then(() => pause(4));
+    isHidden() ? pause(20) : Promise.race([new Promise(requestAnimationFrame), pause(1000)]).then(() => pause(4));
 
   world.freshet = {
     elements,
     ask,
+    scroll(box: Element, top: number): void {
+      const before = box.scrollTop;
+      box.scrollTo({ top, behavior: 'instant' });
+      if (!isHidden() || box.scrollTop === before) return;
+      const bubbles = box === document.scrollingElement;
+      for (const type of ['scroll', 'scrollend'])
+        (bubbles ? document : box).dispatchEvent(new Event(type, { bubbles }));
+    },
     notes: {},
     parentOf: (element) => element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host ?? null,
     newLinks(): Link[] {

@@ -15,8 +15,6 @@ export interface TimerReport {
   readonly pending: readonly PendingTimer[];
   /** Counts the tasks posted through message ports, which is how React spreads out a render. */
   readonly tasks: number;
-  /** The page has asked for something that comes only with an animation frame. */
-  readonly wantsFrames: boolean;
 }
 
 /**
@@ -76,21 +74,6 @@ export function trackTimers(): void {
     post.apply(this, values);
   };
 
-  let observesLayout = false;
-  for (const [owner, name] of [
-    [IntersectionObserver, 'observe'],
-    [ResizeObserver, 'observe'],
-    [Document, 'startViewTransition'],
-  ] as const) {
-    const methods = owner.prototype as unknown as Record<string, Callable>;
-    const original = methods[name];
-    if (!original) continue;
-    methods[name] = function (...values): unknown {
-      observesLayout = true;
-      return original.apply(this, values);
-    };
-  }
-
   const Answer = CustomEvent;
   const dispatch = window.dispatchEvent.bind(window);
   window.addEventListener('freshet:ask', () => {
@@ -100,7 +83,6 @@ export function trackTimers(): void {
       if (timers.length < MOST_REPORTED)
         timers.push({ key, isAnonymous: key.endsWith(':'), age, dueIn: delay - age, fired: fired.get(key) ?? 0 });
     }
-    const wantsFrames = observesLayout || [...pending.keys()].some((id) => id.startsWith('request'));
-    dispatch(new Answer('freshet:answer', { detail: stringify({ pending: timers, tasks, wantsFrames }) }));
+    dispatch(new Answer('freshet:answer', { detail: stringify({ pending: timers, tasks }) }));
   });
 }
