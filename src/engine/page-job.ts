@@ -35,12 +35,17 @@ export class PageJob {
 
   constructor(private readonly parts: PageJobParts) {}
 
+  /** Skips a page that is not worth a visit. Returns whether it did. */
+  dismiss(id: PageId): boolean {
+    const skip = this.parts.screening.worthless(this.parts.store.pages.get(id));
+    if (skip) this.#skip(id, skip);
+    return skip !== undefined;
+  }
+
   /** Returns the time of another try, or undefined when the page is done. */
   async run(id: PageId, turn: Turn): Promise<number | undefined> {
     const { store, manners, health, screening, signIns, duplicates, recorder } = this.parts;
     const page = store.pages.get(id);
-    const skip = screening.worthless(page);
-    if (skip) return this.#skip(id, skip);
     if (!recorder.isFirstCrawl && duplicates.awaitsOriginal(page, this.parts.loader.freshSince))
       return Date.now() + ORIGINAL_POLL;
     const danger = await screening.unsafe(page.url, page.hostId, page);

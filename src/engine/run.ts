@@ -78,6 +78,7 @@ export class Run {
         concurrency: this.prepared.settings.concurrency,
         signal: this.signal,
         urlOf: (page) => this.store.pages.get(page).requestUrl,
+        dismiss: (page) => job.dismiss(page),
         handle: (page, turn) => job.run(page, turn),
         expectsMore: () => sweeper.keepBusy(),
         fail: this.fail,

@@ -25,6 +25,8 @@ export interface LoopParts {
   readonly concurrency: number;
   readonly signal: AbortSignal;
   urlOf(page: PageId): string;
+  /** Settles a leased page that is not worth a visit, which then costs no request of Crawlee's. Returns whether it did. */
+  dismiss?(page: PageId): boolean;
   readonly handle: PageHandler;
   /** Whether more pages may yet come from elsewhere than a visit. It is asked whenever the loop looks for work. */
   expectsMore(): boolean;
@@ -34,6 +36,7 @@ export interface LoopParts {
 
 /** Each visit has a deadline of its own; Crawlee's is set out of the way. */
 const HANDLER_TIMEOUT_SECONDS = 10 * 24 * 3600;
+const DISMISSALS_AT_A_STRETCH = 50;
 const LONGEST_SLEEP = 60_000;
 
 class StoredQueue extends RequestAdapter {
@@ -51,10 +54,19 @@ class StoredQueue extends RequestAdapter {
 
   /** Crawlee would log what a strategy throws, and ask again. */
   override async fetchNextRequest<Data extends Dictionary = Dictionary>(): Promise<Request<Data> | null> {
-    return super.fetchNextRequest<Data>().catch((error: unknown) => {
+    const { frontier, signal } = this.parts;
+    try {
+      for (let dismissed = 1; !signal.aborted; dismissed++) {
+        const page = frontier.lease();
+        if (page === undefined) break;
+        if (!this.parts.dismiss?.(page)) return this.requestFor(page) as Request<Data>;
+        frontier.finish(page);
+        if (dismissed % DISMISSALS_AT_A_STRETCH === 0) await breathe();
+      }
+    } catch (error) {
       this.parts.fail(error);
-      return null;
-    });
+    }
+    return null;
   }
 
   protected requestFor(page: PageId): Request {
