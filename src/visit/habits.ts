@@ -1,7 +1,7 @@
 const IDLE_WAITS_TO_LEARN = 3;
 const MOST_KEYS = 2000;
 /** A short crawl would not earn back the opening of another tab. */
-const PAGES_BEFORE_MOVING = 8;
+const PAGES_BEFORE_MOVING = 16;
 const CAUTION_AFTER_MISS = 16;
 
 /** What kind of tab a page should get. */
