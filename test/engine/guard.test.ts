@@ -73,3 +73,19 @@ test.each([true, false])('a gateway with no proxy behind it, guarded: %s', async
 test('a name that resolves to private addresses alone is refused', async () => {
   expect(await new Promise((done) => lookupPublic('localhost', {}, done))).toMatchObject({ code: 'PRIVATE_ADDRESS' });
 });
+
+test('a revisit without a render follows no input to a private address', async () => {
+  const inner = await serve({ '*': page('Inner') });
+  const outer = await serve({
+    '/': page('Outer', '<p>Public words.</p><script src="/app.js"></script>'),
+    '/app.js': { type: 'text/javascript', body: '' },
+  });
+  const proxy = await proxyFor({ 'public.test': outer, [inner.host]: inner });
+  const crawler = crawlerOf({ url: 'http://public.test' });
+  await crawler.crawl({ proxy: proxy.url });
+  expect((await crawler.refresh()).summary.via.revalidate).toBe(1);
+  outer.routes['/app.js'] = redirect(`${inner.url}/app.js`);
+  await crawler.refresh();
+  expect(outer.hits('/app.js')).toBeGreaterThan(2);
+  expect(inner.connections()).toBe(0);
+});

@@ -108,3 +108,18 @@ test.each([
   await expect(crawler.refresh()).rejects.toThrow('the sign-in has expired');
   expect(crawler.changes()).toEqual([]);
 });
+
+test('a revisit without a render carries the sign-in, and sees it expire', async () => {
+  let session = 'one';
+  const site = await serve({
+    '/': ({ headers }) =>
+      headers.cookie === `session=${session}` && headers['x-key'] === 'k' ? page('Members') : redirect('/login'),
+    '/login': FORM,
+  });
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ storageState: stateFile('one'), header: 'X-Key: k' });
+  expect((await crawler.refresh()).visits).toMatchObject([{ outcome: 'same', via: 'revalidate' }]);
+  session = 'two';
+  await expect(crawler.refresh()).rejects.toThrow(/sign/);
+  expect(crawler.pages()['/']).toMatchObject({ title: 'Members', version: 1 });
+});
