@@ -4,7 +4,7 @@
 export interface Fingerprint {
   /** Zero if no answer came. */
   readonly status: number;
-  /** Of its body and its robots header, or of a redirect's target. Empty for an error. */
+  /** Of its body and its robots header, or of a redirect's target. Empty for an error that was not read. */
   readonly hash: string;
   /** For JSON, a hash of what stands at each path. */
   readonly paths?: Readonly<Record<string, string>> | undefined;
@@ -17,6 +17,8 @@ export interface Fingerprint {
 export interface Input extends Fingerprint {
   readonly url: string;
   readonly role: 'document' | 'file' | 'code' | 'data';
+  /** The first few times to come that it names, as written there. */
+  readonly deadlines?: readonly string[] | undefined;
   /** Those that the page's script set. */
   readonly headers?: Readonly<Record<string, string>> | undefined;
 }
@@ -29,4 +31,6 @@ export interface Inputs {
   /** The places in its scripts that read the clock. */
   readonly clockReads?: readonly string[] | undefined;
   readonly hasRouter?: boolean | undefined;
+  /** A route drew it, so its own URL was never asked for. */
+  readonly lacksOwnDocument?: boolean | undefined;
 }

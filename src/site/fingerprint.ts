@@ -4,6 +4,11 @@ import type { Fingerprint, Input } from '../model/inputs.js';
 
 export type Header = (name: string) => string | undefined;
 
+/** Pages show these, as in "58 comments". */
+const COUNTING_HEADERS =
+  'x-total-count x-total x-total-pages x-count total-count x-wp-total x-wp-totalpages x-pagination x-pagination-total-count content-range'.split(
+    ' ',
+  );
 const MOST_PATHS = 100;
 const LONGEST_JSON = 2_000_000;
 const DEEPEST = 6;
@@ -21,15 +26,29 @@ export function bareFingerprint(status: number, header: Header): Fingerprint | u
   return status >= 300 || status === 204 ? { status, hash: '' } : undefined;
 }
 
+/** An API's refusal may hold words for the page to show. */
+export function mayBeShown(role: Input['role'], status: number, header: Header): boolean {
+  return role === 'data' && status >= 400 && status < 500 && /json/.test(header('content-type') ?? '');
+}
+
 export function fingerprintOf(role: Input['role'], status: number, header: Header, text: string): Fingerprint {
-  const etag = header('etag');
   const steady =
     role === 'document'
       ? `${header('x-robots-tag')} ${text.replace(COMMENTS_AND_NONCES, '').replace(FORM_TOKENS, '')}`
       : text;
   const values = role === 'data' ? valuesByPath(text) : undefined;
+  const counts = role === 'data' ? COUNTING_HEADERS.map((name) => header(name) ?? '').join('') : '';
+  if (counts) values?.set('headers', counts);
+  // A 304 says nothing of the counts.
+  const etag = counts ? undefined : header('etag');
   const paths = values && Object.fromEntries([...values].map(([path, value]) => [path, hashOf(value).slice(0, 11)]));
-  return { status, hash: hashOf(steady), paths, etag, isDigest: (etag && isDigestOf(text, etag)) || undefined };
+  return {
+    status,
+    hash: hashOf(counts + steady),
+    paths,
+    etag,
+    isDigest: (etag && isDigestOf(text, etag)) || undefined,
+  };
 }
 
 /** A file too large to hash is known by these. */

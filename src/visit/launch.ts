@@ -6,6 +6,7 @@ import { userAgent } from '../model/product.js';
 import type { Surroundings } from '../model/settings.js';
 import { findBrowser } from './find-browser.js';
 import { leaveUnnoticed, refusePopups } from './in-page/hold-still.js';
+import { imitateAnimations } from './in-page/imitate-animations.js';
 import { imitateFrames } from './in-page/imitate-frames.js';
 import { limitNesting } from './in-page/limit-nesting.js';
 import { trackListeners } from './in-page/track-listeners.js';
@@ -56,7 +57,7 @@ export async function openContext(
 ): Promise<BrowserContext> {
   const context = await browser.newContext({ ...CALM, ...surroundings, ...identityOf(browser, gateway, session) });
   await context.addInitScript(
-    `(${imitateFrames})(); (${trackTimers})(); (${trackListeners})(${click}); (${trackState})(); (${refusePopups})(); (${leaveUnnoticed})(); (${limitNesting})(${LIMITS.drawnNesting});`,
+    `(${imitateFrames})(${imitateAnimations}); (${trackTimers})(); (${trackListeners})(${click}); (${trackState})(); (${refusePopups})(); (${leaveUnnoticed})(); (${limitNesting})(${LIMITS.drawnNesting});`,
   );
   return context;
 }

@@ -76,7 +76,7 @@ export async function settle({
         !repeats(timer) && (isShell || timer.dueIn < patienceLeft) && (timer.isAnonymous || isWorthWaiting(timer.key)),
     );
     const isWaiting = open.length > 0 || timers.length > 0;
-    if (page.needsWindow || (page.isAnimating && (isShell || isDoubtful) && !isWaiting && page.quiet)) needWindow();
+    if (page.needsWindow) needWindow();
     const isThinAtFirstSight = page.hasScripts && page.prose < THIN_PROSE && !last;
     const isMoving = !page.quiet || requests.events !== eventsBefore || isThinAtFirstSight;
     if (isWaiting || page.size > (last?.size ?? 0)) busyAt = now;

@@ -206,7 +206,8 @@ export class Tab {
     if (!request.url.includes('#') && !(await this.#log.hasOwnReply()) && !(await this.#world.call(servesThisApp)))
       return astray('the server has another page there');
     this.app = app;
-    const inputs = inputsOf(request.url, snapshot, await this.#log.take(), read.state);
+    const drawn = inputsOf(request.url, snapshot, await this.#log.take(), read.state);
+    const inputs = { ...drawn, lacksOwnDocument: !request.url.includes('#') };
     return { kind: 'page', snapshot, inputs, route: { from, depth: app.depth, isLast: app.isWornOut } };
   }
 

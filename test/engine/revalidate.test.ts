@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { readWhy } from '../../src/engine/queries.js';
@@ -174,4 +175,34 @@ test('revalidating keeps to the delay and to Retry-After, and asks once for what
   for (const path of ['/a', '/b', '/c']) site.routes[path] = { status: 429, headers: { 'retry-after': '3600' } };
   await expect(crawler.refresh({ delay: '600ms' })).rejects.toThrow('a pause of 1h');
   expect(gaps()).toEqual([]);
+});
+
+test("a count in a header or a POST's reply, an error's words and a passing deadline are all seen", async () => {
+  let [count, opensAt] = [12, 0];
+  const site = await serve({
+    '/header': app(
+      "fetch('/list').then((r) => r.json().then(() => main.append(r.headers.get('x-total-count') + ' comments')))",
+    ),
+    '/list': () => json([], { 'x-total-count': count }),
+    '/posted': app(
+      "fetch('/stats', { method: 'POST' }).then((r) => r.json()).then(({ n }) => main.append(n + ' names'))",
+    ),
+    '/stats': () => json({ n: count }),
+    '/refused': show('/stock'),
+    '/stock': () => ({ ...json({ text: `Back in ${count} days` }), status: 404 }),
+    '/timed': app(
+      "fetch('/times').then((r) => r.json()).then((d) => main.append(d.serverTime > d.opensAt ? 'Open' : 'Closed'))",
+    ),
+    '/times': () => {
+      opensAt ||= Date.now() + 4000;
+      return json({ opensAt, serverTime: Date.now() });
+    },
+  });
+  const crawler = crawlerOf(site);
+  const seeds = ['/header', '/posted', '/refused', '/timed'];
+  await crawler.crawl({ seeds });
+  count = 58;
+  await sleep(opensAt + 10 - Date.now());
+  await crawler.refresh();
+  expect(crawler.changes().sort()).toEqual(seeds.map((path) => `changed ${path}`));
 });

@@ -132,3 +132,35 @@ test('data that an earlier route loaded counts among the inputs of a later one',
   await crawler.refresh();
   expect(crawler.changes().sort()).toEqual(['changed /p/6', 'changed /p/7']);
 });
+
+test.each([
+  ['a field that it lacks', 'Object.assign((window.state ??= {}), data).note && main.append(state.note)'],
+  ['a title that it does not set', "if (number !== '6') document.title = 'Title ' + number"],
+])("a page is not stored with the last one's value for %s", async (_, after) => {
+  const data = (number) =>
+    json({
+      text: `The text of number ${number}.`,
+      note: number === 6 ? undefined : ['In stock', 'Sold out'][number % 2],
+    });
+  const routes = Object.fromEntries(numbers(8).map((number) => [`/api/${number}`, data(number)]));
+  const { crawler } = await crawlApp(8, { after, routes });
+  expect(crawler.pages()['/p/6']).toMatchObject({ title: 'Page 6', text: textOf(6) });
+});
+
+test("a revisit asks for a routed page's own URL, and for the data behind its links", async () => {
+  const after = `if (number === '3') window.series = data;
+    if (number === '7') main.insertAdjacentHTML('beforeend', '<p>Part of <a href="/p/3">' + (window.series ?? await (await fetch('/api/3')).json()).name + '</a></p>')`;
+  const named = (name) => json({ text: 'The text of number 3.', name });
+  const { crawler, site, visits } = await crawlApp(9, { after, routes: { '/api/3': named('The text') } });
+  expect(visits.slice(4, 8).map(({ via }) => via)).toEqual(Array(4).fill('route'));
+  const shell = site.routes['*']({ url: '/' });
+  Object.assign(site.routes, {
+    '/api/3': named('Renamed'),
+    '/p/4': { status: 410 },
+    '/p/5': { status: 301, headers: { location: '/p/0' } },
+    '/p/6': { body: shell, headers: { 'x-robots-tag': 'noindex' } },
+  });
+  const { visits: later } = await crawler.refresh();
+  expect(crawler.changes().sort()).toEqual(['changed /p/7', 'removed /p/4', 'removed /p/5']);
+  expect(later.find(({ path }) => path === '/p/6').via).toBe('render');
+});

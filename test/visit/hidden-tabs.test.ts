@@ -10,14 +10,7 @@ const TELL = `addEventListener('freshet:answer', ({ detail }) => fetch('/tab?' +
 const SURROUNDINGS = `main.append(JSON.stringify([navigator.userAgent, navigator.language, innerWidth, innerHeight, screen.width,
   new Date(0).toString(), document.visibilityState, document.hasFocus(), matchMedia('(hover: hover) and (prefers-reduced-motion)').matches]))`;
 
-test.each([
-  ['an observer', "new IntersectionObserver(() => main.append('Drawn')).observe(main)"],
-  [
-    'the end of an animation',
-    `main.innerHTML = '<style>@keyframes in { from { opacity: 0 } } main { animation: in .2s }</style>';
-     main.onanimationend = () => main.replaceChildren('Drawn')`,
-  ],
-])('a hidden tab draws what a window does, and gives way to one for %s', async (_, needy) => {
+test('a hidden tab draws what a window does, and gives way to one for an observer', async () => {
   const scripts = {
     '/first': SURROUNDINGS,
     '/same': SURROUNDINGS,
@@ -25,7 +18,10 @@ test.each([
       requestAnimationFrame(() => requestIdleCallback(() => main.append('Drawn')))`,
     '/feed': `main.innerHTML = '<p style="height:3000px">Top</p>';
       onscroll = () => scrollY > 1500 && !main.children[1] && main.insertAdjacentHTML('beforeend', '<a href="/more">More</a>')`,
-    '/needy': needy,
+    '/fades': `main.innerHTML = '<style>@keyframes in { to { visibility: visible } }</style><p style="visibility: hidden; animation: in .2s forwards">Faded in</p>';
+      main.onanimationend = () => main.append('Ended')
+      setTimeout(() => main.append(' Later'), 900)`,
+    '/needy': "new IntersectionObserver(() => main.append('Drawn')).observe(main)",
     '/after': "main.append('Drawn')",
   };
   const site = await serve({
@@ -38,11 +34,12 @@ test.each([
 
   const tabs = site.requests.flatMap(({ url }) => /^\/tab\?\/(.*)/.exec(url)?.[1] ?? []).join(' ');
   expect(tabs.replace('needy=hidden ', '')).toBe(
-    'first=window same=hidden frames=hidden feed=hidden needy=window after=window',
+    'first=window same=hidden frames=hidden feed=hidden fades=hidden needy=window after=window',
   );
   const pages = crawler.pages();
   expect(pages['/same'].text).toBe(pages['/first'].text);
   expect([pages['/frames'].text, pages['/needy'].text]).toEqual(['Drawn', 'Drawn']);
+  expect(pages['/fades'].text).toBe('Faded in\nEnded Later');
   expect(pages['/feed'].links).toEqual([`${site.url}/more`]);
   const headersOf = (path) => site.requests.find(({ url }) => url === path).headers;
   expect(headersOf('/same')).toEqual(headersOf('/first'));

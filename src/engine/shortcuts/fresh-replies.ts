@@ -4,7 +4,7 @@ import type { Fingerprint, Input } from '../../model/inputs.js';
 import { LIMITS } from '../../model/limits.js';
 import { decodeText } from '../../model/text.js';
 import type { Fetch, Reply } from '../../site/fetch.js';
-import { bareFingerprint, fingerprintOf, validatorsOf } from '../../site/fingerprint.js';
+import { bareFingerprint, fingerprintOf, mayBeShown, validatorsOf } from '../../site/fingerprint.js';
 
 /** What an input is now. */
 export interface FreshReply extends Fingerprint {
@@ -21,6 +21,8 @@ export interface Asking {
 }
 
 const MOST_REMEMBERED = 2000;
+const HEAD_BYTES = 256 * 1024;
+const ROBOTS_OR_REFRESH = /<meta\s[^<>]{0,300}?=["']?(robots|freshet|refresh)\b[^<>]{0,300}>/gi;
 const ACCEPTED = { document: 'text/html,application/xhtml+xml,*/*;q=0.8', file: '*/*', code: '*/*', data: '*/*' };
 
 /** Asks for inputs again with plain requests, and for each only once in a pass. */
@@ -53,6 +55,21 @@ export class FreshReplies {
     return fresh;
   }
 
+  /** Whether a URL answers with a web page that says nothing to robots. A failure is a wish for a pause. */
+  async servesPlainPage(url: string, asking: Omit<Asking, 'isConditional'>): Promise<boolean | Failure> {
+    const headers = { accept: ACCEPTED.document, 'cache-control': 'max-age=0' };
+    const reply = await this.fetch(url, { ...asking, maxBytes: HEAD_BYTES, stopsAtRedirect: true, headers });
+    if (reply.kind === 'failure') return false;
+    const wait = reply.headers['retry-after'];
+    if (reply.status === 429 || (wait && reply.status >= 500)) return httpFailure(reply.status, wait, Date.now());
+    const tags = Buffer.from(reply.body).toString('latin1').match(ROBOTS_OR_REFRESH) ?? [];
+    return (
+      reply.status === 200 &&
+      /html/.test(reply.headers['content-type'] ?? '') &&
+      !/noindex|nofollow|none|refresh/i.test(`${reply.headers['x-robots-tag']} ${tags}`)
+    );
+  }
+
   async ask(input: Input, { timeout, isGuarded, isConditional }: Asking): Promise<FreshReply> {
     const { role, etag } = input;
     const own = Object.entries(input.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
@@ -73,7 +90,7 @@ export class FreshReplies {
     if (isServerTrouble(status))
       return { status, hash: '', failure: httpFailure(status, header('retry-after'), Date.now()) };
     const bare = bareFingerprint(status, header);
-    if (bare) return bare;
+    if (bare && !(input.hash !== '' && mayBeShown(role, status, header))) return bare;
     if (role === 'file')
       return {
         status,

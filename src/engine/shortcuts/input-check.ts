@@ -1,8 +1,9 @@
 import type { Failure } from '../../model/failure.js';
 import type { Fingerprint, Input } from '../../model/inputs.js';
-import { endpointOf, namesBuild } from '../../site/endpoints.js';
-import { differences } from '../../site/fingerprint.js';
+import { endpointOf, isNamedAsAd, namesBuild } from '../../site/endpoints.js';
+import { differences, WHOLE } from '../../site/fingerprint.js';
 import { type Mask, masksBetween } from '../../site/masks.js';
+import { timeOf } from '../../site/times.js';
 import type { Lessons } from '../../store/lessons.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Asking, FreshReplies, FreshReply } from './fresh-replies.js';
@@ -27,7 +28,7 @@ export class InputCheck {
       input,
       await this.replies.shared(input, { ...this.asking, isConditional: this.#trustsEtag(input) }),
     ];
-    this.#fresh = new Map(await Promise.all(inputs.map(askOne)));
+    this.#fresh = new Map(await Promise.all(inputs.filter((input) => !this.#isMaskedAd(input)).map(askOne)));
     const { origin } = new URL(this.page.url);
     for (const [input, fresh] of this.#fresh) {
       this.#judgeEtag(input, fresh);
@@ -42,6 +43,13 @@ export class InputCheck {
   /** The inputs that differ, under today's masks. */
   moved(): Input[] {
     return [...this.#fresh].filter(([input, fresh]) => this.#unmasked(input, fresh).length > 0).map(([input]) => input);
+  }
+
+  /** Whether a time that an input named has come. One that it no longer names was only a token's expiry. */
+  hasPassedDeadline(): boolean {
+    return [...this.#fresh].some(([{ deadlines = [], hash }, fresh]) =>
+      deadlines.some((time) => timeOf(time) <= Date.now() && (fresh.hash === hash || fresh.text?.includes(time))),
+    );
   }
 
   /** Asks once more for what has moved. Returns the masks that would cover all of it, if there are such. */
@@ -78,6 +86,18 @@ export class InputCheck {
   #unmasked(input: Input, fresh: Fingerprint): string[] {
     return differences(input, fresh).filter(
       (path) => !this.lessons.has(this.page.hostId, 'mask', this.#maskName(input, path)),
+    );
+  }
+
+  /** Nothing in its reply counts, and asking would only pass for a view of the ad. */
+  #isMaskedAd(input: Input): boolean {
+    const paths = Object.keys(input.paths ?? { [WHOLE]: '' });
+    const leaves = paths.filter(
+      (path) => !paths.some((other) => other.startsWith(`${path}.`) || other === `${path}[]`),
+    );
+    return (
+      isNamedAsAd(input.url) &&
+      leaves.every((path) => this.lessons.has(this.page.hostId, 'mask', this.#maskName(input, path)))
     );
   }
 

@@ -1,11 +1,14 @@
 import { hashOf } from '../../model/hash.js';
+import { endpointOf } from '../../site/endpoints.js';
 import type { ContentReading } from '../reading.js';
 
 interface Shown {
   readonly texts: ReadonlySet<string>;
   readonly names: readonly string[];
+  readonly fields: ReadonlySet<string>;
 }
 
+const CHECKS_OF_A_FIELD = 2;
 const MOST_PAGES_AT_HAND = 200;
 const MOST_REMEMBERED = 50_000;
 
@@ -14,13 +17,15 @@ const textsOf = ({ content }: ContentReading): string[] => content.blocks.map(({
 /** Knows what one host's pages have said, and so tells when a routed page may be showing another's words. */
 export class Leftovers {
   readonly #atHand = new Map<string, Shown>();
+  /** How often a page was checked for lacking each field that the page before had. */
+  readonly #lacked = new Map<string, number>();
   readonly #wholes = new Set<string>();
   /** How often each text was drawn on a page that did not inherit it. From two, it is common to the site. */
   readonly #drawings = new Map<string, number>();
 
   /** `from` is the page that the app showed before, for a routed one. */
   note(reading: ContentReading, from?: string): void {
-    const texts = new Set(textsOf(reading));
+    const texts = new Set([titleOf(reading), ...textsOf(reading)]);
     const before = from === undefined ? undefined : this.#atHand.get(from);
     if (this.#drawings.size > MOST_REMEMBERED)
       for (const [key, count] of this.#drawings) if (count < 2) this.#drawings.delete(key);
@@ -33,7 +38,7 @@ export class Leftovers {
     const headline = reading.content.blocks.find(({ kind, margin }) => kind === 'heading' && !margin)?.text;
     const names = [headline ?? '', hash.slice(1) || pathname].filter((name) => name.length > 2);
     this.#atHand.delete(url);
-    this.#atHand.set(url, { texts, names });
+    this.#atHand.set(url, { texts, names, fields: fieldsOf(reading) });
     if (this.#atHand.size > MOST_PAGES_AT_HAND) this.#atHand.delete(this.#atHand.keys().next().value as string);
   }
 
@@ -46,6 +51,8 @@ export class Leftovers {
   mayHoldSome(reading: ContentReading, from: string): boolean {
     const before = this.#atHand.get(from);
     if (!before) return true;
+    const title = titleOf(reading);
+    if ((before.texts.has(title) && this.#timesDrawn(title) < 2) || this.#mayKeepField(reading, before)) return true;
     return reading.content.blocks.some(
       ({ text, targets }) =>
         (before.texts.has(text) ||
@@ -54,9 +61,39 @@ export class Leftovers {
     );
   }
 
+  /** An app that merges each reply into its state shows the last page's value where this one's data has none. */
+  #mayKeepField(reading: ContentReading, before: Shown): boolean {
+    if (!textsOf(reading).some((text) => before.texts.has(text))) return false;
+    const fields = fieldsOf(reading);
+    const lacking = [...before.fields].filter(
+      (field) =>
+        !fields.has(field) &&
+        fields.has(field.replace(/\$.*/, '$$')) &&
+        (this.#lacked.get(field) ?? 0) < CHECKS_OF_A_FIELD,
+    );
+    if (this.#lacked.size > MOST_REMEMBERED) this.#lacked.clear();
+    for (const field of lacking) this.#lacked.set(field, (this.#lacked.get(field) ?? 0) + 1);
+    return lacking.length > 0;
+  }
+
   #timesDrawn(text: string): number {
     return this.#drawings.get(keyOf(text)) ?? 0;
   }
+}
+
+function titleOf({ content }: ContentReading): string {
+  return `\n${content.title}`;
+}
+
+/** The paths in a page's JSON, each after its endpoint. */
+function fieldsOf({ inputs, snapshot }: ContentReading): Set<string> {
+  return new Set(
+    inputs?.replies.flatMap(({ url, paths = {} }) => {
+      const own = Object.keys(paths).filter((path) => !path.includes('[]'));
+      const endpoint = own.length > 0 && endpointOf(url, snapshot.url);
+      return own.map((path) => `${endpoint} ${path}`);
+    }),
+  );
 }
 
 function keyOf(text: string): string {

@@ -62,8 +62,13 @@ export class Revalidator {
     const asking = { timeout: settings.timeout, isGuarded: guard.guards(page.url) };
     const check = new InputCheck(page, store.lessons, replies, asking);
     turn.sent();
-    const fault = await check.ask(row.inputs.replies);
+    const [fault, isServed] = await Promise.all([
+      check.ask(row.inputs.replies),
+      !row.inputs.lacksOwnDocument || replies.servesPlainPage(page.requestUrl, asking),
+    ]);
     if (fault) return fault;
+    if (isServed !== true) return isServed || drawing.draw({ mayRoute: false });
+    if (check.hasPassedDeadline()) return drawing.draw({ mayRoute: true });
     if (check.moved().length > 0) {
       const proof = await this.#alone(page, () => this.#learnMasks(page, check, drawing));
       if (proof) return proof;

@@ -1,9 +1,11 @@
+import type { imitateAnimations } from './imitate-animations.js';
+
 /**
  * A hidden tab gets no animation frames. Told that it is in one, this calls the page's frame and idle callbacks from
  * timers. In any tab it notes what cannot be imitated, for which the page needs a window.
  * Runs in the page's own world before all other scripts, and may use nothing from outside this function.
  */
-export function imitateFrames(): void {
+export function imitateFrames(animate: typeof imitateAnimations): void {
   type Callable = (this: unknown, ...values: never[]) => unknown;
   const FRAME = 16;
   const scope = window as unknown as Record<string, Callable>;
@@ -51,6 +53,8 @@ export function imitateFrames(): void {
     [IntersectionObserver, 'observe'],
     [ResizeObserver, 'observe'],
     [Document, 'startViewTransition'],
+    // Its animations are out of sight.
+    [Element, 'attachShadow'],
   ] as const) {
     const methods = owner.prototype as unknown as Record<string, Callable | undefined>;
     const real = methods[name];
@@ -66,6 +70,7 @@ export function imitateFrames(): void {
   window.addEventListener('freshet:ask-hidden', () => answer(isHidden));
   window.addEventListener('freshet:hidden', () => {
     isHidden = true;
+    animate(later);
   });
 }
 

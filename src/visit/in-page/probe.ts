@@ -21,8 +21,6 @@ export interface Probe {
   readonly hasEmptyMount: boolean;
   /** It observes its own layout, or holds frames that may. */
   readonly needsWindow: boolean;
-  /** It has little text yet, and an animation whose end it may be waiting for. */
-  readonly isAnimating: boolean;
 }
 
 /** Watches the page for `watchFor` milliseconds. Runs in the isolated world, and may use nothing from outside this function. */
@@ -115,10 +113,6 @@ export async function probe({ ask }: Toolkit, watchFor: number): Promise<Probe> 
     showsSpinner,
     needsWindow:
       hasScripts && (ask('freshet:ask-needs-window') !== 'false' || document.querySelector('iframe, frame') !== null),
-    isAnimating:
-      hasScripts &&
-      prose < 200 &&
-      document.getAnimations().some(({ effect }) => effect?.getTiming().iterations !== Infinity),
     hasEmptyMount:
       mount !== null &&
       prose < 200 &&

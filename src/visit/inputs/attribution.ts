@@ -1,14 +1,18 @@
 import { isElement } from '../../content/tree.js';
+import { DAY } from '../../model/duration.js';
 import type { Input, Inputs } from '../../model/inputs.js';
 import type { Snapshot, SnapshotNode } from '../../model/snapshot.js';
 import { tokensOf } from '../../model/text.js';
 import { templateOf } from '../../site/endpoints.js';
+import { timesAfter } from '../../site/times.js';
 import type { StateReport } from '../in-page/track-state.js';
 import type { LoggedReply } from './reply-log.js';
 import { isTracker } from './trackers.js';
 
 const AROUND_CONTENT = /^(a|nav|header|footer|aside)$/;
-const TIME = /\b2\d{3}-\d\d-\d\d(?:T[\d:.]+Z?)?|\b[12]\d{9}(?:\d{3})?\b/g;
+const FURNITURE = /^(nav|header|footer|aside)$/;
+/** A page may call something new for this long. */
+const RECENT = 31 * DAY;
 /** A word that more replies hold is the site's, and tells of none of them. */
 const MOST_HOLDERS = 2;
 
@@ -36,10 +40,18 @@ export function inputsOf(
   let loose: string[] = [];
   if (others.length > 0 || state.storedValues.length > 0) {
     const sources = [...kept].filter((reply) => reply.input.role !== 'code' || templateFor(reply)).map(tokensIn);
-    loose = [...new Set(tokensOf(ownText(body)))].filter((token) => !sources.some((tokens) => tokens.has(token)));
+    loose = [...new Set(tokensOf(textsIn(body, AROUND_CONTENT).join(' ')))].filter(
+      (token) => !sources.some((tokens) => tokens.has(token)),
+    );
   }
   for (const token of loose) {
     const holders = others.filter((reply) => tokensIn(reply).has(token));
+    if (holders.length <= MOST_HOLDERS) for (const holder of holders) kept.add(holder);
+  }
+  // A title in a link may be made of common words, and so is looked for whole.
+  for (const phrase of others.length > 0 ? new Set(textsIn(body, FURNITURE).map((text) => text.trim())) : []) {
+    const holds = ({ text }: LoggedReply): boolean => text.includes(`"${phrase}"`);
+    const holders = phrase.length > 3 && phrase.length < 200 && !own.some(holds) ? others.filter(holds) : [];
     if (holders.length <= MOST_HOLDERS) for (const holder of holders) kept.add(holder);
   }
   const stored = new Set(state.storedValues.flatMap(tokensOf));
@@ -47,8 +59,8 @@ export function inputsOf(
 
   const clockReads = state.clockReads.filter((place) => !isTracker(place));
   // The same code may look at the clock on every page, and find a deadline only in this one's data.
-  if (clockReads.length > 0 && own.some(({ input, text }) => input.role !== 'code' && namesFutureTime(text)))
-    clockReads.push(url);
+  const data = own.flatMap(({ input, text }) => (input.role === 'code' ? [] : text)).join(' ');
+  if (clockReads.length > 0 && timesAfter(Date.now() - RECENT, data).length > 0) clockReads.push(url);
   return {
     replies: distinct([...kept].map(({ input }) => input)),
     unexplained: log.unexplained ?? (usesStorage ? "draws on the browser's storage" : undefined),
@@ -72,12 +84,7 @@ function tokensIn(reply: LoggedReply): Set<string> {
   return tokens;
 }
 
-function ownText(node: SnapshotNode): string {
-  if (!isElement(node)) return node;
-  return node.hidden || AROUND_CONTENT.test(node.tag) ? '' : (node.children ?? []).map(ownText).join(' ');
-}
-
-function namesFutureTime(text: string): boolean {
-  const timeOf = (found: string): number => (found.includes('-') ? Date.parse(found) : Number(found.padEnd(13, '0')));
-  return (text.match(TIME) ?? []).some((found) => timeOf(found) > Date.now());
+function textsIn(node: SnapshotNode, skipped: RegExp): string[] {
+  if (!isElement(node)) return [node];
+  return node.hidden || skipped.test(node.tag) ? [] : (node.children ?? []).flatMap((child) => textsIn(child, skipped));
 }

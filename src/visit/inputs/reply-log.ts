@@ -2,7 +2,8 @@ import type { Fingerprint, Input } from '../../model/inputs.js';
 import { LIMITS } from '../../model/limits.js';
 import { siteOf } from '../../model/url.js';
 import { isNamedAsAd } from '../../site/endpoints.js';
-import { bareFingerprint, fingerprintOf, type Header } from '../../site/fingerprint.js';
+import { bareFingerprint, fingerprintOf, type Header, mayBeShown } from '../../site/fingerprint.js';
+import { timesAfter } from '../../site/times.js';
 import type { Cdp } from '../cdp.js';
 import { isTracker } from './trackers.js';
 
@@ -32,9 +33,10 @@ const ROLES: Readonly<Record<string, Input['role']>> = {
 };
 const BROWSERS_OWN = /^(user-agent|referer|origin|cookie|accept-language|sec-.*|upgrade-insecure-requests|if-.*)$/i;
 const LONGEST_TEXT_KEPT = 256 * 1024;
+const MOST_DEADLINES = 5;
 const MOST_CODE_REMEMBERED = 100;
-/** As much as `{"status":"accepted"}` takes. */
-const LONGEST_RECEIPT = 32;
+/** Such as `{"status":"accepted"}`. */
+const RECEIPT = /^\W*(\b(ok|status|success|accepted|received|result|code|true|0|1|20[0-4])\b\W*){0,4}$/i;
 
 /** The replies that a tab has had since its last full load. */
 export class ReplyLog {
@@ -105,6 +107,8 @@ export class ReplyLog {
   }
 
   async take(): Promise<{ replies: LoggedReply[]; unexplained: string | undefined }> {
+    // An error's body that the page does not read never finishes.
+    for (const [id, { reply }] of this.#open) if (reply) this.#closeIfBare(id, reply);
     const endless = [...this.#open.values()].find(({ url }) => !isNamedAsAd(url));
     const replies = (await Promise.all(this.#replies)).filter((reply) => reply !== undefined);
     const unexplained =
@@ -120,7 +124,11 @@ export class ReplyLog {
     const headers = new Map(Object.entries(response.headers).map(([name, value]) => [name.toLowerCase(), value]));
     asked.reply = { status: response.status, header: (name) => headers.get(name)?.replaceAll('\n', ', ') };
     asked.isFromCache ||= response.fromDiskCache;
-    const fingerprint = bareFingerprint(response.status, asked.reply.header);
+    if (!mayBeShown(asked.role, response.status, asked.reply.header)) this.#closeIfBare(id, asked.reply);
+  }
+
+  #closeIfBare(id: string, { status, header }: NonNullable<Asked['reply']>): void {
+    const fingerprint = bareFingerprint(status, header);
     if (fingerprint) this.#close(id, async () => ({ fingerprint, text: '' }));
   }
 
@@ -137,8 +145,9 @@ export class ReplyLog {
       (body) => {
         if (!body) return undefined;
         const { fingerprint, text } = body;
-        if (method === 'GET') return { input: { url, role, headers, ...fingerprint }, askedOn, text };
-        const isReceipt = fingerprint.status === 204 || (isNamedAsAd(url) && text.length <= LONGEST_RECEIPT);
+        const deadlines = role === 'code' ? [] : timesAfter(Date.now(), text).slice(0, MOST_DEADLINES);
+        if (method === 'GET') return { input: { url, role, headers, deadlines, ...fingerprint }, askedOn, text };
+        const isReceipt = fingerprint.status === 204 || (isNamedAsAd(url) && RECEIPT.test(text));
         return isReceipt ? undefined : explainsNothing(`sends a ${method} to ${endpoint}`);
       },
       () => explainsNothing(`had a reply from ${endpoint} that could not be read again`),
