@@ -29,11 +29,12 @@ function familyOf(pid) {
 const site = await serveManual(kind, { pages: Number(pages), latency: 30 });
 const storage = mkdtempSync(join(tmpdir(), 'freshet-bench-'));
 const rows = {};
-let [stored, since, node, all] = [0, undefined, 0, 0];
+let [stored, routed, since, node, all] = [0, 0, undefined, 0, 0];
 await timed(
   [MAIN, 'crawl', site.urlOf(0), '--delay', '0ms', '--json', '--storage', storage],
-  ({ outcome }, { pid }) => {
+  ({ outcome, via }, { pid }) => {
     since ??= performance.now();
+    routed += Number(via === 'route');
     if (outcome !== 'new' || ++stored % 100 !== 0) return;
     node = Math.max(node, megabytesOf(pid));
     all = Math.max(
@@ -42,8 +43,13 @@ await timed(
     );
     if (stored % 1000 !== 0) return;
     const rate = Number((1e6 / (performance.now() - since)).toFixed(1));
-    rows[stored] = { 'pages a second': rate, 'Node, MB': Math.round(node), 'with Chromium, MB': Math.round(all) };
-    [since, node, all] = [performance.now(), 0, 0];
+    rows[stored] = {
+      'pages a second': rate,
+      routed,
+      'Node, MB': Math.round(node),
+      'with Chromium, MB': Math.round(all),
+    };
+    [since, routed, node, all] = [performance.now(), 0, 0, 0];
   },
 );
 console.table(rows);

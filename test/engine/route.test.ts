@@ -164,3 +164,10 @@ test("a revisit asks for a routed page's own URL, and for the data behind its li
   expect(crawler.changes().sort()).toEqual(['changed /p/7', 'removed /p/4', 'removed /p/5']);
   expect(later.find(({ path }) => path === '/p/6').via).toBe('render');
 });
+
+test('a heading that repeats the link which led to it needs no check', async () => {
+  const after =
+    "main.insertAdjacentHTML('beforeend', '<p><a href=\"/p/' + (+number + 1) + '\">Page ' + (+number + 1) + '</a></p>')";
+  const { visits } = await crawlApp(9, { after, maxDepth: 0 });
+  expect(visits.slice(4, 8).map(({ via }) => via)).toEqual(Array(4).fill('route'));
+});

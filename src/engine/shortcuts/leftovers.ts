@@ -1,3 +1,4 @@
+import type { Block } from '../../model/block.js';
 import { hashOf } from '../../model/hash.js';
 import { endpointOf } from '../../site/endpoints.js';
 import type { ContentReading } from '../reading.js';
@@ -12,7 +13,10 @@ const CHECKS_OF_A_FIELD = 2;
 const MOST_PAGES_AT_HAND = 200;
 const MOST_REMEMBERED = 50_000;
 
-const textsOf = ({ content }: ContentReading): string[] => content.blocks.map(({ text }) => text).filter(Boolean);
+/** A page's heading is no leftover of the link that led to it. */
+const sayingOf = ({ kind, text, targets }: Block): string => `${kind}${targets?.length ? ' link' : ''} ${text}`;
+
+const textsOf = ({ content }: ContentReading): string[] => content.blocks.filter(({ text }) => text).map(sayingOf);
 
 /** Knows what one host's pages have said, and so tells when a routed page may be showing another's words. */
 export class Leftovers {
@@ -53,12 +57,11 @@ export class Leftovers {
     if (!before) return true;
     const title = titleOf(reading);
     if ((before.texts.has(title) && this.#timesDrawn(title) < 2) || this.#mayKeepField(reading, before)) return true;
-    return reading.content.blocks.some(
-      ({ text, targets }) =>
-        (before.texts.has(text) ||
-          (!targets?.length && text.length < 120 && before.names.some((name) => names(text, name)))) &&
-        this.#timesDrawn(text) < 2,
-    );
+    return reading.content.blocks.some((block) => {
+      const { text, targets } = block;
+      const namesIt = !targets?.length && text.length < 120 && before.names.some((name) => names(text, name));
+      return (namesIt || before.texts.has(sayingOf(block))) && this.#timesDrawn(sayingOf(block)) < 2;
+    });
   }
 
   /** An app that merges each reply into its state shows the last page's value where this one's data has none. */
