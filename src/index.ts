@@ -1,6 +1,7 @@
+export type { ChunkRecord } from './deliver/export/chunk-records.js';
 export { crawl, refresh, watch } from './engine/commands.js';
 export type { CrawlOptions, RefreshOptions } from './engine/options.js';
-export { readPage, readPages } from './engine/read-pages.js';
+export { readChunks, readPage, readPages } from './engine/read-pages.js';
 export { createRequestQueue } from './engine/request-queue.js';
 export { FreshetError } from './model/errors.js';
 export type { CrawlEvent, Summary, VisitEvent } from './model/events.js';

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULTS, POLICY_NAMES, SCOPE_NAMES, STRATEGY_NAMES } from '../model/choices.js';
-import { parseDuration } from '../model/duration.js';
+import { PAST_TIME_ADVICE, parseDate, parsePastTime } from '../model/past-time.js';
 
 export interface CommonFlags {
   readonly storage: string;
@@ -25,23 +25,15 @@ export function ordinal(text: string): number {
   return Number(text);
 }
 
-/** `Date` would take 31 February for 3 March. */
-function isOnCalendar(day: string): boolean {
-  return new Date(day).toJSON()?.startsWith(day) ?? false;
-}
-
-/** A time, given as a duration back from now or as a date. */
 export function pastTime(text: string): number {
-  const ago = parseDuration(text);
-  const time = ago === undefined ? (/^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text) : NaN) : Date.now() - ago;
-  if (Number.isNaN(time) || (ago === undefined && !isOnCalendar(text.slice(0, 10))))
-    throw new InvalidArgumentError('Give a duration with a unit, such as 2d, or a date, such as 2026-01-31.');
+  const time = parsePastTime(text, Date.now());
+  if (time === undefined) throw new InvalidArgumentError(PAST_TIME_ADVICE);
   return time;
 }
 
 export function dateTime(text: string): number {
-  const time = /^\d{4}-\d\d-\d\d/.test(text) && isOnCalendar(text.slice(0, 10)) ? Date.parse(text) : NaN;
-  if (Number.isNaN(time)) throw new InvalidArgumentError('Give a date, such as 2026-01-31 or 2026-01-31T09:00:00Z.');
+  const time = parseDate(text);
+  if (time === undefined) throw new InvalidArgumentError('Give a date, such as 2026-01-31 or 2026-01-31T09:00:00Z.');
   return time;
 }
 

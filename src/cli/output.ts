@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { printable } from '../model/printable.js';
 
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 
@@ -8,11 +7,6 @@ export const hasColour: boolean = process.stdout.isTTY === true && !process.env.
 /** Colours text that is already printable. */
 export function paint(style: keyof typeof CODES, text: string): string {
   return hasColour && text !== '' ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text;
-}
-
-/** JSON escapes the C0 controls, but leaves DEL and the C1 controls as they are. */
-export function jsonLine(value: unknown): string {
-  return printable(JSON.stringify(value));
 }
 
 export function print(line: string): void {

@@ -1,5 +1,5 @@
 import { Command, type CommandOptions, Option } from 'commander';
-import { DEFAULTS } from '../model/choices.js';
+import { DEFAULTS, EXPORT_FORMATS } from '../model/choices.js';
 import { oneLine } from '../model/printable.js';
 import { VERSION } from '../model/product.js';
 import {
@@ -96,8 +96,9 @@ export function buildProgram(): Command {
     .argument('<number>', 'as in the list', ordinal)
     .action(async (number, flags) => (await import('./commands/rules.js')).removeRuleCommand(number, flags));
   command('export', 'write the stored pages out')
-    .addOption(new Option('--format <format>', 'the format').choices(['jsonl']).default('jsonl'))
-    .option('--out <path>', 'a file in place of standard output')
+    .addOption(new Option('--format <format>', 'the format').choices(EXPORT_FORMATS).default('jsonl'))
+    .option('--out <path>', 'a file in place of standard output; for markdown, a folder to keep up to date')
+    .option('--chunks', 'a record for each section, with a stable id; for jsonl and csv')
     .option('--all', 'every record, not only pages in state ok')
     .option('--since <time>', 'only what was added, changed or removed since a duration ago, or a date', pastTime)
     .action(async (flags) => (await import('./commands/export.js')).exportCommand(flags));

@@ -1,6 +1,6 @@
 import type { CrawlEvent, VisitEvent } from '../model/events.js';
-import { oneLine } from '../model/printable.js';
-import { jsonLine, print } from './output.js';
+import { jsonLine, oneLine } from '../model/printable.js';
+import { print } from './output.js';
 import { ProgressLine } from './progress-line.js';
 import { changeText } from './text/change-text.js';
 import { localTime } from './text/words.js';

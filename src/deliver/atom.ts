@@ -1,15 +1,10 @@
 import { hashOf } from '../model/hash.js';
 import { isoTime } from '../model/page.js';
-import { printable } from '../model/printable.js';
 import type { Store } from '../store/store.js';
+import { escaped } from './markup.js';
 import { summaryOf } from './summary.js';
 
 const ENTRIES = 200;
-
-const escaped = (text: string): string =>
-  printable(text)
-    .replace(/[\p{Cs}\ufffe\uffff]/gu, '')
-    .replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 /** The latest changes as an Atom feed, newest first. */
 export function atomFeed(store: Store): string {

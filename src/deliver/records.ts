@@ -6,6 +6,8 @@ import type { Store } from '../store/store.js';
 export interface RecordFilter {
   /** Every record, whatever its state. */
   readonly all?: boolean | undefined;
+  /** Also the pages that have been stored, and no longer are. */
+  readonly everStored?: boolean;
   /** Only pages that were added, changed or removed from this time on. */
   readonly since?: number | undefined;
 }
@@ -51,13 +53,17 @@ export function recordOf(store: Store, page: PageRow, version: number = page.ver
 }
 
 /** One record at a time, in the order of the crawl. */
-export function* records(store: Store, { all = false, since }: RecordFilter): Generator<PageRecord> {
+export function records(store: Store, filter: RecordFilter): Generator<PageRecord> {
+  return wantedPages(store, filter, (page) => recordOf(store, page));
+}
+
+/** Reads each page in a transaction of its own: a crawl may be writing, and a page must agree with its content and links. */
+export function* wantedPages<Item>(store: Store, filter: RecordFilter, read: (page: PageRow) => Item): Generator<Item> {
+  const { all = false, everStored = false, since } = filter;
   const isWanted = ({ state, version, changedAt }: PageRow): boolean =>
-    since === undefined ? all || state === 'ok' : changedAt !== null && changedAt >= since && (all || version > 0);
-  for (const pages of all ? [store.pages.visited(), store.pages.unvisited()] : [store.pages.visited()]) {
-    for (const page of pages) {
-      // A crawl may be writing, and a page must agree with its content and links.
-      if (isWanted(page)) yield store.transaction(() => recordOf(store, store.pages.get(page.id)));
-    }
-  }
+    since === undefined
+      ? all || state === 'ok' || (everStored && version > 0)
+      : changedAt !== null && changedAt >= since && (all || version > 0);
+  for (const pages of all ? [store.pages.visited(), store.pages.unvisited()] : [store.pages.visited()])
+    for (const page of pages) if (isWanted(page)) yield store.transaction(() => read(store.pages.get(page.id)));
 }

@@ -112,14 +112,14 @@ export async function readSearch(storage: string, query: string, limit: number):
   return results;
 }
 
-function findPage(store: Store, typed: string): PageRow | undefined {
+export function findPage(store: Store, typed: string): PageRow | undefined {
   const pages = readTypedUrl(typed)
     .flatMap(({ url }) => store.pages.find(url) ?? [])
     .map(({ id }) => store.pages.get(id));
   return pages.find((page) => page.version > 0) ?? pages[0];
 }
 
-function pageWithContent(store: Store, typed: string): PageRow {
+export function pageWithContent(store: Store, typed: string): PageRow {
   const asked = findPage(store, typed);
   if (!asked)
     throw new FreshetError('failure', `${typed} is not in this storage; "freshet export --all" lists what is.`);
@@ -141,12 +141,12 @@ function versionOf(store: Store, page: PageRow, number: number): Version {
   throw new FreshetError('failure', `${page.url} ${lacks}; its latest is ${page.version}.`);
 }
 
-function ask<Answer>(storage: string, query: (store: Store) => Answer): Answer {
+export function ask<Answer>(storage: string, query: (store: Store) => Answer): Answer {
   const [answer] = stream(storage, (store) => [store.transaction(() => query(store))]);
   return answer as Answer;
 }
 
-function* stream<Item>(storage: string, query: (store: Store) => Iterable<Item>): Generator<Item> {
+export function* stream<Item>(storage: string, query: (store: Store) => Iterable<Item>): Generator<Item> {
   const store = Store.openForReading(storage);
   try {
     yield* query(store);

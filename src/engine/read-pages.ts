@@ -1,6 +1,7 @@
+import { type ChunkRecord, chunkRecords } from '../deliver/export/chunk-records.js';
 import { DEFAULTS } from '../model/choices.js';
 import type { PageRecord } from '../model/page.js';
-import { readRecord, readRecords } from './queries.js';
+import { readRecord, readRecords, stream } from './queries.js';
 
 export interface ReadOptions {
   /** `./storage` by default. */
@@ -21,6 +22,14 @@ export async function* readPages({
   since,
 }: ReadPagesOptions = {}): AsyncGenerator<PageRecord> {
   yield* readRecords(storage, { all, since: since?.getTime() });
+}
+
+/** The stored pages, split by heading. With `since`, only the chunks that were added, changed or removed from then on. */
+export async function* readChunks({
+  storage = DEFAULTS.storage,
+  since,
+}: Omit<ReadPagesOptions, 'all'> = {}): AsyncGenerator<ChunkRecord> {
+  yield* stream(storage, (store) => chunkRecords(store, since?.getTime()));
 }
 
 /** One page's record, or undefined for a URL that the storage has not heard of. Works during a crawl. */

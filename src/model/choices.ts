@@ -11,6 +11,9 @@ export type ScopeName = (typeof SCOPE_NAMES)[number];
 export const SITEMAP_MODES = ['auto', 'on', 'off'] as const;
 export type SitemapMode = (typeof SITEMAP_MODES)[number];
 
+export const EXPORT_FORMATS = ['jsonl', 'markdown', 'csv', 'warc', 'sitemap'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
 export const DEFAULTS = {
   storage: './storage',
   strategy: 'pagerank',
@@ -23,4 +26,6 @@ export const DEFAULTS = {
   locale: 'en-US',
   timezone: 'UTC',
   viewport: '1366x900',
+  host: '127.0.0.1',
+  port: 7337,
 } as const;

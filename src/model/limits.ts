@@ -47,6 +47,8 @@ export const LIMITS = {
   recordedLineCharacters: 16_000_000,
   hashedFileBytes: 16 * 1024 * 1024,
   inputFileBytes: 64 * 1024 * 1024,
+  /** A longer section is cut between its blocks. */
+  chunkCharacters: 4_000,
   screenshotHeight: 16_000,
   concurrency: 64,
   rules: 1_000,

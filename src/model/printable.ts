@@ -9,3 +9,8 @@ export function printable(text: string): string {
 export function oneLine(text: string): string {
   return printable(text.replace(/\s+/g, ' ')).trim();
 }
+
+/** JSON escapes the C0 controls, but leaves DEL and the C1 controls as they are. */
+export function jsonLine(value: unknown): string {
+  return printable(JSON.stringify(value));
+}

@@ -54,6 +54,12 @@ export class Changes {
     return this.db.all<Packed>(`${SELECT} ORDER BY changes.id DESC LIMIT ?`, count).map(unpacked);
   }
 
+  wasRestoredSince(page: PageId, time: number): boolean {
+    return (
+      this.db.get("SELECT 1 FROM changes WHERE page_id = ? AND kind = 'restored' AND at >= ?", page, time) !== undefined
+    );
+  }
+
   /** Of a page's latest changes. */
   impactsOf(page: PageId): number[] {
     const sql = 'SELECT impact FROM changes WHERE page_id = ? AND impact IS NOT NULL ORDER BY id DESC LIMIT 20';

@@ -27,6 +27,11 @@ export class Versions {
     return row && { ...row, content: unpack(row.content) };
   }
 
+  /** Those that are kept, oldest first. */
+  list(page: PageId): Pick<Version, 'number' | 'seenAt'>[] {
+    return this.db.all('SELECT number, seen_at AS seenAt FROM versions WHERE page_id = ? ORDER BY number', page);
+  }
+
   latestContent(page: PageId): Content | undefined {
     return this.#contentAt('DESC', page);
   }

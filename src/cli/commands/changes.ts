@@ -1,6 +1,7 @@
 import { type ChangeRecord, readChanges } from '../../engine/queries.js';
+import { jsonLine } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';
-import { jsonLine, print, printEach } from '../output.js';
+import { print, printEach } from '../output.js';
 import { changeText } from '../text/change-text.js';
 import { localTime } from '../text/words.js';
 

@@ -1,7 +1,7 @@
 import { type DiffRecord, readDiff } from '../../engine/queries.js';
-import { oneLine } from '../../model/printable.js';
+import { jsonLine, oneLine } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';
-import { jsonLine, paint, print } from '../output.js';
+import { paint, print } from '../output.js';
 import { sizeText } from '../text/change-text.js';
 import { hunkText } from '../text/diff-text.js';
 import { localTime } from '../text/words.js';

@@ -2,10 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { inspect } from '../../engine/inspect.js';
 import { describeFileError, FreshetError } from '../../model/errors.js';
-import { oneLine } from '../../model/printable.js';
+import { jsonLine, oneLine } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
-import { jsonLine, printEach } from '../output.js';
+import { printEach } from '../output.js';
 import { settingsFrom } from '../settings.js';
 import { inspectionText } from '../text/inspection-text.js';
 

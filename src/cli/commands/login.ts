@@ -1,7 +1,8 @@
 import { login } from '../../engine/login.js';
+import { jsonLine } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
-import { jsonLine, print } from '../output.js';
+import { print } from '../output.js';
 import { settingsFrom } from '../settings.js';
 import { commandLine, counted } from '../text/words.js';
 

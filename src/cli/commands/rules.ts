@@ -1,10 +1,10 @@
 import { addRule, readRules, removeRule } from '../../engine/rules.js';
 import { checkRule } from '../../model/check-settings.js';
 import { FreshetError } from '../../model/errors.js';
-import { oneLine } from '../../model/printable.js';
+import { jsonLine, oneLine } from '../../model/printable.js';
 import type { Rule } from '../../model/rules.js';
 import { type CommonFlags, flagOf } from '../flags.js';
-import { jsonLine, print } from '../output.js';
+import { print } from '../output.js';
 import { commandLine, quoted } from '../text/words.js';
 
 export function listRulesCommand({ storage, json }: CommonFlags): void {

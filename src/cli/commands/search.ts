@@ -1,8 +1,8 @@
 import { readSearch } from '../../engine/queries.js';
 import type { SearchResult } from '../../engine/search.js';
-import { oneLine } from '../../model/printable.js';
+import { jsonLine, oneLine } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';
-import { jsonLine, paint, print, printEach } from '../output.js';
+import { paint, print, printEach } from '../output.js';
 
 export async function searchCommand(
   words: readonly string[],

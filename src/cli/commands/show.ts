@@ -1,7 +1,7 @@
 import { readVersion } from '../../engine/queries.js';
-import { oneLine, printable } from '../../model/printable.js';
+import { jsonLine, oneLine, printable } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';
-import { jsonLine, print } from '../output.js';
+import { print } from '../output.js';
 
 export function showCommand(url: string, { storage, json, version }: CommonFlags & { version?: number }): void {
   const page = readVersion(storage, url, version);

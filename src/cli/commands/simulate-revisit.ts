@@ -2,8 +2,9 @@ import { RevisitSimulation } from '../../engine/simulate/revisit.js';
 import { checkSettings } from '../../model/check-settings.js';
 import { formatDuration } from '../../model/duration.js';
 import { isoTime } from '../../model/page.js';
+import { jsonLine } from '../../model/printable.js';
 import { type CommonFlags, flagOf } from '../flags.js';
-import { jsonLine, paint, print, printEach } from '../output.js';
+import { paint, print, printEach } from '../output.js';
 import { counted, table } from '../text/words.js';
 
 /** Any other flag is a setting. */

@@ -1,8 +1,8 @@
 import { readStatus } from '../../engine/queries.js';
 import type { Status } from '../../engine/status.js';
-import { oneLine } from '../../model/printable.js';
+import { jsonLine, oneLine } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';
-import { jsonLine, paint, print } from '../output.js';
+import { paint, print } from '../output.js';
 import { counted, fromNow, localTime, skipCounts, stateCounts, table } from '../text/words.js';
 
 const SITES_SHOWN = 10;

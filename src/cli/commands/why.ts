@@ -2,9 +2,9 @@ import { readWhy } from '../../engine/queries.js';
 import type { Finding, Why } from '../../engine/why.js';
 import { DAY, formatDuration } from '../../model/duration.js';
 import type { SkipReason } from '../../model/page.js';
-import { oneLine } from '../../model/printable.js';
+import { jsonLine, oneLine } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';
-import { jsonLine, paint, print } from '../output.js';
+import { paint, print } from '../output.js';
 import { counted, fromNow, table } from '../text/words.js';
 
 const STEPS_SHOWN = 6;

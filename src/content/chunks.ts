@@ -1,0 +1,75 @@
+import { type Block, markdownOf, textOf } from '../model/block.js';
+import { hashOf } from '../model/hash.js';
+import { LIMITS } from '../model/limits.js';
+
+/** The part of a page under one heading. */
+export interface Chunk {
+  /** Holds for as long as the page's URL and the chunk's headings do, wherever on the page it moves. */
+  readonly id: string;
+  /** Outermost first. */
+  readonly headings: readonly string[];
+  readonly markdown: string;
+  readonly text: string;
+  /** Of `markdown`. */
+  readonly hash: string;
+}
+
+interface Section {
+  readonly path: readonly Block[];
+  readonly blocks: Block[];
+}
+
+const levelOf = ({ markdown }: Block): number => /#+/.exec(markdown)?.[0].length ?? 1;
+
+/** Together, the chunks hold every block once, in order. */
+export function chunksOf(url: string, blocks: readonly Block[]): Chunk[] {
+  const headings = blocks.filter(({ kind }) => kind === 'heading');
+  const [first] = headings;
+  // A new headline must not rename every chunk under it.
+  const headline = first && headings.slice(1).every((other) => levelOf(other) > levelOf(first)) ? first : undefined;
+  const counts = new Map<string, number>();
+  return sectionsOf(blocks).flatMap(({ path, blocks: own }) => {
+    const name = JSON.stringify(path.map((heading) => (heading === headline ? 0 : heading.text)));
+    const occurrence = counts.get(name) ?? 0;
+    counts.set(name, occurrence + 1);
+    return piecesOf(own).map((piece, index) => ({
+      id: hashOf(`${url} ${name} ${occurrence} ${index}`),
+      headings: path.map(({ text }) => text),
+      markdown: markdownOf(piece),
+      text: textOf(piece),
+      hash: hashOf(markdownOf(piece)),
+    }));
+  });
+}
+
+/** A heading with nothing but a subheading under it goes with that. */
+function sectionsOf(blocks: readonly Block[]): Section[] {
+  const sections: Section[] = [];
+  for (const block of blocks) {
+    const last = sections.at(-1);
+    if (block.kind !== 'heading') {
+      if (last) last.blocks.push(block);
+      else sections.push({ path: [], blocks: [block] });
+      continue;
+    }
+    const outer = (last?.path ?? []).filter((heading) => levelOf(heading) < levelOf(block));
+    const isBare = last !== undefined && last.blocks.at(-1) === outer.at(-1);
+    sections.push({ path: [...outer, block], blocks: [...(isBare ? (sections.pop() as Section).blocks : []), block] });
+  }
+  return sections;
+}
+
+/** Cuts a long section between blocks. */
+function piecesOf(blocks: readonly Block[]): Block[][] {
+  const pieces: Block[][] = [[]];
+  let length = 0;
+  for (const [index, block] of blocks.entries()) {
+    if (index > 0 && blocks[index - 1]?.kind !== 'heading' && length + block.markdown.length > LIMITS.chunkCharacters) {
+      pieces.push([]);
+      length = 0;
+    }
+    pieces.at(-1)?.push(block);
+    length += block.markdown.length + 2;
+  }
+  return pieces;
+}

@@ -1,0 +1,45 @@
+import { gzipSync } from 'node:zlib';
+import { WARCRecord, WARCSerializer } from 'warcio';
+import { isoTime } from '../../model/page.js';
+import { oneLine } from '../../model/printable.js';
+import { ROBOT_NAME, VERSION } from '../../model/product.js';
+import type { PageRow } from '../../store/pages.js';
+import type { Store } from '../../store/store.js';
+import { type RecordFilter, reasonOf, wantedPages } from '../records.js';
+import { renderedHtml } from './rendered-html.js';
+
+const warcVersion = 'WARC/1.1';
+const DIGEST = { digest: { algo: 'sha-256', prefix: 'sha256:' } };
+
+/** Readers seek in a zipped archive by its records, so each is zipped by itself. */
+export async function* warcRecords(
+  store: Store,
+  filter: RecordFilter,
+  { zips, onPage }: { zips: boolean; onPage(): void },
+): AsyncGenerator<Uint8Array> {
+  const bytesOf = async (record: WARCRecord): Promise<Uint8Array> => {
+    const bytes = await WARCSerializer.serialize(record, DIGEST);
+    return zips ? gzipSync(bytes) : bytes;
+  };
+  const info = { software: `${ROBOT_NAME}/${VERSION}`, format: 'WARC File Format 1.1', robots: 'obey' };
+  yield bytesOf(WARCRecord.createWARCInfo({ warcVersion }, info));
+  for (const record of wantedPages(store, filter, (page) => recordOf(store, page))) {
+    onPage();
+    yield bytesOf(record);
+  }
+}
+
+/** A rendered page is no reply of the server's, so it is a `resource`. Any other record is `metadata`. */
+function recordOf(store: Store, page: PageRow): WARCRecord {
+  const [type, contentType, text] =
+    page.state === 'ok'
+      ? (['resource', 'text/html; charset=utf-8', renderedHtml(store.snapshots.get(page.id))] as const)
+      : ([
+          'metadata',
+          'application/warc-fields',
+          `state: ${page.state}\r\nreason: ${oneLine(reasonOf(store, page) ?? '')}\r\n`,
+        ] as const);
+  const date = isoTime(page.checkedAt ?? Date.now());
+  const warcHeaders = { 'Content-Type': contentType };
+  return WARCRecord.create({ url: page.url, date, type, warcVersion, warcHeaders }, [Buffer.from(text)]);
+}
