@@ -7,7 +7,7 @@ import type { PageRow } from '../store/pages.js';
 import { explainStorageError, isDatabaseError } from '../store/storage-error.js';
 import type { Store } from '../store/store.js';
 import { keepWatching } from './keep-watching.js';
-import type { CrawlOptions, RefreshOptions } from './options.js';
+import type { CrawlOptions, RefreshOptions, RunOptions } from './options.js';
 import { prepare } from './prepare.js';
 import { Run } from './run.js';
 
@@ -66,6 +66,18 @@ export function watch(options: CrawlOptions = {}): Promise<Summary> {
   });
 }
 
+/** Visits one known page, and leaves all else that waits. */
+export function visitOnce(url: string, options: RunOptions): Promise<Summary> {
+  return conduct('refresh', options, async (run) => {
+    const { recorder, scheduler, frontier } = run.parts;
+    [recorder.isFirstCrawl, scheduler.isCharging, frontier.isRestricted] = [false, false, true];
+    scheduler.teach();
+    run.rush(url);
+    await run.drain();
+    return whyNothingWasDone(run, []);
+  });
+}
+
 /** Opens a run, does the work, and always closes it. The work returns a sentence if nothing could be done. */
 async function conduct(
   command: Summary['command'],
@@ -82,6 +94,7 @@ async function conduct(
     try {
       const seeds = await run.parts.start();
       run.parts.notifier.start();
+      run.desk.open();
       problem = await work(run, seeds);
       await run.parts.notifier.flush();
     } catch (error) {

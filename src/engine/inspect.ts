@@ -2,12 +2,14 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { explain } from '../content/extract.js';
+import { pickableIn } from '../content/regions/pickable.js';
+import { findRegions } from '../content/regions/regions.js';
 import { checkSelectors } from '../content/selectors.js';
 import { NOTICES, standInKind } from '../content/stand-in.js';
 import { withoutTemplate } from '../content/template.js';
 import { type Content, markdownOf, textOf } from '../model/block.js';
 import { FreshetError } from '../model/errors.js';
-import type { Region } from '../model/region.js';
+import type { Pickable, Region } from '../model/region.js';
 import type { Rule } from '../model/rules.js';
 import { mergeSettings, resolveSettings, type SettingsInput } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
@@ -28,7 +30,8 @@ export interface InspectOptions {
   /** Checked settings. */
   readonly settings: SettingsInput;
   readonly headed: boolean;
-  readonly screenshot: 'png' | 'jpeg' | undefined;
+  /** `bare` is a JPEG without the regions drawn on it, and comes with the boxes that a rule could name. */
+  readonly screenshot: 'png' | 'jpeg' | 'bare' | undefined;
   readonly signal: AbortSignal;
 }
 
@@ -44,6 +47,7 @@ export interface Inspection {
   /** Why the page could not be read. */
   readonly error: string | null;
   readonly screenshot?: Buffer | undefined;
+  readonly pickable?: readonly Pickable[];
 }
 
 const NOTHING = { title: '', text: '', markdown: '', links: [], regions: [], notice: null } as const;
@@ -77,10 +81,14 @@ export async function* inspect(typed: readonly string[], options: InspectOptions
         continue;
       }
       const inspection = inspectionOf(opened.snapshot, settings.rules, store);
-      yield {
-        ...inspection,
-        screenshot: screenshot && (await screenshotOf(opened.page, inspection.regions, screenshot)),
-      };
+      if (screenshot === 'bare') {
+        const pickable = pickableIn(findRegions(opened.snapshot, rulesFor(inspection.url, settings.rules)));
+        yield { ...inspection, pickable, screenshot: await screenshotOf(opened.page, [], 'jpeg') };
+      } else
+        yield {
+          ...inspection,
+          screenshot: screenshot && (await screenshotOf(opened.page, inspection.regions, screenshot)),
+        };
     }
   } finally {
     await Promise.allSettled([files.close(), pages.close()]);

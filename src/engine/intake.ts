@@ -44,11 +44,13 @@ export class Intake {
     const isWider = this.scope.addSeed(address.url);
     const page = this.#admit(address, 0, foundOn);
     this.store.pages.update(page.id, { isSeed: 1 });
-    if (isWider && foundOn !== null) {
-      for (const outsider of this.store.pages.outOfScopeOn(siteOf(address.url)))
-        this.#tellIfQueued(this.reconsider(outsider));
-    }
+    if (isWider && foundOn !== null) this.reconsiderSite(siteOf(address.url));
     return page.state === 'failed' || page.state === 'skipped' ? this.#queue(page) : page;
+  }
+
+  /** The scope has grown during a run. */
+  reconsiderSite(site: string): void {
+    for (const outsider of this.store.pages.outOfScopeOn(site)) this.#tellIfQueued(this.reconsider(outsider));
   }
 
   /** Stores a visited page's links, and hands them to the frontier. */

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE } from '../model/duration.js';
 import { isoTime } from '../model/page.js';
 import { Feeder } from './feeder.js';
@@ -33,6 +32,6 @@ export async function keepWatching(run: Run): Promise<void> {
     announced = wakeAt;
     if (wakeAt - Date.now() > GAP_TO_CLOSE_BROWSER) await run.parts.visitor.close();
     const longest = Math.min(LONGEST_SLEEP, Math.max(run.parts.hinter.rereadAfter(), FEEDING_INTERVAL));
-    await sleep(Math.max(0, Math.min(wakeAt + 1 - Date.now(), longest)), undefined, { signal: run.signal });
+    await run.nap(Math.max(0, Math.min(wakeAt + 1 - Date.now(), longest)));
   }
 }

@@ -3,7 +3,7 @@ import { reasonOf } from '../deliver/records.js';
 import type { Frontier } from '../frontier/frontier.js';
 import type { VisitEvent } from '../model/events.js';
 import type { Failure } from '../model/failure.js';
-import type { Outcome, PageId, Via } from '../model/page.js';
+import type { HostId, Outcome, PageId, Via } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { PageRow } from '../store/pages.js';
@@ -50,6 +50,8 @@ export interface RecorderParts {
 export class Recorder {
   /** During a first crawl every page is new, and that is no news. */
   isFirstCrawl = true;
+  /** The same holds for a site that was added to a running watch. */
+  readonly hostsInFirstCrawl = new Set<HostId>();
   readonly #startedAt = Date.now();
   #okPages: number;
 
@@ -198,8 +200,12 @@ export class Recorder {
     return page.isSeed === 1 || named === page.url || (named !== twin.url && page.url.length < twin.url.length);
   }
 
-  #isFromThisCrawl({ version, changedAt }: PageRow): boolean {
-    return this.isFirstCrawl && version === 1 && (changedAt ?? 0) >= this.#startedAt;
+  #isInFirstCrawl({ hostId }: PageRow): boolean {
+    return this.isFirstCrawl || this.hostsInFirstCrawl.has(hostId);
+  }
+
+  #isFromThisCrawl(page: PageRow): boolean {
+    return this.#isInFirstCrawl(page) && page.version === 1 && (page.changedAt ?? 0) >= this.#startedAt;
   }
 
   #apply(before: PageRow, via: Via, verdict: Verdict, snapshot?: Snapshot): VisitEvent {
@@ -219,7 +225,7 @@ export class Recorder {
     this.#okPages += Number(state === 'ok') - Number(before.state === 'ok');
     const page = store.pages.get(before.id);
     store.visits.add(page.id, { at, outcome, via, interval });
-    const isNews = change !== undefined && !(change === 'added' && this.isFirstCrawl);
+    const isNews = change !== undefined && !(change === 'added' && this.#isInFirstCrawl(page));
     if (isNews) {
       const news = { at, kind: change, version: page.version, diff: diff ?? null };
       store.changes.add(page.id, news, impact);

@@ -4,6 +4,8 @@ import { Workbench } from '../frontier/workbench.js';
 import { MINUTE, SECOND } from '../model/duration.js';
 import type { VisitEvent } from '../model/events.js';
 import type { PageId } from '../model/page.js';
+import type { TypedSeed } from '../model/range.js';
+import type { PageStub } from '../store/pages.js';
 import { SettingsFile } from '../store/settings-file.js';
 import { BrowserVisitor } from '../visit/browser-visitor.js';
 import { HttpClient } from '../visit/network/http.js';
@@ -36,7 +38,7 @@ import { SignIns } from './sign-ins.js';
 import { SourceFinder } from './source-finder.js';
 import { SourceIntake } from './source-intake.js';
 import { SourceReader } from './source-reader.js';
-import { start } from './start.js';
+import { start, takeSeeds } from './start.js';
 import { Sweeper } from './sweeper.js';
 import { Traps } from './traps.js';
 import { Versioner } from './versioner.js';
@@ -70,6 +72,7 @@ export interface RunParts {
   readonly job: PageJob;
   /** Readies the run. Resolves to the seeds that it stands or falls by. */
   start(): Promise<PageId[]>;
+  takeSeeds(typed: readonly TypedSeed[]): Promise<PageStub[]>;
 }
 
 /** Builds a run's parts in layers. Each takes what it needs from all that was built before it. */
@@ -149,5 +152,6 @@ export function buildParts(prepared: Prepared, hooks: RunHooks): RunParts {
     sweeper: new Sweeper({ ...asking, reader: new SourceReader(asking) }),
     job: new PageJob({ ...visiting, looker, signIns: new SignIns(visiting) }),
     start: () => start(prepared, asking),
+    takeSeeds: (typed) => takeSeeds(prepared, asking, typed),
   };
 }

@@ -1,8 +1,10 @@
 import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CrawlEvent, Summary, VisitEvent } from '../model/events.js';
 import { isoTime, type Outcome, type PageId, type Via } from '../model/page.js';
 import type { PageStub } from '../store/pages.js';
 import type { Store } from '../store/store.js';
+import { Desk } from './desk.js';
 import type { RunOptions } from './options.js';
 import type { Prepared } from './prepare.js';
 import { rankIfNeeded } from './ranker.js';
@@ -13,6 +15,7 @@ import { TIME_IN_DOUBT } from './shortcuts/routing.js';
 export class Run {
   readonly store: Store;
   readonly parts: RunParts;
+  readonly desk: Desk;
   /** The first error that stopped the run. */
   failure: { error: unknown } | undefined;
   readonly #stop = new AbortController();
@@ -20,6 +23,7 @@ export class Run {
   readonly #via: Record<Via, number> = { render: 0, route: 0, revalidate: 0 };
   readonly #redone = new Set<PageId>();
   readonly #startedAt = performance.now();
+  #alarm = new AbortController();
 
   constructor(
     private readonly command: Summary['command'],
@@ -36,13 +40,17 @@ export class Run {
       emit: (event) => this.#visited(event),
       fail: this.fail,
     });
+    this.desk = new Desk(this, command, prepared.folder);
   }
 
   get signal(): AbortSignal {
     return this.#stop.signal;
   }
 
-  readonly stop = (): void => this.#stop.abort();
+  readonly stop = (): void => {
+    this.#stop.abort();
+    this.#alarm.abort();
+  };
 
   readonly fail = (error: unknown): void => {
     this.failure ??= { error };
@@ -52,11 +60,28 @@ export class Run {
   /** Starts a pass: nothing that was fetched before now is used again. */
   revisit(due: readonly PageStub[]): void {
     if (due.length === 0) return;
-    const { loader, replies, frontier, workbench } = this.parts;
-    loader.freshSince = Date.now();
-    replies.startPass();
-    for (const page of due) frontier.revisit(page);
-    workbench.onChange();
+    this.#startPass();
+    for (const page of due) this.parts.frontier.revisit(page);
+    this.parts.workbench.onChange();
+  }
+
+  /** Visits a known page before all others, even during a pause. */
+  rush(url: string): void {
+    const page = this.store.pages.find(url);
+    if (!page) return;
+    this.#startPass();
+    this.parts.frontier.rush(page);
+  }
+
+  /** Sleeps until the time is up, or the run is woken or stopped. */
+  async nap(ms: number): Promise<void> {
+    if (!this.signal.aborted) await sleep(ms, undefined, { signal: this.#alarm.signal }).catch(() => {});
+    this.#alarm = new AbortController();
+  }
+
+  wake(): void {
+    this.#alarm.abort();
+    this.parts.workbench.onChange();
   }
 
   hasWork(): boolean {
@@ -94,6 +119,7 @@ export class Run {
   }
 
   emit(event: CrawlEvent): void {
+    this.desk.saw(event);
     this.options.onEvent?.(event);
   }
 
@@ -117,12 +143,17 @@ export class Run {
   async close(): Promise<void> {
     const { visitor, sweeper, notifier, http, network } = this.parts;
     this.stop();
-    await Promise.allSettled([visitor.close(), sweeper.close(), notifier.close(), http.close()]);
+    await Promise.allSettled([this.desk.close(), visitor.close(), sweeper.close(), notifier.close(), http.close()]);
     await network.close();
   }
 
   get #visits(): number {
     return Object.values(this.#outcomes).reduce((sum, count) => sum + count, 0);
+  }
+
+  #startPass(): void {
+    this.parts.loader.freshSince = Date.now();
+    this.parts.replies.startPass();
   }
 
   /** Returns whether there were pages whose routed copy is in doubt, and that this run has not yet drawn again. */

@@ -1,12 +1,11 @@
 import { reasonOf } from '../deliver/records.js';
-import { restore } from '../frontier/restore.js';
 import { isUnfollowed, type PageId, type PageState, type SkipReason, UNLINKED, type Via } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import type { ScorePart } from '../order/strategy.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
-import { keptExamples } from './examples.js';
-import { createFrontier, lookupIn, storedText } from './ordering.js';
+import { storedText } from './ordering.js';
+import { replayedFrontier } from './replay.js';
 import { rulesFor } from './rule-book.js';
 import { revalidationBar, routeBar } from './shortcuts/bars.js';
 import { type NextVisit, nextVisitOf } from './why-next-visit.js';
@@ -108,12 +107,9 @@ function stepTo(store: Store, { id, url, isSeed }: PageRow, finder: PageRow | un
   return { url, how: source.kind === 'robots' ? 'sitemap' : source.kind, from: source.url };
 }
 
-/** Replays the crawl, as a resumed run would. */
 function standingOf(store: Store, page: PageRow, settings: Settings, linkedFrom: readonly PageId[]): Standing {
-  const frontier = createFrontier(lookupIn(store), settings);
+  const frontier = replayedFrontier(store, settings);
   const { explain, focus } = frontier.strategy;
-  for (const text of keptExamples(store, settings)) focus?.learnExample(text);
-  restore(frontier, store);
   const score = explain?.(page.id, linkedFrom);
   if (!score) return UNSCORED;
 

@@ -50,9 +50,16 @@ export class Frontier<Order extends Strategy = Strategy> {
   /** First visits that the strategy has already handed out once. */
   readonly #again = new Lanes();
   readonly #due = new Lanes();
+  /** Pages that a person asked for. Each may still stand in another line, where it is then passed over. */
+  readonly #rushed = new Lanes();
+  readonly #rushing = new Set<PageId>();
   readonly #leases = new Map<PageId, Lease>();
   #resting: (Lease & { until: number })[] = [];
   #isRevisitsTurn = true;
+  /** Only rushed pages are handed out meanwhile. */
+  isPaused = false;
+  /** As a pause, but the frontier is finished once the rushed pages are. */
+  isRestricted = false;
 
   constructor(
     createStrategy: (context: { hostOf(page: PageId): HostId }) => Order,
@@ -72,7 +79,7 @@ export class Frontier<Order extends Strategy = Strategy> {
     const handedOut = [...this.#resting, ...this.#leases.values()];
     const firstHandedOut = this.#firstVisitsIn(handedOut);
     const firstVisits = this.#candidates.size + this.#again.size + firstHandedOut;
-    const revisits = this.#due.size + handedOut.length - firstHandedOut;
+    const revisits = this.#rushed.size + this.#due.size + handedOut.length - firstHandedOut;
     return Math.min(firstVisits, Math.max(this.gate.room(), 0)) + revisits;
   }
 
@@ -122,6 +129,16 @@ export class Frontier<Order extends Strategy = Strategy> {
     this.#due.add(id, hostId, 'back');
   }
 
+  /** Puts a page before all others, unless it is being visited. */
+  rush({ id, hostId }: KnownPage): void {
+    if (this.#rushing.has(id) || this.#place.get(id) === Place.Leased) return;
+    this.#resting = this.#resting.filter(({ page }) => page !== id);
+    this.#hostOf.set(id, hostId);
+    this.#move(id, Place.InLine);
+    this.#rushing.add(id);
+    this.#rushed.add(id, hostId, 'back');
+  }
+
   /** Whether a page waits or is being visited. */
   holds(page: PageId): boolean {
     return this.#place.get(page) !== Place.Unknown && this.#place.get(page) !== Place.Done;
@@ -147,7 +164,7 @@ export class Frontier<Order extends Strategy = Strategy> {
     const now = Date.now();
     this.#wakeRested(now);
     let earliest = this.#resting.reduce((soonest, { until }) => Math.min(soonest, until), Infinity);
-    for (const host of this.#hostsWithWork(this.#hasRoom())) {
+    for (const host of this.#takesRushedAlone ? this.#rushed.hosts() : this.#hostsWithWork(this.#hasRoom())) {
       earliest = Math.min(earliest, this.gate.readyAt(host));
       if (earliest <= now) break;
     }
@@ -156,6 +173,8 @@ export class Frontier<Order extends Strategy = Strategy> {
 
   /** "Nothing is ready now" is not "finished". */
   isFinished(): boolean {
+    if (this.isRestricted)
+      return this.#leases.size === 0 && [...this.#rushing].every((page) => this.gate.isGivenUp(this.hostOf(page)));
     const hasRoom = this.#hasRoom();
     const mayGoOn = ({ page, isRevisit }: Lease): boolean =>
       (isRevisit || hasRoom) && !this.gate.isGivenUp(this.hostOf(page));
@@ -169,18 +188,19 @@ export class Frontier<Order extends Strategy = Strategy> {
     const now = Date.now();
     this.#wakeRested(now);
     const isReady = (host: HostId): boolean => this.gate.readyAt(host) <= now;
-    for (const isRevisit of [this.#isRevisitsTurn, !this.#isRevisitsTurn]) {
-      const page = isRevisit ? this.#due.take(isReady) : this.#takeFirstVisit(isReady);
+    const rushed = this.#rushed.take(isReady);
+    if (rushed !== undefined) return this.#handOut(rushed, true);
+    for (const isRevisit of this.#takesRushedAlone ? [] : [this.#isRevisitsTurn, !this.#isRevisitsTurn]) {
+      const page = isRevisit ? this.#takeFrom(this.#due, isReady) : this.#takeFirstVisit(isReady);
       if (page === undefined) continue;
       this.#isRevisitsTurn = !isRevisit;
-      this.#move(page, Place.Leased);
-      this.#leases.set(page, { page, isRevisit });
-      return page;
+      return this.#handOut(page, isRevisit);
     }
     return undefined;
   }
 
   finish(page: PageId): void {
+    this.#rushing.delete(page);
     if (this.#leases.delete(page)) this.#move(page, Place.Done);
   }
 
@@ -205,9 +225,26 @@ export class Frontier<Order extends Strategy = Strategy> {
     return place === Place.Unknown && state === 'queued';
   }
 
+  get #takesRushedAlone(): boolean {
+    return this.isPaused || this.isRestricted;
+  }
+
+  #handOut(page: PageId, isRevisit: boolean): PageId {
+    this.#move(page, Place.Leased);
+    this.#leases.set(page, { page, isRevisit });
+    return page;
+  }
+
+  #takeFrom(lanes: Lanes, isReady: (host: HostId) => boolean): PageId | undefined {
+    for (;;) {
+      const page = lanes.take(isReady);
+      if (page === undefined || (this.#place.get(page) === Place.InLine && !this.#rushing.has(page))) return page;
+    }
+  }
+
   #takeFirstVisit(isReady: (host: HostId) => boolean): PageId | undefined {
     if (!this.#hasRoom()) return undefined;
-    return this.#again.take(isReady) ?? this.#candidates.take(isReady);
+    return this.#takeFrom(this.#again, isReady) ?? this.#candidates.take(isReady);
   }
 
   #hasRoom(): boolean {
@@ -219,6 +256,7 @@ export class Frontier<Order extends Strategy = Strategy> {
   }
 
   *#hostsWithWork(hasRoom: boolean): Generator<HostId> {
+    yield* this.#rushed.hosts();
     yield* this.#due.hosts();
     if (!hasRoom) return;
     yield* this.#again.hosts();
@@ -227,7 +265,8 @@ export class Frontier<Order extends Strategy = Strategy> {
 
   #wakeRested(now: number): void {
     for (const { page, isRevisit, until } of this.#resting) {
-      if (until <= now) (isRevisit ? this.#due : this.#again).add(page, this.hostOf(page), 'front');
+      const lanes = this.#rushing.has(page) ? this.#rushed : isRevisit ? this.#due : this.#again;
+      if (until <= now) lanes.add(page, this.hostOf(page), 'front');
     }
     this.#resting = this.#resting.filter(({ until }) => until > now);
   }

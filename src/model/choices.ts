@@ -14,6 +14,19 @@ export type SitemapMode = (typeof SITEMAP_MODES)[number];
 export const EXPORT_FORMATS = ['jsonl', 'markdown', 'csv', 'warc', 'sitemap'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
+export const PAGE_SORTS = [
+  'importance',
+  'title',
+  'url',
+  'state',
+  'order',
+  'version',
+  'visitedAt',
+  'changedAt',
+  'nextVisitAt',
+] as const;
+export type PageSort = (typeof PAGE_SORTS)[number];
+
 export const DEFAULTS = {
   storage: './storage',
   strategy: 'pagerank',

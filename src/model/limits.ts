@@ -57,6 +57,13 @@ export const LIMITS = {
   visitsKeptPerPage: 100,
   /** The latest revisits that a policy is told again at the start of a run. */
   visitsReplayed: 2_000_000,
+  /** Of rate and freshness over time. */
+  samples: 4_000,
+  /** For the dashboard's API. */
+  requestBytes: 1024 * 1024,
+  listedRows: 500,
+  waitingQueries: 100,
+  tracesKept: 200,
   queryWords: 100,
   /** For the `impact` policy. */
   queries: 1_000,

@@ -14,3 +14,10 @@ export interface Region {
   /** How its text begins. */
   readonly text: string;
 }
+
+/** A box on a page that a rule could name. */
+export interface Pickable extends Pick<Region, 'selector' | 'text'> {
+  readonly box: Box;
+  /** It is part of the content. */
+  readonly isKept: boolean;
+}

@@ -50,8 +50,13 @@ export class Changes {
   }
 
   /** Newest first. */
-  latest(count: number): ChangeRow[] {
-    return this.db.all<Packed>(`${SELECT} ORDER BY changes.id DESC LIMIT ?`, count).map(unpacked);
+  latest(count: number, { offset = 0, since = 0 } = {}): ChangeRow[] {
+    const sql = `${SELECT} WHERE at >= ? ORDER BY at DESC, changes.id DESC LIMIT ? OFFSET ?`;
+    return this.db.all<Packed>(sql, since, count, offset).map(unpacked);
+  }
+
+  countSince(time: number): number {
+    return this.db.value('SELECT count(*) FROM changes WHERE at >= ?', time);
   }
 
   wasRestoredSince(page: PageId, time: number): boolean {

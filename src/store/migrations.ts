@@ -229,6 +229,12 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (host_id, kind, name)
   ) WITHOUT ROWID;
 
+  CREATE TABLE samples (
+    at INTEGER PRIMARY KEY,
+    visits INTEGER NOT NULL, -- so far
+    freshness REAL
+  );
+
   CREATE TABLE notes (
     name TEXT PRIMARY KEY,
     value TEXT NOT NULL

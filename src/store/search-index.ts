@@ -14,7 +14,7 @@ const RANKED = `SELECT pages.id AS page, -bm25(search, 4, 1) * pow(coalesce(impo
   WHERE search MATCH ? AND state = 'ok' ORDER BY score DESC, pages.id LIMIT ?`;
 
 /** Phrases hold only letters, digits and spaces, so none can be read as FTS5's syntax. */
-const expression = (phrases: readonly string[], joiner: string): string =>
+export const expression = (phrases: readonly string[], joiner: string): string =>
   phrases.map((phrase) => `"${indexable(phrase)}"`).join(joiner);
 
 /** The full-text index of each page's latest version. */

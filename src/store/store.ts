@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { FreshetError } from '../model/errors.js';
+import { Catalogue } from './catalogue.js';
 import { Changes } from './changes.js';
 import { Database } from './database.js';
 import { Excerpts } from './excerpts.js';
@@ -15,6 +16,7 @@ import { PageInputs } from './page-inputs.js';
 import { Pages } from './pages.js';
 import { Parameters } from './parameters.js';
 import { Ranks } from './ranks.js';
+import { Samples } from './samples.js';
 import { SearchIndex } from './search-index.js';
 import { Shapes } from './shapes.js';
 import { Snapshots } from './snapshots.js';
@@ -50,6 +52,8 @@ export class Store {
   readonly outbox: Outbox;
   readonly inputs: PageInputs;
   readonly lessons: Lessons;
+  readonly samples: Samples;
+  readonly catalogue: Catalogue;
 
   private constructor(
     private readonly db: Database,
@@ -67,6 +71,8 @@ export class Store {
     this.hints = new Hints(db);
     this.inputs = new PageInputs(db);
     this.lessons = new Lessons(db);
+    this.samples = new Samples(db);
+    this.catalogue = new Catalogue(db);
     this.outbox = new Outbox(db);
     this.snapshots = new Snapshots(db);
     this.margins = new Margins(db);

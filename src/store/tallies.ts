@@ -1,4 +1,5 @@
 import { PAGE_STATES, type PageState, type SkipReason } from '../model/page.js';
+import { PROBLEM } from './catalogue.js';
 import type { Database } from './database.js';
 
 export type StateCounts = Record<PageState, number>;
@@ -56,9 +57,9 @@ export class Tallies {
     return this.db.value('SELECT count(*) FROM pages WHERE next_visit_at <= ?', time);
   }
 
-  dueNext(count: number): { url: string; at: number }[] {
+  dueNext(count: number): { url: string; title: string | null; at: number }[] {
     return this.db.all(
-      'SELECT url, next_visit_at AS at FROM pages WHERE next_visit_at IS NOT NULL ORDER BY next_visit_at LIMIT ?',
+      'SELECT url, title, next_visit_at AS at FROM pages WHERE next_visit_at IS NOT NULL ORDER BY next_visit_at LIMIT ?',
       count,
     );
   }
@@ -66,7 +67,7 @@ export class Tallies {
   /** The causes of failed pages, failed revisits and hosts given up, commonest first. */
   problems(count: number): { reason: string; pages: number; example: string }[] {
     return this.db.all(
-      `SELECT CASE state WHEN 'failed' THEN detail WHEN 'queued' THEN coalesce(trouble, last_error) ELSE last_error END AS reason,
+      `SELECT ${PROBLEM} AS reason,
          count(*) AS pages, min(url) AS example
        FROM pages JOIN hosts ON hosts.id = host_id WHERE reason IS NOT NULL GROUP BY reason ORDER BY 2 DESC LIMIT ?`,
       count,

@@ -1,13 +1,16 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { FreshetError, messageOf } from '../model/errors.js';
+
+const LOCK_FILE = 'writer.lock';
 
 /**
  * Takes the storage for one writer, and returns how to give it back.
  * The lock is an open transaction on an empty database, so the system drops it when the process dies, however it dies.
  */
 export function lockForWriting(folder: string): () => void {
-  const lock = new DatabaseSync(join(folder, 'writer.lock'), { timeout: 250 });
+  const lock = new DatabaseSync(join(folder, LOCK_FILE), { timeout: 250 });
   try {
     lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
   } catch (error) {
@@ -19,4 +22,18 @@ export function lockForWriting(folder: string): () => void {
     );
   }
   return () => lock.close();
+}
+
+/** Whether a run holds the storage. Looking keeps a starting one waiting for a moment at most. */
+export function isLocked(folder: string): boolean {
+  if (!existsSync(join(folder, LOCK_FILE))) return false;
+  const lock = new DatabaseSync(join(folder, LOCK_FILE), { readOnly: true });
+  try {
+    lock.exec('SELECT 1 FROM sqlite_schema');
+    return false;
+  } catch (error) {
+    return /locked|busy/i.test(messageOf(error));
+  } finally {
+    lock.close();
+  }
 }

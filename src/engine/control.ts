@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { checkSettings } from '../model/check-settings.js';
+import { FreshetError, messageOf } from '../model/errors.js';
+import { readTypedSeeds } from '../model/range.js';
+import type { SettingsInput } from '../model/settings.js';
+import { type Order, Orders } from '../store/orders.js';
+import { explainStorageError } from '../store/storage-error.js';
+import { Store } from '../store/store.js';
+import { isLocked } from '../store/writer-lock.js';
+import type { RunOptions } from './options.js';
+import { readRecord } from './queries.js';
+
+/** A run that is still starting takes its orders later. */
+const PATIENCE = 5000;
+const POLL = 50;
+
+type Commands = typeof import('./commands.js');
+/** The options of the runs that are started here. */
+export type ControlOptions = Pick<RunOptions, 'browser' | 'onEvent'>;
+
+/** Steers a storage's run, in whichever process that is. Where there is none, it starts one. */
+export class Control {
+  /** Why the latest run that was started here failed. */
+  problem: string | null = null;
+  readonly #stop = new AbortController();
+  readonly #orders: Orders;
+  #running: Promise<void> | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly storage: string,
+    private readonly options: ControlOptions = {},
+  ) {
+    this.#orders = new Orders(storage);
+  }
+
+  get isRunning(): boolean {
+    return this.#running !== undefined || isLocked(this.storage);
+  }
+
+  /** The settings hold for the whole storage, so a run that is under way takes none. */
+  async addSite(url: string, given: Pick<SettingsInput, 'scope' | 'maxPages' | 'every'> = {}): Promise<void> {
+    readTypedSeeds([url]);
+    const settings = checkSettings(given);
+    if (this.isRunning && Object.values(settings).some((value) => value !== undefined))
+      throw new FreshetError('usage', 'Settings cannot change while a run is under way; add the site without them.');
+    await this.#order({ kind: 'seed', url }, ({ watch }, options) => watch({ ...options, ...settings, seeds: [url] }));
+  }
+
+  async visitNow(typed: string): Promise<void> {
+    const page = readRecord(this.storage, typed);
+    if (!page) throw new FreshetError('usage', `${typed} is not in this storage; add it as a site.`);
+    if (page.state === 'skipped' && page.visitedAt === null)
+      throw new FreshetError('usage', `${page.url} is skipped (${page.reason}); add it as a site to have it visited.`);
+    await this.#order({ kind: 'visit', url: page.url }, ({ visitOnce }, options) => visitOnce(page.url, options));
+  }
+
+  pause(): Promise<void> {
+    return this.#order({ kind: 'pause' });
+  }
+
+  async resume(): Promise<void> {
+    if (!Store.exists(this.storage)) throw new FreshetError('usage', 'There is nothing to watch yet; add a site.');
+    await this.#order({ kind: 'resume' }, ({ watch }, options) => watch(options));
+  }
+
+  async close(): Promise<void> {
+    this.#stop.abort();
+    await this.#turn;
+    await this.#running;
+  }
+
+  /** One at a time, or two might each start a run. */
+  #order(order: Order, otherwise?: (commands: Commands, options: RunOptions) => Promise<unknown>): Promise<void> {
+    const done = this.#turn.then(async () => {
+      if ((await this.#handOver(order)) || !otherwise) return;
+      const options = { ...this.options, storage: this.storage, signal: this.#stop.signal };
+      this.#start(otherwise(await import('./commands.js'), options));
+    });
+    this.#turn = done.catch(() => {});
+    return done;
+  }
+
+  /** False if there is no run to take the order. */
+  async #handOver(order: Order): Promise<boolean> {
+    if (!this.isRunning) return false;
+    try {
+      const name = this.#orders.post(order);
+      for (let waited = 0; waited < PATIENCE && this.#orders.isWaiting(name); waited += POLL) {
+        if (!this.isRunning && this.#orders.isWaiting(name)) {
+          this.#orders.withdraw(name);
+          return false;
+        }
+        await sleep(POLL);
+      }
+      return true;
+    } catch (error) {
+      throw explainStorageError(error, this.storage);
+    }
+  }
+
+  #start(run: Promise<unknown>): void {
+    this.problem = null;
+    this.#running = run
+      .then(
+        () => {},
+        (error: unknown) => {
+          this.problem = messageOf(error);
+        },
+      )
+      .finally(() => {
+        this.#running = undefined;
+      });
+  }
+}

@@ -1,0 +1,67 @@
+import type { PageSort } from '../model/choices.js';
+import type { PageId, PageState } from '../model/page.js';
+import type { Database, SqlValue } from './database.js';
+import { expression } from './search-index.js';
+
+export interface PageQuery {
+  /** Part of a URL or title, with the phrases of it that the content must hold instead. */
+  readonly search?: { readonly text: string; readonly phrases: readonly string[] } | undefined;
+  readonly state?: PageState | undefined;
+  readonly site?: string | undefined;
+  /** A cause, as `problems` gives it. */
+  readonly problem?: string | undefined;
+  readonly sort: PageSort;
+  readonly isDescending: boolean;
+  readonly offset: number;
+  readonly limit: number;
+}
+
+const COLUMNS: Record<PageSort, string> = {
+  importance: '(SELECT importance FROM ranks WHERE page_id = pages.id)',
+  title: "nullif(title, '') COLLATE NOCASE",
+  url: 'url',
+  state: 'state',
+  order: 'visit_order',
+  version: 'version',
+  visitedAt: 'visited_at',
+  changedAt: 'changed_at',
+  nextVisitAt: 'next_visit_at',
+};
+
+/** Why a page is in trouble, or null. It needs `hosts` beside `pages`. */
+export const PROBLEM =
+  "CASE state WHEN 'failed' THEN detail WHEN 'queued' THEN coalesce(trouble, last_error) ELSE last_error END";
+
+/** Lists of pages for people to look through. */
+export class Catalogue {
+  constructor(private readonly db: Database) {}
+
+  find(query: PageQuery): { total: number; ids: PageId[] } {
+    const { search, state, site, problem, sort, isDescending, offset, limit } = query;
+    const conditions: [sql: string, ...values: SqlValue[]][] = [['1']];
+    if (state) conditions.push(['state = ?', state]);
+    if (site) conditions.push(['site = ?', site]);
+    if (problem) conditions.push([`${PROBLEM} = ?`, problem]);
+    if (search) {
+      const like = `%${search.text.replace(/[\\%_]/g, '\\$&')}%`;
+      const words = search.phrases.length > 0 ? [expression(search.phrases, ' AND ')] : [];
+      const inText = words.map(() => ' OR pages.id IN (SELECT rowid FROM search WHERE search MATCH ?)').join('');
+      conditions.push([`(url LIKE ? ESCAPE '\\' OR title LIKE ? ESCAPE '\\'${inText})`, like, like, ...words]);
+    }
+    const tables = site || problem ? 'pages CROSS JOIN hosts ON hosts.id = host_id' : 'pages';
+    const from = `FROM ${tables} WHERE ${conditions.map(([sql]) => sql).join(' AND ')}`;
+    const values = conditions.flatMap(([, ...own]) => own);
+    const order = `${COLUMNS[sort]} ${isDescending ? 'DESC' : 'ASC'} NULLS LAST, version = 0, pages.id`;
+    const rows = this.db.all<{ id: PageId }>(
+      `SELECT pages.id ${from} ORDER BY ${order} LIMIT ? OFFSET ?`,
+      ...values,
+      limit,
+      offset,
+    );
+    return { total: this.db.value(`SELECT count(*) ${from}`, ...values), ids: rows.map(({ id }) => id) };
+  }
+
+  *storedUrls(): Generator<string> {
+    for (const { url } of this.db.iterate<{ url: string }>("SELECT url FROM pages WHERE state = 'ok'")) yield url;
+  }
+}
