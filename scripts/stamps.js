@@ -10,7 +10,7 @@ export const BUILD_STAMP = join(ROOT, 'dist/.source-hash');
 export function sourceFingerprint() {
   const hash = createHash('sha256').update(readFileSync(join(ROOT, 'tsconfig.json')));
   for (const file of readdirSync(join(ROOT, 'src'), { recursive: true, encoding: 'utf8' }).sort()) {
-    if (file.endsWith('.ts')) hash.update(file).update(readFileSync(join(ROOT, 'src', file)));
+    if (/\.(tsx?|css|html|svg)$/.test(file)) hash.update(file).update(readFileSync(join(ROOT, 'src', file)));
   }
   return hash.digest('hex');
 }

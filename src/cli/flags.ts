@@ -143,6 +143,29 @@ export function addRunFlags(command: Command): Command {
     .option('--feed <file>', 'keep an Atom feed of the latest changes there')
     .option('--browser <path>', "a Chromium (default: FRESHET_BROWSER, Playwright's own, or one on PATH)")
     .optionsGroup('This run only:')
-    .option('--headed', 'show the browser')
-    .option('--slow-mo <duration>', 'pause on each page');
+    .option('--headed', 'show the browser, a page at a time, with what freshet makes of it drawn on top')
+    .option('--slow-mo <duration>', 'pause on each page (default: 500ms with --headed)')
+    .option('--step', 'wait for a key after each page')
+    .option('--pause-on <error|change>', 'wait for a key after such a visit; may be repeated', pauseCauses)
+    .option('--trace', 'keep a Playwright trace and a screenshot of each failed visit');
+}
+
+function pauseCauses(text: string, earlier: readonly string[] = []): string[] {
+  const causes = text.split(',').map((cause) => cause.trim());
+  if (causes.some((cause) => cause !== 'error' && cause !== 'change'))
+    throw new InvalidArgumentError('Give error or change.');
+  return [...earlier, ...causes];
+}
+
+function portNumber(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError('Give a port up to 65535, or 0 for any.');
+  return Number(text);
+}
+
+export function addServerFlags(command: Command): Command {
+  return command
+    .option('--port <n>', `the dashboard's port (default: ${DEFAULTS.port}, or any if that is taken)`, portNumber)
+    .option('--host <address>', `where it listens; any but loopback needs a token (default: ${DEFAULTS.host})`)
+    .option('--token <secret>', 'what its users must know (default: FRESHET_TOKEN)');
 }

@@ -11,6 +11,7 @@ import {
   addProxyFlag,
   addRegionFlags,
   addRunFlags,
+  addServerFlags,
   dateTime,
   ordinal,
   pastTime,
@@ -34,11 +35,13 @@ export function buildProgram(): Command {
       .option('--storage <dir>', 'the folder that holds the crawl', DEFAULTS.storage)
       .option('--json', 'print JSON Lines, and nothing else, on standard output');
   const seeded = (name: string, description: string): Command =>
-    addRunFlags(
-      command(`${name} [urls...]`, description).option(
-        '--seeds <file>',
-        'a list of URLs, or a CSV with a column of them',
-      ),
+    addServerFlags(
+      addRunFlags(
+        command(`${name} [urls...]`, description).option(
+          '--seeds <file>',
+          'a list of URLs, or a CSV with a column of them',
+        ),
+      ).option('--serve', 'serve the dashboard for as long as this runs'),
     );
 
   seeded('crawl', 'crawl from the seeds, or resume').action(async (urls, flags) =>
@@ -102,6 +105,12 @@ export function buildProgram(): Command {
     .option('--all', 'every record, not only pages in state ok')
     .option('--since <time>', 'only what was added, changed or removed since a duration ago, or a date', pastTime)
     .action(async (flags) => (await import('./commands/export.js')).exportCommand(flags));
+  addServerFlags(command('serve', 'the dashboard and its HTTP API'))
+    .option('--browser <path>', 'a Chromium executable')
+    .action(async (flags) => (await import('./commands/serve.js')).serveCommand(flags));
+  command('mcp', 'an MCP server on standard input and output').action(async (flags) =>
+    (await import('./commands/mcp.js')).mcpCommand(flags),
+  );
   const simulate = program
     .command('simulate')
     .description("run the crawler's own strategies and policies on recorded data");
@@ -118,13 +127,14 @@ export function buildProgram(): Command {
     .action(async (trace, flags) =>
       (await import('./commands/simulate-revisit.js')).simulateRevisitCommand(trace, flags),
     );
-  program
+  const demo = program
     .command('demo')
     .description('crawl a bundled, changing site and see what changed')
     .option('--storage <dir>', "where to put the demo's own storage (default: the folder for temporary files)")
     .option('--json', 'print JSON Lines, and nothing else, on standard output')
     .option('--headed', 'show the browser')
     .option('--browser <path>', 'a Chromium executable')
-    .action(async (flags) => (await import('./commands/demo.js')).demoCommand(flags));
+    .option('--serve', 'keep watching, with the dashboard');
+  addServerFlags(demo).action(async (flags) => (await import('./commands/demo.js')).demoCommand(flags));
   return program;
 }

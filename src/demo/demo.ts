@@ -1,37 +1,34 @@
 import { mkdirSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { crawl, refresh } from '../engine/commands.js';
+import { crawl, refresh, watch } from '../engine/commands.js';
 import type { RunOptions } from '../engine/options.js';
 import { readRecord } from '../engine/queries.js';
 import { describeFileError, FreshetError } from '../model/errors.js';
 import type { CrawlEvent } from '../model/events.js';
-import { ROUNDS } from './edits.js';
+import { drift, ROUNDS } from './edits.js';
 import { startDemoSite } from './site.js';
 
 export type DemoEvent = CrawlEvent | { readonly type: 'scene'; readonly title: string; readonly detail: string };
 
 export interface DemoOptions extends Pick<RunOptions, 'headed' | 'browser' | 'signal'> {
-  /** The folder in which the demo makes a storage of its own. */
-  readonly storage?: string;
+  readonly storage: string;
+  /** Goes on editing and watching until it is stopped. */
+  readonly keepsWatching?: boolean | undefined;
   onEvent(event: DemoEvent): void;
 }
 
 export interface DemoResult {
-  readonly storage: string;
   readonly exampleUrl: string;
   /** For a few pages, how often they changed and how long they will now be left. */
   readonly intervals: readonly { readonly label: string; readonly changes: number; readonly interval: number }[];
 }
 
+const DRIFT_INTERVAL = 15_000;
 const EXAMPLE = '/gear/reed-carbon-paddle';
 
 /** Crawls the bundled site, then revisits it after each round of edits. Undefined if it was stopped. */
-export async function runDemo({
-  storage: parent = tmpdir(),
-  ...options
-}: DemoOptions): Promise<DemoResult | undefined> {
-  const storage = makeStorage(parent);
+export async function runDemo({ storage, keepsWatching, ...options }: DemoOptions): Promise<DemoResult | undefined> {
   const site = await startDemoSite();
   try {
     const detail = `A single-page app of ${site.pages.size} pages at ${site.url}. Its HTML is an empty shell.`;
@@ -44,19 +41,30 @@ export async function runDemo({
       options.onEvent({ type: 'scene', title: round.title, detail: round.detail });
       summary = await refresh({ ...options, storage, all: true });
     }
+    if (keepsWatching && !summary.interrupted) {
+      options.onEvent({
+        type: 'scene',
+        title: 'Watch: the river keeps moving',
+        detail: 'So does a price, now and then. Ctrl-C stops.',
+      });
+      let step = 0;
+      const timer = setInterval(() => drift(site.pages, ++step), DRIFT_INTERVAL);
+      summary = await watch({ ...options, storage, every: '1m' }).finally(() => clearInterval(timer));
+    }
     if (summary.interrupted) return undefined;
     const intervals = ['/levels', EXAMPLE, '/about'].flatMap((label) => {
       const page = readRecord(storage, site.url + label);
       if (!page?.nextVisitAt || !page.visitedAt) return [];
       return { label, changes: page.version - 1, interval: Date.parse(page.nextVisitAt) - Date.parse(page.visitedAt) };
     });
-    return { storage, exampleUrl: site.url + EXAMPLE, intervals };
+    return { exampleUrl: site.url + EXAMPLE, intervals };
   } finally {
     await site.close();
   }
 }
 
-function makeStorage(parent: string): string {
+/** A storage of the demo's own, within a folder. */
+export function makeDemoStorage(parent: string = tmpdir()): string {
   try {
     mkdirSync(parent, { recursive: true });
     return mkdtempSync(join(parent, 'freshet-demo-'));

@@ -44,3 +44,11 @@ export const ROUNDS: readonly Round[] = [
     },
   },
 ];
+
+/** One of the edits that go on after the rounds. */
+export function drift(pages: Pages, step: number): void {
+  const levelAt = (at: number): string => `${(1.37 + 0.3 * Math.sin(at / 2)).toFixed(2)} m`;
+  const priceAt = (at: number): string => `$${189 - 5 * (Math.floor(at / 4) % 7)}`;
+  replace(pages, '/levels', levelAt(step - 1), levelAt(step));
+  replace(pages, '/gear/reed-carbon-paddle', priceAt(step - 1), priceAt(step));
+}

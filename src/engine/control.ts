@@ -4,11 +4,12 @@ import { FreshetError, messageOf } from '../model/errors.js';
 import { readTypedSeeds } from '../model/range.js';
 import type { SettingsInput } from '../model/settings.js';
 import { type Order, Orders } from '../store/orders.js';
+import { SettingsFile } from '../store/settings-file.js';
 import { explainStorageError } from '../store/storage-error.js';
 import { Store } from '../store/store.js';
 import { isLocked } from '../store/writer-lock.js';
 import type { RunOptions } from './options.js';
-import { readRecord } from './queries.js';
+import { hasCrawl, readRecord, readStatus } from './queries.js';
 
 /** A run that is still starting takes its orders later. */
 const PATIENCE = 5000;
@@ -44,6 +45,7 @@ export class Control {
     const settings = checkSettings(given);
     if (this.isRunning && Object.values(settings).some((value) => value !== undefined))
       throw new FreshetError('usage', 'Settings cannot change while a run is under way; add the site without them.');
+    checkRoom(this.storage, settings.maxPages);
     await this.#order({ kind: 'seed', url }, ({ watch }, options) => watch({ ...options, ...settings, seeds: [url] }));
   }
 
@@ -52,6 +54,7 @@ export class Control {
     if (!page) throw new FreshetError('usage', `${typed} is not in this storage; add it as a site.`);
     if (page.state === 'skipped' && page.visitedAt === null)
       throw new FreshetError('usage', `${page.url} is skipped (${page.reason}); add it as a site to have it visited.`);
+    if (page.state === 'queued') checkRoom(this.storage);
     await this.#order({ kind: 'visit', url: page.url }, ({ visitOnce }, options) => visitOnce(page.url, options));
   }
 
@@ -64,30 +67,39 @@ export class Control {
     await this.#order({ kind: 'resume' }, ({ watch }, options) => watch(options));
   }
 
+  /** Gives an order to a run that is under way, and starts none. Returns whether there was one. */
+  async passOn(order: Order | undefined): Promise<boolean> {
+    if (order?.kind === 'seed') readTypedSeeds([order.url]);
+    return order ? this.#handOver(order, PATIENCE) : this.isRunning;
+  }
+
   async close(): Promise<void> {
     this.#stop.abort();
     await this.#turn;
     await this.#running;
   }
 
-  /** One at a time, or two might each start a run. */
+  /** Resolves once the order is taken, or has waited long. It is then seen through all the same. */
   #order(order: Order, otherwise?: (commands: Commands, options: RunOptions) => Promise<unknown>): Promise<void> {
+    // One at a time, or two might each start a run.
     const done = this.#turn.then(async () => {
-      if ((await this.#handOver(order)) || !otherwise) return;
+      if ((await this.#handOver(order, Infinity)) || !otherwise) return;
       const options = { ...this.options, storage: this.storage, signal: this.#stop.signal };
       this.#start(otherwise(await import('./commands.js'), options));
     });
     this.#turn = done.catch(() => {});
-    return done;
+    return Promise.race([done, sleep(PATIENCE, undefined, { ref: false })]);
   }
 
   /** False if there is no run to take the order. */
-  async #handOver(order: Order): Promise<boolean> {
+  async #handOver(order: Order, patience: number): Promise<boolean> {
     if (!this.isRunning) return false;
     try {
       const name = this.#orders.post(order);
-      for (let waited = 0; waited < PATIENCE && this.#orders.isWaiting(name); waited += POLL) {
-        if (!this.isRunning && this.#orders.isWaiting(name)) {
+      for (let waited = 0; waited < patience && !this.#stop.signal.aborted; waited += POLL) {
+        const isRunning = this.isRunning;
+        if (!this.#orders.isWaiting(name)) break;
+        if (!isRunning) {
           this.#orders.withdraw(name);
           return false;
         }
@@ -112,4 +124,16 @@ export class Control {
         this.#running = undefined;
       });
   }
+}
+
+/** Refuses new pages for a storage that has reached its page limit. */
+export function checkRoom(
+  storage: string,
+  most: number | null | undefined = new SettingsFile(storage).read().maxPages,
+): void {
+  if (most && hasCrawl(storage) && readStatus(storage).pages.ok >= most)
+    throw new FreshetError(
+      'failure',
+      `This storage has reached its limit of ${most} pages; a crawl or watch with a higher --max-pages lifts it.`,
+    );
 }

@@ -71,6 +71,8 @@ export class Desk {
 
   async #tick(): Promise<void> {
     for (const [name, order] of this.#orders.waiting()) {
+      // A lone visit leaves all else to the run that follows it.
+      if (this.run.parts.frontier.isRestricted && order.kind !== 'visit') continue;
       await this.#carryOut(order);
       this.#leaveWord();
       this.#orders.withdraw(name);

@@ -65,7 +65,6 @@ export async function* inspect(typed: readonly string[], options: InspectOptions
   const browser = {
     executablePath,
     headed,
-    slowMo: 0,
     drawsAll: screenshot !== undefined,
     surroundings: settings.surroundings,
   };

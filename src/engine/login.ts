@@ -48,7 +48,7 @@ export async function login(
   // A person steers this browser, and may go wherever their own does.
   const network = new Network(keyring, true);
   const http = new HttpClient(network, surroundings.locale, signal);
-  const browser = await launch({ executablePath, headed: true, slowMo: 0, surroundings });
+  const browser = await launch({ executablePath, headed: true, surroundings });
   try {
     const [{ requestUrl } = choices[0]] = await chooseSchemes([choices], () => false, http.fetch);
     const gateway = await network.gateway(false);

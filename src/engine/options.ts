@@ -1,6 +1,7 @@
 import type { Page } from 'playwright';
 import type { CrawlEvent } from '../model/events.js';
 import type { SettingsInput } from '../model/settings.js';
+import type { Pausing } from './debugging.js';
 import type { CreateStrategy } from './ordering.js';
 
 export interface StrategyOption {
@@ -21,6 +22,10 @@ export interface RunOptions extends Omit<SettingsInput, 'strategy'>, StrategyOpt
   headed?: boolean;
   /** A pause on each page, such as `500ms`. */
   slowMo?: string;
+  /** Keeps a Playwright trace and a screenshot of each failed visit, in the storage's `traces` folder. */
+  trace?: boolean;
+  /** @internal */
+  pausing?: Pausing;
   /** Stops the run. Nothing finished is lost, and the summary says `interrupted`. */
   signal?: AbortSignal;
   /** Gets each event as it happens. If it throws, the run stops and rejects with that error. */

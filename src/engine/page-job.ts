@@ -4,6 +4,8 @@ import { type Failure, failure } from '../model/failure.js';
 import { type PageId, SKIP_REASONS, type SkipReason } from '../model/page.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
+import type { Finding, Unchanged } from './confirm.js';
+import type { Debugging } from './debugging.js';
 import type { Duplicates } from './duplicates.js';
 import type { HostHealth } from './host-health.js';
 import type { Looker } from './looker.js';
@@ -24,7 +26,13 @@ export interface PageJobParts {
   readonly looker: Looker;
   readonly screening: Screening;
   readonly signIns: SignIns;
+  readonly debugging: Debugging;
   emit(event: VisitEvent): void;
+}
+
+interface Conclusion {
+  readonly retryAt?: number;
+  readonly events?: readonly VisitEvent[];
 }
 
 const ORIGINAL_POLL = 200;
@@ -44,7 +52,7 @@ export class PageJob {
 
   /** Returns the time of another try, or undefined when the page is done. */
   async run(id: PageId, turn: Turn): Promise<number | undefined> {
-    const { store, manners, health, screening, signIns, duplicates, recorder } = this.parts;
+    const { store, manners, health, screening, duplicates, recorder } = this.parts;
     const page = store.pages.get(id);
     if (!recorder.isFirstCrawl && duplicates.awaitsOriginal(page, this.parts.loader.freshSince))
       return Date.now() + ORIGINAL_POLL;
@@ -65,8 +73,18 @@ export class PageJob {
       isFirst: tries === 0,
       isLast: this.#tries.isLast(page),
     });
+    const { retryAt, events = [] } = await this.#conclude(page, finding);
+    if (retryAt === undefined) this.#finish(id, events);
+    const reading = finding.kind === 'finding' ? finding.reading : undefined;
+    await this.parts.debugging.after(page, { reading, hasFailed: finding.kind === 'failure', events });
+    return retryAt;
+  }
+
+  /** Stores what a try found, or says when to try again. */
+  async #conclude(page: PageRow, finding: Finding | Unchanged | Failure): Promise<Conclusion> {
+    const { manners, health, signIns, recorder } = this.parts;
     const shown = finding.kind === 'unchanged' ? undefined : finding.kind === 'failure' ? finding : finding.reading;
-    if (shown && (await signIns.hasExpired(page, shown))) return 0;
+    if (shown && (await signIns.hasExpired(page, shown))) return { retryAt: 0 };
     if (finding.kind === 'failure') return this.#retryOrFail(page, finding);
     const hasContent =
       finding.kind === 'unchanged'
@@ -75,11 +93,8 @@ export class PageJob {
     health.answered(page, hasContent ? page.requestUrl : undefined);
     signIns.gotIn(page);
     this.#tries.succeeded(page);
-    if (finding.kind === 'unchanged') return this.#finish(id, [recorder.unchanged(id, finding)]);
-    return this.#finish(
-      id,
-      recorder.found(id, finding, (url) => manners.allows(url)),
-    );
+    if (finding.kind === 'unchanged') return { events: [recorder.unchanged(page.id, finding)] };
+    return { events: recorder.found(page.id, finding, (url) => manners.allows(url)) };
   }
 
   /** Reports the pages that were tried on hosts now given up. They stay queued or due. */
@@ -103,11 +118,11 @@ export class PageJob {
     return this.#finish(id, [recorder.failed(id, failure(SKIP_REASONS[skipReason], 'never'))]);
   }
 
-  async #retryOrFail(page: PageRow, fault: Failure): Promise<number | undefined> {
+  async #retryOrFail(page: PageRow, fault: Failure): Promise<Conclusion> {
     const { health, recorder } = this.parts;
-    if ((await health.blame(page, fault)) === 'host') return 0;
+    if ((await health.blame(page, fault)) === 'host') return { retryAt: 0 };
     const pause = this.#tries.failed(page, fault);
-    return pause === undefined ? this.#finish(page.id, [recorder.failed(page.id, fault)]) : Date.now() + pause;
+    return pause === undefined ? { events: [recorder.failed(page.id, fault)] } : { retryAt: Date.now() + pause };
   }
 
   #finish(id: PageId, events: readonly VisitEvent[]): undefined {

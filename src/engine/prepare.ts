@@ -13,6 +13,7 @@ import { explainStorageError } from '../store/storage-error.js';
 import { noCrawlIn, Store } from '../store/store.js';
 import { chosenBrowser, findBrowser } from '../visit/find-browser.js';
 import { type BrowserOptions, checkDisplay } from '../visit/launch.js';
+import type { Pausing } from './debugging.js';
 import { StoredKeyring, splitAccess } from './keyring.js';
 import { type CrawlOptions, splitStrategy } from './options.js';
 import type { CreateStrategy } from './ordering.js';
@@ -23,6 +24,9 @@ export interface Prepared {
   readonly settings: Settings;
   readonly keyring: StoredKeyring;
   readonly browser: BrowserOptions;
+  /** A pause after each visit, in milliseconds. */
+  readonly slowMo: number;
+  readonly pausing: Pausing | undefined;
   readonly seeds: readonly TypedSeed[];
   /** Puts the stored settings back to what they were before this run. */
   undoSettings(): void;
@@ -35,7 +39,10 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     storage = DEFAULTS.storage,
     seeds: typed = [],
     headed = false,
-    slowMo = '0ms',
+    // Or what is drawn on a page would be gone before anyone saw it.
+    slowMo = headed ? '500ms' : '0ms',
+    trace: traces = false,
+    pausing,
     signal: _,
     onEvent,
     onPage,
@@ -81,12 +88,15 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
       settings: {
         ...settings,
         // A person follows one page at a time, and wants to see each.
-        ...(headed && { concurrency: given.concurrency ?? 1, revalidate: false }),
+        ...((headed || traces || pausing) && { concurrency: 1 }),
+        ...((headed || traces) && { revalidate: false }),
         // A hook may do anything to a page.
         ...(onPage && { route: false, revalidate: false }),
       },
       keyring: new StoredKeyring(storage, access, true),
-      browser: { executablePath, headed, slowMo: pause, surroundings: settings.surroundings, click: settings.click },
+      browser: { executablePath, headed, traces, surroundings: settings.surroundings, click: settings.click },
+      slowMo: pause,
+      pausing,
       seeds,
       ownStrategy,
       undoSettings: () => file.write(stored),

@@ -1,14 +1,14 @@
 import { diffContents } from '../content/compare/diff.js';
 import { type RecordFilter, recordOf, records } from '../deliver/records.js';
 import type { Diff } from '../model/change.js';
-import { FreshetError } from '../model/errors.js';
+import { FreshetError, messageOf } from '../model/errors.js';
 import { type ChangeKind, isoTime, type PageRecord } from '../model/page.js';
 import { oneLine } from '../model/printable.js';
 import { readTypedUrl } from '../model/url.js';
 import type { PageRow } from '../store/pages.js';
 import { PastSearches } from '../store/past-searches.js';
 import { explainStorageError } from '../store/storage-error.js';
-import { Store } from '../store/store.js';
+import { noCrawlIn, Store } from '../store/store.js';
 import type { Version } from '../store/versions.js';
 import type { SearchResult } from './search.js';
 import { type Status, statusOf } from './status.js';
@@ -33,6 +33,17 @@ export interface DiffRecord extends Diff {
 }
 
 // Each query opens the storage for reading, so all of them work during a crawl.
+
+/** Refuses a storage that is there and cannot be read. */
+export function hasCrawl(storage: string): boolean {
+  try {
+    return Store.exists(storage) && ask(storage, () => true);
+  } catch (error) {
+    // A first crawl is just making it.
+    if (messageOf(error) === noCrawlIn(storage).message) return false;
+    throw error;
+  }
+}
 
 export function readStatus(storage: string): Status {
   return ask(storage, (store) => statusOf(store, Date.now()));

@@ -1,5 +1,6 @@
 import type { Frontier } from '../frontier/frontier.js';
 import { restore } from '../frontier/restore.js';
+import type { PageId } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import type { Store } from '../store/store.js';
 import { keptExamples } from './examples.js';
@@ -11,4 +12,28 @@ export function replayedFrontier(store: Store, settings: Settings): Frontier<Any
   for (const text of keptExamples(store, settings)) frontier.strategy.focus?.learnExample(text);
   restore(frontier, store);
   return frontier;
+}
+
+export interface OrderedQueue {
+  /** What a score is, in words. */
+  readonly meaning: string | null;
+  readonly pages: readonly { readonly id: PageId; readonly score: number }[];
+}
+
+/** The first queued pages in the order that they would go in, if no host had to wait and no more were found. */
+export function queueInOrder(store: Store, settings: Settings, limit: number): OrderedQueue {
+  const queued = store.noted('own strategy') ? [] : store.catalogue.queuedIds();
+  const [first] = queued;
+  if (first === undefined) return { meaning: null, pages: [] };
+  const frontier = replayedFrontier(store, settings);
+  const { explain } = frontier.strategy;
+  // Taking a page out of the queue may change its score.
+  const scores = new Map(queued.map((id) => [id, explain?.(id, []).value ?? 0]));
+  const meaning = explain?.(first, []).meaning ?? null;
+  const pages = [];
+  for (let id = frontier.lease(); id !== undefined && pages.length < limit; id = frontier.lease()) {
+    pages.push({ id, score: scores.get(id) ?? 0 });
+    frontier.finish(id);
+  }
+  return { meaning, pages };
 }

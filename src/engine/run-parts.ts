@@ -10,8 +10,10 @@ import { SettingsFile } from '../store/settings-file.js';
 import { BrowserVisitor } from '../visit/browser-visitor.js';
 import { HttpClient } from '../visit/network/http.js';
 import { Network } from '../visit/network/network.js';
+import { Spotlight } from '../visit/spotlight.js';
 import type { PageHook } from '../visit/tab.js';
 import type { Visitor } from '../visit/visitor.js';
+import { Debugging } from './debugging.js';
 import { Depths } from './depths.js';
 import { Duplicates } from './duplicates.js';
 import { Errands } from './errands.js';
@@ -77,7 +79,7 @@ export interface RunParts {
 
 /** Builds a run's parts in layers. Each takes what it needs from all that was built before it. */
 export function buildParts(prepared: Prepared, hooks: RunHooks): RunParts {
-  const { store, settings, keyring, folder } = prepared;
+  const { store, settings, keyring, folder, browser } = prepared;
   const { signal, notice } = hooks;
   const room = (): number => recorder.room;
   const network = new Network(keyring, settings.allowPrivate);
@@ -132,6 +134,7 @@ export function buildParts(prepared: Prepared, hooks: RunHooks): RunParts {
   const restFor = (): number =>
     hooks.isWatching ? Math.min(Math.max(scheduler.period / 4, 5 * SECOND), 10 * MINUTE) : Infinity;
   const health = new HostHealth({ ...base, manners, restFor });
+  const spotlight = browser.headed || browser.traces ? new Spotlight(browser.traces === true) : undefined;
   const asking = {
     ...keeping,
     recorder,
@@ -141,7 +144,7 @@ export function buildParts(prepared: Prepared, hooks: RunHooks): RunParts {
     screening: new Screening({ ...keeping, focus: frontier.strategy.focus }),
     sourceIntake: new SourceIntake(keeping),
     replies: new FreshReplies(fetch),
-    visitor: new BrowserVisitor(prepared.browser, network, hooks.onPage),
+    visitor: new BrowserVisitor(browser, network, hooks.onPage, spotlight),
   };
 
   const visiting = { ...asking, loader: new PageLoader(asking) };
@@ -150,7 +153,12 @@ export function buildParts(prepared: Prepared, hooks: RunHooks): RunParts {
   return {
     ...visiting,
     sweeper: new Sweeper({ ...asking, reader: new SourceReader(asking) }),
-    job: new PageJob({ ...visiting, looker, signIns: new SignIns(visiting) }),
+    job: new PageJob({
+      ...visiting,
+      looker,
+      signIns: new SignIns(visiting),
+      debugging: new Debugging({ ...base, spotlight }),
+    }),
     start: () => start(prepared, asking),
     takeSeeds: (typed) => takeSeeds(prepared, asking, typed),
   };

@@ -8,7 +8,7 @@ export interface PageQuery {
   readonly search?: { readonly text: string; readonly phrases: readonly string[] } | undefined;
   readonly state?: PageState | undefined;
   readonly site?: string | undefined;
-  /** A cause, as `problems` gives it. */
+  /** A cause, as `problems` gives it, or `*` for any. */
   readonly problem?: string | undefined;
   readonly sort: PageSort;
   readonly isDescending: boolean;
@@ -41,7 +41,7 @@ export class Catalogue {
     const conditions: [sql: string, ...values: SqlValue[]][] = [['1']];
     if (state) conditions.push(['state = ?', state]);
     if (site) conditions.push(['site = ?', site]);
-    if (problem) conditions.push([`${PROBLEM} = ?`, problem]);
+    if (problem) conditions.push(problem === '*' ? [`${PROBLEM} IS NOT NULL`] : [`${PROBLEM} = ?`, problem]);
     if (search) {
       const like = `%${search.text.replace(/[\\%_]/g, '\\$&')}%`;
       const words = search.phrases.length > 0 ? [expression(search.phrases, ' AND ')] : [];
@@ -59,6 +59,10 @@ export class Catalogue {
       offset,
     );
     return { total: this.db.value(`SELECT count(*) ${from}`, ...values), ids: rows.map(({ id }) => id) };
+  }
+
+  queuedIds(): PageId[] {
+    return JSON.parse(this.db.value("SELECT json_group_array(id) FROM pages WHERE state = 'queued'"));
   }
 
   *storedUrls(): Generator<string> {

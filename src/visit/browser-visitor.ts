@@ -7,6 +7,7 @@ import { Deadline } from './deadline.js';
 import { Habits, type Placing } from './habits.js';
 import { type BrowserOptions, launch } from './launch.js';
 import type { Network } from './network/network.js';
+import type { Spotlight } from './spotlight.js';
 import type { PageHook, Rendering, Tab } from './tab.js';
 import { TabPool } from './tab-pool.js';
 import type { Ending, VisitControl, Visitor, VisitRequest, VisitResult } from './visitor.js';
@@ -28,6 +29,7 @@ export class BrowserVisitor implements Visitor {
     private readonly options: BrowserOptions,
     private readonly network: Network,
     private readonly onPage?: PageHook,
+    private readonly spotlight?: Spotlight,
   ) {}
 
   async visit(request: VisitRequest, control: VisitControl): Promise<VisitResult> {
@@ -62,8 +64,12 @@ export class BrowserVisitor implements Visitor {
 
   async #visitIn(placing: Placing, task: Task): Promise<VisitResult> {
     const { request, control, habits } = task;
+    const { spotlight } = this;
+    await spotlight?.clear();
     const [pool, tab] = await within(TAB_OPENING_TIMEOUT, control.signal, this.#takeTab(request, placing));
-    const ending = await this.#render(tab, task).finally(() => pool.release(tab));
+    const release = (): void => pool.release(tab);
+    await spotlight?.hold(tab, request.url, release);
+    const ending = await this.#render(tab, task).finally(() => spotlight ?? release());
     const { neededWindow, isHidden, wasRouted, wasAnswered, latency } = tab;
     if (ending.kind === 'page' || neededWindow) habits.drew(neededWindow, isHidden);
     if (neededWindow && isHidden) {
@@ -78,10 +84,9 @@ export class BrowserVisitor implements Visitor {
   }
 
   async #render(tab: Tab, { request, control, habits }: Task): Promise<Ending> {
-    const { slowMo } = this.options;
-    const deadline = new Deadline(request.timeout + slowMo, control.signal);
+    const deadline = new Deadline(request.timeout, control.signal);
     try {
-      return await tab.render({ request, control, deadline, habits, slowMo, onPage: this.onPage });
+      return await tab.render({ request, control, deadline, habits, onPage: this.onPage });
     } catch (error) {
       tab.isSpent = true;
       if (tab.wasRouted && !control.signal.aborted) return failure('the app hung or crashed', 'page', 'route');
@@ -112,7 +117,7 @@ export class BrowserVisitor implements Visitor {
     const { network, options } = this;
     this.#browser ??= this.#start();
     const [browser, gateway] = [await this.#browser, await network.gateway(isGuarded)];
-    const isAttended = options.headed || this.onPage !== undefined;
+    const isAttended = options.headed || this.spotlight !== undefined || this.onPage !== undefined;
     return TabPool.open(browser, options, gateway, network.keyring.access(), isAttended);
   }
 

@@ -18,8 +18,8 @@ export interface BrowserOptions {
   /** Without one, a browser is looked for at launch. */
   readonly executablePath: string | undefined;
   readonly headed: boolean;
-  /** A pause on each settled page, in milliseconds. */
-  readonly slowMo: number;
+  /** Records a trace of each load. */
+  readonly traces?: boolean;
   /** Loads images and fonts, which a visible browser does anyway. */
   readonly drawsAll?: boolean;
   readonly surroundings: Surroundings;

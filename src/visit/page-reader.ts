@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright';
 import { type Failure, failure, pastLimit } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
@@ -27,7 +26,6 @@ export interface Reading {
   readonly request: VisitRequest;
   readonly control: VisitControl;
   readonly gate: DocumentGate;
-  readonly slowMo: number;
 }
 
 export interface ReaderParts {
@@ -53,14 +51,13 @@ export class PageReader {
   constructor(private readonly parts: ReaderParts) {}
 
   async read(reading: Reading): Promise<{ kind: 'read'; snapshot: Snapshot; state: StateReport } | Failure> {
-    const { stage, request, control, slowMo } = reading;
+    const { stage, request, control } = reading;
     await this.parts.frames.capture(stage);
     const answers = await stage.world.callAll(CAPTURE, toolkitCall(askState), toolkitCall(findScrolling));
     if (!answers) return settle(stage).then(() => this.read(reading));
     const [json, answer, scrolling] = answers;
     const first = snapshotOf(json, reading);
     if ('kind' in first) return first;
-    if (slowMo > 0) await sleep(slowMo);
 
     this.parts.interceptor.admitsDocument = () => false;
     let snapshot = first;

@@ -1,11 +1,11 @@
 import type { Page } from 'playwright';
 import { LIMITS } from '../model/limits.js';
 import type { Region } from '../model/region.js';
-import { drawRegions } from './in-page/draw-regions.js';
+import { drawOverlay } from './in-page/overlay.js';
 
 /** A picture of a page with its regions drawn over it, which they then stay. */
 export async function screenshotOf(page: Page, regions: readonly Region[], type: 'png' | 'jpeg'): Promise<Buffer> {
-  await page.evaluate(drawRegions, regions);
+  await page.evaluate(drawOverlay, { regions });
   const clip = { x: 0, y: 0, width: page.viewportSize()?.width ?? 0, height: LIMITS.screenshotHeight };
   return page.screenshot({ fullPage: true, clip, type, caret: 'initial' });
 }

@@ -31,7 +31,6 @@ export interface Rendering {
   readonly deadline: Deadline;
   readonly habits: Habits;
   readonly onPage: PageHook | undefined;
-  readonly slowMo: number;
 }
 
 interface Visit {
@@ -184,7 +183,7 @@ export class Tab {
 
   /** Undefined if no app here takes the URL, and nothing has been asked for. */
   async #route(rendering: Rendering, gate: DocumentGate): Promise<Ending | undefined> {
-    const { request, control, slowMo } = rendering;
+    const { request, control } = rendering;
     const { app } = this;
     if (!request.route || !app?.canGoTo(request) || this.#log.isFull) return undefined;
     const from = app.shown.url;
@@ -197,7 +196,7 @@ export class Tab {
     await this.#requests.started(ROUTER_DELAY);
     const stage = this.#stageOf(rendering, gate);
     if ((await settle(stage)) !== 'settled') return astray('the app was still loading');
-    const [read] = await Promise.all([this.#reader.read({ stage, request, control, gate, slowMo }), app.countRoute()]);
+    const [read] = await Promise.all([this.#reader.read({ stage, request, control, gate }), app.countRoute()]);
     this.isSpent ||= app.hasLeaked;
     if (read.kind === 'failure') return read;
     const snapshot = app.arrived(read.snapshot);
@@ -212,7 +211,7 @@ export class Tab {
   }
 
   async #load(rendering: Rendering, gate: DocumentGate): Promise<Ending> {
-    const { request, control, onPage, slowMo } = rendering;
+    const { request, control, onPage } = rendering;
     const startedAt = Date.now();
     await this.#prepare(request);
     this.#log.startLoad(request.url);
@@ -234,7 +233,7 @@ export class Tab {
       }
       await settle(stage);
     }
-    const read = await this.#reader.read({ stage, request, control, gate, slowMo });
+    const read = await this.#reader.read({ stage, request, control, gate });
     if (read.kind === 'failure') return read;
     const { snapshot, state } = read;
     if (state.hasRouter && !request.click) this.app = new RunningApp(this.cdp, snapshot, startedAt);

@@ -88,7 +88,7 @@ const labels = labelsOf('pages');
 const files = labels.map(({ id }) => join(folder, 'pages', `${id}.html.gz`));
 console.log(`${table(scoreRows(labels, files)).join('\n')}\n`);
 
-const saved = new SavedPages({ executablePath: await findBrowser(), headed: false, slowMo: 0 });
+const saved = new SavedPages({ executablePath: await findBrowser(), headed: false });
 const open = async (path) => (await saved.open(path, 60_000, new AbortController().signal)).snapshot;
 const scratch = mkdtempSync(join(tmpdir(), 'freshet-pair-'));
 /** Both sides of a pair need one URL, or their relative links would differ. */

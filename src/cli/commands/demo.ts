@@ -1,14 +1,15 @@
-import { type DemoEvent, type DemoOptions, runDemo } from '../../demo/demo.js';
+import { type DemoEvent, type DemoOptions, makeDemoStorage, runDemo } from '../../demo/demo.js';
 import { formatDuration } from '../../model/duration.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
 import { paint, print } from '../output.js';
 import { Reporter } from '../reporter.js';
+import { type ServeFlags, whileServing } from '../serving.js';
 import { visitsText } from '../text/summary-text.js';
 import { commandLine, table } from '../text/words.js';
 
-type DemoFlags = Pick<DemoOptions, 'storage' | 'headed' | 'browser'> & { json?: boolean };
+type DemoFlags = Partial<Pick<DemoOptions, 'storage' | 'headed' | 'browser'>> & ServeFlags & { json?: boolean };
 
-export async function demoCommand({ json = false, ...options }: DemoFlags): Promise<void> {
+export async function demoCommand({ json = false, serve, host, port, token, ...options }: DemoFlags): Promise<void> {
   const say = json ? (line: string): void => void process.stderr.write(`${line}\n`) : print;
   const reporter = new Reporter(json);
   const onEvent = (event: DemoEvent): void => {
@@ -19,13 +20,16 @@ export async function demoCommand({ json = false, ...options }: DemoFlags): Prom
       if (event.type === 'summary') say(visitsText(event));
     }
   };
-  const result = await runDemo({ ...options, signal: interruptSignal(), onEvent }).finally(() => reporter.end());
+  const storage = makeDemoStorage(options.storage);
+  const result = await whileServing({ storage, serve, host, port, token }, () =>
+    runDemo({ ...options, storage, keepsWatching: serve, signal: interruptSignal(), onEvent }),
+  ).finally(() => reporter.end());
   if (!result) {
     process.exitCode = INTERRUPTED;
     return;
   }
 
-  const { storage, intervals, exampleUrl } = result;
+  const { intervals, exampleUrl } = result;
   say(`\n${paint('bold', 'What freshet learned')}\n${paint('dim', 'Pages that changed are due again sooner.')}`);
   const rows = intervals.map(({ label, changes, interval }) => [
     label,
@@ -35,5 +39,6 @@ export async function demoCommand({ json = false, ...options }: DemoFlags): Prom
   say(table(rows, '  ').join('\n'));
   say(`\n${paint('bold', 'Next')}`);
   say(`  ${commandLine(['changes'], storage)}\n  ${commandLine(['diff', exampleUrl], storage)}`);
+  say(`  ${commandLine(['serve'], storage)}`);
   say(`  ${commandLine(['crawl', 'https://your.site'], 'storage')}`);
 }

@@ -1,17 +1,22 @@
 import type { Hunk, Span } from '../../model/change.js';
 
 const CONTEXT_WORDS = 5;
+const MOST_LINES = 10;
 const NUMBER = /\d(?:[\d.,:]*\d)?/g;
 
-/** The lines of a hunk that hold an edit. An edit that runs over several lines has no one line to be known by. */
-function editedLines({ spans }: Hunk): Span[][] {
+/** The lines of a hunk that hold an edit. */
+function editedLines(hunk: Hunk): Span[][] {
+  return linesOf(hunk).filter((line) => line.some(({ kind }) => kind !== 'kept'));
+}
+
+function linesOf({ spans }: Hunk): Span[][] {
   const lines: Span[][] = [[]];
   for (const { kind, text } of spans)
     for (const [index, piece] of text.replaceAll(' | ', ' ').split('\n').entries()) {
       if (index > 0) lines.push([]);
       if (piece !== '') lines.at(-1)?.push({ kind, text: piece });
     }
-  return lines.filter((line) => line.some(({ kind }) => kind !== 'kept'));
+  return lines;
 }
 
 /** Text patterns that cover a hunk's edits by the words around them, as in "Visitors today: *". */
@@ -21,15 +26,15 @@ export function patternsByContext(hunk: Hunk): string[] {
     const pieces = line.map(({ kind, text }, index) => {
       if (kind !== 'kept') return '*';
       const words = text.split(/(?<=\s)/);
-      if (index === 0) return words.slice(-CONTEXT_WORDS).join('').slice(-80);
-      return index === line.length - 1
-        ? words
-            .slice(0, CONTEXT_WORDS + 1)
-            .join('')
-            .slice(0, 80)
-        : text.length > 80
-          ? '*'
-          : text;
+      const [head, tail] = [
+        words
+          .slice(0, CONTEXT_WORDS + 1)
+          .join('')
+          .slice(0, 40),
+        words.slice(-CONTEXT_WORDS).join('').slice(-40),
+      ];
+      if (index === 0 || index === line.length - 1) return index === 0 ? tail : head;
+      return text.length > 80 ? `${head}*${tail}` : text;
     });
     return pieces
       .join('')
@@ -54,4 +59,21 @@ export function patternsByShape(hunk: Hunk): string[] {
     return after && before === after && after.length < 120 ? `/^${after}$/` : [];
   });
   return [...new Set(patterns)];
+}
+
+/** Text patterns for the whole lines that came or went, or for the line whose link has moved. */
+export function patternsByStart(hunk: Hunk): string[] {
+  const edited = editedLines(hunk);
+  const whole =
+    edited.length > 0 ? edited.filter((line) => line.every(({ kind }) => kind !== 'kept')) : linesOf(hunk).slice(-1);
+  const patterns = whole.flat().flatMap(({ text }) => {
+    const start = text
+      .trim()
+      .split(/(?<=\s)/)
+      .slice(0, 2 * CONTEXT_WORDS)
+      .join('')
+      .slice(0, 80);
+    return /\p{L}/u.test(start) ? start + (start === text.trim() ? '' : '*') : [];
+  });
+  return [...new Set(patterns)].slice(0, MOST_LINES);
 }

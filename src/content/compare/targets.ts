@@ -11,9 +11,13 @@ const FILE_VERSION = /^(v|ver|version|t|r|rev|hash|build|dpl|\d+|[\da-f]{6,})$/i
 const FILE = /\.(png|jpe?g|gif|webp|avif|svg|ico|pdf|zip)$|\/_next\/image$/i;
 const STAMP = /(^|=)(\d{10,13}|0\.\d{6,})$/;
 
-/** A link's or image's URL without tracking and cache-busting parameters. Its scheme, http or https, leads nowhere new. */
-export function steadyTarget(written: string, isImage: boolean): string {
-  const target = written.replace(/^http:/, 'https:');
+/** A move from http to https leads nowhere new. */
+export function targetKey(target: string): string {
+  return target.replace(/^http:/, 'https:');
+}
+
+/** A link's or image's URL without tracking and cache-busting parameters. */
+export function steadyTarget(target: string, isImage: boolean): string {
   // Cloudflare scrambles an e-mail address with a new key at each load.
   if (target.includes('/cdn-cgi/l/email-protection')) return 'mailto:';
   if (!target.includes('?') && !target.includes(';')) return target;

@@ -2,7 +2,7 @@ import { type Block, type Content, type Deck, keepBlocks } from '../../model/blo
 import { CHURN, MASK } from './churn.js';
 import { maskCounters } from './counters.js';
 import { maskIgnored } from './ignored-text.js';
-import { steadyTarget } from './targets.js';
+import { steadyTarget, targetKey } from './targets.js';
 
 /** A block as it is compared: what it says and where it points, less its markup. */
 export interface Entry {
@@ -29,7 +29,7 @@ export function viewOf(content: Content, ignoreText: readonly string[] = [], key
         ? []
         : written.map((target) => steadyTarget(target, written.length === 1 && markdown.includes('![')));
     const words = kind === 'code' ? text : text.replaceAll('\n', ' ').replace(CHURN, MASK);
-    return { kind, text, targets, key: [words, ...targets].join(' ') };
+    return { kind, text, targets, key: [words, ...targets.map(targetKey)].join(' ') };
   });
   const saysSomething = ({ key }: Entry): boolean => key !== '' && key !== MASK && !keysLeftOut?.has(key);
   const { decks = [] } = keepBlocks(content, (_, index) => saysSomething(all[index] as Entry));

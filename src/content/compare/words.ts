@@ -1,5 +1,6 @@
 import { CHURN, MASK } from './churn.js';
 import { MOMENT } from './dates.js';
+import { targetKey } from './targets.js';
 import type { Entry } from './view.js';
 
 export interface Word {
@@ -29,7 +30,12 @@ export function wordsOf({ kind, text }: Pick<Entry, 'kind' | 'text'>): Word[] {
 
 /** Each parameter is a word, so that one that differs at every load hides no new path. */
 export function targetWordsOf({ targets }: Entry): Word[] {
-  return targets.flatMap((target) => led(target.split(/(?=[?&#])/).map(bare), '\n'));
+  return targets.flatMap((target) =>
+    led(
+      target.split(/(?=[?&#])/).map((text) => ({ ...bare(text), key: targetKey(text) })),
+      '\n',
+    ),
+  );
 }
 
 function bare(text: string): Word {

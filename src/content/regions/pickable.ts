@@ -1,6 +1,6 @@
 import type { Pickable } from '../../model/region.js';
 import { boxOf, selectorsIn } from './locate.js';
-import { keptText, type Part } from './outline.js';
+import { holds, keptText, type Part } from './outline.js';
 import type { Regions } from './regions.js';
 
 const MOST = 1500;
@@ -28,8 +28,8 @@ function isWhole({ element, size, images, parent }: Part): boolean {
   return !element.inline && size + images > 0 && (size < (parent?.size ?? 0) || images < (parent?.images ?? 0));
 }
 
-/** A selector for the innermost box that holds all of some texts. */
-export function selectorAround({ outline }: Regions, texts: readonly string[]): string | undefined {
+/** A selector for the innermost box that holds all of some texts, unless that holds the headline too. */
+export function selectorAround({ outline, headline }: Regions, texts: readonly string[]): string | undefined {
   const bare = (text: string): string => text.replace(/[\s|]+/g, '');
   const wanted = texts.map(bare).filter(Boolean);
   const holdsAll = (part: Part): boolean => {
@@ -39,5 +39,5 @@ export function selectorAround({ outline }: Regions, texts: readonly string[]): 
   let [inner, box]: (Part | undefined)[] = [wanted.length > 0 ? outline.body.children.find(holdsAll) : undefined];
   for (; inner; inner = inner.children.find(holdsAll))
     if (!inner.element.inline || inner.element.attrs?.class) box = inner;
-  return box && selectorsIn(outline)(box);
+  return box && !holds(box, headline) ? selectorsIn(outline)(box) : undefined;
 }

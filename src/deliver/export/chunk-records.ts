@@ -36,8 +36,11 @@ function recordsOf(store: Store, page: PageRow, since: number | undefined): Chun
   const kept = store.versions.list(id);
   const earlier = kept.findLast(({ seenAt }) => seenAt < since);
   const before = new Map((earlier ? chunksAt(earlier.number) : []).map((chunk) => [chunk.id, chunk]));
-  // The index may have dropped the page meanwhile, or hold a copy that has since been put right.
-  const isUnsure = earlier?.number === version || store.changes.wasRestoredSince(id, since);
+  // The index may have dropped the page meanwhile, or hold another title, or a copy that has since been put right.
+  const isUnsure =
+    earlier?.number === version ||
+    (earlier && store.versions.get(id, earlier.number)?.content.title !== title) ||
+    store.changes.wasRestoredSince(id, since);
   const isLost = !earlier && kept[0]?.number !== 1;
   const ids = new Set(current.map((chunk) => chunk.id));
   return [

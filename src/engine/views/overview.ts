@@ -9,7 +9,10 @@ export interface Overview extends Omit<Status, 'type'> {
   /** As the latest run left it. */
   readonly run: RunState | null;
   readonly siteCount: number;
+  /** The pages that have any problem. */
+  readonly problemPages: number;
   readonly visits: number;
+  readonly changes: number;
   /** Oldest first. A rate is that since the point before. */
   readonly history: readonly {
     readonly at: string;
@@ -34,18 +37,21 @@ export function overviewOf(store: Store, span: number): Overview {
   for (const sample of samples)
     if (sample.at - (points.at(-1)?.at ?? 0) >= gap && now - sample.at >= gap) points.push(sample);
   points.push({ at: now, visits, freshness: status.freshness });
+  const { total, changes } = latestChanges(store, { limit: LISTED });
   return {
     ...status,
     run: store.noted(RUN_NOTE) as RunState | null,
     sites: sites.slice(0, MOST_SITES),
     siteCount: sites.length,
+    problemPages: listPages(store, { problem: '*', sort: 'order', order: 'asc', limit: 0 }).total,
     visits,
+    changes: total,
     history: points.map(({ at, freshness, visits: sum }, index) => {
       const before = points[index - 1];
       const visitsPerMinute = before ? (60_000 * (sum - before.visits)) / Math.max(at - before.at, 1) : 0;
       return { at: isoTime(Math.max(at, now - span)), visitsPerMinute, freshness };
     }),
-    latestChanges: latestChanges(store, { limit: LISTED }).changes,
+    latestChanges: changes,
     latestPages: listPages(store, { state: 'ok', sort: 'visitedAt', order: 'desc', limit: LISTED }).pages,
   };
 }

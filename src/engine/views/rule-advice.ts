@@ -1,7 +1,6 @@
-import { MASK } from '../../content/compare/churn.js';
 import { diffContents } from '../../content/compare/diff.js';
 import { maskIgnored } from '../../content/compare/ignored-text.js';
-import { patternsByContext, patternsByShape } from '../../content/compare/patterns.js';
+import { patternsByContext, patternsByShape, patternsByStart } from '../../content/compare/patterns.js';
 import { extract } from '../../content/extract.js';
 import { selectorAround } from '../../content/regions/pickable.js';
 import { findRegions } from '../../content/regions/regions.js';
@@ -23,7 +22,7 @@ export interface RulePreview {
   /** Of the given page: the lines that would leave its content or join it, and those with a part no longer compared. */
   readonly dropped: readonly string[];
   readonly gained: readonly string[];
-  readonly masked: readonly (readonly string[])[];
+  readonly masked: readonly string[];
   /** The latest changes to the pages that it matches. */
   readonly changes: readonly {
     readonly url: string;
@@ -48,7 +47,7 @@ export function suggestionsFor(store: Store, page: PageRow, hunk: Hunk, rules: r
   const edited = lines.split('\n').filter((line) => added.some((text) => text !== '' && line.includes(text)));
   const selector = selectorAround(regions, edited);
   return [
-    ...[patternsByContext(hunk), patternsByShape(hunk)].flatMap((ignoreText) =>
+    ...[[...patternsByContext(hunk), ...patternsByStart(hunk)], patternsByShape(hunk)].flatMap((ignoreText) =>
       ignoreText.length > 0 ? { ignoreText } : [],
     ),
     ...(selector ? [{ ignore: [selector] }] : []),
@@ -86,9 +85,8 @@ export function previewOf(store: Store, page: PageRow, rule: Rule, rules: readon
     dropped: lacking(old, next).slice(0, MOST_LINES),
     gained: lacking(next, old).slice(0, MOST_LINES),
     masked: maskIgnored(next, patterns)
-      .filter((line) => line.includes(MASK))
-      .slice(0, MOST_LINES)
-      .map((line) => line.split(MASK)),
+      .flatMap((line, index) => (line === next[index] ? [] : (next[index] as string)))
+      .slice(0, MOST_LINES),
     changes: store.changes
       .latest(CHANGES_READ)
       .filter(({ url, diff }) => diff && matchesGlob(url, rule.match))

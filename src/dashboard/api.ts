@@ -1,0 +1,111 @@
+import { useCallback, useEffect, useState } from 'preact/hooks';
+import type { Answers } from '../server/answers.js';
+
+type Query = Record<string, string | number | undefined>;
+
+export class ApiError extends Error {
+  /** `status` is zero if the server did not answer. */
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface Loaded<Value> {
+  /** The answer before stays while the next is on its way. */
+  readonly value: Value | undefined;
+  readonly error: ApiError | undefined;
+  /** The value is not yet the answer to what is now asked. */
+  readonly isLoading: boolean;
+  reload(): void;
+}
+
+const TOKEN = 'freshet-token';
+/** Something was done that any answer may depend on. */
+const STALE = 'freshet:stale';
+/** Polling waits this many times as long as an answer took, so that a large storage is not kept busy. */
+const REST = 8;
+
+export function keepToken(token: string): void {
+  sessionStorage.setItem(TOKEN, token);
+  dispatchEvent(new Event(STALE));
+}
+
+export function searchOf(query: Query): string {
+  const given = Object.entries(query).flatMap(([name, value]) =>
+    value === undefined || value === '' ? [] : [[name, String(value)]],
+  );
+  return given.length > 0 ? `?${new URLSearchParams(given)}` : '';
+}
+
+async function request<Value>(path: string, method: string, body?: string, signal?: AbortSignal): Promise<Value> {
+  const token = sessionStorage.getItem(TOKEN);
+  const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
+  const reply = await fetch(`api/${path}`, { method, headers, body, signal }).catch(() => {
+    throw new ApiError(0, 'The server does not answer. Is freshet still running?');
+  });
+  const answer = await reply.json().catch(() => ({}));
+  if (!reply.ok) throw new ApiError(reply.status, answer.error ?? `The server answered ${reply.status}.`);
+  return answer;
+}
+
+/** Changes something, and has all that is shown asked for again. */
+export async function send<Path extends keyof Answers>(
+  path: Path,
+  body: object = {},
+  method = 'POST',
+): Promise<Answers[Path]> {
+  const answer = await request<Answers[Path]>(path, method, JSON.stringify(body));
+  dispatchEvent(new Event(STALE));
+  return answer;
+}
+
+/** Asks now, after each action, and every `every` milliseconds while the tab is seen. With a `body`, it asks by POST. */
+export function useAnswer<Path extends keyof Answers>(
+  path: Path,
+  query: Query = {},
+  { every, body, isOff = false }: { every?: number; body?: object; isOff?: boolean } = {},
+): Loaded<Answers[Path]> {
+  const [target, json] = [path + searchOf(query), body && JSON.stringify(body)];
+  const key = `${target} ${json}`;
+  const [state, setState] = useState<{ key?: string; round?: number; value?: Answers[Path]; error?: ApiError }>({});
+  const [round, setRound] = useState(0);
+  const reload = useCallback(() => setRound((before) => before + 1), []);
+
+  useEffect(() => {
+    addEventListener(STALE, reload);
+    return () => removeEventListener(STALE, reload);
+  }, [reload]);
+
+  useEffect(() => {
+    if (isOff) return undefined;
+    const stop = new AbortController();
+    let timer: number | undefined;
+    const ask = async (isWanted: boolean): Promise<void> => {
+      const startedAt = performance.now();
+      if (isWanted || !document.hidden) {
+        const outcome = await request<Answers[Path]>(target, json ? 'POST' : 'GET', json, stop.signal).then(
+          (value) => ({ value, error: undefined }),
+          (error: ApiError) => ({ error }),
+        );
+        if (stop.signal.aborted) return;
+        setState((before) => ({ value: before.key === key ? before.value : undefined, ...outcome, key, round }));
+      }
+      if (every) timer = window.setTimeout(ask, Math.max(every, REST * (performance.now() - startedAt)), false);
+    };
+    ask(true);
+    return () => {
+      stop.abort();
+      clearTimeout(timer);
+    };
+  }, [key, round, every, isOff]);
+
+  return {
+    value: state.value,
+    error: state.key === key ? state.error : undefined,
+    isLoading: state.key !== key || state.round !== round,
+    reload,
+  };
+}

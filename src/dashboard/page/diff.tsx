@@ -1,0 +1,96 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Answers, Hunk } from '../../server/answers.js';
+import { useAnswer } from '../api.js';
+import { counted, dateTime, number, percent } from '../format.js';
+import { amend, type Place } from '../location.js';
+import { Choice } from '../parts/cells.js';
+import { Dialog } from '../parts/dialog.js';
+import { Spans } from '../parts/spans.js';
+import { Answer, Empty } from '../parts/states.js';
+import { RuleForm } from './rule-form.js';
+
+const MOST_HUNKS = 300;
+
+export function DiffTab({ page: { url, versions }, query }: { page: Answers['page']; query: Place['query'] }): VNode {
+  const to = Number(query.to ?? versions.at(-1)?.version);
+  const from = Number(query.from ?? Math.max(to - 1, 1));
+  const diff = useAnswer('diff', { url, from, to });
+  const [ignoring, ignore] = useState<Hunk>();
+  const options = versions.map(({ version, at }) => [version, `${version} · ${dateTime(at)}`] as const).reverse();
+  if (versions.at(-1)?.version === 1)
+    return <Empty title="It has not changed yet">There is one version, from {dateTime(versions[0]?.at ?? 0)}.</Empty>;
+  return (
+    <>
+      <div class="filters">
+        <Choice label="From" value={from} options={options} onChoose={(version) => amend({ from: version, to })} />
+        <Choice label="To" value={to} options={options} onChoose={(version) => amend({ from, to: version })} />
+      </div>
+      <Answer of={diff}>
+        {({ hunks, wordsAdded, wordsRemoved, share }) =>
+          hunks.length === 0 ? (
+            <Empty title="These two read the same" />
+          ) : (
+            <div class="stack">
+              <p class="muted">
+                {counted(wordsAdded, 'word')} added and {number(wordsRemoved)} removed, {percent(share)} of the content
+              </p>
+              {hunks.slice(0, MOST_HUNKS).map((hunk, index) => (
+                <Passage key={`${from} ${to} ${index}`} hunk={hunk} onIgnore={() => ignore(hunk)} />
+              ))}
+              {hunks.length > MOST_HUNKS && (
+                <p class="muted">and {counted(hunks.length - MOST_HUNKS, 'more passage')}</p>
+              )}
+            </div>
+          )
+        }
+      </Answer>
+      {ignoring && (
+        <Dialog title="Ignore changes like this" onClose={() => ignore(undefined)}>
+          {(close) => <Suggestions url={url} hunk={ignoring} onClose={close} />}
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function Passage({ hunk: { section, spans, targets }, onIgnore }: { hunk: Hunk; onIgnore(): void }): VNode {
+  return (
+    <section class="hunk">
+      <header>
+        <bdi>{section ?? 'At the top'}</bdi>
+        <button type="button" onClick={onIgnore}>
+          Ignore changes like this
+        </button>
+      </header>
+      {spans.length > 0 && <Spans spans={spans} context={400} />}
+      {targets.length > 0 && (
+        <div class="targets">
+          <small>Where its links and pictures point</small>
+          <Spans spans={targets} context={80} />
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Suggestions({ url, hunk, onClose }: { url: string; hunk: Hunk; onClose(): void }): VNode {
+  const loaded = useAnswer('rules/suggest', {}, { body: { url, hunk } });
+  return (
+    <Answer of={loaded}>
+      {({ suggestions }) => {
+        const offers = (suggestions.length > 0 ? suggestions : [{ ignoreText: [''] }]).map((overrides) => {
+          const field = overrides.ignore ? ('ignore' as const) : ('ignoreText' as const);
+          const values = [overrides[field] ?? []].flat();
+          const label = overrides.ignore
+            ? 'The whole region'
+            : values[0]?.startsWith('/^')
+              ? 'This line, with any numbers'
+              : 'The words in this place';
+          return { label, field, values };
+        });
+        return <RuleForm url={url} offers={offers} onClose={onClose} />;
+      }}
+    </Answer>
+  );
+}

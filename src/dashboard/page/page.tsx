@@ -1,0 +1,103 @@
+import type { VNode } from 'preact';
+import type { Answers } from '../../server/answers.js';
+import { send, useAnswer } from '../api.js';
+import { dateTime, sentence, shortUrl } from '../format.js';
+import { amend, type Place, pageHref, webHref } from '../location.js';
+import { Badge, Choice } from '../parts/cells.js';
+import { Answer, Empty, Title } from '../parts/states.js';
+import { act } from '../parts/toasts.js';
+import { DiffTab } from './diff.js';
+import { Markdown } from './markdown.js';
+import { NextVisit } from './next-visit.js';
+import { RegionsTab } from './regions.js';
+import { Timeline } from './timeline.js';
+
+const TABS = { content: 'Content', changes: 'Changes', regions: 'Regions' };
+
+export function PageScreen({ url, query }: { url: string; query: Place['query'] }): VNode {
+  const { tab = 'content', version } = query;
+  const loaded = useAnswer('page', { url, version }, { every: 2000 });
+  return (
+    <Answer of={loaded}>
+      {(page) => (
+        <>
+          <div class="heading">
+            <div class="named">
+              <Title>{page.title || shortUrl(page.url)}</Title>
+              <p>
+                <Badge word={page.state} />{' '}
+                <a href={webHref(page.url)} target="_blank" rel="noreferrer">
+                  {shortUrl(page.url)} ↗
+                </a>
+              </p>
+            </div>
+            <button
+              type="button"
+              onClick={() => act(send('visit', { url: page.url }), { text: 'The visit is on its way.' })}
+            >
+              Visit now
+            </button>
+          </div>
+          <Trouble {...page} />
+          <div class={`columns ${tab === 'regions' ? 'single' : 'with-side'}`}>
+            <section class="card">
+              <nav class="tabs" aria-label="Views of the page">
+                {Object.entries(TABS).map(([name, label]) => (
+                  <a key={name} href={pageHref(url, { tab: name })} aria-current={name === tab ? 'page' : undefined}>
+                    {label}
+                  </a>
+                ))}
+              </nav>
+              {page.versions.length === 0 ? (
+                <Empty title="No content is stored">{sentence(page.reason ?? '')}.</Empty>
+              ) : tab === 'changes' ? (
+                <DiffTab page={page} query={query} />
+              ) : tab === 'regions' ? (
+                <RegionsTab url={page.url} />
+              ) : (
+                <ContentTab {...page} />
+              )}
+            </section>
+            {tab !== 'regions' && (
+              <div class="stack">
+                <NextVisit page={page} />
+                <Timeline {...page} />
+              </div>
+            )}
+          </div>
+        </>
+      )}
+    </Answer>
+  );
+}
+
+function Trouble({ state, reason, redirectTo, lastError, versions }: Answers['page']): VNode | null {
+  if (redirectTo)
+    return (
+      <p class="notice">
+        <span>
+          It redirects to <a href={pageHref(redirectTo)}>{shortUrl(redirectTo)}</a>.
+        </span>
+      </p>
+    );
+  if (lastError) return <p class="notice bad">The last visit failed: {lastError}.</p>;
+  return state !== 'ok' && versions.length > 0 ? (
+    <p class="notice">{sentence(reason ?? state)}. This is how it last read.</p>
+  ) : null;
+}
+
+function ContentTab({ markdown, version, versions }: Answers['page']): VNode {
+  const options = versions.map((kept) => [kept.version, `${kept.version} · ${dateTime(kept.at)}`] as const).reverse();
+  const choose = (chosen: string): void =>
+    amend({ version: Number(chosen) === versions.at(-1)?.version ? undefined : chosen });
+  return (
+    <>
+      {versions.length > 1 && (
+        <div class="filters">
+          <Choice label="Version" value={version} options={options} onChoose={choose} />
+        </div>
+      )}
+      <Markdown text={markdown ?? ''} />
+    </>
+  );
+}

@@ -1,0 +1,104 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Box, Pickable, Region, Screenshot } from '../../server/answers.js';
+import { useAnswer } from '../api.js';
+import { Dialog } from '../parts/dialog.js';
+import { Answer } from '../parts/states.js';
+import { type Offer, RuleForm } from './rule-form.js';
+
+type Picked = Pick<Pickable, 'selector' | 'isKept'>;
+
+function offersFor({ selector, isKept }: Picked, regions: readonly Region[]): Offer[] {
+  const kept = regions.filter(({ kind }) => kind === 'content').map((region) => region.selector);
+  const alone: Offer = { label: 'Make it the only content', field: 'content', values: [selector] };
+  const ignored: Offer = { label: 'Ignore it', field: 'ignore', values: [selector] };
+  return isKept
+    ? [ignored, alone]
+    : [{ label: 'Add it to the content', field: 'content', values: [...kept, selector] }, alone, ignored];
+}
+
+export function RegionsTab({ url }: { url: string }): VNode {
+  const shot = useAnswer('screenshot', {}, { body: { url } });
+  const [picked, pick] = useState<Picked>();
+  return (
+    <Answer of={shot} waiting="Loading the page in a browser…">
+      {(value) => (
+        <div class="columns with-side" aria-busy={shot.isLoading} inert={shot.isLoading}>
+          <Picture {...value} onPick={pick} />
+          <div>
+            <p class="muted">Click any part of the page, or a region here, to ignore it or to make it content.</p>
+            <ul class="rows regions" aria-label="Regions">
+              {value.regions.map(({ kind, reason, selector, text }) => (
+                <li key={selector}>
+                  <button type="button" class={kind} onClick={() => pick({ selector, isKept: kind === 'content' })}>
+                    <strong>
+                      {kind}: {reason}
+                    </strong>
+                    <small>{text || selector}</small>
+                  </button>
+                </li>
+              ))}
+            </ul>
+          </div>
+          {picked && (
+            <Dialog title={`This region is ${picked.isKept ? 'content' : 'left out'}`} onClose={() => pick(undefined)}>
+              {(close) => <RuleForm url={url} offers={offersFor(picked, value.regions)} onClose={close} />}
+            </Dialog>
+          )}
+        </div>
+      )}
+    </Answer>
+  );
+}
+
+function Picture({ image, regions, pickable, onPick }: Screenshot & { onPick(picked: Picked): void }): VNode {
+  const [size, setSize] = useState<readonly [number, number]>();
+  const placed = ([left, top, width, height]: Box): Record<string, string> => {
+    const [across = 1, down = 1] = size ?? [];
+    return {
+      left: `${(100 * left) / across}%`,
+      top: `${(100 * top) / down}%`,
+      width: `${(100 * width) / across}%`,
+      height: `${(100 * height) / down}%`,
+    };
+  };
+  const dropped = regions.flatMap(({ kind, box, selector }) =>
+    box && kind !== 'content' ? { selector, box, isKept: false, text: '' } : [],
+  );
+  const isInDropped = ([left, top, width, height]: Box): boolean =>
+    dropped.some(
+      ({ box }) =>
+        left >= box[0] && top >= box[1] && left + width <= box[0] + box[2] && top + height <= box[1] + box[3],
+    );
+  // Later ones lie on top, so that a click finds the innermost. What is dropped is taken whole.
+  const targets = [...pickable.filter(({ box }) => !isInDropped(box)), ...dropped];
+  return (
+    <div class="picture">
+      <img
+        src={image}
+        alt="The page as it is now"
+        onLoad={({ currentTarget }) => setSize([currentTarget.naturalWidth, currentTarget.naturalHeight])}
+      />
+      {size &&
+        regions.map(
+          ({ kind, box, selector }) =>
+            box && (
+              <div key={selector} class={`region ${kind}`} style={placed(box)}>
+                <span>{kind}</span>
+              </div>
+            ),
+        )}
+      {size &&
+        targets.map((target) => (
+          <button
+            key={`${target.selector} ${target.text}`}
+            type="button"
+            tabIndex={-1}
+            title={target.selector}
+            style={placed(target.box)}
+            onClick={() => onPick(target)}
+          />
+        ))}
+    </div>
+  );
+}

@@ -1,0 +1,106 @@
+import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import Plot from 'uplot';
+import 'uplot/dist/uPlot.min.css';
+import { dateTime } from '../format.js';
+
+interface ChartProps {
+  title: string;
+  points: readonly (readonly [time: string, value: number | null])[];
+  format(value: number): string;
+  /** The top of the scale, for a share. */
+  top?: number;
+}
+
+const HEIGHT = 170;
+
+/** Its colours are the style sheet's, which a canvas must be told. */
+function optionsFor(
+  holder: HTMLElement,
+  { format, top }: ChartProps,
+  onPoint: (index: number | null) => void,
+): Plot.Options {
+  const style = (): CSSStyleDeclaration => getComputedStyle(holder);
+  const axis = {
+    stroke: () => style().outlineColor,
+    grid: { stroke: () => style().borderTopColor, width: 1 },
+    ticks: { show: false },
+    font: '11px system-ui, sans-serif',
+  };
+  const clock = (time: number, step: number): string =>
+    new Date(1000 * time).toLocaleString(
+      undefined,
+      step >= 86_400
+        ? { month: 'short', day: 'numeric' }
+        : { hour: '2-digit', minute: '2-digit', hourCycle: 'h23', ...(step < 60 && { second: '2-digit' }) },
+    );
+  return {
+    width: holder.clientWidth,
+    height: HEIGHT,
+    legend: { show: false },
+    cursor: { y: false, drag: { x: false } },
+    hooks: { setCursor: [({ cursor }) => onPoint(cursor.idx ?? null)] },
+    scales: {
+      y: {
+        range: (_, least, most) =>
+          top ? [Math.max(0, Math.min(least - 0.01, 0.9)), top] : [0, Math.max(1.1 * most, 1)],
+      },
+    },
+    axes: [
+      {
+        ...axis,
+        size: 26,
+        space: 80,
+        values: (_plot, ticks, _axis, _space, step) => ticks.map((time) => clock(time, step)),
+      },
+      { ...axis, size: 48, values: (_, ticks) => ticks.map(format) },
+    ],
+    series: [
+      {},
+      {
+        stroke: () => style().color,
+        fill: () => style().textDecorationColor,
+        width: 2,
+        points: { show: false },
+        ...(!top && { paths: Plot.paths.stepped?.({ align: -1 }) }),
+      },
+    ],
+  };
+}
+
+export function Chart(props: ChartProps): VNode {
+  const { title, points, format } = props;
+  const holder = useRef<HTMLDivElement>(null);
+  const plot = useRef<Plot>(null);
+  const [pointed, setPointed] = useState<number | null>(null);
+
+  useEffect(() => {
+    const element = holder.current as HTMLElement;
+    const made = new Plot(optionsFor(element, props, setPointed), [[], []], element);
+    plot.current = made;
+    const observer = new ResizeObserver(() => made.setSize({ width: element.clientWidth, height: HEIGHT }));
+    const redraw = (): void => made.redraw();
+    observer.observe(element);
+    addEventListener('freshet:theme', redraw);
+    return () => {
+      removeEventListener('freshet:theme', redraw);
+      observer.disconnect();
+      made.destroy();
+    };
+  }, []);
+  useEffect(() => {
+    plot.current?.setData([points.map(([time]) => Date.parse(time) / 1000), points.map(([, value]) => value)]);
+  }, [points]);
+
+  const [time, value] = points.at(pointed ?? -1) ?? [];
+  const reading = typeof value === 'number' ? format(value) : '–';
+  return (
+    <section class="card">
+      <header>
+        <h2>{title}</h2>
+        <span class="muted">{pointed === null || !time ? reading : `${reading} at ${dateTime(time)}`}</span>
+      </header>
+      <div class="chart" ref={holder} role="img" aria-label={`${title} over time, lately ${reading}`} />
+    </section>
+  );
+}

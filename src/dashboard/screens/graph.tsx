@@ -1,0 +1,115 @@
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { Answers } from '../../server/answers.js';
+import { useAnswer } from '../api.js';
+import { counted, number, rounded, shortUrl } from '../format.js';
+import { amend, type Place, pageHref } from '../location.js';
+import { Choice, PageLink } from '../parts/cells.js';
+import { Answer, Empty, Title } from '../parts/states.js';
+import { type Dot, HEIGHT, labelled, layOut, WIDTH } from './graph-layout.js';
+
+const SIZES = [50, 100, 250].map((size) => [size, `${size} pages`] as const);
+const COLOURS = 6;
+const LISTED = 11;
+
+export function GraphScreen({ query: { limit = '100' } }: { query: Place['query'] }): VNode {
+  const graph = useAnswer('graph', { limit });
+  return (
+    <>
+      <div class="heading">
+        <Title>Link graph</Title>
+        <Choice label="Up to" value={limit} options={SIZES} onChoose={(value) => amend({ limit: value })} />
+      </div>
+      <Answer of={graph}>
+        {(value) => (value.nodes.length > 0 ? <Graph graph={value} /> : <Empty title="No page is stored yet" />)}
+      </Answer>
+    </>
+  );
+}
+
+function Graph({ graph }: { graph: Answers['graph'] }): VNode {
+  const { nodes, links, total } = graph;
+  const [pointed, point] = useState<number>();
+  const { dots, names, named, groups } = useMemo(() => {
+    const placed = layOut(graph);
+    const labels = nodes.map(({ title, url }) =>
+      (title || shortUrl(url)).replace(/\s[|·–—]\s.*/, '').replace(/(?<=^.{26}).+/u, '…'),
+    );
+    const isOneSite = new Set(nodes.map(({ site }) => site)).size === 1;
+    const keys = nodes.map(({ site, url }) =>
+      isOneSite ? (/^[^/]*\/\/[^/]*\/(?:#!?\/)?([^/?]*)/.exec(url)?.[1] ?? '') : site,
+    );
+    const shared = [...new Set(keys)].filter((key) => !isOneSite || keys.indexOf(key) !== keys.lastIndexOf(key));
+    return {
+      dots: placed,
+      names: labels,
+      named: labelled(placed, labels),
+      groups: keys.map((key) => shared.indexOf(key)),
+    };
+  }, [graph, nodes]);
+  const pathOf = (some: typeof links): string =>
+    some.map((ends) => `M${ends.map((end) => `${dots[end]?.x} ${dots[end]?.y}`).join('L')}`).join('');
+  const own = links.filter((ends) => pointed !== undefined && ends.includes(pointed));
+  const near = new Set([pointed, ...own.flat()]);
+  const pointing = (index: number): object => ({
+    onMouseEnter: () => point(index),
+    onMouseLeave: () => point(undefined),
+    onFocusIn: () => point(index),
+    onFocusOut: () => point(undefined),
+  });
+  return (
+    <div class="columns with-side">
+      <section class="card">
+        <p class="muted">
+          {nodes.length < total
+            ? `The ${nodes.length} most important of ${number(total)} pages`
+            : `All ${counted(total, 'page')}`}
+          , with {counted(links.length, 'link')}. Size is PageRank, and colour is the site or folder.
+        </p>
+        <svg
+          class="graph"
+          viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
+          role="img"
+          aria-label="The link graph. The list beside it names its largest dots."
+        >
+          <path class="links" d={pathOf(links)} />
+          <path class="links own" d={pathOf(own)} />
+          {nodes.map(({ url }, index) => {
+            const { x, y, radius } = dots[index] as Dot;
+            const group = groups[index] ?? -1;
+            return (
+              <a
+                key={url}
+                href={pageHref(url)}
+                tabindex={-1}
+                class={pointed === undefined || near.has(index) ? '' : 'faint'}
+                {...pointing(index)}
+              >
+                <circle cx={x} cy={y} r={radius} class={group < 0 ? '' : `group-${group % COLOURS}`} />
+              </a>
+            );
+          })}
+          {dots.map(
+            ({ x, y, radius }, index) =>
+              (pointed === undefined ? named.has(index) : pointed === index) && (
+                <text key={nodes[index]?.url} x={x} y={y + radius + 13}>
+                  {names[index]}
+                </text>
+              ),
+          )}
+        </svg>
+      </section>
+      <section class="card" aria-label="Most important">
+        <h2>Most important</h2>
+        <ol class="rows">
+          {nodes.slice(0, LISTED).map(({ url, title, importance }, index) => (
+            <li key={url} class="line" {...pointing(index)}>
+              <PageLink url={url} title={title} />
+              <span class="aside">{rounded(importance)}</span>
+            </li>
+          ))}
+        </ol>
+      </section>
+    </div>
+  );
+}

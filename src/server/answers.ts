@@ -1,0 +1,48 @@
+import type { Overview } from '../engine/views/overview.js';
+import type { Views } from '../engine/views/views.js';
+import type { Pickable, Region } from '../model/region.js';
+import type { Overrides, Rule } from '../model/rules.js';
+
+// The types of the API, which are all that the dashboard knows of the rest.
+
+export type { Hunk, Span } from '../model/change.js';
+export type { PageState } from '../model/page.js';
+export type { Box } from '../model/snapshot.js';
+export type { Overrides, Pickable, Region, Rule };
+
+type View<Name extends keyof Views> = Awaited<ReturnType<Views[Name]>>;
+
+export interface OverviewAnswer {
+  readonly isRunning: boolean;
+  /** Why the latest run that the server started has failed. */
+  readonly problem: string | null;
+  /** Null while the storage is empty. */
+  readonly crawl: Overview | null;
+}
+
+export interface Screenshot {
+  /** A `data:` URL. */
+  readonly image: string;
+  readonly regions: readonly Region[];
+  readonly pickable: readonly Pickable[];
+}
+
+/** By the path after `/api/`. */
+export interface Answers {
+  overview: OverviewAnswer;
+  pages: View<'pages'>;
+  page: View<'page'>;
+  changes: View<'changes'>;
+  diff: View<'diff'>;
+  why: View<'why'>;
+  queue: View<'queue'>;
+  graph: View<'graph'>;
+  rules: { readonly rules: readonly Rule[] };
+  'rules/suggest': { readonly suggestions: readonly Overrides[] };
+  'rules/preview': View<'preview'>;
+  screenshot: Screenshot;
+  sites: object;
+  visit: object;
+  pause: object;
+  resume: object;
+}

@@ -1,0 +1,104 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import type { Control } from '../engine/control.js';
+import { hasCrawl } from '../engine/queries.js';
+import { addRule, readRules, removeRule } from '../engine/rules.js';
+import type { ViewThread } from '../engine/views/thread.js';
+import { checkRule } from '../model/check-settings.js';
+import { FreshetError } from '../model/errors.js';
+import type { Rule } from '../model/rules.js';
+import type { Answers } from './answers.js';
+import type { Camera } from './camera.js';
+import { bodyOf, queryOf, SHAPES } from './requests.js';
+
+export interface Backend {
+  readonly storage: string;
+  readonly control: Control;
+  readonly views: ViewThread;
+  /** For what replays the crawl, or runs a user's pattern. */
+  readonly slowViews: ViewThread;
+  readonly camera: Camera;
+}
+
+const ACCEPTED = 202;
+
+function ruleOf(given: object): Rule {
+  if (Object.keys(given).length < 2)
+    throw new FreshetError('usage', 'A rule needs something to do besides its "match".');
+  return checkRule(given, (name) => `"${name}"`);
+}
+
+export function apiOf({ storage, control, views, slowViews, camera }: Backend): Hono {
+  const api = new Hono();
+
+  api.get('/overview', async (c) => {
+    const { since } = queryOf(c, SHAPES.overview);
+    const crawl = hasCrawl(storage) ? await views.ask('overview', Date.now() - since) : null;
+    const { isRunning, problem } = control;
+    return c.json({
+      isRunning,
+      problem,
+      crawl: crawl && { ...crawl, run: isRunning ? crawl.run : null },
+    } satisfies Answers['overview']);
+  });
+  api.get('/status', async (c) => c.json(await views.ask('status')));
+  api.get('/pages', async (c) => c.json(await views.ask('pages', queryOf(c, SHAPES.pages))));
+  api.get('/changes', async (c) => c.json(await views.ask('changes', queryOf(c, SHAPES.changes))));
+  api.get('/search', async (c) => {
+    const { q, limit } = queryOf(c, SHAPES.search);
+    return c.json({ results: await views.ask('search', q, limit) });
+  });
+  api.get('/page', async (c) => {
+    const { url, version } = queryOf(c, SHAPES.page);
+    return c.json(await views.ask('page', url, version));
+  });
+  api.get('/diff', async (c) => {
+    const { url, ...range } = queryOf(c, SHAPES.diff);
+    return c.json(await views.ask('diff', url, range));
+  });
+  api.get('/why', async (c) => c.json(await slowViews.ask('why', queryOf(c, SHAPES.url).url)));
+  api.get('/queue', async (c) => c.json(await slowViews.ask('queue', queryOf(c, SHAPES.list).limit)));
+  api.get('/graph', async (c) => c.json(await views.ask('graph', queryOf(c, SHAPES.list).limit)));
+
+  api.post('/sites', async (c) => {
+    const { url, ...settings } = await bodyOf(c, SHAPES.site);
+    await control.addSite(url, settings);
+    return c.json({}, ACCEPTED);
+  });
+  api.post('/visit', async (c) => {
+    await control.visitNow((await bodyOf(c, SHAPES.url)).url);
+    return c.json({}, ACCEPTED);
+  });
+  api.post('/pause', (c) => control.pause().then(() => c.json({}, ACCEPTED)));
+  api.post('/resume', (c) => control.resume().then(() => c.json({}, ACCEPTED)));
+  api.post('/screenshot', async (c) => {
+    const page = await views.ask('page', (await bodyOf(c, SHAPES.url)).url, undefined);
+    if (page.state !== 'ok') throw new FreshetError('usage', `${page.url} is not a stored page: ${page.reason}.`);
+    return c.json(await camera.take(page.url));
+  });
+
+  api.get('/rules', (c) => c.json({ rules: readRules(storage) }));
+  api.post('/rules', async (c) => {
+    const known = readRules(storage).length;
+    const number = addRule(storage, ruleOf(await bodyOf(c, SHAPES.rule)));
+    return c.json({ rules: readRules(storage) }, number > known ? 201 : 200);
+  });
+  // By its value, since the numbers move when someone else removes a rule.
+  api.delete('/rules', async (c) => {
+    const rule = await bodyOf(c, SHAPES.rule);
+    const index = readRules(storage).findIndex((other) => isDeepStrictEqual(other, rule));
+    if (index < 0) throw new HTTPException(404, { message: 'There is no such rule.' });
+    removeRule(storage, index + 1);
+    return c.json({ rules: readRules(storage) });
+  });
+  api.post('/rules/suggest', async (c) => {
+    const { url, hunk } = await bodyOf(c, SHAPES.hunk);
+    return c.json({ suggestions: await views.ask('suggestions', url, hunk) });
+  });
+  api.post('/rules/preview', async (c) => {
+    const { url, rule } = await bodyOf(c, SHAPES.preview);
+    return c.json(await slowViews.ask('preview', url, ruleOf(rule)));
+  });
+  return api;
+}

@@ -1,0 +1,40 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { MiddlewareHandler } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+
+export function isLoopback(hostname: string): boolean {
+  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(hostname);
+}
+
+const digestOf = (text: string): Buffer => createHash('sha256').update(text).digest();
+
+function parsed(url: string): URL | undefined {
+  return URL.canParse(url) ? new URL(url) : undefined;
+}
+
+/**
+ * Keeps other sites' pages from using the server through the user's browser.
+ * Without a token, a name that is not loopback's can only be one that was pointed here to get around the same-origin rule.
+ */
+export function sameOriginOnly(hasToken: boolean): MiddlewareHandler {
+  return async ({ req }, next) => {
+    const [host = '', origin, site] = ['host', 'origin', 'sec-fetch-site'].map((name) => req.header(name));
+    const own = parsed(`http://${host}`);
+    if (own?.username !== '' || (!hasToken && !isLoopback(own.hostname)))
+      throw new HTTPException(403, { message: 'This host name is not served; use localhost, or set a token.' });
+    const isLinkFollowed = req.method === 'GET' && req.path === '/';
+    const isForeign =
+      origin === undefined ? /-site$/.test(site ?? '') && !isLinkFollowed : parsed(origin)?.host !== own.host;
+    if (isForeign) throw new HTTPException(403, { message: "Requests from another site's pages are refused." });
+    await next();
+  };
+}
+
+export function tokenOnly(token: string): MiddlewareHandler {
+  return async (context, next) => {
+    const given = /^bearer +(.*)$/i.exec(context.req.header('authorization') ?? '')?.[1] ?? '';
+    if (timingSafeEqual(digestOf(given), digestOf(token))) return next();
+    context.header('www-authenticate', 'Bearer');
+    throw new HTTPException(401, { message: 'This server needs its token, as "Authorization: Bearer TOKEN".' });
+  };
+}

@@ -1,0 +1,92 @@
+import type { Context } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { z } from 'zod';
+import { PAGE_SORTS } from '../model/choices.js';
+import { FreshetError } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
+import { PAGE_STATES } from '../model/page.js';
+import { PAST_TIME_ADVICE, parsePastTime } from '../model/past-time.js';
+
+const url = z.string().min(1).max(LIMITS.urlLength);
+const words = z.string().max(1000);
+const ordinal = z.coerce.number().int().min(1).max(1e9);
+const limit = (usual: number): z.ZodType<number> =>
+  z.coerce.number().int().min(1).max(LIMITS.listedRows).default(usual);
+const offset = z.coerce.number().int().min(0).max(1e9).default(0);
+const pastTime = z
+  .string()
+  .transform((text) => parsePastTime(text, Date.now()))
+  .pipe(z.number(PAST_TIME_ADVICE));
+const spans = z.array(z.object({ kind: z.enum(['kept', 'added', 'removed']), text: z.string() }));
+/** Its fields are checked as any rule's are. */
+const rule = z.looseObject({ match: z.string() });
+
+export const SHAPES = {
+  overview: z.object({ since: pastTime.prefault('1d') }),
+  pages: z.object({
+    q: words.optional(),
+    state: z.enum(PAGE_STATES).optional(),
+    site: words.optional(),
+    problem: z
+      .string()
+      .max(2 * LIMITS.urlLength)
+      .optional(),
+    sort: z.enum(PAGE_SORTS).default('importance'),
+    order: z.enum(['asc', 'desc']).default('desc'),
+    limit: limit(50),
+    offset,
+  }),
+  changes: z.object({ since: pastTime.optional(), limit: limit(50), offset }),
+  search: z.object({ q: words, limit: limit(10) }),
+  list: z.object({ limit: limit(100) }),
+  url: z.object({ url }),
+  page: z.object({ url, version: ordinal.optional() }),
+  diff: z.object({ url, from: ordinal.optional(), to: ordinal.optional() }),
+  site: z.strictObject({ url, scope: z.any().optional(), maxPages: z.any().optional(), every: z.any().optional() }),
+  hunk: z.object({
+    url,
+    hunk: z.object({ section: z.string().nullable().default(null), spans, targets: spans.default([]) }),
+  }),
+  preview: z.object({ url, rule }),
+  rule,
+};
+
+export function queryOf<Shape extends z.ZodType>({ req }: Context, shape: Shape): z.output<Shape> {
+  return checked(Object.fromEntries(Object.entries(req.query()).filter(([, value]) => value !== '')), shape);
+}
+
+export async function bodyOf<Shape extends z.ZodType>({ req }: Context, shape: Shape): Promise<z.output<Shape>> {
+  if (!/^application\/json\b/i.test(req.header('content-type') ?? ''))
+    throw new HTTPException(415, { message: 'Send the body as application/json.' });
+  const text = await textOf(req.raw);
+  let body: unknown;
+  try {
+    body = JSON.parse(text.trim());
+  } catch {
+    throw new FreshetError('usage', 'The body is not valid JSON.');
+  }
+  return checked(body, shape);
+}
+
+async function textOf({ body }: Request): Promise<string> {
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  for await (const piece of body ?? []) {
+    size += piece.length;
+    if (size > LIMITS.requestBytes)
+      throw new HTTPException(413, { message: `A request may hold ${LIMITS.requestBytes / 2 ** 20} MiB at most.` });
+    pieces.push(piece);
+  }
+  return Buffer.concat(pieces).toString();
+}
+
+function checked<Shape extends z.ZodType>(value: unknown, shape: Shape): z.output<Shape> {
+  const { data, error } = shape.safeParse(value);
+  const [issue] = error?.issues ?? [];
+  if (issue)
+    throw new FreshetError(
+      'usage',
+      `${issue.path.length > 0 ? `"${issue.path.join('.')}"` : 'The body'}: ${issue.message}`,
+    );
+  return data as z.output<Shape>;
+}
