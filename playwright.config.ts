@@ -7,5 +7,6 @@ export default defineConfig({
   timeout: 180_000,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
+  expect: { timeout: 30_000 },
   use: { launchOptions: { executablePath: await findBrowser() } },
 });

@@ -1,11 +1,13 @@
 // Times the commands that must answer at once, as whole processes.
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
-import { largeStorage } from './large-storage.js';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { largeStorage } from '../support/large-storage.js';
 import { MAIN, timed } from './timed.js';
 
 const [PAGES, RUNS] = [100_000, 15];
-const storage = largeStorage(PAGES);
+const storage = largeStorage(mkdtempSync(join(tmpdir(), 'freshet-bench-')), PAGES);
 const status = [MAIN, 'status', '--json', '--storage', storage];
 assert.equal((await timed(status)).lines[0].pages.ok, 0.99 * PAGES);
 

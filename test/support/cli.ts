@@ -21,7 +21,7 @@ export function start(words, { env = {}, under = [], ...options } = {}) {
       .split('\n')
       .slice(0, -1)
       .map((line) => JSON.parse(line));
-  return { child, lines, ended: once(child, 'close').then(([status]) => ({ ...output, status, lines })) };
+  return { child, output, lines, ended: once(child, 'close').then(([status]) => ({ ...output, status, lines })) };
 }
 
 export const freshet = (words, options) => start(words, options).ended;

@@ -1,15 +1,19 @@
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { addressOf } from '../../dist/model/url.js';
 import { Store } from '../../dist/store/store.js';
 
 const WORDS = 'river bank stone current spring valley flood meadow bridge ferry channel delta'.split(' ');
 const DAY = 86_400_000;
 
+function addContent(store, id, title, count) {
+  const text = Array.from({ length: 100 }, (_, place) => WORDS[(id * place * place) % 12]).join(' ');
+  const content = { title, blocks: [{ kind: 'paragraph', markdown: text, text }] };
+  store.versions.put(id, { number: 1, seenAt: Date.now(), extractor: '', content });
+  store.snapshots.set(id, { title, body: { tag: 'body', children: [text] }, failedInputs: [] }, '', { unsteady: [] });
+  store.ranks.set(id, { importance: count / (10 * id), linksIn: 0, linksOut: 0 });
+}
+
 /** A storage as a crawl of 100 hosts would leave it, with 1% of its pages failed. */
-export function largeStorage(count) {
-  const folder = mkdtempSync(join(tmpdir(), 'freshet-bench-'));
+export function largeStorage(folder, count, { hasContent = false } = {}) {
   const store = Store.openForWriting(folder);
   const now = Date.now();
   store.transaction(() => {
@@ -24,6 +28,7 @@ export function largeStorage(count) {
           ? { state: 'failed', detail: 'HTTP 500' }
           : { state: 'ok', title, version: 1, checkedAt: at, changedAt: at, changeRate: 1 / (30 * DAY) };
       store.pages.update(id, { ...outcome, visitOrder: number, visitedAt: at, nextVisitAt: at + DAY });
+      if (hasContent) addContent(store, id, title, count);
     }
   });
   store.close();
