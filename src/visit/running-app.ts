@@ -11,7 +11,7 @@ export class RunningApp {
   /** It has taken its last route, by their number or by the memory that they leak. */
   isWornOut = false;
   hasLeaked = false;
-  #memoryAtFirst: number | undefined;
+  #leastMemory = Infinity;
   #shownHash: string | undefined;
   readonly #canonical: string | undefined;
   readonly #document: string;
@@ -42,10 +42,19 @@ export class RunningApp {
 
   async countRoute(): Promise<void> {
     this.depth++;
-    const { usedSize, embedderHeapUsedSize = 0, backingStorageSize = 0 } = await this.cdp.send('Runtime.getHeapUsage');
-    const memory = usedSize + embedderHeapUsedSize + backingStorageSize;
-    this.#memoryAtFirst ??= memory;
-    this.hasLeaked = memory - this.#memoryAtFirst > LIMITS.leakedBytes;
+    let memory = await this.#memory();
+    // What the tab's earlier documents have left behind would hide as much of a leak.
+    if (this.depth === 1 && memory > LIMITS.leakedBytes) {
+      await this.cdp.send('HeapProfiler.collectGarbage');
+      memory = await this.#memory();
+    }
+    this.#leastMemory = Math.min(this.#leastMemory, memory);
+    this.hasLeaked = memory - this.#leastMemory > LIMITS.leakedBytes;
     this.isWornOut = this.hasLeaked || this.depth >= LIMITS.routesInARow;
+  }
+
+  async #memory(): Promise<number> {
+    const { usedSize, embedderHeapUsedSize = 0, backingStorageSize = 0 } = await this.cdp.send('Runtime.getHeapUsage');
+    return usedSize + embedderHeapUsedSize + backingStorageSize;
   }
 }
