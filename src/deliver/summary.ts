@@ -1,5 +1,6 @@
 import type { Diff, Span } from '../model/change.js';
 import { oneLine } from '../model/printable.js';
+import { markedSpan } from '../model/spans.js';
 
 const HUNKS = 3;
 const CONTEXT = 40;
@@ -22,7 +23,7 @@ export function summaryOf(diff: Diff | null): string {
 function spanText({ kind, text }: Span, index: number, { length }: readonly Span[]): string {
   if (kind !== 'kept') {
     const edit = text.length > EDIT ? `${text.slice(0, EDIT)}…` : text;
-    return kind === 'added' ? `{+${edit}+}` : `[-${edit}-]`;
+    return markedSpan({ kind, text: edit });
   }
   if (text.length <= 2 * CONTEXT) return text;
   return `${index > 0 ? text.slice(0, CONTEXT) : ''}…${index < length - 1 ? text.slice(-CONTEXT) : ''}`;

@@ -28,7 +28,6 @@ export class Desk {
   readonly #orders: Orders;
   readonly #startedAt = isoTime(Date.now());
   #notices: RunState['notices'] = [];
-  #visited = 0;
   #noted = '';
   #sampled = { at: 0, cost: 0, visited: 0, wasBusy: false };
   #timer: NodeJS.Timeout | undefined;
@@ -58,7 +57,6 @@ export class Desk {
   }
 
   saw(event: CrawlEvent): void {
-    if (event.type === 'visit') this.#visited++;
     if (event.type === 'notice')
       this.#notices = [...this.#notices, { at: isoTime(Date.now()), message: event.message }].slice(-NOTICES_KEPT);
   }
@@ -82,7 +80,7 @@ export class Desk {
     if (frontier.size === frontier.revisitsUnderWay()) recorder.hostsInFirstCrawl.clear();
     this.#leaveWord();
     const { at, cost, visited, wasBusy } = this.#sampled;
-    const gap = visited < this.#visited || wasBusy ? SAMPLE_GAP.busy : SAMPLE_GAP.idle;
+    const gap = visited < this.run.visits || wasBusy ? SAMPLE_GAP.busy : SAMPLE_GAP.idle;
     if (Date.now() - at > Math.max(gap, cost / SAMPLING_SHARE)) this.#sample();
   }
 
@@ -104,7 +102,7 @@ export class Desk {
       command: this.command,
       startedAt: this.#startedAt,
       isPaused,
-      visited: this.#visited,
+      visited: this.run.visits,
       waiting,
       notices: this.#notices,
     };
@@ -119,8 +117,8 @@ export class Desk {
     this.#sampled = {
       at,
       cost: Date.now() - at,
-      visited: this.#visited,
-      wasBusy: this.#sampled.visited < this.#visited,
+      visited: this.run.visits,
+      wasBusy: this.#sampled.visited < this.run.visits,
     };
   }
 }

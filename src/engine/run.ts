@@ -128,7 +128,7 @@ export class Run {
     return {
       type: 'summary',
       command: this.command,
-      visited: this.#visits,
+      visited: this.visits,
       ...this.#outcomes,
       via: { ...this.#via },
       seconds: Math.round(performance.now() - this.#startedAt) / 1000,
@@ -147,7 +147,7 @@ export class Run {
     await network.close();
   }
 
-  get #visits(): number {
+  get visits(): number {
     return Object.values(this.#outcomes).reduce((sum, count) => sum + count, 0);
   }
 
@@ -175,6 +175,6 @@ export class Run {
 
   /** A page that was just reported still holds its lease. */
   #progress(finishing: number): void {
-    this.emit({ type: 'progress', visited: this.#visits, waiting: Math.max(this.parts.frontier.size - finishing, 0) });
+    this.emit({ type: 'progress', visited: this.visits, waiting: Math.max(this.parts.frontier.size - finishing, 0) });
   }
 }

@@ -17,7 +17,7 @@ const LONGEST_CALL = 45 * SECOND;
 
 /** Crawls in spells that fit one tool call. It changes none of the storage's settings. */
 export class Crawler {
-  readonly #stops = new Set<AbortController>();
+  #stop: AbortController | undefined;
   #running: Promise<unknown> | undefined;
 
   constructor(private readonly storage: string) {}
@@ -32,7 +32,7 @@ export class Crawler {
   }
 
   async close(): Promise<void> {
-    for (const stop of this.#stops) stop.abort();
+    this.#stop?.abort();
     await this.#running?.catch(() => {});
   }
 
@@ -53,7 +53,7 @@ export class Crawler {
       const stop = new AbortController();
       const abort = (): void => stop.abort();
       const timer = setTimeout(abort, LONGEST_CALL);
-      this.#stops.add(stop);
+      this.#stop = stop;
       cancel.addEventListener('abort', abort);
       const onEvent = (event: CrawlEvent): void => {
         if (event.type === 'notice') notes.push(event.message);
@@ -63,10 +63,9 @@ export class Crawler {
       };
       const { crawl, visitOnce } = await import('../engine/commands.js');
       const options = { storage, onEvent, signal: stop.signal };
-      await (stored ? visitOnce(stored, options) : crawl({ ...options, seeds: url ? [url] : [] })).finally(() => {
-        clearTimeout(timer);
-        this.#stops.delete(stop);
-      });
+      await (stored ? visitOnce(stored, options) : crawl({ ...options, seeds: url ? [url] : [] })).finally(() =>
+        clearTimeout(timer),
+      );
     }
     const { ok, queued } = readStatus(storage).pages;
     return { visits, stored: ok, queued, notes };

@@ -1,5 +1,6 @@
 import type { Hunk, Span } from '../../model/change.js';
 import { printable } from '../../model/printable.js';
+import { markedSpan } from '../../model/spans.js';
 import { hasColour, paint } from '../output.js';
 
 export interface Clipping {
@@ -32,7 +33,7 @@ function spanText({ kind, text: raw }: Span, { context, edit }: Clipping, isFirs
     return text.length <= head + tail + 10 ? text : `${start(text, head)}${paint('dim', '…')}${end(text, tail)}`;
   }
   const clipped = text.length > edit ? `${start(text, edit)}…` : text;
-  const marked = kind === 'added' ? `{+${clipped}+}` : `[-${clipped}-]`;
+  const marked = markedSpan({ kind, text: clipped });
   // Pagers reset the colour at each line.
   return hasColour
     ? marked

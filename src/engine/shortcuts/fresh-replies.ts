@@ -5,6 +5,7 @@ import { LIMITS } from '../../model/limits.js';
 import { decodeText } from '../../model/text.js';
 import type { Fetch, Reply } from '../../site/fetch.js';
 import { bareFingerprint, fingerprintOf, mayBeShown, validatorsOf } from '../../site/fingerprint.js';
+import { keepRecent } from './recent.js';
 
 /** What an input is now. */
 export interface FreshReply extends Fingerprint {
@@ -49,9 +50,7 @@ export class FreshReplies {
     const fresh = known ?? this.ask(input, asking);
     const kept = known ?? fresh.then((reply) => ({ ...reply, text: undefined }));
     kept.catch(() => {});
-    this.#known.delete(key);
-    this.#known.set(key, kept);
-    if (this.#known.size > MOST_REMEMBERED) this.#known.delete(this.#known.keys().next().value as string);
+    keepRecent(this.#known, key, kept, MOST_REMEMBERED);
     return fresh;
   }
 

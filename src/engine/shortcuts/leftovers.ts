@@ -2,6 +2,7 @@ import type { Block } from '../../model/block.js';
 import { hashOf } from '../../model/hash.js';
 import { endpointOf } from '../../site/endpoints.js';
 import type { ContentReading } from '../reading.js';
+import { keepRecent } from './recent.js';
 
 interface Shown {
   readonly texts: ReadonlySet<string>;
@@ -41,9 +42,7 @@ export class Leftovers {
     const { pathname, hash } = new URL(url);
     const headline = reading.content.blocks.find(({ kind, margin }) => kind === 'heading' && !margin)?.text;
     const names = [headline ?? '', hash.slice(1) || pathname].filter((name) => name.length > 2);
-    this.#atHand.delete(url);
-    this.#atHand.set(url, { texts, names, fields: fieldsOf(reading) });
-    if (this.#atHand.size > MOST_PAGES_AT_HAND) this.#atHand.delete(this.#atHand.keys().next().value as string);
+    keepRecent(this.#atHand, url, { texts, names, fields: fieldsOf(reading) }, MOST_PAGES_AT_HAND);
   }
 
   /** As an app does that ignores a route, or draws its home page for any that it does not know. */

@@ -12,6 +12,7 @@ import type { ContentReading, Reading } from '../reading.js';
 import type { RuleBook } from '../rule-book.js';
 import { routeBar } from './bars.js';
 import { Leftovers } from './leftovers.js';
+import { keepRecent } from './recent.js';
 import { faultOfRoute } from './route-check.js';
 
 export interface RoutingParts {
@@ -152,9 +153,7 @@ export class Routing {
 
   #hostOf({ hostId }: PageRow): { trust: Trust; readonly leftovers: Leftovers } {
     const host = this.#hosts.get(hostId) ?? { trust: untried('history'), leftovers: new Leftovers() };
-    this.#hosts.delete(hostId);
-    this.#hosts.set(hostId, host);
-    if (this.#hosts.size > MOST_HOSTS_REMEMBERED) this.#hosts.delete(this.#hosts.keys().next().value as HostId);
+    keepRecent(this.#hosts, hostId, host, MOST_HOSTS_REMEMBERED);
     return host;
   }
 }
