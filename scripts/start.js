@@ -6,8 +6,8 @@ import { ROOT } from './shell.js';
 if (process.argv.length === 2) process.argv.push('demo');
 const [command = '', ...words] = process.argv.slice(2);
 const needsBrowser =
-  ['demo', 'crawl', 'refresh', 'watch', 'inspect'].includes(command) &&
-  !words.some((word) => /^(--browser|--help$|-h$)/.test(word));
+  ['demo', 'crawl', 'refresh', 'watch', 'inspect', 'worker'].includes(command) &&
+  !words.some((word) => /^(--browser|--help$|-h$)/.test(word) || (command !== 'worker' && word.startsWith('--redis')));
 
 ensureBuild();
 if (needsBrowser) await ensureBrowser();

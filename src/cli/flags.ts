@@ -132,7 +132,11 @@ export function addRunFlags(command: Command): Command {
       repeatable,
     )
     .option('--delay <duration>', `least time between visits to one host (default: ${DEFAULTS.delay})`)
-    .option('--concurrency <n>', 'tabs at once (default: two for each core, 12 at most)', numberOrText)
+    .option(
+      '--concurrency <n>',
+      'tabs at once (default: two for each core, 12 at most; with --redis, all that the workers have)',
+      numberOrText,
+    )
     .option('--timeout <duration>', `deadline of one page load (default: ${DEFAULTS.timeout})`);
   return addOverrideFlags(addAccessFlags(command))
     .option('--keep-versions <n>', 'keep this many versions of a page at most (default: all)', numberOrText)
@@ -143,6 +147,7 @@ export function addRunFlags(command: Command): Command {
     .option('--feed <file>', 'keep an Atom feed of the latest changes there')
     .option('--browser <path>', "a Chromium (default: FRESHET_BROWSER, Playwright's own, or one on PATH)")
     .optionsGroup('This run only:')
+    .option('--redis <url>', 'hand the visits to the workers on this Redis, as in redis://:password@host:6379')
     .option('--headed', 'show the browser, a page at a time, with what freshet makes of it drawn on top')
     .option('--slow-mo <duration>', 'pause on each page (default: 500ms with --headed)')
     .option('--step', 'wait for a key after each page')

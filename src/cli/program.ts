@@ -13,6 +13,7 @@ import {
   addRunFlags,
   addServerFlags,
   dateTime,
+  numberOrText,
   ordinal,
   pastTime,
 } from './flags.js';
@@ -55,9 +56,9 @@ export function buildProgram(): Command {
   seeded('watch', 'crawl, then keep revisiting until stopped').action(async (urls, flags) =>
     (await import('./commands/run.js')).runCommand('watch', urls, flags),
   );
-  command('status', 'counts, rate, freshness and what is due next').action(async (flags) =>
-    (await import('./commands/status.js')).statusCommand(flags),
-  );
+  command('status', 'counts, rate, freshness and what is due next')
+    .option('--redis <url>', 'list all the workers on this Redis, even while no crawl runs')
+    .action(async (flags) => (await import('./commands/status.js')).statusCommand(flags));
   command('changes', 'list what changed')
     .option('--since <time>', 'a duration such as 2d, or a date', pastTime)
     .action(async (flags) => (await import('./commands/changes.js')).changesCommand(flags));
@@ -107,7 +108,13 @@ export function buildProgram(): Command {
     .action(async (flags) => (await import('./commands/export.js')).exportCommand(flags));
   addServerFlags(command('serve', 'the dashboard and its HTTP API'))
     .option('--browser <path>', 'a Chromium executable')
+    .option('--redis <url>', 'hand the visits of the runs that it starts to the workers on this Redis')
     .action(async (flags) => (await import('./commands/serve.js')).serveCommand(flags));
+  command('worker', 'render pages for the crawls that run with --redis; stores nothing')
+    .requiredOption('--redis <url>', 'as in redis://:password@host:6379, or rediss://… for TLS')
+    .option('--concurrency <n>', 'tabs at once (default: two for each core, 12 at most)', numberOrText)
+    .option('--browser <path>', 'a Chromium executable')
+    .action(async (flags) => (await import('./commands/worker.js')).workerCommand(flags));
   command('mcp', 'an MCP server on standard input and output').action(async (flags) =>
     (await import('./commands/mcp.js')).mcpCommand(flags),
   );

@@ -17,7 +17,7 @@ const POLL = 50;
 
 type Commands = typeof import('./commands.js');
 /** The options of the runs that are started here. */
-export type ControlOptions = Pick<RunOptions, 'browser' | 'onEvent'>;
+export type ControlOptions = Pick<RunOptions, 'browser' | 'redis' | 'onEvent'>;
 
 /** Steers a storage's run, in whichever process that is. Where there is none, it starts one. */
 export class Control {

@@ -4,19 +4,8 @@ import { isoTime } from '../model/page.js';
 import { readTypedSeeds } from '../model/range.js';
 import { type Order, Orders } from '../store/orders.js';
 import type { Run } from './run.js';
+import { RUN_NOTE, type RunState } from './run-state.js';
 
-/** What a run tells other processes of itself. It holds only while the storage is locked. */
-export interface RunState {
-  readonly command: Summary['command'];
-  readonly startedAt: string;
-  readonly isPaused: boolean;
-  readonly visited: number;
-  readonly waiting: number;
-  /** The latest few, oldest first. */
-  readonly notices: readonly { readonly at: string; readonly message: string }[];
-}
-
-export const RUN_NOTE = 'run';
 const TICK = 250;
 const NOTICES_KEPT = 5;
 const SAMPLE_GAP = { busy: 2 * SECOND, idle: 60 * SECOND };
@@ -97,7 +86,8 @@ export class Desk {
   }
 
   #leaveWord(): void {
-    const { isPaused, size: waiting } = this.run.parts.frontier;
+    const { frontier, fleet } = this.run.parts;
+    const { isPaused, size: waiting } = frontier;
     const state: RunState = {
       command: this.command,
       startedAt: this.#startedAt,
@@ -105,6 +95,14 @@ export class Desk {
       visited: this.run.visits,
       waiting,
       notices: this.#notices,
+      workers:
+        fleet &&
+        [...fleet.workers.values()].map(({ card: { name, version, tabs }, visits }) => ({
+          name,
+          version,
+          tabs,
+          visits,
+        })),
     };
     if (JSON.stringify(state) !== this.#noted) this.run.store.note(RUN_NOTE, state);
     this.#noted = JSON.stringify(state);

@@ -1,5 +1,5 @@
 import type { Turn, Workbench } from '../frontier/workbench.js';
-import { type Failure, failure } from '../model/failure.js';
+import { type Failure, failure, HOST_CLOSED } from '../model/failure.js';
 import { SKIP_REASONS } from '../model/page.js';
 import type { Robots } from '../site/robots.js';
 import type { Store } from '../store/store.js';
@@ -13,9 +13,6 @@ export interface ErrandParts {
   readonly workbench: Workbench;
   readonly signal: AbortSignal;
 }
-
-/** The host has been given up, or has asked for a longer pause than a run waits. */
-export const HOST_CLOSED: Failure = failure('its host is down, or has asked for a pause', 'host');
 
 /** Gives the requests that the frontier does not hand out, for sitemaps and examples, the manners of a visit. */
 export class Errands {

@@ -1,5 +1,7 @@
+import { loadInTurns } from '../frontier/visit-turns.js';
+import type { Workbench } from '../frontier/workbench.js';
 import { FreshetError } from '../model/errors.js';
-import type { Failure } from '../model/failure.js';
+import { type Failure, HOST_CLOSED } from '../model/failure.js';
 import { NO_RULES } from '../model/rules.js';
 import type { Settings } from '../model/settings.js';
 import { readTypedUrl } from '../model/url.js';
@@ -7,7 +9,7 @@ import type { Fetch } from '../site/fetch.js';
 import type { Store } from '../store/store.js';
 import type { Guard } from '../visit/network/guard.js';
 import type { Visitor } from '../visit/visitor.js';
-import { type Errands, HOST_CLOSED } from './errands.js';
+import type { Errands } from './errands.js';
 import { excerptOf } from './ordering.js';
 import { type Reading, read } from './reading.js';
 import { chooseSchemes, hasAnsweredIn, vouchForTyped } from './seeds.js';
@@ -16,6 +18,7 @@ export interface ExampleParts {
   readonly store: Store;
   readonly settings: Settings;
   readonly errands: Errands;
+  readonly workbench: Workbench;
   readonly guard: Guard;
   readonly visitor: Visitor;
   readonly fetch: Fetch;
@@ -48,7 +51,7 @@ export function keptExamples(store: Store, { topicExamples }: Pick<Settings, 'to
 
 async function render(
   url: string,
-  { settings, errands, guard, visitor, signal }: ExampleParts,
+  { store, settings, errands, workbench, guard, visitor, signal }: ExampleParts,
 ): Promise<Reading | Failure> {
   const robots = await errands.clear(url);
   if (robots.kind === 'failure') return robots;
@@ -56,12 +59,10 @@ async function render(
   if (!turn) return HOST_CLOSED;
   const mayEnter = async (target: string): Promise<boolean> =>
     (await guard.allowsRedirect(url, target)) && (await errands.clear(target)).kind === 'robots';
-  const result = await visitor
-    .visit(
-      { url, timeout: settings.timeout, freshSince: 0, confirming: false, isGuarded: guard.guards(url) },
-      { signal, onRequest: turn.sent, mayEnter },
-    )
-    .finally(turn.end);
+  const request = { url, timeout: settings.timeout, freshSince: 0, confirming: false, isGuarded: guard.guards(url) };
+  const result = await loadInTurns({ workbench, host: store.hosts.idFor(url), turn, signal }, (turns) =>
+    visitor.visit(request, { ...turns, mayEnter }),
+  );
   if (result.kind === 'failure') return errands.failed(url, result);
   // The selectors are meant for the crawl's own sites.
   return read(result, { rulesFor: () => NO_RULES, isSeed: true, stored: undefined });

@@ -24,6 +24,8 @@ export interface RunOptions extends Omit<SettingsInput, 'strategy'>, StrategyOpt
   slowMo?: string;
   /** Keeps a Playwright trace and a screenshot of each failed visit, in the storage's `traces` folder. */
   trace?: boolean;
+  /** Hands the visits to the workers on this Redis, as in `redis://:password@host:6379`. */
+  redis?: string;
   /** @internal */
   pausing?: Pausing;
   /** Stops the run. Nothing finished is lost, and the summary says `interrupted`. */

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { standInKind } from '../content/stand-in.js';
+import { loadInTurns } from '../frontier/visit-turns.js';
 import type { Turn, Workbench } from '../frontier/workbench.js';
 import type { Content } from '../model/block.js';
-import { type Failure, failure } from '../model/failure.js';
+import { type Failure, failure, HOST_CLOSED } from '../model/failure.js';
 import type { PageRules } from '../model/rules.js';
 import type { Settings } from '../model/settings.js';
 import { addressOf } from '../model/url.js';
@@ -67,32 +68,21 @@ export class PageLoader {
     const { visitor, settings, ruleBook, workbench, guard, keyring, signal } = this.parts;
     const { isConfirming: confirming = false, route, clockShift } = how;
     const turn = how.turn ?? (await workbench.wait(page.hostId, signal));
-    if (!turn) return failure('the host went down', 'host');
-    let wasSent = false;
-    const onRequest = (): void => {
-      wasSent = true;
-      turn.sent();
+    if (!turn) return HOST_CLOSED;
+    const request = {
+      url: page.requestUrl,
+      timeout: settings.timeout,
+      freshSince: this.freshSince,
+      confirming,
+      isGuarded: guard.guards(page.url),
+      waitFor: ruleBook.rulesFor(page.url).waitFor,
+      click: settings.click && !clockShift && (!confirming || how.turn !== undefined),
+      route,
+      clockShift,
     };
-    const result = await visitor.visit(
-      {
-        url: page.requestUrl,
-        timeout: settings.timeout,
-        freshSince: this.freshSince,
-        confirming,
-        isGuarded: guard.guards(page.url),
-        waitFor: ruleBook.rulesFor(page.url).waitFor,
-        click: settings.click && !clockShift && (!confirming || how.turn !== undefined),
-        route,
-        clockShift,
-      },
-      {
-        signal,
-        onRequest,
-        mayEnter: (url) => this.#mayEnter(page, url),
-        awaitTurn: async () => (await workbench.wait(page.hostId, signal))?.sent(),
-      },
+    const result = await loadInTurns({ workbench, host: page.hostId, turn, signal }, (turns) =>
+      visitor.visit(request, { ...turns, mayEnter: (url) => this.#mayEnter(page, url) }),
     );
-    if (!wasSent) turn.sent();
     // One broken page's further tries say nothing of its host.
     if (!confirming)
       workbench.paceOf(page.hostId).saw(result.kind === 'failure' && result.retry === 'host', result.latency);

@@ -17,6 +17,7 @@ import type { Pausing } from './debugging.js';
 import { StoredKeyring, splitAccess } from './keyring.js';
 import { type CrawlOptions, splitStrategy } from './options.js';
 import type { CreateStrategy } from './ordering.js';
+import type { Remote } from './remote.js';
 
 export interface Prepared {
   readonly folder: string;
@@ -24,6 +25,9 @@ export interface Prepared {
   readonly settings: Settings;
   readonly keyring: StoredKeyring;
   readonly browser: BrowserOptions;
+  readonly remote: Remote | undefined;
+  /** Else a coordinator uses all the tabs that its workers have. */
+  readonly isConcurrencyChosen: boolean;
   /** A pause after each visit, in milliseconds. */
   readonly slowMo: number;
   readonly pausing: Pausing | undefined;
@@ -43,6 +47,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     slowMo = headed ? '500ms' : '0ms',
     trace: traces = false,
     pausing,
+    redis,
     signal: _,
     onEvent,
     onPage,
@@ -66,7 +71,11 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
         );
   }
   if (!Store.exists(storage)) checkTopic(resolveSettings(given, 1), given);
+  const local = (headed && '--headed') || (traces && '--trace') || (onPage && 'onPage');
+  if (redis !== undefined && local)
+    throw new FreshetError('usage', `${local} needs a browser on this machine, so it does not go with --redis.`);
   if (headed) checkDisplay();
+  const remote = redis === undefined ? undefined : await (await import('./remote.js')).reachRedis(redis);
 
   const store = Store.openForWriting(storage);
   try {
@@ -76,8 +85,8 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     const settings = resolveSettings(merged, availableParallelism());
     checkTopic(settings, given);
     checkSelectors(settings.rules);
-    // A refresh may need no browser.
-    const executablePath = await (command === 'refresh' ? chosenBrowser : findBrowser)(
+    // A refresh may need no browser, and a coordinator needs none.
+    const executablePath = await (command === 'refresh' || remote ? chosenBrowser : findBrowser)(
       given.browser ?? undefined,
       settings.browser,
     );
@@ -95,6 +104,8 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
       },
       keyring: new StoredKeyring(storage, access, true),
       browser: { executablePath, headed, traces, surroundings: settings.surroundings, click: settings.click },
+      remote,
+      isConcurrencyChosen: pausing !== undefined || typeof merged.concurrency === 'number',
       slowMo: pause,
       pausing,
       seeds,

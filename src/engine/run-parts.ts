@@ -1,8 +1,10 @@
 import { Notifier } from '../deliver/notify/notifier.js';
+import type { Concurrency } from '../frontier/crawl-loop.js';
 import type { Frontier } from '../frontier/frontier.js';
 import { Workbench } from '../frontier/workbench.js';
 import { MINUTE, SECOND } from '../model/duration.js';
 import type { VisitEvent } from '../model/events.js';
+import { LIMITS } from '../model/limits.js';
 import type { PageId } from '../model/page.js';
 import type { TypedSeed } from '../model/range.js';
 import type { PageStub } from '../store/pages.js';
@@ -10,6 +12,7 @@ import { SettingsFile } from '../store/settings-file.js';
 import { BrowserVisitor } from '../visit/browser-visitor.js';
 import { HttpClient } from '../visit/network/http.js';
 import { Network } from '../visit/network/network.js';
+import type { Fleet } from '../visit/remote/fleet.js';
 import { Spotlight } from '../visit/spotlight.js';
 import type { PageHook } from '../visit/tab.js';
 import type { Visitor } from '../visit/visitor.js';
@@ -65,6 +68,9 @@ export interface RunParts {
   readonly hinter: Hinter;
   readonly notifier: Notifier;
   readonly visitor: Visitor;
+  /** Only with `--redis`. */
+  readonly fleet: Fleet | undefined;
+  readonly concurrency: Concurrency;
   readonly network: Network;
   readonly http: HttpClient;
   readonly depths: Depths;
@@ -135,6 +141,8 @@ export function buildParts(prepared: Prepared, hooks: RunHooks): RunParts {
     hooks.isWatching ? Math.min(Math.max(scheduler.period / 4, 5 * SECOND), 10 * MINUTE) : Infinity;
   const health = new HostHealth({ ...base, manners, restFor });
   const spotlight = browser.headed || browser.traces ? new Spotlight(browser.traces === true) : undefined;
+  const remote = prepared.remote?.createVisitor({ isPatient: hooks.isWatching, notice, onChange }, browser, keyring);
+  const concurrency = concurrencyOf(prepared, remote?.fleet);
   const asking = {
     ...keeping,
     recorder,
@@ -144,14 +152,16 @@ export function buildParts(prepared: Prepared, hooks: RunHooks): RunParts {
     screening: new Screening({ ...keeping, focus: frontier.strategy.focus }),
     sourceIntake: new SourceIntake(keeping),
     replies: new FreshReplies(fetch),
-    visitor: new BrowserVisitor(browser, network, hooks.onPage, spotlight),
+    visitor: remote ?? new BrowserVisitor(browser, network, hooks.onPage, spotlight),
   };
 
   const visiting = { ...asking, loader: new PageLoader(asking) };
-  const routing = new Routing({ ...visiting, isEnding: () => frontier.size <= settings.concurrency });
+  const routing = new Routing({ ...visiting, isEnding: () => frontier.size <= concurrency.now() });
   const looker = new Looker({ ...visiting, routing, revalidator: new Revalidator(visiting) });
   return {
     ...visiting,
+    fleet: remote?.fleet,
+    concurrency,
     sweeper: new Sweeper({ ...asking, reader: new SourceReader(asking) }),
     job: new PageJob({
       ...visiting,
@@ -159,7 +169,20 @@ export function buildParts(prepared: Prepared, hooks: RunHooks): RunParts {
       signIns: new SignIns(visiting),
       debugging: new Debugging({ ...base, spotlight }),
     }),
-    start: () => start(prepared, asking),
+    async start() {
+      await remote?.fleet.join(signal);
+      return start(prepared, asking);
+    },
     takeSeeds: (typed) => takeSeeds(prepared, asking, typed),
   };
+}
+
+/** Revalidation needs no tab, so it goes on at its usual width while there are few workers or none. */
+function concurrencyOf(
+  { settings: { concurrency }, isConcurrencyChosen }: Prepared,
+  fleet: Fleet | undefined,
+): Concurrency {
+  return fleet && !isConcurrencyChosen
+    ? { most: LIMITS.visitsAtOnce, now: () => Math.max(concurrency, fleet.tabs) }
+    : { most: concurrency, now: () => concurrency };
 }

@@ -27,7 +27,7 @@ export class Run {
 
   constructor(
     private readonly command: Summary['command'],
-    private readonly prepared: Prepared,
+    prepared: Prepared,
     private readonly options: RunOptions,
   ) {
     setMaxListeners(0, this.signal);
@@ -91,7 +91,7 @@ export class Run {
   /** Visits until the frontier is finished, or the run is stopped. */
   async drain(): Promise<void> {
     if (this.signal.aborted || !this.hasWork()) return;
-    const { frontier, workbench, job, sweeper, depths, scheduler } = this.parts;
+    const { frontier, workbench, job, sweeper, depths, scheduler, concurrency } = this.parts;
     this.#progress(0);
     // A first crawl will render, and Chromium can start while Crawlee loads.
     if (this.command === 'crawl') this.parts.visitor.prepare();
@@ -100,7 +100,7 @@ export class Run {
       await runLoop({
         frontier,
         workbench,
-        concurrency: this.prepared.settings.concurrency,
+        concurrency,
         signal: this.signal,
         urlOf: (page) => this.store.pages.get(page).requestUrl,
         dismiss: (page) => job.dismiss(page),
@@ -141,10 +141,10 @@ export class Run {
   }
 
   async close(): Promise<void> {
-    const { visitor, sweeper, notifier, http, network } = this.parts;
+    const { visitor, fleet, sweeper, notifier, http, network } = this.parts;
     this.stop();
     await Promise.allSettled([this.desk.close(), visitor.close(), sweeper.close(), notifier.close(), http.close()]);
-    await network.close();
+    await Promise.all([network.close(), fleet?.leave()]);
   }
 
   get visits(): number {

@@ -1,4 +1,5 @@
 import type { Page } from 'playwright';
+import { loadInTurns } from '../frontier/visit-turns.js';
 import { type Turn, Workbench } from '../frontier/workbench.js';
 import { type Failure, failure } from '../model/failure.js';
 import { type HostId, SKIP_REASONS } from '../model/page.js';
@@ -51,17 +52,16 @@ export class SinglePages {
     const { waitFor } = rulesFor(url, settings.rules);
     let refusal = await this.#refusal(url);
     if (refusal) return refusal;
-    const turn = (await this.#workbench.wait(this.#hostOf(url), signal)) as Turn;
+    const [workbench, host] = [this.#workbench, this.#hostOf(url)];
+    const turn = (await workbench.wait(host, signal)) as Turn;
     const mayEnter = async (target: string): Promise<boolean> => {
       refusal = (await guard.allowsRedirect(url, target)) ? await this.#refusal(target) : ACROSS_THE_GUARD;
       return !refusal;
     };
-    const result = await this.#visitor
-      .visit(
-        { url, timeout: settings.timeout, freshSince: 0, confirming: true, isGuarded: guard.guards(url), waitFor },
-        { signal, onRequest: turn.sent, mayEnter },
-      )
-      .finally(turn.end);
+    const request = { url, timeout: settings.timeout, freshSince: 0, confirming: true, isGuarded: guard.guards(url) };
+    const result = await loadInTurns({ workbench, host, turn, signal }, (turns) =>
+      this.#visitor.visit({ ...request, waitFor }, { ...turns, mayEnter }),
+    );
     switch (result.kind) {
       case 'page':
         return { kind: 'page', snapshot: result.snapshot, page: this.#page as Page };

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY } from '../model/duration.js';
-import { type Failure, httpFailure, networkFailure } from '../model/failure.js';
+import { type Failure, HOST_CLOSED, httpFailure, networkFailure } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import type { HostId } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
@@ -8,7 +8,7 @@ import type { Fetch } from '../site/fetch.js';
 import type { Listing, Refusal } from '../site/listing.js';
 import type { Robots } from '../site/robots.js';
 import type { SourceRow } from '../store/sources.js';
-import { type Errands, HOST_CLOSED } from './errands.js';
+import type { Errands } from './errands.js';
 import type { Screening } from './screening.js';
 
 export interface SourceReaderParts {

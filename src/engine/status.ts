@@ -2,6 +2,7 @@ import { MINUTE } from '../model/duration.js';
 import { isoTime } from '../model/page.js';
 import type { Store } from '../store/store.js';
 import type { StateCounts, Tally } from '../store/tallies.js';
+import { runStateOf, type WorkerState } from './run-state.js';
 
 export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
   readonly type: 'status';
@@ -15,6 +16,8 @@ export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
   readonly due: number;
   /** Notifications that their receivers have not yet taken. */
   readonly undelivered: number;
+  /** Null unless a run with `--redis` is under way. */
+  readonly workers: readonly WorkerState[] | null;
   readonly dueNext: readonly { readonly url: string; readonly at: string }[];
   readonly problems: readonly { readonly reason: string; readonly pages: number; readonly example: string }[];
 }
@@ -40,6 +43,7 @@ export function statusOf(store: Store, now: number): Status {
     freshness: store.tallies.freshness(now),
     due: store.tallies.dueBy(now),
     undelivered: store.outbox.counts().reduce((sum, { count }) => sum + count, 0),
+    workers: runStateOf(store)?.workers ?? null,
     dueNext: store.tallies.dueNext(LISTED).map(({ url, at }) => ({ url, at: isoTime(at) })),
     problems: store.tallies.problems(LISTED),
   };

@@ -1,10 +1,10 @@
 import type { Frontier } from '../frontier/frontier.js';
+import { HOST_CLOSED } from '../model/failure.js';
 import type { HostId } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import { hostOf } from '../model/url.js';
 import type { SourceRow } from '../store/sources.js';
 import type { Store } from '../store/store.js';
-import { HOST_CLOSED } from './errands.js';
 import type { SourceIntake } from './source-intake.js';
 import type { SourceReader } from './source-reader.js';
 

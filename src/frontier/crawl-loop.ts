@@ -19,10 +19,16 @@ import type { Turn, Workbench } from './workbench.js';
 /** Visits a leased page. Returns the time of another try, or undefined when the page is done. A rejection ends the loop. */
 export type PageHandler = (page: PageId, turn: Turn) => Promise<number | undefined>;
 
+/** How many pages are leased at once. */
+export interface Concurrency {
+  readonly most: number;
+  now(): number;
+}
+
 export interface LoopParts {
   readonly frontier: Frontier;
   readonly workbench: Workbench;
-  readonly concurrency: number;
+  readonly concurrency: Concurrency;
   readonly signal: AbortSignal;
   urlOf(page: PageId): string;
   /** Settles a leased page that is not worth a visit, which then costs no request of Crawlee's. Returns whether it did. */
@@ -47,6 +53,10 @@ class StoredQueue extends RequestAdapter {
     super(parts.frontier);
   }
 
+  get isFull(): boolean {
+    return this.turns.size >= this.parts.concurrency.now();
+  }
+
   /** Crawlee insists that a queue has this method. */
   addRequest(): never {
     throw new Error("Pages join this queue in their linking page's transaction.");
@@ -56,7 +66,7 @@ class StoredQueue extends RequestAdapter {
   override async fetchNextRequest<Data extends Dictionary = Dictionary>(): Promise<Request<Data> | null> {
     const { frontier, signal } = this.parts;
     try {
-      for (let dismissed = 1; !signal.aborted; dismissed++) {
+      for (let dismissed = 1; !signal.aborted && !this.isFull; dismissed++) {
         const page = frontier.lease();
         if (page === undefined) break;
         if (!this.parts.dismiss?.(page)) return this.requestFor(page) as Request<Data>;
@@ -114,8 +124,8 @@ export async function runLoop(parts: LoopParts): Promise<void> {
   const crawler = new BasicCrawler(
     {
       requestQueue: queue as unknown as RequestProvider,
-      minConcurrency: concurrency,
-      maxConcurrency: concurrency,
+      minConcurrency: concurrency.most,
+      maxConcurrency: concurrency.most,
       useSessionPool: false,
       requestHandlerTimeoutSecs: HANDLER_TIMEOUT_SECONDS,
       statisticsOptions: { persistenceOptions: { enable: false } },
@@ -129,6 +139,7 @@ export async function runLoop(parts: LoopParts): Promise<void> {
           clearTimeout(alarm);
           if (signal.aborted) return false;
           parts.expectsMore();
+          if (queue.isFull) return false;
           if (!(await queue.isEmpty())) return true;
           alarm = setTimeout(wake, Math.min(frontier.readyAt() - Date.now(), LONGEST_SLEEP)).unref();
           return false;

@@ -67,11 +67,12 @@ export class Workbench {
     return { sent, end };
   }
 
-  /** Waits for one more turn within a visit. Undefined if the host is given up meanwhile. */
-  async wait(host: HostId, signal: AbortSignal): Promise<Turn | undefined> {
+  /** Waits for one more turn within a visit, once `first` has come. Undefined if the host is given up meanwhile. */
+  async wait(host: HostId, signal: AbortSignal, first?: Promise<unknown>): Promise<Turn | undefined> {
     const state = this.#stateOf(host);
     state.waiters++;
     try {
+      if (first) await first;
       while (this.#freeAt(state) > Date.now() && !this.isGivenUp(host)) {
         await sleep(Math.min(this.#freeAt(state) - Date.now(), 50), undefined, { signal });
       }

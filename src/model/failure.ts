@@ -23,6 +23,9 @@ export function failure(reason: string, retry: Failure['retry'], fault?: Fault):
   return { kind: 'failure', reason, retry, fault };
 }
 
+/** The host has been given up, or has asked for a longer pause than a run waits. */
+export const HOST_CLOSED: Failure = failure('its host is down, or has asked for a pause', 'host');
+
 export function pastLimit(limit: string): Failure {
   return failure(`the page is past the limit of ${limit}`, 'never');
 }

@@ -51,6 +51,13 @@ export const LIMITS = {
   chunkCharacters: 4_000,
   screenshotHeight: 16_000,
   concurrency: 64,
+  /** Over all workers. */
+  visitsAtOnce: 1_024,
+  /** After this, a worker, a coordinator or Redis counts as gone. */
+  silenceMilliseconds: 10_000,
+  /** How long `crawl` and `refresh` wait for Redis or a worker of their version, and for any worker. */
+  redisOutageMilliseconds: 50_000,
+  workerWaitMilliseconds: 600_000,
   rules: 1_000,
   /** For one ignored text pattern on one page. */
   patternMilliseconds: 2_000,

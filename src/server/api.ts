@@ -39,7 +39,7 @@ export function apiOf({ storage, control, views, slowViews, camera }: Backend): 
     return c.json({
       isRunning,
       problem,
-      crawl: crawl && { ...crawl, run: isRunning ? crawl.run : null },
+      crawl,
     } satisfies Answers['overview']);
   });
   api.get('/status', async (c) => c.json(await views.ask('status')));

@@ -10,7 +10,8 @@ export function metricsOf(crawl: Overview | null, isRunning: boolean): string {
   const lastVisit = crawl?.lastVisitAt ? Date.parse(crawl.lastVisitAt) / 1000 : undefined;
   const metrics: [name: string, help: string, series: Series | number | null | undefined][] = [
     ['running', 'Whether a crawl, refresh or watch holds the storage.', Number(isRunning)],
-    ['paused', 'Whether that run is paused.', Number(isRunning && crawl?.run?.isPaused === true)],
+    ['paused', 'Whether that run is paused.', Number(crawl?.run?.isPaused === true)],
+    ['workers', 'The workers of a run with --redis.', crawl?.workers?.length],
     ['pages', 'Pages by state.', crawl && byLabel('state', crawl.pages)],
     ['skipped_pages', 'Skipped pages by reason.', crawl && byLabel('reason', crawl.skipped)],
     ['sites', 'Sites that have pages.', crawl?.siteCount],

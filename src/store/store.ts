@@ -56,6 +56,7 @@ export class Store {
   readonly catalogue: Catalogue;
 
   private constructor(
+    readonly folder: string,
     private readonly db: Database,
     private readonly unlock?: () => void,
   ) {
@@ -96,7 +97,7 @@ export class Store {
       unlock = lockForWriting(folder);
       db = new Database(join(folder, DATABASE_FILE), { readOnly: false });
       db.migrate();
-      return new Store(db, unlock);
+      return new Store(folder, db, unlock);
     } catch (error) {
       db?.close();
       unlock?.();
@@ -112,7 +113,7 @@ export class Store {
       const version = db.schemaVersion();
       if (version === 0) throw noCrawlIn(folder);
       if (version < MIGRATIONS.length) Store.openForWriting(folder).close();
-      return new Store(db);
+      return new Store(folder, db);
     } catch (error) {
       db?.close();
       throw explainStorageError(error, folder);

@@ -1,9 +1,9 @@
 import type { Browser } from 'playwright';
 import { formatDuration } from '../model/duration.js';
 import { FreshetError, messageOf } from '../model/errors.js';
-import { failure, networkFailure } from '../model/failure.js';
+import { failure, HOST_CLOSED, networkFailure } from '../model/failure.js';
 import { hostOf } from '../model/url.js';
-import { Deadline } from './deadline.js';
+import { Deadline, within } from './deadline.js';
 import { Habits, type Placing } from './habits.js';
 import { type BrowserOptions, launch } from './launch.js';
 import type { Network } from './network/network.js';
@@ -74,8 +74,7 @@ export class BrowserVisitor implements Visitor {
     if (ending.kind === 'page' || neededWindow) habits.drew(neededWindow, isHidden);
     if (neededWindow && isHidden) {
       control.onRequest();
-      await control.awaitTurn?.();
-      return this.#visitIn('window', task);
+      return (await control.awaitTurn()) ? this.#visitIn('window', task) : { ...HOST_CLOSED, via: 'render' };
     }
     if (wasRouted) return { ...ending, via: 'route', latency };
     // All that the browser knows is that the gateway hung up.
@@ -140,9 +139,4 @@ export class BrowserVisitor implements Visitor {
     this.#habitsByHost.set(host, habits);
     return habits;
   }
-}
-
-async function within<Result>(ms: number, signal: AbortSignal, work: Promise<Result>): Promise<Result> {
-  const deadline = new Deadline(ms, signal);
-  return deadline.race(work).finally(() => deadline.end());
 }

@@ -38,3 +38,8 @@ export class Deadline {
     this.#controller.abort();
   }
 }
+
+export async function within<Result>(ms: number, signal: AbortSignal, work: Promise<Result>): Promise<Result> {
+  const deadline = new Deadline(ms, signal);
+  return deadline.race(work).finally(() => deadline.end());
+}

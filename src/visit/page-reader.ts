@@ -1,5 +1,5 @@
 import type { Page } from 'playwright';
-import { type Failure, failure, pastLimit } from '../model/failure.js';
+import { type Failure, failure, HOST_CLOSED, pastLimit } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import type { Link, Snapshot } from '../model/snapshot.js';
@@ -92,7 +92,8 @@ export class PageReader {
   #click(stage: Stage, control: VisitControl, links: Link[]): Promise<void> {
     const { page, cdp, interceptor } = this.parts;
     const reload = async (): Promise<void> => {
-      await control.awaitTurn?.();
+      if (!(await control.awaitTurn())) throw new Error(HOST_CLOSED.reason);
+      control.onRequest();
       interceptor.admitsDocument = ({ responseStatusCode = 200 }) => responseStatusCode === 200;
       await page.reload({ waitUntil: 'commit' }).finally(() => {
         interceptor.admitsDocument = () => false;

@@ -62,8 +62,8 @@ export interface VisitControl {
   readonly signal: AbortSignal;
   /** Called when the request for the document, or a route's first, really leaves, which is what politeness counts from. */
   onRequest(): void;
-  /** Resolves when the host may be asked for the page once more. */
-  awaitTurn?(): Promise<void>;
+  /** Resolves when `first` has come and the host may be asked for the page again; to false if the host is given up. */
+  awaitTurn(first?: Promise<unknown>): Promise<boolean>;
   /** Whether a redirect may be followed to this URL. */
   mayEnter(url: string): Promise<boolean>;
 }

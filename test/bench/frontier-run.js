@@ -49,7 +49,7 @@ async function crawl() {
   await runLoop({
     frontier,
     workbench,
-    concurrency: settings.concurrency,
+    concurrency: { most: settings.concurrency, now: () => settings.concurrency },
     signal: stop.signal,
     urlOf: (page) => store.pages.urlOf(page),
     handle,

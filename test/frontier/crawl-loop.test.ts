@@ -22,7 +22,7 @@ test('a visit that wakes the loop passes no context on to the next, which would 
   for (const id of [1, 2, 3]) frontier.seed({ id, hostId: 1, state: 'queued' });
   const inherited = [];
   await loopOver(frontier, {
-    concurrency: 1,
+    concurrency: { most: 1, now: () => 1 },
     async handle(page, turn) {
       inherited.push(context.getStore());
       context.run(page, turn.sent);
@@ -43,7 +43,7 @@ test('pages that are done at once leave room for timers and signals', async () =
   };
   tick();
   await loopOver(frontier, {
-    concurrency: 4,
+    concurrency: { most: 4, now: () => 4 },
     async handle() {
       most = Math.max(most, ++pagesInOneTurn);
     },

@@ -21,11 +21,12 @@ interface RunFlags extends CommonFlags, ServeFlags {
   readonly step?: boolean;
   readonly pauseOn?: readonly ('error' | 'change')[];
   readonly trace?: boolean;
+  readonly redis?: string;
 }
 
 export async function runCommand(command: Summary['command'], urls: readonly string[], flags: RunFlags): Promise<void> {
   const { storage, json = false, seeds: seedsFile, config, all, failed, ...others } = flags;
-  const { headed, slowMo, trace, step, pauseOn = [], serve, host, port, token, ...typed } = others;
+  const { headed, slowMo, trace, redis, step, pauseOn = [], serve, host, port, token, ...typed } = others;
   const { settings, seeds: configured } = await settingsFrom(typed, config);
   const seeds = [...urls, ...configured, ...(seedsFile === undefined ? [] : readSeedsFile(seedsFile))];
 
@@ -39,11 +40,12 @@ export async function runCommand(command: Summary['command'], urls: readonly str
     headed,
     slowMo,
     trace,
+    redis,
     pausing,
     signal: interruptSignal(),
     onEvent: reporter.onEvent,
   };
-  const summary = await whileServing({ storage, serve, host, port, token }, () =>
+  const summary = await whileServing({ storage, redis, serve, host, port, token }, () =>
     command === 'refresh' ? refresh({ ...options, all, failed }) : { crawl, watch }[command]({ ...options, seeds }),
   ).finally(() => reporter.end());
   if (!json) print(summaryText(summary, storage));

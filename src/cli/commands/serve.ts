@@ -8,9 +8,10 @@ import { type ServeFlags, whileServing } from '../serving.js';
 export async function serveCommand({
   json = false,
   ...flags
-}: CommonFlags & ServeFlags & { browser?: string }): Promise<void> {
-  // A storage that cannot be opened is refused at once.
+}: CommonFlags & ServeFlags & { browser?: string; redis?: string }): Promise<void> {
+  // A storage or a Redis that cannot be used is refused at once.
   hasCrawl(flags.storage);
+  if (flags.redis !== undefined) await (await import('../../engine/remote.js')).reachRedis(flags.redis);
   const interrupted = once(interruptSignal(), 'abort');
   const reporter = new Reporter(json);
   await whileServing({ ...flags, serve: true, onEvent: reporter.onEvent }, () => interrupted);

@@ -57,6 +57,7 @@ export function OverviewScreen({
           )}
         </Card>
         <div class="stack">
+          <Workers {...crawl} />
           <Sites {...crawl} />
           <Failures {...crawl} />
           <Card title="Latest pages" more={hrefOf('pages', { sort: 'visitedAt' })}>
@@ -170,6 +171,29 @@ function Figures({ pages, siteCount, freshness, changes, latestChanges, due, due
         </a>
       ))}
     </div>
+  );
+}
+
+function Workers({ workers }: Crawl): VNode | null {
+  if (!workers) return null;
+  return (
+    <Card title="Workers">
+      {workers.length === 0 && (
+        <p class="muted">
+          None is connected. Start one with <code>freshet worker --redis URL</code>.
+        </p>
+      )}
+      <ul class="rows">
+        {workers.map(({ name, tabs, visits }) => (
+          <li key={name} class="line">
+            <bdi>{name}</bdi>
+            <span class="aside">
+              {counted(tabs, 'tab')}, {counted(visits ?? 0, 'visit')}
+            </span>
+          </li>
+        ))}
+      </ul>
+    </Card>
   );
 }
 

@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { type Failure, httpFailure, isServerTrouble } from '../../model/failure.js';
 import type { Fingerprint, Input } from '../../model/inputs.js';
 import { LIMITS } from '../../model/limits.js';
+import { keepRecent } from '../../model/recent.js';
 import { decodeText } from '../../model/text.js';
 import type { Fetch, Reply } from '../../site/fetch.js';
 import { bareFingerprint, fingerprintOf, mayBeShown, validatorsOf } from '../../site/fingerprint.js';
-import { keepRecent } from './recent.js';
 
 /** What an input is now. */
 export interface FreshReply extends Fingerprint {

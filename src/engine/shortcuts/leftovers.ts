@@ -1,8 +1,8 @@
 import type { Block } from '../../model/block.js';
 import { hashOf } from '../../model/hash.js';
+import { keepRecent } from '../../model/recent.js';
 import { endpointOf } from '../../site/endpoints.js';
 import type { ContentReading } from '../reading.js';
-import { keepRecent } from './recent.js';
 
 interface Shown {
   readonly texts: ReadonlySet<string>;

@@ -3,6 +3,7 @@ import type { Content } from '../../model/block.js';
 import { HOUR } from '../../model/duration.js';
 import type { Failure } from '../../model/failure.js';
 import type { HostId } from '../../model/page.js';
+import { keepRecent } from '../../model/recent.js';
 import type { Settings } from '../../model/settings.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Store } from '../../store/store.js';
@@ -12,7 +13,6 @@ import type { ContentReading, Reading } from '../reading.js';
 import type { RuleBook } from '../rule-book.js';
 import { routeBar } from './bars.js';
 import { Leftovers } from './leftovers.js';
-import { keepRecent } from './recent.js';
 import { faultOfRoute } from './route-check.js';
 
 export interface RoutingParts {

@@ -1,12 +1,11 @@
 import { isoTime } from '../../model/page.js';
 import type { Store } from '../../store/store.js';
-import { RUN_NOTE, type RunState } from '../desk.js';
+import { type RunState, runStateOf } from '../run-state.js';
 import { type Status, statusOf } from '../status.js';
 import { type ChangeSummary, latestChanges } from './changes.js';
 import { listPages, type PageSummary } from './page-list.js';
 
 export interface Overview extends Omit<Status, 'type'> {
-  /** As the latest run left it. */
   readonly run: RunState | null;
   readonly siteCount: number;
   /** The pages that have any problem. */
@@ -40,7 +39,7 @@ export function overviewOf(store: Store, span: number): Overview {
   const { total, changes } = latestChanges(store, { limit: LISTED });
   return {
     ...status,
-    run: store.noted(RUN_NOTE) as RunState | null,
+    run: runStateOf(store),
     sites: sites.slice(0, MOST_SITES),
     siteCount: sites.length,
     problemPages: listPages(store, { problem: '*', sort: 'order', order: 'asc', limit: 0 }).total,

@@ -1,0 +1,96 @@
+import { MINUTE, SECOND } from '../../model/duration.js';
+import { failure, HOST_CLOSED } from '../../model/failure.js';
+import { hostOf } from '../../model/url.js';
+import { within } from '../deadline.js';
+import type { BrowserOptions } from '../launch.js';
+import type { Keyring } from '../network/network.js';
+import type { VisitControl, Visitor, VisitRequest, VisitResult } from '../visitor.js';
+import { Briefs } from './briefs.js';
+import { Fleet, type FleetOptions, type FleetWorker } from './fleet.js';
+
+/** A page that is lost with so many workers may be what brings them down. */
+const MOST_WORKERS_LOST = 3;
+/** Beyond a visit's own deadlines, for a job that Redis has dropped. It may also have waited behind other runs' jobs. */
+const GRACE = 10 * MINUTE;
+const TIME_TO_REST = 5 * SECOND;
+
+/** Has workers make the visits. It alone knows which are under way, and sends one again if its worker or Redis goes. */
+export class RemoteVisitor implements Visitor {
+  readonly fleet: Fleet;
+  readonly #briefs: Briefs;
+  readonly #underWay = new Map<number, { control: VisitControl; end(result: VisitResult | undefined): void }>();
+  #visits = 0;
+
+  constructor(options: FleetOptions, browser: BrowserOptions, keyring: Keyring) {
+    this.#briefs = new Briefs(browser, keyring);
+    const controlOf = (visit: number): VisitControl | undefined => this.#underWay.get(visit)?.control;
+    this.fleet = new Fleet(options, {
+      requested: (_, visit) => controlOf(visit)?.onRequest(),
+      mayEnter: (_, visit, url) => controlOf(visit)?.mayEnter(url) ?? false,
+      awaitTurn: (_, visit) => controlOf(visit)?.awaitTurn() ?? false,
+      ended: (_, visit, result) => this.#underWay.get(visit)?.end(result),
+      brief: () => this.#briefs.current(),
+      keep: (_, briefing, session) => this.#briefs.keep(briefing, session),
+    });
+  }
+
+  async visit(request: VisitRequest, control: VisitControl): Promise<VisitResult> {
+    const { fleet } = this;
+    const host = hostOf(request.url);
+    for (let sent = 0, workersLost = 0; workersLost < MOST_WORKERS_LOST; sent++) {
+      control.signal.throwIfAborted();
+      const free = sent === 0 ? fleet.take(host) : undefined;
+      const seated = free ? Promise.resolve(free) : fleet.wait(host);
+      // A turn is not held without a tab, since a visit that has the tab may need one more turn.
+      const [worker, mayGo] = await Promise.all([seated, free !== undefined || control.awaitTurn(seated)]);
+      let result: VisitResult | undefined;
+      try {
+        if (!mayGo) return { ...HOST_CLOSED, via: 'render' };
+        control.signal.throwIfAborted();
+        if (worker.gone.signal.aborted) continue;
+        result = await this.#send(worker, request, control);
+      } finally {
+        fleet.release(worker, result !== undefined);
+      }
+      if (result) return result;
+      // The request may have left without word of it.
+      control.onRequest();
+      if (worker.link.isUp) workersLost++;
+    }
+    control.signal.throwIfAborted();
+    return { ...failure('each worker that took it went away', 'page', 'browser'), via: 'render' };
+  }
+
+  prepare(): void {
+    for (const { link, card } of this.fleet.workers.values()) link.calls.tell(card.id, 'prepare');
+  }
+
+  async close(): Promise<void> {
+    const resting = [...this.fleet.workers.values()].map(({ link, card }) => link.calls.ask(card.id, 'rest'));
+    await within(TIME_TO_REST, new AbortController().signal, Promise.allSettled(resting)).catch(() => {});
+  }
+
+  /** Undefined if the visit is lost, or the run has stopped. */
+  #send(
+    { link, queue, gone }: FleetWorker,
+    request: VisitRequest,
+    control: VisitControl,
+  ): Promise<VisitResult | undefined> {
+    const visit = ++this.#visits;
+    const { briefing } = this.#briefs.current();
+    const signals = [gone.signal, control.signal];
+    return new Promise((resolve) => {
+      const lose = (): void => end(undefined);
+      const timer = setTimeout(lose, Math.min(2 * request.timeout + GRACE, 2 ** 31 - 1));
+      const end = (result: VisitResult | undefined): void => {
+        clearTimeout(timer);
+        for (const signal of signals) signal.removeEventListener('abort', lose);
+        this.#underWay.delete(visit);
+        resolve(result);
+      };
+      for (const signal of signals) signal.addEventListener('abort', lose);
+      this.#underWay.set(visit, { control, end });
+      queue.add('visit', { coordinator: link.card.id, visit, briefing, request }).catch(link.fail);
+    });
+  }
+}
