@@ -51,18 +51,20 @@ export async function ensureBrowser() {
 }
 
 /**
- * The tests of `--headed` need a screen, and those of stopping list processes, and one makes a certificate.
- * Where no screen can be had, its tests are skipped, but never in CI.
+ * Installs what some tests run: a screen, a list of processes, a maker of certificates, and Redis.
+ * Where one cannot be had, its tests are skipped, but never in CI.
  * @returns {void}
  */
 export function ensureTestPrograms() {
-  if (process.platform !== 'linux') return;
-  const missing = Object.entries({ 'xvfb-run': 'xvfb', xauth: 'xauth', ps: 'procps', openssl: 'openssl' })
+  const screen = process.platform === 'linux' ? { 'xvfb-run': 'xvfb', xauth: 'xauth' } : {};
+  const missing = Object.entries({ ...screen, ps: 'procps', openssl: 'openssl', 'redis-server': 'redis-server' })
     .filter(([program]) => !run('sh', ['-c', `command -v ${program}`], { stdio: 'ignore' }))
     .map(([, debianPackage]) => debianPackage);
   if (missing.length === 0) return;
   say(`installing ${missing.join(', ')} for the tests…`);
-  if (!installDebianPackages(missing)) say(`could not. To run every test: sudo apt-get install ${missing.join(' ')}`);
+  if (installDebianPackages(missing)) return;
+  const outcome = process.env.CI ? 'will FAIL' : 'will be SKIPPED';
+  say(`could not, so the tests that need ${missing.join(', ')} ${outcome}. Install that to run them.`);
 }
 
 /**

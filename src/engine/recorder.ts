@@ -110,7 +110,7 @@ export class Recorder {
   stranded(id: PageId, reason: string): VisitEvent {
     // Pages are revisited oldest first, so one that makes its host ask for a pause cannot stay ahead of the rest.
     this.parts.store.pages.update(id, { lastError: reason, visitedAt: Date.now() });
-    return this.#eventFor(id, 'error', 'render', Date.now());
+    return this.#eventFor(this.parts.store.pages.get(id), 'error', 'render', Date.now());
   }
 
   /** Leaves a queued page out without a visit. */
@@ -245,15 +245,14 @@ export class Recorder {
       isBorn: isNews && change === 'added',
     });
     return {
-      ...this.#eventFor(page.id, outcome, via, at),
+      ...this.#eventFor(page, outcome, via, at),
       ...(isNews && { change }),
       ...(diff && { diff }),
       ...(ignored && { ignored }),
     };
   }
 
-  #eventFor(id: PageId, outcome: Outcome, via: Via, at: number): VisitEvent {
-    const page = this.parts.store.pages.get(id);
+  #eventFor(page: PageRow, outcome: Outcome, via: Via, at: number): VisitEvent {
     const reason = page.lastError ?? reasonOf(this.parts.store, page);
     return {
       type: 'visit',

@@ -14,6 +14,11 @@ export function decodeText(bytes: Uint8Array, declared?: string): string {
   }
 }
 
+/** Leaves single spaces alone, which in prose is several times as fast as replacing each. */
+export function collapseSpace(text: string): string {
+  return text.replace(/\s{2,}|[^\S ]/g, ' ');
+}
+
 export function isGzip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }

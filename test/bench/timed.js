@@ -18,3 +18,12 @@ export async function timed(words, onLine = () => {}) {
   if (status !== 0) throw new Error(`${words.join(' ')} ended with status ${status}`);
   return { seconds: (performance.now() - startedAt) / 1000, lines };
 }
+
+/** Starts a Node program that prints a line when it is ready. */
+export async function started(words) {
+  const child = spawn(process.execPath, words, { stdio: ['ignore', 'pipe', 'ignore'] });
+  const closed = once(child, 'close');
+  await Promise.race([once(child.stdout, 'data'), closed]);
+  if (child.exitCode !== null) throw new Error(`${words.join(' ')} ended with status ${child.exitCode}`);
+  return { stop: () => child.kill() && closed };
+}

@@ -6,8 +6,8 @@ import { onTestFinished } from 'vitest';
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
 /** Starts the built command line. */
-export function start(words, { env = {}, under = [], ...options } = {}) {
-  const [program, ...rest] = [...under, process.execPath, MAIN, ...words];
+export function start(words, { env = {}, under = [], main = MAIN, ...options } = {}) {
+  const [program, ...rest] = [...under, process.execPath, main, ...words];
   const child = spawn(program, rest, { env: { ...process.env, npm_command: '', ...env }, ...options });
   onTestFinished(() => void child.kill('SIGKILL'));
   const output = { stdout: '', stderr: '' };
@@ -27,7 +27,11 @@ export function start(words, { env = {}, under = [], ...options } = {}) {
 export const freshet = (words, options) => start(words, options).ended;
 
 /** Never in CI, where such a test must fail. */
-export const lacks = (program) => !process.env.CI && spawnSync('sh', ['-c', `command -v ${program}`]).status !== 0;
+export function lacks(program) {
+  if (process.env.CI || spawnSync('sh', ['-c', `command -v ${program}`]).status === 0) return false;
+  process.stderr.write(`SKIPPED: the tests that need ${program}, which is not installed.\n`);
+  return true;
+}
 
 function processes() {
   const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat=,comm='], { encoding: 'utf8' }).trim().split('\n');

@@ -20,7 +20,11 @@ export async function startRedis({ settings = (port) => ({ port }), host = '127.
   let [port, child] = [];
   const start = async () => {
     const flags = Object.entries({ bind: host, dir, save: '', ...settings(port) });
-    const [program, ...words] = [...under, 'redis-server', ...flags.flatMap(([name, value]) => [`--${name}`, String(value)])];
+    const [program, ...words] = [
+      ...under,
+      'redis-server',
+      ...flags.flatMap(([name, value]) => [`--${name}`, String(value)]),
+    ];
     child = spawn(program, words, { stdio: ['ignore', 'pipe', 'inherit'] });
     await once(child, 'spawn');
     const log = [];
@@ -31,7 +35,8 @@ export async function startRedis({ settings = (port) => ({ port }), host = '127.
     throw new Error(`redis-server did not start:\n${log.join('\n')}`);
   };
   const kill = async () => {
-    if (child.exitCode === null && child.signalCode === null) await Promise.all([once(child, 'exit'), child.kill('SIGKILL')]);
+    if (child.exitCode === null && child.signalCode === null)
+      await Promise.all([once(child, 'exit'), child.kill('SIGKILL')]);
   };
   // Another process may take the port first.
   for (let tries = 1; ; tries++) {

@@ -1,4 +1,5 @@
 import { printable } from '../../model/printable.js';
+import { collapseSpace } from '../../model/text.js';
 
 export interface Style {
   readonly href?: string;
@@ -37,7 +38,7 @@ export class Line {
   }
 
   addText(raw: string, style: Style): void {
-    const collapsed = printable(raw.replace(INVISIBLE, '').replace(/\s+/g, ' '));
+    const collapsed = printable(collapseSpace(raw.replace(INVISIBLE, '')));
     const text = this.#endsInSpace ? collapsed.trimStart() : collapsed;
     if (text === '') return;
     const last = this.#runs.at(-1);
@@ -52,7 +53,7 @@ export class Line {
   }
 
   addImage(source: string, alt: string, style: Style): void {
-    this.#runs.push({ text: printable(alt.replace(/\s+/g, ' ')).trim(), style, imageSource: source });
+    this.#runs.push({ text: printable(collapseSpace(alt)).trim(), style, imageSource: source });
     this.#endsInSpace = false;
   }
 

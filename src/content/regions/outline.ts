@@ -1,5 +1,6 @@
 import type { RegionKind } from '../../model/region.js';
 import type { SnapshotElement } from '../../model/snapshot.js';
+import { collapseSpace } from '../../model/text.js';
 import { headingLevel, isElement } from '../tree.js';
 
 /** Why a part is not content. */
@@ -194,7 +195,7 @@ export function keptText(part: Part, most = Infinity): string {
     let next = 0;
     for (const node of NOT_DRAWN_AS_TEXT.has(element.tag) ? [] : (element.children ?? [])) {
       if (text.length >= most) return;
-      if (!isElement(node)) text += node.replace(/\s+/g, ' ');
+      if (!isElement(node)) text += collapseSpace(node);
       else if (!node.hidden) {
         const child = children[next++] as Part;
         const gap = node.inline && node.tag !== 'br' && node.tag !== 'li' ? '' : ' ';
@@ -206,5 +207,5 @@ export function keptText(part: Part, most = Infinity): string {
     }
   };
   gather(part);
-  return text.replace(/ +/g, ' ').trim().slice(0, most);
+  return collapseSpace(text).trim().slice(0, most);
 }

@@ -2,6 +2,7 @@ import type { Queue } from 'bullmq';
 import { formatDuration, SECOND } from '../../model/duration.js';
 import { FreshetError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
+import type { VisitResult } from '../visitor.js';
 import type { Handlers } from './calls.js';
 import type { Link } from './link.js';
 import { describeStranger, Membership } from './membership.js';
@@ -89,9 +90,16 @@ export class Fleet {
     });
   }
 
-  release(worker: FleetWorker, hasFinished: boolean): void {
-    if (hasFinished) {
+  /** Takes what the visit came to, unless it was lost. */
+  release(worker: FleetWorker, host: string, result: VisitResult | undefined): void {
+    if (result) {
       worker.visits++;
+      // A server that answers, even with a refusal, has spoken to all workers.
+      const isMiss = result.kind === 'failure' && result.retry === 'host' && !result.status;
+      if (this.#places.noteConnection(worker, host, !isMiss) && isMiss)
+        this.options.notice(
+          `The worker ${worker.card.name} cannot reach ${host} (${result.reason}); trying the others.`,
+        );
       this.#waited = { redis: 0, version: 0, worker: 0 };
     }
     this.#places.release(worker);
@@ -116,6 +124,7 @@ export class Fleet {
     this.#places.remove(worker);
     worker.gone.abort();
     queue.close().catch(() => {});
+    this.#seatWaiters();
     if (!link.isUp) return;
     this.options.notice(`The worker ${name} has left.`);
     // A job may have been added after the worker cleared its own queue away.
@@ -125,7 +134,7 @@ export class Fleet {
   #seatWaiters(): void {
     for (const waiter of this.#waiters) {
       const worker = this.#places.take(waiter.host);
-      if (!worker) return;
+      if (!worker) continue;
       this.#waiters.delete(waiter);
       waiter.resolve(worker);
     }

@@ -49,7 +49,7 @@ export class Membership<Own, Other> {
   async #stay(): Promise<void> {
     const { signal } = this.#stop;
     const { label } = this.address;
-    for (let told = ''; ; ) {
+    for (;;) {
       this.trouble = describeRedisError(await this.link.ended);
       signal.throwIfAborted();
       this.member.notice(`Lost Redis at ${label} (${this.trouble}); trying again.`);
@@ -57,12 +57,11 @@ export class Membership<Own, Other> {
         await sleep(PAUSE_BEFORE_RETRY, undefined, { signal });
         await this.#link(signal).catch((error: unknown) => {
           signal.throwIfAborted();
-          this.trouble = describeRedisError(error);
-          if (this.trouble !== told) this.member.notice(cannotUse(this.address, error).message);
-          told = this.trouble;
+          const trouble = describeRedisError(error);
+          if (trouble !== this.trouble) this.member.notice(cannotUse(this.address, error).message);
+          this.trouble = trouble;
         });
       }
-      told = '';
       this.member.notice(`Redis at ${label} is back.`);
     }
   }

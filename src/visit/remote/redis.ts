@@ -73,7 +73,7 @@ export async function connect({ options }: RedisAddress, signal: AbortSignal): P
 }
 
 const FAULTS: readonly (readonly [RegExp, string])[] = [
-  [/ECONNREFUSED/, 'connection refused; is redis-server running there?'],
+  [/ECONNREFUSED/, 'connection refused'],
   [/ENOTFOUND|EAI_AGAIN/, 'host name not found'],
   [/EHOSTUNREACH|ENETUNREACH/, 'no route to its host'],
   [/NOAUTH/, 'it asks for a password; put that in the URL, or in FRESHET_REDIS_PASSWORD'],
@@ -98,7 +98,7 @@ export function cannotUse({ label, options }: RedisAddress, error: unknown): Fre
   const cause = describeRedisError(error);
   const mayBeTls = /^it (closed|does not answer)/.test(cause);
   const hint = mayBeTls ? `; if it ${options.tls ? 'has no TLS, use redis://' : 'has TLS, use rediss://'}` : '';
-  return new FreshetError('failure', `Cannot use Redis at ${label}: ${cause}${hint}${cause.endsWith('?') ? '' : '.'}`);
+  return new FreshetError('failure', `Cannot use Redis at ${label}: ${cause}${hint}.`);
 }
 
 /** A lone "%" stands for itself. */

@@ -50,7 +50,7 @@ export class RemoteVisitor implements Visitor {
         if (worker.gone.signal.aborted) continue;
         result = await this.#send(worker, request, control);
       } finally {
-        fleet.release(worker, result !== undefined);
+        fleet.release(worker, host, result);
       }
       if (result) return result;
       // The request may have left without word of it.

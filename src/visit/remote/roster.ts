@@ -1,9 +1,11 @@
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
+import { messageOf } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { type Card, KEY_PREFIX, type VisitJob } from './protocol.js';
 
 // A role's roster is a sorted set of cards, each scored by when it lapses. Only Redis's clock is read.
+// The workers' roster never expires, since a lapsed card is all that names a killed worker's queue.
 
 const rosterKey = (role: Card['role']): string => `${KEY_PREFIX}:${role}s`;
 
@@ -16,6 +18,7 @@ return redis.call('ZRANGEBYSCORE', KEYS[1], '(' .. now, '+inf')`;
 const RENEW = `${NOW}
 if ARGV[3] == 'again' and not redis.call('ZSCORE', KEYS[1], ARGV[1]) then return nil end
 redis.call('ZADD', KEYS[1], now + ARGV[2], ARGV[1])
+if ARGV[4] == 'coordinator' then redis.call('PEXPIRE', KEYS[1], ARGV[2]) end
 local lapsed = {}
 for _, key in ipairs(KEYS) do
   for _, card in ipairs(redis.call('ZRANGEBYSCORE', key, '-inf', now)) do table.insert(lapsed, card) end
@@ -28,7 +31,7 @@ const parse = (cards: unknown): Card[] => (cards as string[]).map((card) => JSON
 /** Puts a card on its roster, or keeps it there, and clears away those that have lapsed. Returns the other role's cards. */
 export async function renew(redis: Redis, card: Card, time: 'first' | 'again'): Promise<Card[]> {
   const keys = [rosterKey(card.role), rosterKey(card.role === 'worker' ? 'coordinator' : 'worker')];
-  const reply = await redis.eval(RENEW, 2, ...keys, JSON.stringify(card), LIMITS.silenceMilliseconds, time);
+  const reply = await redis.eval(RENEW, 2, ...keys, JSON.stringify(card), LIMITS.silenceMilliseconds, time, card.role);
   if (!reply) throw new Error('it no longer lists this process');
   const [others = [], lapsed = []] = (reply as unknown[]).map(parse);
   await Promise.all(lapsed.map((gone) => clearAway(redis, gone)));
@@ -44,7 +47,14 @@ export async function clearAway(redis: Redis, card: Card): Promise<void> {
   await Promise.all([redis.zrem(rosterKey(card.role), JSON.stringify(card)), redis.del(inboxKey(card.id))]);
   if (card.role !== 'worker') return;
   const queue = queueOf(redis, card.id);
-  await queue.obliterate({ force: true }).finally(() => queue.close());
+  try {
+    await queue.obliterate({ force: true });
+  } catch (error) {
+    // Another member has just done it.
+    if (!/non-paused/.test(messageOf(error))) throw error;
+  } finally {
+    await queue.close();
+  }
 }
 
 export function inboxKey(id: string): string {

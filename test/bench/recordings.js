@@ -1,0 +1,49 @@
+// Visits for replay-worker.js, as JSON by path, and the origin that their URLs name.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { NO_SESSION } from '../../dist/model/access.js';
+import { resolveSettings } from '../../dist/model/settings.js';
+import { BrowserVisitor } from '../../dist/visit/browser-visitor.js';
+import { Network } from '../../dist/visit/network/network.js';
+import { SavedPages } from '../../dist/visit/saved-pages.js';
+import { serveManual } from '../support/apps/manual.js';
+
+const { surroundings, timeout } = resolveSettings({}, 1);
+const BROWSER = { executablePath: undefined, headed: false, surroundings };
+const { signal } = new AbortController();
+
+/** The speed benchmark's manual, as Chromium renders it. */
+export async function recordManual(pages) {
+  const site = await serveManual('plain', { pages });
+  const access = { sites: {}, session: NO_SESSION };
+  const visitor = new BrowserVisitor(BROWSER, new Network({ access: () => access, keep() {} }, true));
+  const visits = {};
+  for (let number = 0; number < pages; number++) {
+    const request = { url: site.urlOf(number), timeout, freshSince: 0, confirming: false, isGuarded: false };
+    visits[`/page/${number}`] = JSON.stringify(await visitor.visit(request, { signal, onRequest() {} }));
+  }
+  await visitor.close();
+  site.close();
+  return { origin: site.url, visits };
+}
+
+/** A folder of saved pages, opened with scripts and network off. Each also gets links to four of the others. */
+export async function recordSavedPages(folder) {
+  const origin = 'http://recorded.invalid';
+  const files = readdirSync(folder).filter((name) => name.includes('.html'));
+  const saved = new SavedPages(BROWSER);
+  const visits = {};
+  for (const [number, name] of files.sort().entries()) {
+    const { snapshot } = await saved.open(join(folder, name), timeout, signal);
+    const next = [1, 2, 3, 4].map((step) => ({
+      url: `${origin}/page/${(4 * number + step) % files.length}`,
+      text: '',
+    }));
+    const { title, body, links } = snapshot;
+    const url = `${origin}/page/${number}`;
+    const moved = { url, status: 200, title, body, links: [...links, ...next], directives: [], failedInputs: [] };
+    visits[`/page/${number}`] = JSON.stringify({ kind: 'page', via: 'render', snapshot: moved });
+  }
+  await saved.close();
+  return { origin, visits };
+}
