@@ -1,5 +1,6 @@
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { licences } from './licences.js';
 import { giveUp, ROOT, run } from './shell.js';
 import { BUILD_STAMP, sourceFingerprint } from './stamps.js';
 
@@ -13,6 +14,7 @@ await build({
   root: join(ROOT, 'src/dashboard'),
   base: './',
   logLevel: 'warn',
+  plugins: [licences],
   build: { outDir: join(ROOT, 'dist/dashboard'), assetsDir: '', emptyOutDir: false, target: 'esnext' },
 });
 chmodSync(join(ROOT, 'dist/cli/main.js'), 0o755);

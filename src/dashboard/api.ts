@@ -3,7 +3,7 @@ import type { Answers } from '../server/answers.js';
 
 type Query = Record<string, string | number | undefined>;
 
-export class ApiError extends Error {
+class ApiError extends Error {
   /** `status` is zero if the server did not answer. */
   constructor(
     readonly status: number,

@@ -25,13 +25,13 @@ export function crawl(options: CrawlOptions = {}): Promise<Summary> {
 /** Revisits the pages that are due once, and takes in the new pages that they link to. */
 export function refresh({ all = false, failed = false, ...options }: RefreshOptions = {}): Promise<Summary> {
   return conduct('refresh', options, async (run) => {
-    run.parts.recorder.isFirstCrawl = false;
+    run.parts.firstCrawl.isUnderWay = false;
     run.parts.scheduler.isCharging = !all && !failed;
     run.parts.scheduler.teach();
-    const { pages } = run.store;
+    const { pages, schedule } = run.store;
     const startedAt = Date.now();
     const until = Date.now() + PART_OF_PERIOD_EARLY * run.parts.scheduler.period;
-    const due = all ? pages.dueOrNoAlias(until) : failed ? pages.failed() : pages.due(until);
+    const due = all ? schedule.dueOrNoAlias(until) : failed ? schedule.failed() : schedule.due(until);
     run.revisit(due);
     run.parts.sweeper.expire(
       all ? Date.now() : Date.now() - (1 - PART_OF_PERIOD_EARLY) * run.parts.hinter.rereadAfter(),
@@ -39,7 +39,7 @@ export function refresh({ all = false, failed = false, ...options }: RefreshOpti
     await run.drain();
     const hinted = new Set<PageId>();
     while (!run.signal.aborted) {
-      const more = pages.dueByHint(Math.max(until, Date.now()), startedAt).filter(({ id }) => !hinted.has(id));
+      const more = schedule.dueByHint(Math.max(until, Date.now()), startedAt).filter(({ id }) => !hinted.has(id));
       if (more.length === 0) break;
       for (const { id } of more) hinted.add(id);
       run.revisit(more);
@@ -53,13 +53,13 @@ export function refresh({ all = false, failed = false, ...options }: RefreshOpti
 /** Crawls, then revisits on the policy's schedule until the signal fires. */
 export function watch(options: CrawlOptions = {}): Promise<Summary> {
   return conduct('watch', options, async (run, seeds) => {
-    const isResumed = run.store.pages.nextDueAfter(0) !== null;
-    run.parts.recorder.isFirstCrawl = !isResumed || seeds.some((id) => run.store.pages.get(id).state === 'queued');
+    const isResumed = run.store.schedule.nextDueAfter(0) !== null;
+    run.parts.firstCrawl.isUnderWay = !isResumed || seeds.some((id) => run.store.pages.get(id).state === 'queued');
     await run.drain();
     // A watch that has stored a page before outlasts an outage.
     const problem = run.store.pages.hasEverStored() ? undefined : whyNothingWasDone(run, seeds);
     if (problem) return problem;
-    run.parts.recorder.isFirstCrawl = false;
+    run.parts.firstCrawl.isUnderWay = false;
     run.parts.scheduler.teach();
     await keepWatching(run);
     return undefined;
@@ -69,8 +69,8 @@ export function watch(options: CrawlOptions = {}): Promise<Summary> {
 /** Visits one known page, and leaves all else that waits. */
 export function visitOnce(url: string, options: RunOptions): Promise<Summary> {
   return conduct('refresh', options, async (run) => {
-    const { recorder, scheduler, frontier } = run.parts;
-    [recorder.isFirstCrawl, scheduler.isCharging, frontier.isRestricted] = [false, false, true];
+    const { firstCrawl, scheduler, frontier } = run.parts;
+    [firstCrawl.isUnderWay, scheduler.isCharging, frontier.isRestricted] = [false, false, true];
     scheduler.teach();
     run.rush(url);
     await run.drain();

@@ -65,8 +65,8 @@ export class Desk {
       this.#orders.withdraw(name);
       this.run.wake();
     }
-    const { frontier, recorder } = this.run.parts;
-    if (frontier.size === frontier.revisitsUnderWay()) recorder.hostsInFirstCrawl.clear();
+    const { frontier, firstCrawl } = this.run.parts;
+    if (frontier.size === frontier.revisitsUnderWay()) firstCrawl.addedHosts.clear();
     this.#leaveWord();
     const { at, cost, visited, wasBusy } = this.#sampled;
     const gap = visited < this.run.visits || wasBusy ? SAMPLE_GAP.busy : SAMPLE_GAP.idle;
@@ -74,11 +74,11 @@ export class Desk {
   }
 
   async #carryOut(order: Order): Promise<void> {
-    const { frontier, recorder, takeSeeds } = this.run.parts;
+    const { frontier, firstCrawl, takeSeeds } = this.run.parts;
     if (order.kind === 'visit') this.run.rush(order.url);
     else if (order.kind === 'seed') {
       for (const seed of await takeSeeds(readTypedSeeds([order.url])))
-        if (seed.state === 'queued') recorder.hostsInFirstCrawl.add(seed.hostId);
+        if (seed.state === 'queued') firstCrawl.addedHosts.add(seed.hostId);
     } else {
       frontier.isPaused = order.kind === 'pause';
       this.run.emit({ type: 'notice', message: `${frontier.isPaused ? 'Paused' : 'Resumed'} from the dashboard.` });

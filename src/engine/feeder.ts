@@ -1,4 +1,4 @@
-import type { DuePage } from '../store/pages.js';
+import type { DuePage } from '../store/schedule.js';
 import type { Run } from './run.js';
 
 const BATCH = 1000;
@@ -20,9 +20,9 @@ export class Feeder {
     if (scheduler.replanIfNeeded() || until < this.#cursor.at) this.rewind();
     // Pages that wait for a host that is down hold no place against the others.
     const room = Math.min(Math.floor(scheduler.budget.balance(until + 1) + 1e-6) - frontier.revisitsUnderWay(), BATCH);
-    const due = room > 0 ? store.pages.dueAfter(this.#cursor, until, room) : [];
+    const due = room > 0 ? store.schedule.dueAfter(this.#cursor, until, room) : [];
     this.#cursor = due.at(-1) ?? this.#cursor;
-    this.run.revisit([...due, ...store.pages.dueByRule(until)].filter((page) => !frontier.holds(page.id)));
+    this.run.revisit([...due, ...store.schedule.dueByRule(until)].filter((page) => !frontier.holds(page.id)));
     sweeper.expire(until - hinter.rereadAfter());
   }
 
@@ -35,8 +35,8 @@ export class Feeder {
   nextAt(): number {
     const { store } = this.run;
     const { scheduler } = this.run.parts;
-    const [next] = store.pages.dueAfter(this.#cursor, Number.MAX_SAFE_INTEGER, 1);
-    const byRule = store.pages.nextByRuleAfter(Date.now() - 1) ?? Infinity;
+    const [next] = store.schedule.dueAfter(this.#cursor, Number.MAX_SAFE_INTEGER, 1);
+    const byRule = store.schedule.nextByRuleAfter(Date.now() - 1) ?? Infinity;
     return Math.min(next ? Math.max(next.at, scheduler.budget.allowsAt(Date.now())) : Infinity, byRule);
   }
 }

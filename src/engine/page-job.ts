@@ -7,6 +7,7 @@ import type { Store } from '../store/store.js';
 import type { Finding, Unchanged } from './confirm.js';
 import type { Debugging } from './debugging.js';
 import type { Duplicates } from './duplicates.js';
+import type { FirstCrawl } from './first-crawl.js';
 import type { HostHealth } from './host-health.js';
 import type { Looker } from './looker.js';
 import type { Manners } from './manners.js';
@@ -23,6 +24,7 @@ export interface PageJobParts {
   readonly duplicates: Duplicates;
   readonly loader: PageLoader;
   readonly recorder: Recorder;
+  readonly firstCrawl: FirstCrawl;
   readonly looker: Looker;
   readonly screening: Screening;
   readonly signIns: SignIns;
@@ -52,9 +54,9 @@ export class PageJob {
 
   /** Returns the time of another try, or undefined when the page is done. */
   async run(id: PageId, turn: Turn): Promise<number | undefined> {
-    const { store, manners, health, screening, duplicates, recorder } = this.parts;
+    const { store, manners, health, screening, duplicates, recorder, firstCrawl } = this.parts;
     const page = store.pages.get(id);
-    if (!recorder.isFirstCrawl && duplicates.awaitsOriginal(page, this.parts.loader.freshSince))
+    if (!firstCrawl.isUnderWay && duplicates.awaitsOriginal(page, this.parts.loader.freshSince))
       return Date.now() + ORIGINAL_POLL;
     const danger = await screening.unsafe(page.url, page.hostId, page);
     if (danger) return this.#refuse(page, danger);

@@ -22,7 +22,7 @@ export function policyIn(store: Store, name: PolicyName, period: () => number): 
 
 /** Tells a policy the watched pages and the latest revisits again, so that no policy needs a storage format. */
 export function teach(policy: Policy, store: Store): void {
-  if (policy.joined) for (const { page, bornAt } of store.pages.births()) policy.joined(page, bornAt ?? undefined);
+  if (policy.joined) for (const { page, bornAt } of store.schedule.births()) policy.joined(page, bornAt ?? undefined);
   if (policy.observed)
     for (const { page, ...observation } of store.visits.latestObservations(LIMITS.visitsReplayed))
       policy.observed(page, observation);

@@ -10,7 +10,7 @@ import { readTypedSeeds, type TypedSeed } from '../model/range.js';
 import { checkTopic, mergeSettings, resolveSettings, type Settings } from '../model/settings.js';
 import { SettingsFile } from '../store/settings-file.js';
 import { explainStorageError } from '../store/storage-error.js';
-import { noCrawlIn, Store } from '../store/store.js';
+import { NoCrawlError, Store } from '../store/store.js';
 import { chosenBrowser, findBrowser } from '../visit/find-browser.js';
 import { type BrowserOptions, checkDisplay } from '../visit/launch.js';
 import type { Pausing } from './debugging.js';
@@ -64,7 +64,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
   checkSelectors(resolveSettings(given, 1).rules);
   if (seeds.length === 0 && !Store.exists(storage)) {
     throw command === 'refresh'
-      ? noCrawlIn(storage)
+      ? new NoCrawlError(storage)
       : new FreshetError(
           'usage',
           `There is nothing to ${command} yet; give a URL, as in "freshet ${command} https://example.com".`,

@@ -1,14 +1,14 @@
 import { diffContents } from '../content/compare/diff.js';
 import { type RecordFilter, recordOf, records } from '../deliver/records.js';
 import type { Diff } from '../model/change.js';
-import { FreshetError, messageOf } from '../model/errors.js';
+import { FreshetError } from '../model/errors.js';
 import { type ChangeKind, isoTime, type PageRecord } from '../model/page.js';
 import { oneLine } from '../model/printable.js';
 import { readTypedUrl } from '../model/url.js';
 import type { PageRow } from '../store/pages.js';
 import { PastSearches } from '../store/past-searches.js';
 import { explainStorageError } from '../store/storage-error.js';
-import { noCrawlIn, Store } from '../store/store.js';
+import { NoCrawlError, Store } from '../store/store.js';
 import type { Version } from '../store/versions.js';
 import type { SearchResult } from './search.js';
 import { type Status, statusOf } from './status.js';
@@ -37,10 +37,9 @@ export interface DiffRecord extends Diff {
 /** Refuses a storage that is there and cannot be read. */
 export function hasCrawl(storage: string): boolean {
   try {
-    return Store.exists(storage) && ask(storage, () => true);
+    return ask(storage, () => true);
   } catch (error) {
-    // A first crawl is just making it.
-    if (messageOf(error) === noCrawlIn(storage).message) return false;
+    if (error instanceof NoCrawlError) return false;
     throw error;
   }
 }
@@ -100,8 +99,7 @@ export function readDiff(
 /** Loads the strategies, which no other query needs. */
 export async function readWhy(storage: string, url: string): Promise<Why> {
   const { whyOf } = await import('./why.js');
-  const { resolveSettings } = await import('../model/settings.js');
-  const { SettingsFile } = await import('../store/settings-file.js');
+  const { settingsIn } = await import('./stored-settings.js');
   return ask(storage, (store) => {
     const page = findPage(store, url);
     if (!page) {
@@ -110,7 +108,7 @@ export async function readWhy(storage: string, url: string): Promise<Why> {
         `${url} has not been found: it is no seed, no visited page links to it, and no sitemap or feed lists it within the scope.`,
       );
     }
-    return whyOf(store, page, resolveSettings(new SettingsFile(storage).read(), 1));
+    return whyOf(store, page, settingsIn(storage));
   });
 }
 

@@ -3,18 +3,19 @@ import { reasonOf } from '../deliver/records.js';
 import type { Frontier } from '../frontier/frontier.js';
 import type { VisitEvent } from '../model/events.js';
 import type { Failure } from '../model/failure.js';
-import type { HostId, Outcome, PageId, Via } from '../model/page.js';
+import type { Outcome, PageId, Via } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
+import type { Admission } from './admission.js';
 import type { Finding, Unchanged } from './confirm.js';
-import { Duplicates } from './duplicates.js';
+import type { Duplicates } from './duplicates.js';
+import type { FirstCrawl } from './first-crawl.js';
 import type { Hinter } from './hinter.js';
 import type { Impacts } from './impacts.js';
 import type { Intake } from './intake.js';
 import type { StoredKeyring } from './keyring.js';
-import { type AnyStrategy, excerptOf } from './ordering.js';
 import { type ContentReading, hasDirective } from './reading.js';
 import { applyRetention } from './retention.js';
 import type { RuleBook } from './rule-book.js';
@@ -23,18 +24,18 @@ import type { Skip } from './screening.js';
 import { settingsKey } from './shortcuts/bars.js';
 import { inputsToKeep } from './shortcuts/keeping.js';
 import type { SourceFinder } from './source-finder.js';
-import type { Traps } from './traps.js';
 import { absent, CLEAN, failed, type Verdict, withoutContent } from './verdict.js';
 import type { Versioner } from './versioner.js';
 
 export interface RecorderParts {
   readonly store: Store;
   readonly settings: Settings;
-  readonly frontier: Frontier<AnyStrategy>;
+  readonly frontier: Frontier;
   readonly finder: SourceFinder;
   readonly intake: Intake;
   readonly duplicates: Duplicates;
-  readonly traps: Traps;
+  readonly admission: Admission;
+  readonly firstCrawl: FirstCrawl;
   readonly keyring: StoredKeyring;
   readonly ruleBook: RuleBook;
   /** False where a hook has a hand in the pages. */
@@ -48,21 +49,7 @@ export interface RecorderParts {
 
 /** Writes what a visit found. Each public method is one transaction, and returns the events to emit once it has committed. */
 export class Recorder {
-  /** During a first crawl every page is new, and that is no news. */
-  isFirstCrawl = true;
-  /** The same holds for a site that was added to a running watch. */
-  readonly hostsInFirstCrawl = new Set<HostId>();
-  readonly #startedAt = Date.now();
-  #okPages: number;
-
-  constructor(private readonly parts: RecorderParts) {
-    this.#okPages = parts.store.tallies.pages().pages.ok;
-  }
-
-  /** How many more pages may be stored. */
-  get room(): number {
-    return this.parts.settings.maxPages - this.#okPages;
-  }
+  constructor(private readonly parts: RecorderParts) {}
 
   /** `mayStore` tells whether a redirect's target may be kept from this very visit. */
   found(id: PageId, finding: Finding, mayStore: (url: string) => boolean): VisitEvent[] {
@@ -145,7 +132,8 @@ export class Recorder {
     const impact = judgement?.diff && this.parts.impacts.measure(page);
     let verdict: Verdict;
     if (reading.kind !== 'content') verdict = withoutContent(page, reading);
-    else verdict = judgement ? versioner.revisited(page, reading, judgement) : this.#enter(page, reading);
+    else
+      verdict = judgement ? versioner.revisited(page, reading, judgement) : this.parts.admission.admit(page, reading);
     const fields = { httpStatus: reading.status, ...verdict.fields };
     return this.#apply(
       page,
@@ -153,59 +141,6 @@ export class Recorder {
       { ...verdict, fields, impact: impact?.() },
       'snapshot' in reading ? reading.snapshot : undefined,
     );
-  }
-
-  /** A page has content for the first time, or again. */
-  #enter(page: PageRow, reading: ContentReading): Verdict {
-    const { store, duplicates, traps, versioner } = this.parts;
-    const detail = traps.saw(page, reading.content);
-    if (detail) return absent(page, { state: 'skipped', skipReason: 'trap', detail });
-    const canonical = Duplicates.canonicalOf(page.url, reading.snapshot);
-    const fingerprint = Duplicates.fingerprint(page.url, reading.content, canonical);
-    const twin = fingerprint === null ? undefined : store.pages.findByFingerprint(fingerprint);
-    if (twin && twin.url !== canonical && this.#mayGiveWay(twin, page, canonical)) {
-      duplicates.sawDuplicate(twin, page);
-      this.skipped(twin.id, { skipReason: 'duplicate', sameAs: page.id });
-      store.pages.update(twin.id, { changedAt: null });
-      this.parts.scheduler.visited(twin.id);
-      this.#okPages--;
-    } else if (twin && !page.isSeed) {
-      duplicates.sawDuplicate(page, twin);
-      return absent(page, { state: 'skipped', skipReason: 'duplicate', sameAs: twin.id });
-    } else if (!twin) duplicates.sawDistinct(page);
-
-    const offTopic = page.isSeed || page.version > 0 ? undefined : this.#belowFloor(page, reading);
-    if (offTopic) return offTopic;
-    if (this.room <= 0)
-      return { outcome: 'error', fields: { lastError: 'not stored, because the page limit is reached' } };
-    return versioner.entered(page, reading, fingerprint, (other) => this.#isFromThisCrawl(other));
-  }
-
-  /** The text is kept, because the strategy learns from this page too, and must do so again after a restart. */
-  #belowFloor(page: PageRow, { content }: ContentReading): Verdict | undefined {
-    const { store, frontier, settings } = this.parts;
-    if (settings.minRelevance === 0) return undefined;
-    const excerpt = excerptOf(content);
-    const relevance = frontier.strategy.focus?.relevanceOf(excerpt) ?? 1;
-    if (relevance >= settings.minRelevance) return undefined;
-    store.excerpts.set(page.url, excerpt);
-    const detail = `its relevance of ${Math.floor(100 * relevance) / 100} is below the floor of ${settings.minRelevance}`;
-    return absent(page, { state: 'skipped', skipReason: 'off-topic', detail });
-  }
-
-  /** Of two spellings the canonical or else the plainer is kept, unless users may already rely on the other. */
-  #mayGiveWay(twin: PageRow, page: PageRow, canonical: string | undefined): boolean {
-    if (!this.#isFromThisCrawl(twin) || twin.isSeed) return false;
-    const named = canonical ?? Duplicates.canonicalOf(twin.url, this.parts.store.snapshots.get(twin.id));
-    return page.isSeed === 1 || named === page.url || (named !== twin.url && page.url.length < twin.url.length);
-  }
-
-  #isInFirstCrawl({ hostId }: PageRow): boolean {
-    return this.isFirstCrawl || this.hostsInFirstCrawl.has(hostId);
-  }
-
-  #isFromThisCrawl(page: PageRow): boolean {
-    return this.#isInFirstCrawl(page) && page.version === 1 && (page.changedAt ?? 0) >= this.#startedAt;
   }
 
   #apply(before: PageRow, via: Via, verdict: Verdict, snapshot?: Snapshot): VisitEvent {
@@ -222,10 +157,10 @@ export class Recorder {
       checkedAt: hasFailed ? before.checkedAt : at,
       changedAt: outcome === 'same' || outcome === 'error' ? before.changedAt : at,
     });
-    this.#okPages += Number(state === 'ok') - Number(before.state === 'ok');
+    this.parts.admission.moved(before.state, state);
     const page = store.pages.get(before.id);
     store.visits.add(page.id, { at, outcome, via, interval });
-    const isNews = change !== undefined && !(change === 'added' && this.#isInFirstCrawl(page));
+    const isNews = change !== undefined && !(change === 'added' && this.parts.firstCrawl.covers(page));
     if (isNews) {
       const news = { at, kind: change, version: page.version, diff: diff ?? null };
       store.changes.add(page.id, news, impact);

@@ -14,15 +14,27 @@ export function replayedFrontier(store: Store, settings: Settings): Frontier<Any
   return frontier;
 }
 
+/** `own` if the last run had a program's own strategy, which cannot be replayed. */
+export function strategyIn(store: Store, settings: Settings): Settings['strategy'] | 'own' {
+  return store.noted('own strategy') ? 'own' : settings.strategy;
+}
+
+/** Empties a frontier in the order that its pages would go in, if no host had to wait and no more were found. */
+export function* drained(frontier: Frontier): Generator<PageId> {
+  for (let id = frontier.lease(); id !== undefined; id = frontier.lease()) {
+    yield id;
+    frontier.finish(id);
+  }
+}
+
 export interface OrderedQueue {
   /** What a score is, in words. */
   readonly meaning: string | null;
   readonly pages: readonly { readonly id: PageId; readonly score: number }[];
 }
 
-/** The first queued pages in the order that they would go in, if no host had to wait and no more were found. */
 export function queueInOrder(store: Store, settings: Settings, limit: number): OrderedQueue {
-  const queued = store.noted('own strategy') ? [] : store.catalogue.queuedIds();
+  const queued = strategyIn(store, settings) === 'own' ? [] : store.catalogue.queuedIds();
   const [first] = queued;
   if (first === undefined) return { meaning: null, pages: [] };
   const frontier = replayedFrontier(store, settings);
@@ -31,9 +43,9 @@ export function queueInOrder(store: Store, settings: Settings, limit: number): O
   const scores = new Map(queued.map((id) => [id, explain?.(id, []).value ?? 0]));
   const meaning = explain?.(first, []).meaning ?? null;
   const pages = [];
-  for (let id = frontier.lease(); id !== undefined && pages.length < limit; id = frontier.lease()) {
+  for (const id of drained(frontier)) {
+    if (pages.length === limit) break;
     pages.push({ id, score: scores.get(id) ?? 0 });
-    frontier.finish(id);
   }
   return { meaning, pages };
 }

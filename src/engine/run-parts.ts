@@ -16,10 +16,12 @@ import type { Fleet } from '../visit/remote/fleet.js';
 import { Spotlight } from '../visit/spotlight.js';
 import type { PageHook } from '../visit/tab.js';
 import type { Visitor } from '../visit/visitor.js';
+import { Admission } from './admission.js';
 import { Debugging } from './debugging.js';
 import { Depths } from './depths.js';
 import { Duplicates } from './duplicates.js';
 import { Errands } from './errands.js';
+import { FirstCrawl } from './first-crawl.js';
 import { Hinter } from './hinter.js';
 import { HostHealth } from './host-health.js';
 import { Impacts } from './impacts.js';
@@ -64,7 +66,7 @@ export interface RunParts {
   readonly workbench: Workbench;
   readonly sweeper: Sweeper;
   readonly scheduler: Scheduler;
-  readonly recorder: Recorder;
+  readonly firstCrawl: FirstCrawl;
   readonly hinter: Hinter;
   readonly notifier: Notifier;
   readonly visitor: Visitor;
@@ -87,7 +89,7 @@ export interface RunParts {
 export function buildParts(prepared: Prepared, hooks: RunHooks): RunParts {
   const { store, settings, keyring, folder, browser } = prepared;
   const { signal, notice } = hooks;
-  const room = (): number => recorder.room;
+  const room = (): number => admission.room;
   const network = new Network(keyring, settings.allowPrivate);
   const http = new HttpClient(network, settings.surroundings.locale, signal);
   const { fetch } = http;
@@ -124,6 +126,7 @@ export function buildParts(prepared: Prepared, hooks: RunHooks): RunParts {
     ruleBook,
     scheduler,
     judge,
+    firstCrawl: new FirstCrawl(),
     finder: new SourceFinder(store, scope, settings),
     duplicates: new Duplicates(store, intake, frontier),
     traps: new Traps(store, settings.allowTraps),
@@ -132,7 +135,8 @@ export function buildParts(prepared: Prepared, hooks: RunHooks): RunParts {
     versioner: new Versioner(store, judge, settings),
     notifier: new Notifier(base),
   };
-  const recorder = new Recorder({ ...keeping, keepsInputs: !hooks.onPage });
+  const admission = new Admission(keeping);
+  const recorder = new Recorder({ ...keeping, admission, keepsInputs: !hooks.onPage });
 
   const manners = new Manners(fetch, workbench, (host, origin, robots) =>
     intake.liftRobotsRefusals(host, origin, robots),

@@ -136,7 +136,7 @@ export class Run {
       pages,
       skipped,
       unreachable: [...this.parts.health.givenUp.values()],
-      nextVisitAt: isoTime(this.store.pages.nextDueAfter(0)),
+      nextVisitAt: isoTime(this.store.schedule.nextDueAfter(0)),
     };
   }
 

@@ -19,6 +19,8 @@ export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
   /** Null unless a run with `--redis` is under way. */
   readonly workers: readonly WorkerState[] | null;
   readonly dueNext: readonly { readonly url: string; readonly at: string }[];
+  /** The pages that have any problem. */
+  readonly problemPages: number;
   readonly problems: readonly { readonly reason: string; readonly pages: number; readonly example: string }[];
 }
 
@@ -29,6 +31,7 @@ export function statusOf(store: Store, now: number): Status {
   const { pages, skipped, sites } = store.tallies.pages();
   const crawled = (counts: StateCounts): number =>
     Object.values(counts).reduce((sum, count) => sum + count, 0) - counts.skipped;
+  const problems = store.tallies.problems(LISTED);
   const times = store.visits.latestTimes(VISITS_FOR_RATE);
   return {
     type: 'status',
@@ -41,11 +44,12 @@ export function statusOf(store: Store, now: number): Status {
     pagesPerSecond: rateOf(times),
     lastVisitAt: isoTime(times[0] ?? null),
     freshness: store.tallies.freshness(now),
-    due: store.tallies.dueBy(now),
+    due: store.schedule.countDue(now),
     undelivered: store.outbox.counts().reduce((sum, { count }) => sum + count, 0),
     workers: runStateOf(store)?.workers ?? null,
-    dueNext: store.tallies.dueNext(LISTED).map(({ url, at }) => ({ url, at: isoTime(at) })),
-    problems: store.tallies.problems(LISTED),
+    dueNext: store.schedule.dueNext(LISTED).map(({ url, at }) => ({ url, at: isoTime(at) })),
+    problemPages: problems[0]?.total ?? 0,
+    problems: problems.map(({ reason, pages, example }) => ({ reason, pages, example })),
   };
 }
 

@@ -5,7 +5,7 @@ import type { ScorePart } from '../order/strategy.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import { storedText } from './ordering.js';
-import { replayedFrontier } from './replay.js';
+import { drained, replayedFrontier, strategyIn } from './replay.js';
 import { rulesFor } from './rule-book.js';
 import { revalidationBar, routeBar } from './shortcuts/bars.js';
 import { type NextVisit, nextVisitOf } from './why-next-visit.js';
@@ -56,7 +56,7 @@ const LINKS_NAMED = 5;
 
 export function whyOf(store: Store, page: PageRow, settings: Settings): Why {
   const linkedFrom = store.links.to(page.id);
-  const strategy = store.noted('own strategy') ? 'own' : settings.strategy;
+  const strategy = strategyIn(store, settings);
   const source = store.sweeps.sourceOf(page.id);
   return {
     type: 'why',
@@ -125,13 +125,16 @@ function standingOf(store: Store, page: PageRow, settings: Settings, linkedFrom:
   if (rest > 0) scoreParts.push({ value: rest, reason: `${minor.size} more link${minor.size === 1 ? '' : 's'}` });
 
   const text = focus && storedText(store, page.id);
-  let placeInQueue: number | null = null;
-  for (let place = 1; page.state === 'queued' && placeInQueue === null; place++) {
-    const next = frontier.lease();
-    if (next === undefined) break;
-    if (next === page.id) placeInQueue = place;
-    frontier.finish(next);
-  }
+  const placeInQueue = page.state === 'queued' ? placeOf(page.id, drained(frontier)) : null;
   const relevance = focus && text ? focus.relevanceOf(text) : null;
   return { score: score.value, scoreMeaning: score.meaning, scoreParts, placeInQueue, relevance };
+}
+
+function placeOf(page: PageId, queue: Iterable<PageId>): number | null {
+  let place = 1;
+  for (const next of queue) {
+    if (next === page) return place;
+    place++;
+  }
+  return null;
 }

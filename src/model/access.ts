@@ -36,7 +36,7 @@ export interface Cookie {
 /** A browser's signed-in state, in Playwright's storage-state format. */
 export interface Session {
   cookies: Cookie[];
-  origins: { origin: string; localStorage: { name: string; value: string }[] }[];
+  origins: { origin: string; localStorage: { name: string; value: string }[]; indexedDB?: unknown[] }[];
 }
 
 export interface Access {

@@ -36,8 +36,6 @@ export interface PageRow extends Address, PageFields {
 /** The little that the frontier and the scope need to know of a page. */
 export type PageStub = Pick<PageRow, 'id' | 'hostId' | 'url' | 'state' | 'skipReason' | 'depth'>;
 
-export type DuePage = PageStub & { readonly at: number };
-
 const columnOf = (field: string): string => field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 const selecting = (fields: string): string =>
   fields
@@ -143,19 +141,6 @@ export class Pages {
     );
   }
 
-  /** The watched pages that are due by some time, those unvisited for longest first. */
-  due(until: number): PageStub[] {
-    return this.db.all(`SELECT ${STUB_COLUMNS} FROM pages WHERE next_visit_at <= ? ORDER BY visited_at, id`, until);
-  }
-
-  /** The pages whose latest visit failed. */
-  failed(): PageStub[] {
-    return this.db.all(
-      `SELECT ${STUB_COLUMNS} FROM pages WHERE next_visit_at IS NOT NULL AND (state = 'failed' OR last_error IS NOT NULL)
-       ORDER BY visited_at, id`,
-    );
-  }
-
   /** A host's stored seed, or else its first stored page, and the one that was seen whole most lately. */
   witnessesOn(host: HostId, except: PageId): PageRow[] {
     const best = (order: string): string =>
@@ -167,67 +152,8 @@ export class Pages {
     );
   }
 
-  /** The next pages in the order in which they fall due. It reads no others. */
-  dueAfter(last: Pick<DuePage, 'at' | 'id'>, until: number, count: number): DuePage[] {
-    const COLUMNS = `${STUB_COLUMNS}, next_visit_at AS at`;
-    return this.db.all(
-      `SELECT * FROM (SELECT ${COLUMNS} FROM pages WHERE next_visit_at = ?1 AND id > ?2 ORDER BY id LIMIT ?4) UNION ALL
-       SELECT * FROM (SELECT ${COLUMNS} FROM pages WHERE next_visit_at > ?1 AND next_visit_at <= ?3 ORDER BY next_visit_at, id LIMIT ?4)
-       LIMIT ?4`,
-      last.at,
-      last.id,
-      until,
-      count,
-    );
-  }
-
-  /** The pages whose greatest interval is over. */
-  dueByRule(until: number): PageStub[] {
-    return this.db.all(
-      `SELECT ${STUB_COLUMNS} FROM pages INDEXED BY pages_due_by_rule WHERE plan_cause = 'greatest' AND next_visit_at <= ?`,
-      until,
-    );
-  }
-
-  nextByRuleAfter(time: number): number | null {
-    return this.db.value(
-      "SELECT min(next_visit_at) FROM pages INDEXED BY pages_due_by_rule WHERE plan_cause = 'greatest' AND next_visit_at > ?",
-      time,
-    );
-  }
-
-  /** The pages that a hint has made due, of those not visited since some time. */
-  dueByHint(until: number, visitedBefore: number): PageStub[] {
-    return this.db.all(
-      `SELECT ${STUB_COLUMNS} FROM hints CROSS JOIN pages ON id = page_id WHERE heeded_at IS NOT NULL AND next_visit_at <= ? AND visited_at < ?`,
-      until,
-      visitedBefore,
-    );
-  }
-
-  /** The watched pages. One that appeared after the first crawl has the time of that. */
-  births(): Iterable<{ page: PageId; bornAt: number | null }> {
-    return this.db.iterate(
-      `SELECT id AS page, (SELECT min(at) FROM changes WHERE page_id = pages.id AND kind = 'added') AS bornAt
-       FROM pages WHERE next_visit_at IS NOT NULL ORDER BY id`,
-    );
-  }
-
   storedIds(): Iterable<Pick<PageRow, 'id' | 'isSeed'>> {
     return this.db.iterate("SELECT id, is_seed AS isSeed FROM pages WHERE state = 'ok'");
-  }
-
-  /** Every watched page, except the redirects and duplicates that were never anything else and are not due. */
-  dueOrNoAlias(until: number): PageStub[] {
-    return this.db.all(
-      `SELECT ${STUB_COLUMNS} FROM pages WHERE next_visit_at IS NOT NULL
-         AND (next_visit_at <= ? OR same_as IS NULL OR changed_at IS NOT NULL OR is_seed) ORDER BY visited_at, id`,
-      until,
-    );
-  }
-
-  nextDueAfter(time: number): number | null {
-    return this.db.value('SELECT min(next_visit_at) FROM pages WHERE next_visit_at > ?', time);
   }
 
   /** The pages that have been visited, in the order of the crawl. */

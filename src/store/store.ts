@@ -17,6 +17,7 @@ import { Pages } from './pages.js';
 import { Parameters } from './parameters.js';
 import { Ranks } from './ranks.js';
 import { Samples } from './samples.js';
+import { Schedule } from './schedule.js';
 import { SearchIndex } from './search-index.js';
 import { Shapes } from './shapes.js';
 import { Snapshots } from './snapshots.js';
@@ -34,6 +35,7 @@ const DATABASE_FILE = 'freshet.db';
 export class Store {
   readonly hosts: Hosts;
   readonly pages: Pages;
+  readonly schedule: Schedule;
   readonly links: Links;
   readonly sources: Sources;
   readonly sweeps: Sweeps;
@@ -62,6 +64,7 @@ export class Store {
   ) {
     this.hosts = new Hosts(db);
     this.pages = new Pages(db);
+    this.schedule = new Schedule(db);
     this.links = new Links(db);
     this.sources = new Sources(db);
     this.sweeps = new Sweeps(db);
@@ -106,12 +109,12 @@ export class Store {
   }
 
   static openForReading(folder: string): Store {
-    if (!Store.exists(folder)) throw noCrawlIn(folder);
+    if (!Store.exists(folder)) throw new NoCrawlError(folder);
     let db: Database | undefined;
     try {
       db = new Database(join(folder, DATABASE_FILE), { readOnly: true });
       const version = db.schemaVersion();
-      if (version === 0) throw noCrawlIn(folder);
+      if (version === 0) throw new NoCrawlError(folder);
       if (version < MIGRATIONS.length) Store.openForWriting(folder).close();
       return new Store(folder, db);
     } catch (error) {
@@ -149,11 +152,13 @@ export class Store {
   }
 }
 
-export function noCrawlIn(folder: string): FreshetError {
-  return new FreshetError(
-    'failure',
-    `There is no crawl in ${folder}; start one with "freshet crawl URL", or name another folder with --storage.`,
-  );
+export class NoCrawlError extends FreshetError {
+  constructor(folder: string) {
+    super(
+      'failure',
+      `There is no crawl in ${folder}; start one with "freshet crawl URL", or name another folder with --storage.`,
+    );
+  }
 }
 
 /** Node's recursive mkdir never returns where a parent exists but takes no children, as /proc does. */

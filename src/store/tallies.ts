@@ -53,22 +53,11 @@ export class Tallies {
     return this.db.value("SELECT avg(exp(-change_rate * max(? - checked_at, 0))) FROM pages WHERE state = 'ok'", now);
   }
 
-  dueBy(time: number): number {
-    return this.db.value('SELECT count(*) FROM pages WHERE next_visit_at <= ?', time);
-  }
-
-  dueNext(count: number): { url: string; title: string | null; at: number }[] {
-    return this.db.all(
-      'SELECT url, title, next_visit_at AS at FROM pages WHERE next_visit_at IS NOT NULL ORDER BY next_visit_at LIMIT ?',
-      count,
-    );
-  }
-
-  /** The causes of failed pages, failed revisits and hosts given up, commonest first. */
-  problems(count: number): { reason: string; pages: number; example: string }[] {
+  /** The causes of failed pages, failed revisits and hosts given up, commonest first, each with the sum over all causes. */
+  problems(count: number): { reason: string; pages: number; example: string; total: number }[] {
     return this.db.all(
       `SELECT ${PROBLEM} AS reason,
-         count(*) AS pages, min(url) AS example
+         count(*) AS pages, min(url) AS example, sum(count(*)) OVER () AS total
        FROM pages JOIN hosts ON hosts.id = host_id WHERE reason IS NOT NULL GROUP BY reason ORDER BY 2 DESC LIMIT ?`,
       count,
     );

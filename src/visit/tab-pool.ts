@@ -61,8 +61,8 @@ export class TabPool {
   /** What the signed-in sites that were visited have made of the session, as they renew its cookies and tokens. */
   async session(): Promise<Session | undefined> {
     if (this.#visitedSites.size === 0) return undefined;
-    // Local storage takes a page for each origin to read.
-    const state = this.access.session.origins.length > 0 ? this.context.storageState() : undefined;
+    // Local storage and IndexedDB take a page for each origin to read.
+    const state = this.access.session.origins.length > 0 ? this.context.storageState({ indexedDB: true }) : undefined;
     const session = (await state) ?? { cookies: await this.context.cookies(), origins: [] };
     return sessionOn(session, (site) => this.#visitedSites.has(site));
   }

@@ -24,8 +24,8 @@ export function choosingTimes(pages) {
     let cursor = { at: 0, id: 0 };
     const times = Array.from({ length: 100 }, () => {
       const start = performance.now();
-      cursor = store.pages.dueAfter(cursor, DAY, 1000).at(-1);
-      store.pages.dueByRule(DAY);
+      cursor = store.schedule.dueAfter(cursor, DAY, 1000).at(-1);
+      store.schedule.dueByRule(DAY);
       return performance.now() - start;
     }).sort((a, b) => a - b);
     return { median: times[50], longest: times.at(-1) };

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { freshet, lacks, start } from '../support/cli.js';
+import { lacks, start } from '../support/cli.js';
 import { crawlerOf } from '../support/crawler.js';
 import { json, page, serve } from '../support/serve.js';
 
@@ -47,13 +47,17 @@ test.skipIf(lacks('xvfb-run'))(
   },
 );
 
-test('a failed visit leaves a trace and a screenshot, and no other does', async () => {
+test('a failed visit leaves a trace and a screenshot and is paused at, and no other is', async () => {
   const site = await serve({
     '/': page('Home', undefined, { nav: ['/blocked'] }),
     '/blocked': page('Access denied', '<p>Please verify you are a human.</p>'),
   });
   const { storage } = crawlerOf(site);
-  const { stderr } = await freshet(['crawl', site.url, '--trace', '--delay', '0ms', '--storage', storage]);
+  const crawl = start(['crawl', site.url, '--trace', '--pause-on', 'error', '--delay', '0ms', '--storage', storage]);
+  await expect.poll(() => crawl.output.stderr).toContain('Paused at');
+  crawl.child.stdin.write('\n');
+  const { stderr } = await crawl.ended;
+  expect(stderr.match(/Paused at .*?\)/g)).toEqual([`Paused at ${site.url}/blocked (error)`]);
   const folder = join(storage, 'traces');
   const [picture, trace, ...others] = readdirSync(folder).sort();
   expect([picture, trace, others]).toEqual([

@@ -123,3 +123,26 @@ test('a revisit without a render carries the sign-in, and sees it expire', async
   await expect(crawler.refresh()).rejects.toThrow(/sign/);
   expect(crawler.pages()['/']).toMatchObject({ title: 'Members', version: 1 });
 });
+
+test('a sign-in that is kept in IndexedDB outlasts a run', async () => {
+  const site = await serve({
+    '/': app(
+      `indexedDB.open('auth').onsuccess = ({ target: { result } }) => {
+      const read = result.transaction('tokens').objectStore('tokens').get('user');
+      read.onsuccess = () => { main.innerHTML = '<h1>Home</h1><p>Hello, ' + read.result + '.</p>' };
+    }`,
+      'Loading…',
+    ),
+  });
+  const tokens = { name: 'tokens', autoIncrement: false, indexes: [], records: [{ key: 'user', value: 'Ann' }] };
+  const origin = { origin: site.url, localStorage: [], indexedDB: [{ name: 'auth', version: 1, stores: [tokens] }] };
+  const storageState = join(tempFolder(), 'state.json');
+  writeFileSync(
+    storageState,
+    JSON.stringify({ cookies: [{ name: 'a', value: 'b', domain: '127.0.0.1' }], origins: [origin] }),
+  );
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ storageState });
+  expect(crawler.pages()['/'].text).toContain('Hello, Ann.');
+  expect((await crawler.refresh({ revalidate: false, timeout: '5s' })).outcomes).toEqual({ '/': 'same' });
+});

@@ -8,8 +8,6 @@ import { listPages, type PageSummary } from './page-list.js';
 export interface Overview extends Omit<Status, 'type'> {
   readonly run: RunState | null;
   readonly siteCount: number;
-  /** The pages that have any problem. */
-  readonly problemPages: number;
   readonly visits: number;
   readonly changes: number;
   /** Oldest first. A rate is that since the point before. */
@@ -42,7 +40,6 @@ export function overviewOf(store: Store, span: number): Overview {
     run: runStateOf(store),
     sites: sites.slice(0, MOST_SITES),
     siteCount: sites.length,
-    problemPages: listPages(store, { problem: '*', sort: 'order', order: 'asc', limit: 0 }).total,
     visits,
     changes: total,
     history: points.map(({ at, freshness, visits: sum }, index) => {

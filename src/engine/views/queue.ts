@@ -1,7 +1,7 @@
 import { isoTime, UNLINKED } from '../../model/page.js';
 import type { Settings } from '../../model/settings.js';
 import type { Store } from '../../store/store.js';
-import { queueInOrder } from '../replay.js';
+import { queueInOrder, strategyIn } from '../replay.js';
 
 export interface Queue {
   /** `own` if the last run had a program's own strategy, whose order is not known. */
@@ -22,13 +22,13 @@ export interface Queue {
 export function queueOf(store: Store, settings: Settings, limit: number): Queue {
   const { meaning, pages } = queueInOrder(store, settings, limit);
   return {
-    strategy: store.noted('own strategy') ? 'own' : settings.strategy,
+    strategy: strategyIn(store, settings),
     scoreMeaning: meaning,
     total: store.tallies.pages().pages.queued,
     pages: pages.map(({ id, score }) => {
       const { url, depth, foundOn } = store.pages.get(id);
       return { url, score, depth: depth % UNLINKED, foundOn: foundOn === null ? null : store.pages.urlOf(foundOn) };
     }),
-    revisits: store.tallies.dueNext(limit).map((page) => ({ ...page, at: isoTime(page.at) })),
+    revisits: store.schedule.dueNext(limit).map((page) => ({ ...page, at: isoTime(page.at) })),
   };
 }

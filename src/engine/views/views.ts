@@ -1,9 +1,8 @@
 import type { Hunk } from '../../model/change.js';
 import { FreshetError } from '../../model/errors.js';
 import type { Overrides, Rule } from '../../model/rules.js';
-import { resolveSettings, type Settings } from '../../model/settings.js';
-import { SettingsFile } from '../../store/settings-file.js';
 import { ask, findPage, pageWithContent, readDiff, readSearch, readStatus, readWhy } from '../queries.js';
+import { settingsIn } from '../stored-settings.js';
 import { type ChangeQuery, latestChanges } from './changes.js';
 import { type Graph, graphOf } from './graph.js';
 import { type Overview, overviewOf } from './overview.js';
@@ -11,8 +10,6 @@ import { historyOf, type PageHistory } from './page-history.js';
 import { listPages, type PageFilter, type PageList } from './page-list.js';
 import { type Queue, queueOf } from './queue.js';
 import { previewOf, type RulePreview, suggestionsFor } from './rule-advice.js';
-
-const settingsIn = (storage: string): Settings => resolveSettings(new SettingsFile(storage).read(), 1);
 
 /** What the dashboard and the MCP server may ask of a storage. Questions and answers are plain data. */
 export const VIEWS = {

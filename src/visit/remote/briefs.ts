@@ -44,6 +44,7 @@ function stateOn(session: Session, wanted: string): string {
   const entries = [
     ...cookies.map(({ domain, path, name, value, expires }) => [domain, path, name, value, Math.floor(expires)]),
     ...origins.flatMap(({ origin, localStorage }) => localStorage.map(({ name, value }) => [origin, name, value])),
+    ...origins.flatMap(({ origin, indexedDB = [] }) => indexedDB.map((database) => [origin, database])),
   ];
-  return JSON.stringify(entries.map(String).sort());
+  return String(entries.map((entry) => JSON.stringify(entry)).sort());
 }

@@ -1,0 +1,93 @@
+import type { PageId } from '../model/page.js';
+import type { Database } from './database.js';
+import { type PageStub, STUB_COLUMNS } from './pages.js';
+
+export type DuePage = PageStub & { readonly at: number };
+
+/** The watched pages, by when they are due. */
+export class Schedule {
+  constructor(private readonly db: Database) {}
+
+  /** The watched pages that are due by some time, those unvisited for longest first. */
+  due(until: number): PageStub[] {
+    return this.db.all(`SELECT ${STUB_COLUMNS} FROM pages WHERE next_visit_at <= ? ORDER BY visited_at, id`, until);
+  }
+
+  /** The pages whose latest visit failed. */
+  failed(): PageStub[] {
+    return this.db.all(
+      `SELECT ${STUB_COLUMNS} FROM pages WHERE next_visit_at IS NOT NULL AND (state = 'failed' OR last_error IS NOT NULL)
+       ORDER BY visited_at, id`,
+    );
+  }
+
+  /** The next pages in the order in which they fall due. It reads no others. */
+  dueAfter(last: Pick<DuePage, 'at' | 'id'>, until: number, count: number): DuePage[] {
+    const COLUMNS = `${STUB_COLUMNS}, next_visit_at AS at`;
+    return this.db.all(
+      `SELECT * FROM (SELECT ${COLUMNS} FROM pages WHERE next_visit_at = ?1 AND id > ?2 ORDER BY id LIMIT ?4) UNION ALL
+       SELECT * FROM (SELECT ${COLUMNS} FROM pages WHERE next_visit_at > ?1 AND next_visit_at <= ?3 ORDER BY next_visit_at, id LIMIT ?4)
+       LIMIT ?4`,
+      last.at,
+      last.id,
+      until,
+      count,
+    );
+  }
+
+  /** The pages whose greatest interval is over. */
+  dueByRule(until: number): PageStub[] {
+    return this.db.all(
+      `SELECT ${STUB_COLUMNS} FROM pages INDEXED BY pages_due_by_rule WHERE plan_cause = 'greatest' AND next_visit_at <= ?`,
+      until,
+    );
+  }
+
+  nextByRuleAfter(time: number): number | null {
+    return this.db.value(
+      "SELECT min(next_visit_at) FROM pages INDEXED BY pages_due_by_rule WHERE plan_cause = 'greatest' AND next_visit_at > ?",
+      time,
+    );
+  }
+
+  /** The pages that a hint has made due, of those not visited since some time. */
+  dueByHint(until: number, visitedBefore: number): PageStub[] {
+    return this.db.all(
+      `SELECT ${STUB_COLUMNS} FROM hints CROSS JOIN pages ON id = page_id WHERE heeded_at IS NOT NULL AND next_visit_at <= ? AND visited_at < ?`,
+      until,
+      visitedBefore,
+    );
+  }
+
+  /** The watched pages. One that appeared after the first crawl has the time of that. */
+  births(): Iterable<{ page: PageId; bornAt: number | null }> {
+    return this.db.iterate(
+      `SELECT id AS page, (SELECT min(at) FROM changes WHERE page_id = pages.id AND kind = 'added') AS bornAt
+       FROM pages WHERE next_visit_at IS NOT NULL ORDER BY id`,
+    );
+  }
+
+  /** Every watched page, except the redirects and duplicates that were never anything else and are not due. */
+  dueOrNoAlias(until: number): PageStub[] {
+    return this.db.all(
+      `SELECT ${STUB_COLUMNS} FROM pages WHERE next_visit_at IS NOT NULL
+         AND (next_visit_at <= ? OR same_as IS NULL OR changed_at IS NOT NULL OR is_seed) ORDER BY visited_at, id`,
+      until,
+    );
+  }
+
+  nextDueAfter(time: number): number | null {
+    return this.db.value('SELECT min(next_visit_at) FROM pages WHERE next_visit_at > ?', time);
+  }
+
+  countDue(time: number): number {
+    return this.db.value('SELECT count(*) FROM pages WHERE next_visit_at <= ?', time);
+  }
+
+  dueNext(count: number): { url: string; title: string | null; at: number }[] {
+    return this.db.all(
+      'SELECT url, title, next_visit_at AS at FROM pages WHERE next_visit_at IS NOT NULL ORDER BY next_visit_at LIMIT ?',
+      count,
+    );
+  }
+}
