@@ -8,8 +8,8 @@ const DOWNLOAD_TIMEOUT = 5 * 60_000;
 
 /** @returns {void} */
 export function ensureBuild() {
-  if (Number.parseInt(process.versions.node, 10) < 20)
-    giveUp(`freshet needs Node 20 or later, and this is ${process.version}.`);
+  if (process.versions.node.localeCompare('20.18', 'en', { numeric: true }) < 0)
+    giveUp(`freshet needs Node 20.18 or later, and this is ${process.version}.`);
   if (!isInstalled()) {
     say('installing packages with "npm ci"…');
     // No dependency needs its install script: SQLite and the compiler come as binaries inside their packages.

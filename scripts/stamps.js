@@ -8,7 +8,10 @@ export const BUILD_STAMP = join(ROOT, 'dist/.source-hash');
 
 /** @returns {string} */
 export function sourceFingerprint() {
-  const hash = createHash('sha256').update(readFileSync(join(ROOT, 'tsconfig.json')));
+  const hash = createHash('sha256');
+  // The dashboard's bundle holds packages.
+  for (const file of ['tsconfig.json', 'package-lock.json', 'scripts/build.js'])
+    hash.update(readFileSync(join(ROOT, file)));
   for (const file of readdirSync(join(ROOT, 'src'), { recursive: true, encoding: 'utf8' }).sort()) {
     if (/\.(tsx?|css|html|svg)$/.test(file)) hash.update(file).update(readFileSync(join(ROOT, 'src', file)));
   }

@@ -6,7 +6,7 @@ import { ROOT } from './shell.js';
 if (process.argv.length === 2) process.argv.push('demo');
 const [command = '', ...words] = process.argv.slice(2);
 const needsBrowser =
-  ['demo', 'crawl', 'refresh', 'watch', 'inspect', 'worker'].includes(command) &&
+  ['demo', 'crawl', 'refresh', 'watch', 'inspect', 'login', 'worker'].includes(command) &&
   !words.some((word) => /^(--browser|--help$|-h$)/.test(word) || (command !== 'worker' && word.startsWith('--redis')));
 
 ensureBuild();

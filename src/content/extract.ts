@@ -10,7 +10,7 @@ import { headingsBySize } from './regions/headings.js';
 import { findRegions, type Regions } from './regions/regions.js';
 
 /** Raise this whenever one snapshot may give other blocks than before. */
-const EXTRACTOR_VERSION = 2;
+const EXTRACTOR_VERSION = 3;
 
 type Selectors = Pick<PageRules, 'content' | 'ignore'>;
 

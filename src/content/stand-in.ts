@@ -1,6 +1,5 @@
-import { type Block, type Content, textOf } from '../model/block.js';
+import { type Content, textOf } from '../model/block.js';
 import type { Snapshot, SnapshotElement } from '../model/snapshot.js';
-import { wordsOf } from './compare/words.js';
 import { findAll } from './tree.js';
 
 export const NOTICES = {
@@ -68,19 +67,4 @@ export function standInKind({ blocks: all }: Content, { body }: Pick<Snapshot, '
   if (TROUBLE.test(opening)) return 'trouble';
   if (SIGN_IN_DEMAND.test(`${first}\n${second}`)) return 'sign-in';
   return blocks.length <= 2 && REDIRECT.test(text) ? 'redirect' : undefined;
-}
-
-export function isSignInUrl(url: string): boolean {
-  return /[/.#](wp-|user[_-]?)?(log|sign)[_-]?(in|on|up)\b|\/(sso|saml|oauth2?|auth|authorize|register|sessions?\/new)\b/i.test(
-    url,
-  );
-}
-
-/** Whether less than half of the earlier words are still there. */
-export function hasLostMost(before: readonly Block[], after: readonly Block[]): boolean {
-  const keysOf = (blocks: readonly Block[]): string[] =>
-    blocks.flatMap((block) => (block.margin ? [] : wordsOf(block))).map(({ key }) => key);
-  const kept = new Set(keysOf(after));
-  const words = keysOf(before);
-  return words.filter((word) => kept.has(word)).length < words.length / 2;
 }

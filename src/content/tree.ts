@@ -1,6 +1,8 @@
 import { hashOf } from '../model/hash.js';
 import type { SnapshotElement, SnapshotNode } from '../model/snapshot.js';
 
+export const NOT_DRAWN_AS_TEXT = new Set(['select', 'textarea', 'video', 'audio', 'canvas']);
+
 export function isElement(node: SnapshotNode): node is SnapshotElement {
   return typeof node !== 'string';
 }
@@ -37,7 +39,8 @@ export function pageHash(body: SnapshotElement): string {
   const gather = (node: SnapshotNode): void => {
     if (!isElement(node)) pieces.push(node);
     else if (!node.hidden) {
-      pieces.push(node.attrs?.href ?? node.attrs?.src ?? '');
+      const { href, src, alt = '', value = '', 'data-src': lazy } = node.attrs ?? {};
+      pieces.push(href ?? lazy ?? src ?? '', alt, value);
       node.children?.forEach(gather);
     }
   };

@@ -56,8 +56,9 @@ export async function send<Path extends keyof Answers>(
   path: Path,
   body: object = {},
   method = 'POST',
+  query: Query = {},
 ): Promise<Answers[Path]> {
-  const answer = await request<Answers[Path]>(path, method, JSON.stringify(body));
+  const answer = await request<Answers[Path]>(path + searchOf(query), method, JSON.stringify(body));
   dispatchEvent(new Event(STALE));
   return answer;
 }

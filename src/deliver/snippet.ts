@@ -1,5 +1,6 @@
 import { stemmer } from 'stemmer';
 import { oneLine } from '../model/printable.js';
+import { UNSPACED_SCRIPTS } from '../model/unspaced.js';
 
 export interface Snippet {
   readonly text: string;
@@ -9,9 +10,8 @@ export interface Snippet {
 
 const LENGTH = 180;
 const LEAD = 50;
-const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}';
-const SPACED_WORD = new RegExp(`(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`, 'gu');
-const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'gu');
+const SPACED_WORD = new RegExp(`(?:(?![${UNSPACED_SCRIPTS}])[\\p{L}\\p{M}\\p{N}])+`, 'gu');
+const UNSPACED_RUN = new RegExp(`[${UNSPACED_SCRIPTS}]+`, 'gu');
 const MOST_FINDS = 500;
 
 const stemOf = (word: string): string => stemmer(word.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase());

@@ -1,5 +1,6 @@
+import { hasLostMost } from '../content/compare/words.js';
 import { extract } from '../content/extract.js';
-import { hasLostMost, isSignInUrl, NOTICES, standInKind } from '../content/stand-in.js';
+import { NOTICES, standInKind } from '../content/stand-in.js';
 import { type Content, textOf } from '../model/block.js';
 import { type Failure, failure } from '../model/failure.js';
 import type { Inputs } from '../model/inputs.js';
@@ -7,6 +8,7 @@ import type { Via } from '../model/page.js';
 import type { PageRules } from '../model/rules.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { type Address, addressOf, siteOf } from '../model/url.js';
+import { isSignInUrl } from '../site/sign-out.js';
 import type { Route, VisitResult } from '../visit/visitor.js';
 import { inputFailure, ownFaults } from './input-faults.js';
 

@@ -12,14 +12,15 @@ export function readRules(storage: string): readonly Rule[] {
   return new SettingsFile(storage).read().rules ?? [];
 }
 
-/** Takes a checked rule. Returns its number, from 1. */
-export function addRule(storage: string, rule: Rule): number {
+/** Takes a checked rule, which goes last unless it is given a number. Returns its number, from 1. */
+export function addRule(storage: string, rule: Rule, number = Infinity): number {
   checkSelectors([rule]);
   const rules = readRules(storage);
   const known = rules.findIndex((other) => JSON.stringify(other) === JSON.stringify(rule));
   if (known >= 0) return known + 1;
-  writeRules(storage, [...rules, rule]);
-  return rules.length + 1;
+  const index = Math.min(number - 1, rules.length);
+  writeRules(storage, rules.toSpliced(index, 0, rule));
+  return index + 1;
 }
 
 export function removeRule(storage: string, number: number): Rule {

@@ -12,7 +12,9 @@ export const LIMITS = {
   nesting: 200,
   /** Just past what Chromium's parser allows, so that only a script's work is ever flattened. */
   drawnNesting: 520,
+  /** Both for frames of another origin. */
   framesPerPage: 20,
+  elementsPerFrame: 15_000,
   scrollSteps: 2_000,
   /** How often a page may load more while it is scrolled. */
   scrollLoads: 100,
@@ -79,3 +81,7 @@ export const LIMITS = {
   webhookMilliseconds: 10_000,
   commandMilliseconds: 30_000,
 } as const;
+
+export function mebibytes(bytes: number): string {
+  return `${bytes / 2 ** 20} MiB`;
+}

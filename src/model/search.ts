@@ -1,8 +1,8 @@
 import { LIMITS } from './limits.js';
+import { segmentsOf, UNSPACED_SCRIPTS } from './unspaced.js';
 
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/gu;
+const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS}]`, 'gu');
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu;
-let segmenter: Intl.Segmenter | undefined;
 
 /** The results that people look at: the first three pages. */
 export const SEEN_RESULTS = 30;
@@ -25,8 +25,7 @@ export function phrasesOf(query: string): string[] {
   const phrases = pieces.flatMap((piece) => {
     const runs = piece.match(WORD) ?? [];
     if (piece.startsWith('"') || piece.search(UNSPACED) < 0) return runs.length > 0 ? runs.join(' ') : [];
-    segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
-    return [...segmenter.segment(runs.join(' ').slice(0, 200))].flatMap(({ segment }) => segment.match(WORD) ?? []);
+    return segmentsOf(runs.join(' ').slice(0, 200)).flatMap((segment) => segment.match(WORD) ?? []);
   });
   return [...new Set(phrases)].slice(0, LIMITS.queryWords);
 }

@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer';
+import { segmentsOf, UNSPACED_SCRIPTS } from '../model/unspaced.js';
 
-/** Scripts that are written without spaces. */
-export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+export const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS}]`, 'u');
 const WORD = /[\p{L}\p{M}\p{N}]+(?:\+\+|#(?![\p{L}\p{N}/!]))?/gu;
 const STOP_WORDS = new Set(
   `a about after all also an and any are as at be been but by can could did do does for from had has have he her here his
@@ -15,7 +15,6 @@ const STEMS_REMEMBERED = 50_000;
 const LONGEST_WORD = 40;
 
 const stems = new Map<string, string>();
-let segmenter: Intl.Segmenter | undefined;
 
 function stemOf(word: string): string {
   let stem = stems.get(word);
@@ -27,17 +26,12 @@ function stemOf(word: string): string {
   return stem;
 }
 
-function split(run: string): string[] {
-  segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
-  return Array.from(segmenter.segment(run), ({ segment }) => segment);
-}
-
 /** The words of a text that can tell one topic from another, stemmed, in order and with repeats. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
   const hasUnspaced = UNSPACED.test(text);
   for (const run of text.normalize('NFKC').match(WORD) ?? []) {
-    for (const word of hasUnspaced && UNSPACED.test(run) ? split(run) : [run]) {
+    for (const word of hasUnspaced && UNSPACED.test(run) ? segmentsOf(run) : [run]) {
       const lower = word.toLowerCase();
       // "IT" and "US" are no stop words.
       const isAcronym = word.length > 1 && word !== lower && word === word.toUpperCase();

@@ -1,7 +1,7 @@
 /** The latest time steps that are remembered. */
 export const STEPS = 64;
 
-/** When a group's pages changed, against what their rates led one to expect. Times are in steps, and may have fractions. */
+/** When a group's pages changed, against what their rates led one to expect. Times are in whole steps. */
 export class Activity {
   /** For each step, the changes seen and then those expected. */
   readonly #cells = new Float32Array(2 * STEPS);

@@ -1,8 +1,9 @@
 import { DAY } from '../model/duration.js';
 import type { Observation, PageId } from '../model/page.js';
 import { Activity, STEPS } from './activity.js';
-import { claimOf, historyText } from './claim.js';
+import { claimOf } from './claim.js';
 import { familyOf } from './family.js';
+import { historyText } from './history-text.js';
 import type { Estimate, Grounds, Policy, PolicyContext } from './policy.js';
 import { Tally } from './tally.js';
 

@@ -1,6 +1,3 @@
-import { formatDuration } from '../model/duration.js';
-import type { Observation } from '../model/page.js';
-
 const SATURATION = 0.5;
 
 /**
@@ -10,11 +7,4 @@ const SATURATION = 0.5;
 export function claimOf(changesPerPeriod: number): number {
   const root = Math.sqrt(changesPerPeriod);
   return root / (1 + SATURATION * root);
-}
-
-export function historyText(history: readonly Observation[]): string {
-  if (history.length === 0) return 'no revisit yet';
-  const span = formatDuration(history.reduce((sum, { interval }) => sum + interval, 0));
-  const changes = history.filter(({ changed }) => changed).length;
-  return `changed at ${changes} of ${history.length} revisit${history.length === 1 ? '' : 's'} over ${span}`;
 }

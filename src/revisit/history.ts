@@ -1,5 +1,6 @@
 import { changeRate } from './change-rate.js';
-import { claimOf, historyText } from './claim.js';
+import { claimOf } from './claim.js';
+import { historyText } from './history-text.js';
 import type { Estimate, Policy, PolicyContext } from './policy.js';
 
 /** Estimates each page's rate from its own visits alone. */

@@ -1,6 +1,7 @@
 import type { PageId } from '../model/page.js';
 import { changeRate } from './change-rate.js';
-import { claimOf, historyText } from './claim.js';
+import { claimOf } from './claim.js';
+import { historyText } from './history-text.js';
 import type { Estimate, Grounds, Policy, PolicyContext } from './policy.js';
 
 /** Stands for one change more, so that a page whose changes nobody saw is still visited. 1 is a first place won or lost. */

@@ -2,7 +2,7 @@ export type Point = readonly number[];
 
 const ROUNDS = 12;
 
-export function distance(a: Point, b: Point): number {
+export function squaredDistance(a: Point, b: Point): number {
   let sum = 0;
   for (let axis = 0; axis < a.length; axis++) sum += ((a[axis] as number) - (b[axis] as number)) ** 2;
   return sum;
@@ -12,7 +12,7 @@ export function distance(a: Point, b: Point): number {
 export function nearest(point: Point, centres: readonly Point[]): number {
   let [best, least] = [0, Infinity];
   for (let index = 0; index < centres.length; index++) {
-    const away = distance(point, centres[index] as Point);
+    const away = squaredDistance(point, centres[index] as Point);
     if (away < least) [best, least] = [index, away];
   }
   return best;
@@ -31,7 +31,7 @@ export function kMeans(points: readonly Point[], count: number): Point[] {
   while (centres.length < count) {
     let total = 0;
     points.forEach((point, index) => {
-      away[index] = Math.min(away[index] as number, distance(point, centres.at(-1) as Point));
+      away[index] = Math.min(away[index] as number, squaredDistance(point, centres.at(-1) as Point));
       total += away[index];
     });
     if (total === 0) break;

@@ -1,8 +1,9 @@
 import type { Observation, PageId } from '../model/page.js';
 import { changeRate } from './change-rate.js';
-import { claimOf, historyText } from './claim.js';
+import { claimOf } from './claim.js';
 import { everyOther, type Features, featuresOf, Space } from './features.js';
-import { distance, meanOf, type Point } from './k-means.js';
+import { historyText } from './history-text.js';
+import { meanOf, type Point, squaredDistance } from './k-means.js';
 import type { Estimate, Grounds, Policy, PolicyContext } from './policy.js';
 
 export interface Described {
@@ -43,7 +44,7 @@ export function sampledGroups(context: PolicyContext, grouping: Grouping): Polic
   const groupFrom = (name: string, points: readonly (readonly [PageId, Point])[], prior: number): Group => {
     const centre = meanOf(points.map(([, point]) => point));
     const samples = points
-      .map(([page, point]) => ({ page, away: distance(point, centre) }))
+      .map(([page, point]) => ({ page, away: squaredDistance(point, centre) }))
       .sort((a, b) => a.away - b.away)
       .slice(0, Math.min(MOST_SAMPLES, Math.max(LEAST_SAMPLES, SAMPLED_PART * points.length)))
       .map(({ page }) => page);

@@ -1,5 +1,5 @@
 import { changeRate } from './change-rate.js';
-import { historyText } from './claim.js';
+import { historyText } from './history-text.js';
 import type { Policy, PolicyContext } from './policy.js';
 
 const LATEST = 20;

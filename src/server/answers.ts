@@ -37,7 +37,7 @@ export interface Answers {
   why: View<'why'>;
   queue: View<'queue'>;
   graph: View<'graph'>;
-  rules: { readonly rules: readonly Rule[] };
+  rules: { readonly rules: readonly Rule[]; readonly isNew?: boolean };
   'rules/suggest': { readonly suggestions: readonly Overrides[] };
   'rules/preview': View<'preview'>;
   screenshot: Screenshot;

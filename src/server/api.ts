@@ -80,9 +80,12 @@ export function apiOf({ storage, control, views, slowViews, camera }: Backend): 
 
   api.get('/rules', (c) => c.json({ rules: readRules(storage) }));
   api.post('/rules', async (c) => {
+    const rule = ruleOf(await bodyOf(c, SHAPES.rule));
     const known = readRules(storage).length;
-    const number = addRule(storage, ruleOf(await bodyOf(c, SHAPES.rule)));
-    return c.json({ rules: readRules(storage) }, number > known ? 201 : 200);
+    addRule(storage, rule, queryOf(c, SHAPES.place).number);
+    const rules = readRules(storage);
+    const isNew = rules.length > known;
+    return c.json({ rules, isNew }, isNew ? 201 : 200);
   });
   // By its value, since the numbers move when someone else removes a rule.
   api.delete('/rules', async (c) => {

@@ -3,7 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { PAGE_SORTS } from '../model/choices.js';
 import { FreshetError } from '../model/errors.js';
-import { LIMITS } from '../model/limits.js';
+import { LIMITS, mebibytes } from '../model/limits.js';
 import { PAGE_STATES } from '../model/page.js';
 import { PAST_TIME_ADVICE, parsePastTime } from '../model/past-time.js';
 
@@ -49,6 +49,7 @@ export const SHAPES = {
   }),
   preview: z.object({ url, rule }),
   rule,
+  place: z.object({ number: ordinal.optional() }),
 };
 
 export function queryOf<Shape extends z.ZodType>({ req }: Context, shape: Shape): z.output<Shape> {
@@ -74,7 +75,7 @@ async function textOf({ body }: Request): Promise<string> {
   for await (const piece of body ?? []) {
     size += piece.length;
     if (size > LIMITS.requestBytes)
-      throw new HTTPException(413, { message: `A request may hold ${LIMITS.requestBytes / 2 ** 20} MiB at most.` });
+      throw new HTTPException(413, { message: `A request may hold ${mebibytes(LIMITS.requestBytes)} at most.` });
     pieces.push(piece);
   }
   return Buffer.concat(pieces).toString();

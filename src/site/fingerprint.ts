@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { hashOf } from '../model/hash.js';
 import type { Fingerprint, Input } from '../model/inputs.js';
+import { valuesByPath } from './json-paths.js';
 
 export type Header = (name: string) => string | undefined;
 
@@ -9,9 +10,6 @@ const COUNTING_HEADERS =
   'x-total-count x-total x-total-pages x-count total-count x-wp-total x-wp-totalpages x-pagination x-pagination-total-count content-range'.split(
     ' ',
   );
-const MOST_PATHS = 100;
-const LONGEST_JSON = 2_000_000;
-const DEEPEST = 6;
 /** No page draws these, and servers make them anew for each request. */
 const COMMENTS_AND_NONCES = /<!--[^<>]{0,300}-->|\snonce="[^"<>]{0,200}"/g;
 const FORM_TOKENS = /<(?:meta|input)\s(?=[^<>]{0,300}?name=["']?[\w-]{0,30}(?:csrf|xsrf|_token|nonce))[^<>]{0,600}>/gi;
@@ -66,37 +64,6 @@ function isDigestOf(text: string, etag: string): boolean {
       );
     })
   );
-}
-
-/** Undefined unless the text is a JSON object or list. The items of a list share a path. Any edit moves some path. */
-export function valuesByPath(text: string): Map<string, string> | undefined {
-  if (text.length > LONGEST_JSON || !/^\s*[[{]/.test(text)) return undefined;
-  try {
-    const json: unknown = JSON.parse(text);
-    for (let depth = DEEPEST; depth > 0; depth--) {
-      const values = new Map<string, string>();
-      if (gather(json, '$', depth, values)) return values;
-    }
-  } catch {
-    // Text that only starts like JSON is compared whole.
-  }
-  return undefined;
-}
-
-/** Returns false once there are too many paths. */
-function gather(value: unknown, path: string, depth: number, values: Map<string, string>): boolean {
-  const note = (text: string): boolean => values.set(path, `${values.get(path) ?? ''}${text}\n`).size <= MOST_PATHS;
-  if (typeof value !== 'object' || value === null || depth === 0) return note(JSON.stringify(value));
-  if (Array.isArray(value))
-    return note(`[${value.length}`) && value.every((item) => gather(item, `${path}[]`, depth - 1, values));
-  return (
-    note(`{${JSON.stringify(Object.keys(value))}`) &&
-    Object.entries(value).every(([key, inner]) => gather(inner, `${path}.${encodeKey(key)}`, depth - 1, values))
-  );
-}
-
-function encodeKey(key: string): string {
-  return /^[\w-]+$/.test(key) ? key : JSON.stringify(key);
 }
 
 /** Stands for all of a reply that is no JSON. */

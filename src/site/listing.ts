@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { constants, gunzipSync } from 'node:zlib';
 import { Parser } from 'htmlparser2';
-import { LIMITS } from '../model/limits.js';
+import { LIMITS, mebibytes } from '../model/limits.js';
 import { decodeText, isGzip } from '../model/text.js';
 
 /** What a sitemap or a feed lists. URLs are as written, and may be relative. */
@@ -24,7 +24,7 @@ export interface Refusal {
 
 const refusal = (reason: string, isListing = true): Refusal => ({ kind: 'refusal', reason, isListing });
 const NO_LISTING = refusal('it is no sitemap or feed', false);
-const TOO_LARGE = refusal(`it is past the limit of ${LIMITS.sitemapBytes / 2 ** 20} MB, unpacked`);
+const TOO_LARGE = refusal(`it is past the limit of ${mebibytes(LIMITS.sitemapBytes)}, unpacked`);
 const TOO_MANY = refusal(`it is past the limit of ${LIMITS.sitemapUrls.toLocaleString('en')} URLs`);
 const TOO_DEEP = refusal(`it is past the limit of ${LIMITS.nesting} nested elements`);
 const LONGEST_DATE = 60;

@@ -2,7 +2,8 @@ import type { Input } from '../model/inputs.js';
 import { tokensOf } from '../model/text.js';
 import { siteOf } from '../model/url.js';
 import { isNamedAsAd } from './endpoints.js';
-import { valuesByPath, WHOLE } from './fingerprint.js';
+import { WHOLE } from './fingerprint.js';
+import { valuesByPath } from './json-paths.js';
 
 /** A place in an endpoint's replies that differs from one request to the next. */
 export interface Mask {

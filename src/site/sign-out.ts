@@ -10,3 +10,9 @@ export function isSignOutUrl(url: string, isSignedIn: boolean): boolean {
   const { pathname, search, hash } = new URL(url);
   return isSignedIn ? IN_URL.test(pathname + search + hash) : WHOLE_PATH.test(pathname);
 }
+
+export function isSignInUrl(url: string): boolean {
+  return /[/.#](wp-|user[_-]?)?(log|sign)[_-]?(in|on|up)\b|\/(sso|saml|oauth2?|auth|authorize|register|sessions?\/new)\b/i.test(
+    url,
+  );
+}

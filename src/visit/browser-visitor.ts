@@ -2,6 +2,7 @@ import type { Browser } from 'playwright';
 import { formatDuration } from '../model/duration.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import { failure, HOST_CLOSED, networkFailure } from '../model/failure.js';
+import { keepRecent } from '../model/recent.js';
 import { hostOf } from '../model/url.js';
 import { Deadline, within } from './deadline.js';
 import { Habits, type Placing } from './habits.js';
@@ -134,9 +135,8 @@ export class BrowserVisitor implements Visitor {
   }
 
   #habitsOf(host: string): Habits {
-    if (this.#habitsByHost.size > MOST_HOSTS_REMEMBERED) this.#habitsByHost.clear();
     const habits = this.#habitsByHost.get(host) ?? new Habits();
-    this.#habitsByHost.set(host, habits);
+    keepRecent(this.#habitsByHost, host, habits, MOST_HOSTS_REMEMBERED);
     return habits;
   }
 }

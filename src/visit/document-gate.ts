@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
 import { NOTICES } from '../content/stand-in.js';
 import { type Failure, failure, httpFailure, networkFailure, pastLimit } from '../model/failure.js';
 import type { Input, Inputs } from '../model/inputs.js';
-import { LIMITS } from '../model/limits.js';
+import { LIMITS, mebibytes } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import { bareFingerprint, isRedirect, validatorsOf } from '../site/fingerprint.js';
 import type { Cdp } from './cdp.js';
+import { hashOfBody } from './file-hash.js';
 import type { Ending, VisitControl } from './visitor.js';
 
 /** The parts of Chromium's `Fetch.requestPaused` event that matter here. */
@@ -26,7 +26,7 @@ export interface PausedRequest {
 }
 
 const WEB_PAGE = /^(text\/html|application\/xhtml\+xml|)$/;
-const TOO_LARGE = pastLimit(`${LIMITS.documentBytes / 2 ** 20} MiB`);
+const TOO_LARGE = pastLimit(mebibytes(LIMITS.documentBytes));
 
 /**
  * Stands before the top frame's documents during one visit. It sees every redirect before its target is requested,
@@ -82,7 +82,7 @@ export class DocumentGate {
     if (requestId === this.documentId) this.#bytes.document += bytes;
     if (this.#bytes.document > LIMITS.documentBytes) return TOO_LARGE;
     return this.#bytes.page > LIMITS.pageBytes
-      ? pastLimit(`${LIMITS.pageBytes / 2 ** 20} MiB for all that it loads`)
+      ? pastLimit(`${mebibytes(LIMITS.pageBytes)} for all that it loads`)
       : undefined;
   }
 
@@ -118,7 +118,7 @@ export class DocumentGate {
     if (WEB_PAGE.test(mediaType) && !/^\s*attachment/i.test(header('content-disposition') ?? ''))
       return Number(header('content-length')) > LIMITS.documentBytes ? TOO_LARGE : undefined;
     const isLarge = Number(header('content-length')) > LIMITS.hashedFileBytes;
-    const hash = isLarge || mediaType === 'text/event-stream' ? undefined : await this.#hashBody(requestId);
+    const hash = isLarge || mediaType === 'text/event-stream' ? undefined : await hashOfBody(this.cdp, requestId);
     const fingerprint = hash ?? validatorsOf(header);
     const inputs = this.#inputsWith({ url, role: 'file', status, hash: fingerprint });
     return { kind: 'file', url, status, mediaType, fingerprint, inputs };
@@ -129,24 +129,6 @@ export class DocumentGate {
     return this.#requests === this.redirects.length + 1
       ? { replies: [...this.redirects, ...(last ? [last] : [])] }
       : undefined;
-  }
-
-  /** Undefined for a body past the limit. */
-  async #hashBody(requestId: string): Promise<string | undefined> {
-    const { stream: handle } = await this.cdp.send('Fetch.takeResponseBodyAsStream', { requestId });
-    const hash = createHash('sha256');
-    try {
-      for (let size = 0; size <= LIMITS.hashedFileBytes; ) {
-        const { data, base64Encoded, eof } = await this.cdp.send('IO.read', { handle, size: 1 << 20 });
-        const chunk = Buffer.from(data, base64Encoded ? 'base64' : 'utf8');
-        hash.update(chunk);
-        size += chunk.length;
-        if (eof) return hash.digest('base64url');
-      }
-      return undefined;
-    } finally {
-      await this.cdp.send('IO.close', { handle });
-    }
   }
 }
 

@@ -38,7 +38,7 @@ export class ForeignFrames {
     const frames = [...this.#urls].filter(
       ([, url]) => new URL(url).origin !== new URL(this.#top).origin && siteOf(url) === siteOf(this.#top),
     );
-    const limits = { ...LIMITS, elementsPerPage: LIMITS.elementsPerPage / LIMITS.framesPerPage };
+    const limits = { ...LIMITS, elementsPerPage: LIMITS.elementsPerFrame as number };
     const captureOne = async (id: string): Promise<void> => {
       if (!(await stage.world.callOnOwner(id, isDrawn))) return;
       const world = new World(this.cdp, id);

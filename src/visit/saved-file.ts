@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { describeFileError } from '../model/errors.js';
 import { type Failure, failure } from '../model/failure.js';
-import { LIMITS } from '../model/limits.js';
+import { LIMITS, mebibytes } from '../model/limits.js';
 import { encodingOf, isGzip } from '../model/text.js';
 
 /** A saved page as a server would send it. */
@@ -13,7 +13,7 @@ export interface SavedFile {
   readonly contentType: string;
 }
 
-const TOO_LARGE = `it is past the limit of ${LIMITS.inputFileBytes / 2 ** 20} MB`;
+const TOO_LARGE = `it is past the limit of ${mebibytes(LIMITS.inputFileBytes)}`;
 
 export function readSavedFile(path: string): SavedFile | Failure {
   let body: Buffer;

@@ -39,6 +39,20 @@ test('a table of data is a table, and one that lays out the page is not', () => 
   expect(markdown(h('table', h('tr', h('td', h('h1', 'Title')), h('td', 'Text'))))).toBe('# Title\n\nText');
 });
 
+test('a cell under one that spans rows or columns stays in its own column', () => {
+  const head = h('tr', h('th', 'Plan'), h('th', 'Term'), h('th', 'Price'));
+  const rows = [
+    h('tr', h('td', { rowspan: '2' }, 'Pro'), h('td', 'Month'), h('td', '$19')),
+    h('tr', h('td', 'Year'), h('td', '$190')),
+    h('tr', h('td', { colspan: '2' }, 'Free'), h('td', '$0')),
+  ];
+  expect(
+    markdown(h('table', head, ...rows))
+      .split('\n')
+      .slice(2),
+  ).toEqual(['| Pro | Month | $19 |', '|  | Year | $190 |', '| Free |  | $0 |']);
+});
+
 test("code keeps its indentation, and takes its language from the highlighter's wrapper", () => {
   const block = h('div.language-py', h('div.lang', 'py'), h('pre', h('code', h('span.nav', 'if x:'), '\n    ```')));
   expect(markdown(block)).toBe('````py\nif x:\n    ```\n````');

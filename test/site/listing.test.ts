@@ -72,7 +72,7 @@ test("the protocol's limits are allowed, and a file past them is refused by name
   const asXml = (list) => `<urlset>${list.map((url) => `<url><loc>${url}</loc></url>`).join('')}</urlset>`;
   expect((await read(asXml(urls.slice(1)))).pages).toHaveLength(50_000);
   for (const body of [asXml(urls), urls.join('\n')]) expect((await read(body)).reason).toContain('50,000 URLs');
-  expect((await read(gzipSync(gzipSync(Buffer.alloc(60 * 2 ** 20, ' '))))).reason).toContain('50 MB');
+  expect((await read(gzipSync(gzipSync(Buffer.alloc(60 * 2 ** 20, ' '))))).reason).toContain('50 MiB');
   expect((await read(`<urlset>${'<a>'.repeat(100_000)}`)).reason).toContain('200 nested');
 });
 

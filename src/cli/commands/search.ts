@@ -1,5 +1,6 @@
 import { readSearch } from '../../engine/queries.js';
 import type { SearchResult } from '../../engine/search.js';
+import { FreshetError } from '../../model/errors.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';
 import { paint, print, printEach } from '../output.js';
@@ -8,6 +9,11 @@ export async function searchCommand(
   words: readonly string[],
   { storage, json, limit }: CommonFlags & { limit: number },
 ): Promise<void> {
+  // Commander lets unknown flags through here, so that "-plan" is a word.
+  const flags = process.argv.slice(0, [...process.argv, '--'].indexOf('--'));
+  const mistyped = words.find((word) => /^--\w\S*$/.test(word) && flags.includes(word));
+  if (mistyped)
+    throw new FreshetError('usage', `Unknown option '${mistyped}'; to search for it, put "--" before the words.`);
   const count = await printEach(await readSearch(storage, words.join(' '), limit), json ? jsonLine : resultText);
   if (count === 0 && !json) print('No stored page has those words.');
 }

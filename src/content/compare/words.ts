@@ -1,3 +1,5 @@
+import type { Block } from '../../model/block.js';
+import { segmentsOf, UNSPACED_SCRIPTS } from '../../model/unspaced.js';
 import { CHURN, MASK } from './churn.js';
 import { MOMENT } from './dates.js';
 import { targetKey } from './targets.js';
@@ -10,13 +12,12 @@ export interface Word {
   readonly key: string;
 }
 
-const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}ー';
+const UNSPACED = `${UNSPACED_SCRIPTS}ー`;
 const WIDE_SIGNS = `，。；：！？、（）「」《》【】${MASK}`;
 // The segmenter's time grows with the square of a text's length.
 const PIECE = new RegExp(`(\\s*)(?:([${UNSPACED}]{1,200})|([${WIDE_SIGNS}]|[^\\s${UNSPACED}${WIDE_SIGNS}]+))`, 'guy');
 const PHRASE = new RegExp(`(${CHURN.source})|${MOMENT.source}`, 'gi');
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
-let segmenter: Intl.Segmenter | undefined;
 
 export function isUnspaced(text: string): boolean {
   return STARTS_UNSPACED.test(text);
@@ -73,14 +74,21 @@ function proseWords(text: string): Word[] {
 function split(text: string, words: Word[]): void {
   for (const [, space = '', unspaced, other = ''] of text.matchAll(PIECE)) {
     if (!unspaced) words.push({ space, text: other, key: other });
-    else {
-      segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
+    else
       words.push(
         ...led(
-          [...segmenter.segment(unspaced)].map(({ segment }) => bare(segment)),
+          segmentsOf(unspaced).map((segment) => bare(segment)),
           space,
         ),
       );
-    }
   }
+}
+
+/** Whether less than half of the earlier words are still there. */
+export function hasLostMost(before: readonly Block[], after: readonly Block[]): boolean {
+  const keysOf = (blocks: readonly Block[]): string[] =>
+    blocks.flatMap((block) => (block.margin ? [] : wordsOf(block))).map(({ key }) => key);
+  const kept = new Set(keysOf(after));
+  const words = keysOf(before);
+  return words.filter((word) => kept.has(word)).length < words.length / 2;
 }

@@ -1,6 +1,6 @@
 import type { Block, Deck } from '../../model/block.js';
 import type { SnapshotElement, SnapshotNode } from '../../model/snapshot.js';
-import { findAll, headingLevel, isElement, visibleText } from '../tree.js';
+import { findAll, headingLevel, isElement, NOT_DRAWN_AS_TEXT, visibleText } from '../tree.js';
 import { codeBlock, languageOf } from './code.js';
 import { type Child, decksAmong, isNumbered } from './decks.js';
 import { Line, type Style } from './line.js';
@@ -12,7 +12,6 @@ const STYLES = new Map<string, Style>([
   ...['s', 'del', 'strike'].map((tag) => [tag, { struck: true }] as const),
   ...['code', 'kbd', 'samp', 'tt'].map((tag) => [tag, { code: true }] as const),
 ]);
-const WITHOUT_CONTENT = new Set(['select', 'textarea', 'video', 'audio', 'canvas']);
 const SAFE_TARGET = /^(https?|mailto|tel|ftp|file):/i;
 
 /** A quote or list item that is open: what its first line begins with, and what its other lines do. */
@@ -61,7 +60,7 @@ class BlockWriter {
 
   write(node: SnapshotNode, style: Style): void {
     if (!isElement(node)) this.#line.addText(node, style);
-    else if (!this.guide.isKept(node) || WITHOUT_CONTENT.has(node.tag)) return;
+    else if (!this.guide.isKept(node) || NOT_DRAWN_AS_TEXT.has(node.tag)) return;
     else if (node.tag === 'br') this.#line.addBreak();
     else if (node.tag === 'img') this.#writeImage(node, style);
     else if (node.tag === 'input') this.#writeInput(node, style);

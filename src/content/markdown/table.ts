@@ -25,17 +25,29 @@ export function dataRows(
   return isData ? rows : undefined;
 }
 
+/** Each cell in its column. The places that a cell spans are left empty. */
+function gridOf(rows: readonly SnapshotElement[][]): (SnapshotElement | undefined)[][] {
+  const spanOf = (written: string | undefined): number => Math.max(Math.trunc(Number(written)) || 1, 1);
+  const freeFromRow: number[] = [];
+  return rows.map((cells, row) => {
+    const places: (SnapshotElement | undefined)[] = [];
+    for (const cell of cells) {
+      while ((freeFromRow[places.length] ?? 0) > row) places.push(undefined);
+      for (let step = 0; step < Math.min(spanOf(cell.attrs?.colspan), WIDEST_SPAN); step++) {
+        if (places.length < WIDEST_SPAN) freeFromRow[places.length] = row + spanOf(cell.attrs?.rowspan);
+        places.push(step === 0 ? cell : undefined);
+      }
+    }
+    return places;
+  });
+}
+
 /** One block for each row, so that an edited cell is a small change. The first row serves as the header. */
 export function rowBlocks(
   rows: readonly SnapshotElement[][],
   read: (cell: SnapshotElement) => readonly Block[],
 ): Block[] {
-  const grid = rows.map((cells) =>
-    cells.flatMap((cell) => {
-      const span = Math.min(Math.max(Math.trunc(Number(cell.attrs?.colspan)) || 1, 1), WIDEST_SPAN);
-      return [read(cell), ...Array.from({ length: span - 1 }, (): Block[] => [])];
-    }),
-  );
+  const grid = gridOf(rows).map((cells) => cells.map((cell) => (cell ? read(cell) : [])));
   const width = grid.reduce((widest, cells) => Math.max(widest, cells.length), 0);
   const flatten = (cell: readonly Block[], field: 'markdown' | 'text'): string =>
     cell

@@ -1,7 +1,7 @@
 import type { RegionKind } from '../../model/region.js';
 import type { SnapshotElement } from '../../model/snapshot.js';
 import { collapseSpace } from '../../model/text.js';
-import { headingLevel, isElement } from '../tree.js';
+import { headingLevel, isElement, NOT_DRAWN_AS_TEXT } from '../tree.js';
 
 /** Why a part is not content. */
 export interface Verdict {
@@ -52,7 +52,6 @@ const SHORT_SENTENCE = 25;
 const SENTENCE_END = /[^.][.。]$/;
 /** A Chinese character says about as much as this many letters. */
 const WIDE_CHARACTER = 3;
-const NOT_DRAWN_AS_TEXT = new Set(['select', 'textarea', 'video', 'audio', 'canvas']);
 
 /** How text, links and controls are spread over a page. */
 export class Outline {

@@ -18,7 +18,7 @@ export function pickableIn({ outline, roots }: Regions): Pickable[] {
     );
     for (const { part, isKept } of level.slice(0, MOST - found.length)) {
       const box = isWhole(part) ? boxOf(part) : null;
-      if (box) found.push({ selector: selectorOf(part), box, isKept, text: keptText(part, EXCERPT).slice(0, EXCERPT) });
+      if (box) found.push({ selector: selectorOf(part), box, isKept, text: keptText(part, EXCERPT) });
     }
   }
   return found;

@@ -49,9 +49,10 @@ export function RuleForm({ url, offers, onClose }: { url: string; offers: readon
   const save = (event: SubmitEvent): void => {
     event.preventDefault();
     onClose();
-    act(send('rules', rule), {
+    const saving = send('rules', rule);
+    act(saving, {
       text: 'The rule is saved, and holds from the next visit.',
-      undo: () => send('rules', rule, 'DELETE'),
+      undo: async () => (await saving).isNew && send('rules', rule, 'DELETE'),
     });
   };
   return (

@@ -16,8 +16,11 @@ const MEANINGS: Readonly<Record<string, string>> = {
 
 export function RulesScreen(): VNode {
   const list = useAnswer('rules');
-  const remove = (rule: Rule): Promise<boolean> =>
-    act(send('rules', rule, 'DELETE'), { text: 'The rule is removed.', undo: () => send('rules', rule) });
+  const remove = (rule: Rule, number: number): Promise<boolean> =>
+    act(send('rules', rule, 'DELETE'), {
+      text: 'The rule is removed.',
+      undo: () => send('rules', rule, 'POST', { number }),
+    });
   return (
     <>
       <Title>Rules</Title>
@@ -30,7 +33,7 @@ export function RulesScreen(): VNode {
               </Empty>
             )}
             <ul class="rows">
-              {rules.map((rule) => {
+              {rules.map((rule, index) => {
                 const { match, ...overrides } = rule;
                 return (
                   <li key={JSON.stringify(rule)} class="line">
@@ -44,7 +47,11 @@ export function RulesScreen(): VNode {
                         )),
                       )}
                     </div>
-                    <button type="button" aria-label={`Remove the rule for ${match}`} onClick={() => remove(rule)}>
+                    <button
+                      type="button"
+                      aria-label={`Remove the rule for ${match}`}
+                      onClick={() => remove(rule, index + 1)}
+                    >
                       Remove
                     </button>
                   </li>

@@ -1,5 +1,6 @@
 import type { Fingerprint, Input } from '../../model/inputs.js';
 import { LIMITS } from '../../model/limits.js';
+import { keepRecent } from '../../model/recent.js';
 import { siteOf } from '../../model/url.js';
 import { isNamedAsAd } from '../../site/endpoints.js';
 import { bareFingerprint, fingerprintOf, type Header, mayBeShown } from '../../site/fingerprint.js';
@@ -166,8 +167,7 @@ export class ReplyLog {
       fingerprint: fingerprintOf(role, status, header, text),
       text: text.length > LONGEST_TEXT_KEPT ? '' : text,
     };
-    if (this.#code.size >= MOST_CODE_REMEMBERED) this.#code.clear();
-    if (role === 'code') this.#code.set(key, read);
+    if (role === 'code') keepRecent(this.#code, key, read, MOST_CODE_REMEMBERED);
     return read;
   }
 }

@@ -4,6 +4,7 @@ import { Agent, createServer, type IncomingMessage, request, type ServerResponse
 import type { AddressInfo, Socket } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
 import { basicAuthorization } from '../../model/access.js';
+import { keepRecent } from '../../model/recent.js';
 import { checkWay, dial, dialProxy, isHttpProxy, proxyHeaders, type Way } from './dial.js';
 import { codedError } from './lookup.js';
 
@@ -122,7 +123,6 @@ export class Gateway {
   }
 
   #note(hostname: string, error: unknown): void {
-    if (this.#faults.size > MOST_FAULTS_REMEMBERED) this.#faults.clear();
-    this.#faults.set(hostname, (error as NodeJS.ErrnoException).code ?? 'ECONNRESET');
+    keepRecent(this.#faults, hostname, (error as NodeJS.ErrnoException).code ?? 'ECONNRESET', MOST_FAULTS_REMEMBERED);
   }
 }

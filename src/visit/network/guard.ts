@@ -1,4 +1,5 @@
 import { MINUTE } from '../../model/duration.js';
+import { keepRecent } from '../../model/recent.js';
 import { isPrivateHost } from './addresses.js';
 import { lookupPublic } from './lookup.js';
 
@@ -43,11 +44,10 @@ export class Guard {
   #lookUp(name: string): Promise<boolean | undefined> {
     const known = this.#names.get(name);
     if (known && known.until > Date.now()) return known.isPrivate;
-    if (this.#names.size > MOST_NAMES_REMEMBERED) this.#names.clear();
     const isPrivate = new Promise<boolean | undefined>((resolve) =>
       lookupPublic(name, {}, (error) => resolve(error ? error.code === 'PRIVATE_ADDRESS' || undefined : false)),
     );
-    this.#names.set(name, { isPrivate, until: Date.now() + MINUTE });
+    keepRecent(this.#names, name, { isPrivate, until: Date.now() + MINUTE }, MOST_NAMES_REMEMBERED);
     return isPrivate;
   }
 }
