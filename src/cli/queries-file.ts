@@ -1,10 +1,11 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { readText } from '../engine/text-file.js';
 import { FreshetError } from '../model/errors.js';
 
 /** A file with one query a line, or a query itself. */
 export function readQueries(typed: string): string[] {
-  if (!existsSync(typed) && !/^\.{0,2}\/|\.(txt|csv)$/.test(typed)) return [typed];
+  const isFile = existsSync(typed) && !statSync(typed).isDirectory();
+  if (!isFile && !/^\.{0,2}\/|\.(txt|csv)$/.test(typed)) return [typed];
   const queries = readText(typed)
     .split(/[\r\n]+/)
     .map((line) => line.trim())

@@ -13,5 +13,6 @@ export async function settingsFrom(flags: object, config: string | undefined): P
   const fromFlags = checkSettings(Object.fromEntries(given), flagOf);
   if (config === undefined) return { settings: fromFlags, seeds: [] };
   const { settings, seeds } = (await import('./config-file.js')).readConfigFile(config);
-  return { settings: overlaySettings(settings, fromFlags), seeds };
+  const queries = settings.queries && { queries: [settings.queries].flat().flatMap(readQueries) };
+  return { settings: overlaySettings({ ...settings, ...queries }, fromFlags), seeds };
 }

@@ -1,5 +1,5 @@
 import { markdownOf, textOf } from '../model/block.js';
-import { isoTime, type PageRecord, SKIP_REASONS, UNLINKED } from '../model/page.js';
+import { isoTime, type PageRecord, SKIP_REASONS, shownDepth } from '../model/page.js';
 import type { PageRow } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 
@@ -43,7 +43,7 @@ export function recordOf(store: Store, page: PageRow, version: number = page.ver
     markdown: content ? markdownOf(content.blocks) : null,
     text: content ? textOf(content.blocks) : null,
     links: store.links.from(page.id).map(({ url }) => url),
-    depth: page.depth % UNLINKED,
+    depth: shownDepth(page.depth),
     order: page.visitOrder,
     version,
     visitedAt: isoTime(page.visitedAt),

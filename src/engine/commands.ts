@@ -24,6 +24,8 @@ export function crawl(options: CrawlOptions = {}): Promise<Summary> {
 
 /** Revisits the pages that are due once, and takes in the new pages that they link to. */
 export function refresh({ all = false, failed = false, ...options }: RefreshOptions = {}): Promise<Summary> {
+  if (all && failed)
+    return Promise.reject(new FreshetError('usage', '--all takes in the failed pages too; give one of the two.'));
   return conduct('refresh', options, async (run) => {
     run.parts.firstCrawl.isUnderWay = false;
     run.parts.scheduler.isCharging = !all && !failed;
@@ -110,8 +112,7 @@ async function conduct(
     throw isDatabaseError(error) ? explainStorageError(error, prepared.folder) : error;
   } finally {
     if (run) options.signal?.removeEventListener('abort', run.stop);
-    await run?.close();
-    prepared.store.close();
+    await Promise.resolve(run?.close()).finally(() => prepared.store.close());
   }
 }
 

@@ -3,7 +3,7 @@ import { checkSettings } from '../model/check-settings.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import { readTypedSeeds } from '../model/range.js';
 import type { SettingsInput } from '../model/settings.js';
-import { type Order, Orders } from '../store/orders.js';
+import { type Instruction, Instructions } from '../store/instructions.js';
 import { SettingsFile } from '../store/settings-file.js';
 import { explainStorageError } from '../store/storage-error.js';
 import { Store } from '../store/store.js';
@@ -11,7 +11,7 @@ import { isLocked } from '../store/writer-lock.js';
 import type { RunOptions } from './options.js';
 import { hasCrawl, readRecord, readStatus } from './queries.js';
 
-/** A run that is still starting takes its orders later. */
+/** A run that is still starting takes its instructions later. */
 const PATIENCE = 5000;
 const POLL = 50;
 
@@ -24,7 +24,7 @@ export class Control {
   /** Why the latest run that was started here failed. */
   problem: string | null = null;
   readonly #stop = new AbortController();
-  readonly #orders: Orders;
+  readonly #instructions: Instructions;
   #running: Promise<void> | undefined;
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -32,7 +32,7 @@ export class Control {
     private readonly storage: string,
     private readonly options: ControlOptions = {},
   ) {
-    this.#orders = new Orders(storage);
+    this.#instructions = new Instructions(storage);
   }
 
   get isRunning(): boolean {
@@ -46,7 +46,9 @@ export class Control {
     if (this.isRunning && Object.values(settings).some((value) => value !== undefined))
       throw new FreshetError('usage', 'Settings cannot change while a run is under way; add the site without them.');
     checkRoom(this.storage, settings.maxPages);
-    await this.#order({ kind: 'seed', url }, ({ watch }, options) => watch({ ...options, ...settings, seeds: [url] }));
+    await this.#instruct({ kind: 'seed', url }, ({ watch }, options) =>
+      watch({ ...options, ...settings, seeds: [url] }),
+    );
   }
 
   async visitNow(typed: string): Promise<void> {
@@ -55,22 +57,22 @@ export class Control {
     if (page.state === 'skipped' && page.visitedAt === null)
       throw new FreshetError('usage', `${page.url} is skipped (${page.reason}); add it as a site to have it visited.`);
     if (page.state === 'queued') checkRoom(this.storage);
-    await this.#order({ kind: 'visit', url: page.url }, ({ visitOnce }, options) => visitOnce(page.url, options));
+    await this.#instruct({ kind: 'visit', url: page.url }, ({ visitOnce }, options) => visitOnce(page.url, options));
   }
 
   pause(): Promise<void> {
-    return this.#order({ kind: 'pause' });
+    return this.#instruct({ kind: 'pause' });
   }
 
   async resume(): Promise<void> {
     if (!Store.exists(this.storage)) throw new FreshetError('usage', 'There is nothing to watch yet; add a site.');
-    await this.#order({ kind: 'resume' }, ({ watch }, options) => watch(options));
+    await this.#instruct({ kind: 'resume' }, ({ watch }, options) => watch(options));
   }
 
-  /** Gives an order to a run that is under way, and starts none. Returns whether there was one. */
-  async passOn(order: Order | undefined): Promise<boolean> {
-    if (order?.kind === 'seed') readTypedSeeds([order.url]);
-    return order ? this.#handOver(order, PATIENCE) : this.isRunning;
+  /** Gives an instruction to a run that is under way, and starts none. Returns whether there was one. */
+  async passOn(instruction: Instruction | undefined): Promise<boolean> {
+    if (instruction?.kind === 'seed') readTypedSeeds([instruction.url]);
+    return instruction ? this.#handOver(instruction, PATIENCE) : this.isRunning;
   }
 
   async close(): Promise<void> {
@@ -79,11 +81,14 @@ export class Control {
     await this.#running;
   }
 
-  /** Resolves once the order is taken, or has waited long. It is then seen through all the same. */
-  #order(order: Order, otherwise?: (commands: Commands, options: RunOptions) => Promise<unknown>): Promise<void> {
+  /** Resolves once the instruction is taken, or has waited long. It is then seen through all the same. */
+  #instruct(
+    instruction: Instruction,
+    otherwise?: (commands: Commands, options: RunOptions) => Promise<unknown>,
+  ): Promise<void> {
     // One at a time, or two might each start a run.
     const done = this.#turn.then(async () => {
-      if ((await this.#handOver(order, Infinity)) || !otherwise) return;
+      if ((await this.#handOver(instruction, Infinity)) || !otherwise) return;
       const options = { ...this.options, storage: this.storage, signal: this.#stop.signal };
       this.#start(otherwise(await import('./commands.js'), options));
     });
@@ -91,16 +96,16 @@ export class Control {
     return Promise.race([done, sleep(PATIENCE, undefined, { ref: false })]);
   }
 
-  /** False if there is no run to take the order. */
-  async #handOver(order: Order, patience: number): Promise<boolean> {
+  /** False if there is no run to take the instruction. */
+  async #handOver(instruction: Instruction, patience: number): Promise<boolean> {
     if (!this.isRunning) return false;
     try {
-      const name = this.#orders.post(order);
+      const name = this.#instructions.post(instruction);
       for (let waited = 0; waited < patience && !this.#stop.signal.aborted; waited += POLL) {
         const isRunning = this.isRunning;
-        if (!this.#orders.isWaiting(name)) break;
+        if (!this.#instructions.isWaiting(name)) break;
         if (!isRunning) {
-          this.#orders.withdraw(name);
+          this.#instructions.withdraw(name);
           return false;
         }
         await sleep(POLL);

@@ -39,13 +39,13 @@ export class Hinter {
       const { hostId, checkedAt, changedAt, version } = pages.get(id);
       // A bare day may mean any time in it.
       const [time, slack] = [Date.parse(date), date.includes(':') ? 1000 : DAY];
-      if (
-        checkedAt === null ||
-        (before === null ? !(time > checkedAt && time <= Date.now()) : time + slack <= checkedAt && version < 2)
-      )
-        continue;
-      if (before !== null && version > 1 && (changedAt ?? 0) > Math.max(source.readAt ?? 0, time || 0))
-        hints.score(hostId, kind, true);
+      if (checkedAt === null) continue;
+      const isOldNews =
+        before === null ? !(time > checkedAt && time <= Date.now()) : time + slack <= checkedAt && version < 2;
+      if (isOldNews) continue;
+      const wasSeenAlready =
+        before !== null && version > 1 && (changedAt ?? 0) > Math.max(source.readAt ?? 0, time || 0);
+      if (wasSeenAlready) hints.addOutcome(hostId, kind, true);
       else {
         hints.raise(id, hostId, kind);
         hosts.add(hostId);
@@ -60,7 +60,7 @@ export class Hinter {
     const hint = hints.get(id);
     if (hint) {
       hints.drop(id);
-      hints.score(hostId, hint.kind, hasChanged);
+      hints.addOutcome(hostId, hint.kind, hasChanged);
       this.#heed(hostId, hint.kind);
     }
     const before = bundle && hints.mark(id, 'bundle', bundle);
@@ -70,7 +70,7 @@ export class Hinter {
   }
 
   #heed(host: HostId, kind: HintKind): void {
-    const { hits, total } = this.store.hints.record(host, kind);
+    const { hits, total } = this.store.hints.scoreOf(host, kind);
     const trust = (hits + 1) / (total + 2);
     // A host that is not trusted earns it back at the visits that its pages get anyway.
     if (this.settings.policy !== 'adaptive' || trust < LEAST_TRUST) return;

@@ -11,10 +11,9 @@ import { type Content, markdownOf, textOf } from '../model/block.js';
 import { FreshetError } from '../model/errors.js';
 import type { Pickable, Region } from '../model/region.js';
 import type { Rule } from '../model/rules.js';
-import { mergeSettings, resolveSettings, type SettingsInput } from '../model/settings.js';
+import type { SettingsInput } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { type Address, addressOf, hostOf, readTypedUrl } from '../model/url.js';
-import { SettingsFile } from '../store/settings-file.js';
 import { Store } from '../store/store.js';
 import { findBrowser } from '../visit/find-browser.js';
 import { checkDisplay } from '../visit/launch.js';
@@ -23,6 +22,7 @@ import { screenshotOf } from '../visit/screenshot.js';
 import { StoredKeyring, splitAccess } from './keyring.js';
 import { rulesFor } from './rule-book.js';
 import { SinglePages } from './single-pages.js';
+import { settingsIn } from './stored-settings.js';
 
 export interface InspectOptions {
   /** Its rules and what it knows of a site are used, if it exists. Nothing is written there. */
@@ -57,7 +57,7 @@ export async function* inspect(typed: readonly string[], options: InspectOptions
   const { storage, headed, screenshot, signal } = options;
   const targets = typed.map(targetOf);
   const [access, given] = splitAccess(options.settings);
-  const settings = resolveSettings(mergeSettings(new SettingsFile(storage).read(), given), 1);
+  const settings = settingsIn(storage, given);
   const keyring = new StoredKeyring(storage, access, false);
   checkSelectors(settings.rules);
   if (headed) checkDisplay();

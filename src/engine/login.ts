@@ -1,17 +1,17 @@
 import type { BrowserContext } from 'playwright';
 import { NO_SESSION, type Session } from '../model/access.js';
 import { FreshetError, messageOf } from '../model/errors.js';
-import { mergeSettings, resolveSettings, type SettingsInput } from '../model/settings.js';
+import type { SettingsInput } from '../model/settings.js';
 import { readTypedUrl } from '../model/url.js';
-import { SettingsFile } from '../store/settings-file.js';
+import { makeFolder } from '../store/files.js';
 import { explainStorageError } from '../store/storage-error.js';
-import { makeFolder } from '../store/store.js';
 import { findBrowser } from '../visit/find-browser.js';
 import { checkDisplay, identityOf, launch } from '../visit/launch.js';
 import { HttpClient } from '../visit/network/http.js';
 import { Network } from '../visit/network/network.js';
 import { StoredKeyring, splitAccess } from './keyring.js';
 import { chooseSchemes } from './seeds.js';
+import { settingsIn } from './stored-settings.js';
 
 export interface LoginOptions {
   readonly storage: string;
@@ -34,10 +34,7 @@ export async function login(
   const choices = readTypedUrl(typed);
   checkDisplay(NO_DISPLAY);
   const [access, given] = splitAccess(input);
-  const { surroundings, browser: remembered } = resolveSettings(
-    mergeSettings(new SettingsFile(storage).read(), given),
-    1,
-  );
+  const { surroundings, browser: remembered } = settingsIn(storage, given);
   const executablePath = await findBrowser(given.browser ?? undefined, remembered);
   try {
     makeFolder(storage);

@@ -1,7 +1,7 @@
 import { type Content, textOf } from '../model/block.js';
 import type { PolicyName } from '../model/choices.js';
 import { LIMITS } from '../model/limits.js';
-import { type PageId, UNLINKED } from '../model/page.js';
+import { type PageId, shownDepth } from '../model/page.js';
 import { POLICIES } from '../revisit/policies.js';
 import type { Policy, Traits } from '../revisit/policy.js';
 import type { Store } from '../store/store.js';
@@ -47,7 +47,7 @@ function traitsOf(store: Store, page: PageId): Traits {
   return {
     characters,
     images,
-    depth: depth % UNLINKED,
+    depth: shownDepth(depth),
     linksIn: now.linksIn,
     linksOut: now.linksOut,
     text: textOf(latest?.blocks ?? []).slice(0, TEXT_FOR_LIKENESS),

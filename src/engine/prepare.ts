@@ -37,7 +37,7 @@ export interface Prepared {
   readonly ownStrategy: CreateStrategy | undefined;
 }
 
-/** Checks a run's options, takes the storage and saves the settings. Wrong input is refused before anything is written. */
+/** Checks a run's options, takes the storage and saves the settings. What can be judged without the network is refused first. */
 export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: CrawlOptions): Promise<Prepared> {
   const {
     storage = DEFAULTS.storage,
@@ -61,7 +61,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
   const pause = parseDuration(String(slowMo));
   if (pause === undefined)
     throw new FreshetError('usage', `--slow-mo must be a duration with a unit, such as 500ms, not "${slowMo}".`);
-  checkSelectors(resolveSettings(given, 1).rules);
+  checkSelectors(resolveSettings(given).rules);
   if (seeds.length === 0 && !Store.exists(storage)) {
     throw command === 'refresh'
       ? new NoCrawlError(storage)
@@ -70,7 +70,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
           `There is nothing to ${command} yet; give a URL, as in "freshet ${command} https://example.com".`,
         );
   }
-  if (!Store.exists(storage)) checkTopic(resolveSettings(given, 1), given);
+  if (!Store.exists(storage)) checkTopic(resolveSettings(given), given);
   const local = (headed && '--headed') || (traces && '--trace') || (onPage && 'onPage');
   if (redis !== undefined && local)
     throw new FreshetError('usage', `${local} needs a browser on this machine, so it does not go with --redis.`);

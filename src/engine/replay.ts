@@ -27,13 +27,13 @@ export function* drained(frontier: Frontier): Generator<PageId> {
   }
 }
 
-export interface OrderedQueue {
+export interface QueueInOrder {
   /** What a score is, in words. */
   readonly meaning: string | null;
   readonly pages: readonly { readonly id: PageId; readonly score: number }[];
 }
 
-export function queueInOrder(store: Store, settings: Settings, limit: number): OrderedQueue {
+export function queueInOrder(store: Store, settings: Settings, limit: number): QueueInOrder {
   const queued = strategyIn(store, settings) === 'own' ? [] : store.catalogue.queuedIds();
   const [first] = queued;
   if (first === undefined) return { meaning: null, pages: [] };

@@ -1,5 +1,6 @@
 import type { Request, RequestProvider } from '@crawlee/basic';
 import { checkSettings } from '../model/check-settings.js';
+import { FreshetError } from '../model/errors.js';
 import { checkTopic, resolveSettings, type SettingsInput } from '../model/settings.js';
 import { siteOf } from '../model/url.js';
 import { type StrategyOption, splitStrategy } from './options.js';
@@ -13,10 +14,18 @@ export type OrderedRequestQueue = RequestProvider & {
   linksFrom(request: Request, text?: string): { requestQueue: RequestProvider };
 };
 
+const OPTIONS = ['strategy', 'recomputeEvery', 'topic'];
+
 export async function createRequestQueue(options: RequestQueueOptions = {}): Promise<OrderedRequestQueue> {
   const [own, rest] = splitStrategy(options);
   const given = checkSettings(rest);
-  const settings = resolveSettings(given, 1);
+  const [other] = Object.keys(given).filter((name) => !OPTIONS.includes(name));
+  if (other)
+    throw new FreshetError(
+      'usage',
+      `The queue takes only ${OPTIONS.join(', ')}; "${other}" is the crawler's business.`,
+    );
+  const settings = resolveSettings(given);
   checkTopic(settings, given);
   const { OrderedQueue } = await import('../frontier/ordered-queue.js');
   const urlOf = (page: number): string => queue.urlOf(page);

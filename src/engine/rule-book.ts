@@ -41,7 +41,7 @@ export class RuleBook {
 
   #readAgain(): void {
     try {
-      const { rules } = resolveSettings(this.file.read(), 1);
+      const { rules } = resolveSettings(this.file.read());
       checkSelectors(rules);
       this.rules = rules;
     } catch (error) {

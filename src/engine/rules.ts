@@ -1,10 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { checkSelectors } from '../content/selectors.js';
 import { checkSettings } from '../model/check-settings.js';
 import { FreshetError } from '../model/errors.js';
 import type { Rule } from '../model/rules.js';
+import { makeFolder } from '../store/files.js';
 import { SettingsFile } from '../store/settings-file.js';
 import { explainStorageError } from '../store/storage-error.js';
-import { makeFolder } from '../store/store.js';
 
 // These take no lock on the storage, so they work beside a watch.
 
@@ -16,7 +17,7 @@ export function readRules(storage: string): readonly Rule[] {
 export function addRule(storage: string, rule: Rule, number = Infinity): number {
   checkSelectors([rule]);
   const rules = readRules(storage);
-  const known = rules.findIndex((other) => JSON.stringify(other) === JSON.stringify(rule));
+  const known = rules.findIndex((other) => isDeepStrictEqual(other, rule));
   if (known >= 0) return known + 1;
   const index = Math.min(number - 1, rules.length);
   writeRules(storage, rules.toSpliced(index, 0, rule));

@@ -14,7 +14,6 @@ export interface WorkerState {
 /** What a run tells other processes of itself. */
 export interface RunState {
   readonly command: Summary['command'];
-  readonly startedAt: string;
   readonly isPaused: boolean;
   readonly visited: number;
   readonly waiting: number;
@@ -24,9 +23,7 @@ export interface RunState {
   readonly workers?: readonly WorkerState[] | undefined;
 }
 
-export const RUN_NOTE = 'run';
-
 /** Null unless a run holds the storage, since one that was killed has left its last word behind. */
 export function runStateOf(store: Store): RunState | null {
-  return isLocked(store.folder) ? (store.noted(RUN_NOTE) as RunState | null) : null;
+  return isLocked(store.folder) ? (store.noted('run') as RunState | null) : null;
 }

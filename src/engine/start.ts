@@ -32,11 +32,18 @@ export async function start(prepared: Prepared, parts: StartParts): Promise<Page
   const { addresses, add } = await readySeeds(prepared, parts, typed);
   const typedBefore = (): string[] =>
     store.pages.seeds().flatMap(({ id, url }) => (store.pages.get(id).foundOn === null ? url : []));
-  prepared.keyring.assign(
-    addresses.map(({ url }) => url),
-    typedBefore,
-  );
-  await learnExamples(prepared, parts);
+  try {
+    prepared.keyring.assign(
+      addresses.map(({ url }) => url),
+      typedBefore,
+    );
+    const { focus } = frontier.strategy;
+    if (focus) for (const text of await readExamples({ ...parts, store, settings })) focus.learnExample(text);
+  } catch (error) {
+    // Kept, a mistyped example would fail every later run.
+    prepared.undoSettings();
+    throw error;
+  }
   // A run that was stopped may have left depths too great, and a new limit must see the true ones.
   parts.depths.settle();
   const given = store.transaction(() => {
@@ -91,16 +98,4 @@ async function readySeeds(
     return seed;
   };
   return { addresses, add: () => addresses.map(addOne) };
-}
-
-async function learnExamples({ store, settings, undoSettings }: Prepared, parts: StartParts): Promise<void> {
-  const { focus } = parts.frontier.strategy;
-  if (!focus) return;
-  try {
-    for (const text of await readExamples({ ...parts, store, settings })) focus.learnExample(text);
-  } catch (error) {
-    // Kept, a mistyped example would fail every later run.
-    undoSettings();
-    throw error;
-  }
 }

@@ -1,7 +1,7 @@
-import { resolveSettings, type Settings } from '../model/settings.js';
+import { mergeSettings, resolveSettings, type Settings, type SettingsInput } from '../model/settings.js';
 import { SettingsFile } from '../store/settings-file.js';
 
-/** For queries, which open no tab. */
-export function settingsIn(storage: string): Settings {
-  return resolveSettings(new SettingsFile(storage).read(), 1);
+/** A storage's settings, under any that one command was given. Nothing is written. */
+export function settingsIn(storage: string, given: SettingsInput = {}): Settings {
+  return resolveSettings(mergeSettings(new SettingsFile(storage).read(), given));
 }

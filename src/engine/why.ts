@@ -1,5 +1,5 @@
 import { reasonOf } from '../deliver/records.js';
-import { isUnfollowed, type PageId, type PageState, type SkipReason, UNLINKED, type Via } from '../model/page.js';
+import { isUnfollowed, type PageId, type PageState, type SkipReason, shownDepth, type Via } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import type { ScorePart } from '../order/strategy.js';
 import type { PageRow } from '../store/pages.js';
@@ -11,7 +11,7 @@ import { revalidationBar, routeBar } from './shortcuts/bars.js';
 import { type NextVisit, nextVisitOf } from './why-next-visit.js';
 
 /** One step of the way to a page. `from` is the linking or redirecting page, the sitemap, the feed or the range. */
-export interface Finding {
+export interface Step {
   readonly url: string;
   readonly how: 'seed' | 'link' | 'redirect' | 'sitemap' | 'feed' | 'range';
   readonly from: string | null;
@@ -28,7 +28,7 @@ export interface Why extends NextVisit {
   readonly depth: number;
   readonly order: number | null;
   /** The shortest known way to the page: from a seed or a listed page, to the page itself. */
-  readonly found: readonly Finding[];
+  readonly found: readonly Step[];
   /** The sitemap, feed or range that lists it, whatever else leads to it. */
   readonly listedIn: string | null;
   readonly linksIn: number;
@@ -64,7 +64,7 @@ export function whyOf(store: Store, page: PageRow, settings: Settings): Why {
     state: page.state,
     reason: reasonOf(store, page),
     skipReason: page.skipReason,
-    depth: page.depth % UNLINKED,
+    depth: shownDepth(page.depth),
     order: page.visitOrder,
     found: wayTo(store, page),
     listedIn: source === undefined ? null : store.sources.get(source).url,
@@ -86,8 +86,8 @@ function shortcutsOf(store: Store, page: PageRow, settings: Settings): Pick<Why,
   };
 }
 
-function wayTo(store: Store, last: PageRow): Finding[] {
-  const way: Finding[] = [];
+function wayTo(store: Store, last: PageRow): Step[] {
+  const way: Step[] = [];
   const seen = new Set<PageId>();
   for (let page: PageRow | undefined = last; page && !seen.has(page.id); ) {
     const finder: PageRow | undefined = page.foundOn === null ? undefined : store.pages.get(page.foundOn);
@@ -98,7 +98,7 @@ function wayTo(store: Store, last: PageRow): Finding[] {
   return way.reverse();
 }
 
-function stepTo(store: Store, { id, url, isSeed }: PageRow, finder: PageRow | undefined): Finding {
+function stepTo(store: Store, { id, url, isSeed }: PageRow, finder: PageRow | undefined): Step {
   if (finder?.state === 'redirected' && finder.sameAs === id) return { url, how: 'redirect', from: finder.url };
   if (finder) return { url, how: 'link', from: finder.url, text: store.links.textOf(finder.id, id) ?? '' };
   const sourceId = store.sweeps.sourceOf(id);

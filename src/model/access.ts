@@ -1,3 +1,4 @@
+import querystring from 'node:querystring';
 import { getDomain } from 'tldts';
 import { siteOf } from './url.js';
 
@@ -67,6 +68,11 @@ export function credentialsFor({ sites }: Access, url: string): SiteCredentials 
   const site = siteOf(url);
   const credentials = Object.hasOwn(sites, site) ? sites[site] : undefined;
   return credentials?.isSecure && !url.startsWith('https:') ? undefined : credentials;
+}
+
+/** A lone "%" stands for itself. */
+export function userAndPassword({ username, password }: URL): [user: string, password: string] {
+  return [querystring.unescape(username), querystring.unescape(password)];
 }
 
 export function basicAuthorization(auth: string): string {

@@ -44,6 +44,11 @@ export type SweepKind = 'range' | 'listing';
  */
 export const UNLINKED = 1e9;
 
+/** A page's depth as users see it. */
+export function shownDepth(depth: number): number {
+  return depth % UNLINKED;
+}
+
 /** A page as it is exported. Times are ISO 8601 in UTC. */
 export interface PageRecord {
   readonly url: string;

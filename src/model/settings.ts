@@ -140,7 +140,7 @@ export function mergeSettings(stored: SettingsInput, given: SettingsInput): Sett
 }
 
 /** Takes checked settings. */
-export function resolveSettings(input: SettingsInput, cores: number): Settings {
+export function resolveSettings(input: SettingsInput, cores = 1): Settings {
   const milliseconds = (name: 'every' | 'delay' | 'timeout'): number =>
     parseDuration(input[name] ?? DEFAULTS[name]) ?? 0;
   const listed = (name: 'include' | 'exclude' | 'topicExample' | 'queries' | 'webhook' | 'slack'): string[] => [

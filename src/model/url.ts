@@ -16,13 +16,8 @@ export interface Address {
 /** The address of a web URL; undefined for other schemes, malformed text and URLs past the length limit. */
 export function addressOf(text: string, base?: string): Address | undefined {
   if (text.length > LIMITS.urlLength) return undefined;
-  let url: URL;
-  try {
-    url = new URL(text, base);
-  } catch {
-    return undefined;
-  }
-  if (url.protocol !== 'http:' && url.protocol !== 'https:') return undefined;
+  const url = URL.parse(text, base);
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return undefined;
   const path = url.origin + url.pathname;
   // A router in hash mode puts its own anchor after a second `#`.
   const route = /^#[/!][^#]*/.exec(url.hash)?.[0] ?? '';

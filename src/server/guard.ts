@@ -8,10 +8,6 @@ export function isLoopback(hostname: string): boolean {
 
 const digestOf = (text: string): Buffer => createHash('sha256').update(text).digest();
 
-function parsed(url: string): URL | undefined {
-  return URL.canParse(url) ? new URL(url) : undefined;
-}
-
 /**
  * Keeps other sites' pages from using the server through the user's browser.
  * Without a token, a name that is not loopback's can only be one that was pointed here to get around the same-origin rule.
@@ -19,12 +15,12 @@ function parsed(url: string): URL | undefined {
 export function sameOriginOnly(hasToken: boolean): MiddlewareHandler {
   return async ({ req }, next) => {
     const [host = '', origin, site] = ['host', 'origin', 'sec-fetch-site'].map((name) => req.header(name));
-    const own = parsed(`http://${host}`);
+    const own = URL.parse(`http://${host}`);
     if (own?.username !== '' || (!hasToken && !isLoopback(own.hostname)))
       throw new HTTPException(403, { message: 'This host name is not served; use localhost, or set a token.' });
     const isLinkFollowed = req.method === 'GET' && req.path === '/';
     const isForeign =
-      origin === undefined ? /-site$/.test(site ?? '') && !isLinkFollowed : parsed(origin)?.host !== own.host;
+      origin === undefined ? /-site$/.test(site ?? '') && !isLinkFollowed : URL.parse(origin)?.host !== own.host;
     if (isForeign) throw new HTTPException(403, { message: "Requests from another site's pages are refused." });
     await next();
   };

@@ -4,7 +4,7 @@ import type { Database, SqlValue } from './database.js';
 import { expression } from './search-index.js';
 
 export interface PageQuery {
-  /** Part of a URL or title, with the phrases of it that the content must hold instead. */
+  /** Matches if the URL or title holds `text`, or the content has all `phrases`. */
   readonly search?: { readonly text: string; readonly phrases: readonly string[] } | undefined;
   readonly state?: PageState | undefined;
   readonly site?: string | undefined;

@@ -1,7 +1,8 @@
-import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Access, NO_SESSION } from '../model/access.js';
 import { describeFileError, FreshetError } from '../model/errors.js';
+import { replaceFile } from './files.js';
 
 const NO_ACCESS: Access = { sites: {}, session: NO_SESSION };
 
@@ -22,12 +23,9 @@ export class CredentialsFile {
   }
 
   write(access: Access): void {
-    const draft = `${this.#path}.${process.pid}`;
     try {
-      writeFileSync(draft, `${JSON.stringify(access, null, 2)}\n`, { mode: 0o600 });
-      renameSync(draft, this.#path);
+      replaceFile(this.#path, `${JSON.stringify(access, null, 2)}\n`, 0o600);
     } catch (error) {
-      rmSync(draft, { force: true });
       throw new FreshetError('failure', `Cannot write ${this.#path}: ${describeFileError(error)}.`);
     }
   }

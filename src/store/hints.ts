@@ -29,7 +29,7 @@ export class Hints {
   }
 
   hasDates(): boolean {
-    return this.db.get("SELECT 1 FROM marks WHERE kind > 'bundle'") !== undefined;
+    return this.db.get("SELECT 1 FROM marks WHERE kind IN ('feed', 'sitemap')") !== undefined;
   }
 
   raise(page: PageId, host: HostId, kind: HintKind): void {
@@ -65,7 +65,7 @@ export class Hints {
       .map(({ id }) => id);
   }
 
-  score(host: HostId, kind: HintKind, wasTrue: boolean): void {
+  addOutcome(host: HostId, kind: HintKind, wasTrue: boolean): void {
     this.db.run(
       `INSERT INTO hint_scores (host_id, kind, hits, total) VALUES (?, ?, ?, 1)
        ON CONFLICT DO UPDATE SET hits = ${FADING} * hits + excluded.hits, total = ${FADING} * total + 1`,
@@ -75,7 +75,7 @@ export class Hints {
     );
   }
 
-  record(host: HostId, kind: HintKind): { hits: number; total: number } {
+  scoreOf(host: HostId, kind: HintKind): { hits: number; total: number } {
     return (
       this.db.get('SELECT hits, total FROM hint_scores WHERE host_id = ? AND kind = ?', host, kind) ?? {
         hits: 0,

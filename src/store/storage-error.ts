@@ -1,18 +1,25 @@
-import { describeFileError, FreshetError, messageOf } from '../model/errors.js';
+import { describeFileError, FreshetError } from '../model/errors.js';
 
-const SQLITE_CAUSES: readonly (readonly [RegExp, string])[] = [
-  [/disk is full/, 'the disk is full'],
-  [/readonly|unable to open/, 'it is not writable'],
-  [/not a database|malformed/, 'its database is damaged'],
-];
+const SQLITE_CAUSES: Readonly<Record<string, string>> = {
+  FULL: 'the disk is full',
+  READONLY: 'it is not writable',
+  CANTOPEN: 'it is not writable',
+  NOTADB: 'its database is damaged',
+  CORRUPT: 'its database is damaged',
+};
+
+/** Such as `BUSY`. Only freshet's driver names it so, which tells its errors from those of a caller's own database. */
+export function sqliteCodeOf(error: unknown): string | undefined {
+  return (error as { sqliteCodeName?: string } | undefined)?.sqliteCodeName?.split('_')[1];
+}
 
 export function isDatabaseError(error: unknown): boolean {
-  return String((error as NodeJS.ErrnoException | undefined)?.code).includes('SQLITE');
+  return sqliteCodeOf(error) !== undefined;
 }
 
 /** Turns a fault of the disk or the database into one sentence. Any other error comes back as it is. */
 export function explainStorageError(error: unknown, folder: string): unknown {
   if (!isDatabaseError(error) && !(error as NodeJS.ErrnoException | undefined)?.syscall) return error;
-  const cause = SQLITE_CAUSES.find(([words]) => words.test(messageOf(error)))?.[1] ?? describeFileError(error);
+  const cause = SQLITE_CAUSES[sqliteCodeOf(error) ?? ''] ?? describeFileError(error);
   return new FreshetError('failure', `Cannot use the storage at ${folder}: ${cause}.`, { cause: error });
 }

@@ -1,16 +1,18 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { FreshetError } from '../model/errors.js';
 import { Catalogue } from './catalogue.js';
 import { Changes } from './changes.js';
 import { Database } from './database.js';
 import { Excerpts } from './excerpts.js';
+import { makeFolder } from './files.js';
 import { Hints } from './hints.js';
 import { Hosts } from './hosts.js';
 import { Lessons } from './lessons.js';
 import { Links } from './links.js';
 import { Margins } from './margins.js';
 import { MIGRATIONS } from './migrations.js';
+import type { NoteName } from './notes.js';
 import { Outbox } from './outbox.js';
 import { PageInputs } from './page-inputs.js';
 import { Pages } from './pages.js';
@@ -127,17 +129,17 @@ export class Store {
     return this.db.transaction(work);
   }
 
-  note(name: string, value: unknown): void {
+  note(name: NoteName, value: unknown): void {
     this.db.run('INSERT OR REPLACE INTO notes (name, value) VALUES (?, ?)', name, JSON.stringify(value));
   }
 
   /** Null for a name that has no note. */
-  noted(name: string): unknown {
+  noted(name: NoteName): unknown {
     return JSON.parse(this.db.get<{ value: string }>('SELECT value FROM notes WHERE name = ?', name)?.value ?? 'null');
   }
 
   /** Runs `work` unless it last ran for the same `key`, such as the settings that it depends on. Returns whether it ran. */
-  whenChanged(name: string, key: unknown, work: () => void): boolean {
+  whenChanged(name: NoteName, key: unknown, work: () => void): boolean {
     if (JSON.stringify(this.noted(name)) === JSON.stringify(key)) return false;
     this.transaction(() => {
       work();
@@ -158,16 +160,5 @@ export class NoCrawlError extends FreshetError {
       'failure',
       `There is no crawl in ${folder}; start one with "freshet crawl URL", or name another folder with --storage.`,
     );
-  }
-}
-
-/** Node's recursive mkdir never returns where a parent exists but takes no children, as /proc does. */
-export function makeFolder(path: string): void {
-  const folder = resolve(path);
-  if (!existsSync(dirname(folder))) makeFolder(dirname(folder));
-  try {
-    mkdirSync(folder);
-  } catch (error) {
-    if (!existsSync(`${folder}/.`)) throw error;
   }
 }

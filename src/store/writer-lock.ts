@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { FreshetError, messageOf } from '../model/errors.js';
+import { FreshetError } from '../model/errors.js';
+import { sqliteCodeOf } from './storage-error.js';
 
 const LOCK_FILE = 'writer.lock';
 
@@ -15,7 +16,7 @@ export function lockForWriting(folder: string): () => void {
     lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
   } catch (error) {
     lock.close();
-    if (!/locked|busy/i.test(messageOf(error))) throw error;
+    if (sqliteCodeOf(error) !== 'BUSY') throw error;
     throw new FreshetError(
       'failure',
       `The storage at ${folder} is in use by another crawl, refresh or watch; wait for that to end, or choose another folder with --storage.`,
@@ -32,7 +33,7 @@ export function isLocked(folder: string): boolean {
     lock.exec('SELECT 1 FROM sqlite_schema');
     return false;
   } catch (error) {
-    return /locked|busy/i.test(messageOf(error));
+    return sqliteCodeOf(error) === 'BUSY';
   } finally {
     lock.close();
   }

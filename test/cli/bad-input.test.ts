@@ -15,6 +15,7 @@ async function expectOneLine(words, status, message, options = {}) {
 test.each([
   ['crawl URL --max-page 3', "unknown option '--max-page' (Did you mean --max-pages?)"],
   ['search tea --storag x', "Unknown option '--storag'"],
+  ['refresh --all --failed', 'give one of the two'],
   ['crawl URL --delay 5', '--delay must be a duration with a unit'],
   ['crawl URL --max-pages many', '--max-pages must be a whole number'],
   ['crawl URL --strategy best', '--strategy must be one of bfs, dfs, pagerank, opic, large-sites, topic'],

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readConfigFile } from '../../src/cli/config-file.js';
 import { findSeeds, readSeedsFile } from '../../src/cli/seeds-file.js';
+import { settingsFrom } from '../../src/cli/settings.js';
 import { readSessionFile } from '../../src/engine/session-file.js';
 import { readHeader, readProxy } from '../../src/model/access.js';
 import { tempFolder } from '../support/folder.js';
@@ -127,4 +128,10 @@ test('no header can hold a second one, and no text breaks the reading of a proxy
       expect(readProxy(text)?.protocol ?? 'http:').toBe('http:');
     }),
   );
+});
+
+test('queries come from a file, in a config too, and the name of a folder is a query', async () => {
+  const config = file('config.json', JSON.stringify({ queries: file('queries.txt', 'tea\r\nkettle\r\n') }));
+  expect((await settingsFrom({}, config)).settings.queries).toEqual(['tea', 'kettle']);
+  expect((await settingsFrom({ queries: ['docs'] })).settings.queries).toEqual(['docs']);
 });

@@ -184,16 +184,19 @@ test('an abort ends a crawl in mid-visit, and leaves that page queued', async ()
   expect(listenersDuring).toBe(listeners);
 });
 
-test('an error in a listener stops the run, and frees the storage', async () => {
-  const site = await serve(graph({ '': ['a'], a: [] }));
-  const crawler = crawlerOf(site);
-  const mistake = Object.assign(new Error('my mistake'), { code: 'ENOENT', syscall: 'open' });
-  const onEvent = (event) => {
-    if (event.type === 'visit') throw mistake;
-  };
-  await expect(crawler.crawl({ onEvent })).rejects.toBe(mistake);
-  expect((await crawler.crawl()).outcomes).toEqual({ '/a': 'new' });
-});
+test.each([{ code: 'ENOENT', syscall: 'open' }, { code: 'SQLITE_BUSY' }])(
+  'an error in a listener, %j, stops the run and frees the storage',
+  async (fields) => {
+    const site = await serve(graph({ '': ['a'], a: [] }));
+    const crawler = crawlerOf(site);
+    const mistake = Object.assign(new Error('my mistake'), fields);
+    const onEvent = (event) => {
+      if (event.type === 'visit') throw mistake;
+    };
+    await expect(crawler.crawl({ onEvent })).rejects.toBe(mistake);
+    expect((await crawler.crawl()).outcomes).toEqual({ '/a': 'new' });
+  },
+);
 
 test('a misspelt option is refused', async () => {
   await expect(crawl({ seeds: ['site.test'], maxpages: 1 })).rejects.toMatchObject({

@@ -30,7 +30,7 @@ test('a change reaches a webhook, Slack, a command and a feed, and its text stay
   const crawler = crawlerOf(site);
   const feed = join(folder, 'out/feed.xml');
   await crawler.crawl({
-    webhook: `${hook.url}/json`,
+    webhook: `${hook.url.replace('//', '//ann:100%@')}/json`,
     slack: `${hook.url}/slack`,
     onChange: `cat >> '${folder}/events'`,
     feed,
@@ -49,6 +49,8 @@ test('a change reaches a webhook, Slack, a command and a feed, and its text stay
   };
   const secret = readFileSync(join(crawler.storage, 'webhook.secret'), 'utf8').trim();
   expect(signed.json).toMatchObject(change);
+  expect(signed.headers.authorization).toBe(`Basic ${btoa('ann:100%')}`);
+  expect(readFileSync(join(crawler.storage, 'freshet.db'), 'latin1')).not.toContain(`${hook.url}/slack`);
   expect(signed.headers['x-freshet-signature']).toBe(
     `sha256=${createHmac('sha256', secret).update(signed.body).digest('hex')}`,
   );

@@ -81,3 +81,7 @@ test('under topic, the text of a page raises its links', async () => {
   }
   expect((await queue.fetchNextRequest()).url).toBe('https://a.test/2/more');
 });
+
+test('a setting that the queue would ignore is refused', async () => {
+  await expect(createRequestQueue({ maxPages: 5 })).rejects.toThrow('"maxPages" is the crawler\'s business');
+});

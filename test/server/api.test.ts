@@ -166,3 +166,15 @@ test('a watch in another process is paused, given a site and a visit, and resume
   await expect.poll(visited).toEqual(['new a', 'same a', 'new x', 'new y']);
   expect((await get('changes')).total).toBe(0);
 });
+
+test('a rule is put back in its place, and is not added twice', async () => {
+  const { ask } = await dashboard(['serve', '--storage', tempFolder()]);
+  const [broad, narrow] = [
+    { match: '*', minChange: 5, waitFor: 'h1' },
+    { match: '/a', minChange: 1 },
+  ];
+  await ask('api/rules', { body: narrow });
+  expect((await ask('api/rules?number=1', { body: broad })).answer).toEqual({ rules: [broad, narrow], isNew: true });
+  const again = await ask('api/rules', { body: { waitFor: 'h1', minChange: 5, match: '*' } });
+  expect(again).toMatchObject({ status: 200, answer: { rules: [broad, narrow], isNew: false } });
+});

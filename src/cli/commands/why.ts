@@ -1,5 +1,5 @@
 import { readWhy } from '../../engine/queries.js';
-import type { Finding, Why } from '../../engine/why.js';
+import type { Step, Why } from '../../engine/why.js';
 import { DAY, formatDuration } from '../../model/duration.js';
 import type { SkipReason } from '../../model/page.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
@@ -64,7 +64,7 @@ function stateText({ state, reason, skipReason, order, placeInQueue, found }: Wh
   return notes.filter(Boolean).join('; ');
 }
 
-function stepText({ how, from, text }: Finding): string {
+function stepText({ how, from, text }: Step): string {
   if (how === 'seed') return 'as a seed';
   if (how === 'link') return `by ${text ? `the link "${oneLine(text)}"` : 'a link'} on ${from}`;
   return how === 'redirect' ? `by a redirect from ${from}` : `in the ${how} ${oneLine(from ?? '')}`;

@@ -5,7 +5,7 @@ import type { Store } from '../../store/store.js';
 import { wantedPages } from '../records.js';
 
 /** A chunk to put into an index, or to take out of it. */
-export interface ChunkRecord extends Omit<Chunk, 'id'> {
+export interface ChunkRecord extends Pick<Chunk, 'headings' | 'markdown' | 'text' | 'hash'> {
   /** Null for `reset`. */
   readonly id: string | null;
   /** `reset` takes out all of a page's chunks, where the version that they came from is no longer kept. */

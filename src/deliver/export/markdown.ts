@@ -1,8 +1,9 @@
-import { mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { FreshetError } from '../../model/errors.js';
 import type { PageRecord } from '../../model/page.js';
 import { printable } from '../../model/printable.js';
+import { replaceFile } from '../../store/files.js';
 import { fileNameOf } from './file-names.js';
 
 export interface FolderCounts {
@@ -40,8 +41,7 @@ export function updateFolder(folder: string, records: Iterable<PageRecord>): Fol
       );
     else {
       mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(`${path}.draft~`, markdownFile(record));
-      renameSync(`${path}.draft~`, path);
+      replaceFile(path, markdownFile(record));
       counts.written++;
     }
   }

@@ -1,5 +1,6 @@
 import { MINUTE, SECOND } from '../../model/duration.js';
 import { messageOf } from '../../model/errors.js';
+import { hashOf } from '../../model/hash.js';
 import type { Outbox } from '../../store/outbox.js';
 import type { Receiver } from './receiver.js';
 
@@ -17,8 +18,9 @@ export interface CourierParts {
   fail(error: unknown): void;
 }
 
+/** A webhook's URL is a secret, which the database need not hold. */
 export function keyOf({ kind, address }: Receiver): string {
-  return `${kind} ${address}`;
+  return `${kind} ${hashOf(address)}`;
 }
 
 /** Delivers one receiver's notifications, in order. One leaves the outbox only once it has been taken. */

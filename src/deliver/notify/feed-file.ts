@@ -1,8 +1,9 @@
-import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { SECOND } from '../../model/duration.js';
 import { describeFileError } from '../../model/errors.js';
-import { makeFolder, type Store } from '../../store/store.js';
+import { makeFolder, replaceFile } from '../../store/files.js';
+import type { Store } from '../../store/store.js';
 import { atomFeed } from '../atom.js';
 
 /** Whether a path is free, or holds an empty file or a feed that freshet wrote. */
@@ -34,8 +35,7 @@ export class FeedFile {
     this.#timer = undefined;
     try {
       makeFolder(dirname(this.path));
-      writeFileSync(`${this.path}.part`, atomFeed(this.store));
-      renameSync(`${this.path}.part`, this.path);
+      replaceFile(this.path, atomFeed(this.store));
     } catch (error) {
       this.notice(`Cannot write the feed ${this.path}: ${describeFileError(error)}.`);
     }

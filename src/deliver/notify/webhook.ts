@@ -1,4 +1,5 @@
 import { createHmac } from 'node:crypto';
+import { basicAuthorization, userAndPassword } from '../../model/access.js';
 import { messageOf } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import type { ChangeMessage, Message } from '../../model/messages.js';
@@ -47,7 +48,7 @@ async function post(address: string, body: string, extra: Record<string, string>
   const url = new URL(address);
   const headers: Record<string, string> = { 'content-type': 'application/json', 'user-agent': userAgent(), ...extra };
   if (url.username || url.password) {
-    headers.authorization = `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64')}`;
+    headers.authorization = basicAuthorization(userAndPassword(url).join(':'));
     Object.assign(url, { username: '', password: '' });
   }
   const attempt = new AbortController();

@@ -83,7 +83,7 @@ export class OrderSimulation {
   }
 
   #settings(given: SettingsInput): Settings {
-    return resolveSettings(given.topic || given.topicExample ? given : { ...this.stored, ...given }, 1);
+    return resolveSettings(given.topic || given.topicExample ? given : { ...this.stored, ...given });
   }
 
   #contestant(given: SettingsInput): Contestant {

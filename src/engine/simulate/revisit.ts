@@ -26,7 +26,7 @@ export class RevisitSimulation {
   /** Takes checked settings. Without `until`, the trace ends with its last event. */
   static async open(path: string, input: SettingsInput, until?: number): Promise<RevisitSimulation> {
     const trace = await readTraceFile(path);
-    const { policy, every, budgetGap, rules } = resolveSettings(input, 1);
+    const { policy, every, budgetGap, rules } = resolveSettings(input);
     const start = trace.reduce((first, { created }) => Math.min(first, created), Infinity);
     const end =
       until ??

@@ -45,7 +45,10 @@ function shortened({ section, spans, targets }: Hunk): Hunk {
   const cut = (some: Hunk['spans']): Hunk['spans'] =>
     some.slice(0, MOST_SPANS).map(({ kind, text }) => ({
       kind,
-      text: text.length > 3 * SPAN_END ? `${text.slice(0, SPAN_END)}…${text.slice(-SPAN_END)}` : text,
+      text:
+        text.length > 3 * SPAN_END
+          ? `${text.slice(0, SPAN_END)}…${text.slice(-SPAN_END)}`.replace(/\p{Cs}/gu, '')
+          : text,
     }));
   return { section, spans: cut(spans), targets: cut(targets) };
 }

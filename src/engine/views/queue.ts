@@ -1,4 +1,4 @@
-import { isoTime, UNLINKED } from '../../model/page.js';
+import { isoTime, shownDepth } from '../../model/page.js';
 import type { Settings } from '../../model/settings.js';
 import type { Store } from '../../store/store.js';
 import { queueInOrder, strategyIn } from '../replay.js';
@@ -27,7 +27,7 @@ export function queueOf(store: Store, settings: Settings, limit: number): Queue 
     total: store.tallies.pages().pages.queued,
     pages: pages.map(({ id, score }) => {
       const { url, depth, foundOn } = store.pages.get(id);
-      return { url, score, depth: depth % UNLINKED, foundOn: foundOn === null ? null : store.pages.urlOf(foundOn) };
+      return { url, score, depth: shownDepth(depth), foundOn: foundOn === null ? null : store.pages.urlOf(foundOn) };
     }),
     revisits: store.schedule.dueNext(limit).map((page) => ({ ...page, at: isoTime(page.at) })),
   };

@@ -1,9 +1,8 @@
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { connect, isIP, type Socket } from 'node:net';
-import { unescape as percentDecoded } from 'node:querystring';
 import { connect as connectTls } from 'node:tls';
-import { basicAuthorization } from '../../model/access.js';
+import { basicAuthorization, userAndPassword } from '../../model/access.js';
 import { isPrivateHost, withoutBrackets } from './addresses.js';
 import { codedError, lookupAny, lookupPublic } from './lookup.js';
 
@@ -22,8 +21,8 @@ export function isHttpProxy(proxy: URL | undefined): proxy is URL {
   return proxy?.protocol.startsWith('http') === true;
 }
 
-export function proxyHeaders({ username, password }: URL): Record<string, string> {
-  const auth = `${percentDecoded(username)}:${percentDecoded(password)}`;
+export function proxyHeaders(proxy: URL): Record<string, string> {
+  const auth = userAndPassword(proxy).join(':');
   return auth === ':' ? {} : { 'proxy-authorization': basicAuthorization(auth) };
 }
 
@@ -66,7 +65,8 @@ async function askHttpProxy(socket: Socket, proxy: URL, authority: string): Prom
 
 async function askSocksProxy(socket: Socket, proxy: URL, destination: { host: string; port: number }): Promise<Socket> {
   const { SocksClient } = await import('socks');
-  const user = { userId: percentDecoded(proxy.username), password: percentDecoded(proxy.password) };
+  const [userId, password] = userAndPassword(proxy);
+  const user = { userId, password };
   const connection = await SocksClient.createConnection({
     command: 'connect',
     proxy: { type: 5, host: proxy.hostname, port: socket.remotePort ?? 0, ...user },

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import { Redis, type RedisOptions } from 'ioredis';
+import { userAndPassword } from '../../model/access.js';
 import { FreshetError, messageOf } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 
@@ -24,6 +25,7 @@ export function readRedisUrl(typed: string): RedisAddress {
       'usage',
       '--redis takes a URL such as redis://:password@host:6379/0, or rediss://… for TLS; in a password, write "/", "?" and "#" as %2F, %3F and %23.',
     );
+  const [user, password] = userAndPassword(url);
   const port = Number(url.port || DEFAULT_PORT);
   const host = url.hostname.replace(/^\[|\]$/g, '');
   return {
@@ -32,8 +34,8 @@ export function readRedisUrl(typed: string): RedisAddress {
       host,
       port,
       db: Number(url.pathname.slice(1)),
-      username: unescapeAll(url.username) || undefined,
-      password: unescapeAll(url.password) || process.env.FRESHET_REDIS_PASSWORD || undefined,
+      username: user || undefined,
+      password: password || process.env.FRESHET_REDIS_PASSWORD || undefined,
       tls: url.protocol === 'rediss:' ? { servername: isIP(host) ? undefined : host } : undefined,
     },
   };
@@ -99,9 +101,4 @@ export function cannotUse({ label, options }: RedisAddress, error: unknown): Fre
   const mayBeTls = /^it (closed|does not answer)/.test(cause);
   const hint = mayBeTls ? `; if it ${options.tls ? 'has no TLS, use redis://' : 'has TLS, use rediss://'}` : '';
   return new FreshetError('failure', `Cannot use Redis at ${label}: ${cause}${hint}.`);
-}
-
-/** A lone "%" stands for itself. */
-function unescapeAll(text: string): string {
-  return text.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
 }
