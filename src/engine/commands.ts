@@ -6,10 +6,10 @@ import type { PageId } from '../model/page.js';
 import type { PageRow } from '../store/pages.js';
 import { explainStorageError, isDatabaseError } from '../store/storage-error.js';
 import type { Store } from '../store/store.js';
-import { keepWatching } from './keep-watching.js';
 import type { CrawlOptions, RefreshOptions, RunOptions } from './options.js';
-import { prepare } from './prepare.js';
-import { Run } from './run.js';
+import { keepWatching } from './run/keep-watching.js';
+import { prepare } from './run/prepare.js';
+import { Run } from './run/run.js';
 
 /** A daily cron job finds yesterday's pages due in a few minutes, and must not leave them for tomorrow. */
 const PART_OF_PERIOD_EARLY = 0.05;

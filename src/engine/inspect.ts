@@ -19,7 +19,7 @@ import { findBrowser } from '../visit/find-browser.js';
 import { checkDisplay } from '../visit/launch.js';
 import { SavedPages } from '../visit/saved-pages.js';
 import { screenshotOf } from '../visit/screenshot.js';
-import { StoredKeyring, splitAccess } from './keyring.js';
+import { StoredKeyring, splitAccess } from './hosts/keyring.js';
 import { rulesFor } from './rule-book.js';
 import { SinglePages } from './single-pages.js';
 import { settingsIn } from './stored-settings.js';

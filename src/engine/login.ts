@@ -9,8 +9,8 @@ import { findBrowser } from '../visit/find-browser.js';
 import { checkDisplay, identityOf, launch } from '../visit/launch.js';
 import { HttpClient } from '../visit/network/http.js';
 import { Network } from '../visit/network/network.js';
-import { StoredKeyring, splitAccess } from './keyring.js';
-import { chooseSchemes } from './seeds.js';
+import { StoredKeyring, splitAccess } from './hosts/keyring.js';
+import { chooseSchemes } from './run/seeds.js';
 import { settingsIn } from './stored-settings.js';
 
 export interface LoginOptions {

@@ -1,8 +1,8 @@
 import type { Page } from 'playwright';
 import type { CrawlEvent } from '../model/events.js';
 import type { SettingsInput } from '../model/settings.js';
-import type { Pausing } from './debugging.js';
-import type { CreateStrategy } from './ordering.js';
+import type { CreateStrategy } from './planning/ordering.js';
+import type { Pausing } from './run/debugging.js';
 
 export interface StrategyOption {
   /** Which page goes next: a strategy's name, or a function that makes your own. The storage keeps only a name. */

@@ -10,9 +10,9 @@ import { PastSearches } from '../store/past-searches.js';
 import { explainStorageError } from '../store/storage-error.js';
 import { NoCrawlError, Store } from '../store/store.js';
 import type { Version } from '../store/versions.js';
-import type { SearchResult } from './search.js';
-import { type Status, statusOf } from './status.js';
-import type { Why } from './why.js';
+import type { SearchResult } from './views/search.js';
+import { type Status, statusOf } from './views/status.js';
+import type { Why } from './views/why.js';
 
 export interface ChangeRecord {
   readonly type: 'change';
@@ -98,7 +98,7 @@ export function readDiff(
 
 /** Loads the strategies, which no other query needs. */
 export async function readWhy(storage: string, url: string): Promise<Why> {
-  const { whyOf } = await import('./why.js');
+  const { whyOf } = await import('./views/why.js');
   const { settingsIn } = await import('./stored-settings.js');
   return ask(storage, (store) => {
     const page = findPage(store, url);
@@ -114,7 +114,7 @@ export async function readWhy(storage: string, url: string): Promise<Why> {
 
 /** Best first. The query is remembered, for the `impact` policy. */
 export async function readSearch(storage: string, query: string, limit: number): Promise<SearchResult[]> {
-  const { searchIn } = await import('./search.js');
+  const { searchIn } = await import('./views/search.js');
   const results = ask(storage, (store) => searchIn(store, query, limit));
   const words = oneLine(query).slice(0, 200);
   if (/[\p{L}\p{N}]/u.test(words)) new PastSearches(storage).add(words);

@@ -4,7 +4,7 @@ import { FreshetError } from '../model/errors.js';
 import { checkTopic, resolveSettings, type SettingsInput } from '../model/settings.js';
 import { siteOf } from '../model/url.js';
 import { type StrategyOption, splitStrategy } from './options.js';
-import { createFrontier } from './ordering.js';
+import { createFrontier } from './planning/ordering.js';
 
 export type RequestQueueOptions = Pick<SettingsInput, 'recomputeEvery' | 'topic'> & StrategyOption;
 

@@ -10,10 +10,10 @@ import type { BrowserOptions } from '../visit/launch.js';
 import { HttpClient } from '../visit/network/http.js';
 import { Network } from '../visit/network/network.js';
 import type { OpenedPage } from '../visit/saved-pages.js';
-import type { StoredKeyring } from './keyring.js';
-import { Manners } from './manners.js';
+import type { StoredKeyring } from './hosts/keyring.js';
+import { Manners } from './hosts/manners.js';
 import { rulesFor } from './rule-book.js';
-import { chooseSchemes, vouchForTyped } from './seeds.js';
+import { chooseSchemes, vouchForTyped } from './run/seeds.js';
 
 const ACROSS_THE_GUARD = failure('one of the two is on a private address, and the other is not', 'never');
 

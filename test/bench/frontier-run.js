@@ -2,9 +2,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Depths } from '../../dist/engine/depths.js';
-import { Intake } from '../../dist/engine/intake.js';
-import { createFrontier, lookupIn } from '../../dist/engine/ordering.js';
+import { createFrontier, lookupIn } from '../../dist/engine/planning/ordering.js';
+import { Depths } from '../../dist/engine/recording/depths.js';
+import { Intake } from '../../dist/engine/recording/intake.js';
 import { runLoop } from '../../dist/frontier/crawl-loop.js';
 import { restore } from '../../dist/frontier/restore.js';
 import { Workbench } from '../../dist/frontier/workbench.js';

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Impacts } from '../../dist/engine/impacts.js';
+import { Impacts } from '../../dist/engine/planning/impacts.js';
 import { revisitRun } from '../../dist/engine/simulate/revisit-run.js';
 import { DAY } from '../../dist/model/duration.js';
 import { phrasesOf, SEEN_RESULTS } from '../../dist/model/search.js';

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { readConfigFile } from '../../src/cli/config-file.js';
 import { findSeeds, readSeedsFile } from '../../src/cli/seeds-file.js';
 import { settingsFrom } from '../../src/cli/settings.js';
-import { readSessionFile } from '../../src/engine/session-file.js';
+import { readSessionFile } from '../../src/engine/hosts/session-file.js';
 import { readHeader, readProxy } from '../../src/model/access.js';
 import { tempFolder } from '../support/folder.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { Depths } from '../../src/engine/depths.js';
-import { Intake } from '../../src/engine/intake.js';
+import { Depths } from '../../src/engine/recording/depths.js';
+import { Intake } from '../../src/engine/recording/intake.js';
 import { Frontier } from '../../src/frontier/frontier.js';
 import { resolveSettings } from '../../src/model/settings.js';
 import { addressOf } from '../../src/model/url.js';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:https';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Manners } from '../../src/engine/manners.js';
+import { Manners } from '../../src/engine/hosts/manners.js';
 import { Workbench } from '../../src/frontier/workbench.js';
 import { LIMITS } from '../../src/model/limits.js';
 import { lacks } from '../support/cli.js';

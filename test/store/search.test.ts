@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { searchIn } from '../../src/engine/search.js';
+import { searchIn } from '../../src/engine/views/search.js';
 import { addressOf } from '../../src/model/url.js';
 import { Store } from '../../src/store/store.js';
 import { tempFolder } from '../support/folder.js';

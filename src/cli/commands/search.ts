@@ -1,5 +1,5 @@
 import { readSearch } from '../../engine/queries.js';
-import type { SearchResult } from '../../engine/search.js';
+import type { SearchResult } from '../../engine/views/search.js';
 import { FreshetError } from '../../model/errors.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';

@@ -11,7 +11,7 @@ export async function serveCommand({
 }: CommonFlags & ServeFlags & { browser?: string; redis?: string }): Promise<void> {
   // A storage or a Redis that cannot be used is refused at once.
   hasCrawl(flags.storage);
-  if (flags.redis !== undefined) await (await import('../../engine/remote.js')).reachRedis(flags.redis);
+  if (flags.redis !== undefined) await (await import('../../engine/run/remote.js')).reachRedis(flags.redis);
   const interrupted = once(interruptSignal(), 'abort');
   const reporter = new Reporter(json);
   await whileServing({ ...flags, serve: true, onEvent: reporter.onEvent }, () => interrupted);

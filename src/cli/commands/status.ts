@@ -1,5 +1,5 @@
 import { readStatus } from '../../engine/queries.js';
-import type { Status } from '../../engine/status.js';
+import type { Status } from '../../engine/views/status.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import { VERSION } from '../../model/product.js';
 import type { CommonFlags } from '../flags.js';
@@ -11,7 +11,7 @@ const SITES_SHOWN = 10;
 export async function statusCommand({ storage, json, redis }: CommonFlags & { redis?: string }): Promise<void> {
   let status = readStatus(storage);
   if (redis !== undefined) {
-    const { workers } = await (await import('../../engine/remote.js')).reachRedis(redis);
+    const { workers } = await (await import('../../engine/run/remote.js')).reachRedis(redis);
     status = {
       ...status,
       workers: workers.map((listed) => status.workers?.find(({ name }) => name === listed.name) ?? listed),

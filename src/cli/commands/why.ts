@@ -1,5 +1,5 @@
 import { readWhy } from '../../engine/queries.js';
-import type { Step, Why } from '../../engine/why.js';
+import type { Step, Why } from '../../engine/views/why.js';
 import { DAY, formatDuration } from '../../model/duration.js';
 import type { SkipReason } from '../../model/page.js';
 import { jsonLine, oneLine } from '../../model/printable.js';

@@ -1,6 +1,6 @@
 import type { Input } from '../../model/inputs.js';
 import type { StoredInputs } from '../../store/page-inputs.js';
-import type { Finding } from '../confirm.js';
+import type { Finding } from '../visiting/confirm.js';
 
 const HARMLESS_HEADER = /^(accept|content-type|x-requested-with|cache-control|pragma)$/i;
 const SECRET_PARAMETER = /[?&][\w-]*(token|key|secret|auth|sig|session|password)[\w-]*=/i;

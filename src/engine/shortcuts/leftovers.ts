@@ -2,7 +2,7 @@ import type { Block } from '../../model/block.js';
 import { hashOf } from '../../model/hash.js';
 import { keepRecent } from '../../model/recent.js';
 import { endpointOf } from '../../site/endpoints.js';
-import type { ContentReading } from '../reading.js';
+import type { ContentReading } from '../visiting/reading.js';
 
 interface Shown {
   readonly texts: ReadonlySet<string>;

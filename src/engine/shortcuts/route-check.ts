@@ -1,7 +1,7 @@
 import { viewOf } from '../../content/compare/view.js';
 import { weigh } from '../../content/compare/weigh.js';
 import { addressOf } from '../../model/url.js';
-import type { ContentReading } from '../reading.js';
+import type { ContentReading } from '../visiting/reading.js';
 
 const NOTHING_KNOWN = { earlier: () => undefined, unsteady: [], leastWords: 0, leastShare: 0 };
 

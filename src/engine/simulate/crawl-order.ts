@@ -2,7 +2,7 @@ import type { KnownPage } from '../../frontier/frontier.js';
 import type { HostId, PageId } from '../../model/page.js';
 import { siteOf } from '../../model/url.js';
 import { Column } from '../../order/column.js';
-import { type CreateStrategy, createFrontier, type OrderSettings } from '../ordering.js';
+import { type CreateStrategy, createFrontier, type OrderSettings } from '../planning/ordering.js';
 import type { RecordedGraph } from './recorded-graph.js';
 
 export interface Contestant extends OrderSettings {

@@ -2,7 +2,7 @@ import type { PageId } from '../../model/page.js';
 import { LinkGraph } from '../../order/link-graph.js';
 import { rankRun, runToEnd } from '../../order/rank-run.js';
 import { FIRST, RankedQueue } from '../../order/ranked-queue.js';
-import type { CreateStrategy } from '../ordering.js';
+import type { CreateStrategy } from '../planning/ordering.js';
 import type { RecordedGraph } from './recorded-graph.js';
 
 export interface Importance {

@@ -2,7 +2,7 @@ import { FreshetError } from '../../model/errors.js';
 import type { PageId } from '../../model/page.js';
 import { addressOf } from '../../model/url.js';
 import type { Store } from '../../store/store.js';
-import { storedText } from '../ordering.js';
+import { storedText } from '../planning/ordering.js';
 import type { RecordedGraph } from './recorded-graph.js';
 
 /** The pages that a crawl has visited, and the links among them. The store must stay open while the graph is used. */

@@ -1,9 +1,9 @@
 import { isoTime } from '../../model/page.js';
 import type { Store } from '../../store/store.js';
-import { type RunState, runStateOf } from '../run-state.js';
-import { type Status, statusOf } from '../status.js';
+import { type RunState, runStateOf } from '../run/run-state.js';
 import { type ChangeSummary, latestChanges } from './changes.js';
 import { listPages, type PageSummary } from './page-list.js';
+import { type Status, statusOf } from './status.js';
 
 export interface Overview extends Omit<Status, 'type'> {
   readonly run: RunState | null;

@@ -1,7 +1,7 @@
 import { isoTime, shownDepth } from '../../model/page.js';
 import type { Settings } from '../../model/settings.js';
 import type { Store } from '../../store/store.js';
-import { queueInOrder, strategyIn } from '../replay.js';
+import { queueInOrder, strategyIn } from '../planning/replay.js';
 
 export interface Queue {
   /** `own` if the last run had a program's own strategy, whose order is not known. */

@@ -12,8 +12,8 @@ import { matchesGlob } from '../../site/glob.js';
 import type { ChangeRow } from '../../store/changes.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Store } from '../../store/store.js';
-import { Judge } from '../judge.js';
 import { rulesFor } from '../rule-book.js';
+import { Judge } from '../visiting/judge.js';
 
 /** What a rule would do. */
 export interface RulePreview {

@@ -1,0 +1,37 @@
+import { MINUTE } from '../../model/duration.js';
+import { isoTime } from '../../model/page.js';
+import { Feeder } from './feeder.js';
+import type { Run } from './run.js';
+
+/** Timers stand still while a laptop sleeps, so the wall clock is read again this often. */
+const LONGEST_SLEEP = MINUTE;
+const GAP_TO_CLOSE_BROWSER = MINUTE;
+const FEEDING_INTERVAL = 250;
+
+/** Revisits pages as they fall due and the budget allows, until the run is stopped. */
+export async function keepWatching(run: Run): Promise<void> {
+  const feeder = new Feeder(run);
+  let announced: number | undefined;
+
+  while (!run.signal.aborted) {
+    feeder.feed();
+    if (run.hasWork()) {
+      const timer = setInterval(() => {
+        try {
+          feeder.feed();
+        } catch (error) {
+          run.fail(error);
+        }
+      }, FEEDING_INTERVAL);
+      await run.drain().finally(() => clearInterval(timer));
+      feeder.rewind();
+      continue;
+    }
+    const wakeAt = Math.min(feeder.nextAt(), run.parts.frontier.readyAt());
+    if (wakeAt !== announced) run.emit({ type: 'idle', until: isoTime(wakeAt === Infinity ? null : wakeAt) });
+    announced = wakeAt;
+    if (wakeAt - Date.now() > GAP_TO_CLOSE_BROWSER) await run.parts.visitor.close();
+    const longest = Math.min(LONGEST_SLEEP, Math.max(run.parts.hinter.rereadAfter(), FEEDING_INTERVAL));
+    await run.nap(Math.max(0, Math.min(wakeAt + 1 - Date.now(), longest)));
+  }
+}

@@ -1,0 +1,126 @@
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
+import { checkSelectors } from '../../content/selectors.js';
+import { mayHoldFeed } from '../../deliver/notify/feed-file.js';
+import { checkSettings } from '../../model/check-settings.js';
+import { DEFAULTS } from '../../model/choices.js';
+import { parseDuration } from '../../model/duration.js';
+import { FreshetError } from '../../model/errors.js';
+import { readTypedSeeds, type TypedSeed } from '../../model/range.js';
+import { checkTopic, mergeSettings, resolveSettings, type Settings } from '../../model/settings.js';
+import { SettingsFile } from '../../store/settings-file.js';
+import { explainStorageError } from '../../store/storage-error.js';
+import { NoCrawlError, Store } from '../../store/store.js';
+import { chosenBrowser, findBrowser } from '../../visit/find-browser.js';
+import { type BrowserOptions, checkDisplay } from '../../visit/launch.js';
+import { StoredKeyring, splitAccess } from '../hosts/keyring.js';
+import { type CrawlOptions, splitStrategy } from '../options.js';
+import type { CreateStrategy } from '../planning/ordering.js';
+import type { Pausing } from './debugging.js';
+import type { Remote } from './remote.js';
+
+export interface Prepared {
+  readonly folder: string;
+  readonly store: Store;
+  readonly settings: Settings;
+  readonly keyring: StoredKeyring;
+  readonly browser: BrowserOptions;
+  readonly remote: Remote | undefined;
+  /** Else a coordinator uses all the tabs that its workers have. */
+  readonly isConcurrencyChosen: boolean;
+  /** A pause after each visit, in milliseconds. */
+  readonly slowMo: number;
+  readonly pausing: Pausing | undefined;
+  readonly seeds: readonly TypedSeed[];
+  /** Puts the stored settings back to what they were before this run. */
+  undoSettings(): void;
+  readonly ownStrategy: CreateStrategy | undefined;
+}
+
+/** Checks a run's options, takes the storage and saves the settings. What can be judged without the network is refused first. */
+export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: CrawlOptions): Promise<Prepared> {
+  const {
+    storage = DEFAULTS.storage,
+    seeds: typed = [],
+    headed = false,
+    // Or what is drawn on a page would be gone before anyone saw it.
+    slowMo = headed ? '500ms' : '0ms',
+    trace: traces = false,
+    pausing,
+    redis,
+    signal: _,
+    onEvent,
+    onPage,
+    ...rest
+  } = options;
+  const [ownStrategy, plain] = splitStrategy(rest);
+  const [access, given] = splitAccess(checkSettings(plain));
+  // A later run may start in another folder.
+  if (given.feed) given.feed = checkedFeedPath(given.feed);
+  const seeds = readTypedSeeds([typed].flat());
+  const pause = parseDuration(String(slowMo));
+  if (pause === undefined)
+    throw new FreshetError('usage', `--slow-mo must be a duration with a unit, such as 500ms, not "${slowMo}".`);
+  checkSelectors(resolveSettings(given).rules);
+  if (seeds.length === 0 && !Store.exists(storage)) {
+    throw command === 'refresh'
+      ? new NoCrawlError(storage)
+      : new FreshetError(
+          'usage',
+          `There is nothing to ${command} yet; give a URL, as in "freshet ${command} https://example.com".`,
+        );
+  }
+  if (!Store.exists(storage)) checkTopic(resolveSettings(given), given);
+  const local = (headed && '--headed') || (traces && '--trace') || (onPage && 'onPage');
+  if (redis !== undefined && local)
+    throw new FreshetError('usage', `${local} needs a browser on this machine, so it does not go with --redis.`);
+  if (headed) checkDisplay();
+  const remote = redis === undefined ? undefined : await (await import('./remote.js')).reachRedis(redis);
+
+  const store = Store.openForWriting(storage);
+  try {
+    const file = new SettingsFile(storage);
+    const stored = file.read();
+    const merged = mergeSettings(stored, given);
+    const settings = resolveSettings(merged, availableParallelism());
+    checkTopic(settings, given);
+    checkSelectors(settings.rules);
+    // A refresh may need no browser, and a coordinator needs none.
+    const executablePath = await (command === 'refresh' || remote ? chosenBrowser : findBrowser)(
+      given.browser ?? undefined,
+      settings.browser,
+    );
+    file.write(given.browser ? { ...merged, browser: executablePath } : merged);
+    return {
+      folder: resolve(storage),
+      store,
+      settings: {
+        ...settings,
+        // A person follows one page at a time, and wants to see each.
+        ...((headed || traces || pausing) && { concurrency: 1 }),
+        ...((headed || traces) && { revalidate: false }),
+        // A hook may do anything to a page.
+        ...(onPage && { route: false, revalidate: false }),
+      },
+      keyring: new StoredKeyring(storage, access, true),
+      browser: { executablePath, headed, traces, surroundings: settings.surroundings, click: settings.click },
+      remote,
+      isConcurrencyChosen: pausing !== undefined || typeof merged.concurrency === 'number',
+      slowMo: pause,
+      pausing,
+      seeds,
+      ownStrategy,
+      undoSettings: () => file.write(stored),
+    };
+  } catch (error) {
+    store.close();
+    throw explainStorageError(error, storage);
+  }
+}
+
+function checkedFeedPath(typed: string): string {
+  const path = resolve(typed);
+  if (!mayHoldFeed(path))
+    throw new FreshetError('usage', `The feed would overwrite ${typed}, which is something else; name a new one.`);
+  return path;
+}

@@ -1,0 +1,25 @@
+import { SECOND } from '../../model/duration.js';
+import type { Store } from '../../store/store.js';
+
+const SAMPLE_GAP = { busy: 2 * SECOND, idle: 60 * SECOND };
+/** A sample reads every page, and may take no more than this part of the time. */
+const SAMPLING_SHARE = 0.005;
+
+/** Notes rate and freshness over time, for the dashboard's charts. Each method takes the run's visits so far. */
+export class Sampler {
+  #latest = { at: 0, cost: 0, visits: 0, wasBusy: false };
+
+  constructor(private readonly store: Store) {}
+
+  takeIfDue(visits: number): void {
+    const { at, cost, wasBusy } = this.#latest;
+    const gap = this.#latest.visits < visits || wasBusy ? SAMPLE_GAP.busy : SAMPLE_GAP.idle;
+    if (Date.now() - at > Math.max(gap, cost / SAMPLING_SHARE)) this.take(visits);
+  }
+
+  take(visits: number): void {
+    const at = Date.now();
+    this.store.samples.add(at, this.store.tallies.freshness(at));
+    this.#latest = { at, cost: Date.now() - at, visits, wasBusy: this.#latest.visits < visits };
+  }
+}
