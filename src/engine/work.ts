@@ -3,6 +3,7 @@ import { checkSettings } from '../model/check-settings.js';
 import { resolveSettings } from '../model/settings.js';
 import { BrowserVisitor } from '../visit/browser-visitor.js';
 import { findBrowser } from '../visit/find-browser.js';
+import { launch } from '../visit/launch.js';
 import { readRedisUrl } from '../visit/remote/redis.js';
 import { RenderWorker, type RenderWorkerOptions } from '../visit/remote/worker.js';
 
@@ -15,13 +16,17 @@ export interface WorkOptions extends Pick<RenderWorkerOptions, 'signal' | 'notic
 /** Makes visits for the coordinators on a Redis, until the signal fires. */
 export async function work({ redis, concurrency, browser, ...options }: WorkOptions): Promise<void> {
   const address = readRedisUrl(redis);
-  const tabs = resolveSettings(checkSettings({ concurrency }), availableParallelism()).concurrency;
-  const [executablePath] = await Promise.all([findBrowser(browser), import('playwright')]);
+  const { concurrency: tabs, surroundings: usual } = resolveSettings(
+    checkSettings({ concurrency }),
+    availableParallelism(),
+  );
+  const own = { executablePath: await findBrowser(browser), headed: false };
+  // A worker that cannot render must not be given visits.
+  await (await launch({ ...own, surroundings: usual })).close();
   await new RenderWorker({
     ...options,
     address,
     tabs,
-    createVisitor: ({ surroundings, click }, network) =>
-      new BrowserVisitor({ executablePath, headed: false, surroundings, click }, network),
+    createVisitor: ({ surroundings, click }, network) => new BrowserVisitor({ ...own, surroundings, click }, network),
   }).run();
 }

@@ -58,7 +58,7 @@ export class BrowserVisitor implements Visitor {
         const session = await pool.session();
         if (session) this.network.keyring.keep(session, pool.access);
       });
-      await within(SESSION_TIMEOUT, new AbortController().signal, keeping).catch(() => {});
+      await within(SESSION_TIMEOUT, keeping).catch(() => {});
     }
     await browser?.close();
   }
@@ -67,7 +67,7 @@ export class BrowserVisitor implements Visitor {
     const { request, control, habits } = task;
     const { spotlight } = this;
     await spotlight?.clear();
-    const [pool, tab] = await within(TAB_OPENING_TIMEOUT, control.signal, this.#takeTab(request, placing));
+    const [pool, tab] = await within(TAB_OPENING_TIMEOUT, this.#takeTab(request, placing), control.signal);
     const release = (): void => pool.release(tab);
     await spotlight?.hold(tab, request.url, release);
     const ending = await this.#render(tab, task).finally(() => spotlight ?? release());

@@ -39,7 +39,11 @@ export class Deadline {
   }
 }
 
-export async function within<Result>(ms: number, signal: AbortSignal, work: Promise<Result>): Promise<Result> {
+export async function within<Result>(
+  ms: number,
+  work: Promise<Result>,
+  signal: AbortSignal = new AbortController().signal,
+): Promise<Result> {
   const deadline = new Deadline(ms, signal);
   return deadline.race(work).finally(() => deadline.end());
 }

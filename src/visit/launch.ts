@@ -93,5 +93,6 @@ function explainLaunchError(path: string, error: unknown): string {
   if (/no usable sandbox|sandboxing failed|failed to move to new namespace/i.test(String(error))) {
     return 'Chromium cannot use its sandbox on this machine; allow user namespaces, or set FRESHET_NO_SANDBOX=1 to run without it.';
   }
-  return `The browser at ${path} did not start (${messageOf(error).replace(/^browserType\.launch: /, '')}).`;
+  const complaint = /\[err\] (.*(?:error while loading|FATAL).{0,200})/.exec(String(error))?.[1];
+  return `The browser at ${path} did not start (${complaint ?? messageOf(error).replace(/^browserType\.launch: /, '')}).`;
 }

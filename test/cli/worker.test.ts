@@ -33,6 +33,15 @@ test('a Redis that is not there is named, without its password, before anything 
   expect(existsSync(storage)).toBe(false);
 });
 
+test('a worker whose browser does not start says why, and is never ready', async () => {
+  const browser = join(tempFolder(), 'chromium');
+  writeFileSync(browser, '#!/bin/sh\necho "error while loading shared libraries: libnss3.so" >&2\nexit 127', {
+    mode: 0o755,
+  });
+  const { status, stderr } = await freshet(['worker', '--redis', (await closedServer()).host, '--browser', browser]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^freshet: The browser .* did not start .*libnss3.*\n$/)]);
+});
+
 describe.skipIf(lacks('redis-server'))('with a Redis', () => {
   test('a killed worker, Redis and coordinator lose no page, and store none twice', async () => {
     const redis = await redisServer();
@@ -72,6 +81,8 @@ describe.skipIf(lacks('redis-server'))('with a Redis', () => {
       Object.keys(pages).map((path) => [site.url + path, 'new', 1]),
     );
     expect(crawler.stored()).toEqual(Object.keys(pages));
+    const listed = await freshet(['status', '--json', '--redis', redis.url, '--storage', tempFolder()]);
+    expect(listed.lines()).toMatchObject([{ workers: [{ name: expect.stringContaining(`/${survivor.child.pid}`) }] }]);
     survivor.child.kill('SIGINT');
     expect((await survivor.ended).status).toBe(130);
   });

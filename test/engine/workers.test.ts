@@ -1,4 +1,7 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -170,6 +173,29 @@ describe.skipIf(lacks('redis-server'))('with workers', () => {
     expect(site.hits('/')).toBe(3);
   });
 
+  test('a page that Redis has no room for fails by that name, and costs no other', async () => {
+    const redis = await redisServer({
+      settings: (port) => ({ port, maxmemory: '4mb', 'maxmemory-policy': 'allkeys-lru' }),
+    });
+    const filler = () => `<i title="${randomBytes(360).toString('base64')}">A</i> `;
+    const huge = page('Huge', `<p>${Array.from({ length: 5000 }, filler).join('')}</p>`);
+    const site = await serve({ ...graph({ '': ['huge', 'small'], small: [] }), '/huge': huge });
+    await workerOn(redis.url);
+    const crawler = crawlerOf(site);
+    const { notices } = await crawler.crawl({ redis: redis.url });
+    expect(crawler.stored()).toEqual(['/', '/small']);
+    expect(crawler.pages()['/huge'].reason).toContain('maxmemory');
+    expect(notices).toEqual(['Using 1 worker, with 2 tabs.']);
+  });
+
+  test("a killed worker's queue is cleared away by whoever comes next", async () => {
+    const redis = await redisServer();
+    await redis.command('ZADD', 'freshet:workers', 1, JSON.stringify({ id: 'killed', role: 'worker' }));
+    await redis.command('SET', 'freshet:killed:id', 7);
+    await (await workerOn(redis.url)).stop();
+    expect(await redis.command('KEYS', '*')).toEqual([]);
+  });
+
   test('a crawl does not wait for ever for a worker, or for Redis, and its pages stay queued', async () => {
     withLimits({ workerWaitMilliseconds: 1000, redisOutageMilliseconds: 1000 });
     const [redis, site] = [await redisServer(), await serve({ '/': page('Home') })];
@@ -188,4 +214,14 @@ test.each([{ headed: true }, { trace: true }, { onPage() {} }])('%o does not go 
     kind: 'usage',
     message: expect.stringContaining('does not go with --redis'),
   });
+});
+
+test('a run can be stopped while Redis does not answer', async () => {
+  const stop = new AbortController();
+  const silent = createServer(() => stop.abort());
+  await once(silent.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void silent.close());
+  const redis = `redis://127.0.0.1:${silent.address().port}`;
+  const { summary } = await crawlerOf(await serve({})).crawl({ redis, signal: stop.signal });
+  expect(summary.interrupted).toBe(true);
 });

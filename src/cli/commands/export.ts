@@ -1,9 +1,9 @@
 import { exportPages } from '../../engine/export.js';
 import type { ExportFormat } from '../../model/choices.js';
+import { counted } from '../../model/counted.js';
 import { FreshetError } from '../../model/errors.js';
 import { oneLine } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';
-import { counted } from '../text/words.js';
 
 interface ExportFlags extends CommonFlags {
   readonly format: ExportFormat;

@@ -1,10 +1,11 @@
 import { login } from '../../engine/login.js';
+import { counted } from '../../model/counted.js';
 import { jsonLine } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
 import { print } from '../output.js';
 import { settingsFrom } from '../settings.js';
-import { commandLine, counted } from '../text/words.js';
+import { commandLine } from '../text/words.js';
 
 export async function loginCommand(url: string, { storage, json, ...typed }: CommonFlags): Promise<void> {
   const { settings } = await settingsFrom(typed, undefined);

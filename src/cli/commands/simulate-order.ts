@@ -2,13 +2,14 @@ import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Comparison, OrderSimulation } from '../../engine/simulate/order.js';
 import { checkSettings } from '../../model/check-settings.js';
+import { counted } from '../../model/counted.js';
 import { describeFileError, FreshetError } from '../../model/errors.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import { type CommonFlags, flagOf } from '../flags.js';
 import { paint, print, printEach } from '../output.js';
 import { readSeedsFile } from '../seeds-file.js';
 import { orderPlot } from '../text/order-plot.js';
-import { counted, table } from '../text/words.js';
+import { table } from '../text/words.js';
 
 /** Any other flag is a setting. */
 interface SimulateFlags extends CommonFlags {

@@ -1,11 +1,12 @@
 import { RevisitSimulation } from '../../engine/simulate/revisit.js';
 import { checkSettings } from '../../model/check-settings.js';
+import { counted } from '../../model/counted.js';
 import { formatDuration } from '../../model/duration.js';
 import { isoTime } from '../../model/page.js';
 import { jsonLine } from '../../model/printable.js';
 import { type CommonFlags, flagOf } from '../flags.js';
 import { paint, print, printEach } from '../output.js';
-import { counted, table } from '../text/words.js';
+import { table } from '../text/words.js';
 
 /** Any other flag is a setting. */
 interface SimulateFlags extends CommonFlags {

@@ -1,23 +1,32 @@
-import { readStatus } from '../../engine/queries.js';
+import { hasCrawl, readStatus } from '../../engine/queries.js';
+import type { WorkerState } from '../../engine/run/run-state.js';
 import type { Status } from '../../engine/views/status.js';
+import { counted } from '../../model/counted.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import { VERSION } from '../../model/product.js';
 import type { CommonFlags } from '../flags.js';
 import { paint, print } from '../output.js';
-import { counted, fromNow, localTime, skipCounts, stateCounts, table } from '../text/words.js';
+import { fromNow, localTime, skipCounts, stateCounts, table } from '../text/words.js';
 
 const SITES_SHOWN = 10;
 
 export async function statusCommand({ storage, json, redis }: CommonFlags & { redis?: string }): Promise<void> {
-  let status = readStatus(storage);
-  if (redis !== undefined) {
-    const { workers } = await (await import('../../engine/run/remote.js')).reachRedis(redis);
-    status = {
-      ...status,
-      workers: workers.map((listed) => status.workers?.find(({ name }) => name === listed.name) ?? listed),
-    };
-  }
-  print(json ? jsonLine(status) : statusText(status));
+  const listed =
+    redis === undefined ? undefined : (await (await import('../../engine/run/remote.js')).reachRedis(redis)).workers;
+  if (listed && !hasCrawl(storage))
+    return print(json ? jsonLine({ type: 'status', workers: listed }) : workersText(listed).join('\n'));
+  const stored = readStatus(storage);
+  const workers = listed?.map((one) => stored.workers?.find(({ name }) => name === one.name) ?? one) ?? stored.workers;
+  print(json ? jsonLine({ ...stored, workers }) : statusText({ ...stored, workers }));
+}
+
+function workersText(workers: readonly WorkerState[]): string[] {
+  const noteOn = ({ version, visits }: WorkerState): string => {
+    if (version !== VERSION) return oneLine(`version ${version}, not ${VERSION}`);
+    return visits === null ? '' : counted(visits, 'visit');
+  };
+  const rows = workers.map((worker) => [oneLine(worker.name), counted(worker.tabs, 'tab'), noteOn(worker)]);
+  return [paint('bold', 'Workers'), ...table(rows.length > 0 ? rows : [['none']], '  ')];
 }
 
 function statusText({
@@ -40,7 +49,6 @@ function statusText({
     ['Rate', pagesPerSecond === null ? '' : `${pagesPerSecond.toFixed(1)} pages a second`],
     ['Freshness', freshness === null ? '' : `about ${Math.round(100 * freshness)}% of the stored pages are up to date`],
     ['Due now', counted(due, 'page')],
-    ['Workers', workers?.length === 0 ? 'none' : ''],
     ['Undelivered', undelivered > 0 ? counted(undelivered, 'notification') : ''],
   ];
   const section = (title: string, rows: readonly string[][]): string[] =>
@@ -49,18 +57,7 @@ function statusText({
   return [
     ...table(overview.filter(([, value]) => value !== '')),
     ...section('Sites', [...sites.slice(0, SITES_SHOWN).map((site) => [site.site, stateCounts(site.pages)]), ...more]),
-    ...section(
-      'Workers',
-      (workers ?? []).map(({ name, version, tabs, visits }) => [
-        oneLine(name),
-        counted(tabs, 'tab'),
-        version !== VERSION
-          ? oneLine(`version ${version}, not ${VERSION}`)
-          : visits === null
-            ? ''
-            : counted(visits, 'visit'),
-      ]),
-    ),
+    ...(workers ? ['', ...workersText(workers)] : []),
     ...section(
       'Due next',
       dueNext.map(({ url, at }) => [fromNow(at), url]),

@@ -1,11 +1,12 @@
 import { readWhy } from '../../engine/queries.js';
 import type { Step, Why } from '../../engine/views/why.js';
+import { counted } from '../../model/counted.js';
 import { DAY, formatDuration } from '../../model/duration.js';
 import type { SkipReason } from '../../model/page.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';
 import { paint, print } from '../output.js';
-import { counted, fromNow, table } from '../text/words.js';
+import { fromNow, table } from '../text/words.js';
 
 const STEPS_SHOWN = 6;
 const WAYS = { render: 'a full load', route: "through the app's router", revalidate: 'plain requests, with no render' };

@@ -1,9 +1,9 @@
 import { type WorkOptions, work } from '../../engine/work.js';
+import { counted } from '../../model/counted.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import type { CommonFlags } from '../flags.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
 import { print } from '../output.js';
-import { counted } from '../text/words.js';
 
 type WorkerFlags = CommonFlags & Pick<WorkOptions, 'redis' | 'concurrency' | 'browser'>;
 
@@ -20,5 +20,6 @@ export async function workerCommand({ json, redis, concurrency, browser }: Worke
       if (json) print(jsonLine({ type: 'worker', name, version, tabs }));
     },
   });
-  process.exitCode = INTERRUPTED;
+  // Playwright kills any browser that has not closed.
+  process.exit(INTERRUPTED);
 }

@@ -1,9 +1,9 @@
 import type { Diff } from '../../model/change.js';
+import { counted } from '../../model/counted.js';
 import type { ChangeKind } from '../../model/page.js';
 import { oneLine } from '../../model/printable.js';
 import { paint } from '../output.js';
 import { hunkText } from './diff-text.js';
-import { counted } from './words.js';
 
 interface ChangeToTell {
   readonly kind: ChangeKind;

@@ -1,8 +1,8 @@
 import type { Inspection } from '../../engine/inspect.js';
+import { counted } from '../../model/counted.js';
 import { oneLine, printable } from '../../model/printable.js';
 import type { Region } from '../../model/region.js';
 import { paint } from '../output.js';
-import { counted } from './words.js';
 
 const COLOURS = { content: 'green', navigation: 'cyan', advertising: 'red', furniture: 'yellow' } as const;
 const INDENT = ' '.repeat(21);

@@ -1,8 +1,9 @@
+import { counted } from '../../model/counted.js';
 import { formatDuration } from '../../model/duration.js';
 import type { Summary } from '../../model/events.js';
 import { oneLine } from '../../model/printable.js';
 import { paint } from '../output.js';
-import { commandLine, counted, fromNow, skipCounts, table } from './words.js';
+import { commandLine, fromNow, skipCounts, table } from './words.js';
 
 /** What a run did, in one sentence. */
 export function visitsText(summary: Summary): string {

@@ -3,10 +3,6 @@ import { DEFAULTS } from '../../model/choices.js';
 import { formatDuration } from '../../model/duration.js';
 import { PAGE_STATES, type PageState, SKIP_REASONS, type SkipReason } from '../../model/page.js';
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function localTime(iso: string): string {
   const time = new Date(iso);
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');

@@ -48,7 +48,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     trace: traces = false,
     pausing,
     redis,
-    signal: _,
+    signal,
     onEvent,
     onPage,
     ...rest
@@ -75,7 +75,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
   if (redis !== undefined && local)
     throw new FreshetError('usage', `${local} needs a browser on this machine, so it does not go with --redis.`);
   if (headed) checkDisplay();
-  const remote = redis === undefined ? undefined : await (await import('./remote.js')).reachRedis(redis);
+  const remote = redis === undefined ? undefined : await (await import('./remote.js')).reachRedis(redis, signal);
 
   const store = Store.openForWriting(storage);
   try {

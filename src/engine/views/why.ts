@@ -1,4 +1,5 @@
 import { reasonOf } from '../../deliver/records.js';
+import { counted } from '../../model/counted.js';
 import { isUnfollowed, type PageId, type PageState, type SkipReason, shownDepth, type Via } from '../../model/page.js';
 import type { Settings } from '../../model/settings.js';
 import type { ScorePart } from '../../order/strategy.js';
@@ -122,7 +123,7 @@ function standingOf(store: Store, page: PageRow, settings: Settings, linkedFrom:
       reason: 'from' in part ? `the link from ${store.pages.urlOf(part.from)}` : part.reason,
     }));
   const rest = [...minor].reduce((sum, { value }) => sum + value, 0);
-  if (rest > 0) scoreParts.push({ value: rest, reason: `${minor.size} more link${minor.size === 1 ? '' : 's'}` });
+  if (rest > 0) scoreParts.push({ value: rest, reason: counted(minor.size, 'more link') });
 
   const text = focus && storedText(store, page.id);
   const placeInQueue = page.state === 'queued' ? placeOf(page.id, drained(frontier)) : null;

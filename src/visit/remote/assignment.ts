@@ -10,6 +10,8 @@ import type { Brief, CoordinatorCalls, VisitJob, WorkerCalls } from './protocol.
 
 export type CreateVisitor = (brief: Brief, network: Network) => Visitor;
 
+const NO_ROOM = failure('Redis has no room for its snapshot; raise its maxmemory', 'page');
+
 /** A worker's work for one coordinator, in a browser of its own, so that runs share no cookie and no cache. */
 export class Assignment {
   /** Those that have finished. */
@@ -39,8 +41,10 @@ export class Assignment {
     });
     // Closing the browser fails its visits, which are for another worker to make.
     if (this.#stop.signal.aborted) return;
-    this.calls.tell(this.coordinator, 'ended', job.visit, result);
     this.visits++;
+    const end = (ending: VisitResult): Promise<boolean> =>
+      this.calls.tell(this.coordinator, 'ended', job.visit, ending);
+    if (!(await end(result))) await end({ ...NO_ROOM, via: result.via });
   }
 
   async prepare(): Promise<void> {

@@ -24,11 +24,13 @@ export class Calls<Own, Other> {
   constructor(
     private readonly id: string,
     private readonly handlers: Handlers<Own>,
-    private readonly send: (to: string, message: CallMessage) => void,
+    /** Resolves to false for a message that is too large, and never rejects. */
+    private readonly send: (to: string, message: CallMessage) => Promise<boolean>,
   ) {}
 
-  tell<Name extends keyof Other & string>(to: string, name: Name, ...given: Arguments<Other[Name]>): void {
-    this.send(to, { from: this.id, name, given });
+  /** Resolves to false if the message was too large to send. */
+  tell<Name extends keyof Other & string>(to: string, name: Name, ...given: Arguments<Other[Name]>): Promise<boolean> {
+    return this.send(to, { from: this.id, name, given });
   }
 
   ask<Name extends keyof Other & string>(
@@ -56,8 +58,9 @@ export class Calls<Own, Other> {
     }
     const { from, name, given, ticket } = message;
     const handle = this.handlers[name as keyof Own] as (from: string, ...given: unknown[]) => unknown;
-    const answer = (outcome: { value: unknown } | { error: string }): void => {
-      if (ticket !== undefined) this.send(from, { answers: ticket, ...outcome });
+    const answer = async (outcome: { value: unknown } | { error: string }): Promise<void> => {
+      if (ticket !== undefined && !(await this.send(from, { answers: ticket, ...outcome })))
+        await answer({ error: 'the answer is too large' });
     };
     new Promise((resolve) => resolve(handle(from, ...given))).then(
       (value) => answer({ value }),

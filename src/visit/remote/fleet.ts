@@ -1,4 +1,5 @@
 import type { Queue } from 'bullmq';
+import { counted } from '../../model/counted.js';
 import { formatDuration, SECOND } from '../../model/duration.js';
 import { FreshetError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
@@ -68,6 +69,8 @@ export class Fleet {
   async join(signal: AbortSignal): Promise<void> {
     signal.addEventListener('abort', () => this.#dismissWaiters(signal.reason));
     await this.#membership.join(signal);
+    const { size } = this.workers;
+    if (size > 0) this.options.notice(`Using ${counted(size, 'worker')}, with ${counted(this.tabs, 'tab')}.`);
     this.#timer = setInterval(() => this.#countWait(), SECOND);
   }
 
@@ -98,7 +101,7 @@ export class Fleet {
       const isMiss = result.kind === 'failure' && result.retry === 'host' && !result.status;
       if (this.#places.noteConnection(worker, host, !isMiss) && isMiss)
         this.options.notice(
-          `The worker ${worker.card.name} cannot reach ${host} (${result.reason}); trying the others.`,
+          `The worker ${worker.card.name} gets no answer from ${host} (${result.reason}); trying the others.`,
         );
       this.#waited = { redis: 0, version: 0, worker: 0 };
     }
@@ -112,7 +115,8 @@ export class Fleet {
     this.workers.set(card.id, worker);
     this.#places.add(worker, card.tabs);
     this.#hasSaidSo = false;
-    this.options.notice(`The worker ${card.name} has joined, with ${card.tabs === 1 ? '1 tab' : `${card.tabs} tabs`}.`);
+    // Those that were there at the start are told of together.
+    if (this.#timer) this.options.notice(`The worker ${card.name} has joined, with ${counted(card.tabs, 'tab')}.`);
     this.#seatWaiters();
     this.options.onChange();
   }

@@ -24,7 +24,7 @@ export interface Party<Own> extends Pick<Card, 'role' | 'tabs'> {
 type Message = CallMessage | { readonly card: Card };
 
 const BEAT = SECOND;
-const TIME_TO_LEAVE = 2 * SECOND;
+const TIME_TO_LEAVE = SECOND;
 
 /**
  * One member's stay on a Redis, from its connection to the first fault.
@@ -160,7 +160,12 @@ export class Link<Own, Other> {
     for (const { id } of this.others) this.#post(id, { card: this.card });
   }
 
-  #post(to: string, message: Message): void {
-    if (this.isUp) post(this.redis, to, message).catch(this.fail);
+  async #post(to: string, message: Message): Promise<boolean> {
+    try {
+      return !this.isUp || (await post(this.redis, to, message));
+    } catch (error) {
+      this.fail(error);
+      return true;
+    }
   }
 }

@@ -1,3 +1,4 @@
+import { sitesOf } from '../../model/access.js';
 import { MINUTE, SECOND } from '../../model/duration.js';
 import { failure, HOST_CLOSED } from '../../model/failure.js';
 import { hostOf } from '../../model/url.js';
@@ -8,11 +9,11 @@ import type { VisitControl, Visitor, VisitRequest, VisitResult } from '../visito
 import { Briefs } from './briefs.js';
 import { Fleet, type FleetOptions, type FleetWorker } from './fleet.js';
 
-/** A page that is lost with so many workers may be what brings them down. */
-const MOST_WORKERS_LOST = 3;
+/** A page that is lost so often may be what brings the workers or Redis down. It then counts as a failed try. */
+const MOST_LOSSES = 3;
 /** Beyond a visit's own deadlines, for a job that Redis has dropped. It may also have waited behind other runs' jobs. */
 const GRACE = 10 * MINUTE;
-const TIME_TO_REST = 5 * SECOND;
+const TIME_TO_REST = 4 * SECOND;
 
 /** Has workers make the visits. It alone knows which are under way, and sends one again if its worker or Redis goes. */
 export class RemoteVisitor implements Visitor {
@@ -21,7 +22,11 @@ export class RemoteVisitor implements Visitor {
   readonly #underWay = new Map<number, { control: VisitControl; end(result: VisitResult | undefined): void }>();
   #visits = 0;
 
-  constructor(options: FleetOptions, browser: BrowserOptions, keyring: Keyring) {
+  constructor(
+    options: FleetOptions,
+    browser: BrowserOptions,
+    private readonly keyring: Keyring,
+  ) {
     this.#briefs = new Briefs(browser, keyring);
     const controlOf = (visit: number): VisitControl | undefined => this.#underWay.get(visit)?.control;
     this.fleet = new Fleet(options, {
@@ -37,9 +42,9 @@ export class RemoteVisitor implements Visitor {
   async visit(request: VisitRequest, control: VisitControl): Promise<VisitResult> {
     const { fleet } = this;
     const host = hostOf(request.url);
-    for (let sent = 0, workersLost = 0; workersLost < MOST_WORKERS_LOST; sent++) {
+    for (let losses = 0; losses < MOST_LOSSES; losses++) {
       control.signal.throwIfAborted();
-      const free = sent === 0 ? fleet.take(host) : undefined;
+      const free = losses === 0 ? fleet.take(host) : undefined;
       const seated = free ? Promise.resolve(free) : fleet.wait(host);
       // A turn is not held without a tab, since a visit that has the tab may need one more turn.
       const [worker, mayGo] = await Promise.all([seated, free !== undefined || control.awaitTurn(seated)]);
@@ -55,10 +60,9 @@ export class RemoteVisitor implements Visitor {
       if (result) return result;
       // The request may have left without word of it.
       control.onRequest();
-      if (worker.link.isUp) workersLost++;
     }
     control.signal.throwIfAborted();
-    return { ...failure('each worker that took it went away', 'page', 'browser'), via: 'render' };
+    return { ...failure('each time, its worker or Redis went away', 'page', 'browser'), via: 'render' };
   }
 
   prepare(): void {
@@ -66,8 +70,12 @@ export class RemoteVisitor implements Visitor {
   }
 
   async close(): Promise<void> {
-    const resting = [...this.fleet.workers.values()].map(({ link, card }) => link.calls.ask(card.id, 'rest'));
-    await within(TIME_TO_REST, new AbortController().signal, Promise.allSettled(resting)).catch(() => {});
+    // Only a session is worth waiting for, since the browsers hand it back as they close.
+    const hasSession = sitesOf(this.keyring.access().session).size > 0;
+    const resting = [...this.fleet.workers.values()].map(({ link: { calls }, card }) =>
+      hasSession ? calls.ask(card.id, 'rest') : void calls.tell(card.id, 'rest'),
+    );
+    await within(TIME_TO_REST, Promise.allSettled(resting)).catch(() => {});
   }
 
   /** Undefined if the visit is lost, or the run has stopped. */

@@ -16,15 +16,11 @@ const READ = `${NOW}
 return redis.call('ZRANGEBYSCORE', KEYS[1], '(' .. now, '+inf')`;
 
 const RENEW = `${NOW}
-if ARGV[3] == 'again' and not redis.call('ZSCORE', KEYS[1], ARGV[1]) then return nil end
+if ARGV[3] == 'again' and tonumber(redis.call('ZSCORE', KEYS[1], ARGV[1]) or 0) <= now then return nil end
 redis.call('ZADD', KEYS[1], now + ARGV[2], ARGV[1])
 if ARGV[4] == 'coordinator' then redis.call('PEXPIRE', KEYS[1], ARGV[2]) end
-local lapsed = {}
-for _, key in ipairs(KEYS) do
-  for _, card in ipairs(redis.call('ZRANGEBYSCORE', key, '-inf', now)) do table.insert(lapsed, card) end
-  redis.call('ZREMRANGEBYSCORE', key, '-inf', now)
-end
-return {redis.call('ZRANGE', KEYS[2], 0, -1), lapsed}`;
+local lapsed = function(key) return redis.call('ZRANGEBYSCORE', key, '-inf', now) end
+return {redis.call('ZRANGEBYSCORE', KEYS[2], '(' .. now, '+inf'), lapsed(KEYS[1]), lapsed(KEYS[2])}`;
 
 const parse = (cards: unknown): Card[] => (cards as string[]).map((card) => JSON.parse(card) as Card);
 
@@ -33,8 +29,8 @@ export async function renew(redis: Redis, card: Card, time: 'first' | 'again'): 
   const keys = [rosterKey(card.role), rosterKey(card.role === 'worker' ? 'coordinator' : 'worker')];
   const reply = await redis.eval(RENEW, 2, ...keys, JSON.stringify(card), LIMITS.silenceMilliseconds, time, card.role);
   if (!reply) throw new Error('it no longer lists this process');
-  const [others = [], lapsed = []] = (reply as unknown[]).map(parse);
-  await Promise.all(lapsed.map((gone) => clearAway(redis, gone)));
+  const [others = [], ...lapsed] = (reply as unknown[]).map(parse);
+  await Promise.all(lapsed.flat().map((gone) => clearAway(redis, gone)));
   return others;
 }
 
@@ -42,11 +38,13 @@ export async function listWorkers(redis: Redis): Promise<Card[]> {
   return parse(await redis.eval(READ, 1, rosterKey('worker')));
 }
 
-/** Deletes all that Redis holds for a member. */
+/** Deletes all that Redis holds for a member. The card goes last, so that another member can finish what is cut short. */
 export async function clearAway(redis: Redis, card: Card): Promise<void> {
-  await Promise.all([redis.zrem(rosterKey(card.role), JSON.stringify(card)), redis.del(inboxKey(card.id))]);
-  if (card.role !== 'worker') return;
-  const queue = queueOf(redis, card.id);
+  if (card.role === 'worker') await deleteQueue(queueOf(redis, card.id));
+  await Promise.all([redis.del(inboxKey(card.id)), redis.zrem(rosterKey(card.role), JSON.stringify(card))]);
+}
+
+async function deleteQueue(queue: Queue<VisitJob>): Promise<void> {
   try {
     await queue.obliterate({ force: true });
   } catch (error) {

@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import { Worker } from 'bullmq';
+import { counted } from '../../model/counted.js';
 import { FreshetError } from '../../model/errors.js';
 import { VERSION } from '../../model/product.js';
+import { within } from '../deadline.js';
 import { Assignment, type CreateVisitor } from './assignment.js';
 import type { Link } from './link.js';
 import { describeStranger, Membership } from './membership.js';
@@ -16,6 +18,9 @@ export interface RenderWorkerOptions {
   onReady(card: Card): void;
   notice(message: string): void;
 }
+
+/** A browser that hangs is left to end with the process. */
+const TIME_TO_CLOSE = 4000;
 
 /** Takes visits from its own BullMQ queue, for every coordinator on one Redis. */
 export class RenderWorker {
@@ -43,7 +48,7 @@ export class RenderWorker {
         const assignment = this.#assignments.get(id) as Assignment;
         this.#assignments.delete(id);
         this.#close(assignment.close());
-        notice(`Made ${assignment.visits === 1 ? '1 visit' : `${assignment.visits} visits`} for ${name}.`);
+        notice(`Made ${counted(assignment.visits, 'visit')} for ${name}.`);
       },
     });
   }
@@ -67,9 +72,9 @@ export class RenderWorker {
     } finally {
       await this.#jobs?.close(true);
       // The link must last until the browsers have handed their sessions back.
-      await Promise.allSettled([...this.#assignments.values()].map((assignment) => assignment.close()));
+      for (const assignment of this.#assignments.values()) this.#close(assignment.close());
+      await within(TIME_TO_CLOSE, Promise.allSettled(this.#closing)).catch(() => {});
       await this.#membership.leave();
-      await Promise.allSettled(this.#closing);
     }
   }
 

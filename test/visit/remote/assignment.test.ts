@@ -18,7 +18,10 @@ function assigned() {
   const briefs = new Briefs({ surroundings: {} }, keyring);
   const [seen, results] = [[], []];
   const handlers = { brief: () => briefs.current(), ended: (_, __, result) => results.push(result) };
-  const wire = (to) => (_, message) => queueMicrotask(() => to().receive(JSON.parse(JSON.stringify(message))));
+  const wire = (to) => async (_, message) => {
+    queueMicrotask(() => to().receive(JSON.parse(JSON.stringify(message))));
+    return true;
+  };
   const coordinator = new Calls(
     'coordinator',
     handlers,
