@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { crawl, refresh, watch } from '../engine/commands.js';
 import type { RunOptions } from '../engine/options.js';
-import { readRecord } from '../engine/queries.js';
+import { readRecord, readWhy } from '../engine/queries.js';
+import { DAY } from '../model/duration.js';
 import { describeFileError, FreshetError } from '../model/errors.js';
 import type { CrawlEvent } from '../model/events.js';
 import { drift, ROUNDS } from './edits.js';
@@ -18,10 +19,16 @@ export interface DemoOptions extends Pick<RunOptions, 'headed' | 'browser' | 'si
   onEvent(event: DemoEvent): void;
 }
 
+interface Lesson {
+  readonly path: string;
+  readonly changes: number;
+  /** The estimated time between its changes. */
+  readonly period: number;
+}
+
 export interface DemoResult {
   readonly exampleUrl: string;
-  /** For a few pages, how often they changed and how long they will now be left. */
-  readonly intervals: readonly { readonly label: string; readonly changes: number; readonly interval: number }[];
+  readonly lessons: readonly Lesson[];
 }
 
 const DRIFT_INTERVAL = 15_000;
@@ -52,15 +59,21 @@ export async function runDemo({ storage, keepsWatching, ...options }: DemoOption
       summary = await watch({ ...options, storage, every: '1m' }).finally(() => clearInterval(timer));
     }
     if (summary.interrupted) return undefined;
-    const intervals = ['/levels', EXAMPLE, '/about'].flatMap((label) => {
-      const page = readRecord(storage, site.url + label);
-      if (!page?.nextVisitAt || !page.visitedAt) return [];
-      return { label, changes: page.version - 1, interval: Date.parse(page.nextVisitAt) - Date.parse(page.visitedAt) };
-    });
-    return { exampleUrl: site.url + EXAMPLE, intervals };
+    return { exampleUrl: site.url + EXAMPLE, lessons: await lessonsOf(storage, site.url) };
   } finally {
     await site.close();
   }
+}
+
+async function lessonsOf(storage: string, origin: string): Promise<Lesson[]> {
+  const lessons: Lesson[] = [];
+  for (const path of ['/levels', EXAMPLE, '/about']) {
+    const page = readRecord(storage, origin + path);
+    if (!page) continue;
+    const { changeRate } = await readWhy(storage, page.url);
+    if (changeRate) lessons.push({ path, changes: page.version - 1, period: DAY / changeRate });
+  }
+  return lessons;
 }
 
 /** A storage of the demo's own, within a folder. */

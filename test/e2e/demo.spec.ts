@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect, test } from '@playwright/test';
 import { startDemoSite } from '../../dist/demo/site.js';
+import { parseDuration } from '../../dist/model/duration.js';
 
 test('the demo site is a single-page app whose ad and menu move while its content stays', async ({ page }) => {
   const site = await startDemoSite();
@@ -30,7 +31,7 @@ test('the demo site is a single-page app whose ad and menu move while its conten
 
 test('npm start runs the demo, which reports every edit and none of the noise', async () => {
   const folder = test.info().outputPath();
-  const { stdout } = await promisify(execFile)('npm', [
+  const { stdout, stderr } = await promisify(execFile)('npm', [
     'start',
     '--silent',
     '--',
@@ -55,5 +56,7 @@ test('npm start runs the demo, which reports every edit and none of the noise', 
     'new /routes/fen-cut',
     'removed /routes/cold-beck',
   ]);
+  const periodOf = (changes) => parseDuration(stderr.match(`changed ${changes} +expected to change every (\\S+)`)[1]);
+  expect(periodOf('twice')).toBeLessThan(periodOf('never'));
   expect(readdirSync(folder)).toEqual([expect.stringMatching(/^freshet-demo-/)]);
 });

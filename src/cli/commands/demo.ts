@@ -29,12 +29,13 @@ export async function demoCommand({ json = false, serve, host, port, token, ...o
     return;
   }
 
-  const { intervals, exampleUrl } = result;
-  say(`\n${paint('bold', 'What freshet learned')}\n${paint('dim', 'Pages that changed are due again sooner.')}`);
-  const rows = intervals.map(({ label, changes, interval }) => [
-    label,
+  const { lessons, exampleUrl } = result;
+  say(`\n${paint('bold', 'What freshet learned')}`);
+  say(paint('dim', 'It plans visits by these estimates, by importance, and by what has just changed nearby.'));
+  const rows = lessons.map(({ path, changes, period }) => [
+    path,
     `changed ${['never', 'once', 'twice'][changes] ?? `${changes} times`}`,
-    `next visit after ${formatDuration(interval)}`,
+    `expected to change every ${formatDuration(period)}`,
   ]);
   say(table(rows, '  ').join('\n'));
   say(`\n${paint('bold', 'Next')}`);
