@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { FreshetError } from '../model/errors.js';
+import { playwrightChromium } from './chromium.js';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome', 'chrome', 'chrome.exe'];
 const USUAL_PLACES = [
@@ -47,8 +48,7 @@ export function chosenBrowser(given?: string, remembered?: string): string | und
 export async function findBrowser(given?: string, remembered?: string): Promise<string> {
   const chosen = chosenBrowser(given, remembered);
   if (chosen) return chosen;
-  const { chromium } = await import('playwright');
-  const found = [chromium.executablePath(), ...NAMES.flatMap(onPath), ...USUAL_PLACES].find(isExecutable);
+  const found = [playwrightChromium().executablePath(), ...NAMES.flatMap(onPath), ...USUAL_PLACES].find(isExecutable);
   if (found) return found;
   throw new FreshetError(
     'failure',

@@ -4,6 +4,7 @@ import { FreshetError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { userAgent } from '../model/product.js';
 import type { Surroundings } from '../model/settings.js';
+import { playwrightChromium } from './chromium.js';
 import { findBrowser } from './find-browser.js';
 import { leaveUnnoticed, refusePopups } from './in-page/hold-still.js';
 import { imitateAnimations } from './in-page/imitate-animations.js';
@@ -71,8 +72,7 @@ export async function launchOffline(options: BrowserOptions): Promise<BrowserCon
 /** Chromium is driven over a pipe, and exits when that closes, so not even `kill -9` leaves it behind. */
 async function start(options: BrowserOptions, flags: readonly string[]): Promise<Browser> {
   const { executablePath = await findBrowser(), headed, drawsAll } = options;
-  const { chromium } = await import('playwright');
-  return chromium
+  return playwrightChromium()
     .launch({
       executablePath,
       headless: !headed,
