@@ -3,7 +3,7 @@ import { findBrowser } from './src/visit/find-browser.js';
 
 export default defineConfig({
   testDir: 'test/e2e',
-  workers: 1,
+  workers: 2,
   timeout: 180_000,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',

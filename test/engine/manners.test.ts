@@ -10,7 +10,7 @@ test('a disallowed page is never requested, by link or by redirect, until robots
     '/hop': redirect('/private/b'),
     '/robots.txt': robots('User-agent: freshet\nDisallow: /private'),
   });
-  const crawler = crawlerOf(site);
+  const crawler = crawlerOf(site, { tabs: 4 });
   await crawler.crawl();
   const disallowed = { state: 'skipped', reason: 'disallowed by robots.txt' };
   expect(crawler.pages()).toMatchObject({ '/private/a': disallowed, '/private/b': disallowed });
@@ -27,7 +27,7 @@ test('noindex and nofollow are honoured, but a seed is stored', async () => {
     '/closed': page('Closed', undefined, { nav: ['/secret'], head: '<meta name="ROBOTS" content="index, NoFollow">' }),
     '/behind': { headers: { 'x-robots-tag': 'otherbot: noindex' }, body: page('Behind') },
   });
-  const crawler = crawlerOf(site);
+  const crawler = crawlerOf(site, { tabs: 4 });
   await crawler.crawl();
   expect(crawler.stored()).toEqual(['/', '/behind', '/closed']);
   expect(site.hits('/secret')).toBe(0);
@@ -57,7 +57,7 @@ test('faults that may pass are tried again, and each page is reported once', asy
   });
   const other = await serve({ '/broken': { status: 500 }, '/forbidden': { status: 403 } });
   const [broken, forbidden] = [`${other.url}/broken`, `${other.url}/forbidden`];
-  const crawler = crawlerOf(site);
+  const crawler = crawlerOf(site, { tabs: 4 });
   const { visits, outcomes } = await crawler.crawl({ seeds: ['/', broken, forbidden] });
   expect(outcomes).toEqual({
     '/': 'new',
@@ -89,7 +89,7 @@ test('nothing is requested while robots.txt answers 5xx', async () => {
 
 test('a long Retry-After gives the host up, and still holds in the next run', async () => {
   const site = await serve({ '/': { status: 503, headers: { 'retry-after': '3600' } } });
-  const crawler = crawlerOf(site);
+  const crawler = crawlerOf(site, { tabs: 4 });
   await expect(crawler.crawl()).rejects.toThrow('HTTP 503, and a pause of 1h is asked for');
   const requests = site.requests.length;
   await expect(crawler.crawl()).rejects.toThrow('Retry-After');
@@ -99,7 +99,7 @@ test('a long Retry-After gives the host up, and still holds in the next run', as
 test('a host that refuses connections keeps its pages queued, with the cause, for a later crawl', async () => {
   const down = await closedServer();
   const site = await serve({ '/': page('Home') });
-  const crawler = crawlerOf(site);
+  const crawler = crawlerOf(site, { tabs: 4 });
   const { summary } = await crawler.crawl({ seeds: [down.url, '/'] });
   expect(summary.unreachable).toEqual([{ host: down.host, reason: 'connection refused (ECONNREFUSED)' }]);
   expect(crawler.pages()[`${down.url}/`]).toMatchObject({
@@ -130,7 +130,7 @@ test('a page that brings its server down fails, and the others are stored', asyn
       return Date.now() < downUntil ? void socket.destroy() : (pages[url] ?? { status: 404 });
     },
   });
-  const crawler = crawlerOf(site);
+  const crawler = crawlerOf(site, { tabs: 4 });
   await crawler.crawl({ concurrency: 1 });
   expect(crawler.pages()).toMatchObject({ '/fatal': { state: 'failed' }, '/a': { state: 'ok' } });
 });

@@ -26,7 +26,7 @@ async function crawlApp(count, { before = '', after = '', listen = 'onpopstate =
         : app(`let routes = 0; ${DRAW.replace('BEFORE', before).replace('AFTER', after)}; draw(); ${listen}`),
     ...routes,
   });
-  const crawler = crawlerOf(site);
+  const crawler = crawlerOf(site, { tabs: 4 });
   const seeds = numbers(count).map((number) => `/p/${number}`);
   const run = await crawler.crawl({ seeds, concurrency: 1, strategy: 'bfs', ...options });
   const pages = crawler.pages();
@@ -38,7 +38,7 @@ async function crawlApp(count, { before = '', after = '', listen = 'onpopstate =
 test.each(['react', 'docsify'])('%s is crawled through its router, and revisited without a render', async (kind) => {
   const site = await serveManual(kind, { pages: 24 });
   onTestFinished(site.close);
-  const crawler = crawlerOf(site);
+  const crawler = crawlerOf(site, { tabs: 4 });
   const lastLines = () =>
     numbers(24).map((number) => crawler.pages()[site.urlOf(number).slice(site.url.length)].text.match(/Here ends .*/g));
   const { summary } = await crawler.crawl({ seeds: [site.urlOf(0)], concurrency: 1 });

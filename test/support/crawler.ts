@@ -2,9 +2,13 @@ import { readChanges, readRecords } from '../../src/engine/queries.js';
 import { crawl, refresh } from '../../src/index.js';
 import { tempFolder } from './folder.js';
 
-/** The library on a fresh storage. A site's URLs come back as paths. */
-export function crawlerOf(site) {
+/**
+ * The library on a fresh storage. A site's URLs come back as paths.
+ * Opening tabs is much of a small crawl's cost, so a local one starts with two, which the storage then keeps.
+ */
+export function crawlerOf(site, { tabs = 2 } = {}) {
   const storage = tempFolder();
+  let firstSettings = { concurrency: tabs };
   const path = (url) => url.replace(site.url, '');
   const run = async (command, options) => {
     const visits = [];
@@ -13,7 +17,14 @@ export function crawlerOf(site) {
       if (event.type === 'visit') visits.push({ ...event, path: path(event.url) });
       if (event.type === 'notice') notices.push(event.message);
     };
-    const summary = await command({ storage, delay: '0ms', onEvent, ...options });
+    const summary = await command({
+      storage,
+      delay: '0ms',
+      onEvent,
+      ...(options.redis ? {} : firstSettings),
+      ...options,
+    });
+    firstSettings = {};
     return {
       summary,
       visits,
