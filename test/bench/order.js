@@ -2,7 +2,7 @@
 // Takes a folder of NAME.jsonl.gz graphs, each with a NAME.seeds.txt.
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { readSeedsFile } from '../../dist/cli/input-files.js';
+import { readSeedsFile } from '../../dist/cli/seeds-file.js';
 import { table } from '../../dist/cli/text/words.js';
 import { readJsonLines } from '../../dist/engine/simulate/json-lines.js';
 import { OrderSimulation } from '../../dist/engine/simulate/order.js';

@@ -1,0 +1,19 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+
+const FROM_THE_BUILD = /^import \{([^}]+)\} from '(\.\.\/\.\.\/dist\/[^']+)';/gm;
+
+// Benchmarks are too slow to run here, and nothing else notices when a file that one needs has moved.
+test('all that the benchmarks import from the build is there', async () => {
+  const scripts = readdirSync(new URL('.', import.meta.url)).filter((name) => name.endsWith('.js'));
+  expect.hasAssertions();
+  for (const script of scripts) {
+    for (const [, names, path] of readFileSync(new URL(script, import.meta.url), 'utf8').matchAll(FROM_THE_BUILD)) {
+      const exported = Object.keys(await import(fileURLToPath(new URL(path, import.meta.url))));
+      expect(exported, `${script} imports ${path}`).toEqual(
+        expect.arrayContaining(names.match(/(?<! as )\b(?!as\b)\w+/g)),
+      );
+    }
+  }
+});
