@@ -13,4 +13,5 @@ export type NoteName =
   | 'own strategy'
   | 'ranked links'
   | 'ledger'
+  | 'recoveries'
   | 'depths are stale';

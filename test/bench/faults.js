@@ -1,5 +1,5 @@
 // Crawls one site twice: cleanly, and through kills and failing replies. Both must end with the same pages.
-// Now and then an early page meets three failing replies in a row, and is rightly left `failed`; the storages then show it.
+// Until the host is known to be flaky a page has three tries, so one of the first may rightly be left `failed`.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';

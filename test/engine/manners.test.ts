@@ -77,6 +77,20 @@ test('faults that may pass are tried again, and each page is reported once', asy
   expect(gaps(site.requests.filter(({ url }) => url === '/busy'))[0]).toBeGreaterThan(3000);
 });
 
+test('a host where trying again has helped earns more tries, in the next run too', async () => {
+  const failing = (path, times) => ({ [path]: () => (site.hits(path) <= times ? { status: 500 } : page(path)) });
+  const site = await serve({
+    '/': page('Home', undefined, { nav: ['/a', '/b', '/c'] }),
+    ...failing('/a', 1),
+    ...failing('/b', 1),
+    ...failing('/c', 1),
+    ...failing('/stubborn', 3),
+  });
+  const crawler = crawlerOf(site, { tabs: 4 });
+  await crawler.crawl();
+  expect((await crawler.crawl({ seeds: ['/stubborn'] })).outcomes).toEqual({ '/stubborn': 'new' });
+});
+
 test('nothing is requested while robots.txt answers 5xx', async () => {
   const site = await serve({
     '/': page('Home'),

@@ -12,6 +12,7 @@ import type { FirstCrawl } from '../recording/first-crawl.js';
 import type { Recorder } from '../recording/recorder.js';
 import type { Debugging } from '../run/debugging.js';
 import type { Finding, Unchanged } from './confirm.js';
+import { FlakyHosts } from './flaky-hosts.js';
 import type { Looker } from './looker.js';
 import type { PageLoader } from './page-loader.js';
 import type { Screening, Skip } from './screening.js';
@@ -41,9 +42,11 @@ const ORIGINAL_POLL = 200;
 
 /** Takes one leased page from its screening to the store. */
 export class PageJob {
-  readonly #tries = new Tries();
+  readonly #tries: Tries;
 
-  constructor(private readonly parts: PageJobParts) {}
+  constructor(private readonly parts: PageJobParts) {
+    this.#tries = new Tries(new FlakyHosts(parts.store));
+  }
 
   /** Skips a page that is not worth a visit. Returns whether it did. */
   dismiss(id: PageId): boolean {

@@ -1,6 +1,7 @@
 import type { Failure } from '../../model/failure.js';
 import type { HostId, PageId } from '../../model/page.js';
 import type { PageRow } from '../../store/pages.js';
+import type { FlakyHosts } from './flaky-hosts.js';
 
 /** The pause before the second try, and before each later one. */
 const [FIRST_PAUSE, LATER_PAUSE] = [1000, 3000];
@@ -8,12 +9,12 @@ const TRIES = 3;
 /** For a server that says when to come back, and for a browser that died under the page. */
 const TRIES_WHEN_EXCUSED = 6;
 const TRIES_ON_FLAKY_HOST = 8;
-const RECOVERIES_OF_FLAKY_HOST = 3;
 
-/** Counts the tries of each unfinished page. A host on which trying again has often helped earns its pages more. */
+/** Counts the tries of each unfinished page. */
 export class Tries {
   readonly #used = new Map<PageId, number>();
-  readonly #recoveries = new Map<HostId, number>();
+
+  constructor(private readonly flakyHosts: FlakyHosts) {}
 
   /** The pages that have been taken up, and not finished. */
   pages(): Iterable<PageId> {
@@ -40,8 +41,7 @@ export class Tries {
   }
 
   succeeded(page: PageRow): void {
-    if (this.#used.get(page.id) && !this.isLast(page))
-      this.#recoveries.set(page.hostId, (this.#recoveries.get(page.hostId) ?? 0) + 1);
+    if (this.#used.get(page.id) && !this.isLast(page)) this.flakyHosts.recovered(page.hostId);
   }
 
   end(page: PageId): void {
@@ -49,6 +49,6 @@ export class Tries {
   }
 
   #most(host: HostId): number {
-    return (this.#recoveries.get(host) ?? 0) >= RECOVERIES_OF_FLAKY_HOST ? TRIES_ON_FLAKY_HOST : TRIES;
+    return this.flakyHosts.has(host) ? TRIES_ON_FLAKY_HOST : TRIES;
   }
 }
