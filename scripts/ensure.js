@@ -29,7 +29,7 @@ export function ensureBuild() {
 export async function ensureBrowser() {
   // A browser that the user has named is for freshet to check.
   if (process.env.FRESHET_BROWSER) return;
-  const { findBrowser } = await import(pathToFileURL(join(ROOT, 'dist/visit/find-browser.js')).href);
+  const { findBrowser } = await import(pathToFileURL(join(ROOT, 'dist/browser/find-browser.js')).href);
   /** @type {() => Promise<boolean>} */
   const isFound = () => findBrowser().then(Boolean, () => false);
   if (await isFound()) return;

@@ -1,9 +1,9 @@
 export type { ChunkRecord } from './deliver/export/chunk-records.js';
 export { crawl, refresh, watch } from './engine/commands.js';
 export type { CrawlOptions, RefreshOptions } from './engine/options.js';
-export { readChunks, readPage, readPages } from './engine/read-pages.js';
 export { createRequestQueue } from './engine/request-queue.js';
 export { FreshetError } from './model/errors.js';
 export type { CrawlEvent, Summary, VisitEvent } from './model/events.js';
 export type { PageRecord } from './model/page.js';
 export type { Strategy, StrategyContext } from './order/strategy.js';
+export { readChunks, readPage, readPages } from './queries/read-pages.js';

@@ -1,8 +1,8 @@
 import { isMap, isNode, isSeq, LineCounter, parseDocument } from 'yaml';
-import { readText } from '../engine/text-file.js';
 import { checkSettings, type Label } from '../model/check-settings.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import type { SettingsInput } from '../model/settings.js';
+import { readText } from '../settings/text-file.js';
 import { numberOrText } from './flags.js';
 
 export interface Config {

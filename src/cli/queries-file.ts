@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
-import { readText } from '../engine/text-file.js';
 import { FreshetError } from '../model/errors.js';
+import { readText } from '../settings/text-file.js';
 
 /** A file with one query a line, or a query itself. */
 export function readQueries(typed: string): string[] {

@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
-import { readText } from '../engine/text-file.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import { readTypedSeed } from '../model/range.js';
+import { readText } from '../settings/text-file.js';
 
 interface Row {
   readonly line: number;

@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { crawl, refresh, watch } from '../engine/commands.js';
 import type { RunOptions } from '../engine/options.js';
-import { readRecord, readWhy } from '../engine/queries.js';
 import { DAY } from '../model/duration.js';
 import { describeFileError, FreshetError } from '../model/errors.js';
 import type { CrawlEvent } from '../model/events.js';
+import { readRecord, readWhy } from '../queries/queries.js';
 import { drift, ROUNDS } from './edits.js';
 import { startDemoSite } from './site.js';
 

@@ -26,30 +26,33 @@ export function crawl(options: CrawlOptions = {}): Promise<Summary> {
 export function refresh({ all = false, failed = false, ...options }: RefreshOptions = {}): Promise<Summary> {
   if (all && failed)
     return Promise.reject(new FreshetError('usage', '--all takes in the failed pages too; give one of the two.'));
-  return conduct('refresh', options, async (run) => {
-    run.parts.firstCrawl.isUnderWay = false;
-    run.parts.scheduler.isCharging = !all && !failed;
-    run.parts.scheduler.teach();
-    const { pages, schedule } = run.store;
-    const startedAt = Date.now();
-    const until = Date.now() + PART_OF_PERIOD_EARLY * run.parts.scheduler.period;
-    const due = all ? schedule.dueOrNoAlias(until) : failed ? schedule.failed() : schedule.due(until);
-    run.revisit(due);
-    run.parts.sweeper.expire(
-      all ? Date.now() : Date.now() - (1 - PART_OF_PERIOD_EARLY) * run.parts.hinter.rereadAfter(),
-    );
-    await run.drain();
-    const hinted = new Set<PageId>();
-    while (!run.signal.aborted) {
-      const more = schedule.dueByHint(Math.max(until, Date.now()), startedAt).filter(({ id }) => !hinted.has(id));
-      if (more.length === 0) break;
-      for (const { id } of more) hinted.add(id);
-      run.revisit(more);
+  return conduct(
+    'refresh',
+    options,
+    async (run) => {
+      run.parts.firstCrawl.isUnderWay = false;
+      const { pages, schedule } = run.store;
+      const startedAt = Date.now();
+      const until = Date.now() + PART_OF_PERIOD_EARLY * run.parts.scheduler.period;
+      const due = all ? schedule.dueOrNoAlias(until) : failed ? schedule.failed() : schedule.due(until);
+      run.revisit(due);
+      run.parts.sweeper.expire(
+        all ? Date.now() : Date.now() - (1 - PART_OF_PERIOD_EARLY) * run.parts.hinter.rereadAfter(),
+      );
       await run.drain();
-    }
-    // With nothing due, a seed that was mistyped long ago must not fail every cron job.
-    return due.length > 0 || !pages.hasEverStored() ? whyNothingWasDone(run, []) : undefined;
-  });
+      const hinted = new Set<PageId>();
+      while (!run.signal.aborted) {
+        const more = schedule.dueByHint(Math.max(until, Date.now()), startedAt).filter(({ id }) => !hinted.has(id));
+        if (more.length === 0) break;
+        for (const { id } of more) hinted.add(id);
+        run.revisit(more);
+        await run.drain();
+      }
+      // With nothing due, a seed that was mistyped long ago must not fail every cron job.
+      return due.length > 0 || !pages.hasEverStored() ? whyNothingWasDone(run, []) : undefined;
+    },
+    { chargesBudget: !all && !failed, onlyRequested: false },
+  );
 }
 
 /** Crawls, then revisits on the policy's schedule until the signal fires. */
@@ -62,7 +65,6 @@ export function watch(options: CrawlOptions = {}): Promise<Summary> {
     const problem = run.store.pages.hasEverStored() ? undefined : whyNothingWasDone(run, seeds);
     if (problem) return problem;
     run.parts.firstCrawl.isUnderWay = false;
-    run.parts.scheduler.teach();
     await keepWatching(run);
     return undefined;
   });
@@ -70,14 +72,17 @@ export function watch(options: CrawlOptions = {}): Promise<Summary> {
 
 /** Visits one known page, and leaves all else that waits. */
 export function visitOnce(url: string, options: RunOptions): Promise<Summary> {
-  return conduct('refresh', options, async (run) => {
-    const { firstCrawl, scheduler, frontier } = run.parts;
-    [firstCrawl.isUnderWay, scheduler.isCharging, frontier.isRestricted] = [false, false, true];
-    scheduler.teach();
-    run.rush(url);
-    await run.drain();
-    return whyNothingWasDone(run, []);
-  });
+  return conduct(
+    'refresh',
+    options,
+    async (run) => {
+      run.parts.firstCrawl.isUnderWay = false;
+      run.rush(url);
+      await run.drain();
+      return whyNothingWasDone(run, []);
+    },
+    { chargesBudget: false, onlyRequested: true },
+  );
 }
 
 /** Opens a run, does the work, and always closes it. The work returns a sentence if nothing could be done. */
@@ -85,11 +90,12 @@ async function conduct(
   command: Summary['command'],
   options: CrawlOptions,
   work: (run: Run, seeds: readonly PageId[]) => Promise<string | undefined>,
+  mode: Run['mode'] = { chargesBudget: true, onlyRequested: false },
 ): Promise<Summary> {
   const prepared = await prepare(command, options);
   let run: Run | undefined;
   try {
-    run = new Run(command, prepared, options);
+    run = new Run(command, prepared, options, mode);
     if (options.signal?.aborted) run.stop();
     options.signal?.addEventListener('abort', run.stop);
     let problem: string | undefined;

@@ -3,13 +3,13 @@ import { checkSettings } from '../model/check-settings.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import { readTypedSeeds } from '../model/range.js';
 import type { SettingsInput } from '../model/settings.js';
+import { hasCrawl, readRecord, readStatus } from '../queries/queries.js';
 import { type Instruction, Instructions } from '../store/instructions.js';
 import { SettingsFile } from '../store/settings-file.js';
 import { explainStorageError } from '../store/storage-error.js';
 import { Store } from '../store/store.js';
 import { isLocked } from '../store/writer-lock.js';
 import type { RunOptions } from './options.js';
-import { hasCrawl, readRecord, readStatus } from './queries.js';
 
 /** A run that is still starting takes its instructions later. */
 const PATIENCE = 5000;

@@ -1,11 +1,15 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { findBrowser } from '../browser/find-browser.js';
+import { checkDisplay } from '../browser/launch.js';
+import { SavedPages } from '../browser/saved-pages.js';
+import { screenshotOf } from '../browser/screenshot.js';
 import { explain } from '../content/extract.js';
 import { pickableIn } from '../content/regions/pickable.js';
 import { findRegions } from '../content/regions/regions.js';
 import { checkSelectors } from '../content/selectors.js';
-import { NOTICES, standInKind } from '../content/stand-in.js';
+import { SOFT_ERRORS, softErrorOf } from '../content/soft-error.js';
 import { withoutTemplate } from '../content/template.js';
 import { type Content, markdownOf, textOf } from '../model/block.js';
 import { FreshetError } from '../model/errors.js';
@@ -14,15 +18,11 @@ import type { Rule } from '../model/rules.js';
 import type { SettingsInput } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { type Address, addressOf, hostOf, readTypedUrl } from '../model/url.js';
+import { StoredCredentials, splitAccess } from '../settings/credentials.js';
+import { rulesFor } from '../settings/page-settings.js';
+import { settingsIn } from '../settings/stored-settings.js';
 import { Store } from '../store/store.js';
-import { findBrowser } from '../visit/find-browser.js';
-import { checkDisplay } from '../visit/launch.js';
-import { SavedPages } from '../visit/saved-pages.js';
-import { screenshotOf } from '../visit/screenshot.js';
-import { StoredKeyring, splitAccess } from './hosts/keyring.js';
-import { rulesFor } from './rule-book.js';
 import { SinglePages } from './single-pages.js';
-import { settingsIn } from './stored-settings.js';
 
 export interface InspectOptions {
   /** Its rules and what it knows of a site are used, if it exists. Nothing is written there. */
@@ -58,7 +58,7 @@ export async function* inspect(typed: readonly string[], options: InspectOptions
   const targets = typed.map(targetOf);
   const [access, given] = splitAccess(options.settings);
   const settings = settingsIn(storage, given);
-  const keyring = new StoredKeyring(storage, access, false);
+  const credentials = new StoredCredentials(storage, access, false);
   checkSelectors(settings.rules);
   if (headed) checkDisplay();
   const executablePath = await findBrowser(options.settings.browser ?? undefined, settings.browser);
@@ -66,11 +66,11 @@ export async function* inspect(typed: readonly string[], options: InspectOptions
     executablePath,
     headed,
     drawsAll: screenshot !== undefined,
-    surroundings: settings.surroundings,
+    emulation: settings.emulation,
   };
   const store = Store.exists(storage) ? Store.openForReading(storage) : undefined;
   const files = new SavedPages(browser);
-  const pages = new SinglePages(browser, settings, keyring, signal);
+  const pages = new SinglePages(browser, settings, credentials, signal);
   try {
     for (const target of targets) {
       const isFile = typeof target === 'string';
@@ -112,7 +112,7 @@ function targetOf(typed: string): string | [Address, ...Address[]] {
 function inspectionOf(snapshot: Snapshot, rules: readonly Rule[], store: Store | undefined): Inspection {
   const url = addressOf(snapshot.url)?.url ?? snapshot.url;
   const { content, regions } = explain(snapshot, rulesFor(url, rules), (whole) => trim(whole, url, store));
-  const notice = standInKind(content, snapshot);
+  const notice = softErrorOf(content, snapshot);
   const links = snapshot.links.flatMap(
     (link) => addressOf(link.url)?.url ?? (link.url.startsWith('file:') ? link.url : []),
   );
@@ -123,7 +123,7 @@ function inspectionOf(snapshot: Snapshot, rules: readonly Rule[], store: Store |
     markdown: markdownOf(content.blocks),
     links: [...new Set(links)],
     regions,
-    notice: notice ? NOTICES[notice] : null,
+    notice: notice ? SOFT_ERRORS[notice] : null,
     error: null,
   };
 }
@@ -133,5 +133,5 @@ function trim(content: Content, url: string, store: Store | undefined): Content 
   if (!store || host === undefined) return content;
   const page = store.pages.find(url);
   const earlier = page && store.versions.latestContent(page.id)?.margins;
-  return withoutTemplate(content, (hash) => store.margins.isRepeated(host, hash), earlier);
+  return withoutTemplate(content, (hash) => store.templates.isRepeated(host, hash), earlier);
 }

@@ -1,17 +1,17 @@
 import type { BrowserContext } from 'playwright';
+import { findBrowser } from '../browser/find-browser.js';
+import { checkDisplay, identityOf, launch } from '../browser/launch.js';
 import { NO_SESSION, type Session } from '../model/access.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import type { SettingsInput } from '../model/settings.js';
 import { readTypedUrl } from '../model/url.js';
+import { HttpClient } from '../network/http.js';
+import { Network } from '../network/network.js';
+import { StoredCredentials, splitAccess } from '../settings/credentials.js';
+import { settingsIn } from '../settings/stored-settings.js';
 import { makeFolder } from '../store/files.js';
 import { explainStorageError } from '../store/storage-error.js';
-import { findBrowser } from '../visit/find-browser.js';
-import { checkDisplay, identityOf, launch } from '../visit/launch.js';
-import { HttpClient } from '../visit/network/http.js';
-import { Network } from '../visit/network/network.js';
-import { StoredKeyring, splitAccess } from './hosts/keyring.js';
 import { chooseSchemes } from './run/seeds.js';
-import { settingsIn } from './stored-settings.js';
 
 export interface LoginOptions {
   readonly storage: string;
@@ -34,25 +34,25 @@ export async function login(
   const choices = readTypedUrl(typed);
   checkDisplay(NO_DISPLAY);
   const [access, given] = splitAccess(input);
-  const { surroundings, browser: remembered } = settingsIn(storage, given);
+  const { emulation, browser: remembered } = settingsIn(storage, given);
   const executablePath = await findBrowser(given.browser ?? undefined, remembered);
   try {
     makeFolder(storage);
   } catch (error) {
     throw explainStorageError(error, storage);
   }
-  const keyring = new StoredKeyring(storage, access, true);
+  const credentials = new StoredCredentials(storage, access, true);
   // A person steers this browser, and may go wherever their own does.
-  const network = new Network(keyring, true);
-  const http = new HttpClient(network, surroundings.locale, signal);
-  const browser = await launch({ executablePath, headed: true, surroundings });
+  const network = new Network(credentials, true);
+  const http = new HttpClient(network, emulation.locale, signal);
+  const browser = await launch({ executablePath, headed: true, emulation });
   try {
     const [{ requestUrl } = choices[0]] = await chooseSchemes([choices], () => false, http.fetch);
     const gateway = await network.gateway(false);
     const { proxy, ...identity } = identityOf(browser, gateway?.url, NO_SESSION);
     const [username, password] = gateway?.auth?.split(':') ?? [];
     const context = await browser.newContext({
-      ...surroundings,
+      ...emulation,
       ...identity,
       viewport: null,
       proxy: proxy && { ...proxy, username, password },
@@ -64,7 +64,7 @@ export async function login(
         'failure',
         'The site left no cookie and no local storage, so there is no sign-in to keep.',
       );
-    keyring.add(session);
+    credentials.add(session);
     return session;
   } finally {
     await Promise.allSettled([browser.close(), http.close(), network.close()]);

@@ -1,7 +1,7 @@
 import type { Page } from 'playwright';
 import type { CrawlEvent } from '../model/events.js';
 import type { SettingsInput } from '../model/settings.js';
-import type { CreateStrategy } from './planning/ordering.js';
+import type { CreateStrategy } from '../planning/ordering.js';
 import type { Pausing } from './run/debugging.js';
 
 export interface StrategyOption {

@@ -3,8 +3,8 @@ import { checkSettings } from '../model/check-settings.js';
 import { FreshetError } from '../model/errors.js';
 import { checkTopic, resolveSettings, type SettingsInput } from '../model/settings.js';
 import { siteOf } from '../model/url.js';
+import { createFrontier } from '../planning/ordering.js';
 import { type StrategyOption, splitStrategy } from './options.js';
-import { createFrontier } from './planning/ordering.js';
 
 export type RequestQueueOptions = Pick<SettingsInput, 'recomputeEvery' | 'topic'> & StrategyOption;
 

@@ -1,18 +1,18 @@
 import type { Page } from 'playwright';
+import type { BrowserOptions } from '../browser/launch.js';
+import { LocalRenderer } from '../browser/local-renderer.js';
+import type { OpenedPage } from '../browser/saved-pages.js';
+import { Throttle, type Turn } from '../frontier/throttle.js';
 import { loadInTurns } from '../frontier/visit-turns.js';
-import { type Turn, Workbench } from '../frontier/workbench.js';
+import { RobotsCache } from '../hosts/robots-cache.js';
 import { type Failure, failure } from '../model/failure.js';
 import { type HostId, SKIP_REASONS } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import { type Address, hostOf } from '../model/url.js';
-import { BrowserVisitor } from '../visit/browser-visitor.js';
-import type { BrowserOptions } from '../visit/launch.js';
-import { HttpClient } from '../visit/network/http.js';
-import { Network } from '../visit/network/network.js';
-import type { OpenedPage } from '../visit/saved-pages.js';
-import type { StoredKeyring } from './hosts/keyring.js';
-import { Manners } from './hosts/manners.js';
-import { rulesFor } from './rule-book.js';
+import { HttpClient } from '../network/http.js';
+import { Network } from '../network/network.js';
+import type { StoredCredentials } from '../settings/credentials.js';
+import { rulesFor } from '../settings/page-settings.js';
 import { chooseSchemes, vouchForTyped } from './run/seeds.js';
 
 const ACROSS_THE_GUARD = failure('one of the two is on a private address, and the other is not', 'never');
@@ -21,23 +21,23 @@ const ACROSS_THE_GUARD = failure('one of the two is on a private address, and th
 export class SinglePages {
   readonly #network: Network;
   readonly #http: HttpClient;
-  readonly #workbench: Workbench;
-  readonly #manners: Manners;
-  readonly #visitor: BrowserVisitor;
+  readonly #throttle: Throttle;
+  readonly #manners: RobotsCache;
+  readonly #renderer: LocalRenderer;
   readonly #hosts = new Map<string, HostId>();
   #page: Page | undefined;
 
   constructor(
     browser: BrowserOptions,
     private readonly settings: Settings,
-    private readonly keyring: StoredKeyring,
+    private readonly credentials: StoredCredentials,
     private readonly signal: AbortSignal,
   ) {
-    this.#network = new Network(keyring, settings.allowPrivate);
-    this.#http = new HttpClient(this.#network, settings.surroundings.locale, signal);
-    this.#workbench = new Workbench(settings.delay);
-    this.#manners = new Manners(this.#http.fetch, this.#workbench, () => {});
-    this.#visitor = new BrowserVisitor(browser, this.#network, (page) => {
+    this.#network = new Network(credentials, settings.allowPrivate);
+    this.#http = new HttpClient(this.#network, settings.emulation.locale, signal);
+    this.#throttle = new Throttle(settings.delay);
+    this.#manners = new RobotsCache(this.#http.fetch, this.#throttle, () => {});
+    this.#renderer = new LocalRenderer(browser, this.#network, (page) => {
       this.#page = page;
     });
   }
@@ -48,19 +48,19 @@ export class SinglePages {
     const { guard } = this.#network;
     await vouchForTyped([choices], guard);
     const [{ requestUrl: url } = choices[0]] = await chooseSchemes([choices], () => false, this.#http.fetch);
-    this.keyring.assign([url]);
+    this.credentials.assign([url]);
     const { waitFor } = rulesFor(url, settings.rules);
     let refusal = await this.#refusal(url);
     if (refusal) return refusal;
-    const [workbench, host] = [this.#workbench, this.#hostOf(url)];
-    const turn = (await workbench.wait(host, signal)) as Turn;
+    const [throttle, host] = [this.#throttle, this.#hostOf(url)];
+    const turn = (await throttle.wait(host, signal)) as Turn;
     const mayEnter = async (target: string): Promise<boolean> => {
       refusal = (await guard.allowsRedirect(url, target)) ? await this.#refusal(target) : ACROSS_THE_GUARD;
       return !refusal;
     };
     const request = { url, timeout: settings.timeout, freshSince: 0, confirming: true, isGuarded: guard.guards(url) };
-    const result = await loadInTurns({ workbench, host, turn, signal }, (turns) =>
-      this.#visitor.visit({ ...request, waitFor }, { ...turns, mayEnter }),
+    const result = await loadInTurns({ throttle, host, turn, signal }, (turns) =>
+      this.#renderer.load({ ...request, waitFor }, { ...turns, mayEnter }),
     );
     switch (result.kind) {
       case 'page':
@@ -77,7 +77,7 @@ export class SinglePages {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled([this.#visitor.close(), this.#http.close()]);
+    await Promise.allSettled([this.#renderer.close(), this.#http.close()]);
     await this.#network.close();
   }
 

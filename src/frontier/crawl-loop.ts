@@ -14,7 +14,7 @@ import {
 import type { PageId } from '../model/page.js';
 import type { Frontier } from './frontier.js';
 import { RequestAdapter } from './request-adapter.js';
-import type { Turn, Workbench } from './workbench.js';
+import type { Throttle, Turn } from './throttle.js';
 
 /** Visits a leased page. Returns the time of another try, or undefined when the page is done. A rejection ends the loop. */
 export type PageHandler = (page: PageId, turn: Turn) => Promise<number | undefined>;
@@ -27,7 +27,7 @@ export interface Concurrency {
 
 export interface LoopParts {
   readonly frontier: Frontier;
-  readonly workbench: Workbench;
+  readonly throttle: Throttle;
   readonly concurrency: Concurrency;
   readonly signal: AbortSignal;
   urlOf(page: PageId): string;
@@ -80,7 +80,7 @@ class StoredQueue extends RequestAdapter {
   }
 
   protected requestFor(page: PageId): Request {
-    this.turns.set(page, this.parts.workbench.take(this.frontier.hostOf(page)));
+    this.turns.set(page, this.parts.throttle.take(this.frontier.hostOf(page)));
     return Object.assign(new Request({ url: this.parts.urlOf(page), uniqueKey: String(page) }), { id: String(page) });
   }
 
@@ -114,10 +114,11 @@ function isolatedConfiguration(): Configuration {
 
 /** Runs Crawlee over the frontier until that is finished, or the signal fires. */
 export async function runLoop(parts: LoopParts): Promise<void> {
-  const { frontier, workbench, concurrency, signal } = parts;
+  const { frontier, throttle, concurrency, signal } = parts;
   const queue = new StoredQueue(parts);
   const ownListeners = new Set(process.listeners('SIGINT'));
-  let alarm: NodeJS.Timeout | undefined;
+  let hasEnded = false;
+  let cancelAlarm = (): void => {};
   // Woken from within a visit, Crawlee would make the next one its child, and so keep every visit in memory.
   const wake = AsyncResource.bind((): void => void crawler.autoscaledPool?.notify());
 
@@ -136,12 +137,12 @@ export async function runLoop(parts: LoopParts): Promise<void> {
           for (const listener of process.listeners('SIGINT')) {
             if (listener.name === 'sigintHandler' && !ownListeners.has(listener)) process.off('SIGINT', listener);
           }
-          clearTimeout(alarm);
-          if (signal.aborted) return false;
+          cancelAlarm();
+          if (signal.aborted || hasEnded) return false;
           parts.expectsMore();
           if (queue.isFull) return false;
-          if (!(await queue.isEmpty())) return true;
-          alarm = setTimeout(wake, Math.min(frontier.readyAt() - Date.now(), LONGEST_SLEEP)).unref();
+          if (frontier.readyAt() <= frontier.clock.now()) return true;
+          cancelAlarm = frontier.clock.after(Math.min(frontier.readyAt() - frontier.clock.now(), LONGEST_SLEEP), wake);
           return false;
         },
         isFinishedFunction: async () => signal.aborted || (frontier.isFinished() && !parts.expectsMore()),
@@ -164,12 +165,13 @@ export async function runLoop(parts: LoopParts): Promise<void> {
     isolatedConfiguration(),
   );
 
-  workbench.onChange = wake;
+  throttle.onChange = wake;
   signal.addEventListener('abort', wake);
   try {
     await crawler.run();
   } finally {
+    hasEnded = true;
     signal.removeEventListener('abort', wake);
-    clearTimeout(alarm);
+    cancelAlarm();
   }
 }

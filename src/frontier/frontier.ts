@@ -1,3 +1,4 @@
+import { type Clock, SYSTEM_CLOCK } from '../model/clock.js';
 import {
   type HostId,
   isUnfollowed,
@@ -30,6 +31,13 @@ export interface Gatekeeper {
 
 const OPEN_GATE: Gatekeeper = { readyAt: () => 0, isGivenUp: () => false, room: () => Infinity };
 
+export interface FrontierOptions {
+  readonly gate?: Gatekeeper;
+  readonly clock?: Clock;
+  /** Only pages that a person asked for are handed out, and the frontier is finished once they are. */
+  readonly onlyRequested?: boolean;
+}
+
 const Place = { Unknown: 0, WithStrategy: 1, InLine: 2, Leased: 3, Done: 4 } as const;
 
 interface Lease {
@@ -58,13 +66,17 @@ export class Frontier<Order extends Strategy = Strategy> {
   #isRevisitsTurn = true;
   /** Only rushed pages are handed out meanwhile. */
   isPaused = false;
-  /** As a pause, but the frontier is finished once the rushed pages are. */
-  isRestricted = false;
+  readonly clock: Clock;
+  private readonly gate: Gatekeeper;
+  private readonly onlyRequested: boolean;
 
   constructor(
     createStrategy: (context: { hostOf(page: PageId): HostId }) => Order,
-    private readonly gate: Gatekeeper = OPEN_GATE,
+    { gate = OPEN_GATE, clock = SYSTEM_CLOCK, onlyRequested = false }: FrontierOptions = {},
   ) {
+    this.gate = gate;
+    this.clock = clock;
+    this.onlyRequested = onlyRequested;
     const hostOf = (page: PageId): HostId => this.hostOf(page);
     this.strategy = createStrategy({ hostOf });
     this.#candidates = new Candidates(this.strategy, hostOf);
@@ -161,7 +173,7 @@ export class Frontier<Order extends Strategy = Strategy> {
 
   /** The time from which `lease` has a page to give; Infinity if time alone will bring none. */
   readyAt(): number {
-    const now = Date.now();
+    const now = this.clock.now();
     this.#wakeRested(now);
     let earliest = this.#resting.reduce((soonest, { until }) => Math.min(soonest, until), Infinity);
     for (const host of this.#takesRushedAlone ? this.#rushed.hosts() : this.#hostsWithWork(this.#hasRoom())) {
@@ -173,7 +185,7 @@ export class Frontier<Order extends Strategy = Strategy> {
 
   /** "Nothing is ready now" is not "finished". */
   isFinished(): boolean {
-    if (this.isRestricted)
+    if (this.onlyRequested)
       return this.#leases.size === 0 && [...this.#rushing].every((page) => this.gate.isGivenUp(this.hostOf(page)));
     const hasRoom = this.#hasRoom();
     const mayGoOn = ({ page, isRevisit }: Lease): boolean =>
@@ -185,7 +197,7 @@ export class Frontier<Order extends Strategy = Strategy> {
 
   /** Revisits and first visits take turns, so that neither starves the other. */
   lease(): PageId | undefined {
-    const now = Date.now();
+    const now = this.clock.now();
     this.#wakeRested(now);
     const isReady = (host: HostId): boolean => this.gate.readyAt(host) <= now;
     const rushed = this.#rushed.take(isReady);
@@ -226,7 +238,7 @@ export class Frontier<Order extends Strategy = Strategy> {
   }
 
   get #takesRushedAlone(): boolean {
-    return this.isPaused || this.isRestricted;
+    return this.isPaused || this.onlyRequested;
   }
 
   #handOut(page: PageId, isRevisit: boolean): PageId {

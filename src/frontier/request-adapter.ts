@@ -32,7 +32,7 @@ export abstract class RequestAdapter {
   }
 
   async isEmpty(): Promise<boolean> {
-    return this.frontier.readyAt() > Date.now();
+    return this.frontier.readyAt() > this.frontier.clock.now();
   }
 
   async isFinished(): Promise<boolean> {

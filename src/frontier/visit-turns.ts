@@ -1,8 +1,8 @@
 import type { HostId } from '../model/page.js';
-import type { Turn, Workbench } from './workbench.js';
+import type { Throttle, Turn } from './throttle.js';
 
 interface Claim {
-  readonly workbench: Workbench;
+  readonly throttle: Throttle;
   readonly host: HostId;
   readonly turn: Turn;
   readonly signal: AbortSignal;
@@ -17,7 +17,7 @@ interface Turns {
 
 /** Keeps a load to its host's turns, however often it must ask for its page. It holds one turn at a time, and none at its end. */
 export async function loadInTurns<Result>(claim: Claim, load: (turns: Turns) => Promise<Result>): Promise<Result> {
-  const { workbench, host, signal } = claim;
+  const { throttle, host, signal } = claim;
   let [turn, isUnsent, isOver] = [claim.turn, true, false];
   let renewing: Promise<unknown> = Promise.resolve();
 
@@ -27,7 +27,7 @@ export async function loadInTurns<Result>(claim: Claim, load: (turns: Turns) => 
   };
   const renew = async (first: Promise<unknown> | undefined): Promise<boolean> => {
     turn.end();
-    const next = await workbench.wait(host, signal, first);
+    const next = await throttle.wait(host, signal, first);
     if (isOver) next?.end();
     if (!next || isOver) return false;
     [turn, isUnsent] = [next, true];

@@ -1,8 +1,8 @@
 import { Control, checkRoom } from '../engine/control.js';
-import { hasCrawl, readRecord, readStatus } from '../engine/queries.js';
 import { SECOND } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
 import type { CrawlEvent, VisitEvent } from '../model/events.js';
+import { hasCrawl, readRecord, readStatus } from '../queries/queries.js';
 
 export interface CrawlReport {
   readonly visits: readonly Pick<VisitEvent, 'url' | 'outcome' | 'title' | 'reason'>[];

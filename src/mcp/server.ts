@@ -2,14 +2,14 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { readVersion } from '../engine/queries.js';
-import { VIEWS } from '../engine/views/views.js';
 import { FreshetError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { PAST_TIME_ADVICE, parsePastTime } from '../model/past-time.js';
 import { jsonLine } from '../model/printable.js';
 import { ROBOT_NAME, VERSION } from '../model/product.js';
 import { markedText } from '../model/spans.js';
+import { readVersion } from '../queries/queries.js';
+import { VIEWS } from '../queries/views.js';
 import { Crawler } from './crawler.js';
 
 const INSTRUCTIONS =

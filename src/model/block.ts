@@ -12,7 +12,7 @@ export interface Block {
 }
 
 /** A region around the page's own text. It is content unless the site repeats it on other pages. */
-export interface Margin {
+export interface TemplateCandidate {
   /** Where it stands, in terms that outlast new class names. */
   readonly place: string;
   /** Of its text. */
@@ -30,7 +30,7 @@ export interface Content {
   readonly blocks: readonly Block[];
   /** A deck within a card comes before that card's own deck. */
   readonly decks?: readonly Deck[];
-  readonly margins?: readonly Margin[];
+  readonly margins?: readonly TemplateCandidate[];
 }
 
 export function keepBlocks(content: Content, isKept: (block: Block, index: number) => boolean): Content {

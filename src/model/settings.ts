@@ -2,7 +2,7 @@ import type { AccessInput } from './access.js';
 import { DEFAULTS, type PolicyName, type ScopeName, type SitemapMode, type StrategyName } from './choices.js';
 import { parseBudget, parseDuration } from './duration.js';
 import { FreshetError } from './errors.js';
-import type { Overrides, Rule } from './rules.js';
+import type { Overrides, PageRules, Rule } from './rules.js';
 
 /** A crawl's settings as people write them. The storage keeps them; `null` puts one back to its default. */
 export interface SettingsInput extends Overrides, AccessInput {
@@ -72,7 +72,7 @@ export interface SettingsInput extends Overrides, AccessInput {
 }
 
 /** What pages are drawn in. The machine's own never count, so that a page reads the same at every visit. */
-export interface Surroundings {
+export interface Emulation {
   readonly locale: string;
   readonly timezoneId: string;
   readonly viewport: { readonly width: number; readonly height: number };
@@ -114,8 +114,17 @@ export interface Settings {
   readonly revalidate: boolean;
   readonly allowPrivate: boolean;
   readonly allowTraps: boolean;
-  readonly surroundings: Surroundings;
+  readonly emulation: Emulation;
 }
+
+/** The settings that hold for one page. Those that only a whole storage can have are left out. */
+export interface PageSettings
+  extends Omit<Settings, 'rules' | 'strategy' | 'recomputeEvery' | 'concurrency' | 'browser'> {
+  readonly rules: PageRules;
+}
+
+/** The one way in which a stage of a visit gets settings. */
+export type SettingsFor = (page: { readonly url: string }) => PageSettings;
 
 function hasTopic({ topic, topicExample }: SettingsInput): boolean {
   return Boolean(topic) || [topicExample ?? []].flat().length > 0;
@@ -185,7 +194,7 @@ export function resolveSettings(input: SettingsInput, cores = 1): Settings {
     revalidate: input.revalidate ?? true,
     allowPrivate: input.allowPrivate ?? false,
     allowTraps: input.allowTraps ?? false,
-    surroundings: {
+    emulation: {
       locale: Intl.getCanonicalLocales(input.locale ?? DEFAULTS.locale)[0] as string,
       timezoneId: input.timezone ?? DEFAULTS.timezone,
       viewport: { width, height },

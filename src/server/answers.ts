@@ -1,7 +1,7 @@
-import type { Overview } from '../engine/views/overview.js';
-import type { Views } from '../engine/views/views.js';
 import type { Pickable, Region } from '../model/region.js';
 import type { Overrides, Rule } from '../model/rules.js';
+import type { Overview } from '../queries/overview.js';
+import type { Views } from '../queries/views.js';
 
 // The types of the API, which are all that the dashboard knows of the rest.
 

@@ -1,4 +1,4 @@
-import type { Overview } from '../engine/views/overview.js';
+import type { Overview } from '../queries/overview.js';
 
 type Series = readonly (readonly [labels: string, value: number])[];
 

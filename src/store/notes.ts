@@ -1,6 +1,8 @@
+import type { Database } from './database.js';
+
 /** The names under which single values are kept. They are part of the storage's format, so add but never rename. */
 export type NoteName =
-  // What a run last acted on; see `Store.whenChanged`.
+  // What a run last acted on; see `whenChanged`.
   | 'scope'
   | 'floor'
   | 'private'
@@ -15,3 +17,27 @@ export type NoteName =
   | 'ledger'
   | 'recoveries'
   | 'depths are stale';
+
+/** Single values, each kept as JSON under a name. */
+export class Notes {
+  constructor(private readonly db: Database) {}
+
+  set(name: NoteName, value: unknown): void {
+    this.db.run('INSERT OR REPLACE INTO notes (name, value) VALUES (?, ?)', name, JSON.stringify(value));
+  }
+
+  /** Null for a name that has no note. */
+  get(name: NoteName): unknown {
+    return JSON.parse(this.db.get<{ value: string }>('SELECT value FROM notes WHERE name = ?', name)?.value ?? 'null');
+  }
+
+  /** Runs `work` unless it last ran for the same `key`, such as the settings that it depends on. Returns whether it ran. */
+  whenChanged(name: NoteName, key: unknown, work: () => void): boolean {
+    if (JSON.stringify(this.get(name)) === JSON.stringify(key)) return false;
+    this.db.transaction(() => {
+      work();
+      this.set(name, key);
+    });
+    return true;
+  }
+}

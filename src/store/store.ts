@@ -10,9 +10,8 @@ import { Hints } from './hints.js';
 import { Hosts } from './hosts.js';
 import { Lessons } from './lessons.js';
 import { Links } from './links.js';
-import { Margins } from './margins.js';
 import { MIGRATIONS } from './migrations.js';
-import type { NoteName } from './notes.js';
+import { Notes } from './notes.js';
 import { Outbox } from './outbox.js';
 import { PageInputs } from './page-inputs.js';
 import { Pages } from './pages.js';
@@ -24,14 +23,18 @@ import { SearchIndex } from './search-index.js';
 import { Shapes } from './shapes.js';
 import { Snapshots } from './snapshots.js';
 import { Sources } from './sources.js';
+import { Stats } from './stats.js';
 import { explainStorageError } from './storage-error.js';
 import { Sweeps } from './sweeps.js';
-import { Tallies } from './tallies.js';
+import { Templates } from './templates.js';
 import { Versions } from './versions.js';
 import { Visits } from './visits.js';
 import { lockForWriting } from './writer-lock.js';
 
 const DATABASE_FILE = 'freshet.db';
+
+/** The part of the store that some code uses. Only what opens or closes a storage takes the whole. */
+export type Tables<Names extends keyof Store> = Pick<Store, Names>;
 
 /** A storage folder's database. There is one writer at a time, and any number of readers beside it. */
 export class Store {
@@ -44,12 +47,12 @@ export class Store {
   readonly excerpts: Excerpts;
   readonly versions: Versions;
   readonly snapshots: Snapshots;
-  readonly margins: Margins;
+  readonly templates: Templates;
   readonly visits: Visits;
   readonly changes: Changes;
   readonly parameters: Parameters;
   readonly shapes: Shapes;
-  readonly tallies: Tallies;
+  readonly stats: Stats;
   readonly search: SearchIndex;
   readonly ranks: Ranks;
   readonly hints: Hints;
@@ -58,6 +61,7 @@ export class Store {
   readonly lessons: Lessons;
   readonly samples: Samples;
   readonly catalogue: Catalogue;
+  readonly notes: Notes;
 
   private constructor(
     readonly folder: string,
@@ -81,12 +85,13 @@ export class Store {
     this.catalogue = new Catalogue(db);
     this.outbox = new Outbox(db);
     this.snapshots = new Snapshots(db);
-    this.margins = new Margins(db);
+    this.templates = new Templates(db);
     this.visits = new Visits(db);
     this.changes = new Changes(db);
     this.parameters = new Parameters(db);
     this.shapes = new Shapes(db);
-    this.tallies = new Tallies(db);
+    this.stats = new Stats(db);
+    this.notes = new Notes(db);
   }
 
   static exists(folder: string): boolean {
@@ -127,25 +132,6 @@ export class Store {
 
   transaction<Result>(work: () => Result): Result {
     return this.db.transaction(work);
-  }
-
-  note(name: NoteName, value: unknown): void {
-    this.db.run('INSERT OR REPLACE INTO notes (name, value) VALUES (?, ?)', name, JSON.stringify(value));
-  }
-
-  /** Null for a name that has no note. */
-  noted(name: NoteName): unknown {
-    return JSON.parse(this.db.get<{ value: string }>('SELECT value FROM notes WHERE name = ?', name)?.value ?? 'null');
-  }
-
-  /** Runs `work` unless it last ran for the same `key`, such as the settings that it depends on. Returns whether it ran. */
-  whenChanged(name: NoteName, key: unknown, work: () => void): boolean {
-    if (JSON.stringify(this.noted(name)) === JSON.stringify(key)) return false;
-    this.transaction(() => {
-      work();
-      this.note(name, key);
-    });
-    return true;
   }
 
   close(): void {

@@ -5,13 +5,13 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { findBrowser } from '../../dist/browser/find-browser.js';
+import { SavedPages } from '../../dist/browser/saved-pages.js';
 import { table } from '../../dist/cli/text/words.js';
 import { diffContents } from '../../dist/content/compare/diff.js';
 import { extract } from '../../dist/content/extract.js';
-import { standInKind } from '../../dist/content/stand-in.js';
+import { softErrorOf } from '../../dist/content/soft-error.js';
 import { NO_RULES } from '../../dist/model/rules.js';
-import { findBrowser } from '../../dist/visit/find-browser.js';
-import { SavedPages } from '../../dist/visit/saved-pages.js';
 
 if (!process.argv[2]) {
   console.error('Usage: npm run bench:content -- FOLDER');
@@ -53,7 +53,7 @@ function scoreRows(labels, files) {
 
 function judged(before, after) {
   const content = extract(after, NO_RULES);
-  if (standInKind(content, after)) return 'broken';
+  if (softErrorOf(content, after)) return 'broken';
   return diffContents(extract(before, NO_RULES), content).size > 0 ? 'changed' : 'same';
 }
 

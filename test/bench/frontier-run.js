@@ -2,14 +2,14 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createFrontier, lookupIn } from '../../dist/engine/planning/ordering.js';
-import { Depths } from '../../dist/engine/recording/depths.js';
-import { Intake } from '../../dist/engine/recording/intake.js';
 import { runLoop } from '../../dist/frontier/crawl-loop.js';
 import { restore } from '../../dist/frontier/restore.js';
-import { Workbench } from '../../dist/frontier/workbench.js';
+import { Throttle } from '../../dist/frontier/throttle.js';
 import { resolveSettings } from '../../dist/model/settings.js';
 import { addressOf } from '../../dist/model/url.js';
+import { createFrontier, lookupIn } from '../../dist/planning/ordering.js';
+import { Depths } from '../../dist/record/depths.js';
+import { Intake } from '../../dist/record/intake.js';
 import { Scope } from '../../dist/site/scope.js';
 import { Store } from '../../dist/store/store.js';
 import { syntheticWeb } from './synthetic-web.js';
@@ -24,8 +24,8 @@ const store = Store.openForWriting(folder);
 const lookup = (hostOf) => ({ ...lookupIn(store)(hostOf), textOf: (page) => web.textAt(store.pages.urlOf(page)) });
 
 async function crawl() {
-  const workbench = new Workbench(0);
-  const gate = { readyAt: (host) => workbench.readyAt(host), isGivenUp: () => false, room: () => Infinity };
+  const throttle = new Throttle(0);
+  const gate = { readyAt: (host) => throttle.readyAt(host), isGivenUp: () => false, room: () => Infinity };
   const frontier = createFrontier(lookup, settings, { gate });
   const depths = new Depths(store);
   const intake = new Intake(store, new Scope(settings), frontier, depths);
@@ -48,7 +48,7 @@ async function crawl() {
   const stop = new AbortController();
   await runLoop({
     frontier,
-    workbench,
+    throttle,
     concurrency: { most: settings.concurrency, now: () => settings.concurrency },
     signal: stop.signal,
     urlOf: (page) => store.pages.urlOf(page),

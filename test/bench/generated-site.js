@@ -2,10 +2,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Impacts } from '../../dist/engine/planning/impacts.js';
-import { revisitRun } from '../../dist/engine/simulate/revisit-run.js';
 import { DAY } from '../../dist/model/duration.js';
 import { phrasesOf, SEEN_RESULTS } from '../../dist/model/search.js';
+import { Impacts } from '../../dist/record/impacts.js';
+import { revisitRun } from '../../dist/simulate/revisit-run.js';
 import { Store } from '../../dist/store/store.js';
 
 const [PAGES, WORDS, DAYS] = [1000, 60, 365];

@@ -4,8 +4,8 @@ import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readSeedsFile } from '../../dist/cli/seeds-file.js';
 import { table } from '../../dist/cli/text/words.js';
-import { readJsonLines } from '../../dist/engine/simulate/json-lines.js';
-import { OrderSimulation } from '../../dist/engine/simulate/order.js';
+import { readJsonLines } from '../../dist/simulate/json-lines.js';
+import { OrderSimulation } from '../../dist/simulate/order.js';
 
 if (!process.argv[2]) {
   console.error('Usage: npm run bench:order -- FOLDER');

@@ -1,28 +1,28 @@
 // Visits for replay-worker.js, as JSON by path, and the origin that their URLs name.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { LocalRenderer } from '../../dist/browser/local-renderer.js';
+import { SavedPages } from '../../dist/browser/saved-pages.js';
 import { NO_SESSION } from '../../dist/model/access.js';
 import { resolveSettings } from '../../dist/model/settings.js';
-import { BrowserVisitor } from '../../dist/visit/browser-visitor.js';
-import { Network } from '../../dist/visit/network/network.js';
-import { SavedPages } from '../../dist/visit/saved-pages.js';
+import { Network } from '../../dist/network/network.js';
 import { serveManual } from '../support/apps/manual.js';
 
-const { surroundings, timeout } = resolveSettings({}, 1);
-const BROWSER = { executablePath: undefined, headed: false, surroundings };
+const { emulation, timeout } = resolveSettings({}, 1);
+const BROWSER = { executablePath: undefined, headed: false, emulation };
 const { signal } = new AbortController();
 
 /** The speed benchmark's manual, as Chromium renders it. */
 export async function recordManual(pages) {
   const site = await serveManual('plain', { pages });
   const access = { sites: {}, session: NO_SESSION };
-  const visitor = new BrowserVisitor(BROWSER, new Network({ access: () => access, keep() {} }, true));
+  const renderer = new LocalRenderer(BROWSER, new Network({ access: () => access, keep() {} }, true));
   const visits = {};
   for (let number = 0; number < pages; number++) {
     const request = { url: site.urlOf(number), timeout, freshSince: 0, confirming: false, isGuarded: false };
-    visits[`/page/${number}`] = JSON.stringify(await visitor.visit(request, { signal, onRequest() {} }));
+    visits[`/page/${number}`] = JSON.stringify(await renderer.load(request, { signal, onRequest() {} }));
   }
-  await visitor.close();
+  await renderer.close();
   site.close();
   return { origin: site.url, visits };
 }

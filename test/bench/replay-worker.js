@@ -1,7 +1,7 @@
 // A worker that answers from a file of recorded visits, whose URLs may stand for those of any origin.
 import { readFileSync } from 'node:fs';
-import { readRedisUrl } from '../../dist/visit/remote/redis.js';
-import { RenderWorker } from '../../dist/visit/remote/worker.js';
+import { readRedisUrl } from '../../dist/remote/redis.js';
+import { RenderWorker } from '../../dist/remote/worker.js';
 
 const [redis, file, tabs] = process.argv.slice(2);
 const recording = JSON.parse(readFileSync(file, 'utf8'));
@@ -17,7 +17,7 @@ async function visit({ url }, control) {
 await new RenderWorker({
   address: readRedisUrl(redis),
   tabs: Number(tabs),
-  createVisitor: () => ({ visit, prepare() {}, async close() {} }),
+  createRenderer: () => ({ visit, prepare() {}, async close() {} }),
   signal: stop.signal,
   onReady: () => console.log('ready'),
   notice() {},

@@ -3,10 +3,10 @@
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { table } from '../../dist/cli/text/words.js';
-import { RevisitSimulation } from '../../dist/engine/simulate/revisit.js';
-import { revisitRun } from '../../dist/engine/simulate/revisit-run.js';
 import { POLICY_NAMES } from '../../dist/model/choices.js';
 import { DAY, formatDuration } from '../../dist/model/duration.js';
+import { RevisitSimulation } from '../../dist/simulate/revisit.js';
+import { revisitRun } from '../../dist/simulate/revisit-run.js';
 import { choosingTimes } from './choosing.js';
 import { searchStaleness } from './generated-site.js';
 import { liveWatch } from './live-watch.js';

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { findBrowser } from '../../dist/visit/find-browser.js';
+import { findBrowser } from '../../dist/browser/find-browser.js';
 import { lastLineOf, MANUAL_KINDS, serveManual } from '../support/apps/manual.js';
 import { MAIN, timed } from './timed.js';
 

@@ -5,8 +5,8 @@ import { expect, test } from 'vitest';
 import { readConfigFile } from '../../src/cli/config-file.js';
 import { findSeeds, readSeedsFile } from '../../src/cli/seeds-file.js';
 import { settingsFrom } from '../../src/cli/settings.js';
-import { readSessionFile } from '../../src/engine/hosts/session-file.js';
 import { readHeader, readProxy } from '../../src/model/access.js';
+import { readSessionFile } from '../../src/settings/session-file.js';
 import { tempFolder } from '../support/folder.js';
 
 function file(name, content) {

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { Depths } from '../../src/engine/recording/depths.js';
-import { Intake } from '../../src/engine/recording/intake.js';
 import { Frontier } from '../../src/frontier/frontier.js';
 import { resolveSettings } from '../../src/model/settings.js';
 import { addressOf } from '../../src/model/url.js';
 import { dfs } from '../../src/order/dfs.js';
+import { Depths } from '../../src/record/depths.js';
+import { Intake } from '../../src/record/intake.js';
 import { Scope } from '../../src/site/scope.js';
 import { Store } from '../../src/store/store.js';
 import { tempFolder } from '../support/folder.js';
@@ -29,7 +29,7 @@ test('depths end as the shortest ways, whether the moves were made at once or le
         intake.addLinks(page, links, { follow: true });
         frontier.finish(id);
       }
-      if (store.noted('depths are stale')) timesLeft++;
+      if (store.notes.get('depths are stale')) timesLeft++;
       new Depths(store).settle();
 
       const shortest = new Map([[1, 0]]);

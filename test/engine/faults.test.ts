@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:https';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Manners } from '../../src/engine/hosts/manners.js';
-import { Workbench } from '../../src/frontier/workbench.js';
+import { Throttle } from '../../src/frontier/throttle.js';
+import { RobotsCache } from '../../src/hosts/robots-cache.js';
 import { LIMITS } from '../../src/model/limits.js';
 import { lacks } from '../support/cli.js';
 import { crawlerOf } from '../support/crawler.js';
@@ -75,7 +75,7 @@ test('robots.txt is read again after a day', async () => {
   onTestFinished(() => vi.useRealTimers());
   let rules = '';
   const fetch = async () => ({ kind: 'reply', status: 200, headers: {}, body: Buffer.from(rules) });
-  const manners = new Manners(fetch, new Workbench(0), () => {});
+  const manners = new RobotsCache(fetch, new Throttle(0), () => {});
   const allowsAfter = async (hours) => {
     vi.setSystemTime(Date.now() + hours * 3_600_000);
     return (await manners.robotsFor('http://site.test/a', 1)).allows('http://site.test/a');

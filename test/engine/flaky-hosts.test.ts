@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { FlakyHosts } from '../../src/engine/visiting/flaky-hosts.js';
+import { FlakyHosts } from '../../src/engine/visit/flaky-hosts.js';
 import { Store } from '../../src/store/store.js';
 import { tempFolder } from '../support/folder.js';
 
@@ -14,6 +14,6 @@ test('a host is flaky from its third recovery, and is forgotten after an hour wi
   vi.setSystemTime(Date.now() + 3_600_000);
   expect(hosts.has(1)).toBe(false);
   hosts.recovered(2);
-  expect(store.noted('recoveries')).toEqual([[2, [Date.now()]]]);
+  expect(store.notes.get('recoveries')).toEqual([[2, [Date.now()]]]);
   store.close();
 });

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { Gateway } from '../../src/visit/network/gateway.js';
-import { lookupPublic } from '../../src/visit/network/lookup.js';
+import { Gateway } from '../../src/network/gateway.js';
+import { lookupPublic } from '../../src/network/lookup.js';
 import { crawlerOf } from '../support/crawler.js';
 import { proxyFor } from '../support/proxy.js';
 import { page, redirect, robots, serve, sitemap } from '../support/serve.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readWhy } from '../../src/engine/queries.js';
 import { STRATEGY_NAMES } from '../../src/model/choices.js';
+import { readWhy } from '../../src/queries/queries.js';
 import { crawlerOf } from '../support/crawler.js';
 import { graph, page, redirect, robots, serve } from '../support/serve.js';
 

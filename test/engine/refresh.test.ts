@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { readDiff, readRecords, readVersion } from '../../src/engine/queries.js';
 import { watch } from '../../src/index.js';
+import { readDiff, readRecords, readVersion } from '../../src/queries/queries.js';
 import { crawlerOf } from '../support/crawler.js';
 import { app, graph, json, page, redirect, serve } from '../support/serve.js';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
-import { readWhy } from '../../src/engine/queries.js';
+import { readWhy } from '../../src/queries/queries.js';
 import { crawlerOf } from '../support/crawler.js';
 import { app, json, page, redirect, robots, serve } from '../support/serve.js';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { readSearch, readWhy } from '../../src/engine/queries.js';
-import { addRule } from '../../src/engine/rules.js';
 import { watch } from '../../src/index.js';
 import { POLICY_NAMES } from '../../src/model/choices.js';
+import { readSearch, readWhy } from '../../src/queries/queries.js';
+import { addRule } from '../../src/settings/rules.js';
 import { Store } from '../../src/store/store.js';
 import { crawlerOf } from '../support/crawler.js';
 import { page, serve } from '../support/serve.js';
@@ -20,8 +20,8 @@ function age(storage, milliseconds) {
   );
   store.db.run('UPDATE visits SET at = at - ?', milliseconds);
   store.db.run('UPDATE sources SET read_at = read_at - ?', milliseconds);
-  const ledger = store.noted('ledger');
-  store.note('ledger', { ...ledger, at: ledger.at - milliseconds });
+  const ledger = store.notes.get('ledger');
+  store.notes.set('ledger', { ...ledger, at: ledger.at - milliseconds });
   store.close();
 }
 

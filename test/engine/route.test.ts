@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { readWhy } from '../../src/engine/queries.js';
+import { readWhy } from '../../src/queries/queries.js';
 import { lastLineOf, serveManual } from '../support/apps/manual.js';
 import { crawlerOf } from '../support/crawler.js';
 import { app, json, page, serve } from '../support/serve.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { addRule } from '../../src/engine/rules.js';
+import { addRule } from '../../src/settings/rules.js';
 import { Store } from '../../src/store/store.js';
 import { crawlerOf } from '../support/crawler.js';
 import { page, serve } from '../support/serve.js';

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { readWhy } from '../../src/engine/queries.js';
 import { watch } from '../../src/index.js';
+import { readWhy } from '../../src/queries/queries.js';
 import { crawlerOf } from '../support/crawler.js';
 import { graph, page, redirect, robots, serve, sitemap, sitemapIndex } from '../support/serve.js';
 

@@ -15,7 +15,7 @@ test('traps cost a few pages each, and a long series of real pages is none', asy
   const site = await serve({
     '/': page('Home', undefined, { nav: ['/deep/', '/calendar?month=2090-01', '/shop?sid=start', '/chapter/1'] }),
     '/calendar': ({ url }) => month(url),
-    '/shop': () => page('Shop', `<p>Visitor ${randomUUID()}</p>${links(`/shop;jsessionid=${randomUUID()}`)}`),
+    '/shop': () => page('Shop', `<p>Renderer ${randomUUID()}</p>${links(`/shop;jsessionid=${randomUUID()}`)}`),
     '*': ({ url }) => {
       if (url.startsWith('/deep/')) return page('Deep', `<p>You are at ${url}</p>${links('more/')}`);
       if (url.startsWith('/shop;')) return site.routes['/shop']();

@@ -36,7 +36,7 @@ test('a strategy that ignores waiting hosts cannot make the crawl rude, or hold 
   const gate = { readyAt: (host) => (waiting.has(host) ? Infinity : 0), isGivenUp: () => false, room: () => Infinity };
   const frontier = new Frontier(
     listStrategy((pages) => pages.shift()),
-    gate,
+    { gate },
   );
   for (const page of [queued(1), queued(2), queued(3, 2)]) frontier.seed(page);
   expect([frontier.lease(), frontier.lease()]).toEqual([3, undefined]);

@@ -2,13 +2,13 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { expect, test } from 'vitest';
 import { runLoop } from '../../src/frontier/crawl-loop.js';
 import { Frontier } from '../../src/frontier/frontier.js';
-import { Workbench } from '../../src/frontier/workbench.js';
+import { Throttle } from '../../src/frontier/throttle.js';
 import { bfs } from '../../src/order/bfs.js';
 
 const loopOver = (frontier, parts) =>
   runLoop({
     frontier,
-    workbench: new Workbench(0),
+    throttle: new Throttle(0),
     signal: new AbortController().signal,
     urlOf: (page) => `https://site.test/${page}`,
     expectsMore: () => false,

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Frontier } from '../../src/frontier/frontier.js';
-import { Workbench } from '../../src/frontier/workbench.js';
+import { Throttle } from '../../src/frontier/throttle.js';
 import { bfs } from '../../src/order/bfs.js';
 
 const queued = (id, hostId = 1) => ({ id, hostId, state: 'queued' });
@@ -23,7 +23,7 @@ test('nothing ready now is not finished', () => {
 });
 
 test('no more first visits are leased than there is room for, while revisits go on', () => {
-  const frontier = new Frontier(bfs, gate({ room: () => 1 }));
+  const frontier = new Frontier(bfs, { gate: gate({ room: () => 1 }) });
   frontier.seed(queued(1));
   frontier.seed(queued(2));
   frontier.revisit({ id: 3, hostId: 1, state: 'ok' });
@@ -31,7 +31,7 @@ test('no more first visits are leased than there is room for, while revisits go 
 });
 
 test('a host that is given up does not keep the frontier from finishing', () => {
-  const frontier = new Frontier(bfs, gate({ readyAt: () => Infinity, isGivenUp: () => true }));
+  const frontier = new Frontier(bfs, { gate: gate({ readyAt: () => Infinity, isGivenUp: () => true }) });
   frontier.seed(queued(1));
   expect(frontier.isFinished()).toBe(true);
 });
@@ -52,19 +52,19 @@ test('a claimed page is not handed out, and one that is queued again is', () => 
 
 test("a host's delay counts from when the request left, and the longer of two delays wins", () => {
   freezeClock();
-  const workbench = new Workbench(100);
-  workbench.setCrawlDelay(1, 300);
-  const turn = workbench.take(1);
+  const throttle = new Throttle(100);
+  throttle.setCrawlDelay(1, 300);
+  const turn = throttle.take(1);
   vi.advanceTimersByTime(5000);
-  expect([workbench.isReady(1), workbench.isReady(2)]).toEqual([false, true]);
+  expect([throttle.isReady(1), throttle.isReady(2)]).toEqual([false, true]);
   turn.sent();
-  expect(workbench.readyAt(1)).toBe(5301);
+  expect(throttle.readyAt(1)).toBe(5301);
 });
 
 test('without a delay, a host gets one visit until its robots.txt is known, and then many', () => {
-  const workbench = new Workbench(0);
-  workbench.take(1);
-  expect(workbench.isReady(1)).toBe(false);
-  workbench.setCrawlDelay(1, 0);
-  expect(workbench.isReady(1)).toBe(true);
+  const throttle = new Throttle(0);
+  throttle.take(1);
+  expect(throttle.isReady(1)).toBe(false);
+  throttle.setCrawlDelay(1, 0);
+  expect(throttle.isReady(1)).toBe(true);
 });

@@ -1,7 +1,7 @@
 import { Configuration, LogLevel, log, PlaywrightCrawler } from 'crawlee';
 import { expect, test } from 'vitest';
+import { findBrowser } from '../../src/browser/find-browser.js';
 import { createRequestQueue } from '../../src/index.js';
-import { findBrowser } from '../../src/visit/find-browser.js';
 import { graph, serve } from '../support/serve.js';
 
 log.setLevel(LogLevel.OFF);

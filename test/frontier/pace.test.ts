@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { Workbench } from '../../src/frontier/workbench.js';
+import { Throttle } from '../../src/frontier/throttle.js';
 
 /** The wait after one more visit to a host that has answered so. */
 function waitAfter(...spells) {
-  const workbench = new Workbench(0);
+  const throttle = new Throttle(0);
   for (const [times, hasErred, latency] of spells)
-    for (let count = 0; count < times; count++) workbench.paceOf(1).saw(hasErred, latency);
-  workbench.take(1).sent();
-  return Math.max(workbench.readyAt(1) - Date.now(), 0);
+    for (let count = 0; count < times; count++) throttle.paceOf(1).saw(hasErred, latency);
+  throttle.take(1).sent();
+  return Math.max(throttle.readyAt(1) - Date.now(), 0);
 }
 
 test('a host that slows or errs is given time, and gets its pace back when it recovers', () => {

@@ -1,29 +1,29 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { Throttle } from '../../src/frontier/throttle.js';
 import { loadInTurns } from '../../src/frontier/visit-turns.js';
-import { Workbench } from '../../src/frontier/workbench.js';
 
 const { signal } = new AbortController();
 
-function claimOn(workbench) {
-  workbench.setCrawlDelay(1, 0);
-  return { workbench, host: 1, turn: workbench.take(1), signal };
+function claimOn(throttle) {
+  throttle.setCrawlDelay(1, 0);
+  return { throttle, host: 1, turn: throttle.take(1), signal };
 }
 
 test('a further turn holds its host until its own request leaves', async () => {
-  const workbench = new Workbench(1);
-  await loadInTurns(claimOn(workbench), async ({ onRequest, awaitTurn }) => {
+  const throttle = new Throttle(1);
+  await loadInTurns(claimOn(throttle), async ({ onRequest, awaitTurn }) => {
     onRequest();
     expect(await awaitTurn()).toBe(true);
-    expect(workbench.readyAt(1)).toBe(Infinity);
+    expect(throttle.readyAt(1)).toBe(Infinity);
     onRequest();
-    expect(workbench.readyAt(1)).toBeLessThan(Infinity);
+    expect(throttle.readyAt(1)).toBeLessThan(Infinity);
   });
 });
 
 test('a load that waits for something else lets another take a turn, but no new visit begin', async () => {
-  const workbench = new Workbench(1);
-  await loadInTurns(claimOn(workbench), async ({ awaitTurn }) => {
+  const throttle = new Throttle(1);
+  await loadInTurns(claimOn(throttle), async ({ awaitTurn }) => {
     let arrive = () => {};
     const waiting = awaitTurn(
       new Promise((resolve) => {
@@ -31,28 +31,28 @@ test('a load that waits for something else lets another take a turn, but no new 
       }),
     );
     await breathe();
-    (await workbench.wait(1, signal)).end();
-    expect(workbench.readyAt(1)).toBe(Infinity);
+    (await throttle.wait(1, signal)).end();
+    expect(throttle.readyAt(1)).toBe(Infinity);
     arrive();
     expect(await waiting).toBe(true);
   });
 });
 
 test('a turn that comes after its load has ended is given back', async () => {
-  const workbench = new Workbench(20);
+  const throttle = new Throttle(20);
   let late = null;
-  await loadInTurns(claimOn(workbench), async ({ onRequest, awaitTurn }) => {
+  await loadInTurns(claimOn(throttle), async ({ onRequest, awaitTurn }) => {
     onRequest();
     late = awaitTurn();
   });
   expect(await late).toBe(false);
-  expect(workbench.readyAt(1)).toBeLessThan(Infinity);
+  expect(throttle.readyAt(1)).toBeLessThan(Infinity);
 });
 
 test('a host that is given up gives no further turn', async () => {
-  const workbench = new Workbench(0);
-  await loadInTurns(claimOn(workbench), async ({ awaitTurn }) => {
-    workbench.giveUp(1, Infinity);
+  const throttle = new Throttle(0);
+  await loadInTurns(claimOn(throttle), async ({ awaitTurn }) => {
+    throttle.giveUp(1, Infinity);
     expect(await awaitTurn()).toBe(false);
   });
 });

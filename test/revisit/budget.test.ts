@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { evenVisitsFor, scoreOf } from '../../src/engine/simulate/freshness.js';
 import { Budget } from '../../src/revisit/budget.js';
 import { changeRate } from '../../src/revisit/change-rate.js';
 import { Planner } from '../../src/revisit/planner.js';
+import { evenVisitsFor, scoreOf } from '../../src/simulate/freshness.js';
 
 const PERIOD = 1000;
 

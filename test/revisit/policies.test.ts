@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { lifetimeOf } from '../../src/engine/simulate/freshness.js';
-import { revisitRun } from '../../src/engine/simulate/revisit-run.js';
 import { POLICY_NAMES } from '../../src/model/choices.js';
 import { DAY, SECOND } from '../../src/model/duration.js';
+import { lifetimeOf } from '../../src/simulate/freshness.js';
+import { revisitRun } from '../../src/simulate/revisit-run.js';
 
 const times = (step, until) =>
   Array.from({ length: Math.floor(until / step) }, (_, n) => Math.round((n + 0.37) * step));

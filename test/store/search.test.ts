@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { searchIn } from '../../src/engine/views/search.js';
 import { addressOf } from '../../src/model/url.js';
+import { searchIn } from '../../src/queries/search.js';
 import { Store } from '../../src/store/store.js';
 import { tempFolder } from '../support/folder.js';
 import { paragraphs } from '../support/snapshot.js';

@@ -25,7 +25,7 @@ test('a second writer is refused until the first closes, while readers see what 
   writer.transaction(() => {
     addPage(writer, 'https://a.test/2');
     const reader = Store.openForReading(folder);
-    expect(reader.tallies.pages().pages.queued).toBe(1);
+    expect(reader.stats.pages().pages.queued).toBe(1);
     reader.close();
   });
   writer.close();
@@ -114,6 +114,6 @@ test('the log is copied into the database while the writer goes on, and all of i
   const copy = tempFolder();
   copyFileSync(join(folder, 'freshet.db'), join(copy, 'freshet.db'));
   const reader = Store.openForReading(copy);
-  expect(reader.tallies.pages().pages.queued).toBe(301);
+  expect(reader.stats.pages().pages.queued).toBe(301);
   reader.close();
 });

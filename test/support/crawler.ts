@@ -1,5 +1,5 @@
-import { readChanges, readRecords } from '../../src/engine/queries.js';
 import { crawl, refresh } from '../../src/index.js';
+import { readChanges, readRecords } from '../../src/queries/queries.js';
 import { tempFolder } from './folder.js';
 
 /**

@@ -1,5 +1,5 @@
-import { type ChangeRecord, readChanges } from '../../engine/queries.js';
 import { jsonLine } from '../../model/printable.js';
+import { type ChangeRecord, readChanges } from '../../queries/queries.js';
 import type { CommonFlags } from '../flags.js';
 import { print, printEach } from '../output.js';
 import { changeText } from '../text/change-text.js';

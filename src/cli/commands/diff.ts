@@ -1,5 +1,5 @@
-import { type DiffRecord, readDiff } from '../../engine/queries.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
+import { type DiffRecord, readDiff } from '../../queries/queries.js';
 import type { CommonFlags } from '../flags.js';
 import { paint, print } from '../output.js';
 import { sizeText } from '../text/change-text.js';

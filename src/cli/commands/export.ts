@@ -1,8 +1,8 @@
-import { exportPages } from '../../engine/export.js';
 import type { ExportFormat } from '../../model/choices.js';
 import { counted } from '../../model/counted.js';
 import { FreshetError } from '../../model/errors.js';
 import { oneLine } from '../../model/printable.js';
+import { exportPages } from '../../queries/export.js';
 import type { CommonFlags } from '../flags.js';
 
 interface ExportFlags extends CommonFlags {

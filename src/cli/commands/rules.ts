@@ -1,8 +1,8 @@
-import { addRule, readRules, removeRule } from '../../engine/rules.js';
 import { checkRule } from '../../model/check-settings.js';
 import { FreshetError } from '../../model/errors.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import type { Rule } from '../../model/rules.js';
+import { addRule, readRules, removeRule } from '../../settings/rules.js';
 import { type CommonFlags, flagOf } from '../flags.js';
 import { print } from '../output.js';
 import { commandLine, quoted } from '../text/words.js';

@@ -1,7 +1,7 @@
-import { readSearch } from '../../engine/queries.js';
-import type { SearchResult } from '../../engine/views/search.js';
 import { FreshetError } from '../../model/errors.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
+import { readSearch } from '../../queries/queries.js';
+import type { SearchResult } from '../../queries/search.js';
 import type { CommonFlags } from '../flags.js';
 import { paint, print, printEach } from '../output.js';
 

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { hasCrawl } from '../../engine/queries.js';
+import { hasCrawl } from '../../queries/queries.js';
 import type { CommonFlags } from '../flags.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
 import { Reporter } from '../reporter.js';

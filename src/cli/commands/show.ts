@@ -1,5 +1,5 @@
-import { readVersion } from '../../engine/queries.js';
 import { jsonLine, oneLine, printable } from '../../model/printable.js';
+import { readVersion } from '../../queries/queries.js';
 import type { CommonFlags } from '../flags.js';
 import { print } from '../output.js';
 

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type Comparison, OrderSimulation } from '../../engine/simulate/order.js';
 import { checkSettings } from '../../model/check-settings.js';
 import { counted } from '../../model/counted.js';
 import { describeFileError, FreshetError } from '../../model/errors.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
+import { type Comparison, OrderSimulation } from '../../simulate/order.js';
 import { type CommonFlags, flagOf } from '../flags.js';
 import { paint, print, printEach } from '../output.js';
 import { readSeedsFile } from '../seeds-file.js';

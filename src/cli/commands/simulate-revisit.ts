@@ -1,9 +1,9 @@
-import { RevisitSimulation } from '../../engine/simulate/revisit.js';
 import { checkSettings } from '../../model/check-settings.js';
 import { counted } from '../../model/counted.js';
 import { formatDuration } from '../../model/duration.js';
 import { isoTime } from '../../model/page.js';
 import { jsonLine } from '../../model/printable.js';
+import { RevisitSimulation } from '../../simulate/revisit.js';
 import { type CommonFlags, flagOf } from '../flags.js';
 import { paint, print, printEach } from '../output.js';
 import { table } from '../text/words.js';

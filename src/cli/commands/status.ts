@@ -1,9 +1,9 @@
-import { hasCrawl, readStatus } from '../../engine/queries.js';
-import type { WorkerState } from '../../engine/run/run-state.js';
-import type { Status } from '../../engine/views/status.js';
 import { counted } from '../../model/counted.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import { VERSION } from '../../model/product.js';
+import { hasCrawl, readStatus } from '../../queries/queries.js';
+import type { WorkerState } from '../../queries/run-state.js';
+import type { Status } from '../../queries/status.js';
 import type { CommonFlags } from '../flags.js';
 import { paint, print } from '../output.js';
 import { fromNow, localTime, skipCounts, stateCounts, table } from '../text/words.js';

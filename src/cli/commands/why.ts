@@ -1,9 +1,9 @@
-import { readWhy } from '../../engine/queries.js';
-import type { Step, Why } from '../../engine/views/why.js';
 import { counted } from '../../model/counted.js';
 import { DAY, formatDuration } from '../../model/duration.js';
 import type { SkipReason } from '../../model/page.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
+import { readWhy } from '../../queries/queries.js';
+import type { Step, Why } from '../../queries/why.js';
 import type { CommonFlags } from '../flags.js';
 import { paint, print } from '../output.js';
 import { fromNow, table } from '../text/words.js';

@@ -1,5 +1,5 @@
-import type { Comparison } from '../../engine/simulate/order.js';
 import { counted } from '../../model/counted.js';
+import type { Comparison } from '../../simulate/order.js';
 
 const AREA = { left: 70, top: 50, width: 520, height: 380 };
 const TICKS = [0, 25, 50, 75, 100];

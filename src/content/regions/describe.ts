@@ -1,4 +1,4 @@
-import type { Margin } from '../../model/block.js';
+import type { TemplateCandidate } from '../../model/block.js';
 import type { Region } from '../../model/region.js';
 import { keptCounts } from './kept.js';
 import { boxOf, selectorsIn } from './locate.js';
@@ -14,7 +14,7 @@ const MOST_DROPPED = 0.25;
 /** The kept and the dropped regions in document order. A dropped one may lie within a kept one. */
 export function describeRegions(
   { outline, roots, margins, headline, byRule }: Regions,
-  judged: readonly Margin[],
+  judged: readonly TemplateCandidate[],
 ): Region[] {
   const template = new Set(judged.filter(({ isTemplate }) => isTemplate).map(({ place }) => place));
   for (const [part, { place }] of margins) if (template.has(place)) part.verdict = TEMPLATE;

@@ -1,4 +1,4 @@
-import type { Margin } from '../../model/block.js';
+import type { TemplateCandidate } from '../../model/block.js';
 import { hashOf } from '../../model/hash.js';
 import { around, type Core } from './core.js';
 import { keptCounts } from './kept.js';
@@ -8,8 +8,8 @@ import { isCallout, isOffer, type Scene } from './scene.js';
 const MOST_MARGINS = 40;
 
 /** What is kept around the page's own text. An offer or a warning is never a margin, however many pages share it. */
-export function findMargins({ outline, headline }: Scene, { container }: Core): Map<Part, Margin> {
-  const margins = new Map<Part, Margin>();
+export function findMargins({ outline, headline }: Scene, { container }: Core): Map<Part, TemplateCandidate> {
+  const margins = new Map<Part, TemplateCandidate>();
   if (!headline) return margins;
   const kept = keptCounts(outline);
   const depths = new Map(

@@ -1,4 +1,4 @@
-import type { Margin } from '../../model/block.js';
+import type { TemplateCandidate } from '../../model/block.js';
 import type { PageRules } from '../../model/rules.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { select } from '../selectors.js';
@@ -26,7 +26,7 @@ import { type Evidence, furniture, isEssential, isOffer, type Scene } from './sc
 export interface Regions {
   readonly outline: Outline;
   readonly roots: readonly Part[];
-  readonly margins: ReadonlyMap<Part, Margin>;
+  readonly margins: ReadonlyMap<Part, TemplateCandidate>;
   readonly headline: Part | undefined;
   /** A content rule chose the roots. */
   readonly byRule: boolean;

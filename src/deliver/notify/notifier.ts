@@ -37,8 +37,8 @@ export class Notifier {
   start(): void {
     const { store, notice } = this.parts;
     const keys = this.#couriers.map(({ receiver }) => keyOf(receiver));
-    const earlier = (store.noted('receivers') ?? []) as string[];
-    store.whenChanged('receivers', keys, () => {
+    const earlier = (store.notes.get('receivers') ?? []) as string[];
+    store.notes.whenChanged('receivers', keys, () => {
       for (const { receiver, count } of store.outbox.counts().filter(({ receiver }) => !keys.includes(receiver))) {
         const kind = receiver.split(' ')[0];
         const successor = keys.find((key) => key.startsWith(`${kind} `) && !earlier.includes(key));

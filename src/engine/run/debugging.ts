@@ -1,14 +1,14 @@
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Spotlight } from '../../browser/spotlight.js';
 import { fileNameOf } from '../../deliver/export/file-names.js';
 import type { VisitEvent } from '../../model/events.js';
 import { hashOf } from '../../model/hash.js';
 import { LIMITS } from '../../model/limits.js';
+import type { Reading } from '../../reading/extracted.js';
 import type { PageRow } from '../../store/pages.js';
 import { explainStorageError } from '../../store/storage-error.js';
-import type { Spotlight } from '../../visit/spotlight.js';
-import type { Reading } from '../visiting/reading.js';
 import { overlayOf } from './overlay.js';
 import type { Prepared } from './prepare.js';
 

@@ -1,26 +1,26 @@
+import type { Renderer } from '../../browser/renderer.js';
+import type { Throttle } from '../../frontier/throttle.js';
 import { loadInTurns } from '../../frontier/visit-turns.js';
-import type { Workbench } from '../../frontier/workbench.js';
+import type { PoliteFetcher } from '../../hosts/polite-fetcher.js';
 import { FreshetError } from '../../model/errors.js';
 import { type Failure, HOST_CLOSED } from '../../model/failure.js';
 import { NO_RULES } from '../../model/rules.js';
 import type { Settings } from '../../model/settings.js';
 import { readTypedUrl } from '../../model/url.js';
+import type { Guard } from '../../network/guard.js';
+import { excerptOf } from '../../planning/ordering.js';
+import { type Reading, read } from '../../reading/extracted.js';
 import type { Fetch } from '../../site/fetch.js';
 import type { Store } from '../../store/store.js';
-import type { Guard } from '../../visit/network/guard.js';
-import type { Visitor } from '../../visit/visitor.js';
-import type { Errands } from '../hosts/errands.js';
-import { excerptOf } from '../planning/ordering.js';
-import { type Reading, read } from '../visiting/reading.js';
 import { chooseSchemes, hasAnsweredIn, vouchForTyped } from './seeds.js';
 
 export interface ExampleParts {
   readonly store: Store;
   readonly settings: Settings;
-  readonly errands: Errands;
-  readonly workbench: Workbench;
+  readonly errands: PoliteFetcher;
+  readonly throttle: Throttle;
   readonly guard: Guard;
-  readonly visitor: Visitor;
+  readonly renderer: Renderer;
   readonly fetch: Fetch;
   readonly signal: AbortSignal;
 }
@@ -51,7 +51,7 @@ export function keptExamples(store: Store, { topicExamples }: Pick<Settings, 'to
 
 async function render(
   url: string,
-  { store, settings, errands, workbench, guard, visitor, signal }: ExampleParts,
+  { store, settings, errands, throttle, guard, renderer, signal }: ExampleParts,
 ): Promise<Reading | Failure> {
   const robots = await errands.clear(url);
   if (robots.kind === 'failure') return robots;
@@ -60,8 +60,8 @@ async function render(
   const mayEnter = async (target: string): Promise<boolean> =>
     (await guard.allowsRedirect(url, target)) && (await errands.clear(target)).kind === 'robots';
   const request = { url, timeout: settings.timeout, freshSince: 0, confirming: false, isGuarded: guard.guards(url) };
-  const result = await loadInTurns({ workbench, host: store.hosts.idFor(url), turn, signal }, (turns) =>
-    visitor.visit(request, { ...turns, mayEnter }),
+  const result = await loadInTurns({ throttle, host: store.hosts.idFor(url), turn, signal }, (turns) =>
+    renderer.load(request, { ...turns, mayEnter }),
   );
   if (result.kind === 'failure') return errands.failed(url, result);
   // The selectors are meant for the crawl's own sites.

@@ -30,7 +30,7 @@ export async function keepWatching(run: Run): Promise<void> {
     const wakeAt = Math.min(feeder.nextAt(), run.parts.frontier.readyAt());
     if (wakeAt !== announced) run.emit({ type: 'idle', until: isoTime(wakeAt === Infinity ? null : wakeAt) });
     announced = wakeAt;
-    if (wakeAt - Date.now() > GAP_TO_CLOSE_BROWSER) await run.parts.visitor.close();
+    if (wakeAt - Date.now() > GAP_TO_CLOSE_BROWSER) await run.parts.renderer.close();
     const longest = Math.min(LONGEST_SLEEP, Math.max(run.parts.hinter.rereadAfter(), FEEDING_INTERVAL));
     await run.nap(Math.max(0, Math.min(wakeAt + 1 - Date.now(), longest)));
   }

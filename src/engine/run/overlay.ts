@@ -1,14 +1,14 @@
+import type { Overlay } from '../../browser/in-page/overlay.js';
 import { explain } from '../../content/extract.js';
 import type { Diff } from '../../model/change.js';
 import type { VisitEvent } from '../../model/events.js';
 import type { Settings } from '../../model/settings.js';
 import type { Link } from '../../model/snapshot.js';
 import { addressOf } from '../../model/url.js';
+import { queueInOrder } from '../../planning/replay.js';
+import type { Reading } from '../../reading/extracted.js';
+import { Judge } from '../../reading/version-comparer.js';
 import type { Store } from '../../store/store.js';
-import type { Overlay } from '../../visit/in-page/overlay.js';
-import { queueInOrder } from '../planning/replay.js';
-import { Judge } from '../visiting/judge.js';
-import type { Reading } from '../visiting/reading.js';
 
 const MOST_LINKS = 2000;
 const MOST_LINES = 100;

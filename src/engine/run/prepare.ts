@@ -1,5 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
+import { chosenBrowser, findBrowser } from '../../browser/find-browser.js';
+import { type BrowserOptions, checkDisplay } from '../../browser/launch.js';
 import { checkSelectors } from '../../content/selectors.js';
 import { mayHoldFeed } from '../../deliver/notify/feed-file.js';
 import { checkSettings } from '../../model/check-settings.js';
@@ -8,14 +10,12 @@ import { parseDuration } from '../../model/duration.js';
 import { FreshetError } from '../../model/errors.js';
 import { readTypedSeeds, type TypedSeed } from '../../model/range.js';
 import { checkTopic, mergeSettings, resolveSettings, type Settings } from '../../model/settings.js';
+import type { CreateStrategy } from '../../planning/ordering.js';
+import { StoredCredentials, splitAccess } from '../../settings/credentials.js';
 import { SettingsFile } from '../../store/settings-file.js';
 import { explainStorageError } from '../../store/storage-error.js';
 import { NoCrawlError, Store } from '../../store/store.js';
-import { chosenBrowser, findBrowser } from '../../visit/find-browser.js';
-import { type BrowserOptions, checkDisplay } from '../../visit/launch.js';
-import { StoredKeyring, splitAccess } from '../hosts/keyring.js';
 import { type CrawlOptions, splitStrategy } from '../options.js';
-import type { CreateStrategy } from '../planning/ordering.js';
 import type { Pausing } from './debugging.js';
 import type { Remote } from './remote.js';
 
@@ -23,7 +23,7 @@ export interface Prepared {
   readonly folder: string;
   readonly store: Store;
   readonly settings: Settings;
-  readonly keyring: StoredKeyring;
+  readonly credentials: StoredCredentials;
   readonly browser: BrowserOptions;
   readonly remote: Remote | undefined;
   /** Else a coordinator uses all the tabs that its workers have. */
@@ -102,8 +102,8 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
         // A hook may do anything to a page.
         ...(onPage && { route: false, revalidate: false }),
       },
-      keyring: new StoredKeyring(storage, access, true),
-      browser: { executablePath, headed, traces, surroundings: settings.surroundings, click: settings.click },
+      credentials: new StoredCredentials(storage, access, true),
+      browser: { executablePath, headed, traces, emulation: settings.emulation, click: settings.click },
       remote,
       isConcurrencyChosen: pausing !== undefined || typeof merged.concurrency === 'number',
       slowMo: pause,

@@ -1,18 +1,22 @@
-import type { BrowserOptions } from '../../visit/launch.js';
-import type { Keyring } from '../../visit/network/network.js';
-import type { FleetOptions } from '../../visit/remote/fleet.js';
-import type { Card } from '../../visit/remote/protocol.js';
-import { cannotUse, connect, readRedisUrl } from '../../visit/remote/redis.js';
-import { RemoteVisitor } from '../../visit/remote/remote-visitor.js';
-import { listWorkers } from '../../visit/remote/roster.js';
-import type { WorkerState } from './run-state.js';
+import type { BrowserOptions } from '../../browser/launch.js';
+import type { Credentials } from '../../network/network.js';
+import type { WorkerState } from '../../queries/run-state.js';
+import type { FleetOptions } from '../../remote/fleet.js';
+import type { Card } from '../../remote/protocol.js';
+import { cannotUse, connect, readRedisUrl } from '../../remote/redis.js';
+import { RemoteRenderer } from '../../remote/remote-renderer.js';
+import { listWorkers } from '../../remote/roster.js';
 
 // Loaded only with `--redis`.
 
 export interface Remote {
   /** Those that were there a moment ago. */
   readonly workers: readonly WorkerState[];
-  createVisitor(options: Omit<FleetOptions, 'address'>, browser: BrowserOptions, keyring: Keyring): RemoteVisitor;
+  createRenderer(
+    options: Omit<FleetOptions, 'address'>,
+    browser: BrowserOptions,
+    credentials: Credentials,
+  ): RemoteRenderer;
 }
 
 /** Refuses a Redis that cannot be used. It stops asking when the signal fires, and leaves the ending to the run. */
@@ -28,6 +32,7 @@ export async function reachRedis(url: string, signal: AbortSignal = new AbortCon
   });
   return {
     workers: cards.map(({ name, version, tabs }) => ({ name, version, tabs, visits: null })),
-    createVisitor: (options, browser, keyring) => new RemoteVisitor({ ...options, address }, browser, keyring),
+    createRenderer: (options, browser, credentials) =>
+      new RemoteRenderer({ ...options, address }, browser, credentials),
   };
 }

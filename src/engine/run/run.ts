@@ -1,15 +1,15 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { TIME_IN_DOUBT } from '../../fetch/route/route-fetcher.js';
 import type { CrawlEvent, Summary, VisitEvent } from '../../model/events.js';
 import { isoTime, type Outcome, type PageId, type Via } from '../../model/page.js';
+import { rankIfNeeded } from '../../planning/ranker.js';
 import type { PageStub } from '../../store/pages.js';
 import type { Store } from '../../store/store.js';
 import type { RunOptions } from '../options.js';
-import { rankIfNeeded } from '../planning/ranker.js';
-import { TIME_IN_DOUBT } from '../shortcuts/routing.js';
-import { Desk } from './desk.js';
 import type { Prepared } from './prepare.js';
-import { buildParts, type RunParts } from './run-parts.js';
+import { Desk } from './run-control.js';
+import { buildParts, type RunParts } from './wiring.js';
 
 /** One crawl, refresh or watch. */
 export class Run {
@@ -29,11 +29,13 @@ export class Run {
     private readonly command: Summary['command'],
     prepared: Prepared,
     private readonly options: RunOptions,
+    readonly mode: { readonly chargesBudget: boolean; readonly onlyRequested: boolean },
   ) {
     setMaxListeners(0, this.signal);
     this.store = prepared.store;
     this.parts = buildParts(prepared, {
       signal: this.signal,
+      mode,
       isWatching: command === 'watch',
       onPage: options.onPage,
       notice: (message) => this.emit({ type: 'notice', message }),
@@ -62,7 +64,7 @@ export class Run {
     if (due.length === 0) return;
     this.#startPass();
     for (const page of due) this.parts.frontier.revisit(page);
-    this.parts.workbench.onChange();
+    this.parts.throttle.onChange();
   }
 
   /** Visits a known page before all others, even during a pause. */
@@ -81,7 +83,7 @@ export class Run {
 
   wake(): void {
     this.#alarm.abort();
-    this.parts.workbench.onChange();
+    this.parts.throttle.onChange();
   }
 
   hasWork(): boolean {
@@ -91,15 +93,16 @@ export class Run {
   /** Visits until the frontier is finished, or the run is stopped. */
   async drain(): Promise<void> {
     if (this.signal.aborted || !this.hasWork()) return;
-    const { frontier, workbench, job, sweeper, depths, scheduler, concurrency } = this.parts;
+    const { frontier, throttle, job, sweeper, depths, scheduler, concurrency } = this.parts;
+    scheduler.prepare({ isFirstCrawl: this.parts.firstCrawl.isUnderWay });
     this.#progress(0);
     // A first crawl will render, and Chromium can start while Crawlee loads.
-    if (this.command === 'crawl') this.parts.visitor.prepare();
+    if (this.command === 'crawl') this.parts.renderer.prepare();
     const { runLoop } = await import('../../frontier/crawl-loop.js');
     do {
       await runLoop({
         frontier,
-        workbench,
+        throttle,
         concurrency,
         signal: this.signal,
         urlOf: (page) => this.store.pages.get(page).requestUrl,
@@ -111,6 +114,7 @@ export class Run {
     } while (!this.signal.aborted && this.#queueDoubted());
     if (this.failure) return;
     job.reportStranded();
+    this.parts.order.save();
     if (!this.signal.aborted) {
       depths.settle();
       await rankIfNeeded(this.store, this.signal);
@@ -124,7 +128,7 @@ export class Run {
   }
 
   summary(): Summary {
-    const { pages, skipped } = this.store.tallies.pages();
+    const { pages, skipped } = this.store.stats.pages();
     return {
       type: 'summary',
       command: this.command,
@@ -141,9 +145,9 @@ export class Run {
   }
 
   async close(): Promise<void> {
-    const { visitor, fleet, sweeper, notifier, http, network } = this.parts;
+    const { renderer, fleet, sweeper, notifier, http, network } = this.parts;
     this.stop();
-    await Promise.allSettled([this.desk.close(), visitor.close(), sweeper.close(), notifier.close(), http.close()]);
+    await Promise.allSettled([this.desk.close(), renderer.close(), sweeper.close(), notifier.close(), http.close()]);
     await Promise.all([network.close(), fleet?.leave()]);
   }
 
@@ -171,6 +175,7 @@ export class Run {
     this.#via[event.via]++;
     this.emit(event);
     this.#progress(1);
+    this.parts.order.saveIfDue();
   }
 
   /** A page that was just reported still holds its lease. */

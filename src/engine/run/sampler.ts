@@ -19,7 +19,7 @@ export class Sampler {
 
   take(visits: number): void {
     const at = Date.now();
-    this.store.samples.add(at, this.store.tallies.freshness(at));
+    this.store.samples.add(at, this.store.stats.freshness(at));
     this.#latest = { at, cost: Date.now() - at, visits, wasBusy: this.#latest.visits < visits };
   }
 }

@@ -1,10 +1,10 @@
 import { expandRange } from '../../model/range.js';
 import type { Settings } from '../../model/settings.js';
 import { type Address, addressOf } from '../../model/url.js';
+import type { Guard } from '../../network/guard.js';
 import type { Fetch } from '../../site/fetch.js';
 import { Scope } from '../../site/scope.js';
 import type { Store } from '../../store/store.js';
-import type { Guard } from '../../visit/network/guard.js';
 
 const HTTPS_TIMEOUT = 5000;
 const HOSTS_AT_ONCE = 16;

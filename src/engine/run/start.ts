@@ -1,16 +1,16 @@
 import type { Frontier } from '../../frontier/frontier.js';
-import { restore } from '../../frontier/restore.js';
 import type { PageId } from '../../model/page.js';
 import type { TypedSeed } from '../../model/range.js';
 import { type Address, siteOf } from '../../model/url.js';
+import type { CrawlOrder } from '../../planning/crawl-order.js';
+import type { AnyStrategy } from '../../planning/ordering.js';
+import type { Scheduler } from '../../planning/scheduler.js';
+import type { Depths } from '../../record/depths.js';
+import type { Intake } from '../../record/intake.js';
+import { applyRetention } from '../../record/retention.js';
 import type { Scope } from '../../site/scope.js';
 import type { PageStub } from '../../store/pages.js';
-import type { AnyStrategy } from '../planning/ordering.js';
-import type { Scheduler } from '../planning/scheduler.js';
-import type { Depths } from '../recording/depths.js';
-import type { Intake } from '../recording/intake.js';
-import { applyRetention } from '../recording/retention.js';
-import type { SourceIntake } from '../sweep/source-intake.js';
+import type { SourceIntake } from '../../sweep/source-intake.js';
 import { applyChangedSettings } from './changed-settings.js';
 import { type ExampleParts, readExamples } from './examples.js';
 import type { Prepared } from './prepare.js';
@@ -22,23 +22,23 @@ export interface StartParts extends Omit<ExampleParts, 'store' | 'settings'> {
   readonly intake: Intake;
   readonly sourceIntake: SourceIntake;
   readonly frontier: Frontier<AnyStrategy>;
+  readonly order: CrawlOrder;
   readonly scheduler: Scheduler;
 }
 
 /** Takes in the examples and seeds, applies changed settings to what is stored, and fills the frontier. */
 export async function start(prepared: Prepared, parts: StartParts): Promise<PageId[]> {
   const { store, settings, seeds: typed, ownStrategy } = prepared;
-  const { intake, frontier } = parts;
+  const { intake } = parts;
   const { addresses, add } = await readySeeds(prepared, parts, typed);
   const typedBefore = (): string[] =>
     store.pages.seeds().flatMap(({ id, url }) => (store.pages.get(id).foundOn === null ? url : []));
   try {
-    prepared.keyring.assign(
+    prepared.credentials.assign(
       addresses.map(({ url }) => url),
       typedBefore,
     );
-    const { focus } = frontier.strategy;
-    if (focus) for (const text of await readExamples({ ...parts, store, settings })) focus.learnExample(text);
+    if (settings.strategy === 'topic' && !ownStrategy) await readExamples({ ...parts, store, settings });
   } catch (error) {
     // Kept, a mistyped example would fail every later run.
     prepared.undoSettings();
@@ -52,9 +52,8 @@ export async function start(prepared: Prepared, parts: StartParts): Promise<Page
     applyRetention(store, settings);
     return pages;
   });
-  if (store.visits.hasObservations()) parts.scheduler.teach();
   parts.scheduler.replanIfNeeded();
-  restore(frontier, store);
+  parts.order.resume();
   await parts.sourceIntake.takeRanges();
   // A range has gaps, so a crawl that has pages does not fail by its first number.
   const isByRange = typed.length > 0 ? typed.some(({ range }) => range) : store.sources.ranges().length > 0;

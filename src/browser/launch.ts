@@ -1,0 +1,98 @@
+import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
+import type { Session } from '../model/access.js';
+import { FreshetError, messageOf } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
+import { userAgent } from '../model/product.js';
+import type { Emulation } from '../model/settings.js';
+import { playwrightChromium } from './chromium.js';
+import { findBrowser } from './find-browser.js';
+import { leaveUnnoticed, refusePopups } from './in-page/hold-still.js';
+import { imitateAnimations } from './in-page/imitate-animations.js';
+import { imitateFrames } from './in-page/imitate-frames.js';
+import { limitNesting } from './in-page/limit-nesting.js';
+import { trackListeners } from './in-page/track-listeners.js';
+import { trackState } from './in-page/track-state.js';
+import { trackTimers } from './in-page/track-timers.js';
+import { ALWAYS, CONFINED, UNSEEN, WITHOUT_IMAGES_AND_FONTS, WITHOUT_NETWORK } from './switches.js';
+
+export interface BrowserOptions {
+  /** Without one, a browser is looked for at launch. */
+  readonly executablePath: string | undefined;
+  readonly headed: boolean;
+  /** Records a trace of each load. */
+  readonly traces?: boolean;
+  /** Loads images and fonts, which a visible browser does anyway. */
+  readonly drawsAll?: boolean;
+  readonly emulation: Emulation;
+  /** Pages may be clicked. */
+  readonly click?: boolean;
+}
+
+const CALM = { reducedMotion: 'reduce', serviceWorkers: 'block', acceptDownloads: false } as const;
+
+/** Refuses a visible browser where there is no screen. */
+export function checkDisplay(
+  advice = 'There is no display for --headed; leave it out, or run the command under xvfb-run.',
+): void {
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    throw new FreshetError('failure', advice);
+  }
+}
+
+export function launch(options: BrowserOptions): Promise<Browser> {
+  return start(options, CONFINED);
+}
+
+/** What a context needs to be taken for freshet, signed in, behind a gateway if there is one. */
+export function identityOf(browser: Browser, gateway: string | undefined, session: Session): BrowserContextOptions {
+  // Chromium would go straight to loopback and link-local addresses.
+  const proxy = gateway === undefined ? undefined : { server: gateway, bypass: '<-loopback>' };
+  return { userAgent: userAgent(browser.version()), proxy, storageState: session };
+}
+
+export async function openContext(
+  browser: Browser,
+  { emulation, click = false }: BrowserOptions,
+  gateway: string | undefined,
+  session: Session,
+): Promise<BrowserContext> {
+  const context = await browser.newContext({ ...CALM, ...emulation, ...identityOf(browser, gateway, session) });
+  await context.addInitScript(
+    `(${imitateFrames})(${imitateAnimations}); (${trackTimers})(); (${trackListeners})(${click}); (${trackState})(); (${refusePopups})(); (${leaveUnnoticed})(); (${limitNesting})(${LIMITS.drawnNesting});`,
+  );
+  return context;
+}
+
+/** A browser for saved pages, which runs no script and reaches no network. */
+export async function launchOffline(options: BrowserOptions): Promise<BrowserContext> {
+  const browser = await start(options, WITHOUT_NETWORK);
+  return browser.newContext({ ...CALM, ...options.emulation, javaScriptEnabled: false });
+}
+
+/** Chromium is driven over a pipe, and exits when that closes, so not even `kill -9` leaves it behind. */
+async function start(options: BrowserOptions, flags: readonly string[]): Promise<Browser> {
+  const { executablePath = await findBrowser(), headed, drawsAll } = options;
+  return playwrightChromium()
+    .launch({
+      executablePath,
+      headless: !headed,
+      args: [...ALWAYS, ...(headed ? [] : UNSEEN), ...(headed || drawsAll ? [] : WITHOUT_IMAGES_AND_FONTS), ...flags],
+      // Chromium has no sandbox for root.
+      chromiumSandbox: process.getuid?.() !== 0 && !process.env.FRESHET_NO_SANDBOX,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+      timeout: 45_000,
+    })
+    .catch((error: unknown) => {
+      throw new FreshetError('failure', explainLaunchError(executablePath, error), { cause: error });
+    });
+}
+
+function explainLaunchError(path: string, error: unknown): string {
+  if (/no usable sandbox|sandboxing failed|failed to move to new namespace/i.test(String(error))) {
+    return 'Chromium cannot use its sandbox on this machine; allow user namespaces, or set FRESHET_NO_SANDBOX=1 to run without it.';
+  }
+  const complaint = /\[err\] (.*(?:error while loading|FATAL).{0,200})/.exec(String(error))?.[1];
+  return `The browser at ${path} did not start (${complaint ?? messageOf(error).replace(/^browserType\.launch: /, '')}).`;
+}

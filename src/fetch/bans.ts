@@ -1,0 +1,47 @@
+import { extractorKey } from '../content/extract.js';
+import { DAY } from '../model/duration.js';
+import { hashOf } from '../model/hash.js';
+import type { PageSettings } from '../model/settings.js';
+import { kindOf } from '../site/endpoints.js';
+import type { InputsRow } from '../store/page-inputs.js';
+import type { PageRow } from '../store/pages.js';
+import type { Tables } from '../store/store.js';
+
+// Each ban is the reason why a page gets no shortcut. The fetchers decline with it, and `why` prints it.
+
+/** A shortcut that was turned off is tried again after this time, since sites are rebuilt. */
+const BAN_LENGTH = 30 * DAY;
+
+interface Subject {
+  readonly page: PageRow;
+  readonly settings: PageSettings;
+}
+
+export function routeBan({ page, settings }: Subject, store: Tables<'lessons'>, now: number): string | undefined {
+  if (!settings.route) return '--no-route is set';
+  if (settings.click) return '--click is set, and a clicked page cannot be used again';
+  if (settings.rules.waitFor) return 'the selector to wait for might match the previous page';
+  return store.lessons.get(page.hostId, 'no-route', '', now - BAN_LENGTH);
+}
+
+/** A page's recorded inputs vouch for it only under the settings that it was rendered with. This names those. */
+export function settingsKey({ emulation, click, rules }: PageSettings): string {
+  const { ignoreText, leastWords, leastShare, waitFor } = rules;
+  return hashOf(JSON.stringify([extractorKey(rules), ignoreText, leastWords, leastShare, waitFor, emulation, click]));
+}
+
+export function revalidationBan(
+  { page, settings }: Subject,
+  row: InputsRow | undefined,
+  store: Tables<'inputs' | 'lessons'>,
+  now: number,
+): string | undefined {
+  if (!settings.revalidate) return '--no-revalidate is set';
+  if (!row || page.state === 'queued' || page.state === 'failed') return 'it has not been rendered yet';
+  if (page.state === 'skipped' && page.skipReason !== 'noindex')
+    return 'whether it stays skipped depends on other pages';
+  if (row.inputs.unexplained) return `it ${row.inputs.unexplained}`;
+  if (row.inputs.key !== settingsKey(settings)) return 'the settings have changed since it was rendered';
+  if (store.inputs.isInDoubt(page.id)) return 'it was reached by a route, and routes have since failed a check';
+  return store.lessons.get(page.hostId, 'no-revalidate', kindOf(page.url), now - BAN_LENGTH);
+}

@@ -1,0 +1,49 @@
+import type { Throttle } from '../frontier/throttle.js';
+import { DAY } from '../model/duration.js';
+import type { Failure } from '../model/failure.js';
+import type { HostId } from '../model/page.js';
+import type { Fetch } from '../site/fetch.js';
+import { fetchRobots, type Robots } from '../site/robots.js';
+
+export const PLAIN_REQUEST_TIMEOUT = 10_000;
+
+/** Reads each origin's robots.txt once a day, and keeps its host to the delay that it asks for. */
+export class RobotsCache {
+  readonly #known = new Map<string, { robots: Robots; readAt: number }>();
+  readonly #reading = new Map<string, Promise<Robots | Failure>>();
+
+  constructor(
+    private readonly fetch: Fetch,
+    private readonly throttle: Throttle,
+    private readonly onRead: (host: HostId, origin: string, robots: Robots) => void,
+  ) {}
+
+  /** The rules for a URL's origin. A failure allows nothing for now. */
+  async robotsFor(url: string, host: HostId): Promise<Robots | Failure> {
+    const { origin } = new URL(url);
+    const known = this.#known.get(origin);
+    if (known && Date.now() - known.readAt < DAY) return known.robots;
+    const reading = this.#reading.get(origin) ?? this.#read(origin, host);
+    this.#reading.set(origin, reading);
+    return reading;
+  }
+
+  /** False too for an origin whose rules have not been read. */
+  allows(url: string): boolean {
+    return this.#known.get(new URL(url).origin)?.robots.allows(url) ?? false;
+  }
+
+  async #read(origin: string, host: HostId): Promise<Robots | Failure> {
+    try {
+      const robots = await fetchRobots(origin, this.fetch, PLAIN_REQUEST_TIMEOUT);
+      if (robots.kind === 'robots') {
+        this.#known.set(origin, { robots, readAt: Date.now() });
+        this.throttle.setCrawlDelay(host, robots.crawlDelay);
+        this.onRead(host, origin, robots);
+      }
+      return robots;
+    } finally {
+      this.#reading.delete(origin);
+    }
+  }
+}

@@ -1,0 +1,104 @@
+import { Agent, type Dispatcher, fetch, ProxyAgent, type Response } from 'undici';
+import { basicAuthorization, headersFor } from '../model/access.js';
+import { Deadline } from '../model/deadline.js';
+import { type Failure, failure, networkFailure } from '../model/failure.js';
+import { LIMITS } from '../model/limits.js';
+import { userAgent } from '../model/product.js';
+import type { Fetch, Reply } from '../site/fetch.js';
+import { checkWay } from './dial.js';
+import type { Gateway } from './gateway.js';
+import { codedError, lookupAny, lookupPublic } from './lookup.js';
+import type { Network } from './network.js';
+
+const REQUESTS_PER_HOST = 6;
+
+/** Plain requests, for what needs no browser. Each step of a redirect meets the guard, and gets its own site's credentials. */
+export class HttpClient {
+  readonly #agents = new Map<boolean, Dispatcher>();
+
+  constructor(
+    private readonly network: Network,
+    private readonly locale: string,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  readonly fetch: Fetch = async (first, options): Promise<Reply | Failure> => {
+    const { maxBytes, timeout, stopsAtRedirect } = options;
+    const { guard } = this.network;
+    const deadline = new Deadline(timeout, this.signal);
+    try {
+      let [url, isGuarded] = [first, options.isGuarded ?? guard.guards(first)];
+      for (let redirects = 0; redirects <= LIMITS.redirects; redirects++) {
+        const response = await this.#get(url, isGuarded, deadline.signal, options.headers);
+        const { status, headers } = response;
+        const location = status >= 300 && status < 400 && !stopsAtRedirect ? headers.get('location') : null;
+        const target = location === null ? null : URL.parse(location, url);
+        if (!target?.protocol.startsWith('http'))
+          return {
+            kind: 'reply',
+            status,
+            headers: Object.fromEntries(headers),
+            body: await readUpTo(response, maxBytes),
+          };
+        await response.body?.cancel();
+        url = target.origin + target.pathname + target.search;
+        if (!isGuarded) await guard.admit(url, true);
+        isGuarded ||= guard.guards(url);
+      }
+      return networkFailure('ERR_TOO_MANY_REDIRECTS');
+    } catch (error) {
+      this.signal.throwIfAborted();
+      return deadline.signal.aborted
+        ? failure('timed out with no answer', 'host', 'no-answer')
+        : networkFailure(codeOf(error));
+    } finally {
+      deadline.end();
+    }
+  };
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#agents.values()].map((agent) => agent.destroy()));
+  }
+
+  async #get(url: string, isGuarded: boolean, signal: AbortSignal, given: object = {}): Promise<Response> {
+    const { proxy, credentials } = this.network;
+    checkWay({ isGuarded, proxy }, new URL(url).hostname);
+    const gateway = proxy && (await this.network.gateway(isGuarded));
+    const dispatcher = this.#agents.get(isGuarded) ?? agentFor(isGuarded, gateway);
+    this.#agents.set(isGuarded, dispatcher);
+    const own = { 'user-agent': userAgent(), 'accept-language': this.locale };
+    const headers = { ...given, ...own, ...headersFor(credentials.access(), url, Date.now()) };
+    return fetch(url, { headers, redirect: 'manual', dispatcher, signal }).catch((error: unknown) => {
+      const fault = gateway?.faultOf(url);
+      throw fault ? codedError(fault) : error;
+    });
+  }
+}
+
+function agentFor(isGuarded: boolean, gateway: Gateway | undefined): Dispatcher {
+  const connections = REQUESTS_PER_HOST;
+  if (!gateway)
+    return new Agent({
+      connections,
+      connect: { autoSelectFamily: true, lookup: isGuarded ? lookupPublic : lookupAny },
+    });
+  const token = gateway.auth && basicAuthorization(gateway.auth);
+  return new ProxyAgent({ uri: gateway.url, token, connections, proxyTunnel: false });
+}
+
+async function readUpTo(response: Response, maxBytes: number): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size >= maxBytes) break;
+  }
+  return Buffer.concat(chunks).subarray(0, maxBytes);
+}
+
+function codeOf(error: unknown): string {
+  const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+  if (message === 'bad port') return 'ERR_UNSAFE_PORT';
+  return code ?? message;
+}

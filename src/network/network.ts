@@ -1,0 +1,39 @@
+import { type Access, readProxy, type Session } from '../model/access.js';
+import { Gateway } from './gateway.js';
+import { Guard } from './guard.js';
+
+/** Where a run's credentials are kept. */
+export interface Credentials {
+  /** The same object until someone has signed in again. */
+  access(): Access;
+  /** Takes what a browser that started with `from` holds at its end. */
+  keep(session: Session, from: Access): void;
+}
+
+/** What a run's browser and its plain requests share: the guard, the proxy and the credentials. */
+export class Network {
+  readonly guard: Guard;
+  readonly proxy: URL | undefined;
+  readonly #gateways = new Map<boolean, Promise<Gateway>>();
+
+  constructor(
+    readonly credentials: Credentials,
+    allowPrivate: boolean,
+  ) {
+    const { proxy } = credentials.access();
+    this.proxy = proxy === undefined ? undefined : readProxy(proxy);
+    this.guard = new Guard({ allowPrivate, hasProxy: this.proxy !== undefined });
+  }
+
+  /** Undefined where connections may go straight to any host. */
+  async gateway(isGuarded: boolean): Promise<Gateway | undefined> {
+    if (!isGuarded && !this.proxy) return undefined;
+    const gateway = this.#gateways.get(isGuarded) ?? Gateway.open({ isGuarded, proxy: this.proxy });
+    this.#gateways.set(isGuarded, gateway);
+    return gateway;
+  }
+
+  async close(): Promise<void> {
+    for (const gateway of this.#gateways.values()) (await gateway).close();
+  }
+}

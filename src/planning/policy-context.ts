@@ -1,0 +1,56 @@
+import { type Content, textOf } from '../model/block.js';
+import type { PolicyName } from '../model/choices.js';
+import { LIMITS } from '../model/limits.js';
+import { type PageId, shownDepth } from '../model/page.js';
+import { POLICIES } from '../revisit/policies.js';
+import type { Policy, Traits } from '../revisit/policy.js';
+import type { Store } from '../store/store.js';
+
+const TEXT_FOR_LIKENESS = 2000;
+
+/** A policy that reads a storage. It knows nothing until it is taught. */
+export function policyIn(store: Store, name: PolicyName, period: () => number): Policy {
+  return POLICIES[name]({
+    period,
+    urlOf: (page) => store.pages.urlOf(page),
+    historyOf: (page) => store.visits.observationsOf(page),
+    importanceOf: (page) => store.ranks.importanceOf(page),
+    traitsOf: (page) => traitsOf(store, page),
+    impactsOf: (page) => store.changes.impactsOf(page),
+  });
+}
+
+/** Tells a policy the watched pages and the latest revisits again, so that no policy needs a storage format. */
+export function teach(policy: Policy, store: Store): void {
+  if (policy.joined) for (const { page, bornAt } of store.schedule.births()) policy.joined(page, bornAt ?? undefined);
+  if (policy.observed)
+    for (const { page, ...observation } of store.visits.latestObservations(LIMITS.visitsReplayed))
+      policy.observed(page, observation);
+}
+
+function traitsOf(store: Store, page: PageId): Traits {
+  const sizesOf = (content: Content | undefined): [number, number] => [
+    content?.blocks.reduce((sum, { text }) => sum + text.length, 0) ?? 0,
+    content?.blocks.reduce((sum, { markdown }) => sum + markdown.split('![').length - 1, 0) ?? 0,
+  ];
+  const { depth, version } = store.pages.get(page);
+  const latest = store.versions.latestContent(page);
+  const [characters, images] = sizesOf(latest);
+  const [first, now] = store.ranks.span(page);
+  const before = [
+    ...sizesOf(version > 1 ? store.versions.earliestContent(page) : latest),
+    first.linksIn,
+    first.linksOut,
+    first.importance,
+  ];
+  const after = [characters, images, now.linksIn, now.linksOut, now.importance];
+  return {
+    characters,
+    images,
+    depth: shownDepth(depth),
+    linksIn: now.linksIn,
+    linksOut: now.linksOut,
+    text: textOf(latest?.blocks ?? []).slice(0, TEXT_FOR_LIKENESS),
+    drift: after.map((value, index) => Math.abs(Math.log1p(value) - Math.log1p(before[index] as number))),
+  };
+}

@@ -1,0 +1,151 @@
+import type { Clock } from '../model/clock.js';
+import type { Observation, PageId } from '../model/page.js';
+import type { Settings } from '../model/settings.js';
+import { Budget, type Ledger } from '../revisit/budget.js';
+import { Planner, type Standing } from '../revisit/planner.js';
+import type { LiveSettings } from '../settings/page-settings.js';
+import type { Scope } from '../site/scope.js';
+import type { PageRow } from '../store/pages.js';
+import type { Store } from '../store/store.js';
+import { policyIn, teach } from './policy-context.js';
+
+/** A page that is planned again for its neighbours' sake is written only if it moves by this part of a period. */
+const LEAST_MOVE = 0.01;
+
+export function budgetIn(store: Store, settings: Settings, now: number): Budget {
+  const budget = new Budget(settings, (store.notes.get('ledger') as Ledger | null) ?? { balance: 0, at: now });
+  const { pages, total } = store.stats.claims();
+  if (pages > 0) budget.reweigh(undefined, { part: pages, weight: total / pages });
+  return budget;
+}
+
+/** Keeps each page's next visit in the store, as the planner sets it. */
+export class Scheduler {
+  readonly budget: Budget;
+  readonly #planner: Planner;
+  #isTaught = false;
+
+  constructor(
+    private readonly store: Store,
+    private readonly scope: Scope,
+    private readonly live: LiveSettings,
+    private readonly clock: Clock,
+    /** False for a run whose visits the user asked for, beyond the budget. */
+    private readonly chargesBudget: boolean,
+  ) {
+    const settings = live.current();
+    this.budget = budgetIn(store, settings, clock.now());
+    this.#planner = new Planner(
+      policyIn(store, settings.policy, () => this.period),
+      this.budget,
+    );
+  }
+
+  get period(): number {
+    return this.budget.period();
+  }
+
+  /** Call it before a pass of visits. A first crawl that has nothing to learn from does without, and saves the memory. */
+  prepare({ isFirstCrawl }: { isFirstCrawl: boolean }): void {
+    if (!isFirstCrawl || this.store.visits.hasObservations()) this.#teach();
+  }
+
+  #teach(): void {
+    if (!this.#isTaught) teach(this.#planner.policy, this.store);
+    this.#isTaught = true;
+  }
+
+  /** Plans the next visit of a page whose visit was just stored. */
+  visited(
+    page: PageId,
+    {
+      observation,
+      isRevisit,
+      isBorn,
+    }: { observation?: Observation | undefined; isRevisit?: boolean; isBorn?: boolean } = {},
+  ): void {
+    const now = this.clock.now();
+    if (this.#isTaught) this.#planner.policy.joined?.(page, isBorn ? now : undefined);
+    if (isRevisit && this.chargesBudget) this.budget.spend(now);
+    const others = observation && this.#isTaught ? this.#planner.observed(page, observation) : [];
+    this.#plan(this.store.pages.get(page));
+    this.replan(others.filter((other) => other !== page));
+    this.store.notes.set('ledger', this.budget.ledger);
+  }
+
+  /** None is moved into the past, where a watch no longer looks. A page that is due stays so. */
+  replan(pages: readonly PageId[]): void {
+    const now = this.clock.now();
+    for (const id of new Set(pages)) {
+      const page = this.store.pages.get(id);
+      if ((page.nextVisitAt ?? 0) > now) this.#plan(page, now);
+    }
+  }
+
+  /** Plans every page again if the policy, the budget, the URL patterns or the ranks have changed. Returns whether it did. */
+  replanIfNeeded(): boolean {
+    const { store, budget } = this;
+    const { policy, include, exclude, every, budgetGap, rules } = this.live.current();
+    store.notes.whenChanged('budget', [every, budgetGap], () => {
+      // What was saved or owed under another budget says nothing of this one.
+      budget.ledger = { balance: store.stats.periodsWaited(this.clock.now(), this.period), at: this.clock.now() };
+      store.notes.set('ledger', budget.ledger);
+    });
+    // Under an outright budget the period follows the number of pages; a drift of a few percent can wait.
+    const period = budgetGap ? Math.round(20 * Math.log(this.period)) : this.period;
+    const key = [
+      policy,
+      budgetGap,
+      period,
+      include,
+      exclude,
+      rules.flatMap(({ match, minInterval, maxInterval }) =>
+        minInterval || maxInterval ? [[match, minInterval, maxInterval]] : [],
+      ),
+      store.notes.get('ranked links'),
+    ];
+    return store.notes.whenChanged('schedule', key, () => {
+      this.prepare({ isFirstCrawl: true });
+      // Each interval depends on the sum of all weights, which settles in the first pass.
+      for (let pass = 0; pass < 2; pass++) for (const page of store.pages.visited()) this.#plan(page);
+    });
+  }
+
+  #plan(page: PageRow, notBefore?: number): void {
+    const before = page.weight === null || page.part === null ? undefined : { part: page.part, weight: page.weight };
+    const standing = this.#standingOf(page);
+    const plan = standing && this.#planner.plan(page.id, standing, before, this.clock.now());
+    if (!plan) this.budget.reweigh(before, undefined);
+    const nextVisitAt = plan ? Math.max(plan.nextVisitAt, notBefore ?? 0) : null;
+    if (notBefore !== undefined && Math.abs((nextVisitAt ?? 0) - (page.nextVisitAt ?? 0)) < LEAST_MOVE * this.period) {
+      this.budget.reweigh(plan, before);
+      return;
+    }
+    this.store.pages.update(page.id, {
+      part: plan?.part ?? null,
+      weight: plan?.weight ?? null,
+      changeRate: plan?.rate ?? null,
+      planCause: plan?.cause ?? null,
+      nextVisitAt,
+    });
+  }
+
+  /** Undefined for a page that is not watched. */
+  #standingOf(page: PageRow): Standing | undefined {
+    const { id, url, state, visitedAt, checkedAt, changedAt, lastError, isSeed } = page;
+    const isLeftOut = state === 'skipped' && (checkedAt === null || page.skipReason === 'trap');
+    if (state === 'queued' || isLeftOut || this.scope.excludes(url)) return undefined;
+    const { policy, rules } = this.live.settingsFor(page);
+    const { minInterval, maxInterval } = rules;
+    return {
+      visitedAt: visitedAt ?? 0,
+      checkedAt: checkedAt ?? visitedAt ?? 0,
+      hasFailed: lastError !== null || state === 'failed',
+      // Failures, broken links, redirects and duplicates seldom turn into pages, but some do.
+      isMinor: changedAt === null && !isSeed,
+      hintedAt: policy === 'adaptive' ? (this.store.hints.get(id)?.heededAt ?? undefined) : undefined,
+      minInterval,
+      maxInterval,
+    };
+  }
+}

@@ -1,0 +1,54 @@
+import { summaryOf } from '../deliver/summary.js';
+import type { Hunk } from '../model/change.js';
+import { type ChangeKind, isoTime } from '../model/page.js';
+import type { Store } from '../store/store.js';
+
+export interface ChangeSummary {
+  readonly url: string;
+  readonly title: string | null;
+  readonly kind: ChangeKind;
+  readonly at: string;
+  readonly version: number;
+  readonly wordsAdded: number;
+  readonly wordsRemoved: number;
+  /** Its first edits in a line, with `[-removed-]` and `{+added+}` words. */
+  readonly summary: string;
+  /** The first, with long spans cut short. */
+  readonly hunk: Hunk | null;
+}
+
+export interface ChangeQuery {
+  readonly limit: number;
+  readonly offset?: number;
+  readonly since?: number | undefined;
+}
+
+const [MOST_SPANS, SPAN_END] = [9, 150];
+
+/** Newest first. */
+export function latestChanges(
+  store: Store,
+  { limit, offset, since }: ChangeQuery,
+): { total: number; changes: ChangeSummary[] } {
+  const changes = store.changes.latest(limit, { offset, since }).map(({ diff, at, ...change }) => ({
+    ...change,
+    at: isoTime(at),
+    wordsAdded: diff?.wordsAdded ?? 0,
+    wordsRemoved: diff?.wordsRemoved ?? 0,
+    summary: summaryOf(diff),
+    hunk: diff?.hunks[0] ? shortened(diff.hunks[0]) : null,
+  }));
+  return { total: store.changes.countSince(since ?? 0), changes };
+}
+
+function shortened({ section, spans, targets }: Hunk): Hunk {
+  const cut = (some: Hunk['spans']): Hunk['spans'] =>
+    some.slice(0, MOST_SPANS).map(({ kind, text }) => ({
+      kind,
+      text:
+        text.length > 3 * SPAN_END
+          ? `${text.slice(0, SPAN_END)}…${text.slice(-SPAN_END)}`.replace(/\p{Cs}/gu, '')
+          : text,
+    }));
+  return { section, spans: cut(spans), targets: cut(targets) };
+}

@@ -1,0 +1,38 @@
+import { siteOf } from '../model/url.js';
+import type { Store } from '../store/store.js';
+
+export interface Graph {
+  /** The stored pages. */
+  readonly total: number;
+  /** Most important first. */
+  readonly nodes: readonly {
+    readonly url: string;
+    readonly title: string | null;
+    readonly site: string;
+    readonly importance: number;
+  }[];
+  /** From one node to another, by their places. */
+  readonly links: readonly (readonly [number, number])[];
+}
+
+export function graphOf(store: Store, limit: number): Graph {
+  const { total, ids } = store.catalogue.find({
+    state: 'ok',
+    sort: 'importance',
+    isDescending: true,
+    offset: 0,
+    limit,
+  });
+  const places = new Map(ids.map((id, place) => [id, place]));
+  const nodes = ids.map((id) => {
+    const { url, title } = store.pages.get(id);
+    return { url, title, site: siteOf(url), importance: store.ranks.importanceOf(id) };
+  });
+  const links = ids.flatMap((id, from) =>
+    store.links.followedFrom(id).flatMap((target) => {
+      const to = places.get(target);
+      return to === undefined || to === from ? [] : [[from, to] as const];
+    }),
+  );
+  return { total, nodes, links };
+}

@@ -1,0 +1,50 @@
+import { reasonOf } from '../deliver/records.js';
+import type { PageSort } from '../model/choices.js';
+import { isoTime, type PageRecord } from '../model/page.js';
+import { phrasesOf } from '../model/search.js';
+import type { PageQuery } from '../store/catalogue.js';
+import type { PageRow } from '../store/pages.js';
+import type { Store } from '../store/store.js';
+
+export interface PageSummary
+  extends Pick<
+    PageRecord,
+    'url' | 'title' | 'state' | 'reason' | 'lastError' | 'version' | 'visitedAt' | 'changedAt' | 'nextVisitAt'
+  > {
+  /** PageRank, where the mean stored page has 1. */
+  readonly importance: number | null;
+}
+
+export interface PageFilter extends Pick<PageQuery, 'state' | 'site' | 'problem' | 'limit'> {
+  readonly q?: string | undefined;
+  readonly sort: PageSort;
+  readonly order: 'asc' | 'desc';
+  readonly offset?: number;
+}
+
+export interface PageList {
+  readonly total: number;
+  readonly pages: readonly PageSummary[];
+}
+
+export function listPages(store: Store, { q = '', order, offset = 0, ...filter }: PageFilter): PageList {
+  const search = q.trim() === '' ? undefined : { text: q.trim(), phrases: phrasesOf(q) };
+  const { total, ids } = store.catalogue.find({ ...filter, search, offset, isDescending: order === 'desc' });
+  return { total, pages: ids.map((id) => summaryOf(store, store.pages.get(id))) };
+}
+
+function summaryOf(store: Store, page: PageRow): PageSummary {
+  const { url, title, state, lastError, version } = page;
+  return {
+    url,
+    title,
+    state,
+    reason: reasonOf(store, page),
+    lastError,
+    version,
+    importance: state === 'ok' ? store.ranks.importanceOf(page.id) : null,
+    visitedAt: isoTime(page.visitedAt),
+    changedAt: isoTime(page.changedAt),
+    nextVisitAt: isoTime(page.nextVisitAt),
+  };
+}

@@ -1,0 +1,167 @@
+import { diffContents } from '../content/compare/diff.js';
+import { type RecordFilter, recordOf, records } from '../deliver/records.js';
+import type { Diff } from '../model/change.js';
+import { FreshetError } from '../model/errors.js';
+import { type ChangeKind, isoTime, type PageRecord } from '../model/page.js';
+import { oneLine } from '../model/printable.js';
+import { readTypedUrl } from '../model/url.js';
+import type { PageRow } from '../store/pages.js';
+import { PastSearches } from '../store/past-searches.js';
+import { explainStorageError } from '../store/storage-error.js';
+import { NoCrawlError, Store } from '../store/store.js';
+import type { Version } from '../store/versions.js';
+import type { SearchResult } from './search.js';
+import { type Status, statusOf } from './status.js';
+import type { Why } from './why.js';
+
+export interface ChangeRecord {
+  readonly type: 'change';
+  readonly url: string;
+  readonly title: string | null;
+  readonly kind: ChangeKind;
+  readonly at: string;
+  readonly version: number;
+  readonly diff: Diff | null;
+}
+
+export interface DiffRecord extends Diff {
+  readonly type: 'diff';
+  readonly url: string;
+  /** Its time is null if the version is no longer kept. */
+  readonly from: { readonly version: number; readonly at: string | null };
+  readonly to: { readonly version: number; readonly at: string };
+}
+
+// Each query opens the storage for reading, so all of them work during a crawl.
+
+/** Refuses a storage that is there and cannot be read. */
+export function hasCrawl(storage: string): boolean {
+  try {
+    return ask(storage, () => true);
+  } catch (error) {
+    if (error instanceof NoCrawlError) return false;
+    throw error;
+  }
+}
+
+export function readStatus(storage: string): Status {
+  return ask(storage, (store) => statusOf(store, Date.now()));
+}
+
+export function readRecords(storage: string, filter: RecordFilter): Generator<PageRecord> {
+  return stream(storage, (store) => records(store, filter));
+}
+
+/** Oldest first. */
+export function readChanges(storage: string, since: number): Generator<ChangeRecord> {
+  return stream(storage, function* (store) {
+    for (const change of store.changes.since(since)) yield { type: 'change', ...change, at: isoTime(change.at) };
+  });
+}
+
+/** Undefined for a URL that the storage has not heard of. */
+export function readRecord(storage: string, url: string): PageRecord | undefined {
+  return ask(storage, (store) => {
+    const page = findPage(store, url);
+    return page && recordOf(store, page);
+  });
+}
+
+/** A page that has content, or the page that it redirects to or repeats. */
+export function readVersion(storage: string, url: string, number: number | undefined): PageRecord {
+  return ask(storage, (store) => {
+    const page = pageWithContent(store, url);
+    return recordOf(store, page, versionOf(store, page, number ?? page.version).number);
+  });
+}
+
+/** Between the latest two versions, unless others are named. */
+export function readDiff(
+  storage: string,
+  url: string,
+  range: { from?: number | undefined; to?: number | undefined },
+): DiffRecord {
+  return ask(storage, (store) => {
+    const page = pageWithContent(store, url);
+    const to = versionOf(store, page, range.to ?? page.version);
+    const from = range.from ?? Math.max(to.number - 1, 1);
+    const found = from + 1 === to.number ? store.changes.leadingTo(page.id, to.number)?.diff : undefined;
+    return {
+      type: 'diff',
+      url: page.url,
+      from: { version: from, at: isoTime(store.versions.get(page.id, from)?.seenAt ?? null) },
+      to: { version: to.number, at: isoTime(to.seenAt) },
+      ...(found ?? diffContents(versionOf(store, page, from).content, to.content)),
+    };
+  });
+}
+
+/** Loads the strategies, which no other query needs. */
+export async function readWhy(storage: string, url: string): Promise<Why> {
+  const { whyOf } = await import('./why.js');
+  const { settingsIn } = await import('../settings/stored-settings.js');
+  return ask(storage, (store) => {
+    const page = findPage(store, url);
+    if (!page) {
+      throw new FreshetError(
+        'failure',
+        `${url} has not been found: it is no seed, no visited page links to it, and no sitemap or feed lists it within the scope.`,
+      );
+    }
+    return whyOf(store, page, settingsIn(storage));
+  });
+}
+
+/** Best first. The query is remembered, for the `impact` policy. */
+export async function readSearch(storage: string, query: string, limit: number): Promise<SearchResult[]> {
+  const { searchIn } = await import('./search.js');
+  const results = ask(storage, (store) => searchIn(store, query, limit));
+  const words = oneLine(query).slice(0, 200);
+  if (/[\p{L}\p{N}]/u.test(words)) new PastSearches(storage).add(words);
+  return results;
+}
+
+export function findPage(store: Store, typed: string): PageRow | undefined {
+  const pages = readTypedUrl(typed)
+    .flatMap(({ url }) => store.pages.find(url) ?? [])
+    .map(({ id }) => store.pages.get(id));
+  return pages.find((page) => page.version > 0) ?? pages[0];
+}
+
+export function pageWithContent(store: Store, typed: string): PageRow {
+  const asked = findPage(store, typed);
+  if (!asked)
+    throw new FreshetError('failure', `${typed} is not in this storage; "freshet export --all" lists what is.`);
+  const seen = new Set<number>();
+  let page = asked;
+  while (page.version === 0 && page.sameAs !== null && !seen.has(page.id)) {
+    seen.add(page.id);
+    page = store.pages.get(page.sameAs);
+  }
+  if (page.version > 0) return page;
+  const { state, reason } = recordOf(store, asked);
+  throw new FreshetError('failure', `${asked.url} has no stored content; its state is ${state} (${reason}).`);
+}
+
+function versionOf(store: Store, page: PageRow, number: number): Version {
+  const version = store.versions.get(page.id, number);
+  if (version) return version;
+  const lacks = number < page.version ? `no longer keeps version ${number}` : `has no version ${number}`;
+  throw new FreshetError('failure', `${page.url} ${lacks}; its latest is ${page.version}.`);
+}
+
+export function ask<Answer>(storage: string, query: (store: Store) => Answer): Answer {
+  const [answer] = stream(storage, (store) => [store.transaction(() => query(store))]);
+  return answer as Answer;
+}
+
+export function* stream<Item>(storage: string, query: (store: Store) => Iterable<Item>): Generator<Item> {
+  const store = Store.openForReading(storage);
+  try {
+    yield* query(store);
+  } catch (error) {
+    throw explainStorageError(error, storage);
+  } finally {
+    store.close();
+  }
+}

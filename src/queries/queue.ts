@@ -1,0 +1,34 @@
+import { isoTime, shownDepth } from '../model/page.js';
+import type { Settings } from '../model/settings.js';
+import { queueInOrder, strategyIn } from '../planning/replay.js';
+import type { Store } from '../store/store.js';
+
+export interface Queue {
+  /** `own` if the last run had a program's own strategy, whose order is not known. */
+  readonly strategy: Settings['strategy'] | 'own';
+  readonly scoreMeaning: string | null;
+  readonly total: number;
+  /** In the order that they would go in, if no host had to wait and no more were found. */
+  readonly pages: readonly {
+    readonly url: string;
+    readonly score: number;
+    readonly depth: number;
+    readonly foundOn: string | null;
+  }[];
+  /** The revisits that are planned first. */
+  readonly revisits: readonly { readonly url: string; readonly title: string | null; readonly at: string }[];
+}
+
+export function queueOf(store: Store, settings: Settings, limit: number): Queue {
+  const { meaning, pages } = queueInOrder(store, settings, limit);
+  return {
+    strategy: strategyIn(store, settings),
+    scoreMeaning: meaning,
+    total: store.stats.pages().pages.queued,
+    pages: pages.map(({ id, score }) => {
+      const { url, depth, foundOn } = store.pages.get(id);
+      return { url, score, depth: shownDepth(depth), foundOn: foundOn === null ? null : store.pages.urlOf(foundOn) };
+    }),
+    revisits: store.schedule.dueNext(limit).map((page) => ({ ...page, at: isoTime(page.at) })),
+  };
+}

@@ -1,0 +1,38 @@
+import { snippetOf } from '../deliver/snippet.js';
+import { textOf } from '../model/block.js';
+import { isoTime } from '../model/page.js';
+import { phrasesOf } from '../model/search.js';
+import type { Store } from '../store/store.js';
+
+export interface SearchResult {
+  readonly type: 'result';
+  readonly url: string;
+  readonly title: string | null;
+  /** Higher is better. It compares only the results of one query. */
+  readonly score: number;
+  readonly snippet: string;
+  /** Where the query's words stand in the snippet, as start and end. */
+  readonly marks: readonly (readonly [number, number])[];
+  readonly changedAt: string | null;
+}
+
+export function searchIn(store: Store, query: string, limit: number): SearchResult[] {
+  const phrases = phrasesOf(query);
+  return store.search.find(phrases, limit).map(({ page, score }) => {
+    const { url, title, changedAt } = store.pages.get(page);
+    const blocks = store.versions.latestContent(page)?.blocks ?? [];
+    const { text, marks } = snippetOf(
+      textOf(blocks.length > 1 && blocks[0]?.text === title ? blocks.slice(1) : blocks),
+      phrases,
+    );
+    return {
+      type: 'result',
+      url,
+      title,
+      score: Number(score.toPrecision(4)),
+      snippet: text,
+      marks,
+      changedAt: isoTime(changedAt),
+    };
+  });
+}

@@ -1,0 +1,62 @@
+import { MINUTE } from '../model/duration.js';
+import { isoTime } from '../model/page.js';
+import type { StateCounts, Tally } from '../store/stats.js';
+import type { Store } from '../store/store.js';
+import { runStateOf, type WorkerState } from './run-state.js';
+
+export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
+  readonly type: 'status';
+  /** Largest first. Sites that were only linked to are left out. */
+  readonly sites: readonly { readonly site: string; readonly pages: StateCounts }[];
+  /** Over the latest unbroken spell of visits. */
+  readonly pagesPerSecond: number | null;
+  readonly lastVisitAt: string | null;
+  /** The estimated share of stored pages that are still as they were last seen. */
+  readonly freshness: number | null;
+  readonly due: number;
+  /** Notifications that their receivers have not yet taken. */
+  readonly undelivered: number;
+  /** Null unless a run with `--redis` is under way. */
+  readonly workers: readonly WorkerState[] | null;
+  readonly dueNext: readonly { readonly url: string; readonly at: string }[];
+  /** The pages that have any problem. */
+  readonly problemPages: number;
+  readonly problems: readonly { readonly reason: string; readonly pages: number; readonly example: string }[];
+}
+
+const LISTED = 5;
+const VISITS_FOR_RATE = 200;
+
+export function statusOf(store: Store, now: number): Status {
+  const { pages, skipped, sites } = store.stats.pages();
+  const crawled = (counts: StateCounts): number =>
+    Object.values(counts).reduce((sum, count) => sum + count, 0) - counts.skipped;
+  const problems = store.stats.problems(LISTED);
+  const times = store.visits.latestTimes(VISITS_FOR_RATE);
+  return {
+    type: 'status',
+    pages,
+    skipped,
+    sites: [...sites]
+      .map(([site, counts]) => ({ site, pages: counts }))
+      .filter((site) => crawled(site.pages) > 0)
+      .sort((a, b) => crawled(b.pages) - crawled(a.pages)),
+    pagesPerSecond: rateOf(times),
+    lastVisitAt: isoTime(times[0] ?? null),
+    freshness: store.stats.freshness(now),
+    due: store.schedule.countDue(now),
+    undelivered: store.outbox.counts().reduce((sum, { count }) => sum + count, 0),
+    workers: runStateOf(store)?.workers ?? null,
+    dueNext: store.schedule.dueNext(LISTED).map(({ url, at }) => ({ url, at: isoTime(at) })),
+    problemPages: problems[0]?.total ?? 0,
+    problems: problems.map(({ reason, pages, example }) => ({ reason, pages, example })),
+  };
+}
+
+/** Takes times newest first. */
+function rateOf(times: readonly number[]): number | null {
+  const gap = times.findIndex((time, index) => (times[index - 1] ?? time) - time > MINUTE);
+  const spell = gap < 0 ? times : times.slice(0, gap);
+  const span = (spell[0] ?? 0) - (spell.at(-1) ?? 0);
+  return span > 0 ? Math.round((100_000 * (spell.length - 1)) / span) / 100 : null;
+}

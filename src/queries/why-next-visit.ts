@@ -1,0 +1,63 @@
+import { DAY, formatDuration } from '../model/duration.js';
+import { isoTime } from '../model/page.js';
+import type { Settings } from '../model/settings.js';
+import { policyIn, teach } from '../planning/policy-context.js';
+import { budgetIn } from '../planning/scheduler.js';
+import type { Plan } from '../revisit/planner.js';
+import type { PageRow } from '../store/pages.js';
+import type { Store } from '../store/store.js';
+
+export interface NextVisit {
+  readonly nextVisitAt: string | null;
+  readonly nextVisitReason: string | null;
+  readonly policy: Settings['policy'];
+  /** The estimated changes a day. */
+  readonly changeRate: number | null;
+  readonly evidence: string | null;
+  /** The pages that the estimate draws on. */
+  readonly group: string | null;
+}
+
+const CAUSES: Record<NonNullable<Plan['cause']>, string> = {
+  failure: 'which is early because that one failed',
+  hint: 'which is early because of a hint',
+  burst: 'which is early because pages near it have just changed',
+  lull: 'which is late because pages near it have been quiet',
+  least: 'which is its least interval',
+  greatest: 'which is its greatest interval',
+  ceiling: 'which is the longest that any page waits',
+};
+const HINTS = {
+  sitemap: 'its sitemap gives a new date',
+  feed: 'a feed gives a new date',
+  bundle: 'the site has a new script bundle',
+} as const;
+
+export function nextVisitOf(store: Store, page: PageRow, settings: Settings): NextVisit {
+  const { id, nextVisitAt, visitedAt, changeRate, planCause, changedAt, isSeed } = page;
+  const { policy: name } = settings;
+  if (nextVisitAt === null || visitedAt === null || changeRate === null)
+    return { nextVisitAt: null, nextVisitReason: null, policy: name, changeRate: null, evidence: null, group: null };
+  const budget = budgetIn(store, settings, Date.now());
+  const policy = policyIn(store, name, () => budget.period());
+  teach(policy, store);
+  const { evidence, group = null } = policy.explain(id, Date.now());
+  const hint = planCause === 'hint' && store.hints.get(id);
+  const usual =
+    changedAt === null && !isSeed
+      ? 'which is late because it has never had content'
+      : `where the mean page waits ${formatDuration(budget.period())}`;
+  const cause = hint
+    ? `which is early because ${HINTS[hint.kind]}`
+    : planCause
+      ? CAUSES[planCause as keyof typeof CAUSES]
+      : usual;
+  return {
+    nextVisitAt: isoTime(nextVisitAt),
+    nextVisitReason: `${formatDuration(nextVisitAt - visitedAt)} after the last visit, ${cause}`,
+    policy: name,
+    changeRate: changeRate * DAY,
+    evidence,
+    group,
+  };
+}

@@ -1,0 +1,81 @@
+import { DAY } from '../model/duration.js';
+import type { HostId } from '../model/page.js';
+import type { Settings } from '../model/settings.js';
+import type { Scheduler } from '../planning/scheduler.js';
+import type { HintKind } from '../store/hints.js';
+import type { PageRow } from '../store/pages.js';
+import type { SourceRow } from '../store/sources.js';
+import type { Store } from '../store/store.js';
+
+/** A host's hints are tried on so many pages at a time, until about so many have been checked. */
+const TRIAL = 4;
+/** Of being true. Below the first no hint is heeded, and below the second they stay on trial. */
+const LEAST_TRUST = 0.3;
+const FULL_TRUST = 0.5;
+
+/** Brings a visit forward when a sitemap, a feed or a new script bundle says that the page has changed, where that has proved true. */
+export class Hinter {
+  constructor(
+    private readonly store: Store,
+    private readonly settings: Pick<Settings, 'policy'>,
+    private readonly scheduler: Scheduler,
+  ) {}
+
+  /** Sitemaps and feeds are read again after this time: sooner while their dates are of use and they are few. */
+  rereadAfter(): number {
+    const isUseful = this.settings.policy === 'adaptive' && this.store.hints.hasDates();
+    return this.scheduler.period * (isUseful ? Math.min(Math.max(this.store.sources.count() / 100, 1 / 8), 1) : 1);
+  }
+
+  /** Takes the dates that a source gives, by the identities of their pages. */
+  listed(source: SourceRow, dates: ReadonlyMap<string, string>): void {
+    const { pages, hints } = this.store;
+    const kind = source.kind === 'feed' ? 'feed' : 'sitemap';
+    const hosts = new Set<HostId>();
+    for (const [url, date] of dates) {
+      const id = pages.find(url)?.id;
+      const before = id === undefined ? undefined : hints.mark(id, kind, date);
+      if (id === undefined || before === undefined) continue;
+      const { hostId, checkedAt, changedAt, version } = pages.get(id);
+      // A bare day may mean any time in it.
+      const [time, slack] = [Date.parse(date), date.includes(':') ? 1000 : DAY];
+      if (checkedAt === null) continue;
+      const isOldNews =
+        before === null ? !(time > checkedAt && time <= Date.now()) : time + slack <= checkedAt && version < 2;
+      if (isOldNews) continue;
+      const wasSeenAlready =
+        before !== null && version > 1 && (changedAt ?? 0) > Math.max(source.readAt ?? 0, time || 0);
+      if (wasSeenAlready) hints.addOutcome(hostId, kind, true);
+      else {
+        hints.raise(id, hostId, kind);
+        hosts.add(hostId);
+      }
+    }
+    for (const host of hosts) this.#heed(host, kind);
+  }
+
+  /** Takes a visit that did not fail, before its page is planned. */
+  visited({ id, hostId }: PageRow, hasChanged: boolean, bundle: string | undefined): void {
+    const { hints } = this.store;
+    const hint = hints.get(id);
+    if (hint) {
+      hints.drop(id);
+      hints.addOutcome(hostId, hint.kind, hasChanged);
+      this.#heed(hostId, hint.kind);
+    }
+    const before = bundle && hints.mark(id, 'bundle', bundle);
+    if (!before || hint?.kind === 'bundle') return;
+    hints.raiseForBundle(hostId, before);
+    this.#heed(hostId, 'bundle');
+  }
+
+  #heed(host: HostId, kind: HintKind): void {
+    const { hits, total } = this.store.hints.scoreOf(host, kind);
+    const trust = (hits + 1) / (total + 2);
+    // A host that is not trusted earns it back at the visits that its pages get anyway.
+    if (this.settings.policy !== 'adaptive' || trust < LEAST_TRUST) return;
+    this.scheduler.replan(
+      this.store.hints.heed(host, kind, total < TRIAL - 1 || trust < FULL_TRUST ? TRIAL : Infinity, Date.now()),
+    );
+  }
+}

@@ -1,0 +1,69 @@
+import type { PageId } from '../model/page.js';
+import { Column } from '../order/column.js';
+import { Heap } from '../order/heap.js';
+import type { Store } from '../store/store.js';
+
+const STALE = 'depths are stale';
+const MOVES_AT_START = 10_000;
+
+/**
+ * Keeps the cost of exact depths level. A shorter way to a page moves all that lies behind it, and an order that dives
+ * deep first can move each page many times over. Past one move for each visit, the moves are left for one pass at the end.
+ * Until then a stored depth is that of some real way, if not the shortest.
+ */
+export class Depths {
+  #movesLeft: number;
+
+  constructor(
+    private readonly store: Store,
+    private readonly movesAtStart = MOVES_AT_START,
+  ) {
+    this.#movesLeft = store.notes.get(STALE) ? -Infinity : movesAtStart;
+  }
+
+  earnMove(): void {
+    this.#movesLeft++;
+  }
+
+  /** Whether a page may be moved now. If not, `settle` will move it. */
+  spendMove(): boolean {
+    if (this.#movesLeft === -Infinity) return false;
+    if (this.#movesLeft-- > 0) return true;
+    this.#movesLeft = -Infinity;
+    this.store.notes.set(STALE, true);
+    return false;
+  }
+
+  /** Gives every page its shortest way, by Dijkstra's algorithm from the depths that are stored. */
+  settle(): void {
+    if (this.#movesLeft !== -Infinity) return;
+    const { pages, links } = this.store;
+    const depths = Column.ofIntegers();
+    const steps = Column.ofIntegers();
+    const newFinders = Column.ofIntegers();
+    const nearest = new Heap((a, b) => depths.get(a) < depths.get(b), Column.ofIntegers());
+    let highestId: PageId = 0;
+    for (const { id, depth, state } of pages.states()) {
+      depths.set(id, depth);
+      steps.set(id, state === 'redirected' ? 0 : 1);
+      nearest.put(id);
+      highestId = id;
+    }
+    this.store.transaction(() => {
+      for (let page = nearest.top; page !== undefined; page = nearest.top) {
+        nearest.remove(page);
+        const depth = depths.get(page) + steps.get(page);
+        for (const target of links.followedFrom(page)) {
+          if (depths.get(target) <= depth) continue;
+          depths.set(target, depth);
+          newFinders.set(target, page);
+          nearest.put(target);
+        }
+      }
+      for (let page = 1; page <= highestId; page++)
+        if (newFinders.get(page)) pages.update(page, { depth: depths.get(page), foundOn: newFinders.get(page) });
+      this.store.notes.set(STALE, false);
+    });
+    this.#movesLeft = this.movesAtStart;
+  }
+}

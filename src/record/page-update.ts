@@ -1,0 +1,62 @@
+import type { Diff, Ignored } from '../model/change.js';
+import type { ChangeKind, Outcome } from '../model/page.js';
+import type { Reading } from '../reading/extracted.js';
+import type { PageFields, PageRow } from '../store/pages.js';
+
+/** What a visit does to a page. */
+export interface Verdict {
+  readonly outcome: Outcome;
+  readonly fields: Partial<PageFields>;
+  readonly change?: ChangeKind | undefined;
+  readonly diff?: Diff | undefined;
+  readonly ignored?: Ignored | undefined;
+  /** On the search results, where that was measured. */
+  readonly impact?: number | undefined;
+}
+
+/** Clears what explained a page's earlier state. */
+export const CLEAN = { skipReason: null, detail: null, lastError: null, sameAs: null } as const;
+
+/** There is no content at the page's URL, which is a removal if there was. */
+export function absent(page: PageRow, fields: Partial<PageFields>): Verdict {
+  const wasThere = page.state === 'ok' || page.state === 'file';
+  return {
+    outcome: wasThere ? 'removed' : 'same',
+    change: wasThere ? 'removed' : undefined,
+    fields: { ...CLEAN, ...fields },
+  };
+}
+
+/** A page that was stored before keeps its state and its version. */
+export function failed(page: PageRow, reason: string, status?: number): Verdict {
+  const isFirstVisit = page.state === 'queued' || page.state === 'failed';
+  return {
+    outcome: 'error',
+    fields: isFirstVisit
+      ? { ...CLEAN, state: 'failed', detail: reason, httpStatus: status ?? null }
+      : { lastError: reason },
+  };
+}
+
+/** For a load that ended at the page's own URL, with something other than content. */
+export function withoutContent(page: PageRow, reading: Exclude<Reading, { kind: 'content' }>): Verdict {
+  switch (reading.kind) {
+    case 'noindex':
+      return absent(page, { state: 'skipped', skipReason: 'noindex' });
+    case 'redirect':
+      return failed(page, 'redirect loop', reading.status);
+    case 'gone': {
+      const verdict = absent(page, { state: 'gone', detail: reading.reason });
+      return page.state === 'queued' ? { ...verdict, outcome: 'error' } : verdict;
+    }
+    case 'file': {
+      const { mediaType, fingerprint } = reading;
+      const fields = { ...CLEAN, state: 'file', detail: `not a web page (${mediaType})`, fingerprint } as const;
+      if (page.state === 'ok') return absent(page, fields);
+      if (page.state !== 'file') return { outcome: 'new', change: 'added', fields };
+      return page.fingerprint === fingerprint
+        ? { outcome: 'same', fields }
+        : { outcome: 'changed', change: 'changed', fields };
+    }
+  }
+}

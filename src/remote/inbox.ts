@@ -1,0 +1,48 @@
+import { deflateSync, inflateSync } from 'node:zlib';
+import type { Redis } from 'ioredis';
+import { LIMITS } from '../model/limits.js';
+import { inboxKey } from './roster.js';
+
+// Each member has a list that others push messages to. One that nobody empties any more expires.
+
+const PACKED_FROM = 16 * 1024;
+const LARGE = 256 * 1024;
+const JSON_START = '{'.charCodeAt(0);
+const WAIT_SECONDS = 2;
+const MOST_AT_ONCE = 64;
+
+/** False for a large message that Redis has no room for. It would refuse all writes, or evict what others need. */
+export async function post(redis: Redis, to: string, message: object): Promise<boolean> {
+  const json = JSON.stringify(message);
+  const packed = json.length < PACKED_FROM ? json : deflateSync(json, { level: 1 });
+  // Redis holds it twice while it comes in.
+  if (packed.length > LARGE && 2 * packed.length > (await freeMemory(redis))) return false;
+  const key = inboxKey(to);
+  const replies = await redis
+    .pipeline()
+    .rpush(key, packed)
+    .pexpire(key, 2 * LIMITS.silenceMilliseconds)
+    .exec();
+  for (const [error] of replies ?? []) if (error) throw error;
+  return true;
+}
+
+async function freeMemory(redis: Redis): Promise<number> {
+  const info = await redis.info('memory');
+  const bytes = (name: string): number => Number(new RegExp(`^${name}:(\\d+)`, 'm').exec(info)?.[1]);
+  return (bytes('maxmemory') || Infinity) - (bytes('used_memory') || 0);
+}
+
+/** Fails on a Redis that is too old for `collect`, or does not allow it. */
+export async function checkInbox(redis: Redis, id: string): Promise<void> {
+  await redis.lpop(inboxKey(id), 1);
+}
+
+/** Oldest first. It blocks the connection, and gives nothing if nothing comes for a while. */
+export async function collect(redis: Redis, id: string): Promise<unknown[]> {
+  const key = inboxKey(id);
+  const [first, more] = await Promise.all([redis.blpopBuffer(key, WAIT_SECONDS), redis.lpopBuffer(key, MOST_AT_ONCE)]);
+  return [...(first ? [first[1]] : []), ...(more ?? [])].map((bytes) =>
+    JSON.parse(String(bytes[0] === JSON_START ? bytes : inflateSync(bytes))),
+  );
+}

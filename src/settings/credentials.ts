@@ -1,0 +1,117 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  type Access,
+  type AccessInput,
+  cookieSite,
+  credentialsFor,
+  mergeSessions,
+  NO_SESSION,
+  readHeader,
+  type Session,
+  type SiteCredentials,
+  sitesOf,
+} from '../model/access.js';
+import { FreshetError } from '../model/errors.js';
+import type { SettingsInput } from '../model/settings.js';
+import { siteOf } from '../model/url.js';
+import type { Credentials } from '../network/network.js';
+import { CredentialsFile } from '../store/credentials-file.js';
+import { readSessionFile } from './session-file.js';
+
+/** Checked, with its file read. */
+export interface GivenAccess extends Omit<AccessInput, 'storageState'> {
+  readonly session: Session | null | undefined;
+}
+
+/** Takes the secrets out of checked settings, which may then be stored. */
+export function splitAccess({
+  header,
+  auth,
+  storageState,
+  proxy,
+  ...rest
+}: SettingsInput): [GivenAccess, SettingsInput] {
+  const session = typeof storageState === 'string' ? readSessionFile(storageState) : storageState;
+  return [{ header, auth, proxy, session }, rest];
+}
+
+/** A storage's credentials, with those that this command was given. */
+export class StoredCredentials implements Credentials {
+  readonly #file: CredentialsFile;
+  #unsaved: Access | undefined;
+  #kept: { from: Access; result: Access } | undefined;
+  #signedIn: { access: Access; sites: Set<string> } | undefined;
+
+  constructor(
+    folder: string,
+    private readonly given: GivenAccess,
+    private readonly saves: boolean,
+  ) {
+    this.#file = new CredentialsFile(folder);
+    const { proxy, session } = given;
+    const stored = this.access();
+    this.#set({
+      ...stored,
+      ...(proxy !== undefined && { proxy: proxy ?? undefined }),
+      ...(session !== undefined && { session: session ? mergeSessions(stored.session, session) : NO_SESSION }),
+    });
+  }
+
+  access(): Access {
+    return this.#unsaved ?? this.#file.read();
+  }
+
+  /** Gives the headers and the password to the sites of the typed URLs, or else to the one site of the stored seeds. */
+  assign(typed: readonly string[], storedSeeds: () => readonly string[] = () => []): void {
+    const { header, auth } = this.given;
+    if (header === undefined && auth === undefined) return;
+    const headers = header ? Object.fromEntries([header].flat().map((line) => readHeader(line) ?? [])) : undefined;
+    const update = (before: SiteCredentials | undefined, isSecure: boolean): SiteCredentials => ({
+      isSecure,
+      headers: header === undefined ? before?.headers : headers,
+      auth: auth === undefined ? before?.auth : (auth ?? undefined),
+    });
+    const sites = new Map(Object.entries(this.access().sites));
+    const urls = typed.length > 0 ? typed : storedSeeds();
+    const plain = new Set(urls.filter((url) => url.startsWith('http:')).map(siteOf));
+    const wanted = new Set(urls.map(siteOf));
+    if (typed.length === 0 && wanted.size > 1 && (header || auth)) {
+      if ([...sites.values()].some((known) => isSame(known, update(known, known.isSecure)))) return;
+      throw new FreshetError(
+        'usage',
+        'This crawl has several sites; give --header or --auth to "crawl", with a URL of the one that it is for.',
+      );
+    }
+    for (const site of wanted) sites.set(site, update(sites.get(site), !plain.has(site)));
+    this.#set({ ...this.access(), sites: Object.fromEntries([...sites].filter(([, one]) => one.headers || one.auth)) });
+  }
+
+  /** A sign-in that was made meanwhile is newer than anything that the browser holds. */
+  keep(session: Session, from: Access): void {
+    const current = this.access();
+    if (current !== from && !(this.#kept?.from === from && this.#kept.result === current)) return;
+    this.add(session);
+    this.#kept = { from, result: this.access() };
+  }
+
+  add(session: Session): void {
+    this.#set({ ...this.access(), session: mergeSessions(this.access().session, session) });
+  }
+
+  isSignedIn(url: string): boolean {
+    const access = this.access();
+    if (this.#signedIn?.access !== access) this.#signedIn = { access, sites: sitesOf(access.session) };
+    return credentialsFor(access, url) !== undefined || this.#signedIn.sites.has(cookieSite(new URL(url).hostname));
+  }
+
+  #set(access: Access): void {
+    if (isSame(access, this.access())) return;
+    if (this.saves) this.#file.write(access);
+    else this.#unsaved = access;
+  }
+}
+
+/** As they would be stored. */
+function isSame(one: object, other: object): boolean {
+  return isDeepStrictEqual(JSON.parse(JSON.stringify(one)), JSON.parse(JSON.stringify(other)));
+}

@@ -1,0 +1,65 @@
+import { PAGE_STATES, type PageState, type SkipReason } from '../model/page.js';
+import { PROBLEM } from './catalogue.js';
+import type { Database } from './database.js';
+
+export type StateCounts = Record<PageState, number>;
+
+export interface Tally {
+  readonly pages: StateCounts;
+  readonly skipped: Partial<Record<SkipReason, number>>;
+  readonly sites: ReadonlyMap<string, StateCounts>;
+}
+
+const noPages = (): StateCounts => Object.fromEntries(PAGE_STATES.map((state) => [state, 0])) as StateCounts;
+
+/** Figures about the whole storage. */
+export class Stats {
+  constructor(private readonly db: Database) {}
+
+  pages(): Tally {
+    const rows = this.db.all<{ site: string; state: PageState; reason: SkipReason | null; count: number }>(
+      `SELECT site, state, reason, count FROM hosts JOIN
+         (SELECT host_id, state, skip_reason AS reason, count(*) AS count FROM pages GROUP BY host_id, state, skip_reason)
+       ON host_id = hosts.id`,
+    );
+    const tally = { pages: noPages(), skipped: {} as Tally['skipped'], sites: new Map<string, StateCounts>() };
+    for (const { site, state, reason, count } of rows) {
+      const ofSite = tally.sites.get(site) ?? noPages();
+      tally.sites.set(site, ofSite);
+      ofSite[state] += count;
+      tally.pages[state] += count;
+      if (reason) tally.skipped[reason] = (tally.skipped[reason] ?? 0) + count;
+    }
+    return tally;
+  }
+
+  /** The watched pages, by their parts in the budget, and the sum of their claims. */
+  claims(): { pages: number; total: number } {
+    const sql = 'SELECT total(part) AS pages, total(part * weight) AS total FROM pages WHERE weight IS NOT NULL';
+    return this.db.get(sql) as { pages: number; total: number };
+  }
+
+  /** The periods that the watched pages have waited since their last visits, up to one each. */
+  periodsWaited(now: number, period: number): number {
+    return this.db.value(
+      'SELECT total(part * min(max(? - visited_at, 0) * 1.0 / ?, 1)) FROM pages WHERE weight IS NOT NULL',
+      now,
+      period,
+    );
+  }
+
+  /** The chance that a stored page is still as it was last seen, averaged over the pages. */
+  freshness(now: number): number | null {
+    return this.db.value("SELECT avg(exp(-change_rate * max(? - checked_at, 0))) FROM pages WHERE state = 'ok'", now);
+  }
+
+  /** The causes of failed pages, failed revisits and hosts given up, commonest first, each with the sum over all causes. */
+  problems(count: number): { reason: string; pages: number; example: string; total: number }[] {
+    return this.db.all(
+      `SELECT ${PROBLEM} AS reason,
+         count(*) AS pages, min(url) AS example, sum(count(*)) OVER () AS total
+       FROM pages JOIN hosts ON hosts.id = host_id WHERE reason IS NOT NULL GROUP BY reason ORDER BY 2 DESC LIMIT ?`,
+      count,
+    );
+  }
+}

@@ -1,0 +1,105 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { UNLINKED } from '../model/page.js';
+import { expandRange } from '../model/range.js';
+import type { Settings } from '../model/settings.js';
+import { addressOf, hostOf } from '../model/url.js';
+import type { Hinter } from '../record/change-hints.js';
+import type { Intake } from '../record/intake.js';
+import type { SourceFinder } from '../record/source-finder.js';
+import type { SourceRow } from '../store/sources.js';
+import type { Store } from '../store/store.js';
+import type { SourceReading } from './source-reader.js';
+
+export interface SourceIntakeParts {
+  readonly store: Store;
+  readonly settings: Pick<Settings, 'maxDepth'>;
+  readonly intake: Intake;
+  readonly hinter: Hinter;
+  readonly finder: SourceFinder;
+  readonly signal: AbortSignal;
+  /** There may be new pages to visit. */
+  onChange(): void;
+}
+
+const URLS_PER_TRANSACTION = 1000;
+
+/** Takes in what a range, sitemap or feed lists, a batch at a time, so that visits go on meanwhile. */
+export class SourceIntake {
+  constructor(private readonly parts: SourceIntakeParts) {}
+
+  /** Takes in the ranges that are new, or that an earlier run left half done. */
+  async takeRanges(): Promise<void> {
+    const { sources } = this.parts.store;
+    for (const range of sources.ranges().filter(({ isDue }) => isDue)) {
+      await this.#takeIn(range, expandRange(range.url), 0);
+      sources.setRead(range.id, { hasFailed: false });
+    }
+  }
+
+  /** Returns what a person should hear of the source. */
+  async use(source: SourceRow, reading: SourceReading): Promise<string | undefined> {
+    switch (reading.kind) {
+      case 'failure':
+        return source.isGuess || source.kind === 'robots' ? undefined : `was not read: ${reading.reason}`;
+      case 'refusal':
+        return source.isGuess && !reading.isListing ? undefined : `was refused: ${reading.reason}`;
+      case 'redirect':
+        // Many sites send every unknown path to their front page.
+        if (source.isGuess && !source.isSeed && !/sitemap/i.test(reading.location)) return undefined;
+        return this.#addChildren(source, [reading.location], source.isGuess);
+      case 'robots':
+        return this.#addChildren(source, reading.sitemaps, 0) ?? this.#addChildren(source, ['/sitemap.xml'], 1);
+      default: {
+        const countsAsLink = source.isSeed || this.parts.settings.maxDepth < Infinity;
+        const taken = await this.#takeIn(source, reading.pages, countsAsLink ? 1 : UNLINKED + 1, reading.dates);
+        const sample = taken === 0 ? addressOf(reading.pages[0] ?? 'none:', source.url)?.url : undefined;
+        const problem = this.#addChildren(source, reading.sitemaps, 0);
+        // A narrow scope leaves out whole sitemaps on purpose, but a sitemap that names another host is a surprise.
+        if (sample && (source.isSeed || hostOf(sample) !== hostOf(source.url)))
+          return `lists no page within the scope; its first is ${sample}`;
+        return problem ?? (reading.isCutOff ? 'is cut off; its whole entries were taken' : undefined);
+      }
+    }
+  }
+
+  #addChildren(parent: SourceRow, urls: readonly string[], isGuess: 0 | 1): string | undefined {
+    return this.parts.store.transaction(() => {
+      for (const address of urls.flatMap((url) => addressOf(url, parent.url) ?? [])) {
+        const limit = this.parts.finder.sawChild(parent, address.requestUrl, isGuess);
+        if (limit) return `leads past the limit of ${limit}; the rest is not read`;
+      }
+      return undefined;
+    });
+  }
+
+  /** Returns how many of the URLs are in scope. */
+  async #takeIn(
+    source: SourceRow,
+    urls: Iterable<string>,
+    depth: number,
+    dates?: ReadonlyMap<string, string>,
+  ): Promise<number> {
+    const { store, intake, hinter, signal, onChange } = this.parts;
+    const base = source.kind === 'range' ? undefined : source.url;
+    const batch: string[] = [];
+    let taken = 0;
+    const commit = async (): Promise<void> => {
+      const dated = new Map<string, string>();
+      const addresses = batch.splice(0).flatMap((url) => {
+        const [address, date] = [addressOf(url, base), dates?.get(url)];
+        if (address && date) dated.set(address.url, date);
+        return address ?? [];
+      });
+      store.transaction(() => {
+        taken += intake.addSwept(addresses, source, depth);
+        hinter.listed(source, dated);
+      });
+      onChange();
+      await breathe();
+      signal.throwIfAborted();
+    };
+    for (const url of urls) if (batch.push(url) === URLS_PER_TRANSACTION) await commit();
+    await commit();
+    return taken;
+  }
+}
