@@ -1,7 +1,9 @@
 import { markdownOf, textOf } from '../model/block.js';
 import { isoTime, type PageRecord, SKIP_REASONS, shownDepth } from '../model/page.js';
 import type { PageRow } from '../store/pages.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
+
+type RecordTables = Tables<'pages' | 'hosts' | 'versions' | 'links'>;
 
 export interface RecordFilter {
   /** Every record, whatever its state. */
@@ -13,7 +15,7 @@ export interface RecordFilter {
 }
 
 /** Why a page is not `ok`. */
-export function reasonOf(store: Store, page: PageRow): string | null {
+export function reasonOf(store: Tables<'pages' | 'hosts'>, page: PageRow): string | null {
   const other = page.sameAs === null ? undefined : store.pages.get(page.sameAs).url;
   switch (page.state) {
     case 'ok':
@@ -30,7 +32,7 @@ export function reasonOf(store: Store, page: PageRow): string | null {
 }
 
 /** A page with one of its versions; the latest unless another is named. */
-export function recordOf(store: Store, page: PageRow, version: number = page.version): PageRecord {
+export function recordOf(store: RecordTables, page: PageRow, version: number = page.version): PageRecord {
   const content = store.versions.get(page.id, version)?.content;
   return {
     url: page.url,
@@ -53,12 +55,16 @@ export function recordOf(store: Store, page: PageRow, version: number = page.ver
 }
 
 /** One record at a time, in the order of the crawl. */
-export function records(store: Store, filter: RecordFilter): Generator<PageRecord> {
+export function records(store: RecordTables & Tables<'transaction'>, filter: RecordFilter): Generator<PageRecord> {
   return wantedPages(store, filter, (page) => recordOf(store, page));
 }
 
 /** Reads each page in a transaction of its own: a crawl may be writing, and a page must agree with its content and links. */
-export function* wantedPages<Item>(store: Store, filter: RecordFilter, read: (page: PageRow) => Item): Generator<Item> {
+export function* wantedPages<Item>(
+  store: Tables<'pages' | 'transaction'>,
+  filter: RecordFilter,
+  read: (page: PageRow) => Item,
+): Generator<Item> {
   const { all = false, everStored = false, since } = filter;
   const isWanted = ({ state, version, changedAt }: PageRow): boolean =>
     since === undefined

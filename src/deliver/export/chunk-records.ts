@@ -1,7 +1,7 @@
 import { type Chunk, chunksOf } from '../../content/chunks.js';
 import { isoTime } from '../../model/page.js';
 import type { PageRow } from '../../store/pages.js';
-import type { Store } from '../../store/store.js';
+import type { Tables } from '../../store/store.js';
 import { wantedPages } from '../records.js';
 
 /** A chunk to put into an index, or to take out of it. */
@@ -16,14 +16,16 @@ export interface ChunkRecord extends Pick<Chunk, 'headings' | 'markdown' | 'text
   readonly changedAt: string | null;
 }
 
+type ChunkTables = Tables<'pages' | 'versions' | 'changes' | 'transaction'>;
+
 const NO_CONTENT = { markdown: '', text: '', hash: '' };
 
 /** With `since`, only what brings an index of that time up to date. */
-export function* chunkRecords(store: Store, since: number | undefined): Generator<ChunkRecord> {
+export function* chunkRecords(store: ChunkTables, since: number | undefined): Generator<ChunkRecord> {
   for (const records of wantedPages(store, { since }, (page) => recordsOf(store, page, since))) yield* records;
 }
 
-function recordsOf(store: Store, page: PageRow, since: number | undefined): ChunkRecord[] {
+function recordsOf(store: ChunkTables, page: PageRow, since: number | undefined): ChunkRecord[] {
   const { id, url, title, version } = page;
   const record = (chunk: Omit<Chunk, 'id'> & Pick<ChunkRecord, 'id'>, change: ChunkRecord['change']): ChunkRecord => {
     const { id: chunkId, ...rest } = chunk;

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../model/limits.js';
 import { isoTime } from '../../model/page.js';
-import type { Store } from '../../store/store.js';
+import type { Tables } from '../../store/store.js';
 import { escaped } from '../markup.js';
 import { wantedPages } from '../records.js';
 
@@ -17,7 +17,7 @@ export interface Sitemap {
 }
 
 /** The stored pages, in as many sitemaps as the protocol's limits ask for. There is always one. */
-export function* sitemapsOf(store: Store, since: number | undefined): Generator<Sitemap> {
+export function* sitemapsOf(store: Tables<'pages' | 'transaction'>, since: number | undefined): Generator<Sitemap> {
   let [entries, bytes, origin] = [[] as string[], ROOM_FOR_HEAD, ''];
   const sitemap = (isLast: boolean): Sitemap => ({
     xml: `${HEAD}<urlset ${NAMESPACE}>\n${entries.join('')}</urlset>\n`,

@@ -4,16 +4,18 @@ import { isoTime } from '../../model/page.js';
 import { oneLine } from '../../model/printable.js';
 import { ROBOT_NAME, VERSION } from '../../model/product.js';
 import type { PageRow } from '../../store/pages.js';
-import type { Store } from '../../store/store.js';
+import type { Tables } from '../../store/store.js';
 import { type RecordFilter, reasonOf, wantedPages } from '../records.js';
 import { renderedHtml } from './rendered-html.js';
+
+type WarcTables = Tables<'pages' | 'hosts' | 'snapshots' | 'transaction'>;
 
 const warcVersion = 'WARC/1.1';
 const DIGEST = { digest: { algo: 'sha-256', prefix: 'sha256:' } };
 
 /** Readers seek in a zipped archive by its records, so each is zipped by itself. */
 export async function* warcRecords(
-  store: Store,
+  store: WarcTables,
   filter: RecordFilter,
   { zips, onPage }: { zips: boolean; onPage(): void },
 ): AsyncGenerator<Uint8Array> {
@@ -30,7 +32,7 @@ export async function* warcRecords(
 }
 
 /** A rendered page is no reply of the server's, so it is a `resource`. Any other record is `metadata`. */
-function recordOf(store: Store, page: PageRow): WARCRecord {
+function recordOf(store: WarcTables, page: PageRow): WARCRecord {
   const [type, contentType, text] =
     page.state === 'ok'
       ? (['resource', 'text/html; charset=utf-8', renderedHtml(store.snapshots.get(page.id))] as const)

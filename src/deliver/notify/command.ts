@@ -1,42 +1,35 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { LIMITS } from '../../model/limits.js';
 import type { Message } from '../../model/messages.js';
-import { printable } from '../../model/printable.js';
-import type { Receiver } from './receiver.js';
+import { jsonLine } from '../../model/printable.js';
+import type { Receiver } from './sender.js';
+
+const HAS_PROCESS_GROUPS = process.platform !== 'win32';
 
 /** Runs a shell command with the message on its standard input. Nothing from a page enters the command line. */
 export function command(line: string): Receiver {
-  const send = (message: Message, signal: AbortSignal): Promise<void> =>
-    new Promise((resolve, reject) => {
-      // In a group of its own, so that a whole pipeline can be ended. Standard output is kept for freshet's JSON.
-      const hasGroups = process.platform !== 'win32';
-      const child = spawn(line, {
-        shell: true,
-        detached: hasGroups,
-        stdio: ['pipe', process.stderr.fd, process.stderr.fd],
-      });
-      const end = (error?: Error): void => {
-        clearTimeout(timer);
-        signal.removeEventListener('abort', stop);
-        if (error) reject(error);
-        else resolve();
-      };
-      const stop = (): void => {
-        try {
-          if (child.pid) process.kill(hasGroups ? -child.pid : child.pid, 'SIGKILL');
-        } catch {
-          // It has just ended by itself.
-        }
-        end(new Error(`it ran past the limit of ${LIMITS.commandMilliseconds / 1000} s`));
-      };
-      const timer = setTimeout(stop, LIMITS.commandMilliseconds);
-      signal.addEventListener('abort', stop);
-      child.on('error', end);
-      child.on('exit', (status, cause) =>
-        end(status === 0 ? undefined : new Error(`it ended with ${cause ?? `status ${status}`}`)),
-      );
-      // A command need not read its input.
-      child.stdin?.on('error', () => {}).end(`${printable(JSON.stringify(message))}\n`);
+  const timeout = LIMITS.commandMilliseconds;
+  const send = async (message: Message, signal: AbortSignal): Promise<void> => {
+    // Its own process group lets us kill a whole pipeline. It prints to standard error, to keep freshet's JSON clean.
+    const { fd } = process.stderr;
+    const child = spawn(line, { shell: true, detached: HAS_PROCESS_GROUPS, stdio: ['pipe', fd, fd] });
+    // A command need not read its input.
+    child.stdin?.on('error', () => {}).end(`${jsonLine(message)}\n`);
+    const [status, cause] = await once(child, 'exit', { signal }).catch((error) => {
+      if (!signal.aborted || !child.pid) throw error;
+      kill(child.pid);
+      throw new Error(`it ran past the limit of ${timeout / 1000} s`);
     });
-  return { kind: 'command', address: line, name: 'The --on-change command', send };
+    if (status !== 0) throw new Error(`it ended with ${cause ?? `status ${status}`}`);
+  };
+  return { kind: 'command', address: line, name: 'The --on-change command', timeout, send };
+}
+
+function kill(pid: number): void {
+  try {
+    process.kill(HAS_PROCESS_GROUPS ? -pid : pid, 'SIGKILL');
+  } catch {
+    // It has just ended by itself.
+  }
 }

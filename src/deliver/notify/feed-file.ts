@@ -3,8 +3,9 @@ import { dirname } from 'node:path';
 import { SECOND } from '../../model/duration.js';
 import { describeFileError } from '../../model/errors.js';
 import { makeFolder, replaceFile } from '../../store/files.js';
-import type { Store } from '../../store/store.js';
+import type { Tables } from '../../store/store.js';
 import { atomFeed } from '../atom.js';
+import type { NotifyContext } from './sender.js';
 
 /** Whether a path is free, or holds an empty file or a feed that freshet wrote. */
 export function mayHoldFeed(path: string): boolean {
@@ -18,30 +19,31 @@ export function mayHoldFeed(path: string): boolean {
 
 /** Keeps an Atom file in step with the stored changes. A reader never sees half of it. */
 export class FeedFile {
-  #timer: NodeJS.Timeout | undefined;
+  /** Set while a write is planned. */
+  #cancelTimer: (() => void) | undefined;
 
   constructor(
     private readonly path: string,
-    private readonly store: Store,
-    private readonly notice: (message: string) => void,
+    private readonly store: Tables<'pages' | 'changes'>,
+    private readonly context: NotifyContext,
   ) {}
 
-  nudge(): void {
-    this.#timer ??= setTimeout(() => this.write(), SECOND);
+  schedule(): void {
+    this.#cancelTimer ??= this.context.clock.after(SECOND, () => this.write());
   }
 
   write(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+    this.#cancelTimer?.();
+    this.#cancelTimer = undefined;
     try {
       makeFolder(dirname(this.path));
-      replaceFile(this.path, atomFeed(this.store));
+      replaceFile(this.path, atomFeed(this.store, this.context.clock.now()));
     } catch (error) {
-      this.notice(`Cannot write the feed ${this.path}: ${describeFileError(error)}.`);
+      this.context.notice(`Cannot write the feed ${this.path}: ${describeFileError(error)}.`);
     }
   }
 
   close(): void {
-    if (this.#timer) this.write();
+    if (this.#cancelTimer) this.write();
   }
 }

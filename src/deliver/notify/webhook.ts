@@ -1,28 +1,30 @@
 import { createHmac } from 'node:crypto';
 import { basicAuthorization, userAndPassword } from '../../model/access.js';
+import type { Clock } from '../../model/clock.js';
 import { messageOf } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import type { ChangeMessage, Message } from '../../model/messages.js';
 import { userAgent } from '../../model/product.js';
-import type { Receiver } from './receiver.js';
+import type { Receiver } from './sender.js';
 
 const LINES_IN_DIGEST = 15;
+const timeout = LIMITS.webhookMilliseconds;
 
 /** Posts the message as JSON, with the HMAC of the body. */
-export function webhook(url: string, secret: string): Receiver {
+export function webhook(url: string, secret: string, clock: Clock): Receiver {
   const send = (message: Message, signal: AbortSignal): Promise<void> => {
-    const body = JSON.stringify({ ...message, sentAt: new Date().toISOString() });
+    const body = JSON.stringify({ ...message, sentAt: new Date(clock.now()).toISOString() });
     const signature = `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`;
     return post(url, body, { 'x-freshet-signature': signature }, signal);
   };
-  return { kind: 'webhook', address: url, name: `The webhook on ${new URL(url).host}`, send };
+  return { kind: 'webhook', address: url, name: `The webhook on ${new URL(url).host}`, timeout, send };
 }
 
 /** Posts the message as the `text` that Slack's incoming webhooks take. */
 export function slack(url: string): Receiver {
   const send = (message: Message, signal: AbortSignal): Promise<void> =>
     post(url, JSON.stringify({ text: slackText(message), unfurl_links: false }), {}, signal);
-  return { kind: 'slack', address: url, name: `The Slack webhook on ${new URL(url).host}`, send };
+  return { kind: 'slack', address: url, name: `The Slack webhook on ${new URL(url).host}`, timeout, send };
 }
 
 function slackText(message: Message): string {
@@ -36,7 +38,7 @@ function slackText(message: Message): string {
   ].join('\n');
 }
 
-/** Escaped, so that a page cannot write a link or call a channel. */
+/** Escaped, so that a page cannot write a link or mention a channel. */
 function slackLine({ url, title, kind, summary }: ChangeMessage): string {
   const escaped = (text: string): string =>
     text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('@', '@\u200b');
@@ -51,21 +53,15 @@ async function post(address: string, body: string, extra: Record<string, string>
     headers.authorization = basicAuthorization(userAndPassword(url).join(':'));
     Object.assign(url, { username: '', password: '' });
   }
-  const attempt = new AbortController();
-  const stop = (): void => attempt.abort(new Error('it gave no answer in time'));
-  const timer = setTimeout(stop, LIMITS.webhookMilliseconds);
-  signal.addEventListener('abort', stop);
   try {
-    const response = await fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal: attempt.signal });
+    const response = await fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal });
     await response.body?.cancel();
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
   } catch (error) {
+    if (signal.aborted) throw new Error('it gave no answer in time');
     const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
     throw new Error(
       cause.code === 'ECONNREFUSED' ? 'the connection was refused' : messageOf(cause) || String(cause.code),
     );
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener('abort', stop);
   }
 }

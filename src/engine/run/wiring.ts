@@ -140,7 +140,7 @@ export function buildParts(prepared: Prepared, hooks: RunHooks): RunParts {
     hinter: new Hinter(store, settings, scheduler),
     impacts: new Impacts(store, settings, folder),
     versioner: new Versioner(store, judge, settings),
-    notifier: new Notifier(base),
+    notifier: new Notifier(store, settings, { ...hooks, clock: SYSTEM_CLOCK }),
   };
   const admission = new Admission(keeping);
   const recorder = new Recorder({ ...keeping, admission, keepsInputs: !hooks.onPage });
