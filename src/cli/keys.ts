@@ -1,4 +1,4 @@
-import type { Pausing } from '../engine/run/debugging.js';
+import type { Pausing } from '../engine/options.js';
 import { oneLine } from '../model/printable.js';
 
 const CTRL_C = '\x03';

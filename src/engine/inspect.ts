@@ -10,7 +10,6 @@ import { pickableIn } from '../content/regions/pickable.js';
 import { findRegions } from '../content/regions/regions.js';
 import { checkSelectors } from '../content/selectors.js';
 import { SOFT_ERRORS, softErrorOf } from '../content/soft-error.js';
-import { withoutTemplate } from '../content/template.js';
 import { type Content, markdownOf, textOf } from '../model/block.js';
 import { FreshetError } from '../model/errors.js';
 import type { Pickable, Region } from '../model/region.js';
@@ -18,10 +17,11 @@ import type { Rule } from '../model/rules.js';
 import type { SettingsInput } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { type Address, addressOf, hostOf, readTypedUrl } from '../model/url.js';
+import { trimTemplate } from '../reading/site-template.js';
 import { StoredCredentials, splitAccess } from '../settings/credentials.js';
 import { rulesFor } from '../settings/page-settings.js';
 import { settingsIn } from '../settings/stored-settings.js';
-import { Store } from '../store/store.js';
+import { Store, type Tables } from '../store/store.js';
 import { SinglePages } from './single-pages.js';
 
 export interface InspectOptions {
@@ -42,13 +42,15 @@ export interface Inspection {
   readonly markdown: string;
   readonly links: readonly string[];
   readonly regions: readonly Region[];
-  /** Set if the page looks like a notice in place of content. */
+  /** Set if the page looks like a soft error page. */
   readonly notice: string | null;
   /** Why the page could not be read. */
   readonly error: string | null;
   readonly screenshot?: Buffer | undefined;
   readonly pickable?: readonly Pickable[];
 }
+
+type Known = Tables<'hosts' | 'pages' | 'versions' | 'templates'>;
 
 const NOTHING = { title: '', text: '', markdown: '', links: [], regions: [], notice: null } as const;
 
@@ -109,7 +111,7 @@ function targetOf(typed: string): string | [Address, ...Address[]] {
   return looksLikePath || existsSync(typed) ? resolve(typed) : readTypedUrl(typed);
 }
 
-function inspectionOf(snapshot: Snapshot, rules: readonly Rule[], store: Store | undefined): Inspection {
+function inspectionOf(snapshot: Snapshot, rules: readonly Rule[], store: Known | undefined): Inspection {
   const url = addressOf(snapshot.url)?.url ?? snapshot.url;
   const { content, regions } = explain(snapshot, rulesFor(url, rules), (whole) => trim(whole, url, store));
   const notice = softErrorOf(content, snapshot);
@@ -128,10 +130,9 @@ function inspectionOf(snapshot: Snapshot, rules: readonly Rule[], store: Store |
   };
 }
 
-function trim(content: Content, url: string, store: Store | undefined): Content {
+function trim(content: Content, url: string, store: Known | undefined): Content {
   const host = store?.hosts.find(hostOf(url));
   if (!store || host === undefined) return content;
   const page = store.pages.find(url);
-  const earlier = page && store.versions.latestContent(page.id)?.margins;
-  return withoutTemplate(content, (hash) => store.templates.isRepeated(host, hash), earlier);
+  return trimTemplate(store, host, content, page && store.versions.latestContent(page.id));
 }

@@ -47,7 +47,7 @@ export async function login(
   const http = new HttpClient(network, emulation.locale, signal);
   const browser = await launch({ executablePath, headed: true, emulation });
   try {
-    const [{ requestUrl } = choices[0]] = await chooseSchemes([choices], () => false, http.fetch);
+    const [{ requestUrl } = choices[0]] = await chooseSchemes([choices], http.fetch);
     const gateway = await network.gateway(false);
     const { proxy, ...identity } = identityOf(browser, gateway?.url, NO_SESSION);
     const [username, password] = gateway?.auth?.split(':') ?? [];

@@ -1,8 +1,15 @@
 import type { Page } from 'playwright';
-import type { CrawlEvent } from '../model/events.js';
+import type { Clock } from '../model/clock.js';
+import type { CrawlEvent, VisitEvent } from '../model/events.js';
 import type { SettingsInput } from '../model/settings.js';
 import type { CreateStrategy } from '../planning/ordering.js';
-import type { Pausing } from './run/debugging.js';
+
+/** When to wait for a person, and how. */
+export interface Pausing {
+  readonly on: readonly ('visit' | 'error' | 'change')[];
+  /** Resolves when the run may go on. A key in the browser's window resolves `key`. */
+  wait(visit: VisitEvent, key: Promise<void> | undefined, signal: AbortSignal): Promise<void>;
+}
 
 export interface StrategyOption {
   /** Which page goes next: a strategy's name, or a function that makes your own. The storage keeps only a name. */
@@ -28,6 +35,8 @@ export interface RunOptions extends Omit<SettingsInput, 'strategy'>, StrategyOpt
   redis?: string;
   /** @internal */
   pausing?: Pausing;
+  /** @internal */
+  clock?: Clock;
   /** Stops the run. Nothing finished is lost, and the summary says `interrupted`. */
   signal?: AbortSignal;
   /** Gets each event as it happens. If it throws, the run stops and rejects with that error. */

@@ -5,6 +5,7 @@ import type { OpenedPage } from '../browser/saved-pages.js';
 import { Throttle, type Turn } from '../frontier/throttle.js';
 import { loadInTurns } from '../frontier/visit-turns.js';
 import { RobotsCache } from '../hosts/robots-cache.js';
+import { SYSTEM_CLOCK } from '../model/clock.js';
 import { type Failure, failure } from '../model/failure.js';
 import { type HostId, SKIP_REASONS } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
@@ -13,16 +14,16 @@ import { HttpClient } from '../network/http.js';
 import { Network } from '../network/network.js';
 import type { StoredCredentials } from '../settings/credentials.js';
 import { rulesFor } from '../settings/page-settings.js';
-import { chooseSchemes, vouchForTyped } from './run/seeds.js';
+import { resolveSeeds } from './run/seeds.js';
 
 const ACROSS_THE_GUARD = failure('one of the two is on a private address, and the other is not', 'never');
 
-/** Renders pages one at a time and outside any crawl, with a crawl's manners. */
+/** Renders pages one at a time and outside any crawl, but obeys robots.txt and the delay as a crawl does. */
 export class SinglePages {
   readonly #network: Network;
   readonly #http: HttpClient;
   readonly #throttle: Throttle;
-  readonly #manners: RobotsCache;
+  readonly #robots: RobotsCache;
   readonly #renderer: LocalRenderer;
   readonly #hosts = new Map<string, HostId>();
   #page: Page | undefined;
@@ -36,7 +37,7 @@ export class SinglePages {
     this.#network = new Network(credentials, settings.allowPrivate);
     this.#http = new HttpClient(this.#network, settings.emulation.locale, signal);
     this.#throttle = new Throttle(settings.delay);
-    this.#manners = new RobotsCache(this.#http.fetch, this.#throttle, () => {});
+    this.#robots = new RobotsCache(this.#http.fetch, this.#throttle, SYSTEM_CLOCK);
     this.#renderer = new LocalRenderer(browser, this.#network, (page) => {
       this.#page = page;
     });
@@ -46,8 +47,7 @@ export class SinglePages {
   async open(choices: readonly [Address, ...Address[]]): Promise<OpenedPage | Failure> {
     const { settings, signal } = this;
     const { guard } = this.#network;
-    await vouchForTyped([choices], guard);
-    const [{ requestUrl: url } = choices[0]] = await chooseSchemes([choices], () => false, this.#http.fetch);
+    const [{ requestUrl: url } = choices[0]] = await resolveSeeds([choices], guard, this.#http.fetch);
     this.credentials.assign([url]);
     const { waitFor } = rulesFor(url, settings.rules);
     let refusal = await this.#refusal(url);
@@ -82,7 +82,7 @@ export class SinglePages {
   }
 
   async #refusal(url: string): Promise<Failure | undefined> {
-    const robots = await this.#manners.robotsFor(url, this.#hostOf(url));
+    const robots = await this.#robots.rulesFor(url, this.#hostOf(url));
     if (robots.kind === 'failure') return robots;
     return robots.allows(url) ? undefined : failure(SKIP_REASONS.robots, 'never');
   }

@@ -1,25 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Throttle } from '../frontier/throttle.js';
+import type { Clock } from '../model/clock.js';
 import { formatDuration } from '../model/duration.js';
 import { type Failure, httpFailure, isServerTrouble } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import type { HostId } from '../model/page.js';
 import type { Fetch } from '../site/fetch.js';
 import type { PageRow } from '../store/pages.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 import { PLAIN_REQUEST_TIMEOUT, type RobotsCache } from './robots-cache.js';
-
-export interface HostHealthParts {
-  readonly store: Store;
-  readonly throttle: Throttle;
-  readonly manners: RobotsCache;
-  readonly fetch: Fetch;
-  readonly signal: AbortSignal;
-  /** How long a host stays given up; Infinity for the rest of the run. */
-  restFor(): number;
-  notice(message: string): void;
-  fail(error: unknown): void;
-}
 
 interface Health {
   /** The latest URL that the host served in this run. */
@@ -50,14 +38,27 @@ export class HostHealth {
   /** The hosts given up, until they answer again. */
   readonly givenUp = new Map<HostId, { host: string; reason: string }>();
 
-  constructor(private readonly parts: HostHealthParts) {}
+  constructor(
+    private readonly deps: {
+      store: Tables<'hosts'>;
+      throttle: Throttle;
+      robots: RobotsCache;
+      fetch: Fetch;
+      clock: Clock;
+      signal: AbortSignal;
+      /** How long a host stays given up; Infinity for the rest of the run. */
+      giveUpFor(): number;
+      notice(message: string): void;
+      fail(error: unknown): void;
+    },
+  ) {}
 
   /** Whether a host may be contacted. The pause that it asked of an earlier run still holds. */
   isOpen(host: HostId): boolean {
     if (this.#hosts.has(host)) return true;
     this.#healthOf(host);
-    const wait = this.parts.store.hosts.get(host).notBefore - Date.now();
-    if (wait > 0) this.stayAway(host, wait, 'Retry-After');
+    const wait = this.deps.store.hosts.get(host).notBefore - this.deps.clock.now();
+    if (wait > 0) this.backOff(host, wait, 'Retry-After');
     return wait <= 0;
   }
 
@@ -71,31 +72,30 @@ export class HostHealth {
     // A visit that was under way when its host was given up does not undo that.
     if (this.isGivenUp(hostId)) return;
     this.givenUp.delete(hostId);
-    this.parts.store.hosts.setTrouble(hostId, null);
+    this.deps.store.hosts.setTrouble(hostId, null);
   }
 
   /** The host's robots.txt did not come, so none of its pages may be visited for now. */
-  refusedRobots(page: PageRow, failure: Failure): void {
+  robotsFailed(page: PageRow, failure: Failure): void {
     const health = this.#healthOf(page.hostId);
-    if (failure.retryAfter !== undefined)
-      this.stayAway(page.hostId, Math.max(failure.retryAfter, 1000), failure.reason);
+    if (failure.retryAfter !== undefined) this.backOff(page.hostId, Math.max(failure.retryAfter, 1000), failure.reason);
     else if (!health.check) {
-      const isStranger = !health.goodUrl && failure.fault === 'no-server';
+      const isFirstContact = !health.goodUrl && failure.fault === 'no-server';
       health.check = Promise.resolve(false);
-      this.#waitOut(page.hostId, robotsUrl(page), failure, isStranger ? FIRST_CONTACT_PATIENCE : OUTAGE_PATIENCE);
+      this.#waitOut(page.hostId, robotsUrl(page), failure, isFirstContact ? FIRST_CONTACT_PATIENCE : OUTAGE_PATIENCE);
     }
   }
 
-  /** Whose fault a failed visit is. Only the page's own count against its tries. */
+  /** Whose fault a failed visit is. A failure that is the host's does not use up one of the page's tries. */
   async blame(page: PageRow, failure: Failure): Promise<'page' | 'host'> {
     if (failure.retry !== 'host') return 'page';
     const { hostId } = page;
     const health = this.#healthOf(hostId);
     health.failing.add(page.id);
     if (failure.retryAfter !== undefined || failure.status === 429) {
-      this.stayAway(hostId, failure.retryAfter ?? Math.min(1000 * 2 ** health.failing.size, 16_000), failure.reason);
+      this.backOff(hostId, failure.retryAfter ?? Math.min(1000 * 2 ** health.failing.size, 16_000), failure.reason);
     } else {
-      const url = this.#witness(page, failure);
+      const url = this.#probeUrl(page, failure);
       if (url) health.check ??= this.#check(hostId, url);
       // A page that brings its server down whenever it is asked for is at fault itself.
       if (health.check && !(await health.check) && !health.excused.has(page.id)) {
@@ -103,27 +103,27 @@ export class HostHealth {
         return 'host';
       }
     }
-    return this.parts.throttle.isGivenUp(hostId) ? 'host' : 'page';
+    return this.deps.throttle.isGivenUp(hostId) ? 'host' : 'page';
   }
 
   /** A URL whose answer shows whether the host is up; undefined if the failure gives no cause to doubt that. */
-  #witness(page: PageRow, { status, fault }: Failure): string | undefined {
+  #probeUrl(page: PageRow, { status, fault }: Failure): string | undefined {
     const { failing, goodUrl } = this.#healthOf(page.hostId);
     const home = new URL('/', page.url).href;
-    // A server may fail every page and still serve its robots.txt. Silence is slow to learn of, so it raises doubt sooner.
+    // A server may fail every page and still serve its robots.txt. Each silent page costs a whole timeout, so silence raises doubt sooner.
     const isInDoubt =
       fault === 'no-answer'
         ? !goodUrl || failing.size >= SILENT_PAGES_BEFORE_DOUBT
         : failing.size >= FAILING_PAGES_BEFORE_DOUBT;
-    if (isInDoubt) return goodUrl ?? (this.parts.manners.allows(home) ? home : robotsUrl(page));
+    if (isInDoubt) return goodUrl ?? (this.deps.robots.allows(home) ? home : robotsUrl(page));
     return status === undefined ? robotsUrl(page) : undefined;
   }
 
   #check(host: HostId, url: string): Promise<boolean> {
-    return this.parts.throttle.hold(host, async () => {
-      const startedAt = Date.now();
+    return this.deps.throttle.hold(host, async () => {
+      const startedAt = this.deps.clock.now();
       const failure = await this.#ask(url, PLAIN_REQUEST_TIMEOUT);
-      if (failure) this.#waitOut(host, url, failure, OUTAGE_PATIENCE - (Date.now() - startedAt));
+      if (failure) this.#waitOut(host, url, failure, OUTAGE_PATIENCE - (this.deps.clock.now() - startedAt));
       else if (url.endsWith('/robots.txt')) this.#healthOf(host).check = undefined;
       else this.#clear(host);
       return !failure;
@@ -132,15 +132,15 @@ export class HostHealth {
 
   /** Asks again at growing intervals, in the background, while other hosts go on. */
   #waitOut(host: HostId, url: string, first: Failure, patience: number): void {
-    const { throttle, signal, store, notice, fail } = this.parts;
-    const endsAt = Date.now() + patience;
+    const { throttle, clock, signal, store, notice, fail } = this.deps;
+    const endsAt = clock.now() + patience;
     const isNews = patience > FIRST_CONTACT_PATIENCE && !this.givenUp.has(host);
     if (isNews) notice(`${store.hosts.get(host).host} is not answering (${first.reason}); trying again.`);
     const wait = async (): Promise<void> => {
       let failure: Failure | undefined = first;
-      for (let pause = 500; failure && Date.now() + pause < endsAt; pause = Math.min(2 * pause, 4000)) {
-        await sleep(pause, undefined, { signal });
-        failure = await this.#ask(url, Math.min(PLAIN_REQUEST_TIMEOUT, Math.max(endsAt - Date.now(), 1000)));
+      for (let pause = 500; failure && clock.now() + pause < endsAt; pause = Math.min(2 * pause, 4000)) {
+        await clock.sleep(pause, signal);
+        failure = await this.#ask(url, Math.min(PLAIN_REQUEST_TIMEOUT, Math.max(endsAt - clock.now(), 1000)));
       }
       this.#clear(host);
       if (failure || ++this.#healthOf(host).outages >= MOST_OUTAGES) this.giveUp(host, first.reason);
@@ -149,32 +149,32 @@ export class HostHealth {
   }
 
   async #ask(url: string, timeout: number): Promise<Failure | undefined> {
-    const reply = await this.parts.fetch(url, { maxBytes: LIMITS.robotsBytes, timeout });
+    const reply = await this.deps.fetch(url, { maxBytes: LIMITS.robotsBytes, timeout });
     if (reply.kind === 'failure') return reply.retry === 'never' ? undefined : reply;
     return isServerTrouble(reply.status) ? httpFailure(reply.status, undefined, 0) : undefined;
   }
 
   /** The host has asked for a pause. */
-  stayAway(host: HostId, wait: number, reason: string): void {
+  backOff(host: HostId, wait: number, reason: string): void {
     const health = this.#healthOf(host);
-    const until = Date.now() + wait;
-    health.failingSince ??= Date.now();
-    this.parts.throttle.pause(host, until);
-    this.parts.store.hosts.setNotBefore(host, until);
+    const until = this.deps.clock.now() + wait;
+    health.failingSince ??= this.deps.clock.now();
+    this.deps.throttle.pause(host, until);
+    this.deps.store.hosts.setNotBefore(host, until);
     if (until - health.failingSince > RETRY_AFTER_PATIENCE)
       this.giveUp(host, `${reason}, and a pause of ${formatDuration(wait)} is asked for`, until);
   }
 
   isGivenUp(host: HostId): boolean {
-    return this.parts.throttle.isGivenUp(host);
+    return this.deps.throttle.isGivenUp(host);
   }
 
   giveUp(id: HostId, reason: string, notBefore = 0): void {
-    const { store, throttle, restFor } = this.parts;
+    const { store, throttle, giveUpFor } = this.deps;
     store.hosts.setTrouble(id, reason);
     Object.assign(this.#healthOf(id), { failingSince: undefined, outages: 0, excused: new Set() });
     this.givenUp.set(id, { host: store.hosts.get(id).host, reason });
-    throttle.giveUp(id, Math.max(Date.now() + restFor(), notBefore));
+    throttle.giveUp(id, Math.max(this.deps.clock.now() + giveUpFor(), notBefore));
   }
 
   #clear(host: HostId): void {

@@ -1,4 +1,5 @@
 import type { Throttle } from '../frontier/throttle.js';
+import type { Clock } from '../model/clock.js';
 import { DAY } from '../model/duration.js';
 import type { Failure } from '../model/failure.js';
 import type { HostId } from '../model/page.js';
@@ -15,14 +16,15 @@ export class RobotsCache {
   constructor(
     private readonly fetch: Fetch,
     private readonly throttle: Throttle,
-    private readonly onRead: (host: HostId, origin: string, robots: Robots) => void,
+    private readonly clock: Clock,
+    private readonly onRead: (host: HostId, origin: string, robots: Robots) => void = () => {},
   ) {}
 
   /** The rules for a URL's origin. A failure allows nothing for now. */
-  async robotsFor(url: string, host: HostId): Promise<Robots | Failure> {
+  async rulesFor(url: string, host: HostId): Promise<Robots | Failure> {
     const { origin } = new URL(url);
     const known = this.#known.get(origin);
-    if (known && Date.now() - known.readAt < DAY) return known.robots;
+    if (known && this.clock.now() - known.readAt < DAY) return known.robots;
     const reading = this.#reading.get(origin) ?? this.#read(origin, host);
     this.#reading.set(origin, reading);
     return reading;
@@ -37,7 +39,7 @@ export class RobotsCache {
     try {
       const robots = await fetchRobots(origin, this.fetch, PLAIN_REQUEST_TIMEOUT);
       if (robots.kind === 'robots') {
-        this.#known.set(origin, { robots, readAt: Date.now() });
+        this.#known.set(origin, { robots, readAt: this.clock.now() });
         this.throttle.setCrawlDelay(host, robots.crawlDelay);
         this.onRead(host, origin, robots);
       }

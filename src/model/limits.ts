@@ -60,6 +60,11 @@ export const LIMITS = {
   /** How long `crawl` and `refresh` wait for Redis or a worker of their version, and for any worker. */
   redisOutageMilliseconds: 50_000,
   workerWaitMilliseconds: 600_000,
+  /** A visit may take so many times `--timeout`, and this much more. Confirming a change can take ten loads. */
+  timeoutsPerVisit: 16,
+  visitExtraMilliseconds: 120_000,
+  /** For extracting one load's content, and again for comparing it. */
+  readingMilliseconds: 30_000,
   rules: 1_000,
   /** For one ignored text pattern on one page. */
   patternMilliseconds: 2_000,

@@ -8,12 +8,12 @@ import { checkSelectors } from '../content/selectors.js';
 import type { Hunk } from '../model/change.js';
 import { isoTime } from '../model/page.js';
 import type { Overrides, PageRules, Rule } from '../model/rules.js';
-import { Judge } from '../reading/version-comparer.js';
+import { trimTemplate } from '../reading/site-template.js';
 import { rulesFor } from '../settings/page-settings.js';
 import { matchesGlob } from '../site/glob.js';
 import type { ChangeRow } from '../store/changes.js';
 import type { PageRow } from '../store/pages.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 
 /** What a rule would do. */
 export interface RulePreview {
@@ -40,7 +40,12 @@ const addedIn = (hunks: readonly Hunk[]): string[] =>
   hunks.flatMap(({ spans }) => spans.filter(({ kind }) => kind === 'added').flatMap(({ text }) => text.split('\n')));
 
 /** Ways to ignore changes like a hunk of a page's, narrowest first. */
-export function suggestionsFor(store: Store, page: PageRow, hunk: Hunk, rules: readonly Rule[]): Overrides[] {
+export function suggestionsFor(
+  store: Tables<'snapshots'>,
+  page: PageRow,
+  hunk: Hunk,
+  rules: readonly Rule[],
+): Overrides[] {
   const regions = findRegions(store.snapshots.get(page.id), rulesFor(page.url, rules));
   const lines = hunk.spans.flatMap(({ kind, text }) => (kind === 'removed' ? [] : text)).join('');
   const added = addedIn([hunk]);
@@ -54,13 +59,20 @@ export function suggestionsFor(store: Store, page: PageRow, hunk: Hunk, rules: r
   ];
 }
 
-export function previewOf(store: Store, page: PageRow, rule: Rule, rules: readonly Rule[]): RulePreview {
+export function previewOf(
+  store: Tables<'pages' | 'snapshots' | 'versions' | 'templates' | 'changes' | 'catalogue'>,
+  page: PageRow,
+  rule: Rule,
+  rules: readonly Rule[],
+): RulePreview {
   checkSelectors([rule]);
-  const judge = new Judge(store);
   const linesOf = (some: PageRow, under: PageRules): string[] =>
-    judge
-      .trim(some, extract(store.snapshots.get(some.id), under), store.versions.latestContent(some.id))
-      .blocks.flatMap(({ text }) => text || []);
+    trimTemplate(
+      store,
+      some.hostId,
+      extract(store.snapshots.get(some.id), under),
+      store.versions.latestContent(some.id),
+    ).blocks.flatMap(({ text }) => text || []);
   const [old, next] = [rules, [...rules, rule]].map((all) => linesOf(page, rulesFor(page.url, all))) as [
     string[],
     string[],

@@ -1,128 +1,108 @@
-import { diffContents } from '../content/compare/diff.js';
 import { calmed, weighReturn } from '../content/compare/flapping.js';
-import { rejudgedKeys } from '../content/compare/rejudged.js';
-import { type View, viewOf } from '../content/compare/view.js';
-import { type Weighing, weigh } from '../content/compare/weigh.js';
-import { extract, extractorKey } from '../content/extract.js';
-import { withoutTemplate } from '../content/template.js';
+import { extractorKey } from '../content/extract.js';
 import type { Content } from '../model/block.js';
-import type { Diff, Ignored, Noise } from '../model/change.js';
-import { FreshetError } from '../model/errors.js';
-import { type Failure, failure } from '../model/failure.js';
-import type { PageRules } from '../model/rules.js';
-import type { PageRow } from '../store/pages.js';
-import type { Store } from '../store/store.js';
+import type { Diff } from '../model/change.js';
+import type { Failure } from '../model/failure.js';
+import type { Tables } from '../store/store.js';
 import type { Version } from '../store/versions.js';
-import { type ContentReading, EMPTY_PAGE } from './extracted.js';
+import {
+  type Baseline,
+  type Comparison,
+  type Extracted,
+  type ExtractedContent,
+  isContentAt,
+} from '../visit/results.js';
+import type { Visit } from '../visit/visit.js';
+import { EMPTY_PAGE } from './classify.js';
+import { trimTemplate } from './site-template.js';
+import type { ThreadPool } from './thread-pool.js';
 
-/** A page's latest version as today's rules read it. */
-export interface Baseline extends Version {
-  /** It was stored under other rules. */
-  readonly isReextracted: boolean;
-}
-
-export interface Judgement {
-  readonly kind: 'judgement';
-  readonly baseline: Baseline;
-  /** Set if the page has changed. */
-  readonly diff?: Diff;
-  readonly ignored?: Ignored | undefined;
-  /** The last load reads as the baseline does, with nothing set aside but churn and order. */
-  readonly isExact?: boolean;
-  readonly noise: Noise;
-}
-
-/** Another load is needed. */
-export interface Doubt {
-  readonly kind: 'doubt';
+/** The loads so far do not settle it. A clock on the page shows itself only if a second passes before the next. */
+export interface Unsure {
+  readonly kind: 'unsure';
   readonly mayBeClock: boolean;
 }
 
-/** Compares loads with a page's latest version, both under the same rules and the same knowledge of the site. */
-export class Judge {
-  constructor(private readonly store: Store) {}
+/** A page that has a version. */
+type Subject = Pick<Visit, 'page' | 'settings' | 'deadline'>;
 
-  /** Takes a page that has a version. */
-  baselineOf(page: PageRow, rules: PageRules): Baseline {
-    const version = this.store.versions.get(page.id, page.version) as Version;
-    const extractor = extractorKey(rules);
-    if (version.extractor === extractor) return { ...version, isReextracted: false };
-    const content = this.trim(page, extract(this.store.snapshots.get(page.id), rules), version.content);
-    return { ...version, extractor, content, isReextracted: true };
-  }
-
-  /** Leaves out the site's template, as far as it is known. */
-  trim({ hostId }: PageRow, content: Content, earlier?: Content): Content {
-    const isRepeated = (hash: string): boolean => this.store.templates.isRepeated(hostId, hash);
-    return withoutTemplate(content, isRepeated, earlier && withoutTemplate(earlier, isRepeated).margins);
-  }
+/** Compares loads with a page's latest version. Both sides are read under the same rules and the same site template. */
+export class VersionComparer {
+  constructor(
+    private readonly store: Tables<'versions' | 'snapshots' | 'templates' | 'visits'>,
+    private readonly pool: ThreadPool,
+  ) {}
 
   /** Takes one or more loads of one visit. */
-  judge(page: PageRow, loads: readonly ContentReading[]): Judgement | Doubt | Failure {
-    try {
-      return this.#judge(page, loads);
-    } catch (error) {
-      if (error instanceof FreshetError) return failure(error.message, 'never');
-      throw error;
-    }
-  }
-
-  #judge(page: PageRow, loads: readonly ContentReading[]): Judgement | Doubt | Failure {
-    const { rules, snapshot, content } = loads.at(-1) as ContentReading;
-    const baseline = this.baselineOf(page, rules);
-    const noise = this.store.snapshots.noise(page.id);
-    let leftOut: ReadonlySet<string> = new Set();
-    const view = (some: Content): View => viewOf(this.trim(page, some, baseline.content), rules.ignoreText, leftOut);
-    const weighLoads = (): Weighing =>
-      weigh(
-        {
-          ...rules,
-          stored: view(baseline.content),
-          earlier: () => this.#earlier(page, view),
-          unsteady: noise.unsteady,
-        },
-        // A rule may have come between two loads.
-        loads.filter((load) => extractorKey(load.rules) === baseline.extractor).map((load) => view(load.content)),
-      );
-
-    let weighing = weighLoads();
-    if (weighing.verdict !== 'same') {
-      const stored = { view: view(baseline.content), snapshot: this.store.snapshots.get(page.id) };
-      leftOut = rejudgedKeys(stored, { view: view(content), snapshot }, rules.ignoreText);
-      if (leftOut.size > 0) {
-        // All that is left of the page stood around its content before.
-        if (view(content).entries.length === 0 && view(baseline.content).entries.length > 0) return EMPTY_PAGE;
-        weighing = weighLoads();
-      }
-    }
-    if (weighing.verdict === 'unsure') return { kind: 'doubt', mayBeClock: weighing.mayBeClock };
-    const judged = { kind: 'judgement', baseline } as const;
+  async compare(visit: Subject, loads: readonly ExtractedContent[]): Promise<Comparison | Unsure | Failure> {
+    const { page, settings, deadline } = visit;
+    const { snapshots, versions } = this.store;
+    const baseline = await this.#baselineOf(visit);
+    const trim = (content: Content): Content => trimTemplate(this.store, page.hostId, content, baseline.content);
+    const noise = snapshots.noise(page.id);
+    const earlier = loads.length > 1 ? versions.get(page.id, page.version - 1) : undefined;
+    const input = {
+      rules: settings.rules,
+      stored: trim(baseline.content),
+      loads: loads.map(({ content }) => trim(content)),
+      earlier: earlier && trim(earlier.content),
+      unsteady: noise.unsteady,
+      snapshots: [snapshots.packed(page.id), (loads.at(-1) as ExtractedContent).packedSnapshot] as const,
+    };
+    const weighing = await this.pool.run('weighLoads', input, deadline.signal);
+    if (weighing.verdict === 'emptied') return EMPTY_PAGE;
+    if (weighing.verdict === 'unsure') return { kind: 'unsure', mayBeClock: weighing.mayBeClock };
+    const compared = { kind: 'comparison', baseline } as const;
     if (weighing.verdict === 'same') {
-      const { ignored, unsteady } = weighing;
-      const isExact = leftOut.size === 0 && ignored !== 'noise' && ignored !== 'small';
-      return { ...judged, ignored, isExact, noise: { unsteady, streak: calmed(noise.streak) } };
+      const { ignored, unsteady, hasSetAside } = weighing;
+      const isExact = !hasSetAside && ignored !== 'noise' && ignored !== 'small';
+      return { ...compared, ignored, isExact, noise: { unsteady, streak: calmed(noise.streak) } };
     }
     const { diff, isReturn, unsteady } = weighing;
-    if (!isReturn) return { ...judged, diff, noise: { unsteady } };
-    const hasJustSwung = (): boolean => this.#hasJustSwung(page, baseline);
-    const { isFlap, streak } = weighReturn(diff, { streak: noise.streak, hasJustSwung });
+    if (!isReturn) return { ...compared, diff, noise: { unsteady } };
+    const hasJustSwung = await this.#hasJustFlippedBack(visit, baseline);
+    const { isFlap, streak } = weighReturn(diff, { streak: noise.streak, hasJustSwung: () => hasJustSwung });
     return isFlap
-      ? { ...judged, ignored: 'flapping', noise: { ...noise, streak } }
-      : { ...judged, diff, noise: { unsteady, streak } };
+      ? { ...compared, ignored: 'flapping', noise: { ...noise, streak } }
+      : { ...compared, diff, noise: { unsteady, streak } };
   }
 
-  #earlier(page: PageRow, view: (content: Content) => View): View | undefined {
-    const content = this.store.versions.get(page.id, page.version - 1)?.content;
-    return content && view(content);
+  /** Whether one load shows exactly the stored version. */
+  async equalsStored(visit: Subject, load: Extracted | Failure): Promise<boolean> {
+    if (!isContentAt(visit.page.url, load)) return false;
+    const comparison = await this.compare(visit, [load]);
+    return comparison.kind === 'comparison' && comparison.isExact === true;
   }
 
-  #hasJustSwung(page: PageRow, baseline: Baseline): boolean {
+  /** For a page that has content again. One load is enough, since its return is reported in any case. */
+  async compareRestored(visit: Subject, { content }: ExtractedContent): Promise<Comparison> {
+    const baseline = await this.#baselineOf(visit);
+    const after = trimTemplate(this.store, visit.page.hostId, content, baseline.content);
+    const diff = await this.#diff(visit, baseline.content, after);
+    return { kind: 'comparison', baseline, noise: { unsteady: [] }, ...(diff.size > 0 && { diff }) };
+  }
+
+  async #baselineOf({ page, settings: { rules }, deadline }: Subject): Promise<Baseline> {
+    const version = this.store.versions.get(page.id, page.version) as Version;
+    if (version.extractor === extractorKey(rules)) return version;
+    const json = JSON.stringify(this.store.snapshots.get(page.id));
+    const input = { url: page.url, json, rules };
+    const { extractor, content, fingerprint } = await this.pool.run('extractPage', input, deadline.signal);
+    const trimmed = trimTemplate(this.store, page.hostId, content, version.content);
+    return { ...version, extractor, content: trimmed, reextracted: { fingerprint } };
+  }
+
+  /** Whether the last two visits each changed the page, the second back to where it was. */
+  async #hasJustFlippedBack(visit: Subject, baseline: Baseline): Promise<boolean> {
+    const { page } = visit;
     const lastTwo = this.store.visits.observationsOf(page.id).slice(-2);
     const start = this.store.versions.get(page.id, page.version - 2)?.content;
-    return (
-      start !== undefined &&
-      lastTwo.every(({ changed }) => changed) &&
-      diffContents(this.trim(page, start), this.trim(page, baseline.content)).size === 0
-    );
+    if (!start || !lastTwo.every(({ changed }) => changed)) return false;
+    return (await this.#diff(visit, start, baseline.content)).size === 0;
+  }
+
+  #diff({ page, deadline }: Subject, one: Content, other: Content): Promise<Diff> {
+    const [before, after] = [trimTemplate(this.store, page.hostId, one), trimTemplate(this.store, page.hostId, other)];
+    return this.pool.run('diff', { before, after }, deadline.signal);
   }
 }

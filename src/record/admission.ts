@@ -1,92 +1,79 @@
-import type { PageState } from '../model/page.js';
-import type { Settings } from '../model/settings.js';
+import type { SettingsFor } from '../model/settings.js';
 import type { CrawlOrder } from '../planning/crawl-order.js';
 import { excerptOf } from '../planning/ordering.js';
 import type { Scheduler } from '../planning/scheduler.js';
-import type { ContentReading } from '../reading/extracted.js';
+import { canonicalOf } from '../reading/fingerprint.js';
 import type { PageRow } from '../store/pages.js';
-import type { Store } from '../store/store.js';
-import { Duplicates } from './duplicates.js';
+import type { Tables } from '../store/store.js';
+import type { Comparison, ExtractedContent } from '../visit/results.js';
+import type { Duplicates } from './duplicates.js';
 import type { FirstCrawl } from './first-crawl.js';
-import { absent, CLEAN, type Verdict } from './page-update.js';
+import type { PageLimit } from './page-limit.js';
+import { absent, CLEAN, type PageUpdate } from './page-update.js';
 import type { Traps } from './traps.js';
-import type { Versioner } from './version-writer.js';
+import type { VersionWriter } from './version-writer.js';
 
-export interface AdmissionParts {
-  readonly store: Store;
-  readonly settings: Settings;
-  readonly order: CrawlOrder;
-  readonly firstCrawl: FirstCrawl;
-  readonly duplicates: Duplicates;
-  readonly traps: Traps;
-  readonly scheduler: Scheduler;
-  readonly versioner: Versioner;
-}
-
-/** Decides whether a page that has content for the first time, or again, is stored: not if it is a trap, a duplicate, off the topic or past the limit. */
+/** Stores a page that has content for the first time, or again, unless it is a trap, a duplicate, off the topic or past the limit. */
 export class Admission {
-  #okPages: number;
+  constructor(
+    private readonly deps: {
+      store: Tables<'pages' | 'snapshots' | 'excerpts'>;
+      settingsFor: SettingsFor;
+      order: Pick<CrawlOrder, 'relevanceOf'>;
+      limit: PageLimit;
+      firstCrawl: FirstCrawl;
+      duplicates: Duplicates;
+      traps: Traps;
+      scheduler: Scheduler;
+      versions: VersionWriter;
+    },
+  ) {}
 
-  constructor(private readonly parts: AdmissionParts) {
-    this.#okPages = parts.store.stats.pages().pages.ok;
-  }
-
-  /** How many more pages may be stored. */
-  get room(): number {
-    return this.parts.settings.maxPages - this.#okPages;
-  }
-
-  moved(from: PageState, to: PageState): void {
-    this.#okPages += Number(to === 'ok') - Number(from === 'ok');
-  }
-
-  /** Within the recorder's transaction. */
-  admit(page: PageRow, reading: ContentReading): Verdict {
-    const { store, duplicates, traps, versioner } = this.parts;
-    const detail = traps.saw(page, reading.content);
+  /** Runs within the recorder's transaction. */
+  admit(page: PageRow, extracted: ExtractedContent, restoration: Comparison | undefined): PageUpdate {
+    const { traps, limit, versions } = this.deps;
+    const detail = traps.saw(page, extracted.content);
     if (detail) return absent(page, { state: 'skipped', skipReason: 'trap', detail });
-    const canonical = Duplicates.canonicalOf(page.url, reading.snapshot);
-    const fingerprint = Duplicates.fingerprint(page.url, reading.content, canonical);
+    const refusal = this.#asDuplicate(page, extracted) ?? this.#asOffTopic(page, extracted);
+    if (refusal) return refusal;
+    if (limit.room > 0) return versions.entered(page, extracted, restoration);
+    return { outcome: 'error', fields: { lastError: 'not stored, because the page limit is reached' } };
+  }
+
+  #asDuplicate(page: PageRow, { snapshot, fingerprint }: ExtractedContent): PageUpdate | undefined {
+    const { store, duplicates, scheduler, limit } = this.deps;
     const twin = fingerprint === null ? undefined : store.pages.findByFingerprint(fingerprint);
-    if (twin && twin.url !== canonical && this.#mayGiveWay(twin, page, canonical)) {
+    if (!twin) duplicates.sawDistinct(page);
+    else if (this.#givesWay(twin, page, canonicalOf(page.url, snapshot))) {
       duplicates.sawDuplicate(twin, page);
-      store.pages.update(twin.id, {
-        ...CLEAN,
-        state: 'skipped',
-        skipReason: 'duplicate',
-        sameAs: page.id,
-        changedAt: null,
-      });
-      this.parts.scheduler.visited(twin.id);
-      this.#okPages--;
-    } else if (twin && !page.isSeed) {
+      const fields = { ...CLEAN, state: 'skipped', skipReason: 'duplicate', sameAs: page.id, changedAt: null } as const;
+      store.pages.update(twin.id, fields);
+      scheduler.visited(twin.id);
+      limit.moved('ok', 'skipped');
+    } else if (!page.isSeed) {
       duplicates.sawDuplicate(page, twin);
       return absent(page, { state: 'skipped', skipReason: 'duplicate', sameAs: twin.id });
-    } else if (!twin) duplicates.sawDistinct(page);
-
-    const offTopic = page.isSeed || page.version > 0 ? undefined : this.#belowFloor(page, reading);
-    if (offTopic) return offTopic;
-    if (this.room <= 0)
-      return { outcome: 'error', fields: { lastError: 'not stored, because the page limit is reached' } };
-    return versioner.entered(page, reading, fingerprint, (other) => this.parts.firstCrawl.hasStored(other));
+    }
+    return undefined;
   }
 
-  /** The text is kept, because the strategy learns from this page too, and must do so again after a restart. */
-  #belowFloor(page: PageRow, { content }: ContentReading): Verdict | undefined {
-    const { store, order, settings } = this.parts;
-    if (settings.minRelevance === 0) return undefined;
+  /** Of two URLs for one page, the canonical or else the shorter is kept, unless users may already rely on the stored one. */
+  #givesWay(twin: PageRow, page: PageRow, canonical: string | undefined): boolean {
+    if (twin.url === canonical || twin.isSeed || !this.deps.firstCrawl.hasStored(twin)) return false;
+    const named = canonical ?? canonicalOf(twin.url, this.deps.store.snapshots.get(twin.id));
+    return page.isSeed === 1 || named === page.url || (named !== twin.url && page.url.length < twin.url.length);
+  }
+
+  #asOffTopic(page: PageRow, { content }: ExtractedContent): PageUpdate | undefined {
+    const { store, order, settingsFor } = this.deps;
+    const floor = page.isSeed || page.version > 0 ? 0 : settingsFor(page).minRelevance;
+    if (floor === 0) return undefined;
     const excerpt = excerptOf(content);
     const relevance = order.relevanceOf(excerpt);
-    if (relevance >= settings.minRelevance) return undefined;
+    if (relevance >= floor) return undefined;
+    // The text is kept, because the strategy learns from this page too, and must do so again after a restart.
     store.excerpts.set(page.url, excerpt);
-    const detail = `its relevance of ${Math.floor(100 * relevance) / 100} is below the floor of ${settings.minRelevance}`;
+    const detail = `its relevance of ${Math.floor(100 * relevance) / 100} is below the floor of ${floor}`;
     return absent(page, { state: 'skipped', skipReason: 'off-topic', detail });
-  }
-
-  /** Of two spellings the canonical or else the plainer is kept, unless users may already rely on the other. */
-  #mayGiveWay(twin: PageRow, page: PageRow, canonical: string | undefined): boolean {
-    if (!this.parts.firstCrawl.hasStored(twin) || twin.isSeed) return false;
-    const named = canonical ?? Duplicates.canonicalOf(twin.url, this.parts.store.snapshots.get(twin.id));
-    return page.isSeed === 1 || named === page.url || (named !== twin.url && page.url.length < twin.url.length);
   }
 }

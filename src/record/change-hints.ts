@@ -1,3 +1,4 @@
+import type { Clock } from '../model/clock.js';
 import { DAY } from '../model/duration.js';
 import type { HostId } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
@@ -5,20 +6,21 @@ import type { Scheduler } from '../planning/scheduler.js';
 import type { HintKind } from '../store/hints.js';
 import type { PageRow } from '../store/pages.js';
 import type { SourceRow } from '../store/sources.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 
-/** A host's hints are tried on so many pages at a time, until about so many have been checked. */
+/** While a host's hints are on trial, only so many are followed at a time. The trial lasts for about as many. */
 const TRIAL = 4;
-/** Of being true. Below the first no hint is heeded, and below the second they stay on trial. */
+/** The chance that a host's hint is true. Below the first none is followed, and below the second they stay on trial. */
 const LEAST_TRUST = 0.3;
 const FULL_TRUST = 0.5;
 
 /** Brings a visit forward when a sitemap, a feed or a new script bundle says that the page has changed, where that has proved true. */
-export class Hinter {
+export class ChangeHints {
   constructor(
-    private readonly store: Store,
+    private readonly store: Tables<'pages' | 'hints' | 'sources'>,
     private readonly settings: Pick<Settings, 'policy'>,
     private readonly scheduler: Scheduler,
+    private readonly clock: Clock,
   ) {}
 
   /** Sitemaps and feeds are read again after this time: sooner while their dates are of use and they are few. */
@@ -27,7 +29,7 @@ export class Hinter {
     return this.scheduler.period * (isUseful ? Math.min(Math.max(this.store.sources.count() / 100, 1 / 8), 1) : 1);
   }
 
-  /** Takes the dates that a source gives, by the identities of their pages. */
+  /** Takes the dates that a source gives, by their pages' normalised URLs. */
   listed(source: SourceRow, dates: ReadonlyMap<string, string>): void {
     const { pages, hints } = this.store;
     const kind = source.kind === 'feed' ? 'feed' : 'sitemap';
@@ -41,7 +43,7 @@ export class Hinter {
       const [time, slack] = [Date.parse(date), date.includes(':') ? 1000 : DAY];
       if (checkedAt === null) continue;
       const isOldNews =
-        before === null ? !(time > checkedAt && time <= Date.now()) : time + slack <= checkedAt && version < 2;
+        before === null ? !(time > checkedAt && time <= this.clock.now()) : time + slack <= checkedAt && version < 2;
       if (isOldNews) continue;
       const wasSeenAlready =
         before !== null && version > 1 && (changedAt ?? 0) > Math.max(source.readAt ?? 0, time || 0);
@@ -75,7 +77,7 @@ export class Hinter {
     // A host that is not trusted earns it back at the visits that its pages get anyway.
     if (this.settings.policy !== 'adaptive' || trust < LEAST_TRUST) return;
     this.scheduler.replan(
-      this.store.hints.heed(host, kind, total < TRIAL - 1 || trust < FULL_TRUST ? TRIAL : Infinity, Date.now()),
+      this.store.hints.heed(host, kind, total < TRIAL - 1 || trust < FULL_TRUST ? TRIAL : Infinity, this.clock.now()),
     );
   }
 }

@@ -1,21 +1,21 @@
 import type { PageId } from '../model/page.js';
 import { Column } from '../order/column.js';
 import { Heap } from '../order/heap.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 
 const STALE = 'depths are stale';
 const MOVES_AT_START = 10_000;
 
 /**
- * Keeps the cost of exact depths level. A shorter way to a page moves all that lies behind it, and an order that dives
- * deep first can move each page many times over. Past one move for each visit, the moves are left for one pass at the end.
- * Until then a stored depth is that of some real way, if not the shortest.
+ * Bounds the cost of exact depths. A shorter path to a page lowers the depth of all pages behind it (a "move"), and a
+ * depth-first order can move each page many times. Past one move for each visit, the rest are left for one pass at the end.
+ * Until then a stored depth is that of a real path, though maybe not the shortest.
  */
 export class Depths {
   #movesLeft: number;
 
   constructor(
-    private readonly store: Store,
+    private readonly store: Tables<'transaction' | 'pages' | 'links' | 'notes'>,
     private readonly movesAtStart = MOVES_AT_START,
   ) {
     this.#movesLeft = store.notes.get(STALE) ? -Infinity : movesAtStart;

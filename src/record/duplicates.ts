@@ -1,18 +1,13 @@
-import { viewOf } from '../content/compare/view.js';
 import type { Frontier } from '../frontier/frontier.js';
-import type { Content } from '../model/block.js';
-import { hashOf } from '../model/hash.js';
 import type { PageId } from '../model/page.js';
-import type { Snapshot } from '../model/snapshot.js';
-import { addressOf, siteOf } from '../model/url.js';
-import { parametersOf, stemOf } from '../site/aliases.js';
+import { parametersOf } from '../site/aliases.js';
 import type { PageRow, PageStub } from '../store/pages.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 import type { Intake } from './intake.js';
 
 const DUPLICATES_TO_LEARN = 3;
-/** `page=2` repeats a short list, and continues a long one. */
-const COUNTS_ON = /^(?![01]$)\d+$/;
+/** A page number is never presumed to make no difference: `page=2` repeats a short list, but continues a long one. */
+const PAGE_NUMBER = /^(?![01]$)\d+$/;
 
 /** Finds the URLs that only spell another page differently, and learns which parameters make no difference on a host. */
 export class Duplicates {
@@ -24,37 +19,17 @@ export class Duplicates {
   readonly #awaiting = new Map<PageId, number>();
 
   constructor(
-    private readonly store: Store,
+    private readonly store: Tables<'pages' | 'parameters'>,
     private readonly intake: Intake,
-    private readonly frontier: Frontier,
+    private readonly frontier: Pick<Frontier, 'revisit'>,
   ) {}
-
-  /** What a page's `rel=canonical` names, if that is on its own site. */
-  static canonicalOf(url: string, { canonical }: Pick<Snapshot, 'canonical'>): string | undefined {
-    const named = addressOf(canonical ?? '')?.url;
-    return named && siteOf(named) === siteOf(url) ? named : undefined;
-  }
-
-  /** Equal for pages that are one. Null for a page without content, which proves nothing. */
-  static fingerprint(url: string, { title, blocks, margins = [] }: Content, canonical: string = url): string | null {
-    const stem = stemOf(canonical);
-    // A page's links to itself follow the spelling that it was loaded by.
-    const leadsAway = (target: string): boolean =>
-      ![stem, stemOf(url)].includes(stemOf(addressOf(target)?.url ?? target));
-    // Margins count by their hashes, which stay when the site's template is learned.
-    const own = blocks.flatMap((block) =>
-      block.margin ? [] : { ...block, targets: block.targets?.filter(leadsAway) },
-    );
-    const keys = [...viewOf({ title, blocks: own }).entries.map(({ key }) => key), ...margins.map(({ hash }) => hash)];
-    return keys.length === 0 ? null : hashOf([stem, ...keys].join(' '));
-  }
 
   /** The page that an unvisited one is taken to repeat, because they differ only by a learned parameter. */
   presumedOriginal(page: PageRow): PageStub | undefined {
     if (page.isSeed || this.#spotChecks.has(page.id)) return undefined;
     for (const { name, value, without } of parametersOf(page.url)) {
       const original = this.store.pages.find(without);
-      if (original?.state !== 'ok' || COUNTS_ON.test(value)) continue;
+      if (original?.state !== 'ok' || PAGE_NUMBER.test(value)) continue;
       const { duplicates, duplicateValues, matters } = this.store.parameters.evidence(page.hostId, name, value);
       if (matters || Math.max(duplicates, duplicateValues) < DUPLICATES_TO_LEARN) continue;
       const key = `${page.hostId} ${name}`;
@@ -84,7 +59,7 @@ export class Duplicates {
     return true;
   }
 
-  /** What only repeated a page may now be all that is left of it. */
+  /** A removed page's duplicates are revisited, since one of them may now be the only copy. */
   sawRemoved(original: PageRow): void {
     for (const duplicate of this.store.pages.skippedOn(original.hostId, 'duplicate')) {
       if (duplicate.sameAs === original.id && duplicate.nextVisitAt !== null) this.frontier.revisit(duplicate);
@@ -97,7 +72,7 @@ export class Duplicates {
     }
   }
 
-  /** A page of its own proves that its parameters matter. What was skipped unseen because of them is queued again. */
+  /** A page that is no duplicate proves that its parameters matter. Pages that were skipped unseen for them are queued again. */
   sawDistinct(page: PageRow): void {
     for (const { name, value, without } of parametersOf(page.url)) {
       if (this.store.pages.find(without)?.state !== 'ok') continue;

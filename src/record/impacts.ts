@@ -1,9 +1,9 @@
 import { LIMITS } from '../model/limits.js';
 import { phrasesOf, SEEN_RESULTS } from '../model/search.js';
-import type { Settings } from '../model/settings.js';
+import type { SettingsFor } from '../model/settings.js';
 import type { PageRow } from '../store/pages.js';
 import { PastSearches } from '../store/past-searches.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 
 /** A result that keeps its place still shows an old page, which counts as this part of losing that place. */
 const FOR_STAYING = 0.25;
@@ -14,16 +14,16 @@ export class Impacts {
   #titles: string[] | undefined;
 
   constructor(
-    private readonly store: Store,
-    private readonly settings: Pick<Settings, 'policy' | 'queries'>,
-    private readonly folder: string,
+    private readonly store: Tables<'folder' | 'search' | 'ranks'>,
+    private readonly settingsFor: SettingsFor,
   ) {}
 
   /** Call it before a change is stored, and what it returns afterwards. Only the `impact` policy pays for this. */
-  measure({ id, title }: Pick<PageRow, 'id' | 'title'>): (() => number) | undefined {
-    if (this.settings.policy !== 'impact') return undefined;
+  measure({ id, url, title }: Pick<PageRow, 'id' | 'url' | 'title'>): (() => number) | undefined {
+    const settings = this.settingsFor({ url });
+    if (settings.policy !== 'impact') return undefined;
     const { search } = this.store;
-    const queries = this.#queries(title).map(phrasesOf);
+    const queries = this.#queries(settings.queries, title).map(phrasesOf);
     const prominences = (): number[] =>
       queries.map((phrases) => {
         const place = search.hasAll(id, phrases)
@@ -39,9 +39,8 @@ export class Impacts {
       }, 0);
   }
 
-  #queries(title: string | null): readonly string[] {
-    const { queries } = this.settings;
-    const asked = queries.length > 0 ? queries : new PastSearches(this.folder).latest();
+  #queries(queries: readonly string[], title: string | null): readonly string[] {
+    const asked = queries.length > 0 ? queries : new PastSearches(this.store.folder).latest();
     if (asked.length > 0) return asked.slice(-LIMITS.queries);
     this.#titles ??= this.store.ranks.titles(TITLES);
     return [...new Set([...this.#titles, title ?? ''])];

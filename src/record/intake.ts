@@ -1,4 +1,5 @@
 import type { Frontier } from '../frontier/frontier.js';
+import { passesOnSeed } from '../hosts/redirect-gate.js';
 import { type HostId, isUnfollowed, type PageId, type SkipReason } from '../model/page.js';
 import type { Link } from '../model/snapshot.js';
 import { type Address, addressOf, siteOf } from '../model/url.js';
@@ -7,13 +8,8 @@ import type { Scope } from '../site/scope.js';
 import { SIGN_OUT_LABEL } from '../site/sign-out.js';
 import type { PageRow, PageStub } from '../store/pages.js';
 import type { SourceRow } from '../store/sources.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 import type { Depths } from './depths.js';
-
-/** A seed's redirect makes its target a seed, unless the seed has had content: it may be away only for maintenance. */
-export function passesOnSeed({ isSeed, version }: PageRow): boolean {
-  return isSeed === 1 && version === 0;
-}
 
 /** One link for each page, as first spelt. Its text is the first that any link to the page has. */
 function distinctLinks(links: readonly Link[]): { address: Address; text: string }[] {
@@ -30,10 +26,10 @@ function distinctLinks(links: readonly Link[]): { address: Address; text: string
   return [...distinct.values()];
 }
 
-/** Decides of each URL that is found whether it is queued or skipped, and keeps that true as the scope moves. */
+/** Queues or skips each URL that is found, and looks at it again when the scope changes. */
 export class Intake {
   constructor(
-    private readonly store: Store,
+    private readonly store: Tables<'pages' | 'hosts' | 'links' | 'sweeps'>,
     private readonly scope: Scope,
     private readonly frontier: Frontier,
     private readonly depths: Depths,
@@ -74,14 +70,14 @@ export class Intake {
     });
     const texts = distinct.map(({ text }) => text);
     const screened = targets.map((target, index) =>
-      isSignedIn && SIGN_OUT_LABEL.test(texts[index] ?? '') ? this.#leaveSignOut(target) : target,
+      isSignedIn && SIGN_OUT_LABEL.test(texts[index] ?? '') ? this.#skipSignOut(target) : target,
     );
     this.#link(page, screened, texts, follow);
   }
 
   /**
    * Takes in what a range, sitemap or feed lists, and returns how much of it is in scope.
-   * The rest is not recorded: it may be most of a vast site.
+   * The rest is not recorded, since it may be most of a vast site.
    */
   addSwept(addresses: readonly Address[], source: SourceRow, depth: number): number {
     const inScope = addresses.filter(({ url }) => !this.scope.refusal(url, depth));
@@ -93,6 +89,11 @@ export class Intake {
       else this.#tellIfQueued(page);
     }
     return inScope.length;
+  }
+
+  /** Tells the frontier of a first visit that gave no links. */
+  addDeadEnd(page: PageRow): void {
+    this.frontier.visited(page, []);
   }
 
   /** A redirect is a page's only link, and adds nothing to the depth. */
@@ -121,7 +122,7 @@ export class Intake {
     }
   }
 
-  /** Judges a page that waits, or that the scope refused, by today's scope. The caller tells the frontier. */
+  /** Holds a queued page, or one that the scope refused, against today's scope. The caller tells the frontier. */
   reconsider(page: PageStub): PageStub {
     if (page.state !== 'queued' && !isUnfollowed(page)) return page;
     const skipReason = this.scope.refusal(page.url, page.depth) ?? null;
@@ -152,7 +153,7 @@ export class Intake {
     return known.skipReason === 'nofollow' ? this.reconsider(known) : known;
   }
 
-  /** Under a depth limit every move is made at once, since it may take a page in. The limit also keeps them few. */
+  /** Under a depth limit every depth is lowered at once, since that may bring a page into the scope. The limit keeps this cheap. */
   #mayMove(): boolean {
     return this.scope.limitsDepth || this.depths.spendMove();
   }
@@ -177,7 +178,7 @@ export class Intake {
     return moved[0] as PageStub;
   }
 
-  #leaveSignOut(page: PageStub): PageStub {
+  #skipSignOut(page: PageStub): PageStub {
     if (page.state !== 'queued') return page;
     this.store.pages.update(page.id, { state: 'skipped', skipReason: 'sign-out' });
     return { ...page, state: 'skipped', skipReason: 'sign-out' };

@@ -1,10 +1,10 @@
 import type { Diff, Ignored } from '../model/change.js';
 import type { ChangeKind, Outcome } from '../model/page.js';
-import type { Reading } from '../reading/extracted.js';
 import type { PageFields, PageRow } from '../store/pages.js';
+import type { Extracted } from '../visit/results.js';
 
 /** What a visit does to a page. */
-export interface Verdict {
+export interface PageUpdate {
   readonly outcome: Outcome;
   readonly fields: Partial<PageFields>;
   readonly change?: ChangeKind | undefined;
@@ -14,11 +14,11 @@ export interface Verdict {
   readonly impact?: number | undefined;
 }
 
-/** Clears what explained a page's earlier state. */
+/** Clears the fields that explained a page's earlier state. */
 export const CLEAN = { skipReason: null, detail: null, lastError: null, sameAs: null } as const;
 
 /** There is no content at the page's URL, which is a removal if there was. */
-export function absent(page: PageRow, fields: Partial<PageFields>): Verdict {
+export function absent(page: PageRow, fields: Partial<PageFields>): PageUpdate {
   const wasThere = page.state === 'ok' || page.state === 'file';
   return {
     outcome: wasThere ? 'removed' : 'same',
@@ -28,7 +28,7 @@ export function absent(page: PageRow, fields: Partial<PageFields>): Verdict {
 }
 
 /** A page that was stored before keeps its state and its version. */
-export function failed(page: PageRow, reason: string, status?: number): Verdict {
+export function failed(page: PageRow, reason: string, status?: number): PageUpdate {
   const isFirstVisit = page.state === 'queued' || page.state === 'failed';
   return {
     outcome: 'error',
@@ -39,18 +39,18 @@ export function failed(page: PageRow, reason: string, status?: number): Verdict 
 }
 
 /** For a load that ended at the page's own URL, with something other than content. */
-export function withoutContent(page: PageRow, reading: Exclude<Reading, { kind: 'content' }>): Verdict {
-  switch (reading.kind) {
+export function withoutContent(page: PageRow, extracted: Exclude<Extracted, { kind: 'content' }>): PageUpdate {
+  switch (extracted.kind) {
     case 'noindex':
       return absent(page, { state: 'skipped', skipReason: 'noindex' });
     case 'redirect':
-      return failed(page, 'redirect loop', reading.status);
+      return failed(page, 'redirect loop', extracted.status);
     case 'gone': {
-      const verdict = absent(page, { state: 'gone', detail: reading.reason });
-      return page.state === 'queued' ? { ...verdict, outcome: 'error' } : verdict;
+      const update = absent(page, { state: 'gone', detail: extracted.reason });
+      return page.state === 'queued' ? { ...update, outcome: 'error' } : update;
     }
     case 'file': {
-      const { mediaType, fingerprint } = reading;
+      const { mediaType, fingerprint } = extracted;
       const fields = { ...CLEAN, state: 'file', detail: `not a web page (${mediaType})`, fingerprint } as const;
       if (page.state === 'ok') return absent(page, fields);
       if (page.state !== 'file') return { outcome: 'new', change: 'added', fields };

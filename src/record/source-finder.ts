@@ -1,12 +1,12 @@
 import { LIMITS } from '../model/limits.js';
 import type { HostId } from '../model/page.js';
-import type { Settings } from '../model/settings.js';
+import type { SettingsFor } from '../model/settings.js';
 import { addressOf, siteOf } from '../model/url.js';
-import type { Reading } from '../reading/extracted.js';
 import { folderOf, type Scope } from '../site/scope.js';
 import type { PageRow } from '../store/pages.js';
 import type { NewSource, SourceRow } from '../store/sources.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
+import type { Extracted } from '../visit/results.js';
 
 const MAY_BE_LISTING = /xml|gzip|json|text\/plain|octet-stream/;
 const NAMED_AS_LISTING = /sitemap|\b(feed|rss|atom)\b/i;
@@ -17,29 +17,29 @@ export class SourceFinder {
   readonly #seen = new Set<string>();
 
   constructor(
-    private readonly store: Store,
+    private readonly store: Tables<'sources' | 'hosts'>,
     private readonly scope: Scope,
-    private readonly settings: Pick<Settings, 'scope'>,
+    private readonly settingsFor: SettingsFor,
   ) {}
 
   /** Takes a visit that ended at the page's own URL, within its transaction. */
-  sawPage(page: PageRow, reading: Reading): void {
+  sawPage(page: PageRow, extracted: Extracted): void {
     if (!this.scope.isOnSeedSite(page.url)) return;
     const { origin, protocol } = new URL(page.url);
     this.#note(page, `${origin}/robots.txt`, { kind: 'robots' });
     // A site that lives in a folder keeps its sitemap there.
-    if (page.isSeed && this.settings.scope === 'prefix' && !page.url.includes('#'))
+    if (page.isSeed && this.settingsFor(page).scope === 'prefix' && !page.url.includes('#'))
       this.#note(page, `${protocol}//${folderOf(page.url)}sitemap.xml`, { kind: 'sitemap', isGuess: 1 });
 
-    if (reading.kind === 'file' && MAY_BE_LISTING.test(reading.mediaType)) {
-      const isNamed = NAMED_AS_LISTING.test(`${new URL(page.url).pathname} ${reading.mediaType}`);
+    if (extracted.kind === 'file' && MAY_BE_LISTING.test(extracted.mediaType)) {
+      const isNamed = NAMED_AS_LISTING.test(`${new URL(page.url).pathname} ${extracted.mediaType}`);
       const kind = /sitemap/i.test(page.url) ? 'sitemap' : 'feed';
       if (page.isSeed || isNamed) this.#note(page, page.requestUrl, { kind, isGuess: 1, isSeed: page.isSeed });
-    } else if (reading.kind === 'content') {
+    } else if (extracted.kind === 'content') {
       // Some servers send a sitemap as HTML.
       if (page.isSeed && /\.xml$/i.test(new URL(page.url).pathname))
         this.#note(page, page.requestUrl, { kind: 'sitemap', isGuess: 1, isSeed: 1 });
-      for (const { url, kind } of reading.snapshot.listings ?? [])
+      for (const { url, kind } of extracted.snapshot.listings ?? [])
         if (addressOf(url) && siteOf(url) === siteOf(page.url)) this.#note(page, url, { kind });
     }
   }

@@ -1,8 +1,9 @@
 import { type Content, textOf } from '../model/block.js';
+import type { SettingsFor } from '../model/settings.js';
 import { withoutQueries } from '../model/url.js';
 import { baseOf, gistOf, pileUpIn, type Shape, shapeOf } from '../site/traps.js';
 import type { PageRow } from '../store/pages.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 
 /** How many pages of a shape may say nothing new, before the rest are left out. */
 const MOST_REPEATS: Record<Shape['kind'], number> = { session: 0, token: 2, calendar: 6, counter: 20 };
@@ -12,7 +13,7 @@ const REASONS: Record<Shape['kind'], string> = {
   calendar: 'it goes on in a calendar whose pages say nothing new',
   counter: 'it goes on in a series of pages that all say the same',
 };
-/** An archive that has had something to say may have gone quiet for a year. */
+/** A calendar whose pages once differed may be an archive with a year of empty months. */
 const MOST_QUIET_PAGES_OF_THE_PAST = 14;
 const MOST_GROWING_LINKS = 12;
 
@@ -26,11 +27,11 @@ function namesPastYear(url: string): boolean {
   return Number(/(?<!\d)(19|20)\d\d/.exec(pathname + search)?.[0]) < new Date().getFullYear();
 }
 
-/** Tells the links that lead on for ever. What a seed, a sitemap or a range names is never a trap. */
+/** Recognises crawler traps: links that lead on for ever. What a seed, a sitemap or a range names is never a trap. */
 export class Traps {
   constructor(
-    private readonly store: Store,
-    private readonly areAllowed: boolean,
+    private readonly store: Tables<'pages' | 'shapes' | 'versions'>,
+    private readonly settingsFor: SettingsFor,
   ) {}
 
   /** Why a queued page is not worth a visit, if it is not. */
@@ -52,8 +53,8 @@ export class Traps {
     return isCopy && this.#mayBeTrap(page) ? `a crawler trap: ${REASONS[shape.kind]}` : undefined;
   }
 
-  #mayBeTrap({ isSeed, foundOn }: PageRow): boolean {
-    return !this.areAllowed && !isSeed && foundOn !== null;
+  #mayBeTrap(page: PageRow): boolean {
+    return !page.isSeed && page.foundOn !== null && !this.settingsFor(page).allowTraps;
   }
 
   #series(page: PageRow, parent: PageRow): string | undefined {
@@ -90,7 +91,7 @@ export class Traps {
     return isEndless ? 'a link makes the URL longer on every page' : undefined;
   }
 
-  /** Of two pages in different folders. A page may show its own path. */
+  /** Whether two pages in different folders have the same text, apart from their own paths. */
   #readAlike(one: PageRow, other: PageRow): boolean {
     const textAt = ({ id, url }: PageRow): string | undefined => {
       const content = this.store.versions.latestContent(id);

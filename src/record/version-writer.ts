@@ -1,104 +1,98 @@
-import { diffContents } from '../content/compare/diff.js';
-import { extractorKey } from '../content/extract.js';
-import { pageHash } from '../content/tree.js';
 import type { Noise } from '../model/change.js';
+import type { Clock } from '../model/clock.js';
 import { hashOf } from '../model/hash.js';
 import type { PageId } from '../model/page.js';
-import type { ContentReading } from '../reading/extracted.js';
-import type { Baseline, Judge, Judgement } from '../reading/version-comparer.js';
+import type { Settings, SettingsFor } from '../model/settings.js';
+import { trimTemplate } from '../reading/site-template.js';
 import type { PageRow } from '../store/pages.js';
-import type { Store } from '../store/store.js';
-import { Duplicates } from './duplicates.js';
-import { CLEAN, type Verdict } from './page-update.js';
-import { applyRetention, type Retention } from './retention.js';
+import type { Tables } from '../store/store.js';
+import type { Comparison, ExtractedContent } from '../visit/results.js';
+import type { FirstCrawl } from './first-crawl.js';
+import { CLEAN, type PageUpdate } from './page-update.js';
 
 const OK = { ...CLEAN, state: 'ok' } as const;
-const NO_NOISE: Noise = { unsteady: [] };
 
 /** Keeps a page's versions. Unchanged content adds no copy. */
-export class Versioner {
+export class VersionWriter {
   constructor(
-    private readonly store: Store,
-    private readonly judge: Judge,
-    private readonly retention: Retention,
+    private readonly store: Tables<'pages' | 'versions' | 'snapshots' | 'templates' | 'changes'>,
+    private readonly settingsFor: SettingsFor,
+    private readonly firstCrawl: FirstCrawl,
+    private readonly clock: Clock,
   ) {}
 
-  /**
-   * A page has content for the first time, or again. It may show a margin of other pages to be template.
-   * Their stored content loses it only where `isUnseen`, so that no page changes without a version.
-   */
-  entered(
-    page: PageRow,
-    reading: ContentReading,
-    fingerprint: string | null,
-    isUnseen: (other: PageRow) => boolean,
-  ): Verdict {
-    for (const other of this.#noteMargins(page, reading).map((id) => this.store.pages.get(id))) {
-      const version = isUnseen(other) && this.store.versions.get(other.id, other.version);
-      if (version) this.store.versions.put(other.id, { ...version, content: this.judge.trim(other, version.content) });
+  /** A page has content for the first time or, with a `restoration`, again. */
+  entered(page: PageRow, extracted: ExtractedContent, restoration: Comparison | undefined): PageUpdate {
+    const { store } = this;
+    // This page may show that a region of other pages is template. It is cut only from those that this very crawl
+    // has stored, since any other page must not change without a new version.
+    for (const other of this.#noteTemplate(page, extracted).map((id) => store.pages.get(id))) {
+      const version = this.firstCrawl.hasStored(other) && store.versions.get(other.id, other.version);
+      if (version)
+        store.versions.put(other.id, { ...version, content: trimTemplate(store, other.hostId, version.content) });
     }
-    if (page.version === 0)
-      return { outcome: 'new', change: 'added', fields: this.#add(page, reading, undefined, NO_NOISE, fingerprint) };
-
-    const baseline = this.judge.baselineOf(page, reading.rules);
-    const diff = diffContents(
-      this.judge.trim(page, baseline.content),
-      this.judge.trim(page, reading.content, baseline.content),
-    );
-    const judgement = { kind: 'judgement', baseline, noise: NO_NOISE, ...(diff.size > 0 && { diff }) } as const;
-    return { ...this.revisited(page, reading, judgement), outcome: 'new', change: 'restored' };
+    if (restoration) return { ...this.revisited(page, extracted, restoration), outcome: 'new', change: 'restored' };
+    return { outcome: 'new', change: 'added', fields: this.#add(page, extracted) };
   }
 
-  revisited(page: PageRow, reading: ContentReading, judgement: Judgement): Verdict {
-    const { baseline, diff, ignored, noise } = judgement;
-    this.#noteMargins(page, reading);
-    const verdict: Verdict = diff
-      ? { outcome: 'changed', change: 'changed', diff, fields: this.#add(page, reading, baseline, noise) }
-      : { outcome: 'same', ignored, fields: this.#keep(page, reading, judgement) };
-    applyRetention(this.store, this.retention, page.id);
-    return verdict;
+  revisited(page: PageRow, extracted: ExtractedContent, comparison: Comparison): PageUpdate {
+    const { diff, ignored } = comparison;
+    this.#noteTemplate(page, extracted);
+    const update: PageUpdate = diff
+      ? { outcome: 'changed', change: 'changed', diff, fields: this.#add(page, extracted, comparison) }
+      : { outcome: 'same', ignored, fields: this.#keep(page, extracted, comparison) };
+    this.dropExpired(page);
+    return update;
   }
 
-  /** Puts another reading in the latest version's place. */
-  replaced(page: PageRow, reading: ContentReading): Verdict['fields'] {
-    this.#noteMargins(page, reading);
-    return this.#add({ ...page, version: page.version - 1 }, reading, undefined, NO_NOISE);
+  /** Puts other content in the latest version's place. */
+  replaced(page: PageRow, extracted: ExtractedContent): PageUpdate['fields'] {
+    this.#noteTemplate(page, extracted);
+    return this.#add({ ...page, version: page.version - 1 }, extracted);
   }
 
-  #keep(
-    page: PageRow,
-    { content, snapshot }: ContentReading,
-    { baseline, isExact, noise }: Judgement,
-  ): Verdict['fields'] {
+  dropExpired(page: PageRow): void {
+    applyRetention(this.store, this.settingsFor(page), this.clock.now(), page.id);
+  }
+
+  #keep(page: PageRow, extracted: ExtractedContent, { baseline, isExact, noise }: Comparison): PageUpdate['fields'] {
     const { snapshots, versions } = this.store;
-    snapshots.setHarmlessFaults(page.id, snapshot);
+    snapshots.setHarmlessFaults(page.id, extracted.snapshot);
     snapshots.setNoise(page.id, noise);
-    // A rule that takes in more of the page must not find there what changed before the rule was made.
-    if (isExact) snapshots.replace(page.id, snapshot, pageHash(snapshot.body));
-    const fields = { ...OK, title: content.title };
-    if (!baseline.isReextracted) return fields;
-    versions.put(page.id, baseline);
-    const canonical = Duplicates.canonicalOf(page.url, snapshot);
-    return { ...fields, fingerprint: Duplicates.fingerprint(page.url, baseline.content, canonical) };
+    // Otherwise a later rule that takes in more of the page would report what changed there before the rule was made.
+    if (isExact) snapshots.replace(page.id, extracted);
+    if (baseline.reextracted) versions.put(page.id, baseline);
+    return { ...OK, title: extracted.content.title, ...baseline.reextracted };
   }
 
-  #add(
-    page: PageRow,
-    { content: whole, snapshot, rules }: ContentReading,
-    baseline: Baseline | undefined,
-    noise: Noise,
-    fingerprint: string | null = Duplicates.fingerprint(page.url, whole, Duplicates.canonicalOf(page.url, snapshot)),
-  ): Verdict['fields'] {
-    const version = page.version + 1;
-    const content = this.judge.trim(page, whole, baseline?.content);
-    this.store.versions.put(page.id, { number: version, seenAt: Date.now(), extractor: extractorKey(rules), content });
-    this.store.snapshots.set(page.id, snapshot, pageHash(snapshot.body), noise);
-    return { ...OK, title: content.title, version, fingerprint };
+  #add(page: PageRow, extracted: ExtractedContent, comparison?: Comparison): PageUpdate['fields'] {
+    const { snapshots, versions } = this.store;
+    const { extractor, fingerprint } = extracted;
+    const number = page.version + 1;
+    const noise: Noise = comparison?.noise ?? { unsteady: [] };
+    const content = trimTemplate(this.store, page.hostId, extracted.content, comparison?.baseline.content);
+    versions.put(page.id, { number, seenAt: this.clock.now(), extractor, content });
+    snapshots.set(page.id, extracted, noise);
+    snapshots.setHarmlessFaults(page.id, extracted.snapshot);
+    return { ...OK, title: content.title, version: number, fingerprint };
   }
 
-  #noteMargins(page: PageRow, { content: { title, blocks, margins = [] } }: ContentReading): PageId[] {
+  #noteTemplate(page: PageRow, { content: { title, blocks, margins = [] } }: ExtractedContent): PageId[] {
     const headline = blocks.find(({ kind, margin }) => kind === 'heading' && !margin)?.text ?? title;
     const hashes = margins.map(({ hash }) => hash);
     return this.store.templates.set(page.id, page.hostId, hashOf(headline), hashes);
   }
+}
+
+/** Drops the history that is past its limits, of one page or of all. A latest version always stays. */
+export function applyRetention(
+  store: Tables<'versions' | 'changes'>,
+  { keepVersions, keepFor }: Pick<Settings, 'keepVersions' | 'keepFor'>,
+  now: number,
+  page?: PageId,
+): void {
+  if (keepVersions !== undefined) store.versions.keepLatest(keepVersions, page);
+  if (keepFor === undefined) return;
+  store.versions.dropReplacedBefore(now - keepFor, page);
+  store.changes.dropBefore(now - keepFor, page);
 }

@@ -22,7 +22,7 @@ export class Lessons {
     return this.get(host, kind, name) !== undefined;
   }
 
-  set(host: HostId, kind: LessonKind, name: string, value = ''): void {
-    this.db.run('INSERT OR REPLACE INTO lessons VALUES (?, ?, ?, ?, ?)', host, kind, name, value, Date.now());
+  set(host: HostId, kind: LessonKind, name: string, now: number, value = ''): void {
+    this.db.run('INSERT OR REPLACE INTO lessons VALUES (?, ?, ?, ?, ?)', host, kind, name, value, now);
   }
 }

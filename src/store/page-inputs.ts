@@ -7,18 +7,18 @@ import { type PageStub, STUB_COLUMNS } from './pages.js';
 export interface StoredInputs extends Inputs {
   /** Of the settings and rules that the page was read under. */
   readonly key: string;
-  /** For so many more renders, asking for the inputs is taken to be in vain. */
+  /** For so many more renders, revalidation is not tried. */
   readonly restsFor?: number | undefined;
 }
 
 export interface InputsRow {
   readonly inputs: StoredInputs;
   readonly drawnAt: number;
-  /** Since it was last drawn. */
+  /** Since it was last rendered. */
   readonly revalidations: number;
 }
 
-/** What each page was last drawn from. */
+/** What each page was last rendered from. */
 export class PageInputs {
   constructor(private readonly db: Database) {}
 
@@ -30,12 +30,12 @@ export class PageInputs {
     return row && { ...row, inputs: unpack(row.inputs) };
   }
 
-  /** `isUnchecked` for a first version that a route drew. */
-  set(page: PageId, inputs: StoredInputs, isUnchecked: boolean): void {
+  /** `isUnchecked` for a first version that came from a route. */
+  set(page: PageId, inputs: StoredInputs, isUnchecked: boolean, now: number): void {
     this.db.run(
       'INSERT OR REPLACE INTO inputs (page_id, drawn_at, standing, inputs) VALUES (?, ?, ?, ?)',
       page,
-      Date.now(),
+      now,
       isUnchecked ? 'routed' : null,
       pack(inputs),
     );
@@ -49,14 +49,14 @@ export class PageInputs {
     this.db.run('UPDATE inputs SET revalidations = revalidations + 1 WHERE page_id = ?', page);
   }
 
-  /** A host's pages that routes drew since some time are to be drawn again now, and the older ones at their next visit. */
+  /** A host's pages that were routed since some time are to be rendered again now, and the older ones at their next visit. */
   doubtRouted(host: HostId, since: number): void {
     const ROUTED = "standing = 'routed' AND (SELECT host_id FROM pages WHERE id = page_id) = ?";
     this.db.run(`UPDATE inputs SET standing = 'in doubt' WHERE ${ROUTED} AND drawn_at >= ?`, host, since);
     this.db.run(`DELETE FROM inputs WHERE ${ROUTED}`, host);
   }
 
-  /** Older doubts are left to the pages' next visits, which report what differs. */
+  /** Pages that were routed earlier than `since` are left to their next visits, which report what differs. */
   inDoubt(since: number): PageStub[] {
     return this.db.all(
       `SELECT ${STUB_COLUMNS} FROM inputs CROSS JOIN pages ON id = page_id WHERE standing = 'in doubt' AND drawn_at >= ?`,

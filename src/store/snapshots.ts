@@ -2,32 +2,40 @@ import type { Noise } from '../model/change.js';
 import type { PageId } from '../model/page.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { Database } from './database.js';
-import { pack, unpack } from './packing.js';
+import { unpack } from './packing.js';
+
+interface PackedPage {
+  readonly packedSnapshot: Uint8Array;
+  readonly pageHash: string;
+}
 
 /** One snapshot for each page that has a version, with what visits have learned of that version. */
 export class Snapshots {
   constructor(private readonly db: Database) {}
 
   get(page: PageId): Snapshot {
-    return unpack(this.db.value('SELECT snapshot FROM snapshots WHERE page_id = ?', page));
+    return unpack(this.packed(page));
+  }
+
+  packed(page: PageId): Uint8Array {
+    return this.db.value('SELECT snapshot FROM snapshots WHERE page_id = ?', page);
   }
 
   /** For a new version. */
-  set(page: PageId, snapshot: Snapshot, pageHash: string, noise: Noise): void {
+  set(page: PageId, { packedSnapshot, pageHash }: PackedPage, noise: Noise): void {
     this.db.run(
       'INSERT OR REPLACE INTO snapshots (page_id, noise, page_hash, snapshot) VALUES (?, ?, ?, ?)',
       page,
       JSON.stringify(noise),
       pageHash,
-      packed(snapshot),
+      packedSnapshot,
     );
-    this.setHarmlessFaults(page, snapshot);
   }
 
-  /** For the same version in other surroundings. Writes nothing if the hash is the same. */
-  replace(page: PageId, snapshot: Snapshot, pageHash: string): void {
+  /** For the same version whose navigation or ads have changed. Writes nothing if the hash is the same. */
+  replace(page: PageId, { packedSnapshot, pageHash }: PackedPage): void {
     if (this.db.value('SELECT page_hash FROM snapshots WHERE page_id = ?', page) === pageHash) return;
-    this.db.run('UPDATE snapshots SET page_hash = ?, snapshot = ? WHERE page_id = ?', pageHash, packed(snapshot), page);
+    this.db.run('UPDATE snapshots SET page_hash = ?, snapshot = ? WHERE page_id = ?', pageHash, packedSnapshot, page);
   }
 
   noise(page: PageId): Noise {
@@ -52,9 +60,4 @@ export class Snapshots {
       page,
     );
   }
-}
-
-/** The links have a table of their own, and extraction does not read them. */
-function packed(snapshot: Snapshot): Uint8Array {
-  return pack({ ...snapshot, links: [] });
 }

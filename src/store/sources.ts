@@ -81,13 +81,8 @@ export class Sources {
     );
   }
 
-  setRead(id: number, { hasFailed }: { hasFailed: boolean }): void {
-    this.db.run(
-      'UPDATE sources SET is_due = 0, read_at = ?, has_failed = ? WHERE id = ?',
-      Date.now(),
-      Number(hasFailed),
-      id,
-    );
+  setRead(id: number, now: number, hasFailed = false): void {
+    this.db.run('UPDATE sources SET is_due = 0, read_at = ?, has_failed = ? WHERE id = ?', now, Number(hasFailed), id);
   }
 
   /** Has a source read with the one that names it, but once in a round, so that indexes that list each other come to an end. */
@@ -105,9 +100,9 @@ export class Sources {
   }
 
   /** Makes due what was read up to a time, and returns whether there was any. An index names its sitemaps again itself. */
-  expire(until: number): boolean {
+  expire(until: number, now: number): boolean {
     const sql = `UPDATE sources SET is_due = 1, round = max(?, round + 1)
       WHERE nesting = 0 AND read_at <= ? AND NOT is_due AND kind != 'range' RETURNING id`;
-    return this.db.all(sql, Date.now(), until).length > 0;
+    return this.db.all(sql, now, until).length > 0;
   }
 }

@@ -4,7 +4,7 @@ import type { Database } from './database.js';
 /** The pages of one list or thread share a headline, and so count once. */
 const HEADLINES_TO_REPEAT = 3;
 
-/** Which margins a site repeats. That is never unlearned, since an old version may still hold the margin. */
+/** Which template candidates a site repeats. That is never unlearned, since an old version may still hold the region. */
 export class Templates {
   constructor(private readonly db: Database) {}
 
@@ -12,7 +12,7 @@ export class Templates {
     return this.db.get('SELECT 1 FROM repeated_margins WHERE host_id = ? AND hash = ?', host, hash) !== undefined;
   }
 
-  /** Replaces a page's margins. Returns the other pages that have one which is repeated only now. */
+  /** Replaces a page's candidates. Returns the other pages that have one which is repeated only now. */
   set(page: PageId, host: HostId, headline: string, hashes: readonly string[]): PageId[] {
     const stored = this.db.all<{ hash: string }>('SELECT hash FROM margins WHERE page_id = ?', page);
     for (const { hash } of stored) {
@@ -26,9 +26,9 @@ export class Templates {
     return [...others];
   }
 
-  /** Returns the pages that have the margin, if it is repeated with this one. */
+  /** Returns the pages that have the candidate, if it is repeated with this one. */
   #add(page: PageId, host: HostId, headline: string, hash: string): PageId[] {
-    const THIS_MARGIN = 'FROM margins WHERE host_id = ? AND hash = ?';
+    const THIS_CANDIDATE = 'FROM margins WHERE host_id = ? AND hash = ?';
     this.db.run(
       'INSERT INTO margins (page_id, hash, host_id, headline) VALUES (?, ?, ?, ?)',
       page,
@@ -36,10 +36,10 @@ export class Templates {
       host,
       headline,
     );
-    if (this.db.value<number>(`SELECT count(DISTINCT headline) ${THIS_MARGIN}`, host, hash) < HEADLINES_TO_REPEAT)
+    if (this.db.value<number>(`SELECT count(DISTINCT headline) ${THIS_CANDIDATE}`, host, hash) < HEADLINES_TO_REPEAT)
       return [];
-    const pages = this.db.all<{ id: PageId }>(`SELECT page_id AS id ${THIS_MARGIN}`, host, hash);
-    this.db.run(`DELETE ${THIS_MARGIN}`, host, hash);
+    const pages = this.db.all<{ id: PageId }>(`SELECT page_id AS id ${THIS_CANDIDATE}`, host, hash);
+    this.db.run(`DELETE ${THIS_CANDIDATE}`, host, hash);
     this.db.run('INSERT INTO repeated_margins (host_id, hash) VALUES (?, ?)', host, hash);
     return pages.map(({ id }) => id);
   }

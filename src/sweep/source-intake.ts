@@ -1,42 +1,44 @@
 import { setImmediate as breathe } from 'node:timers/promises';
+import type { Clock } from '../model/clock.js';
 import { UNLINKED } from '../model/page.js';
 import { expandRange } from '../model/range.js';
-import type { Settings } from '../model/settings.js';
+import type { SettingsFor } from '../model/settings.js';
 import { addressOf, hostOf } from '../model/url.js';
-import type { Hinter } from '../record/change-hints.js';
+import type { ChangeHints } from '../record/change-hints.js';
 import type { Intake } from '../record/intake.js';
 import type { SourceFinder } from '../record/source-finder.js';
 import type { SourceRow } from '../store/sources.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 import type { SourceReading } from './source-reader.js';
-
-export interface SourceIntakeParts {
-  readonly store: Store;
-  readonly settings: Pick<Settings, 'maxDepth'>;
-  readonly intake: Intake;
-  readonly hinter: Hinter;
-  readonly finder: SourceFinder;
-  readonly signal: AbortSignal;
-  /** There may be new pages to visit. */
-  onChange(): void;
-}
 
 const URLS_PER_TRANSACTION = 1000;
 
 /** Takes in what a range, sitemap or feed lists, a batch at a time, so that visits go on meanwhile. */
 export class SourceIntake {
-  constructor(private readonly parts: SourceIntakeParts) {}
+  constructor(
+    private readonly deps: {
+      store: Tables<'transaction' | 'sources'>;
+      settingsFor: SettingsFor;
+      intake: Intake;
+      hints: ChangeHints;
+      sources: SourceFinder;
+      clock: Clock;
+      signal: AbortSignal;
+      /** There may be new pages to visit. */
+      onChange(): void;
+    },
+  ) {}
 
   /** Takes in the ranges that are new, or that an earlier run left half done. */
   async takeRanges(): Promise<void> {
-    const { sources } = this.parts.store;
+    const { sources } = this.deps.store;
     for (const range of sources.ranges().filter(({ isDue }) => isDue)) {
       await this.#takeIn(range, expandRange(range.url), 0);
-      sources.setRead(range.id, { hasFailed: false });
+      sources.setRead(range.id, this.deps.clock.now());
     }
   }
 
-  /** Returns what a person should hear of the source. */
+  /** Returns the source's problem, if it has one that the user should be told of. */
   async use(source: SourceRow, reading: SourceReading): Promise<string | undefined> {
     switch (reading.kind) {
       case 'failure':
@@ -50,7 +52,7 @@ export class SourceIntake {
       case 'robots':
         return this.#addChildren(source, reading.sitemaps, 0) ?? this.#addChildren(source, ['/sitemap.xml'], 1);
       default: {
-        const countsAsLink = source.isSeed || this.parts.settings.maxDepth < Infinity;
+        const countsAsLink = source.isSeed || this.deps.settingsFor(source).maxDepth < Infinity;
         const taken = await this.#takeIn(source, reading.pages, countsAsLink ? 1 : UNLINKED + 1, reading.dates);
         const sample = taken === 0 ? addressOf(reading.pages[0] ?? 'none:', source.url)?.url : undefined;
         const problem = this.#addChildren(source, reading.sitemaps, 0);
@@ -63,9 +65,9 @@ export class SourceIntake {
   }
 
   #addChildren(parent: SourceRow, urls: readonly string[], isGuess: 0 | 1): string | undefined {
-    return this.parts.store.transaction(() => {
+    return this.deps.store.transaction(() => {
       for (const address of urls.flatMap((url) => addressOf(url, parent.url) ?? [])) {
-        const limit = this.parts.finder.sawChild(parent, address.requestUrl, isGuess);
+        const limit = this.deps.sources.sawChild(parent, address.requestUrl, isGuess);
         if (limit) return `leads past the limit of ${limit}; the rest is not read`;
       }
       return undefined;
@@ -79,7 +81,7 @@ export class SourceIntake {
     depth: number,
     dates?: ReadonlyMap<string, string>,
   ): Promise<number> {
-    const { store, intake, hinter, signal, onChange } = this.parts;
+    const { store, intake, hints, signal, onChange } = this.deps;
     const base = source.kind === 'range' ? undefined : source.url;
     const batch: string[] = [];
     let taken = 0;
@@ -92,7 +94,7 @@ export class SourceIntake {
       });
       store.transaction(() => {
         taken += intake.addSwept(addresses, source, depth);
-        hinter.listed(source, dated);
+        hints.listed(source, dated);
       });
       onChange();
       await breathe();

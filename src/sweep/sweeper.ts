@@ -1,36 +1,23 @@
 import type { Frontier } from '../frontier/frontier.js';
+import type { Clock } from '../model/clock.js';
 import { HOST_CLOSED } from '../model/failure.js';
 import type { HostId } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import { hostOf } from '../model/url.js';
+import type { PageLimit } from '../record/page-limit.js';
 import type { SourceRow } from '../store/sources.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 import type { SourceIntake } from './source-intake.js';
 import type { SourceReader } from './source-reader.js';
-
-export interface SweeperParts {
-  readonly store: Store;
-  readonly settings: Settings;
-  readonly frontier: Frontier;
-  readonly sourceIntake: SourceIntake;
-  readonly reader: SourceReader;
-  readonly signal: AbortSignal;
-  /** How many more pages may be stored. */
-  room(): number;
-  /** There may be nothing more to wait for. */
-  onChange(): void;
-  notice(message: string): void;
-  fail(error: unknown): void;
-}
 
 const HOSTS_AT_ONCE = 4;
 /** No more is read while this many listed pages wait, so a short crawl of a vast site reads a few of its sitemaps. */
 const ENOUGH_LISTED = 100_000;
 const FAILURES_BEFORE_REST = 20;
-/** Silence takes a whole timeout to learn of, so it counts as several failures. */
+/** A request that gets no answer costs a whole timeout, so it counts as several failures. */
 const SILENCE = 7;
 
-/** Has the sitemaps and feeds that are due read beside the visits, one a host at a time. */
+/** Reads the sitemaps and feeds that are due while the visits go on, one at a time on each host. */
 export class Sweeper {
   /** The latest notice about a sitemap or feed that was given as a seed. */
   seedProblem: string | undefined;
@@ -38,12 +25,27 @@ export class Sweeper {
   /** Failures in a row. A host with too many is left alone until its sources next expire. */
   readonly #failures = new Map<HostId, number>();
 
-  constructor(private readonly parts: SweeperParts) {}
+  constructor(
+    private readonly deps: {
+      store: Tables<'sources'>;
+      settings: Pick<Settings, 'sitemaps'>;
+      frontier: Pick<Frontier, 'listed'>;
+      sourceIntake: SourceIntake;
+      reader: SourceReader;
+      signal: AbortSignal;
+      limit: PageLimit;
+      clock: Clock;
+      /** There may be nothing more to wait for. */
+      onChange(): void;
+      notice(message: string): void;
+      fail(error: unknown): void;
+    },
+  ) {}
 
   /** Starts reading what is due. Returns whether a run should wait for that. */
   keepBusy(): boolean {
-    const { store, settings, frontier, signal, room, onChange, fail } = this.parts;
-    if (room() <= 0 || signal.aborted) return false;
+    const { store, settings, frontier, signal, limit, onChange, fail } = this.deps;
+    if (limit.room <= 0 || signal.aborted) return false;
     while (this.#reading.size < HOSTS_AT_ONCE && frontier.listed < ENOUGH_LISTED) {
       const resting = [...this.#failures].filter(([, count]) => count >= FAILURES_BEFORE_REST).map(([host]) => host);
       const source = store.sources.nextDue([...this.#reading.keys(), ...resting], { onlySeeds: !settings.sitemaps });
@@ -60,9 +62,9 @@ export class Sweeper {
     return this.#reading.size > 0;
   }
 
-  /** Has the sitemaps and feeds that were read up to a time read again. */
+  /** Makes the sitemaps and feeds due that were last read before a time. */
   expire(until: number): void {
-    if (this.parts.store.sources.expire(until)) this.#failures.clear();
+    if (this.deps.store.sources.expire(until, this.deps.clock.now())) this.#failures.clear();
   }
 
   /** Resolves once nothing more will be written. The run has been stopped. */
@@ -71,7 +73,7 @@ export class Sweeper {
   }
 
   async #read(source: SourceRow): Promise<void> {
-    const { store, reader, signal, notice } = this.parts;
+    const { store, reader, signal, notice } = this.deps;
     const reading = await reader.read(source);
     signal.throwIfAborted();
     if (reading === HOST_CLOSED) return void this.#failures.set(source.hostId, Infinity);
@@ -81,8 +83,8 @@ export class Sweeper {
       : 0;
     if (failures > 0) this.#failures.set(source.hostId, failures);
     else this.#failures.delete(source.hostId);
-    const problem = await this.parts.sourceIntake.use(source, reading);
-    store.sources.setRead(source.id, { hasFailed: hasFailed && !source.isGuess });
+    const problem = await this.deps.sourceIntake.use(source, reading);
+    store.sources.setRead(source.id, this.deps.clock.now(), hasFailed && !source.isGuess);
     const message = problem && `The ${source.kind === 'feed' ? 'feed' : 'sitemap'} ${source.url} ${problem}.`;
     if (message) notice(message);
     if (message && source.isSeed) this.seedProblem = message;

@@ -47,7 +47,7 @@ export function searchStaleness(policy) {
   const trace = generate();
   const folder = mkdtempSync(join(tmpdir(), 'freshet-bench-'));
   const store = Store.openForWriting(folder);
-  const impacts = new Impacts(store, { policy, queries: QUERIES }, folder);
+  const impacts = new Impacts(store, () => ({ policy, queries: QUERIES }));
   const [seen, measured] = [trace.map(() => 0), trace.map(() => [])];
   const versionAt = (page, at) => trace[page].changes.findLastIndex((change) => change <= at) + 1;
   const index = (page) =>

@@ -2,11 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:https';
 import { gzipSync } from 'node:zlib';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { Throttle } from '../../src/frontier/throttle.js';
 import { RobotsCache } from '../../src/hosts/robots-cache.js';
 import { LIMITS } from '../../src/model/limits.js';
 import { lacks } from '../support/cli.js';
+import { TestClock } from '../support/clock.js';
 import { crawlerOf } from '../support/crawler.js';
 import { app, page, redirect, serve } from '../support/serve.js';
 
@@ -71,14 +72,13 @@ test.skipIf(lacks('openssl'))('a bad certificate fails its page by that name', a
 });
 
 test('robots.txt is read again after a day', async () => {
-  vi.useFakeTimers({ toFake: ['Date'] });
-  onTestFinished(() => vi.useRealTimers());
+  const clock = new TestClock();
   let rules = '';
   const fetch = async () => ({ kind: 'reply', status: 200, headers: {}, body: Buffer.from(rules) });
-  const manners = new RobotsCache(fetch, new Throttle(0), () => {});
+  const cache = new RobotsCache(fetch, new Throttle(0), clock);
   const allowsAfter = async (hours) => {
-    vi.setSystemTime(Date.now() + hours * 3_600_000);
-    return (await manners.robotsFor('http://site.test/a', 1)).allows('http://site.test/a');
+    clock.advance(hours * 3_600_000);
+    return (await cache.rulesFor('http://site.test/a', 1)).allows('http://site.test/a');
   };
   expect(await allowsAfter(0)).toBe(true);
   rules = 'User-agent: *\nDisallow: /';

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { crawlerOf } from '../support/crawler.js';
 import { app, closedServer, graph, json, page, redirect, robots, serve } from '../support/serve.js';
 
-const gaps = (requests) => requests.slice(1).map(({ at }, index) => at - requests[index].at);
+/** By the clock of an engine that runs at some speed. */
+const gaps = (requests, speed = 1) => requests.slice(1).map(({ at }, index) => speed * (at - requests[index].at));
 
 test('a disallowed page is never requested, by link or by redirect, until robots.txt allows it', async () => {
   const site = await serve({
@@ -10,7 +11,7 @@ test('a disallowed page is never requested, by link or by redirect, until robots
     '/hop': redirect('/private/b'),
     '/robots.txt': robots('User-agent: freshet\nDisallow: /private'),
   });
-  const crawler = crawlerOf(site, { tabs: 4 });
+  const crawler = crawlerOf(site);
   await crawler.crawl();
   const disallowed = { state: 'skipped', reason: 'disallowed by robots.txt' };
   expect(crawler.pages()).toMatchObject({ '/private/a': disallowed, '/private/b': disallowed });
@@ -27,7 +28,7 @@ test('noindex and nofollow are honoured, but a seed is stored', async () => {
     '/closed': page('Closed', undefined, { nav: ['/secret'], head: '<meta name="ROBOTS" content="index, NoFollow">' }),
     '/behind': { headers: { 'x-robots-tag': 'otherbot: noindex' }, body: page('Behind') },
   });
-  const crawler = crawlerOf(site, { tabs: 4 });
+  const crawler = crawlerOf(site);
   await crawler.crawl();
   expect(crawler.stored()).toEqual(['/', '/behind', '/closed']);
   expect(site.hits('/secret')).toBe(0);
@@ -57,7 +58,7 @@ test('faults that may pass are tried again, and each page is reported once', asy
   });
   const other = await serve({ '/broken': { status: 500 }, '/forbidden': { status: 403 } });
   const [broken, forbidden] = [`${other.url}/broken`, `${other.url}/forbidden`];
-  const crawler = crawlerOf(site, { tabs: 4 });
+  const crawler = crawlerOf(site, { speed: 3 });
   const { visits, outcomes } = await crawler.crawl({ seeds: ['/', broken, forbidden] });
   expect(outcomes).toEqual({
     '/': 'new',
@@ -74,7 +75,7 @@ test('faults that may pass are tried again, and each page is reported once', asy
     '/partial': { text: 'Price:\n$19' },
   });
   expect([other.hits('/broken'), other.hits('/forbidden')]).toEqual([3, 1]);
-  expect(gaps(site.requests.filter(({ url }) => url === '/busy'))[0]).toBeGreaterThan(3000);
+  expect(gaps(site.requests.filter(({ url }) => url === '/busy'), 3)[0]).toBeGreaterThan(3000);
 });
 
 test('a host where trying again has helped earns more tries, in the next run too', async () => {
@@ -86,7 +87,7 @@ test('a host where trying again has helped earns more tries, in the next run too
     ...failing('/c', 1),
     ...failing('/stubborn', 3),
   });
-  const crawler = crawlerOf(site, { tabs: 4 });
+  const crawler = crawlerOf(site, { speed: 10 });
   await crawler.crawl();
   expect((await crawler.crawl({ seeds: ['/stubborn'] })).outcomes).toEqual({ '/stubborn': 'new' });
 });
@@ -96,14 +97,14 @@ test('nothing is requested while robots.txt answers 5xx', async () => {
     '/': page('Home'),
     '/robots.txt': () => ({ status: site.hits('/robots.txt') < 3 ? 503 : 404 }),
   });
-  await crawlerOf(site).crawl();
+  await crawlerOf(site, { speed: 5 }).crawl();
   expect(site.requests.slice(0, 3).map(({ url }) => url)).toEqual(Array(3).fill('/robots.txt'));
   expect(site.hits('/')).toBe(1);
 });
 
 test('a long Retry-After gives the host up, and still holds in the next run', async () => {
   const site = await serve({ '/': { status: 503, headers: { 'retry-after': '3600' } } });
-  const crawler = crawlerOf(site, { tabs: 4 });
+  const crawler = crawlerOf(site);
   await expect(crawler.crawl()).rejects.toThrow('HTTP 503, and a pause of 1h is asked for');
   const requests = site.requests.length;
   await expect(crawler.crawl()).rejects.toThrow('Retry-After');
@@ -113,7 +114,7 @@ test('a long Retry-After gives the host up, and still holds in the next run', as
 test('a host that refuses connections keeps its pages queued, with the cause, for a later crawl', async () => {
   const down = await closedServer();
   const site = await serve({ '/': page('Home') });
-  const crawler = crawlerOf(site, { tabs: 4 });
+  const crawler = crawlerOf(site, { speed: 5 });
   const { summary } = await crawler.crawl({ seeds: [down.url, '/'] });
   expect(summary.unreachable).toEqual([{ host: down.host, reason: 'connection refused (ECONNREFUSED)' }]);
   expect(crawler.pages()[`${down.url}/`]).toMatchObject({
@@ -126,13 +127,13 @@ test('a host that refuses connections keeps its pages queued, with the cause, fo
 
 test('a host that goes down in mid-crawl is given up, and none of its pages is failed', async () => {
   const site = await serve({ ...graph({ '': ['a', 'b', 'c'] }), '/a': () => void site.close() });
-  const { summary } = await crawlerOf(site).crawl();
+  const { summary } = await crawlerOf(site, { speed: 10 }).crawl();
   expect(summary).toMatchObject({ pages: { ok: 1, queued: 3, failed: 0 }, unreachable: [{ host: site.host }] });
 });
 
 test('a host whose robots.txt fails at every other request is not waited for without end', async () => {
   const site = await serve({ '/robots.txt': () => ({ status: site.hits('/robots.txt') % 2 === 1 ? 503 : 404 }) });
-  await expect(crawlerOf(site).crawl()).rejects.toThrow('robots.txt answers HTTP 503');
+  await expect(crawlerOf(site, { speed: 10 }).crawl()).rejects.toThrow('robots.txt answers HTTP 503');
 });
 
 test('a page that brings its server down fails, and the others are stored', async () => {
@@ -144,7 +145,7 @@ test('a page that brings its server down fails, and the others are stored', asyn
       return Date.now() < downUntil ? void socket.destroy() : (pages[url] ?? { status: 404 });
     },
   });
-  const crawler = crawlerOf(site, { tabs: 4 });
+  const crawler = crawlerOf(site);
   await crawler.crawl({ concurrency: 1 });
   expect(crawler.pages()).toMatchObject({ '/fatal': { state: 'failed' }, '/a': { state: 'ok' } });
 });

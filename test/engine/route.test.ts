@@ -92,7 +92,7 @@ test('the pages that a failed check puts in doubt are drawn again, and reported 
   expect([wrong, crawler.changes()]).toEqual([[], []]);
   expect(visits.map(({ outcome }) => outcome)).toEqual(Array(14).fill('new'));
   expect(notices).toEqual([expect.stringContaining('is loaded in full from now on')]);
-  expect((await why()).noRoute).toContain('drew other content');
+  expect((await why()).noRoute).toContain('showed other content');
 });
 
 test('an app that leaks memory is started afresh', async () => {

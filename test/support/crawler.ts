@@ -1,12 +1,15 @@
 import { crawl, refresh } from '../../src/index.js';
 import { readChanges, readRecords } from '../../src/queries/queries.js';
+import { TestClock } from './clock.js';
 import { tempFolder } from './folder.js';
 
 /**
  * The library on a fresh storage. A site's URLs come back as paths.
  * Opening tabs is much of a small crawl's cost, so a local one starts with two, which the storage then keeps.
+ * With a `speed`, the engine's pauses and its patience with a host pass that many times as fast.
  */
-export function crawlerOf(site, { tabs = 2 } = {}) {
+export function crawlerOf(site, { tabs = 2, speed = 1 } = {}) {
+  const clock = new TestClock(speed);
   const storage = tempFolder();
   let firstSettings = { concurrency: tabs };
   const path = (url) => url.replace(site.url, '');
@@ -19,6 +22,7 @@ export function crawlerOf(site, { tabs = 2 } = {}) {
     };
     const summary = await command({
       storage,
+      clock,
       delay: '0ms',
       onEvent,
       ...(options.redis ? {} : firstSettings),
@@ -36,6 +40,7 @@ export function crawlerOf(site, { tabs = 2 } = {}) {
     Object.fromEntries([...readRecords(storage, { all: true })].map((record) => [path(record.url), record]));
   return {
     storage,
+    clock,
     pages,
     crawl: ({ seeds = ['/'], ...options } = {}) =>
       run(crawl, { seeds: seeds.map((seed) => (seed.startsWith('/') ? site.url + seed : seed)), ...options }),

@@ -1,57 +1,48 @@
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Spotlight } from '../../browser/spotlight.js';
 import { fileNameOf } from '../../deliver/export/file-names.js';
 import type { VisitEvent } from '../../model/events.js';
+import type { Failure } from '../../model/failure.js';
 import { hashOf } from '../../model/hash.js';
 import { LIMITS } from '../../model/limits.js';
-import type { Reading } from '../../reading/extracted.js';
+import type { LiveSettings } from '../../settings/page-settings.js';
 import type { PageRow } from '../../store/pages.js';
 import { explainStorageError } from '../../store/storage-error.js';
+import type { Finding, Unchanged } from '../../visit/results.js';
 import { overlayOf } from './overlay.js';
 import type { Prepared } from './prepare.js';
 
-/** When to wait for a person, and how. */
-export interface Pausing {
-  readonly on: readonly ('visit' | 'error' | 'change')[];
-  /** Resolves when the run may go on. A key in the browser's window resolves `key`. */
-  wait(visit: VisitEvent, key: Promise<void> | undefined, signal: AbortSignal): Promise<void>;
-}
-
-export interface DebuggingParts extends Prepared {
-  readonly spotlight: Spotlight | undefined;
-  readonly signal: AbortSignal;
-  notice(message: string): void;
-}
-
-/** One try at a page. Without events, it will be tried again. */
-export interface Tried {
-  readonly reading: Reading | undefined;
-  readonly hasFailed: boolean;
-  readonly events: readonly VisitEvent[];
-}
-
-/** What happens for a person's sake once a try is over and stored: the trace, the drawing and the pauses. */
+/** What `--trace`, `--headed` and `--pause-on` do once a try has been recorded. */
 export class Debugging {
   readonly #traced = new Set<string>();
 
-  constructor(private readonly parts: DebuggingParts) {}
+  constructor(
+    private readonly options: Pick<Prepared, 'store' | 'browser' | 'slowMo' | 'pausing'>,
+    private readonly live: LiveSettings,
+    private readonly spotlight: Spotlight | undefined,
+    private readonly signal: AbortSignal,
+    private readonly notice: (message: string) => void,
+  ) {}
 
-  async after(page: PageRow, { reading, hasFailed, events }: Tried): Promise<void> {
-    const { spotlight, browser, slowMo, pausing, signal } = this.parts;
-    const visit = events.at(-1);
-    if (browser.traces && (hasFailed || visit?.outcome === 'error')) await this.#keepTrace(page);
+  /** `visit` is undefined for a try that will be repeated. */
+  async after(page: PageRow, result: Finding | Unchanged | Failure, visit: VisitEvent | undefined): Promise<void> {
+    const { spotlight, signal } = this;
+    const { store, browser, slowMo, pausing } = this.options;
+    if (browser.traces && (result.kind === 'failure' || visit?.outcome === 'error')) await this.#keepTrace(page);
     if (!visit) return;
+    const extracted = result.kind === 'finding' ? result.extracted : undefined;
     const reason = visit.outcome === 'error' ? 'error' : visit.change && 'change';
     const pauses = pausing?.on.some((cause) => cause === 'visit' || cause === reason) === true;
-    if (browser.headed) await spotlight?.draw(overlayOf(this.parts, visit, reading, pauses));
+    if (browser.headed) await spotlight?.draw(overlayOf(store, this.live.current(), visit, extracted, pauses));
     if (pauses) await pausing.wait(visit, browser.headed ? spotlight?.awaitKey() : undefined, signal);
     else if (slowMo > 0) await sleep(slowMo, undefined, { signal });
   }
 
   async #keepTrace({ url }: PageRow): Promise<void> {
-    const { folder: storage, spotlight, notice } = this.parts;
+    const { spotlight, notice } = this;
+    const storage = resolve(this.options.store.folder);
     const folder = join(storage, 'traces');
     const name = `${fileNameOf(url)
       .join('_')

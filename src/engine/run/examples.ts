@@ -9,61 +9,57 @@ import type { Settings } from '../../model/settings.js';
 import { readTypedUrl } from '../../model/url.js';
 import type { Guard } from '../../network/guard.js';
 import { excerptOf } from '../../planning/ordering.js';
-import { type Reading, read } from '../../reading/extracted.js';
+import { extractLoad } from '../../reading/extractor.js';
+import { THREAD_POOL } from '../../reading/thread-pool.js';
 import type { Fetch } from '../../site/fetch.js';
-import type { Store } from '../../store/store.js';
-import { chooseSchemes, hasAnsweredIn, vouchForTyped } from './seeds.js';
+import type { Tables } from '../../store/store.js';
+import type { Extracted } from '../../visit/results.js';
+import { resolveSeeds } from './seeds.js';
 
-export interface ExampleParts {
-  readonly store: Store;
-  readonly settings: Settings;
-  readonly errands: PoliteFetcher;
-  readonly throttle: Throttle;
-  readonly guard: Guard;
-  readonly renderer: Renderer;
-  readonly fetch: Fetch;
-  readonly signal: AbortSignal;
-}
+/** Renders each of a topic's example pages once, and keeps its text. An example is no seed, so it may be on any site. */
+export class ExampleReader {
+  constructor(
+    private readonly deps: {
+      store: Tables<'pages' | 'hosts' | 'excerpts'>;
+      settings: Pick<Settings, 'topicExamples' | 'timeout'>;
+      polite: PoliteFetcher;
+      throttle: Throttle;
+      guard: Guard;
+      renderer: Renderer;
+      fetch: Fetch;
+      signal: AbortSignal;
+    },
+  ) {}
 
-/** The text of each example page. One is rendered once and then kept. It is no seed, so it may be on any site. */
-export async function readExamples(parts: ExampleParts): Promise<string[]> {
-  const { store, settings, fetch } = parts;
-  for (const typed of settings.topicExamples.filter((example) => store.excerpts.get(example) === undefined)) {
-    const choices = [readTypedUrl(typed)];
-    await vouchForTyped(choices, parts.guard);
-    const [address] = await chooseSchemes(choices, hasAnsweredIn(store), fetch);
-    const reading = await render(address?.requestUrl ?? typed, parts);
-    if (reading.kind !== 'content') {
-      const reason = 'reason' in reading ? reading.reason : 'it leads to no web page that may be visited';
-      throw new FreshetError(
-        'failure',
-        `Could not read the example ${typed} (${reason}); the settings stay as they were.`,
-      );
+  async readNew(): Promise<void> {
+    const { store, settings, guard, fetch } = this.deps;
+    for (const typed of settings.topicExamples.filter((example) => store.excerpts.get(example) === undefined)) {
+      const [address] = await resolveSeeds([readTypedUrl(typed)], guard, fetch, store);
+      const page = await this.#render(address?.requestUrl ?? typed);
+      if (page.kind !== 'content') {
+        const reason = 'reason' in page ? page.reason : 'it leads to no web page that may be visited';
+        const message = `Could not read the example ${typed} (${reason}); the settings stay as they were.`;
+        throw new FreshetError('failure', message);
+      }
+      store.excerpts.set(typed, excerptOf(page.content));
     }
-    store.excerpts.set(typed, excerptOf(reading.content));
   }
-  return keptExamples(store, settings);
-}
 
-export function keptExamples(store: Store, { topicExamples }: Pick<Settings, 'topicExamples'>): string[] {
-  return topicExamples.flatMap((example) => store.excerpts.get(example) ?? []);
-}
-
-async function render(
-  url: string,
-  { store, settings, errands, throttle, guard, renderer, signal }: ExampleParts,
-): Promise<Reading | Failure> {
-  const robots = await errands.clear(url);
-  if (robots.kind === 'failure') return robots;
-  const turn = await errands.turnFor(url);
-  if (!turn) return HOST_CLOSED;
-  const mayEnter = async (target: string): Promise<boolean> =>
-    (await guard.allowsRedirect(url, target)) && (await errands.clear(target)).kind === 'robots';
-  const request = { url, timeout: settings.timeout, freshSince: 0, confirming: false, isGuarded: guard.guards(url) };
-  const result = await loadInTurns({ throttle, host: store.hosts.idFor(url), turn, signal }, (turns) =>
-    renderer.load(request, { ...turns, mayEnter }),
-  );
-  if (result.kind === 'failure') return errands.failed(url, result);
-  // The selectors are meant for the crawl's own sites.
-  return read(result, { rulesFor: () => NO_RULES, isSeed: true, stored: undefined });
+  async #render(url: string): Promise<Extracted | Failure> {
+    const { store, settings, polite, throttle, guard, renderer, signal } = this.deps;
+    const robots = await polite.permit(url);
+    if (robots.kind === 'failure') return robots;
+    const turn = await polite.turnFor(url);
+    if (!turn) return HOST_CLOSED;
+    const mayEnter = async (target: string): Promise<boolean> =>
+      (await guard.allowsRedirect(url, target)) && (await polite.permit(target)).kind === 'robots';
+    const request = { url, timeout: settings.timeout, freshSince: 0, confirming: false, isGuarded: guard.guards(url) };
+    const load = await loadInTurns({ throttle, host: store.hosts.idFor(url), turn, signal }, (turns) =>
+      renderer.load(request, { ...turns, mayEnter }),
+    );
+    if (load.kind === 'failure') return polite.failed(url, load);
+    // The user's selectors are meant for the crawl's own sites, so none applies here.
+    const expected = { isSeed: true, isSignedIn: false, stored: (): undefined => undefined };
+    return extractLoad(load, THREAD_POOL, { ...expected, url, signal, rulesFor: () => NO_RULES });
+  }
 }

@@ -1,6 +1,6 @@
 import { MINUTE } from '../../model/duration.js';
 import { isoTime } from '../../model/page.js';
-import { Feeder } from './feeder.js';
+import { DueFeeder } from './due-feeder.js';
 import type { Run } from './run.js';
 
 /** Timers stand still while a laptop sleeps, so the wall clock is read again this often. */
@@ -10,7 +10,8 @@ const FEEDING_INTERVAL = 250;
 
 /** Revisits pages as they fall due and the budget allows, until the run is stopped. */
 export async function keepWatching(run: Run): Promise<void> {
-  const feeder = new Feeder(run);
+  const feeder = new DueFeeder(run);
+  const { clock } = run.parts;
   let announced: number | undefined;
 
   while (!run.signal.aborted) {
@@ -30,8 +31,8 @@ export async function keepWatching(run: Run): Promise<void> {
     const wakeAt = Math.min(feeder.nextAt(), run.parts.frontier.readyAt());
     if (wakeAt !== announced) run.emit({ type: 'idle', until: isoTime(wakeAt === Infinity ? null : wakeAt) });
     announced = wakeAt;
-    if (wakeAt - Date.now() > GAP_TO_CLOSE_BROWSER) await run.parts.renderer.close();
-    const longest = Math.min(LONGEST_SLEEP, Math.max(run.parts.hinter.rereadAfter(), FEEDING_INTERVAL));
-    await run.nap(Math.max(0, Math.min(wakeAt + 1 - Date.now(), longest)));
+    if (wakeAt - clock.now() > GAP_TO_CLOSE_BROWSER) await run.parts.renderer.close();
+    const longest = Math.min(LONGEST_SLEEP, Math.max(run.parts.hints.rereadAfter(), FEEDING_INTERVAL));
+    await run.sleep(Math.max(0, Math.min(wakeAt + 1 - clock.now(), longest)));
   }
 }

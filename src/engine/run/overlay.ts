@@ -6,18 +6,20 @@ import type { Settings } from '../../model/settings.js';
 import type { Link } from '../../model/snapshot.js';
 import { addressOf } from '../../model/url.js';
 import { queueInOrder } from '../../planning/replay.js';
-import type { Reading } from '../../reading/extracted.js';
-import { Judge } from '../../reading/version-comparer.js';
+import { trimTemplate } from '../../reading/site-template.js';
+import { rulesFor } from '../../settings/page-settings.js';
 import type { Store } from '../../store/store.js';
+import type { Extracted } from '../../visit/results.js';
 
 const MOST_LINKS = 2000;
 const MOST_LINES = 100;
 
 /** What freshet made of a visit, to be drawn over its page. */
 export function overlayOf(
-  { store, settings }: { store: Store; settings: Settings },
+  store: Store,
+  settings: Settings,
   { url, outcome, via, reason, diff }: VisitEvent,
-  reading: Reading | undefined,
+  extracted: Extracted | undefined,
   waitsForKey: boolean,
 ): Overlay {
   const words = diff && `+${diff.wordsAdded} −${diff.wordsRemoved} words`;
@@ -25,16 +27,16 @@ export function overlayOf(
     .filter(Boolean)
     .join('  ·  ');
   const id = store.pages.find(url)?.id;
-  if (reading?.kind !== 'content' || id === undefined) return { regions: [], banner };
+  if (extracted?.kind !== 'content' || id === undefined) return { regions: [], banner };
   const page = store.pages.get(id);
-  const { snapshot, rules } = reading;
-  const { regions } = explain(snapshot, rules, (content) =>
-    new Judge(store).trim(page, content, store.versions.latestContent(id)),
+  const { snapshot } = extracted;
+  const { regions } = explain(snapshot, rulesFor(url, settings.rules), (content) =>
+    trimTemplate(store, page.hostId, content, store.versions.latestContent(id)),
   );
   return { regions, banner, changed: diff && changedLines(diff), links: labelsOf(store, settings, snapshot.links) };
 }
 
-/** As they now read. */
+/** The lines that hold an edit, in their new wording. */
 function changedLines({ hunks }: Diff): string[] {
   const EDIT = '\0';
   return hunks

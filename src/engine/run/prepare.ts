@@ -6,6 +6,7 @@ import { checkSelectors } from '../../content/selectors.js';
 import { mayHoldFeed } from '../../deliver/notify/feed-file.js';
 import { checkSettings } from '../../model/check-settings.js';
 import { DEFAULTS } from '../../model/choices.js';
+import { type Clock, SYSTEM_CLOCK } from '../../model/clock.js';
 import { parseDuration } from '../../model/duration.js';
 import { FreshetError } from '../../model/errors.js';
 import { readTypedSeeds, type TypedSeed } from '../../model/range.js';
@@ -15,18 +16,18 @@ import { StoredCredentials, splitAccess } from '../../settings/credentials.js';
 import { SettingsFile } from '../../store/settings-file.js';
 import { explainStorageError } from '../../store/storage-error.js';
 import { NoCrawlError, Store } from '../../store/store.js';
-import { type CrawlOptions, splitStrategy } from '../options.js';
-import type { Pausing } from './debugging.js';
+import { type CrawlOptions, type Pausing, splitStrategy } from '../options.js';
 import type { Remote } from './remote.js';
 
 export interface Prepared {
-  readonly folder: string;
   readonly store: Store;
   readonly settings: Settings;
   readonly credentials: StoredCredentials;
+  readonly clock: Clock;
   readonly browser: BrowserOptions;
+  readonly onPage: CrawlOptions['onPage'];
   readonly remote: Remote | undefined;
-  /** Else a coordinator uses all the tabs that its workers have. */
+  /** If not, a coordinator uses all the tabs that its workers have. */
   readonly isConcurrencyChosen: boolean;
   /** A pause after each visit, in milliseconds. */
   readonly slowMo: number;
@@ -37,16 +38,17 @@ export interface Prepared {
   readonly ownStrategy: CreateStrategy | undefined;
 }
 
-/** Checks a run's options, takes the storage and saves the settings. What can be judged without the network is refused first. */
+/** Checks a run's options, takes the storage and saves the settings. Bad options are refused before anything is written. */
 export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: CrawlOptions): Promise<Prepared> {
   const {
     storage = DEFAULTS.storage,
     seeds: typed = [],
     headed = false,
-    // Or what is drawn on a page would be gone before anyone saw it.
+    // Without a pause, the overlay on a page would be gone before anyone saw it.
     slowMo = headed ? '500ms' : '0ms',
     trace: traces = false,
     pausing,
+    clock = SYSTEM_CLOCK,
     redis,
     signal,
     onEvent,
@@ -92,7 +94,6 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     );
     file.write(given.browser ? { ...merged, browser: executablePath } : merged);
     return {
-      folder: resolve(storage),
       store,
       settings: {
         ...settings,
@@ -104,6 +105,8 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
       },
       credentials: new StoredCredentials(storage, access, true),
       browser: { executablePath, headed, traces, emulation: settings.emulation, click: settings.click },
+      clock,
+      onPage,
       remote,
       isConcurrencyChosen: pausing !== undefined || typeof merged.concurrency === 'number',
       slowMo: pause,

@@ -1,52 +1,63 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { TIME_IN_DOUBT } from '../../fetch/route/route-fetcher.js';
 import type { CrawlEvent, Summary, VisitEvent } from '../../model/events.js';
 import { isoTime, type Outcome, type PageId, type Via } from '../../model/page.js';
 import { rankIfNeeded } from '../../planning/ranker.js';
+import type { RunState } from '../../queries/run-state.js';
+import { THREAD_POOL } from '../../reading/thread-pool.js';
 import type { PageStub } from '../../store/pages.js';
 import type { Store } from '../../store/store.js';
-import type { RunOptions } from '../options.js';
 import type { Prepared } from './prepare.js';
-import { Desk } from './run-control.js';
-import { buildParts, type RunParts } from './wiring.js';
+import { type RunParts, type RunTraits, wire } from './wiring.js';
+
+/** A kind of run: what feeds its frontier, and when it ends. modes.ts has them all. */
+export interface RunMode extends RunTraits {
+  readonly command: Summary['command'];
+  /** Resolves when the run is over; to a sentence if nothing could be done. */
+  drive(run: Run): Promise<string | undefined>;
+}
+
+const NOTICES_KEPT = 5;
 
 /** One crawl, refresh or watch. */
 export class Run {
   readonly store: Store;
   readonly parts: RunParts;
-  readonly desk: Desk;
   /** The first error that stopped the run. */
   failure: { error: unknown } | undefined;
+  /** The latest few, for the dashboard. */
+  notices: RunState['notices'] = [];
   readonly #stop = new AbortController();
   readonly #outcomes: Record<Outcome, number> = { new: 0, same: 0, changed: 0, removed: 0, error: 0 };
-  readonly #via: Record<Via, number> = { render: 0, route: 0, revalidate: 0 };
-  readonly #redone = new Set<PageId>();
+  readonly #via: Record<Via, number>;
+  readonly #corrected = new Set<PageId>();
   readonly #startedAt = performance.now();
+  #givenSeeds: readonly PageStub[] = [];
   #alarm = new AbortController();
 
   constructor(
-    private readonly command: Summary['command'],
-    prepared: Prepared,
-    private readonly options: RunOptions,
-    readonly mode: { readonly chargesBudget: boolean; readonly onlyRequested: boolean },
+    readonly mode: RunMode,
+    private readonly prepared: Prepared,
+    private readonly onEvent?: (event: CrawlEvent) => void,
   ) {
     setMaxListeners(0, this.signal);
     this.store = prepared.store;
-    this.parts = buildParts(prepared, {
+    this.parts = wire(prepared, mode, {
       signal: this.signal,
-      mode,
-      isWatching: command === 'watch',
-      onPage: options.onPage,
-      notice: (message) => this.emit({ type: 'notice', message }),
+      notice: (message) => this.notice(message),
       emit: (event) => this.#visited(event),
       fail: this.fail,
     });
-    this.desk = new Desk(this, command, prepared.folder);
+    const ways = this.parts.stages.fetchers.map(({ via }) => [via, 0]);
+    this.#via = Object.fromEntries(ways.reverse());
   }
 
   get signal(): AbortSignal {
     return this.#stop.signal;
+  }
+
+  get visits(): number {
+    return Object.values(this.#outcomes).reduce((sum, count) => sum + count, 0);
   }
 
   readonly stop = (): void => {
@@ -59,25 +70,42 @@ export class Run {
     this.stop();
   };
 
-  /** Starts a pass: nothing that was fetched before now is used again. */
+  async start(): Promise<void> {
+    const { fleet, starter, notifier } = this.parts;
+    await fleet?.join(this.signal);
+    this.#givenSeeds = await starter.start(this.prepared);
+    notifier.start();
+  }
+
+  /** Returns this run's seeds, or else the storage's. The run fails if none of them can be crawled. */
+  seeds(): PageId[] {
+    const { pages, sources } = this.store;
+    const typed = this.prepared.seeds;
+    // A range has gaps, so a crawl that has pages does not fail just because its first number is missing.
+    const isByRange = typed.length > 0 ? typed.some(({ range }) => range) : sources.ranges().length > 0;
+    if (isByRange && pages.hasEverStored()) return [];
+    return (typed.length > 0 ? this.#givenSeeds : pages.seeds()).map(({ id }) => id);
+  }
+
+  /** Hands pages that are due to the frontier. */
   revisit(due: readonly PageStub[]): void {
     if (due.length === 0) return;
-    this.#startPass();
+    this.parts.visits.startPass();
     for (const page of due) this.parts.frontier.revisit(page);
     this.parts.throttle.onChange();
   }
 
-  /** Visits a known page before all others, even during a pause. */
-  rush(url: string): void {
+  /** Has a known page visited before all others, even during a pause. */
+  request(url: string): void {
     const page = this.store.pages.find(url);
     if (!page) return;
-    this.#startPass();
+    this.parts.visits.startPass();
     this.parts.frontier.rush(page);
   }
 
   /** Sleeps until the time is up, or the run is woken or stopped. */
-  async nap(ms: number): Promise<void> {
-    if (!this.signal.aborted) await sleep(ms, undefined, { signal: this.#alarm.signal }).catch(() => {});
+  async sleep(ms: number): Promise<void> {
+    if (!this.signal.aborted) await this.parts.clock.sleep(ms, this.#alarm.signal).catch(() => {});
     this.#alarm = new AbortController();
   }
 
@@ -93,11 +121,11 @@ export class Run {
   /** Visits until the frontier is finished, or the run is stopped. */
   async drain(): Promise<void> {
     if (this.signal.aborted || !this.hasWork()) return;
-    const { frontier, throttle, job, sweeper, depths, scheduler, concurrency } = this.parts;
+    const { order, frontier, throttle, handler, stages, sweeper, depths, scheduler, concurrency } = this.parts;
     scheduler.prepare({ isFirstCrawl: this.parts.firstCrawl.isUnderWay });
     this.#progress(0);
-    // A first crawl will render, and Chromium can start while Crawlee loads.
-    if (this.command === 'crawl') this.parts.renderer.prepare();
+    // A crawl is sure to render, so Chromium and a thread can start while Crawlee loads.
+    if (this.mode.command === 'crawl') for (const part of [this.parts.renderer, THREAD_POOL]) part.prepare();
     const { runLoop } = await import('../../frontier/crawl-loop.js');
     do {
       await runLoop({
@@ -106,15 +134,15 @@ export class Run {
         concurrency,
         signal: this.signal,
         urlOf: (page) => this.store.pages.get(page).requestUrl,
-        dismiss: (page) => job.dismiss(page),
-        handle: (page, turn) => job.run(page, turn),
+        dismiss: (page) => handler.dismiss(page),
+        handle: (page, turn) => handler.handle(page, turn),
         expectsMore: () => sweeper.keepBusy(),
         fail: this.fail,
       });
     } while (!this.signal.aborted && this.#queueDoubted());
     if (this.failure) return;
-    job.reportStranded();
-    this.parts.order.save();
+    for (const event of stages.recording.strand()) this.#visited(event);
+    order.save();
     if (!this.signal.aborted) {
       depths.settle();
       await rankIfNeeded(this.store, this.signal);
@@ -123,15 +151,19 @@ export class Run {
   }
 
   emit(event: CrawlEvent): void {
-    this.desk.saw(event);
-    this.options.onEvent?.(event);
+    this.onEvent?.(event);
+  }
+
+  notice(message: string): void {
+    this.notices = [...this.notices, { at: isoTime(this.parts.clock.now()), message }].slice(-NOTICES_KEPT);
+    this.emit({ type: 'notice', message });
   }
 
   summary(): Summary {
     const { pages, skipped } = this.store.stats.pages();
     return {
       type: 'summary',
-      command: this.command,
+      command: this.mode.command,
       visited: this.visits,
       ...this.#outcomes,
       via: { ...this.#via },
@@ -144,28 +176,20 @@ export class Run {
     };
   }
 
+  /** Call it once the run is stopped. */
   async close(): Promise<void> {
     const { renderer, fleet, sweeper, notifier, http, network } = this.parts;
-    this.stop();
-    await Promise.allSettled([this.desk.close(), renderer.close(), sweeper.close(), notifier.close(), http.close()]);
+    await Promise.allSettled([renderer.close(), sweeper.close(), notifier.close(), http.close()]);
     await Promise.all([network.close(), fleet?.leave()]);
   }
 
-  get visits(): number {
-    return Object.values(this.#outcomes).reduce((sum, count) => sum + count, 0);
-  }
-
-  #startPass(): void {
-    this.parts.loader.freshSince = Date.now();
-    this.parts.replies.startPass();
-  }
-
-  /** Returns whether there were pages whose routed copy is in doubt, and that this run has not yet drawn again. */
+  /** Queues the routed pages that a failed check has put in doubt, once in a run. Returns whether there were any. */
   #queueDoubted(): boolean {
-    const doubted = this.store.inputs.inDoubt(Date.now() - TIME_IN_DOUBT).filter(({ id }) => !this.#redone.has(id));
+    const { frontier, clock } = this.parts;
+    const doubted = this.store.inputs.inDoubt(clock.now() - TIME_IN_DOUBT).filter(({ id }) => !this.#corrected.has(id));
     for (const page of doubted) {
-      this.#redone.add(page.id);
-      this.parts.frontier.revisit(page);
+      this.#corrected.add(page.id);
+      frontier.revisit(page);
     }
     return doubted.length > 0;
   }
@@ -174,11 +198,11 @@ export class Run {
     this.#outcomes[event.outcome]++;
     this.#via[event.via]++;
     this.emit(event);
+    // The page still holds its lease, and so still counts in the frontier's size.
     this.#progress(1);
     this.parts.order.saveIfDue();
   }
 
-  /** A page that was just reported still holds its lease. */
   #progress(finishing: number): void {
     this.emit({ type: 'progress', visited: this.visits, waiting: Math.max(this.parts.frontier.size - finishing, 0) });
   }

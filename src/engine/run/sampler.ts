@@ -1,5 +1,6 @@
+import type { Clock } from '../../model/clock.js';
 import { SECOND } from '../../model/duration.js';
-import type { Store } from '../../store/store.js';
+import type { Tables } from '../../store/store.js';
 
 const SAMPLE_GAP = { busy: 2 * SECOND, idle: 60 * SECOND };
 /** A sample reads every page, and may take no more than this part of the time. */
@@ -9,17 +10,20 @@ const SAMPLING_SHARE = 0.005;
 export class Sampler {
   #latest = { at: 0, cost: 0, visits: 0, wasBusy: false };
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Tables<'samples' | 'stats'>,
+    private readonly clock: Clock,
+  ) {}
 
   takeIfDue(visits: number): void {
     const { at, cost, wasBusy } = this.#latest;
     const gap = this.#latest.visits < visits || wasBusy ? SAMPLE_GAP.busy : SAMPLE_GAP.idle;
-    if (Date.now() - at > Math.max(gap, cost / SAMPLING_SHARE)) this.take(visits);
+    if (this.clock.now() - at > Math.max(gap, cost / SAMPLING_SHARE)) this.take(visits);
   }
 
   take(visits: number): void {
-    const at = Date.now();
+    const at = this.clock.now();
     this.store.samples.add(at, this.store.stats.freshness(at));
-    this.#latest = { at, cost: Date.now() - at, visits, wasBusy: this.#latest.visits < visits };
+    this.#latest = { at, cost: this.clock.now() - at, visits, wasBusy: this.#latest.visits < visits };
   }
 }

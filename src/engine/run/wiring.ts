@@ -1,198 +1,267 @@
 import { LocalRenderer } from '../../browser/local-renderer.js';
 import type { Renderer } from '../../browser/renderer.js';
 import { Spotlight } from '../../browser/spotlight.js';
-import type { PageHook } from '../../browser/tab.js';
 import { Notifier } from '../../deliver/notify/notifier.js';
 import { PageLoader } from '../../fetch/page-loader.js';
-import { FreshReplies } from '../../fetch/revalidate/fresh-replies.js';
-import { Revalidator } from '../../fetch/revalidate/revalidate-fetcher.js';
-import { Routing } from '../../fetch/route/route-fetcher.js';
+import { RenderFetcher } from '../../fetch/render-fetcher.js';
+import { ClockCheck } from '../../fetch/revalidate/clock-check.js';
+import { RevalidateFetcher } from '../../fetch/revalidate/revalidate-fetcher.js';
+import { RouteFetcher } from '../../fetch/route/route-fetcher.js';
 import type { Concurrency } from '../../frontier/crawl-loop.js';
 import type { Frontier } from '../../frontier/frontier.js';
 import { Throttle } from '../../frontier/throttle.js';
+import { FlakyHosts } from '../../hosts/flaky-hosts.js';
 import { HostHealth } from '../../hosts/host-health.js';
 import { PoliteFetcher } from '../../hosts/polite-fetcher.js';
+import { RedirectGate } from '../../hosts/redirect-gate.js';
 import { RobotsCache } from '../../hosts/robots-cache.js';
-import { SYSTEM_CLOCK } from '../../model/clock.js';
+import { UrlSafety } from '../../hosts/url-safety.js';
+import type { Clock } from '../../model/clock.js';
 import { MINUTE, SECOND } from '../../model/duration.js';
 import type { VisitEvent } from '../../model/events.js';
 import { LIMITS } from '../../model/limits.js';
-import type { PageId } from '../../model/page.js';
-import type { TypedSeed } from '../../model/range.js';
 import { HttpClient } from '../../network/http.js';
 import { Network } from '../../network/network.js';
 import { CrawlOrder } from '../../planning/crawl-order.js';
-import type { AnyStrategy } from '../../planning/ordering.js';
 import { Scheduler } from '../../planning/scheduler.js';
-import { Judge } from '../../reading/version-comparer.js';
+import { Extractor } from '../../reading/extractor.js';
+import { InputFaults } from '../../reading/input-faults.js';
+import { THREAD_POOL } from '../../reading/thread-pool.js';
+import { VersionComparer } from '../../reading/version-comparer.js';
 import { Admission } from '../../record/admission.js';
-import { Hinter } from '../../record/change-hints.js';
+import { ChangeHints } from '../../record/change-hints.js';
 import { Depths } from '../../record/depths.js';
 import { Duplicates } from '../../record/duplicates.js';
 import { FirstCrawl } from '../../record/first-crawl.js';
 import { Impacts } from '../../record/impacts.js';
+import { InputKeeper } from '../../record/input-keeper.js';
 import { Intake } from '../../record/intake.js';
+import { PageLimit } from '../../record/page-limit.js';
 import { Recorder } from '../../record/recorder.js';
 import { SourceFinder } from '../../record/source-finder.js';
 import { Traps } from '../../record/traps.js';
-import { Versioner } from '../../record/version-writer.js';
+import { VersionWriter } from '../../record/version-writer.js';
+import { VisitLog } from '../../record/visit-log.js';
 import type { Fleet } from '../../remote/fleet.js';
 import { LiveSettings } from '../../settings/page-settings.js';
-import type { PageStub } from '../../store/pages.js';
 import { SettingsFile } from '../../store/settings-file.js';
 import { SourceIntake } from '../../sweep/source-intake.js';
 import { SourceReader } from '../../sweep/source-reader.js';
 import { Sweeper } from '../../sweep/sweeper.js';
-import { Looker } from '../visit/looker.js';
-import { PageJob } from '../visit/page-job.js';
-import { Screening } from '../visit/screening.js';
-import { SignIns } from '../visit/sign-in-check.js';
+import { Visits } from '../../visit/visit.js';
+import { PageHandler } from '../page-handler.js';
+import { CompareStage } from '../stages/compare-stage.js';
+import { RecordStage } from '../stages/record-stage.js';
+import { Retries } from '../stages/retries.js';
+import { ScreenStage } from '../stages/screen-stage.js';
+import { SignInCheck } from '../stages/sign-in-check.js';
+import type { Stages } from '../visit-page.js';
 import { Debugging } from './debugging.js';
+import { ExampleReader } from './examples.js';
 import type { Prepared } from './prepare.js';
 import { scopeOf } from './seeds.js';
-import { start, takeSeeds } from './start.js';
+import { Starter } from './starter.js';
 
-/** What the parts need of their run. */
-export interface RunHooks {
+/** How the parts behave in one kind of run. */
+export interface RunTraits {
+  /** False where the user asks for the visits, beyond the revisit budget. */
+  readonly chargesBudget: boolean;
+  /** A host that is down, or the lack of workers, is waited for and does not end the run. */
+  readonly outlastsOutages?: boolean;
+  /** Only the pages that a person asks for are visited. */
+  readonly onlyRequested?: boolean;
+}
+
+/** How the parts reach their run. */
+interface RunHooks {
   readonly signal: AbortSignal;
-  /** A host that is given up is tried again later. */
-  readonly isWatching: boolean;
-  readonly mode: { readonly chargesBudget: boolean; readonly onlyRequested: boolean };
-  readonly onPage: PageHook | undefined;
   notice(message: string): void;
   emit(event: VisitEvent): void;
   fail(error: unknown): void;
 }
 
+/** The parts that a run steers itself. */
 export interface RunParts {
-  readonly frontier: Frontier<AnyStrategy>;
+  readonly clock: Clock;
   readonly order: CrawlOrder;
+  readonly frontier: Frontier;
   readonly throttle: Throttle;
-  readonly sweeper: Sweeper;
+  readonly concurrency: Concurrency;
   readonly scheduler: Scheduler;
+  readonly hints: ChangeHints;
+  readonly depths: Depths;
   readonly firstCrawl: FirstCrawl;
-  readonly hinter: Hinter;
   readonly notifier: Notifier;
+  readonly network: Network;
+  readonly http: HttpClient;
+  readonly health: HostHealth;
   readonly renderer: Renderer;
   /** Only with `--redis`. */
   readonly fleet: Fleet | undefined;
-  readonly concurrency: Concurrency;
-  readonly network: Network;
-  readonly http: HttpClient;
-  readonly depths: Depths;
-  readonly health: HostHealth;
-  readonly loader: PageLoader;
-  readonly replies: FreshReplies;
-  readonly job: PageJob;
-  /** Readies the run. Resolves to the seeds that it stands or falls by. */
-  start(): Promise<PageId[]>;
-  takeSeeds(typed: readonly TypedSeed[]): Promise<PageStub[]>;
+  readonly visits: Visits;
+  readonly stages: Stages;
+  readonly handler: PageHandler;
+  readonly sweeper: Sweeper;
+  readonly starter: Starter;
 }
 
-/** Builds a run's parts in layers. Each takes what it needs from all that was built before it. */
-export function buildParts(prepared: Prepared, hooks: RunHooks): RunParts {
-  const { store, settings, credentials, folder, browser } = prepared;
-  const { signal, notice } = hooks;
-  const room = (): number => admission.room;
-  const network = new Network(credentials, settings.allowPrivate);
-  const http = new HttpClient(network, settings.emulation.locale, signal);
-  const { fetch } = http;
+/** Builds a run's parts. Each is given just what it uses, and uses only what stands above it. */
+export function wire(prepared: Prepared, traits: RunTraits, { signal, notice, emit, fail }: RunHooks): RunParts {
+  const { store, settings, credentials, browser, clock, onPage } = prepared;
+  const { chargesBudget, onlyRequested, outlastsOutages = false } = traits;
+  const live = new LiveSettings(settings, new SettingsFile(store.folder), notice);
+  const { settingsFor } = live;
+  const isSignedIn = (url: string): boolean => credentials.isSignedIn(url);
+
+  // Which page goes next, and when it goes again.
   const scope = scopeOf(store, settings);
-  const throttle = new Throttle(settings.delay);
+  const limit = new PageLimit(settings.maxPages, () => store.stats.pages().pages.ok);
+  const throttle = new Throttle(settings.delay, clock);
+  const onChange = (): void => throttle.onChange();
   const order = new CrawlOrder(store, settings, {
-    onlyRequested: hooks.mode.onlyRequested,
     own: prepared.ownStrategy,
-    gate: { readyAt: (host) => throttle.readyAt(host), isGivenUp: (host) => throttle.isGivenUp(host), room },
+    gate: {
+      readyAt: (host) => throttle.readyAt(host),
+      isGivenUp: (host) => throttle.isGivenUp(host),
+      room: () => limit.room,
+    },
+    onlyRequested,
+    clock,
   });
   const { frontier } = order;
-  const onChange = (): void => throttle.onChange();
-  const base = {
-    ...prepared,
-    ...hooks,
-    network,
-    http,
-    fetch,
-    guard: network.guard,
-    scope,
-    throttle,
-    frontier,
-    room,
-    onChange,
-  };
-
+  const scheduler = new Scheduler(store, scope, live, clock, chargesBudget);
   const depths = new Depths(store);
   const intake = new Intake(store, scope, frontier, depths);
-  const live = new LiveSettings(settings, new SettingsFile(folder), notice);
-  const scheduler = new Scheduler(store, scope, live, SYSTEM_CLOCK, hooks.mode.chargesBudget);
-  const judge = new Judge(store);
-  const keeping = {
-    ...base,
-    depths,
-    intake,
-    live,
-    order,
-    scheduler,
-    judge,
-    firstCrawl: new FirstCrawl(),
-    finder: new SourceFinder(store, scope, settings),
-    duplicates: new Duplicates(store, intake, frontier),
-    traps: new Traps(store, settings.allowTraps),
-    hinter: new Hinter(store, settings, scheduler),
-    impacts: new Impacts(store, settings, folder),
-    versioner: new Versioner(store, judge, settings),
-    notifier: new Notifier(store, settings, { ...hooks, clock: SYSTEM_CLOCK }),
-  };
-  const admission = new Admission(keeping);
-  const recorder = new Recorder({ ...keeping, admission, keepsInputs: !hooks.onPage });
 
-  const manners = new RobotsCache(fetch, throttle, (host, origin, robots) =>
-    intake.liftRobotsRefusals(host, origin, robots),
-  );
-  const restFor = (): number =>
-    hooks.isWatching ? Math.min(Math.max(scheduler.period / 4, 5 * SECOND), 10 * MINUTE) : Infinity;
-  const health = new HostHealth({ ...base, manners, restFor });
+  // How a host is asked.
+  const network = new Network(credentials, settings.allowPrivate);
+  const { guard } = network;
+  const http = new HttpClient(network, settings.emulation.locale, signal);
+  const { fetch } = http;
+  const robots = new RobotsCache(fetch, throttle, clock, intake.liftRobotsRefusals.bind(intake));
+  const giveUpFor = (): number =>
+    outlastsOutages ? Math.min(Math.max(scheduler.period / 4, 5 * SECOND), 10 * MINUTE) : Infinity;
+  const health = new HostHealth({ store, throttle, robots, fetch, clock, signal, giveUpFor, notice, fail });
+  const safety = new UrlSafety(store, guard, isSignedIn);
+  const polite = new PoliteFetcher({ store, robots, health, throttle, clock, signal });
+
+  // Fetching, extracting and comparing.
   const spotlight = browser.headed || browser.traces ? new Spotlight(browser.traces === true) : undefined;
   const remote = prepared.remote?.createRenderer(
-    { isPatient: hooks.isWatching, notice, onChange },
+    { isPatient: outlastsOutages, notice, onChange },
     browser,
     credentials,
   );
+  const renderer = remote ?? new LocalRenderer(browser, network, onPage, spotlight);
   const concurrency = concurrencyOf(prepared, remote?.fleet);
-  const asking = {
-    ...keeping,
-    recorder,
-    manners,
-    health,
-    errands: new PoliteFetcher({ ...base, manners, health }),
-    screening: new Screening({ ...keeping, focus: order }),
-    sourceIntake: new SourceIntake(keeping),
-    replies: new FreshReplies(fetch),
-    renderer: remote ?? new LocalRenderer(browser, network, hooks.onPage, spotlight),
-  };
+  const redirects = new RedirectGate({ store, scope, guard, safety, robots, health, throttle });
+  const loader = new PageLoader(renderer, throttle, guard, redirects);
+  const pool = THREAD_POOL;
+  const extractor = new Extractor(store, pool, settingsFor, isSignedIn);
+  const comparer = new VersionComparer(store, pool);
+  const clockCheck = new ClockCheck(store, loader, extractor, comparer, clock);
+  const isEnding = (): boolean => frontier.size <= concurrency.now();
+  const fetchers = [
+    new RevalidateFetcher({ store, fetch, guard, robots, clockCheck, clock }),
+    new RouteFetcher({ store, loader, extractor, comparer, pool, clock, isEnding, notice }),
+    new RenderFetcher(loader),
+  ];
 
-  const visiting = { ...asking, loader: new PageLoader(asking) };
-  const routing = new Routing({ ...visiting, isEnding: () => frontier.size <= concurrency.now() });
-  const looker = new Looker({ ...visiting, routing, revalidator: new Revalidator(visiting) });
+  // Recording.
+  const firstCrawl = new FirstCrawl(clock.now());
+  const duplicates = new Duplicates(store, intake, frontier);
+  const traps = new Traps(store, settingsFor);
+  const hints = new ChangeHints(store, settings, scheduler, clock);
+  const sources = new SourceFinder(store, scope, settingsFor);
+  const notifier = new Notifier(store, settings, { signal, clock, notice, fail });
+  const versions = new VersionWriter(store, settingsFor, firstCrawl, clock);
+  const recorder = new Recorder({
+    store,
+    frontier,
+    intake,
+    admission: new Admission({ store, settingsFor, order, limit, firstCrawl, duplicates, traps, scheduler, versions }),
+    versions,
+    inputs: new InputKeeper(store, settingsFor, isSignedIn, clock, onPage !== undefined),
+    sources,
+    impacts: new Impacts(store, settingsFor),
+    log: new VisitLog({ store, intake, limit, firstCrawl, duplicates, hints, scheduler, notifier, clock, isSignedIn }),
+    clock,
+    mayStore: (url) => robots.allows(url),
+  });
+
+  // A visit.
+  const visits = new Visits(settingsFor, throttle, clock, signal);
+  const retries = new Retries(new FlakyHosts(store, clock));
+  const inputFaults = new InputFaults(store);
+  const signIns = new SignInCheck({ store, visits, loader, extractor, health, isSignedIn, notice });
+  const stages: Stages = {
+    screening: new ScreenStage({ order, duplicates, traps, firstCrawl, safety, health, robots, clock }),
+    fetchers,
+    extractor,
+    comparing: new CompareStage({ store, settingsFor, loader, extractor, comparer, inputFaults, clock }),
+    recording: new RecordStage(recorder, retries, health, signIns, clock),
+  };
+  const debugging = new Debugging(prepared, live, spotlight, signal, notice);
+  const handler = new PageHandler({ store, visits, stages, recorder, retries, debugging, clock, emit });
+
+  // Seeds, sitemaps and feeds.
+  const reader = new SourceReader({ polite, safety, settingsFor, fetch, clock, signal });
+  const sourceIntake = new SourceIntake({ store, settingsFor, intake, hints, sources, clock, signal, onChange });
+  const sweeper = new Sweeper({
+    store,
+    settings,
+    frontier,
+    limit,
+    reader,
+    sourceIntake,
+    clock,
+    signal,
+    onChange,
+    notice,
+    fail,
+  });
+  const examples = new ExampleReader({ store, settings, polite, throttle, guard, renderer, fetch, signal });
+  const starter = new Starter({
+    store,
+    settings,
+    scope,
+    guard,
+    fetch,
+    intake,
+    sourceIntake,
+    examples,
+    depths,
+    order,
+    scheduler,
+    clock,
+  });
+
+  const fleet = remote?.fleet;
   return {
-    ...visiting,
-    fleet: remote?.fleet,
+    clock,
+    order,
+    frontier,
+    throttle,
     concurrency,
-    sweeper: new Sweeper({ ...asking, reader: new SourceReader(asking) }),
-    job: new PageJob({
-      ...visiting,
-      looker,
-      signIns: new SignIns(visiting),
-      debugging: new Debugging({ ...base, spotlight }),
-    }),
-    async start() {
-      await remote?.fleet.join(signal);
-      return start(prepared, asking);
-    },
-    takeSeeds: (typed) => takeSeeds(prepared, asking, typed),
+    scheduler,
+    hints,
+    depths,
+    firstCrawl,
+    notifier,
+    network,
+    http,
+    health,
+    renderer,
+    fleet,
+    visits,
+    stages,
+    handler,
+    sweeper,
+    starter,
   };
 }
 
-/** Revalidation needs no tab, so it goes on at its usual width while there are few workers or none. */
+/** Revalidation needs no tab, so a coordinator keeps its usual concurrency while it has few workers or none. */
 function concurrencyOf(
   { settings: { concurrency }, isConcurrencyChosen }: Prepared,
   fleet: Fleet | undefined,

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
+import QuickLRU from 'quick-lru';
+import type { Clock } from '../../model/clock.js';
 import { type Failure, httpFailure, isServerTrouble } from '../../model/failure.js';
 import type { Fingerprint, Input } from '../../model/inputs.js';
 import { LIMITS } from '../../model/limits.js';
-import { keepRecent } from '../../model/recent.js';
 import { decodeText } from '../../model/text.js';
-import type { Fetch, Reply } from '../../site/fetch.js';
+import type { Fetch, FetchOptions, Reply } from '../../site/fetch.js';
 import { bareFingerprint, fingerprintOf, mayBeShown, validatorsOf } from '../../site/fingerprint.js';
 
 /** What an input is now. */
@@ -14,53 +15,51 @@ export interface FreshReply extends Fingerprint {
   readonly failure?: Failure | undefined;
 }
 
-export interface Asking {
-  readonly timeout: number;
-  readonly isGuarded: boolean;
-  /** The input's ETag may be believed. */
-  readonly isConditional: boolean;
-}
+export type RequestOptions = Pick<FetchOptions, 'timeout' | 'isGuarded'>;
 
-const MOST_REMEMBERED = 2000;
 const HEAD_BYTES = 256 * 1024;
 const ROBOTS_OR_REFRESH = /<meta\s[^<>]{0,300}?=["']?(robots|freshet|refresh)\b[^<>]{0,300}>/gi;
 const ACCEPTED = { document: 'text/html,application/xhtml+xml,*/*;q=0.8', file: '*/*', code: '*/*', data: '*/*' };
 
 /** Asks for inputs again with plain requests, and for each only once in a pass. */
 export class FreshReplies {
-  /** The latest used come last. */
-  readonly #known = new Map<string, Promise<FreshReply>>();
+  readonly #known = new QuickLRU<string, Promise<FreshReply>>({ maxSize: 2000 });
+  #freshSince = 0;
 
-  constructor(private readonly fetch: Fetch) {}
+  constructor(
+    private readonly fetch: Fetch,
+    private readonly clock: Clock,
+  ) {}
 
-  startPass(): void {
+  /** Takes the time at which a visit's pass began. A new pass uses no reply of an earlier one. */
+  enterPass(time: number): void {
+    if (time !== this.#freshSince) this.forgetAll();
+    this.#freshSince = time;
+  }
+
+  forgetAll(): void {
     this.#known.clear();
   }
 
-  /** Only the caller that made the request gets its text. */
-  shared(input: Input, asking: Asking): Promise<FreshReply> {
-    const key = JSON.stringify([
-      input.url,
-      input.role,
-      input.headers,
-      asking.isGuarded,
-      asking.isConditional && input.etag,
-    ]);
+  /** One request serves all the pages that share an input. Only the caller that made it gets the reply's text. */
+  shared(input: Input, options: RequestOptions, trustsEtag: boolean): Promise<FreshReply> {
+    const key = JSON.stringify([input.url, input.role, input.headers, options.isGuarded, trustsEtag && input.etag]);
     const known = this.#known.get(key);
-    const fresh = known ?? this.ask(input, asking);
-    const kept = known ?? fresh.then((reply) => ({ ...reply, text: undefined }));
+    if (known) return known;
+    const fresh = this.ask(input, options, trustsEtag);
+    const kept = fresh.then((reply) => ({ ...reply, text: undefined }));
     kept.catch(() => {});
-    keepRecent(this.#known, key, kept, MOST_REMEMBERED);
+    this.#known.set(key, kept);
     return fresh;
   }
 
-  /** Whether a URL answers with a web page that says nothing to robots. A failure is a wish for a pause. */
-  async servesPlainPage(url: string, asking: Omit<Asking, 'isConditional'>): Promise<boolean | Failure> {
+  /** Whether a URL answers with a web page that has no directive for robots. A failure is a request to slow down. */
+  async servesPlainPage(url: string, options: RequestOptions): Promise<boolean | Failure> {
     const headers = { accept: ACCEPTED.document, 'cache-control': 'max-age=0' };
-    const reply = await this.fetch(url, { ...asking, maxBytes: HEAD_BYTES, stopsAtRedirect: true, headers });
+    const reply = await this.fetch(url, { ...options, maxBytes: HEAD_BYTES, stopsAtRedirect: true, headers });
     if (reply.kind === 'failure') return false;
     const wait = reply.headers['retry-after'];
-    if (reply.status === 429 || (wait && reply.status >= 500)) return httpFailure(reply.status, wait, Date.now());
+    if (reply.status === 429 || (wait && reply.status >= 500)) return httpFailure(reply.status, wait, this.clock.now());
     const tags = Buffer.from(reply.body).toString('latin1').match(ROBOTS_OR_REFRESH) ?? [];
     return (
       reply.status === 200 &&
@@ -69,14 +68,14 @@ export class FreshReplies {
     );
   }
 
-  async ask(input: Input, { timeout, isGuarded, isConditional }: Asking): Promise<FreshReply> {
+  async ask(input: Input, { timeout, isGuarded }: RequestOptions, trustsEtag = false): Promise<FreshReply> {
     const { role, etag } = input;
     const own = Object.entries(input.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
     const headers = {
       accept: ACCEPTED[role],
       ...Object.fromEntries(own),
       'cache-control': 'max-age=0',
-      ...(isConditional && { 'if-none-match': etag }),
+      ...(trustsEtag && { 'if-none-match': etag }),
     };
     const isByValidators = role === 'file' && input.hash.includes(' ');
     const maxBytes = isByValidators ? 1 : LIMITS.hashedFileBytes + 1;
@@ -85,9 +84,9 @@ export class FreshReplies {
     if (reply.kind === 'failure') return { status: 0, hash: '', failure: reply };
     const { status, body } = reply;
     const header = (name: string): string | undefined => reply.headers[name];
-    if (status === 304 && isConditional) return input;
+    if (status === 304 && trustsEtag) return input;
     if (isServerTrouble(status))
-      return { status, hash: '', failure: httpFailure(status, header('retry-after'), Date.now()) };
+      return { status, hash: '', failure: httpFailure(status, header('retry-after'), this.clock.now()) };
     const bare = bareFingerprint(status, header);
     if (bare && !(input.hash !== '' && mayBeShown(role, status, header))) return bare;
     if (role === 'file')

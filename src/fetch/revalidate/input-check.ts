@@ -1,40 +1,42 @@
+import type { Clock } from '../../model/clock.js';
 import type { Failure } from '../../model/failure.js';
 import type { Fingerprint, Input } from '../../model/inputs.js';
 import { endpointOf, isNamedAsAd, namesBuild } from '../../site/endpoints.js';
 import { differences, WHOLE } from '../../site/fingerprint.js';
 import { type Mask, masksBetween } from '../../site/masks.js';
 import { timeOf } from '../../site/times.js';
-import type { Lessons } from '../../store/lessons.js';
-import type { PageRow } from '../../store/pages.js';
-import type { Asking, FreshReplies, FreshReply } from './fresh-replies.js';
+import type { Tables } from '../../store/store.js';
+import type { Visit } from '../../visit/visit.js';
+import type { FreshReplies, FreshReply, RequestOptions } from './fresh-replies.js';
 
-/** With more that has moved, the page is simply drawn. */
+/** If more inputs than this have moved, the page is rendered without a search for masks. */
 const MOST_STUDIED = 4;
 
-/** One page's recorded inputs beside what their URLs answer now. */
+/** Compares one page's recorded inputs with what their URLs answer now. */
 export class InputCheck {
   #fresh = new Map<Input, FreshReply>();
 
   constructor(
-    private readonly page: PageRow,
-    private readonly lessons: Lessons,
+    private readonly visit: Visit,
+    private readonly store: Tables<'lessons'>,
     private readonly replies: FreshReplies,
-    private readonly asking: Omit<Asking, 'isConditional'>,
+    private readonly options: RequestOptions,
+    private readonly clock: Clock,
   ) {}
 
-  /** Returns a failure that concerns the page's host: no answer for a document, or a wish for a pause. */
+  /** Returns a failure that concerns the page's host: no answer for its document, or a request to slow down. */
   async ask(inputs: readonly Input[]): Promise<Failure | undefined> {
     const askOne = async (input: Input): Promise<[Input, FreshReply]> => [
       input,
-      await this.replies.shared(input, { ...this.asking, isConditional: this.#trustsEtag(input) }),
+      await this.visit.deadline.race(this.replies.shared(input, this.options, this.#trustsEtag(input))),
     ];
     this.#fresh = new Map(await Promise.all(inputs.filter((input) => !this.#isMaskedAd(input)).map(askOne)));
-    const { origin } = new URL(this.page.url);
+    const { origin } = new URL(this.visit.page.url);
     for (const [input, fresh] of this.#fresh) {
       this.#judgeEtag(input, fresh);
       const { failure } = fresh;
       if (!failure || !input.url.startsWith(`${origin}/`)) continue;
-      if (failure.retryAfter !== undefined || failure.status === 429 || input.url === this.page.requestUrl)
+      if (failure.retryAfter !== undefined || failure.status === 429 || input.url === this.visit.page.requestUrl)
         return failure;
     }
     return undefined;
@@ -45,15 +47,15 @@ export class InputCheck {
     return [...this.#fresh].filter(([input, fresh]) => this.#unmasked(input, fresh).length > 0).map(([input]) => input);
   }
 
-  /** Whether a time that an input named has come. One that it no longer names was only a token's expiry. */
+  /** Whether a future time that an input named has now come. A time that it no longer names was only a token's expiry. */
   hasPassedDeadline(): boolean {
     return [...this.#fresh].some(([{ deadlines = [], hash }, fresh]) =>
-      deadlines.some((time) => timeOf(time) <= Date.now() && (fresh.hash === hash || fresh.text?.includes(time))),
+      deadlines.some((time) => timeOf(time) <= this.clock.now() && (fresh.hash === hash || fresh.text?.includes(time))),
     );
   }
 
   /** Asks once more for what has moved. Returns the masks that would cover all of it, if there are such. */
-  async study(pageText: string): Promise<{ name: string; isEvident: boolean }[] | undefined> {
+  async findMasks(pageText: string): Promise<{ name: string; isEvident: boolean }[] | undefined> {
     const moved = this.moved();
     if (moved.length > MOST_STUDIED || moved.some(({ role }) => role === 'document' || role === 'file'))
       return undefined;
@@ -67,29 +69,29 @@ export class InputCheck {
     return found;
   }
 
-  /** Of the inputs of a render just made, one that the plain request before it did not match. */
-  restless(drawn: readonly Input[]): Input | undefined {
+  /** An input of the render just made that differs from the plain request's reply a moment earlier. */
+  unsteadyAmong(rendered: readonly Input[]): Input | undefined {
     const freshByUrl = new Map([...this.#fresh].map(([{ url }, fresh]) => [url, fresh]));
-    return drawn.find((input) => this.#unmasked(input, freshByUrl.get(input.url) ?? input).length > 0);
+    return rendered.find((input) => this.#unmasked(input, freshByUrl.get(input.url) ?? input).length > 0);
   }
 
   async #masksOf(input: Input, fresh: FreshReply, text: string): Promise<Mask[]> {
     if (fresh.status !== input.status) return [];
-    const asking = { ...this.asking, isConditional: false };
-    const first = fresh.text ?? (await this.replies.ask(input, asking)).text;
-    const second = (await this.replies.ask(input, asking)).text;
+    const ask = (): Promise<FreshReply> => this.visit.deadline.race(this.replies.ask(input, this.options));
+    const first = fresh.text ?? (await ask()).text;
+    const second = (await ask()).text;
     return first === undefined || second === undefined
       ? []
-      : masksBetween(input, [first, second], { url: this.page.url, text });
+      : masksBetween(input, [first, second], { url: this.visit.page.url, text });
   }
 
   #unmasked(input: Input, fresh: Fingerprint): string[] {
     return differences(input, fresh).filter(
-      (path) => !this.lessons.has(this.page.hostId, 'mask', this.#maskName(input, path)),
+      (path) => !this.store.lessons.has(this.visit.page.hostId, 'mask', this.#maskName(input, path)),
     );
   }
 
-  /** Nothing in its reply counts, and asking would only pass for a view of the ad. */
+  /** An ad whose whole reply is masked is not asked for, since the request would only count as a view of it. */
   #isMaskedAd(input: Input): boolean {
     const paths = Object.keys(input.paths ?? { [WHOLE]: '' });
     const leaves = paths.filter(
@@ -97,28 +99,29 @@ export class InputCheck {
     );
     return (
       isNamedAsAd(input.url) &&
-      leaves.every((path) => this.lessons.has(this.page.hostId, 'mask', this.#maskName(input, path)))
+      leaves.every((path) => this.store.lessons.has(this.visit.page.hostId, 'mask', this.#maskName(input, path)))
     );
   }
 
   #maskName({ url }: Input, path: string): string {
-    return `${endpointOf(url, this.page.url)} ${path}`;
+    return `${endpointOf(url, this.visit.page.url)} ${path}`;
   }
 
   /** A server may answer 304 for ever, so an ETag is believed only with a reason. */
   #trustsEtag({ url, etag, isDigest }: Input): boolean {
     if (!etag) return false;
-    const record = this.lessons.get(this.page.hostId, 'etag', endpointOf(url, this.page.url));
+    const record = this.store.lessons.get(this.visit.page.hostId, 'etag', endpointOf(url, this.visit.page.url));
     return record === 'moves' || (record === undefined && (isDigest === true || namesBuild(url)));
   }
 
   #judgeEtag(input: Input, fresh: FreshReply): void {
     if (!input.etag || !fresh.etag || input.hash === fresh.hash) return;
-    const name = endpointOf(input.url, this.page.url);
+    const name = endpointOf(input.url, this.visit.page.url);
     // Compression may add to a tag, or weaken it.
     const core = (etag: string): string => etag.replace(/^W\/|-(gzip|br|zstd)(?="?$)/g, '');
     const verdict = core(input.etag) === core(fresh.etag) ? 'sticks' : 'moves';
-    const record = this.lessons.get(this.page.hostId, 'etag', name);
-    if (record !== 'sticks' && record !== verdict) this.lessons.set(this.page.hostId, 'etag', name, verdict);
+    const record = this.store.lessons.get(this.visit.page.hostId, 'etag', name);
+    if (record !== 'sticks' && record !== verdict)
+      this.store.lessons.set(this.visit.page.hostId, 'etag', name, this.clock.now(), verdict);
   }
 }

@@ -1,166 +1,172 @@
-import type { Finding, Unchanged } from '../../engine/visit/confirm.js';
-import type { Turn } from '../../frontier/throttle.js';
 import type { RobotsCache } from '../../hosts/robots-cache.js';
 import { textOf } from '../../model/block.js';
-import { DAY, HOUR, MINUTE, SECOND } from '../../model/duration.js';
-import type { Failure } from '../../model/failure.js';
+import type { Clock } from '../../model/clock.js';
+import { DAY } from '../../model/duration.js';
+import { type Failure, HOST_CLOSED } from '../../model/failure.js';
 import type { Inputs } from '../../model/inputs.js';
 import type { HostId } from '../../model/page.js';
-import type { Settings } from '../../model/settings.js';
 import type { Guard } from '../../network/guard.js';
-import type { LiveSettings } from '../../settings/page-settings.js';
 import { kindOf } from '../../site/endpoints.js';
-import type { InputsRow, StoredInputs } from '../../store/page-inputs.js';
-import type { PageRow } from '../../store/pages.js';
-import type { Store } from '../../store/store.js';
+import type { Fetch } from '../../site/fetch.js';
+import type { InputsRow } from '../../store/page-inputs.js';
+import type { Tables } from '../../store/store.js';
+import type { Fetched, Finding } from '../../visit/results.js';
+import type { Visit } from '../../visit/visit.js';
 import { revalidationBan } from '../bans.js';
-import type { FreshReplies } from './fresh-replies.js';
+import { type Declined, declined, type Fetcher } from '../fetcher.js';
+import type { ClockCheck } from './clock-check.js';
+import { FreshReplies } from './fresh-replies.js';
 import { InputCheck } from './input-check.js';
 
-export interface RevalidatorParts {
-  readonly store: Store;
-  readonly settings: Settings;
-  readonly live: LiveSettings;
-  readonly manners: RobotsCache;
-  readonly guard: Guard;
-  readonly replies: FreshReplies;
-}
+type Answer = Fetched | Declined;
 
-/** The ways to a page that take a browser. Each waits for a turn of its own unless it is given one. */
-export interface Drawing {
-  draw(how: { turn?: Turn; mayRoute: boolean }): Promise<Finding | Failure>;
-  /** Whether the page reads as stored when its clock is so far ahead. */
-  readsAlikeAfter(clockShift: number): Promise<boolean | Failure>;
-}
-
-type Outcome = Finding | Unchanged | Failure;
-
-const LONGEST_UNDRAWN = { plain: 30 * DAY, readingTheClock: 7 * DAY };
-/** The first few revalidations of a page follow a render so closely that another would tell little. */
+const LONGEST_WITHOUT_RENDER = { plain: 30 * DAY, readingTheClock: 7 * DAY };
+/** The first few revalidations of a page follow a render so closely that another render would tell little. */
 const REVALIDATIONS_BEFORE_AUDITS = 3;
 const AUDIT_CHANCE = 1 / 40;
-/** It moves every field of a date. */
-const CLOCK_SHIFT = 400 * DAY + 5 * HOUR + 17 * MINUTE + 23 * SECOND;
-const RENDERS_BEFORE_ANOTHER_TRY = 8;
-const UNCHANGED: Unchanged = { kind: 'unchanged', via: 'revalidate' };
+/** For so many renders after such a finding, revalidation is not even tried. */
+const BANNED_RENDERS = { unsteadyInput: 8, clock: 100 };
 
-/** Spares a page its render while all that it was made from is as it was. */
-export class Revalidator {
-  /** One page of a host learns at a time, so that the others need not render to learn the same. */
+/** Spares a page its render by showing, with plain requests, that all the inputs of its last render are unchanged. */
+export class RevalidateFetcher implements Fetcher {
+  readonly via = 'revalidate';
+  readonly #replies: FreshReplies;
   readonly #learning = new Map<HostId, Promise<unknown>>();
 
-  constructor(private readonly parts: RevalidatorParts) {}
+  constructor(
+    private readonly deps: {
+      store: Tables<'inputs' | 'lessons' | 'versions'>;
+      fetch: Fetch;
+      guard: Guard;
+      robots: RobotsCache;
+      clockCheck: ClockCheck;
+      clock: Clock;
+    },
+  ) {
+    this.#replies = new FreshReplies(deps.fetch, deps.clock);
+  }
 
-  async look(page: PageRow, turn: Turn, drawing: Drawing): Promise<Outcome> {
-    const { store, settings, live, guard, replies } = this.parts;
+  async fetch(visit: Visit): Promise<Answer> {
+    const { store, guard, robots, clock, clockCheck } = this.deps;
+    const { page, settings } = visit;
     const row = store.inputs.get(page.id);
-    const bar = revalidationBan({ page, settings: live.settingsFor(page) }, row, store, Date.now());
-    if (!row || bar) return keepResting(await drawing.draw({ turn, mayRoute: true }), row?.inputs);
-    const closed = this.#disallowed(page, row.inputs);
-    if (closed) return amend(await drawing.draw({ turn, mayRoute: true }), { unexplained: closed });
-
-    const asking = { timeout: settings.timeout, isGuarded: guard.guards(page.url) };
-    const check = new InputCheck(page, store.lessons, replies, asking);
-    turn.sent();
-    const [fault, isServed] = await Promise.all([
-      check.ask(row.inputs.replies),
-      !row.inputs.lacksOwnDocument || replies.servesPlainPage(page.requestUrl, asking),
-    ]);
-    if (fault) return fault;
-    if (isServed !== true) return isServed || drawing.draw({ mayRoute: false });
-    if (check.hasPassedDeadline()) return drawing.draw({ mayRoute: true });
-    if (check.moved().length > 0) {
-      const proof = await this.#alone(page, () => this.#learnMasks(page, check, drawing));
-      if (proof) return proof;
-      if (check.moved().length > 0) return noteRestless(await drawing.draw({ mayRoute: true }), check);
+    const ban = revalidationBan(visit, row, store, clock.now());
+    if (ban !== undefined || !row) {
+      const { unexplained, restsFor } = row?.inputs ?? {};
+      return unexplained && restsFor ? banned(unexplained, restsFor - 1) : declined(ban as string);
     }
-    if (this.#untestedReads(page, row.inputs).length > 0) {
-      const tested = await this.#alone(page, () => this.#testClock(page, row.inputs, drawing));
-      if (tested) return tested;
-    }
-    return isAudited(row) ? this.#audit(page, row.inputs, check, drawing) : UNCHANGED;
-  }
-
-  /** A browser may load what robots.txt closes to a robot's own requests. */
-  #disallowed(page: PageRow, { replies }: Inputs): string | undefined {
+    const { inputs } = row;
+    // A browser may load what robots.txt closes to a robot's own requests.
     const { origin } = new URL(page.url);
-    const closed = replies.find(({ url }) => url.startsWith(`${origin}/`) && !this.parts.manners.allows(url));
-    return closed && `needs ${closed.url.split('?', 1)[0]}, which robots.txt disallows`;
-  }
+    const closed = inputs.replies.find(({ url }) => url.startsWith(`${origin}/`) && !robots.allows(url));
+    if (closed) return banned(`needs ${closed.url.split('?', 1)[0]}, which robots.txt disallows`);
 
-  /** Returns the render that it took, if any. */
-  async #learnMasks(page: PageRow, check: InputCheck, drawing: Drawing): Promise<Outcome | undefined> {
-    const { lessons, versions } = this.parts.store;
-    const masks = await check.study(textOf(versions.latestContent(page.id)?.blocks ?? []));
-    if (!masks) return undefined;
-    const proof = masks.every(({ isEvident }) => isEvident) ? undefined : await drawing.draw({ mayRoute: false });
-    if (!proof || (proof.kind === 'finding' && proof.judgement?.isExact))
-      for (const { name } of masks) lessons.set(page.hostId, 'mask', name);
-    return proof;
-  }
-
-  #untestedReads(page: PageRow, { clockReads = [] }: Inputs): string[] {
-    if (page.state !== 'ok') return [];
-    return clockReads.filter((place) => !this.parts.store.lessons.has(page.hostId, 'clock', place));
-  }
-
-  async #testClock(page: PageRow, inputs: Inputs, drawing: Drawing): Promise<Outcome | undefined> {
-    const places = this.#untestedReads(page, inputs);
-    if (places.length === 0) return undefined;
-    const readsAlike = await drawing.readsAlikeAfter(CLOCK_SHIFT);
-    if (typeof readsAlike !== 'boolean') return readsAlike;
-    if (!readsAlike) {
-      const verdict = { unexplained: 'reads otherwise when the clock is set ahead', restsFor: 100 };
-      return amend(await drawing.draw({ mayRoute: false }), verdict);
+    const turn = await visit.takeTurn();
+    if (!turn) return this.#failed(HOST_CLOSED);
+    turn.sent();
+    this.#replies.enterPass(visit.freshSince);
+    const options = { timeout: settings.timeout, isGuarded: guard.guards(page.url) };
+    const check = new InputCheck(visit, store, this.#replies, options, clock);
+    const [fault, isServed] = await Promise.all([
+      check.ask(inputs.replies),
+      !inputs.lacksOwnDocument || visit.deadline.race(this.#replies.servesPlainPage(page.requestUrl, options)),
+    ]);
+    if (fault) return this.#failed(fault);
+    if (isServed === false) return declined('its own URL answers with no plain page', { needsRender: true });
+    if (isServed !== true) return this.#failed(isServed);
+    if (check.hasPassedDeadline()) return declined('a time that its data names has come');
+    if (check.moved().length > 0) {
+      const answer = await this.#oneAtATime(visit, () => this.#learnMasks(visit, check));
+      if (answer) return answer;
     }
-    for (const place of places) this.parts.store.lessons.set(page.hostId, 'clock', place);
-    return { kind: 'unchanged', via: 'render' };
+    if (clockCheck.untestedReads(page, inputs).length > 0) {
+      const answer = await this.#oneAtATime(visit, () => this.#testClock(visit, inputs));
+      if (answer) return answer;
+    }
+    return this.#isAuditDue(row) ? this.#audit(visit, inputs, check) : { kind: 'unchanged', via: this.via };
   }
 
-  /** Draws a page although its inputs are as they were. One change that they did not show ends the shortcut for its kind. */
-  async #audit(page: PageRow, inputs: Inputs, check: InputCheck, drawing: Drawing): Promise<Outcome> {
-    const finding = await drawing.draw({ mayRoute: false });
-    if (finding.kind === 'failure' || !finding.judgement?.diff) return finding;
-    // The edit may have come between the two.
-    this.parts.replies.startPass();
-    if ((await check.ask(inputs.replies)) || check.moved().length > 0) return finding;
-    const reason = `${page.url} changed while all that it was made from stayed the same`;
-    this.parts.store.lessons.set(page.hostId, 'no-revalidate', kindOf(page.url), reason);
-    return finding;
+  /** Some inputs have moved. Undefined if masks, old or new, cover all of that. */
+  async #learnMasks({ page }: Visit, check: InputCheck): Promise<Declined | undefined> {
+    const { store, clock } = this.deps;
+    const masks = await check.findMasks(textOf(store.versions.latestContent(page.id)?.blocks ?? []));
+    const keepMasks = (): void => {
+      for (const { name } of masks ?? []) store.lessons.set(page.hostId, 'mask', name, clock.now());
+    };
+    if (masks?.some(({ isEvident }) => !isEvident)) {
+      const learn = async (finding: Finding): Promise<Finding> => {
+        if (finding.comparison?.isExact) keepMasks();
+        return finding;
+      };
+      return declined('a render must show that what moved is no content', { needsRender: true, learn });
+    }
+    keepMasks();
+    if (check.moved().length === 0) return undefined;
+    return declined('an input has changed', { learn: async (finding) => banIfUnsteady(finding, check) });
   }
 
-  #alone<Result>({ hostId }: PageRow, work: () => Promise<Result>): Promise<Result> {
-    const result = (this.#learning.get(hostId) ?? Promise.resolve()).then(work);
-    const done = result
+  async #testClock(visit: Visit, inputs: Inputs): Promise<Answer | undefined> {
+    const { clockCheck } = this.deps;
+    // Another page may have tested the same scripts meanwhile.
+    const reads = clockCheck.untestedReads(visit.page, inputs);
+    if (reads.length === 0) return undefined;
+    const isHarmless = await clockCheck.test(visit, reads);
+    if (isHarmless === true) return { kind: 'unchanged', via: 'render' };
+    if (isHarmless !== false) return this.#failed(isHarmless);
+    return { ...banned('shows other content when the clock is set ahead', BANNED_RENDERS.clock), needsRender: true };
+  }
+
+  #isAuditDue({ inputs, drawnAt, revalidations }: InputsRow): boolean {
+    const longest = LONGEST_WITHOUT_RENDER[inputs.clockReads?.length ? 'readingTheClock' : 'plain'];
+    const isDrawnByLot = revalidations >= REVALIDATIONS_BEFORE_AUDITS && Math.random() < AUDIT_CHANCE;
+    return isDrawnByLot || this.deps.clock.now() - drawnAt > longest;
+  }
+
+  /** Has the page rendered although its inputs are unchanged. If it has changed, pages of its kind lose the shortcut. */
+  #audit({ page }: Visit, inputs: Inputs, check: InputCheck): Declined {
+    const { store, clock } = this.deps;
+    const learn = async (finding: Finding): Promise<Finding> => {
+      if (!finding.comparison?.diff) return finding;
+      // The edit may have come between the plain requests and the render, so the inputs are asked for again.
+      this.#replies.forgetAll();
+      if ((await check.ask(inputs.replies)) || check.moved().length > 0) return finding;
+      const reason = `${page.url} changed while all that it was made from stayed the same`;
+      store.lessons.set(page.hostId, 'no-revalidate', kindOf(page.url), clock.now(), reason);
+      return finding;
+    };
+    return declined('it is due for a spot check', { needsRender: true, learn });
+  }
+
+  /** One page of a host learns at a time, up to the end of any render that it asks for, so that the others need none. */
+  #oneAtATime(visit: Visit, work: () => Promise<Answer | undefined>): Promise<Answer | undefined> {
+    const { hostId } = visit.page;
+    const answer = visit.deadline.excluding(this.#learning.get(hostId) ?? Promise.resolve()).then(work);
+    const done: Promise<unknown> = answer
+      .then((given) => (given?.kind === 'declined' && given.needsRender ? visit.ended : undefined))
       .catch(() => {})
-      .then(() => void (this.#learning.get(hostId) === done && this.#learning.delete(hostId)));
+      .then(() => this.#learning.get(hostId) === done && this.#learning.delete(hostId));
     this.#learning.set(hostId, done);
-    return result;
+    return answer;
+  }
+
+  #failed(failure: Failure): Fetched {
+    return { ...failure, via: this.via };
   }
 }
 
-function isAudited({ inputs, drawnAt, revalidations }: InputsRow): boolean {
-  const longest = inputs.clockReads?.length ? LONGEST_UNDRAWN.readingTheClock : LONGEST_UNDRAWN.plain;
-  return (
-    Date.now() - drawnAt > longest || (revalidations >= REVALIDATIONS_BEFORE_AUDITS && Math.random() < AUDIT_CHANCE)
-  );
-}
-
-function amend(outcome: Finding | Failure, verdict: Pick<StoredInputs, 'unexplained' | 'restsFor'>): Finding | Failure {
-  return outcome.kind === 'failure' ? outcome : { ...outcome, verdict };
-}
-
-function keepResting(outcome: Finding | Failure, before: StoredInputs | undefined): Finding | Failure {
-  return before?.restsFor
-    ? amend(outcome, { unexplained: before.unexplained, restsFor: before.restsFor - 1 })
-    : outcome;
+/** Declines, and has the reason kept with the inputs of the render that follows. It ends the sentence "It …". */
+function banned(unexplained: string, restsFor?: number): Declined {
+  const learn = async (finding: Finding): Promise<Finding> => ({
+    ...finding,
+    revalidationBan: { unexplained, restsFor },
+  });
+  return declined(`it ${unexplained}`, { learn });
 }
 
 /** An input that never answers alike would cost a request at every visit, and spare no render. */
-function noteRestless(outcome: Finding | Failure, check: InputCheck): Finding | Failure {
-  const input =
-    outcome.kind === 'finding' && !outcome.judgement?.diff && check.restless(outcome.reading.inputs?.replies ?? []);
-  if (!input) return outcome;
+function banIfUnsteady(finding: Finding, check: InputCheck): Finding {
+  const input = !finding.comparison?.diff && check.unsteadyAmong(finding.extracted.inputs?.replies ?? []);
+  if (!input) return finding;
   const unexplained = `gets another reply from ${input.url.split('?', 1)[0]} at every request`;
-  return amend(outcome, { unexplained, restsFor: RENDERS_BEFORE_ANOTHER_TRY });
+  return { ...finding, revalidationBan: { unexplained, restsFor: BANNED_RENDERS.unsteadyInput } };
 }

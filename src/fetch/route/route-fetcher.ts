@@ -1,159 +1,170 @@
+import QuickLRU from 'quick-lru';
 import type { Route, RouteMethod } from '../../browser/renderer.js';
-import type { Turn } from '../../frontier/throttle.js';
-import type { Content } from '../../model/block.js';
+import type { Clock } from '../../model/clock.js';
 import { HOUR } from '../../model/duration.js';
 import type { Failure } from '../../model/failure.js';
 import type { HostId } from '../../model/page.js';
-import { keepRecent } from '../../model/recent.js';
-import type { Settings } from '../../model/settings.js';
-import type { ContentReading, Reading } from '../../reading/extracted.js';
-import { faultOfRoute } from '../../reading/route-check.js';
-import type { LiveSettings } from '../../settings/page-settings.js';
+import { hasDirective } from '../../reading/classify.js';
+import type { Extractor } from '../../reading/extractor.js';
+import { ownFaults } from '../../reading/input-faults.js';
+import type { ThreadPool } from '../../reading/thread-pool.js';
+import type { VersionComparer } from '../../reading/version-comparer.js';
 import type { PageRow } from '../../store/pages.js';
-import type { Store } from '../../store/store.js';
+import type { Tables } from '../../store/store.js';
+import { type Extracted, type ExtractedContent, type Fetched, type Finding, isContentAt } from '../../visit/results.js';
+import type { Visit } from '../../visit/visit.js';
 import { routeBan } from '../bans.js';
+import { type Declined, declined, type Fetcher } from '../fetcher.js';
 import type { PageLoader } from '../page-loader.js';
-import { Leftovers } from './stale-state.js';
+import { faultOfRoute } from './route-check.js';
+import { StaleState } from './stale-state.js';
 
-export interface RoutingParts {
-  readonly store: Store;
-  readonly settings: Settings;
-  readonly live: LiveSettings;
-  readonly loader: PageLoader;
-  /** Whether the pages under way are the last that the run knows of. */
-  isEnding(): boolean;
-  notice(message: string): void;
-}
-
-/** How far one host's router is trusted, by one method. */
+/** How far one host's router is trusted, by one method of routing. */
 interface Trust {
   readonly method: RouteMethod;
-  readonly firstChecks: Promise<unknown>[];
-  /** The longest chain of routes whose end has been checked, or is being so. */
+  /** The visits that check the first routes. Later routes wait for their results. */
+  readonly firstChecks: Promise<void>[];
+  /** The longest chain of routes whose end has been checked, or is being checked. */
   checkedDepth: number;
-  taken: number;
-  /** Routes that showed by themselves that they had gone astray. */
-  astray: number;
+  accepted: number;
+  /** Routes that visibly went wrong where a full load did not. */
+  failed: number;
   hasEnded?: true;
 }
 
-/** A page that a route drew within this time is put right in silence. An older one may have changed since. */
+/** After a failed check, pages that were routed within this time are corrected in silence. Older ones may really have changed. */
 export const TIME_IN_DOUBT: number = HOUR;
 const FIRST_CHECKS = 3;
-const MOST_HOSTS_REMEMBERED = 100;
 
-const untried = (method: RouteMethod): Trust => ({ method, firstChecks: [], checkedDepth: 0, taken: 0, astray: 0 });
+const untried = (method: RouteMethod): Trust => ({ method, firstChecks: [], checkedDepth: 0, accepted: 0, failed: 0 });
 
-/** Takes pages through their app's own router, for as long as that gives what a full load does. */
-export class Routing {
-  readonly #hosts = new Map<HostId, { trust: Trust; readonly leftovers: Leftovers }>();
+/** Reaches pages through their app's own router, for as long as that gives what a full load does. */
+export class RouteFetcher implements Fetcher {
+  readonly via = 'route';
+  readonly #hosts = new QuickLRU<HostId, { trust: Trust; readonly staleState: StaleState }>({ maxSize: 100 });
 
-  constructor(private readonly parts: RoutingParts) {}
+  constructor(
+    private readonly deps: {
+      store: Tables<'lessons' | 'inputs'>;
+      loader: PageLoader;
+      extractor: Extractor;
+      comparer: VersionComparer;
+      pool: ThreadPool;
+      clock: Clock;
+      /** Whether the pages under way are the last that the run knows of. */
+      isEnding(): boolean;
+      notice(message: string): void;
+    },
+  ) {}
 
-  /** `readsAsStored` is given for a page that has content. A route alone never brings a change. */
-  async load(
-    page: PageRow,
-    stored: Content | undefined,
-    turn: Turn | undefined,
-    readsAsStored?: (reading: ContentReading) => boolean,
-  ): Promise<Reading | Failure> {
-    const { store, live, loader } = this.parts;
-    if (routeBan({ page, settings: live.settingsFor(page) }, store, Date.now()))
-      return loader.load(page, stored, { turn });
-    const { trust, leftovers } = this.#hostOf(page);
-    const loadInFull = async (): Promise<Reading | Failure> => this.#noted(page, await loader.load(page, stored, {}));
-    const reading = await loader.load(page, stored, { turn, route: trust.method });
+  async fetch(visit: Visit): Promise<Fetched | Declined> {
+    const { store, loader, extractor, clock } = this.deps;
+    const { page } = visit;
+    if (page.state !== 'queued' && page.state !== 'ok') return declined('it had no content at its last visit');
+    const ban = routeBan(visit, store, clock.now());
+    if (ban) return declined(ban);
 
-    if (reading.kind === 'failure' && reading.fault === 'route')
-      return this.#fallBack(page, stored, trust, reading.reason);
-    if (reading.kind !== 'content' || !reading.route) return this.#noted(page, reading);
-    const isConfirmed = readsAsStored?.(reading);
-    if (!isConfirmed) {
-      if (leftovers.repeatsAnother(reading)) return this.#fallBack(page, stored, trust, 'the app draws another page');
-      if (trust.firstChecks.length >= FIRST_CHECKS) await Promise.allSettled(trust.firstChecks);
-      if (trust.hasEnded) return loadInFull();
-      if (
-        isConfirmed === false ||
-        this.#needsCheck(trust, reading.route) ||
-        leftovers.mayHoldSome(reading, reading.route.from)
-      ) {
-        trust.checkedDepth = Math.max(trust.checkedDepth, reading.route.depth);
-        const check = this.#check(page, reading, trust, () => loader.load(page, stored, {}));
-        if (trust.firstChecks.length < FIRST_CHECKS)
-          trust.firstChecks.push(
-            check.then(
-              () => {},
-              () => {},
-            ),
-          );
-        return this.#noted(page, await check);
-      }
+    const { trust } = this.#hostOf(page);
+    // Where no tab runs the page's app, the browser makes a full load instead, which needs no check.
+    const load = await loader.load(visit, { route: trust.method });
+    const extracted = await extractor.extract(load, visit);
+    if (load.via === 'route') {
+      const doubt = await this.#doubtAbout(extracted, visit, trust);
+      if (doubt) return doubt;
+      trust.accepted++;
     }
-    trust.taken++;
-    return this.#noted(page, reading);
+    this.#note(page, extracted);
+    return load;
   }
 
-  /** State piles up along a chain of routes, so it is ever longer chains that are checked, and the end of each. */
-  #needsCheck({ firstChecks, checkedDepth }: Trust, { depth, isLast }: Route): boolean {
+  async #doubtAbout(routed: Extracted | Failure, visit: Visit, trust: Trust): Promise<Declined | undefined> {
+    const { page } = visit;
+    if (routed.kind === 'failure') return this.#wentWrong(page, trust, routed.reason);
+    if (!isPlainContent(page, routed)) return this.#wentWrong(page, trust, 'the app shows no page of its own there');
+    if (page.state === 'ok' && (await this.deps.comparer.equalsStored(visit, routed))) return undefined;
+    const { staleState } = this.#hostOf(page);
+    if (staleState.repeatsAnother(routed)) return this.#wentWrong(page, trust, 'the app shows another page');
+    if (trust.firstChecks.length >= FIRST_CHECKS) await visit.deadline.excluding(Promise.all(trust.firstChecks));
+    if (trust.hasEnded) return this.#decline(page, 'another route has just failed its check', () => undefined);
+
+    const route = routed.route as Route;
+    // A route alone never reports a change, so a stored page that differs is always checked.
+    const needsCheck = page.state === 'ok' || this.#isDue(trust, route) || staleState.mayShowIn(routed, route.from);
+    if (!needsCheck) return undefined;
+    trust.checkedDepth = Math.max(trust.checkedDepth, route.depth);
+    if (trust.firstChecks.length < FIRST_CHECKS) trust.firstChecks.push(visit.ended);
+    return this.#decline(page, 'the route must be checked against a full load', async (full) => {
+      const { loader, extractor, pool } = this.deps;
+      const loadAgain = async (): Promise<Extracted | Failure> => extractor.extract(await loader.load(visit), visit);
+      const fault = await faultOfRoute(routed, full, loadAgain, visit, pool);
+      if (typeof fault !== 'string') return fault;
+      this.#distrust(page, trust, `a route to ${page.url} ${fault}, against a full load`, true);
+      return undefined;
+    });
+  }
+
+  /** An app's state piles up along a chain of routes, so ever longer chains are checked, and the end of each. */
+  #isDue({ firstChecks, checkedDepth }: Trust, { depth, isLast }: Route): boolean {
     if (firstChecks.length < FIRST_CHECKS || isLast) return true;
-    return depth >= Math.max(4 * checkedDepth, 8) || (depth > checkedDepth && this.parts.isEnding());
+    return depth >= Math.max(4 * checkedDepth, 8) || (depth > checkedDepth && this.deps.isEnding());
   }
 
-  /** Returns the last full load. */
-  async #check(
-    page: PageRow,
-    routed: ContentReading,
-    trust: Trust,
-    load: () => Promise<Reading | Failure>,
-  ): Promise<Reading | Failure> {
-    for (const loads: ContentReading[] = []; ; ) {
-      const reading = await load();
-      if (reading.kind === 'failure') return reading;
-      const isHere = reading.kind === 'content' && reading.address.url === page.url;
-      if (isHere) loads.push(reading);
-      const fault = isHere ? faultOfRoute(routed, loads) : 'drew a page where a full load finds none';
-      if (fault === undefined) continue;
-      if (fault) this.#end(page, trust, `a route to ${page.url} ${fault}, against a full load`, true);
-      return reading;
-    }
+  /** It counts against the router only if a full load finds a page there: a dead link or a duplicate is not its fault. */
+  #wentWrong(page: PageRow, trust: Trust, reason: string): Declined {
+    return this.#decline(page, reason, (full) => {
+      const isOwnPage = full.kind === 'content' && !this.#hostOf(page).staleState.repeatsAnother(full);
+      if (isOwnPage && ++trust.failed >= 3 + trust.accepted)
+        this.#distrust(page, trust, `routes keep failing: ${reason}`, false);
+      return undefined;
+    });
   }
 
-  /** A dead link or a second name for a page is no fault of the router. */
-  async #fallBack(
+  /** `check` gets the full load that takes the route's place. */
+  #decline(
     page: PageRow,
-    stored: Content | undefined,
-    trust: Trust,
     reason: string,
-  ): Promise<Reading | Failure> {
-    const reading = await this.parts.loader.load(page, stored, {});
-    const isOwnPage = reading.kind === 'content' && !this.#hostOf(page).leftovers.repeatsAnother(reading);
-    if (isOwnPage && ++trust.astray >= 3 + trust.taken) this.#end(page, trust, `routes go astray: ${reason}`, false);
-    return this.#noted(page, reading);
+    check: (full: Extracted) => Promise<Failure | undefined> | undefined,
+  ): Declined {
+    const learn = async (finding: Finding): Promise<Finding | Failure> => {
+      const failure = await check(finding.extracted);
+      this.#note(page, finding.extracted);
+      return failure ?? finding;
+    };
+    return declined(reason, { needsRender: true, learn });
   }
 
-  #end(page: PageRow, trust: Trust, reason: string, castsDoubt: boolean): void {
-    const { store, notice } = this.parts;
-    if (castsDoubt) store.inputs.doubtRouted(page.hostId, Date.now() - TIME_IN_DOUBT);
+  #distrust(page: PageRow, trust: Trust, reason: string, castsDoubt: boolean): void {
+    const { store, clock, notice } = this.deps;
+    if (castsDoubt) store.inputs.doubtRouted(page.hostId, clock.now() - TIME_IN_DOUBT);
     if (trust.hasEnded) return;
     trust.hasEnded = true;
-    const hasOtherWay = trust.method === 'history' && trust.taken === 0 && !page.url.includes('#');
-    if (hasOtherWay) this.#hostOf(page).trust = untried('link');
+    const hasOtherMethod = trust.method === 'history' && trust.accepted === 0 && !page.url.includes('#');
+    if (hasOtherMethod) this.#hostOf(page).trust = untried('link');
     else {
-      store.lessons.set(page.hostId, 'no-route', '', reason);
+      store.lessons.set(page.hostId, 'no-route', '', clock.now(), reason);
       this.#hosts.delete(page.hostId);
-      if (castsDoubt && trust.taken > 0) notice(`${new URL(page.url).host} is loaded in full from now on: ${reason}.`);
+      if (castsDoubt && trust.accepted > 0)
+        notice(`${new URL(page.url).host} is loaded in full from now on: ${reason}.`);
     }
   }
 
-  #noted(page: PageRow, reading: Reading | Failure): Reading | Failure {
-    if (reading.kind === 'content' && reading.inputs?.hasRouter)
-      this.#hostOf(page).leftovers.note(reading, reading.route?.from);
-    return reading;
+  #note(page: PageRow, extracted: Extracted | Failure): void {
+    if (extracted.kind === 'content' && extracted.inputs?.hasRouter) this.#hostOf(page).staleState.note(extracted);
   }
 
-  #hostOf({ hostId }: PageRow): { trust: Trust; readonly leftovers: Leftovers } {
-    const host = this.#hosts.get(hostId) ?? { trust: untried('history'), leftovers: new Leftovers() };
-    keepRecent(this.#hosts, hostId, host, MOST_HOSTS_REMEMBERED);
+  #hostOf({ hostId }: PageRow): { trust: Trust; readonly staleState: StaleState } {
+    const host = this.#hosts.get(hostId) ?? { trust: untried('history'), staleState: new StaleState() };
+    this.#hosts.set(hostId, host);
     return host;
   }
+}
+
+/** A routed page has no reply of its own, so only a full load can show that it is gone, moved or closed to robots. */
+function isPlainContent(page: PageRow, routed: Extracted): routed is ExtractedContent {
+  return (
+    isContentAt(page.url, routed) &&
+    !routed.softError &&
+    ownFaults(routed.snapshot).length === 0 &&
+    !hasDirective(routed.snapshot, 'nofollow')
+  );
 }

@@ -5,7 +5,7 @@ const BATCH = 1000;
 const START = { at: 0, id: 0 };
 
 /** Hands a watch's frontier the pages that are due, longest overdue first, and no more than the budget has earned. */
-export class Feeder {
+export class DueFeeder {
   /** The last page that was handed over. */
   #cursor: Pick<DuePage, 'at' | 'id'> = START;
 
@@ -13,20 +13,20 @@ export class Feeder {
 
   feed(): void {
     const { store } = this.run;
-    const { scheduler, frontier, sweeper, hinter } = this.run.parts;
+    const { scheduler, frontier, sweeper, hints, clock } = this.run.parts;
     // One millisecond short of now, since a visit stored in this millisecond may plan the next for the same one.
-    const until = Date.now() - 1;
+    const until = clock.now() - 1;
     // A clock that was set back puts new plans behind the cursor.
     if (scheduler.replanIfNeeded() || until < this.#cursor.at) this.rewind();
-    // Pages that wait for a host that is down hold no place against the others.
+    // Pages that wait for a host that is down do not count, so they keep no other page out.
     const room = Math.min(Math.floor(scheduler.budget.balance(until + 1) + 1e-6) - frontier.revisitsUnderWay(), BATCH);
     const due = room > 0 ? store.schedule.dueAfter(this.#cursor, until, room) : [];
     this.#cursor = due.at(-1) ?? this.#cursor;
     this.run.revisit([...due, ...store.schedule.dueByRule(until)].filter((page) => !frontier.holds(page.id)));
-    sweeper.expire(until - hinter.rereadAfter());
+    sweeper.expire(until - hints.rereadAfter());
   }
 
-  /** A page may have been left due, or been planned into the time that was fed. */
+  /** Starts from the earliest due page again, since one may have been left due, or been planned behind the cursor. */
   rewind(): void {
     this.#cursor = START;
   }
@@ -34,9 +34,9 @@ export class Feeder {
   /** When there will be more to feed. */
   nextAt(): number {
     const { store } = this.run;
-    const { scheduler } = this.run.parts;
+    const { scheduler, clock } = this.run.parts;
     const [next] = store.schedule.dueAfter(this.#cursor, Number.MAX_SAFE_INTEGER, 1);
-    const byRule = store.schedule.nextByRuleAfter(Date.now() - 1) ?? Infinity;
-    return Math.min(next ? Math.max(next.at, scheduler.budget.allowsAt(Date.now())) : Infinity, byRule);
+    const byRule = store.schedule.nextByRuleAfter(clock.now() - 1) ?? Infinity;
+    return Math.min(next ? Math.max(next.at, scheduler.budget.allowsAt(clock.now())) : Infinity, byRule);
   }
 }

@@ -1,5 +1,6 @@
-import type { HostId } from '../../model/page.js';
-import type { Store } from '../../store/store.js';
+import type { Clock } from '../model/clock.js';
+import type { HostId } from '../model/page.js';
+import type { Tables } from '../store/store.js';
 
 const RECOVERIES_OF_FLAKY_HOST = 3;
 const MEMORY = 3_600_000;
@@ -10,7 +11,10 @@ type Recoveries = [host: HostId, times: number[]][];
 export class FlakyHosts {
   readonly #recoveries: Map<HostId, number[]>;
 
-  constructor(private readonly store: Store) {
+  constructor(
+    private readonly store: Tables<'notes'>,
+    private readonly clock: Clock,
+  ) {
     this.#recoveries = new Map(store.notes.get('recoveries') as Recoveries | null);
   }
 
@@ -18,14 +22,14 @@ export class FlakyHosts {
     return this.#recent(host).length >= RECOVERIES_OF_FLAKY_HOST;
   }
 
-  /** One of the host's pages came after a failed try. */
+  /** One of the host's pages has loaded after a failed try. */
   recovered(host: HostId): void {
-    this.#recoveries.set(host, [...this.#recent(host), Date.now()].slice(-RECOVERIES_OF_FLAKY_HOST));
+    this.#recoveries.set(host, [...this.#recent(host), this.clock.now()].slice(-RECOVERIES_OF_FLAKY_HOST));
     for (const known of this.#recoveries.keys()) if (this.#recent(known).length === 0) this.#recoveries.delete(known);
     this.store.notes.set('recoveries', [...this.#recoveries]);
   }
 
   #recent(host: HostId): number[] {
-    return (this.#recoveries.get(host) ?? []).filter((time) => time > Date.now() - MEMORY);
+    return (this.#recoveries.get(host) ?? []).filter((time) => time > this.clock.now() - MEMORY);
   }
 }

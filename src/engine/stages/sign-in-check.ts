@@ -3,26 +3,19 @@ import type { HostHealth } from '../../hosts/host-health.js';
 import type { Failure } from '../../model/failure.js';
 import type { HostId } from '../../model/page.js';
 import { hostOf, withoutQueries } from '../../model/url.js';
-import type { Reading } from '../../reading/extracted.js';
-import type { StoredCredentials } from '../../settings/credentials.js';
+import type { Extractor } from '../../reading/extractor.js';
 import type { PageRow } from '../../store/pages.js';
-import type { Store } from '../../store/store.js';
+import type { Tables } from '../../store/store.js';
+import type { Extracted } from '../../visit/results.js';
+import type { Visits } from '../../visit/visit.js';
 
-export interface SignInParts {
-  readonly store: Store;
-  readonly credentials: StoredCredentials;
-  readonly loader: PageLoader;
-  readonly health: HostHealth;
-  notice(message: string): void;
-}
-
-/** So many in a row pause a site even if its witnesses load, since those may be open to all. A stored page counts as three. */
+/** So many sign-in walls in a row pause a site even if its other pages load, since those may be public. A stored page counts as three. */
 const MOST_WALLS = 9;
 
 const SIGN_IN = 'sign-in';
 
-/** Equal for two visits that were turned away alike. Undefined for one that was not. */
-function wallIn(page: PageRow, outcome: Reading | Failure): string | undefined {
+/** Names the way in which a visit was turned away, if it was: by a sign-in page, a 403, or a redirect to some URL. */
+function wallIn(page: PageRow, outcome: Extracted | Failure): string | undefined {
   if (outcome.kind === 'failure')
     return outcome.fault === 'sign-in' ? SIGN_IN : outcome.status === 403 ? '403' : undefined;
   const { url } = outcome.address;
@@ -31,22 +24,31 @@ function wallIn(page: PageRow, outcome: Reading | Failure): string | undefined {
   return page.state === 'ok' || namesPage || hostOf(url) !== hostOf(page.url) ? withoutQueries(url) : undefined;
 }
 
-/** Tells a page that is closed to this user from a sign-in that has expired, and pauses the host for the latter. */
-export class SignIns {
+/** Tells an expired sign-in from one page that this user may not see, by loading pages that worked before. It pauses the host. */
+export class SignInCheck {
   readonly #walls = new Map<HostId, number>();
   readonly #checks = new Map<HostId, Promise<boolean>>();
 
-  constructor(private readonly parts: SignInParts) {}
+  constructor(
+    private readonly deps: {
+      store: Tables<'pages'>;
+      visits: Visits;
+      loader: PageLoader;
+      extractor: Extractor;
+      health: HostHealth;
+      isSignedIn(url: string): boolean;
+      notice(message: string): void;
+    },
+  ) {}
 
-  gotIn({ hostId }: PageRow): void {
+  succeeded({ hostId }: PageRow): void {
     this.#walls.delete(hostId);
   }
 
-  /** Takes what a visit came to. Some sites turn a stranger away by a plain redirect, or by a 403. */
-  async hasExpired(page: PageRow, outcome: Reading | Failure): Promise<boolean> {
-    const { credentials, health } = this.parts;
+  async hasExpired(page: PageRow, outcome: Extracted | Failure): Promise<boolean> {
+    const { isSignedIn, health } = this.deps;
     const { hostId } = page;
-    const wall = credentials.isSignedIn(page.url) ? wallIn(page, outcome) : undefined;
+    const wall = isSignedIn(page.url) ? wallIn(page, outcome) : undefined;
     if (!wall) return false;
     if (health.isGivenUp(hostId)) return true;
     if (wall === SIGN_IN) this.#walls.set(hostId, (this.#walls.get(hostId) ?? 0) + (page.state === 'ok' ? 3 : 1));
@@ -56,13 +58,15 @@ export class SignIns {
   }
 
   async #check(page: PageRow, wall: string): Promise<boolean> {
-    const { store, loader, health, notice } = this.parts;
+    const { store, visits, loader, extractor, health, notice } = this.deps;
     const witnesses = store.pages.witnessesOn(page.hostId, page.id);
     let hasExpired = wall === SIGN_IN && (witnesses.length === 0 || (this.#walls.get(page.hostId) ?? 0) >= MOST_WALLS);
     for (const witness of witnesses) {
       if (hasExpired) break;
-      const reading = await loader.loadAgain(witness, store.versions.latestContent(witness.id));
-      hasExpired = [wall, SIGN_IN].includes(wallIn(witness, reading) ?? '');
+      const shown = await visits.run(witness, async (visit) =>
+        extractor.extract(await loader.load(visit, { confirming: true }), visit),
+      );
+      hasExpired = [wall, SIGN_IN].includes(wallIn(witness, shown) ?? '');
     }
     if (!hasExpired) return false;
     const { host, origin } = new URL(page.url);

@@ -1,0 +1,58 @@
+import { TIME_IN_DOUBT } from '../fetch/route/route-fetcher.js';
+import type { Turn } from '../frontier/throttle.js';
+import type { Clock } from '../model/clock.js';
+import type { VisitEvent } from '../model/events.js';
+import type { PageId } from '../model/page.js';
+import type { Recorder } from '../record/recorder.js';
+import type { Tables } from '../store/store.js';
+import type { Visits } from '../visit/visit.js';
+import type { Debugging } from './run/debugging.js';
+import type { Retries } from './stages/retries.js';
+import { type Stages, visitPage } from './visit-page.js';
+
+/** What the crawl loop does with a leased page: it makes one visit of it, and emits what was committed. */
+export class PageHandler {
+  constructor(
+    private readonly deps: {
+      store: Tables<'pages' | 'inputs'>;
+      visits: Visits;
+      stages: Stages;
+      recorder: Recorder;
+      retries: Retries;
+      debugging: Debugging;
+      clock: Clock;
+      emit(event: VisitEvent): void;
+    },
+  ) {}
+
+  /** Skips a page that is not worth a visit. Returns whether it did. */
+  dismiss(id: PageId): boolean {
+    const { store, stages, recorder, retries } = this.deps;
+    const skip = stages.screening.worthless(store.pages.get(id));
+    if (!skip) return false;
+    recorder.skipped(id, skip);
+    retries.unfinished.delete(id);
+    return true;
+  }
+
+  /** Returns the time of another try, or undefined when the page is done. */
+  async handle(id: PageId, turn: Turn): Promise<number | undefined> {
+    const { store, visits, stages, retries, debugging, clock, emit } = this.deps;
+    const page = store.pages.get(id);
+    const attempt = {
+      isFirstTry: retries.isFirst(page),
+      isLastTry: retries.isLast(page),
+      replacesVersion: page.state === 'ok' && store.inputs.isInDoubt(id, clock.now() - TIME_IN_DOUBT),
+    };
+    const ending = await visits.run(page, (visit) => visitPage(visit, stages), attempt, turn);
+    const {
+      retryAt,
+      events = [],
+      result,
+    } = 'kind' in ending ? await stages.recording.retryOrFail(page, ending) : ending;
+    if (retryAt === undefined) retries.unfinished.delete(id);
+    for (const event of events) emit(event);
+    if (result) await debugging.after(page, result, events.at(-1));
+    return retryAt;
+  }
+}

@@ -1,0 +1,128 @@
+import type { Clock } from '../../model/clock.js';
+import type { TypedSeed } from '../../model/range.js';
+import type { Settings } from '../../model/settings.js';
+import { siteOf } from '../../model/url.js';
+import type { Guard } from '../../network/guard.js';
+import type { CrawlOrder } from '../../planning/crawl-order.js';
+import type { Scheduler } from '../../planning/scheduler.js';
+import type { Depths } from '../../record/depths.js';
+import type { Intake } from '../../record/intake.js';
+import { applyRetention } from '../../record/version-writer.js';
+import type { Fetch } from '../../site/fetch.js';
+import type { Scope } from '../../site/scope.js';
+import type { PageStub } from '../../store/pages.js';
+import type { Tables } from '../../store/store.js';
+import type { SourceIntake } from '../../sweep/source-intake.js';
+import type { ExampleReader } from './examples.js';
+import type { Prepared } from './prepare.js';
+import { noteRange, type ResolvedSeed, resolveSeeds } from './seeds.js';
+
+/** Brings the storage in line with a run's seeds and settings, before the first visit. */
+export class Starter {
+  constructor(
+    private readonly deps: {
+      store: Tables<'transaction' | 'pages' | 'hosts' | 'sources' | 'notes' | 'versions' | 'changes'>;
+      settings: Settings;
+      scope: Scope;
+      guard: Guard;
+      fetch: Fetch;
+      intake: Intake;
+      sourceIntake: SourceIntake;
+      examples: ExampleReader;
+      depths: Depths;
+      order: CrawlOrder;
+      scheduler: Scheduler;
+      clock: Clock;
+    },
+  ) {}
+
+  /** Returns the pages of the seeds that the run was given. */
+  async start({ seeds: typed, credentials, ownStrategy, undoSettings }: Prepared): Promise<PageStub[]> {
+    const { store, settings, examples, depths, order, scheduler, sourceIntake, clock } = this.deps;
+    const seeds = await this.#resolve(typed);
+    const typedBefore = (): string[] =>
+      store.pages.seeds().flatMap(({ id, url }) => (store.pages.get(id).foundOn === null ? url : []));
+    try {
+      credentials.assign(
+        seeds.map(({ url }) => url),
+        typedBefore,
+      );
+      if (settings.strategy === 'topic' && !ownStrategy) await examples.readNew();
+    } catch (error) {
+      // A mistyped example that stayed in the settings would fail every later run.
+      undoSettings();
+      throw error;
+    }
+    // A run that was stopped may have left depths too great, and a new depth limit must see the true ones.
+    depths.settle();
+    const pages = store.transaction(() => {
+      const added = this.#add(seeds, typed);
+      this.#applyChangedSettings(ownStrategy !== undefined);
+      applyRetention(store, settings, clock.now());
+      return added;
+    });
+    scheduler.replanIfNeeded();
+    order.resume();
+    await sourceIntake.takeRanges();
+    return pages;
+  }
+
+  /** Takes more seeds into a run that has started. */
+  async addSeeds(typed: readonly TypedSeed[]): Promise<PageStub[]> {
+    const { store, order, intake, sourceIntake } = this.deps;
+    const seeds = await this.#resolve(typed);
+    const pages = store.transaction(() => {
+      const added = this.#add(seeds, typed);
+      for (const page of added) order.frontier.seed(page);
+      for (const site of new Set(added.map(({ url }) => siteOf(url)))) intake.reconsiderSite(site);
+      return added;
+    });
+    await sourceIntake.takeRanges();
+    return pages;
+  }
+
+  #resolve(typed: readonly TypedSeed[]): Promise<ResolvedSeed[]> {
+    const { store, guard, fetch } = this.deps;
+    return resolveSeeds(
+      typed.map(({ choices }) => choices),
+      guard,
+      fetch,
+      store,
+    );
+  }
+
+  #add(seeds: readonly ResolvedSeed[], typed: readonly TypedSeed[]): PageStub[] {
+    const { store, settings, scope, intake, guard } = this.deps;
+    return seeds.map(({ mayBePrivate, ...address }, index) => {
+      const range = typed[index]?.range;
+      if (range) noteRange(store, scope, range, address);
+      const page = intake.addSeed(address);
+      if (mayBePrivate) store.pages.vouchFor([page.id]);
+      if (!guard.guards(address.url) && !settings.allowPrivate) store.hosts.setPrivate(page.hostId, true);
+      return page;
+    });
+  }
+
+  /** Looks again at the pages that earlier runs skipped or queued, where the settings or the seeds have changed. */
+  #applyChangedSettings(hasOwnStrategy: boolean): void {
+    const { store, settings, intake, clock } = this.deps;
+    const { notes, pages, sources } = store;
+    const { scope, include, exclude, maxDepth, topic, topicExamples, minRelevance, allowPrivate, allowTraps } =
+      settings;
+    notes.whenChanged(
+      'scope',
+      [scope, include, exclude, maxDepth, pages.seeds().length + sources.ranges().length],
+      () => {
+        for (const page of pages.unvisited()) if (page.skipReason !== 'nofollow') intake.reconsider(page);
+        // The sitemaps are read again, since what the scope refused of them was not recorded.
+        sources.expire(clock.now(), clock.now());
+      },
+    );
+    const floor = hasOwnStrategy ? [] : [topic, topicExamples, minRelevance];
+    notes.whenChanged('floor', floor, () => intake.lift('off-topic', 'far-from-topic'));
+    notes.whenChanged('private', allowPrivate, () => allowPrivate && intake.lift('private'));
+    notes.whenChanged('traps', allowTraps, () => allowTraps && intake.lift('trap'));
+    notes.set('own strategy', hasOwnStrategy);
+    sources.retryFailed();
+  }
+}

@@ -1,0 +1,80 @@
+import type { PageLoader } from '../../fetch/page-loader.js';
+import type { Clock } from '../../model/clock.js';
+import { SECOND } from '../../model/duration.js';
+import { type Failure, failure } from '../../model/failure.js';
+import type { SettingsFor } from '../../model/settings.js';
+import type { Extractor } from '../../reading/extractor.js';
+import type { InputFaults } from '../../reading/input-faults.js';
+import type { VersionComparer } from '../../reading/version-comparer.js';
+import type { Tables } from '../../store/store.js';
+import { type Extracted, type ExtractedContent, type Finding, isContentAt } from '../../visit/results.js';
+import type { Visit } from '../../visit/visit.js';
+
+const INCONSISTENT = failure('the page answers differently from one load to the next', 'page');
+
+/** The compare stage: holds a load against what is stored, and renders the page again until a difference is confirmed. */
+export class CompareStage {
+  constructor(
+    private readonly deps: {
+      store: Tables<'pages'>;
+      settingsFor: SettingsFor;
+      loader: PageLoader;
+      extractor: Extractor;
+      comparer: VersionComparer;
+      inputFaults: InputFaults;
+      clock: Clock;
+    },
+  ) {}
+
+  async compare(first: Extracted | Failure, visit: Visit): Promise<Finding | Failure> {
+    const { page } = visit;
+    if (first.kind === 'failure') return first;
+    const hasContent = page.state === 'ok' && !visit.replacesVersion;
+    if (hasContent || (page.state === 'file' && first.kind === 'gone')) {
+      // That a stored page has gone or moved is believed only if a second load agrees.
+      const load = isContentAt(page.url, first) ? first : await this.#loadAgain(visit);
+      if (load.kind === 'failure') return load;
+      if (hasContent && isContentAt(page.url, load)) return this.#confirm(load, visit);
+      return hasContent && load.kind !== first.kind ? INCONSISTENT : this.#accept(load, visit);
+    }
+    const fault = first.kind === 'content' ? this.deps.inputFaults.checkFirst(first, visit) : undefined;
+    return fault ?? this.#accept(first, visit);
+  }
+
+  /** Loads a stored page until its loads settle whether it has changed. */
+  async #confirm(first: ExtractedContent, visit: Visit): Promise<Finding | Failure> {
+    const { comparer, inputFaults, clock } = this.deps;
+    for (let [last, loads] = [first, [first]]; ; loads = [...loads, last]) {
+      const comparison = await comparer.compare(visit, loads);
+      if (comparison.kind === 'failure') return comparison;
+      if (comparison.kind === 'comparison') {
+        const extracted = visit.settings.click && last !== first ? withClickedLinks(last, first) : last;
+        return (comparison.diff && inputFaults.checkChange(last, visit)) ?? { kind: 'finding', extracted, comparison };
+      }
+      if (comparison.mayBeClock) await clock.sleep(SECOND, visit.deadline.signal);
+      const load = await this.#loadAgain(visit);
+      if (!isContentAt(visit.page.url, load)) return load.kind === 'failure' ? load : INCONSISTENT;
+      last = load;
+    }
+  }
+
+  /** Takes a load as it is. Where it ended at a page that had content earlier, it is compared with that content. */
+  async #accept(extracted: Extracted, { deadline }: Visit): Promise<Finding> {
+    const { store, settingsFor, comparer } = this.deps;
+    const known = store.pages.find(extracted.address.url);
+    const page = known && known.state !== 'ok' ? store.pages.get(known.id) : undefined;
+    if (extracted.kind !== 'content' || !page?.version) return { kind: 'finding', extracted };
+    const restoration = await comparer.compareRestored({ page, settings: settingsFor(page), deadline }, extracted);
+    return { kind: 'finding', extracted, restoration };
+  }
+
+  async #loadAgain(visit: Visit): Promise<Extracted | Failure> {
+    return this.deps.extractor.extract(await this.deps.loader.load(visit, { confirming: true }), visit);
+  }
+}
+
+/** Only the first load of a visit is clicked, so it alone has the links and inputs that the clicks revealed. */
+function withClickedLinks(last: ExtractedContent, first: ExtractedContent): ExtractedContent {
+  const links = [...last.snapshot.links, ...first.snapshot.links];
+  return { ...last, snapshot: { ...last.snapshot, links }, inputs: first.inputs };
+}

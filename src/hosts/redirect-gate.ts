@@ -1,0 +1,49 @@
+import type { Throttle } from '../frontier/throttle.js';
+import { addressOf } from '../model/url.js';
+import type { Guard } from '../network/guard.js';
+import type { Scope } from '../site/scope.js';
+import type { PageRow } from '../store/pages.js';
+import type { Tables } from '../store/store.js';
+import type { HostHealth } from './host-health.js';
+import type { RobotsCache } from './robots-cache.js';
+import type { UrlSafety } from './url-safety.js';
+
+/** A seed's redirect makes its target a seed, unless the seed has had content: it may be away only for maintenance. */
+export function passesOnSeed({ isSeed, version }: PageRow): boolean {
+  return isSeed === 1 && version === 0;
+}
+
+/** Holds a redirect's target to the rules of any other page, while the browser waits to follow it. */
+export class RedirectGate {
+  constructor(
+    private readonly deps: {
+      store: Tables<'hosts'>;
+      scope: Scope;
+      guard: Guard;
+      safety: UrlSafety;
+      robots: RobotsCache;
+      health: HostHealth;
+      throttle: Throttle;
+    },
+  ) {}
+
+  /** A target that is refused here is still recorded, and then waits or is skipped like any other page. */
+  async mayFollow(from: PageRow, url: string): Promise<boolean> {
+    const { store, scope, guard, safety, robots, health, throttle } = this.deps;
+    const address = addressOf(url);
+    if (!address) return false;
+    const isOtherPage = address.url !== from.url;
+    if (isOtherPage && !passesOnSeed(from) && scope.refusal(address.url, from.depth)) return false;
+    const hostId = store.hosts.idFor(address.url);
+    const isVouched = store.hosts.get(from.hostId).isPrivate;
+    if (isOtherPage && (await safety.refusal({ url: address.url, hostId, isSeed: 0, isVouched }))) return false;
+    if (!(await guard.allowsRedirect(from.url, address.url))) return false;
+    if (!health.isOpen(hostId) || throttle.isGivenUp(hostId)) return false;
+    await robots.rulesFor(address.requestUrl, hostId);
+    if (!robots.allows(address.requestUrl)) return false;
+    if (hostId === from.hostId) return true;
+    if (!throttle.isReady(hostId)) return false;
+    throttle.take(hostId).sent();
+    return true;
+  }
+}

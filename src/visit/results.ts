@@ -1,0 +1,103 @@
+import type { LoadResult, Route } from '../browser/renderer.js';
+import type { SoftError } from '../content/soft-error.js';
+import type { Content } from '../model/block.js';
+import type { Diff, Ignored, Noise } from '../model/change.js';
+import type { Inputs } from '../model/inputs.js';
+import type { PageId, SkipReason, Via } from '../model/page.js';
+import type { Snapshot } from '../model/snapshot.js';
+import type { Address } from '../model/url.js';
+import type { StoredInputs } from '../store/page-inputs.js';
+import type { Version } from '../store/versions.js';
+
+// What each stage of a visit hands to the next, in their order. Any stage may give a `Failure` instead.
+
+/** Screen: the page is left out, without a request. */
+export interface Skip {
+  readonly kind: 'skip';
+  readonly skipReason: SkipReason;
+  readonly detail?: string;
+  readonly sameAs?: PageId;
+}
+
+/** Screen: the page goes back to the frontier. Without a time, it waits for its host. */
+export interface Postponed {
+  readonly kind: 'postponed';
+  readonly until?: number;
+}
+
+/** Fetch: a load of the page, or the proof that it needs none. */
+export type Fetched = LoadResult | Unchanged;
+
+/** The page is as it was at its last visit, in whatever state that is. */
+export interface Unchanged {
+  readonly kind: 'unchanged';
+  readonly via: Via;
+}
+
+/** Extract: what one load says about a page. */
+export type Extracted =
+  | ExtractedContent
+  | (Landing & { readonly kind: 'noindex'; readonly snapshot: Snapshot })
+  | (Landing & { readonly kind: 'file'; readonly mediaType: string; readonly fingerprint: string })
+  | (Landing & { readonly kind: 'gone'; readonly reason: string })
+  | (Landing & { readonly kind: 'redirect' });
+
+export interface Landing {
+  /** Where the load ended, after any redirects. */
+  readonly address: Address;
+  readonly status: number;
+  readonly via: Via;
+  readonly inputs: Inputs | undefined;
+  readonly route?: Route | undefined;
+}
+
+export interface ExtractedContent extends Landing {
+  readonly kind: 'content';
+  readonly snapshot: Snapshot;
+  /** The snapshot as the store keeps it. */
+  readonly packedSnapshot: Uint8Array;
+  /** The site's template is still in it. */
+  readonly content: Content;
+  /** Set if it looks like an error page, but too little speaks for that to refuse it. */
+  readonly softError: SoftError | undefined;
+  /** Names the extractor and the selectors that gave the content. */
+  readonly extractor: string;
+  /** Of all the page's text and link targets, content or not. */
+  readonly pageHash: string;
+  /** Equal for two URLs that are one page. */
+  readonly fingerprint: string | null;
+}
+
+/** Compare: what the visit has found, once enough loads have confirmed it. */
+export interface Finding {
+  readonly kind: 'finding';
+  readonly extracted: Extracted;
+  /** For a page that had content, and still has. */
+  readonly comparison?: Comparison;
+  /** For a page that has content again: how that differs from what it had before. */
+  readonly restoration?: Comparison;
+  /** Set if the visit has shown that the page's inputs cannot vouch for it. */
+  readonly revalidationBan?: Pick<StoredInputs, 'unexplained' | 'restsFor'>;
+}
+
+export interface Comparison {
+  readonly kind: 'comparison';
+  readonly baseline: Baseline;
+  /** Set if the page has changed. */
+  readonly diff?: Diff;
+  readonly ignored?: Ignored | undefined;
+  /** The last load equals the baseline, apart from counters, clocks and the order of items. */
+  readonly isExact?: boolean;
+  readonly noise: Noise;
+}
+
+/** A page's latest version, as today's rules read it. */
+export interface Baseline extends Version {
+  /** Set if it was stored under other rules, and so was extracted again. */
+  readonly reextracted?: Pick<ExtractedContent, 'fingerprint'>;
+}
+
+/** Whether a load found content at the very URL of a page, and not behind a redirect. */
+export function isContentAt(url: string, result: { readonly kind: string }): result is ExtractedContent {
+  return result.kind === 'content' && (result as ExtractedContent).address.url === url;
+}
