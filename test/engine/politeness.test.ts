@@ -75,7 +75,12 @@ test('faults that may pass are tried again, and each page is reported once', asy
     '/partial': { text: 'Price:\n$19' },
   });
   expect([other.hits('/broken'), other.hits('/forbidden')]).toEqual([3, 1]);
-  expect(gaps(site.requests.filter(({ url }) => url === '/busy'), 3)[0]).toBeGreaterThan(3000);
+  expect(
+    gaps(
+      site.requests.filter(({ url }) => url === '/busy'),
+      3,
+    )[0],
+  ).toBeGreaterThan(3000);
 });
 
 test('a host where trying again has helped earns more tries, in the next run too', async () => {
