@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findBrowser } from './src/visit/find-browser.js';
+import { findBrowser } from './src/browser/find-browser.js';
 
 export default defineConfig({
   testDir: 'test/e2e',

@@ -11,7 +11,7 @@ import { Store } from '../store/store.js';
 import { isLocked } from '../store/writer-lock.js';
 import type { RunOptions } from './options.js';
 
-/** A run that is still starting takes its instructions later. */
+/** How long a caller waits for a run to take an instruction. A run that is still starting takes it later. */
 const PATIENCE = 5000;
 const POLL = 50;
 
@@ -39,7 +39,7 @@ export class Control {
     return this.#running !== undefined || isLocked(this.storage);
   }
 
-  /** The settings hold for the whole storage, so a run that is under way takes none. */
+  /** The settings hold for the whole storage, so they cannot change while a run is under way. */
   async addSite(url: string, given: Pick<SettingsInput, 'scope' | 'maxPages' | 'every'> = {}): Promise<void> {
     readTypedSeeds([url]);
     const settings = checkSettings(given);
@@ -81,12 +81,12 @@ export class Control {
     await this.#running;
   }
 
-  /** Resolves once the instruction is taken, or has waited long. It is then seen through all the same. */
+  /** Resolves once the instruction is taken, or after `PATIENCE`. It is still carried out in that case. */
   #instruct(
     instruction: Instruction,
     otherwise?: (commands: Commands, options: RunOptions) => Promise<unknown>,
   ): Promise<void> {
-    // One at a time, or two might each start a run.
+    // Instructions go one at a time, or two of them might each start a run.
     const done = this.#turn.then(async () => {
       if ((await this.#handOver(instruction, Infinity)) || !otherwise) return;
       const options = { ...this.options, storage: this.storage, signal: this.#stop.signal };

@@ -25,7 +25,7 @@ import { Store, type Tables } from '../store/store.js';
 import { SinglePages } from './single-pages.js';
 
 export interface InspectOptions {
-  /** Its rules and what it knows of a site are used, if it exists. Nothing is written there. */
+  /** If the storage exists, its rules and site templates are used. Nothing is written there. */
   readonly storage: string;
   /** Checked settings. */
   readonly settings: SettingsInput;

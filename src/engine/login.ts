@@ -42,7 +42,7 @@ export async function login(
     throw explainStorageError(error, storage);
   }
   const credentials = new StoredCredentials(storage, access, true);
-  // A person steers this browser, and may go wherever their own does.
+  // A person steers this browser, so private addresses are allowed.
   const network = new Network(credentials, true);
   const http = new HttpClient(network, emulation.locale, signal);
   const browser = await launch({ executablePath, headed: true, emulation });
@@ -77,7 +77,7 @@ async function watchSignIn(
   awaitPerson: () => Promise<void>,
   signal: AbortSignal,
 ): Promise<Session> {
-  // Quitting the browser takes its state with it, so the cookies are noted on the way.
+  // Quitting the browser takes its state with it, so the cookies are copied after each response.
   let noted = NO_SESSION;
   context.on('response', () =>
     context.cookies().then(

@@ -15,7 +15,7 @@ interface Health {
   /** The pages that have failed since then, and when the first of them did. */
   readonly failing: Set<number>;
   failingSince?: number;
-  /** The pages whose failure an outage has already explained. */
+  /** The pages that have already had one failure blamed on an outage. The next is their own. */
   readonly excused: Set<number>;
   outages: number;
   /** Resolves to whether the host answered. It stays set while the host is down. */
@@ -53,7 +53,7 @@ export class HostHealth {
     },
   ) {}
 
-  /** Whether a host may be contacted. The pause that it asked of an earlier run still holds. */
+  /** Whether a host may be contacted. A pause that it asked for in an earlier run still holds. */
   isOpen(host: HostId): boolean {
     if (this.#hosts.has(host)) return true;
     this.#healthOf(host);

@@ -46,7 +46,7 @@ export class PoliteFetcher {
     return this.deps.throttle.wait(this.deps.store.hosts.idFor(url), this.deps.signal);
   }
 
-  /** Passes a failure through, and has the host left alone for as long as it asks. */
+  /** Returns the failure, after pausing the host for as long as its `Retry-After` asks. */
   failed(url: string, fault: Failure): Failure {
     const { store, health } = this.deps;
     if (fault.retryAfter !== undefined) health.backOff(store.hosts.idFor(url), fault.retryAfter, fault.reason);

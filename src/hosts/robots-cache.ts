@@ -20,7 +20,7 @@ export class RobotsCache {
     private readonly onRead: (host: HostId, origin: string, robots: Robots) => void = () => {},
   ) {}
 
-  /** The rules for a URL's origin. A failure allows nothing for now. */
+  /** The rules for a URL's origin. After a failure, nothing there may be requested for now. */
   async rulesFor(url: string, host: HostId): Promise<Robots | Failure> {
     const { origin } = new URL(url);
     const known = this.#known.get(origin);

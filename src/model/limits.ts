@@ -2,7 +2,7 @@
 export const LIMITS = {
   urlLength: 8_192,
   linksPerPage: 50_000,
-  /** Both once unpacked. The second counts all that a page loads. */
+  /** These two count unpacked bytes. The second counts all that a page loads. */
   documentBytes: 64 * 1024 * 1024,
   pageBytes: 512 * 1024 * 1024,
   scriptHeapMegabytes: 2048,
@@ -12,7 +12,7 @@ export const LIMITS = {
   nesting: 200,
   /** Just past what Chromium's parser allows, so that only a script's work is ever flattened. */
   drawnNesting: 520,
-  /** Both for frames of another origin. */
+  /** These two hold for frames of another origin. */
   framesPerPage: 20,
   elementsPerFrame: 15_000,
   scrollSteps: 2_000,
@@ -23,7 +23,7 @@ export const LIMITS = {
   exploringMilliseconds: 20_000,
   /** Requests for documents, code and data. A page that makes more is rendered at every visit. */
   inputsPerPage: 500,
-  /** After either, an app is started afresh. */
+  /** Past either of these two, an app is started afresh. */
   routesInARow: 64,
   leakedBytes: 128 * 1024 * 1024,
   loadsInOneTab: 300,
@@ -71,7 +71,7 @@ export const LIMITS = {
   visitsKeptPerPage: 100,
   /** The latest revisits that a policy is told again at the start of a run. */
   visitsReplayed: 2_000_000,
-  /** Of rate and freshness over time. */
+  /** The points that the dashboard's charts are drawn from. */
   samples: 4_000,
   /** For the dashboard's API. */
   requestBytes: 1024 * 1024,

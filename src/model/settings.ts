@@ -24,7 +24,7 @@ export interface SettingsInput extends Overrides, AccessInput {
   every?: string | null;
   /** The revisit budget outright, such as `500/day`. */
   budget?: string | null;
-  /** What people search for, to the `impact` policy. */
+  /** What people search for. The `impact` policy uses it. */
   queries?: string | readonly string[] | null;
   /** URLs that get each change as signed JSON. */
   webhook?: string | readonly string[] | null;
@@ -43,7 +43,7 @@ export interface SettingsInput extends Overrides, AccessInput {
   delay?: string | null;
   /** Tabs at once. */
   concurrency?: number | null;
-  /** The deadline of one page load, such as `30s`. */
+  /** The time limit of one page load, such as `30s`. */
   timeout?: string | null;
   /** Overrides for the pages that match a pattern. */
   rules?: readonly Rule[] | null;
@@ -71,7 +71,7 @@ export interface SettingsInput extends Overrides, AccessInput {
   viewport?: string | null;
 }
 
-/** What pages are drawn in. The machine's own never count, so that a page reads the same at every visit. */
+/** What the browser tells pages of itself. The machine's own values are never used, so that a page reads the same at every visit. */
 export interface Emulation {
   readonly locale: string;
   readonly timezoneId: string;

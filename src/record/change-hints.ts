@@ -1,8 +1,8 @@
 import type { Clock } from '../model/clock.js';
 import { DAY } from '../model/duration.js';
 import type { HostId } from '../model/page.js';
-import type { Settings } from '../model/settings.js';
 import type { Scheduler } from '../planning/scheduler.js';
+import type { LiveSettings } from '../settings/page-settings.js';
 import type { HintKind } from '../store/hints.js';
 import type { PageRow } from '../store/pages.js';
 import type { SourceRow } from '../store/sources.js';
@@ -18,14 +18,14 @@ const FULL_TRUST = 0.5;
 export class ChangeHints {
   constructor(
     private readonly store: Tables<'pages' | 'hints' | 'sources'>,
-    private readonly settings: Pick<Settings, 'policy'>,
+    private readonly live: LiveSettings,
     private readonly scheduler: Scheduler,
     private readonly clock: Clock,
   ) {}
 
-  /** Sitemaps and feeds are read again after this time: sooner while their dates are of use and they are few. */
+  /** Sitemaps and feeds are read again after this time: sooner if there are few of them and their dates are used as hints. */
   rereadAfter(): number {
-    const isUseful = this.settings.policy === 'adaptive' && this.store.hints.hasDates();
+    const isUseful = this.live.current().policy === 'adaptive' && this.store.hints.hasDates();
     return this.scheduler.period * (isUseful ? Math.min(Math.max(this.store.sources.count() / 100, 1 / 8), 1) : 1);
   }
 
@@ -53,29 +53,30 @@ export class ChangeHints {
         hosts.add(hostId);
       }
     }
-    for (const host of hosts) this.#heed(host, kind);
+    for (const host of hosts) this.#heed(source, host, kind);
   }
 
   /** Takes a visit that did not fail, before its page is planned. */
-  visited({ id, hostId }: PageRow, hasChanged: boolean, bundle: string | undefined): void {
+  visited(page: PageRow, hasChanged: boolean, bundle: string | undefined): void {
+    const { id, hostId } = page;
     const { hints } = this.store;
     const hint = hints.get(id);
     if (hint) {
       hints.drop(id);
       hints.addOutcome(hostId, hint.kind, hasChanged);
-      this.#heed(hostId, hint.kind);
+      this.#heed(page, hostId, hint.kind);
     }
     const before = bundle && hints.mark(id, 'bundle', bundle);
     if (!before || hint?.kind === 'bundle') return;
     hints.raiseForBundle(hostId, before);
-    this.#heed(hostId, 'bundle');
+    this.#heed(page, hostId, 'bundle');
   }
 
-  #heed(host: HostId, kind: HintKind): void {
+  #heed(from: PageRow | SourceRow, host: HostId, kind: HintKind): void {
     const { hits, total } = this.store.hints.scoreOf(host, kind);
     const trust = (hits + 1) / (total + 2);
-    // A host that is not trusted earns it back at the visits that its pages get anyway.
-    if (this.settings.policy !== 'adaptive' || trust < LEAST_TRUST) return;
+    // A host whose hints are not followed can regain trust, since they are still checked at its pages' usual visits.
+    if (this.live.settingsFor(from).policy !== 'adaptive' || trust < LEAST_TRUST) return;
     this.scheduler.replan(
       this.store.hints.heed(host, kind, total < TRIAL - 1 || trust < FULL_TRUST ? TRIAL : Infinity, this.clock.now()),
     );

@@ -15,7 +15,7 @@ export class Duplicates {
   readonly #uses = new Map<string, number>();
   /** The pages picked to check a learned parameter. A pick holds through waits and retries. */
   readonly #spotChecks = new Set<PageId>();
-  /** For each page that waits for its original, the time from which a visit to that counts. */
+  /** For each page that waits for its original, the time after which the original must have been visited. */
   readonly #awaiting = new Map<PageId, number>();
 
   constructor(
@@ -44,7 +44,7 @@ export class Duplicates {
   }
 
   /**
-   * Whether a page must wait for a revisit of the page that it may repeat, which this then asks for.
+   * Whether a page must wait for a revisit of the page that it may repeat, which is then queued.
    * Compared with a stale copy, a new spelling of an edited page would pass for a page of its own.
    */
   awaitsOriginal(page: PageRow, freshSince: number): boolean {

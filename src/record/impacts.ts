@@ -18,7 +18,7 @@ export class Impacts {
     private readonly settingsFor: SettingsFor,
   ) {}
 
-  /** Call it before a change is stored, and what it returns afterwards. Only the `impact` policy pays for this. */
+  /** Call it before a change is stored, and call the function that it returns afterwards. Only the `impact` policy pays for this. */
   measure({ id, url, title }: Pick<PageRow, 'id' | 'url' | 'title'>): (() => number) | undefined {
     const settings = this.settingsFor({ url });
     if (settings.policy !== 'impact') return undefined;

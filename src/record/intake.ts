@@ -44,7 +44,7 @@ export class Intake {
     return page.state === 'failed' || page.state === 'skipped' ? this.#queue(page) : page;
   }
 
-  /** The scope has grown during a run. */
+  /** Queues a site's pages that were out of scope, after the scope has grown during a run. */
   reconsiderSite(site: string): void {
     for (const outsider of this.store.pages.outOfScopeOn(site)) this.#tellIfQueued(this.reconsider(outsider));
   }
@@ -108,7 +108,7 @@ export class Intake {
     this.frontier.queue(this.#queue(page));
   }
 
-  /** Queues all that was left out for some reasons. The caller tells the frontier. */
+  /** Queues all pages that were skipped for these reasons. The caller tells the frontier. */
   lift(...reasons: readonly SkipReason[]): void {
     for (const reason of reasons)
       for (const page of this.store.pages.skippedFor(reason)) this.reconsider(this.#queue(page));
@@ -184,7 +184,7 @@ export class Intake {
     return { ...page, state: 'skipped', skipReason: 'sign-out' };
   }
 
-  /** What a private host leads to may be private too. */
+  /** A private host's pages may lead to other private addresses, so its links are marked as allowed. */
   #vouchFor(pages: readonly PageStub[], from: HostId): readonly PageStub[] {
     if (!this.store.hosts.get(from).isPrivate) return pages;
     this.store.pages.vouchFor(pages.map(({ id }) => id));
@@ -208,7 +208,7 @@ export class Intake {
     if (page.state === 'queued') this.frontier.queue(page);
   }
 
-  /** The page's links are forgotten, so that its next visit is told to the strategy as a first one is. */
+  /** The page's links are forgotten, so that the strategy hears of its next visit as of a first one. */
   #queue(page: PageStub): PageStub {
     this.store.links.forget(page.id);
     this.store.pages.update(page.id, {

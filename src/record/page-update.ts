@@ -10,14 +10,14 @@ export interface PageUpdate {
   readonly change?: ChangeKind | undefined;
   readonly diff?: Diff | undefined;
   readonly ignored?: Ignored | undefined;
-  /** On the search results, where that was measured. */
+  /** How far the change moved the search results, if that was measured. */
   readonly impact?: number | undefined;
 }
 
 /** Clears the fields that explained a page's earlier state. */
 export const CLEAN = { skipReason: null, detail: null, lastError: null, sameAs: null } as const;
 
-/** There is no content at the page's URL, which is a removal if there was. */
+/** There is no content at the page's URL, which is a removal if there used to be. */
 export function absent(page: PageRow, fields: Partial<PageFields>): PageUpdate {
   const wasThere = page.state === 'ok' || page.state === 'file';
   return {

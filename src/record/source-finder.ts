@@ -44,7 +44,7 @@ export class SourceFinder {
     }
   }
 
-  /** Notes a sitemap that another source names, and has it read again with that one. Returns the limit that it is past, if any. */
+  /** Notes a sitemap that another source names, to be read whenever that one is. Returns the limit that it exceeds, if any. */
   sawChild(parent: SourceRow, url: string, isGuess: 0 | 1): string | undefined {
     const nesting = parent.nesting + 1;
     if (nesting > LIMITS.sitemapNesting) return `${LIMITS.sitemapNesting} indexes and redirects in a row`;

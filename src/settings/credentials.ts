@@ -18,7 +18,7 @@ import type { Credentials } from '../network/network.js';
 import { CredentialsFile } from '../store/credentials-file.js';
 import { readSessionFile } from './session-file.js';
 
-/** Checked, with its file read. */
+/** The secrets that one command was given, with its storage-state file already read. */
 export interface GivenAccess extends Omit<AccessInput, 'storageState'> {
   readonly session: Session | null | undefined;
 }
@@ -86,7 +86,7 @@ export class StoredCredentials implements Credentials {
     this.#set({ ...this.access(), sites: Object.fromEntries([...sites].filter(([, one]) => one.headers || one.auth)) });
   }
 
-  /** A sign-in that was made meanwhile is newer than anything that the browser holds. */
+  /** Keeps the session that a browser ends with, unless someone has signed in since it started: that sign-in is newer. */
   keep(session: Session, from: Access): void {
     const current = this.access();
     if (current !== from && !(this.#kept?.from === from && this.#kept.result === current)) return;

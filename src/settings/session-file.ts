@@ -19,7 +19,7 @@ const SESSION = z.object({
   origins: z.array(z.looseObject({ origin: z.url(), localStorage: z.array(z.object(ENTRY)).default([]) })).default([]),
 });
 
-/** Reads a Playwright storage-state file. No message quotes it. */
+/** Reads a Playwright storage-state file. No error message quotes it, since it holds secrets. */
 export function readSessionFile(path: string): Session {
   const text = readText(path);
   const refusal = (why: string): FreshetError =>

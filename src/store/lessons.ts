@@ -2,9 +2,9 @@ import type { HostId } from '../model/page.js';
 import type { Database } from './database.js';
 
 /**
- * - `mask`: a path in an endpoint's replies that moves no content.
- * - `clock`: a place in a script whose reading of the clock moves no content.
- * - `etag`: whether an endpoint's ETags move with its replies.
+ * - `mask`: a path in an endpoint's replies that does not affect the content.
+ * - `clock`: a place in a script whose reading of the clock does not affect the content.
+ * - `etag`: whether an endpoint's ETags change with its replies.
  * - `no-route`, `no-revalidate`: why a shortcut is off, for the host or for a kind of page.
  */
 export type LessonKind = 'mask' | 'clock' | 'etag' | 'no-route' | 'no-revalidate';

@@ -5,7 +5,7 @@ import { pack, unpack } from './packing.js';
 import { type PageStub, STUB_COLUMNS } from './pages.js';
 
 export interface StoredInputs extends Inputs {
-  /** Of the settings and rules that the page was read under. */
+  /** A hash of the settings and rules that the page was read under. */
   readonly key: string;
   /** For so many more renders, revalidation is not tried. */
   readonly restsFor?: number | undefined;
@@ -14,7 +14,7 @@ export interface StoredInputs extends Inputs {
 export interface InputsRow {
   readonly inputs: StoredInputs;
   readonly drawnAt: number;
-  /** Since it was last rendered. */
+  /** How many there have been since the last render. */
   readonly revalidations: number;
 }
 

@@ -32,7 +32,7 @@ export class Snapshots {
     );
   }
 
-  /** For the same version whose navigation or ads have changed. Writes nothing if the hash is the same. */
+  /** For a page whose content is the same, while its navigation or ads may have changed. Writes nothing if the hash is the same. */
   replace(page: PageId, { packedSnapshot, pageHash }: PackedPage): void {
     if (this.db.value('SELECT page_hash FROM snapshots WHERE page_id = ?', page) === pageHash) return;
     this.db.run('UPDATE snapshots SET page_hash = ?, snapshot = ? WHERE page_id = ?', pageHash, packedSnapshot, page);
@@ -50,7 +50,7 @@ export class Snapshots {
     return JSON.parse(this.db.value('SELECT harmless_faults FROM snapshots WHERE page_id = ?', page)) as string[];
   }
 
-  /** Notes the inputs that failed in a snapshot that reads as the latest version. */
+  /** Notes the requests that failed while the page still showed its latest version. */
   setHarmlessFaults(page: PageId, { failedInputs }: Snapshot): void {
     if (failedInputs.length === 0) return;
     const endpoints = JSON.stringify(failedInputs.map(({ endpoint }) => endpoint).sort());

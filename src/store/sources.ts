@@ -8,7 +8,7 @@ export interface NewSource {
   readonly url: string;
   readonly kind: SourceKind;
   readonly hostId: HostId;
-  /** Nothing names it, so it is no fault if it is not there. */
+  /** Its URL was guessed, so it is no error if nothing is there. */
   readonly isGuess: 0 | 1;
   /** The user gave it, or an index that lists it, as a seed. */
   readonly isSeed: 0 | 1;
@@ -85,7 +85,7 @@ export class Sources {
     this.db.run('UPDATE sources SET is_due = 0, read_at = ?, has_failed = ? WHERE id = ?', now, Number(hasFailed), id);
   }
 
-  /** Has a source read with the one that names it, but once in a round, so that indexes that list each other come to an end. */
+  /** Makes a source due when the one that names it is read. That happens once in a round, so indexes that list each other end. */
   follow(id: number, parent: SourceRow): void {
     this.db.run(
       'UPDATE sources SET is_due = 1, round = ?2, nesting = iif(nesting = 0, 0, ?3) WHERE id = ?1 AND round < ?2',

@@ -27,7 +27,7 @@ export class Versions {
     return row && { ...row, content: unpack(row.content) };
   }
 
-  /** Those that are kept, oldest first. */
+  /** The versions that are kept, oldest first. */
   list(page: PageId): Pick<Version, 'number' | 'seenAt'>[] {
     return this.db.all('SELECT number, seen_at AS seenAt FROM versions WHERE page_id = ? ORDER BY number', page);
   }
@@ -36,7 +36,7 @@ export class Versions {
     return this.#contentAt('DESC', page);
   }
 
-  /** Of the versions that are kept. */
+  /** The content of the oldest version that is kept. */
   earliestContent(page: PageId): Content | undefined {
     return this.#contentAt('ASC', page);
   }

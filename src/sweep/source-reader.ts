@@ -65,7 +65,7 @@ export class SourceReader {
 
   async #awaitTurn({ url, hostId }: SourceRow, crawlDelay: number): Promise<boolean> {
     const { polite, settingsFor, clock, signal } = this.deps;
-    // Whoever waits for a turn goes before any new visit, so the gap is long enough to let a page in.
+    // A request that waits for a turn goes before any new visit, so the gap is made long enough for a page to get in.
     const gap = Math.min(Math.max(settingsFor({ url }).delay, 1.5 * crawlDelay), DAY);
     const wait = (this.#askedAt.get(hostId) ?? 0) + gap - clock.now();
     if (wait > 0) await clock.sleep(wait, signal);

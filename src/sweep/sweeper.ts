@@ -35,7 +35,7 @@ export class Sweeper {
       signal: AbortSignal;
       limit: PageLimit;
       clock: Clock;
-      /** There may be nothing more to wait for. */
+      /** Called when a source has been read, since the run may have been waiting for that alone. */
       onChange(): void;
       notice(message: string): void;
       fail(error: unknown): void;
@@ -67,7 +67,7 @@ export class Sweeper {
     if (this.deps.store.sources.expire(until, this.deps.clock.now())) this.#failures.clear();
   }
 
-  /** Resolves once nothing more will be written. The run has been stopped. */
+  /** Call it once the run is stopped. Resolves when nothing more will be written. */
   async close(): Promise<void> {
     await Promise.all(this.#reading.values());
   }

@@ -57,7 +57,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
   } = options;
   const [ownStrategy, plain] = splitStrategy(rest);
   const [access, given] = splitAccess(checkSettings(plain));
-  // A later run may start in another folder.
+  // The path is made absolute, since a later run may start in another folder.
   if (given.feed) given.feed = checkedFeedPath(given.feed);
   const seeds = readTypedSeeds([typed].flat());
   const pause = parseDuration(String(slowMo));
@@ -100,7 +100,7 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
         // A person follows one page at a time, and wants to see each.
         ...((headed || traces || pausing) && { concurrency: 1 }),
         ...((headed || traces) && { revalidate: false }),
-        // A hook may do anything to a page.
+        // A hook may do anything to a page, so no shortcut can stand for a load.
         ...(onPage && { route: false, revalidate: false }),
       },
       credentials: new StoredCredentials(storage, access, true),

@@ -10,7 +10,7 @@ import { listWorkers } from '../../remote/roster.js';
 // Loaded only with `--redis`.
 
 export interface Remote {
-  /** Those that were there a moment ago. */
+  /** The workers that were connected when Redis was reached. */
   readonly workers: readonly WorkerState[];
   createRenderer(
     options: Omit<FleetOptions, 'address'>,
@@ -19,7 +19,7 @@ export interface Remote {
   ): RemoteRenderer;
 }
 
-/** Refuses a Redis that cannot be used. It stops asking when the signal fires, and leaves the ending to the run. */
+/** Refuses a Redis that cannot be used. If the signal fires meanwhile, it resolves, and the run then ends itself. */
 export async function reachRedis(url: string, signal: AbortSignal = new AbortController().signal): Promise<Remote> {
   const address = readRedisUrl(url);
   const ask = async (): Promise<Card[]> => {

@@ -3,7 +3,7 @@ import { SECOND } from '../../model/duration.js';
 import type { Tables } from '../../store/store.js';
 
 const SAMPLE_GAP = { busy: 2 * SECOND, idle: 60 * SECOND };
-/** A sample reads every page, and may take no more than this part of the time. */
+/** A sample reads every page, so samples are spaced to take at most this share of a run's time. */
 const SAMPLING_SHARE = 0.005;
 
 /** Notes rate and freshness over time, for the dashboard's charts. Each method takes the run's visits so far. */

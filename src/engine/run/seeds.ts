@@ -20,7 +20,7 @@ export function scopeOf(store: Tables<'pages' | 'sources'>, settings: Settings):
   return scope;
 }
 
-/** Leaves a range for the linear sweep, with the scheme that was chosen for its first URL. */
+/** Stores a range of URLs for the sweep, with the scheme that was chosen for its first URL. */
 export function noteRange(store: Tables<'hosts' | 'sources'>, scope: Scope, typed: string, first: Address): void {
   const url = /^https?:/i.test(typed) ? typed : `${new URL(first.url).protocol}//${typed}`;
   if (store.sources.find(url)) return;
@@ -44,7 +44,7 @@ function widenByRange(scope: Scope, range: string): void {
 }
 
 export interface ResolvedSeed extends Address {
-  /** Only this moment counts, or a public site could later point its name at a private address. */
+  /** This is decided once, when the URL is typed. Otherwise a public site could later point its name at a private address. */
   readonly mayBePrivate: boolean;
 }
 

@@ -171,7 +171,7 @@ export function wire(prepared: Prepared, traits: RunTraits, { signal, notice, em
   const firstCrawl = new FirstCrawl(clock.now());
   const duplicates = new Duplicates(store, intake, frontier);
   const traps = new Traps(store, settingsFor);
-  const hints = new ChangeHints(store, settings, scheduler, clock);
+  const hints = new ChangeHints(store, live, scheduler, clock);
   const sources = new SourceFinder(store, scope, settingsFor);
   const notifier = new Notifier(store, settings, { signal, clock, notice, fail });
   const versions = new VersionWriter(store, settingsFor, firstCrawl, clock);

@@ -96,7 +96,7 @@ export class FreshReplies {
       };
 
     let likeliest: FreshReply | undefined;
-    for (const text of readingsOf(reply)) {
+    for (const text of decodingsOf(reply)) {
       const fresh = { ...fingerprintOf(role, status, header, text), text };
       if (fresh.hash === input.hash) return fresh;
       likeliest ??= fresh;
@@ -105,8 +105,8 @@ export class FreshReplies {
   }
 }
 
-/** Chromium hands a body over as text, in an encoding that it does not name. */
-function* readingsOf({ headers, body }: Reply): Generator<string> {
+/** A render hashes the text that Chromium decoded, and Chromium does not say by which encoding. These are the ones it uses. */
+function* decodingsOf({ headers, body }: Reply): Generator<string> {
   const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
   const head = `${headers['content-type']} ${/html/.test(headers['content-type'] ?? '') ? bytes.toString('latin1', 0, 2048) : ''}`;
   const text = decodeText(body, /charset=["']?([\w-]+)/i.exec(head)?.[1]);

@@ -54,7 +54,7 @@ export class InputCheck {
     );
   }
 
-  /** Asks once more for what has moved. Returns the masks that would cover all of it, if there are such. */
+  /** Asks once more for the inputs that differ. Returns masks for their parts that differ at every request, if those are all. */
   async findMasks(pageText: string): Promise<{ name: string; isEvident: boolean }[] | undefined> {
     const moved = this.moved();
     if (moved.length > MOST_STUDIED || moved.some(({ role }) => role === 'document' || role === 'file'))
@@ -107,7 +107,7 @@ export class InputCheck {
     return `${endpointOf(url, this.visit.page.url)} ${path}`;
   }
 
-  /** A server may answer 304 for ever, so an ETag is believed only with a reason. */
+  /** A server may answer 304 for ever, so an ETag is trusted only if it is a digest, names a build, or has been seen to change. */
   #trustsEtag({ url, etag, isDigest }: Input): boolean {
     if (!etag) return false;
     const record = this.store.lessons.get(this.visit.page.hostId, 'etag', endpointOf(url, this.visit.page.url));
