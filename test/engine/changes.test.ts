@@ -14,7 +14,7 @@ const CARDS = ['Oar $5', 'Rope $9', 'Sail $80', 'Keel $300'].map((card) => card.
 
 /** Each gives a page's parts in some round, and differs in every round. */
 const NO_CHANGES = {
-  emulation: (round) => ({
+  surroundings: (round) => ({
     menu: others(round),
     foot: others(round + 1),
     side: others(round + 2),
