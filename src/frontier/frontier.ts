@@ -23,7 +23,7 @@ export interface KnownPage {
 export interface Gatekeeper {
   /** The time from which a host may be visited; Infinity if that is not yet known. */
   readyAt(host: HostId): number;
-  /** A host's pages are no reason to go on. */
+  /** Whether a host has failed so often that the run does not wait for its pages. */
   isGivenUp(host: HostId): boolean;
   /** How many more pages may be stored. */
   room(): number;
@@ -38,6 +38,13 @@ export interface FrontierOptions {
   readonly onlyRequested?: boolean;
 }
 
+/** The first visits of earlier runs, which a frontier loads only when it needs them. */
+export interface Backlog {
+  hasQueued(): boolean;
+  /** Tells the candidates everything that the store holds. Returns the pages that are queued. */
+  restore(): readonly PageId[];
+}
+
 const Place = { Unknown: 0, WithStrategy: 1, InLine: 2, Leased: 3, Done: 4 } as const;
 
 interface Lease {
@@ -47,23 +54,25 @@ interface Lease {
 
 /**
  * Everything that waits for a visit. The strategy orders first visits; revisits and retries stand in line by host.
- * A lease lives in memory alone: the page stays queued or due in the store until its visit is committed,
- * so a restart takes every lease back by doing nothing.
+ * Leases are not stored. A page stays queued or due in the store until its visit is committed, so a crash needs no repair.
  */
 export class Frontier<Order extends Strategy = Strategy> {
   readonly strategy: Order;
-  readonly #candidates: Candidates;
-  readonly #hostOf = Column.ofIntegers();
-  readonly #place = Column.ofIntegers();
+  readonly candidates: Candidates;
+  readonly #place = Column.ofBytes();
   /** First visits that the strategy has already handed out once. */
   readonly #again = new Lanes();
   readonly #due = new Lanes();
-  /** Pages that a person asked for. Each may still stand in another line, where it is then passed over. */
+  /** Pages that a person asked for. Each may also be in another line, which then skips it. */
   readonly #rushed = new Lanes();
   readonly #rushing = new Set<PageId>();
   readonly #leases = new Map<PageId, Lease>();
-  #resting: (Lease & { until: number })[] = [];
+  #retries: (Lease & { until: number })[] = [];
   #isRevisitsTurn = true;
+  /** Set until it is restored. Meanwhile the strategy is told nothing, because the restore will read it all from the store. */
+  #backlog: Backlog | undefined;
+  /** Undefined until the backlog has been asked. */
+  #backlogHasQueued: boolean | undefined;
   /** Only rushed pages are handed out meanwhile. */
   isPaused = false;
   readonly clock: Clock;
@@ -77,49 +86,75 @@ export class Frontier<Order extends Strategy = Strategy> {
     this.gate = gate;
     this.clock = clock;
     this.onlyRequested = onlyRequested;
-    const hostOf = (page: PageId): HostId => this.hostOf(page);
-    this.strategy = createStrategy({ hostOf });
-    this.#candidates = new Candidates(this.strategy, hostOf);
+    this.strategy = createStrategy({ hostOf: (page) => this.hostOf(page) });
+    this.candidates = new Candidates(this.strategy);
   }
 
   hostOf(page: PageId): HostId {
-    return this.#hostOf.get(page);
+    return this.candidates.hostOf(page);
   }
 
   /** Pages that wait or are leased. */
   get size(): number {
-    const handedOut = [...this.#resting, ...this.#leases.values()];
+    this.#restoreIfNeeded();
+    const handedOut = [...this.#retries, ...this.#leases.values()];
     const firstHandedOut = this.#firstVisitsIn(handedOut);
-    const firstVisits = this.#candidates.size + this.#again.size + firstHandedOut;
+    const firstVisits = this.candidates.size + this.#again.size + firstHandedOut;
     const revisits = this.#rushed.size + this.#due.size + handedOut.length - firstHandedOut;
     return Math.min(firstVisits, Math.max(this.gate.room(), 0)) + revisits;
   }
 
   /** About how many pages from sitemaps and feeds wait. */
   get listed(): number {
-    return this.#candidates.listed;
+    this.#restoreIfNeeded();
+    return this.candidates.listed;
   }
 
-  /** The sweep's turns go on from where an earlier run left them. */
-  resumeAfter(visits: number): void {
-    this.#candidates.handedOut = visits;
+  /** Whether the strategy alone decides the order of the first visits that wait. */
+  get isInStrategyOrder(): boolean {
+    return this.#again.size === 0 && !this.candidates.hasSweepTurns;
+  }
+
+  /** The backlog is restored once it has a queued page and there is room to store one. */
+  restoreLater(backlog: Backlog): void {
+    this.#backlog = backlog;
+  }
+
+  restoreNow(): void {
+    const backlog = this.#backlog;
+    if (!backlog) return;
+    this.#backlog = undefined;
+    // A checkpoint replaces the hosts, and may not know the pages that are being revisited.
+    const held: [PageId, HostId][] = [];
+    this.#place.forEach((page) => {
+      if (this.holds(page)) held.push([page, this.hostOf(page)]);
+    });
+    const queued = backlog.restore();
+    for (const [page, host] of held) this.candidates.setHost(page, host);
+    for (const page of queued) {
+      if (this.#place.get(page) > Place.WithStrategy) continue;
+      // A released page was being visited when the checkpoint was saved, or has been queued again since.
+      if (this.candidates.isReleased(page)) this.#queueAgain(page);
+      else this.#move(page, Place.WithStrategy);
+    }
+    this.candidates.resumeSweep();
   }
 
   seed(page: KnownPage): void {
     this.#admit(page);
-    this.#candidates.seeded(page.id);
+    if (!this.#backlog) this.candidates.seeded(page.id);
   }
 
   /** Queues a page that no link in hand leads to, unless it already waits. */
   queue(page: KnownPage): void {
-    if (this.#admit(page)) this.#candidates.swept(page.id);
+    if (this.#admit(page)) this.candidates.swept(page.id);
   }
 
-  /** Takes a page from the linear sweep. The strategy hears of it even if a link came first, so that all start alike. */
+  /** Takes a page from the linear sweep. The strategy is told even if a link came first, so that all get a starting score. */
   sweep(page: KnownPage, kind: SweepKind): void {
     if (isUnfollowed(page)) return;
     this.#admit(page);
-    this.#candidates.swept(page.id, kind);
+    if (!this.#backlog) this.candidates.swept(page.id, kind);
   }
 
   /** Tells the strategy a page's links, and queues those that are in state `queued`. */
@@ -131,12 +166,12 @@ export class Frontier<Order extends Strategy = Strategy> {
       this.#admit(target);
       links.push({ page: target.id, text: texts[index] ?? '' });
     });
-    this.#candidates.visited(page.id, links);
+    if (!this.#backlog) this.candidates.visited(page.id, links);
   }
 
   revisit({ id, hostId }: KnownPage): void {
     if (this.holds(id)) return;
-    this.#hostOf.set(id, hostId);
+    this.candidates.setHost(id, hostId);
     this.#move(id, Place.InLine);
     this.#due.add(id, hostId, 'back');
   }
@@ -144,8 +179,8 @@ export class Frontier<Order extends Strategy = Strategy> {
   /** Puts a page before all others, unless it is being visited. */
   rush({ id, hostId }: KnownPage): void {
     if (this.#rushing.has(id) || this.#place.get(id) === Place.Leased) return;
-    this.#resting = this.#resting.filter(({ page }) => page !== id);
-    this.#hostOf.set(id, hostId);
+    this.#retries = this.#retries.filter(({ page }) => page !== id);
+    this.candidates.setHost(id, hostId);
     this.#move(id, Place.InLine);
     this.#rushing.add(id);
     this.#rushed.add(id, hostId, 'back');
@@ -153,12 +188,13 @@ export class Frontier<Order extends Strategy = Strategy> {
 
   /** Whether a page waits or is being visited. */
   holds(page: PageId): boolean {
-    return this.#place.get(page) !== Place.Unknown && this.#place.get(page) !== Place.Done;
+    const place = this.#place.get(page);
+    return place !== Place.Unknown && place !== Place.Done;
   }
 
-  /** The revisits that wait or run, but for those of hosts that are given up. */
+  /** The revisits that wait or are being made, except on hosts that are given up. */
   revisitsUnderWay(): number {
-    const handedOut = [...this.#resting, ...this.#leases.values()].filter(
+    const handedOut = [...this.#retries, ...this.#leases.values()].filter(
       ({ page, isRevisit }) => isRevisit && !this.gate.isGivenUp(this.hostOf(page)),
     );
     return handedOut.length + this.#due.count((host) => !this.gate.isGivenUp(host));
@@ -174,23 +210,23 @@ export class Frontier<Order extends Strategy = Strategy> {
   /** The time from which `lease` has a page to give; Infinity if time alone will bring none. */
   readyAt(): number {
     const now = this.clock.now();
-    this.#wakeRested(now);
-    let earliest = this.#resting.reduce((soonest, { until }) => Math.min(soonest, until), Infinity);
-    for (const host of this.#takesRushedAlone ? this.#rushed.hosts() : this.#hostsWithWork(this.#hasRoom())) {
+    this.#lineUpRetries(now);
+    let earliest = this.#retries.reduce((soonest, { until }) => Math.min(soonest, until), Infinity);
+    for (const host of this.#takesOnlyRushed ? this.#rushed.hosts() : this.#hostsWithWork(this.#hasRoom())) {
       earliest = Math.min(earliest, this.gate.readyAt(host));
       if (earliest <= now) break;
     }
     return earliest;
   }
 
-  /** "Nothing is ready now" is not "finished". */
+  /** False while any page waits, even if none is ready yet. */
   isFinished(): boolean {
     if (this.onlyRequested)
       return this.#leases.size === 0 && [...this.#rushing].every((page) => this.gate.isGivenUp(this.hostOf(page)));
     const hasRoom = this.#hasRoom();
     const mayGoOn = ({ page, isRevisit }: Lease): boolean =>
       (isRevisit || hasRoom) && !this.gate.isGivenUp(this.hostOf(page));
-    if (this.#leases.size > 0 || this.#resting.some(mayGoOn)) return false;
+    if (this.#leases.size > 0 || this.#retries.some(mayGoOn)) return false;
     for (const host of this.#hostsWithWork(hasRoom)) if (!this.gate.isGivenUp(host)) return false;
     return true;
   }
@@ -198,11 +234,11 @@ export class Frontier<Order extends Strategy = Strategy> {
   /** Revisits and first visits take turns, so that neither starves the other. */
   lease(): PageId | undefined {
     const now = this.clock.now();
-    this.#wakeRested(now);
+    this.#lineUpRetries(now);
     const isReady = (host: HostId): boolean => this.gate.readyAt(host) <= now;
     const rushed = this.#rushed.take(isReady);
     if (rushed !== undefined) return this.#handOut(rushed, true);
-    for (const isRevisit of this.#takesRushedAlone ? [] : [this.#isRevisitsTurn, !this.#isRevisitsTurn]) {
+    for (const isRevisit of this.#takesOnlyRushed ? [] : [this.#isRevisitsTurn, !this.#isRevisitsTurn]) {
       const page = isRevisit ? this.#takeFrom(this.#due, isReady) : this.#takeFirstVisit(isReady);
       if (page === undefined) continue;
       this.#isRevisitsTurn = !isRevisit;
@@ -222,22 +258,31 @@ export class Frontier<Order extends Strategy = Strategy> {
     if (!lease) return;
     this.#leases.delete(page);
     this.#move(page, Place.InLine);
-    this.#resting.push({ ...lease, until });
+    this.#retries.push({ ...lease, until });
   }
 
-  /** Returns whether the page is queued for the first time, and so is the strategy's to order. */
+  /** Returns whether the page is queued for the first time, so that the strategy must be told of it. */
   #admit({ id, hostId, state }: KnownPage): boolean {
-    const place = this.#place.get(id);
-    this.#hostOf.set(id, hostId);
-    if (place === Place.Unknown) this.#move(id, state === 'queued' ? Place.WithStrategy : Place.Done);
-    else if (place === Place.Done && state === 'queued') {
-      this.#move(id, Place.InLine);
-      this.#again.add(id, hostId, 'back');
+    if (this.holds(id)) return false;
+    const isQueued = state === 'queued';
+    if (this.#backlog) {
+      if (isQueued) this.#backlogHasQueued = true;
+      if (isQueued) this.#move(id, Place.Unknown);
+      return false;
     }
-    return place === Place.Unknown && state === 'queued';
+    const isNew = this.#place.get(id) === Place.Unknown && !this.candidates.knows(id);
+    this.candidates.setHost(id, hostId);
+    if (isQueued && !isNew) this.#queueAgain(id);
+    else this.#move(id, isQueued ? Place.WithStrategy : Place.Done);
+    return isQueued && isNew;
   }
 
-  get #takesRushedAlone(): boolean {
+  #queueAgain(page: PageId): void {
+    this.#move(page, Place.InLine);
+    this.#again.add(page, this.hostOf(page), 'back');
+  }
+
+  get #takesOnlyRushed(): boolean {
     return this.isPaused || this.onlyRequested;
   }
 
@@ -256,10 +301,17 @@ export class Frontier<Order extends Strategy = Strategy> {
 
   #takeFirstVisit(isReady: (host: HostId) => boolean): PageId | undefined {
     if (!this.#hasRoom()) return undefined;
-    return this.#takeFrom(this.#again, isReady) ?? this.#candidates.take(isReady);
+    return this.#takeFrom(this.#again, isReady) ?? this.candidates.take(isReady);
+  }
+
+  #restoreIfNeeded(): void {
+    if (!this.#backlog || this.gate.room() <= 0) return;
+    this.#backlogHasQueued ??= this.#backlog.hasQueued();
+    if (this.#backlogHasQueued) this.restoreNow();
   }
 
   #hasRoom(): boolean {
+    this.#restoreIfNeeded();
     return this.gate.room() > this.#firstVisitsIn([...this.#leases.values()]);
   }
 
@@ -272,19 +324,20 @@ export class Frontier<Order extends Strategy = Strategy> {
     yield* this.#due.hosts();
     if (!hasRoom) return;
     yield* this.#again.hosts();
-    yield* this.#candidates.hosts();
+    yield* this.candidates.hosts();
   }
 
-  #wakeRested(now: number): void {
-    for (const { page, isRevisit, until } of this.#resting) {
+  #lineUpRetries(now: number): void {
+    if (this.#retries.length === 0) return;
+    for (const { page, isRevisit, until } of this.#retries) {
       const lanes = this.#rushing.has(page) ? this.#rushed : isRevisit ? this.#due : this.#again;
       if (until <= now) lanes.add(page, this.hostOf(page), 'front');
     }
-    this.#resting = this.#resting.filter(({ until }) => until > now);
+    this.#retries = this.#retries.filter(({ until }) => until > now);
   }
 
   #move(page: PageId, place: number): void {
     this.#place.set(page, place);
-    this.#candidates.setWaiting(page, place === Place.WithStrategy);
+    this.candidates.setWaiting(page, place === Place.WithStrategy);
   }
 }

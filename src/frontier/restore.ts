@@ -1,41 +1,70 @@
 import { isUnfollowed, type PageId } from '../model/page.js';
 import { Column } from '../order/column.js';
-import type { Store } from '../store/store.js';
-import type { Frontier, KnownPage } from './frontier.js';
+import type { OutLink } from '../order/strategy.js';
+import type { VisitLinks } from '../store/links.js';
+import type { CrawlPosition } from '../store/progress.js';
+import type { Tables } from '../store/store.js';
+import type { Candidates } from './candidates.js';
 
-const STATES = ['ok', 'queued', 'skipped'] as const;
+export interface Replay {
+  /** Where a checkpoint left off. Without it, the whole crawl is replayed. */
+  readonly from: CrawlPosition | undefined;
+  readonly seeds: readonly PageId[];
+  /** Anchor texts are most of the data, and few strategies read them. */
+  readonly withTexts: boolean;
+}
 
-/** Tells a new frontier the crawl so far, in the order that it happened, which gives the strategy its scores back. */
-export function restore(frontier: Frontier, store: Store): void {
-  const hosts = Column.ofIntegers();
-  /** All that the frontier asks of a state: is the page done, queued, or not to be followed? */
-  const states = Column.ofIntegers();
-  const queued: PageId[] = [];
-  for (const page of store.pages.states()) {
-    hosts.set(page.id, page.hostId);
-    states.set(page.id, STATES.indexOf(page.state === 'queued' ? 'queued' : isUnfollowed(page) ? 'skipped' : 'ok'));
-    if (page.state === 'queued') queued.push(page.id);
-  }
-  const known = (id: PageId): KnownPage => {
-    const state = STATES[states.get(id)] ?? 'ok';
-    return { id, hostId: hosts.get(id), state, skipReason: state === 'skipped' ? 'out-of-scope' : null };
+/**
+ * Tells the strategy what the crawl has done, in the order that it happened, which gives it its scores back.
+ * Returns the pages that are queued.
+ */
+export function restore(
+  candidates: Candidates,
+  store: Tables<'pages' | 'links' | 'sweeps' | 'progress'>,
+  { from, seeds, withTexts }: Replay,
+): PageId[] {
+  const isLeftOut = Column.ofBytes();
+  const lookUpHosts = (pages: readonly PageId[]): void => {
+    for (const page of store.pages.hostsOf(pages.filter((id) => !candidates.knows(id) && !isLeftOut.get(id)))) {
+      candidates.setHost(page.id, page.hostId);
+      if (isUnfollowed(page)) isLeftOut.set(page.id, 1);
+    }
+  };
+  const tellVisits = (visits: readonly VisitLinks[]): void => {
+    const mentioned: PageId[] = [];
+    for (const { page, targets } of visits) {
+      mentioned.push(page);
+      for (const target of targets) mentioned.push(target);
+    }
+    lookUpHosts(mentioned);
+    for (const { page, visitOrder, targets, texts } of visits) {
+      tellSweepsBefore(visitOrder);
+      const links: OutLink[] = [];
+      targets.forEach((target, index) => {
+        if (target !== page && !isLeftOut.get(target)) links.push({ page: target, text: texts[index] ?? '' });
+      });
+      candidates.visited(page, links);
+    }
+  };
+  const sweeps = store.sweeps.inOrder(from?.sweeps).reverse();
+  const tellSweepsBefore = (visitOrder: number): void => {
+    for (let sweep = sweeps.at(-1); sweep && sweep.afterVisit < visitOrder; sweep = sweeps.at(-1)) {
+      if (!isLeftOut.get(sweep.page)) candidates.swept(sweep.page, sweep.kind);
+      sweeps.pop();
+    }
   };
 
-  for (const seed of store.pages.seeds()) frontier.seed(seed);
-  const sweeps = store.sweeps.inOrder();
-  let sweep = sweeps.next();
-  const sweepBefore = (visitOrder: number): void => {
-    for (; !sweep.done && sweep.value.afterVisit < visitOrder; sweep = sweeps.next())
-      frontier.sweep(known(sweep.value.page), sweep.value.kind);
-  };
-  let visits = 0;
-  for (const { page, visitOrder, targets, texts } of store.links.inVisitOrder()) {
-    sweepBefore(visitOrder);
-    frontier.visited(known(page), targets.map(known), texts);
-    visits++;
-  }
-  sweepBefore(Infinity);
+  lookUpHosts([...seeds, ...sweeps.map(({ page }) => page)]);
+  if (from) for (const batch of store.links.rewrittenSince(from, withTexts)) tellVisits(batch);
+  else for (const seed of seeds) candidates.seeded(seed);
+  for (const batch of store.links.visitsAfter(from?.visitOrder ?? 0, withTexts)) tellVisits(batch);
+  tellSweepsBefore(Infinity);
+
+  const queued = store.pages.queuedIds();
   // The link that led to a page may be gone from the page that held it.
-  for (const id of queued) frontier.queue(known(id));
-  frontier.resumeAfter(visits);
+  const unlinked = queued.filter((page) => !candidates.knows(page));
+  lookUpHosts(unlinked);
+  for (const page of unlinked) candidates.swept(page);
+  candidates.handedOut = store.progress.visitedPages();
+  return queued;
 }

@@ -7,6 +7,8 @@ export function bfs({ hostOf }: StrategyContext): BuiltInStrategy {
   const queue = new RankedQueue(hostOf);
   const line = new Line();
   return {
+    state: { queue, line },
+    queue,
     seeded(page): void {
       line.join(page);
       queue.offer(page, FIRST);

@@ -1,33 +1,48 @@
-type Kind = Float64ArrayConstructor | Int32ArrayConstructor;
+type Numbers = Float64Array | Int32Array | Uint8Array;
+
+/** Returns the array itself if it has that length, or else a longer copy. */
+export function withRoom<Values extends Numbers>(values: Values, length: number): Values {
+  if (length <= values.length) return values;
+  const grown = new (values.constructor as new (length: number) => Values)(Math.max(length, 2 * values.length));
+  grown.set(values);
+  return grown;
+}
 
 /** One number for each page, in a typed array that grows. */
 export class Column {
-  #values: Float64Array | Int32Array;
+  private values: Numbers;
 
-  constructor(private readonly kind: Kind = Float64Array) {
-    this.#values = new kind(64);
+  constructor(kind: new (length: number) => Numbers = Float64Array) {
+    this.values = new kind(64);
   }
 
-  /** Half the size, for ids, counts and flags. */
+  /** For ids and counts. */
   static ofIntegers(): Column {
     return new Column(Int32Array);
   }
 
+  /** For flags and small codes. */
+  static ofBytes(): Column {
+    return new Column(Uint8Array);
+  }
+
   /** Zero until set. */
   get(index: number): number {
-    return index < this.#values.length ? (this.#values[index] as number) : 0;
+    return index < this.values.length ? (this.values[index] as number) : 0;
   }
 
   set(index: number, value: number): void {
-    if (index >= this.#values.length) {
-      const grown = new this.kind(Math.max(index + 1, 2 * this.#values.length));
-      grown.set(this.#values);
-      this.#values = grown;
-    }
-    this.#values[index] = value;
+    if (index >= this.values.length) this.values = withRoom(this.values, index + 1);
+    this.values[index] = value;
   }
 
   add(index: number, amount: number): void {
     this.set(index, this.get(index) + amount);
+  }
+
+  /** Calls back for each index whose value is not zero. */
+  forEach(visit: (index: number, value: number) => void): void {
+    const { values } = this;
+    for (let index = 0; index < values.length; index++) if (values[index] !== 0) visit(index, values[index] as number);
   }
 }

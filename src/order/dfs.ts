@@ -12,8 +12,10 @@ const LAST = -1;
 export function dfs({ hostOf }: StrategyContext): BuiltInStrategy {
   const queue = new RankedQueue(hostOf);
   const chainLengths = Column.ofIntegers();
-  let top = SEED;
+  const stack = { top: SEED };
   return {
+    state: { queue, chainLengths, stack },
+    queue,
     seeded(page): void {
       if (chainLengths.get(page) === 0) queue.offer(page, SEED);
     },
@@ -23,12 +25,12 @@ export function dfs({ hostOf }: StrategyContext): BuiltInStrategy {
     visited(page, links): void {
       queue.remove(page);
       const length = chainLengths.get(page) + 1;
-      top += links.length;
+      stack.top += links.length;
       links.forEach(({ page: target }, index) => {
         if (length > LONGEST_CHAIN) {
           if (!queue.knows(target)) queue.offer(target, LAST);
         } else {
-          queue.offer(target, top - index);
+          queue.offer(target, stack.top - index);
           if (queue.holds(target)) chainLengths.set(target, length);
         }
       });

@@ -18,7 +18,7 @@ export class Heap {
     return this.#items;
   }
 
-  /** The first item that passes. It costs two steps for each earlier item that does not. */
+  /** The best item that passes the test. Each better item that fails it costs two steps. */
   first(passes: (item: number) => boolean, from = 0): number | undefined {
     if (from >= this.#items.length) return undefined;
     if (passes(this.#at(from))) return this.#at(from);
@@ -39,11 +39,6 @@ export class Heap {
     this.places.set(item, 0);
     const last = this.#items.pop() as number;
     if (last !== item) this.#sink(last, this.#rise(last, place - 1));
-  }
-
-  /** Restores the order in linear time, after many priorities have moved. */
-  rebuild(): void {
-    for (let index = (this.#items.length >> 1) - 1; index >= 0; index--) this.#sink(this.#at(index), index);
   }
 
   #rise(item: number, from: number): number {

@@ -1,69 +1,86 @@
 import type { PageId } from '../model/page.js';
 import { Column } from './column.js';
 import { Heap } from './heap.js';
+import { type GoesBefore, HostHeaps, type QueueIndex } from './host-heaps.js';
 import { Line } from './line.js';
-import { FIRST, RankedQueue, Standings } from './ranked-queue.js';
+import { FIRST, RankedQueue } from './ranked-queue.js';
 import type { BuiltInStrategy, Score, StrategyContext } from './strategy.js';
 
-/** The site with the most queued pages goes first. The sites are ranked, so a new page moves none of its site's others. */
-export function largeSites({ hostOf, siteOf }: StrategyContext): BuiltInStrategy {
+/** The site with the most queued pages goes first. Within a site, the order is breadth first. */
+export function largeSites(context: StrategyContext): BuiltInStrategy {
+  const { hostOf, siteOf } = context;
   const seeds = new RankedQueue(hostOf);
-  const standings = new Standings();
+  const queue = new RankedQueue(hostOf, (goesBefore) => indexBySite(context, goesBefore));
   const line = new Line();
-  const indexes = new Map<string, number>();
-  const queues: RankedQueue[] = [];
-  const queueOf = (site: number): RankedQueue => queues[site] as RankedQueue;
-  const sites = new Heap((a, b) => {
-    const lead = queueOf(a).size - queueOf(b).size;
-    return lead === 0 ? standings.goesBefore(queueOf(a).peek() as PageId, queueOf(b).peek() as PageId) : lead > 0;
-  }, Column.ofIntegers());
+  /** Counted for `explain`, and kept until the strategy is told more. */
+  let siteSizes: Map<string, number> | undefined;
 
-  const indexOf = (page: PageId): number => {
-    const name = siteOf(page);
-    if (!indexes.has(name)) indexes.set(name, queues.push(new RankedQueue(hostOf, standings)) - 1);
-    return indexes.get(name) as number;
-  };
-  const offer = (page: PageId): void => {
-    const site = indexOf(page);
-    queueOf(site).offer(page, line.priorityOf(page));
-    if (queueOf(site).size > 0) sites.put(site);
-  };
-  const remove = (page: PageId): void => {
-    const site = indexOf(page);
-    const queue = queueOf(site);
-    if (queue.size === 1 && queue.holds(page)) sites.remove(site);
-    queue.remove(page);
-    if (queue.size > 0) sites.put(site);
+  const countSites = (): Map<string, number> => {
+    const sizes = new Map<string, number>();
+    queue.forEach((page) => void sizes.set(siteOf(page), (sizes.get(siteOf(page)) ?? 0) + 1));
+    return sizes;
   };
 
   return {
+    state: { seeds, queue, line },
     seeded(page): void {
-      const hasLeft = queueOf(indexOf(page)).hasLeft(page);
-      remove(page);
-      if (!hasLeft) seeds.offer(page, FIRST);
+      siteSizes = undefined;
+      if (!queue.hasLeft(page)) seeds.offer(page, FIRST);
+      queue.remove(page);
     },
-    swept: offer,
+    swept(page): void {
+      siteSizes = undefined;
+      queue.offer(page, line.priorityOf(page));
+    },
     visited(page, links): void {
+      siteSizes = undefined;
       seeds.remove(page);
-      remove(page);
+      queue.remove(page);
       for (const { page: target } of links) {
-        if (line.placeOf(target) > 0) continue;
         line.join(target);
-        offer(target);
+        queue.offer(target, line.priorityOf(target));
       }
     },
-    next(isReady): PageId | undefined {
-      const seed = seeds.take(isReady);
-      if (seed !== undefined) return seed;
-      const site = sites.first((each) => queueOf(each).peek(isReady) !== undefined);
-      const page = site === undefined ? undefined : queueOf(site).peek(isReady);
-      if (page !== undefined) remove(page);
-      return page;
+    next: (isReady) => seeds.take(isReady) ?? queue.take(isReady),
+    explain(page): Score {
+      siteSizes ??= countSites();
+      const site = siteOf(page);
+      return { value: siteSizes.get(site) ?? 0, meaning: `the pages queued on its site, ${site}`, parts: [] };
     },
-    explain: (page): Score => ({
-      value: queueOf(indexOf(page)).size,
-      meaning: `the pages queued on its site, ${siteOf(page)}`,
-      parts: [],
-    }),
+  };
+}
+
+/** Ranks the sites rather than the pages, so that a new page moves none of its site's other pages. */
+function indexBySite({ hostOf, siteOf }: StrategyContext, goesBefore: GoesBefore): QueueIndex {
+  const places = { pages: Column.ofIntegers(), hosts: Column.ofIntegers() };
+  const numbers = new Map<string, number>();
+  const heaps: HostHeaps[] = [];
+  const pagesOf = (site: number): HostHeaps => heaps[site] as HostHeaps;
+  const sites = new Heap((a, b) => {
+    const lead = pagesOf(a).size - pagesOf(b).size;
+    return lead === 0 ? goesBefore(pagesOf(a).peek() as PageId, pagesOf(b).peek() as PageId) : lead > 0;
+  }, Column.ofIntegers());
+  const numberOf = (page: PageId): number => {
+    const name = siteOf(page);
+    if (!numbers.has(name)) numbers.set(name, heaps.push(new HostHeaps(hostOf, goesBefore, places)) - 1);
+    return numbers.get(name) as number;
+  };
+
+  return {
+    put(page): void {
+      const site = numberOf(page);
+      pagesOf(site).put(page);
+      sites.put(site);
+    },
+    remove(page): void {
+      const site = numberOf(page);
+      if (pagesOf(site).size === 1) sites.remove(site);
+      pagesOf(site).remove(page);
+      if (pagesOf(site).size > 0) sites.put(site);
+    },
+    peek(isReady): PageId | undefined {
+      const site = sites.first((each) => pagesOf(each).peek(isReady) !== undefined);
+      return site === undefined ? undefined : pagesOf(site).peek(isReady);
+    },
   };
 }

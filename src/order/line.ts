@@ -2,22 +2,21 @@ import type { PageId } from '../model/page.js';
 import { Column } from './column.js';
 
 /**
- * Gives priorities for first come, first served. A swept page stands behind every linked one until a link to it
- * is found, or a sitemap that lists the whole site would decide the order.
+ * Gives first-come, first-served priorities. A swept page waits behind every linked page until a link to it is found.
+ * Otherwise a sitemap that lists the whole site would decide the order.
  */
 export class Line {
-  readonly #places = Column.ofIntegers();
-  #length = 0;
+  private readonly places = Column.ofIntegers();
+  private length = 0;
 
-  /** From 1. A page that has no place yet joins the back. */
-  join(page: PageId): number {
-    if (this.#places.get(page) === 0) this.#places.set(page, ++this.#length);
-    return this.#places.get(page);
+  /** A page that has no place yet joins the back. */
+  join(page: PageId): void {
+    if (this.places.get(page) === 0) this.places.set(page, ++this.length);
   }
 
-  /** Zero for a page that has not joined. */
+  /** From 1; zero for a page that has not joined. */
   placeOf(page: PageId): number {
-    return this.#places.get(page);
+    return this.places.get(page);
   }
 
   priorityOf(page: PageId): number {

@@ -1,12 +1,12 @@
 import type { PageId } from '../model/page.js';
-import { Column } from './column.js';
+import { Column, withRoom } from './column.js';
 import { PageList } from './page-list.js';
 
 /** The graph as it stood at one moment. The graph only grows, so counts are enough to name one. */
 export interface Moment {
   readonly pages: number;
   readonly visits: number;
-  /** The share of links to a page that the page returned, once it was visited. */
+  /** The share of links whose target, once visited, turned out to link back. */
   readonly reciprocity: number;
 }
 
@@ -18,46 +18,46 @@ export class LinkGraph {
   readonly visited = new PageList();
   /** The page whose link led to each one; zero for a page that was known without a link. */
   readonly finders = Column.ofIntegers();
-  readonly #isKnown = Column.ofIntegers();
-  /** From 1; zero for a page that was not visited. */
-  readonly #starts = Column.ofIntegers();
-  readonly #counts = Column.ofIntegers();
-  readonly #rooms = Column.ofIntegers();
-  readonly #linksIn = Column.ofIntegers();
-  #targets = new Int32Array(1024);
-  #end = 1;
-  #highestId = 0;
-  #linksToVisited = 0;
-  #linksReturned = 0;
+  highestId: PageId = 0;
+  private readonly isKnown = Column.ofBytes();
+  /** Where each page's links start in `targets`; zero for a page that was not visited. */
+  private readonly starts = Column.ofIntegers();
+  private readonly counts = Column.ofIntegers();
+  private readonly capacities = Column.ofIntegers();
+  private readonly linksIn = Column.ofIntegers();
+  private targets = new Int32Array(1024);
+  private end = 1;
+  private linksToVisited = 0;
+  private linksReturned = 0;
 
   /** Pages and links together. */
   get size(): number {
-    return this.pages.length + this.#end - 1;
-  }
-
-  get highestId(): PageId {
-    return this.#highestId;
+    return this.pages.length + this.end - 1;
   }
 
   has(page: PageId): boolean {
-    return this.#isKnown.get(page) === 1;
+    return this.isKnown.get(page) === 1;
   }
 
   add(page: PageId, finder: PageId = 0): void {
     if (this.has(page)) return;
-    this.#isKnown.set(page, 1);
+    this.isKnown.set(page, 1);
     this.finders.set(page, finder);
     this.pages.push(page);
-    this.#highestId = Math.max(this.#highestId, page);
+    this.highestId = Math.max(this.highestId, page);
   }
 
   isVisited(page: PageId): boolean {
-    return this.#starts.get(page) > 0;
+    return this.starts.get(page) > 0;
+  }
+
+  countLinksOf(page: PageId): number {
+    return this.counts.get(page);
   }
 
   linksOf(page: PageId): Int32Array {
-    const start = this.#starts.get(page);
-    return this.#targets.subarray(start, start + this.#counts.get(page));
+    const start = this.starts.get(page);
+    return this.targets.subarray(start, start + this.counts.get(page));
   }
 
   setLinks(page: PageId, targets: readonly PageId[]): void {
@@ -67,41 +67,37 @@ export class LinkGraph {
       this.visited.push(page);
       this.#countReturnedLinks(page, targets);
     }
-    // A revisit's links take the place of the old ones if they fit, so that a long watch does not grow.
-    if (!this.isVisited(page) || targets.length > this.#rooms.get(page)) this.#makeRoom(page, targets.length);
-    this.#targets.set(targets, this.#starts.get(page));
-    this.#counts.set(page, targets.length);
+    // A revisit's links overwrite the old ones if they fit, so that memory stays flat during a long watch.
+    if (!this.isVisited(page) || targets.length > this.capacities.get(page)) this.#allocate(page, targets.length);
+    this.targets.set(targets, this.starts.get(page));
+    this.counts.set(page, targets.length);
   }
 
   now(): Moment {
-    const reciprocity = Math.min((this.#linksReturned + 0.5) / (this.#linksToVisited + 1), 1);
+    const reciprocity = Math.min((this.linksReturned + 0.5) / (this.linksToVisited + 1), 1);
     return { pages: this.pages.length, visits: this.visited.length, reciprocity };
   }
 
   /** The links of the first pages visited, laid out for a tight loop: page `i`'s are `targets[starts[i]..ends[i]]`. */
   rows(visits: number): { sources: Int32Array; starts: Int32Array; ends: Int32Array; targets: Int32Array } {
     const sources = this.visited.slice(0, visits);
-    const starts = sources.map((page) => this.#starts.get(page));
-    const ends = sources.map((page) => this.#starts.get(page) + this.#counts.get(page));
-    return { sources, starts, ends, targets: this.#targets };
+    const starts = sources.map((page) => this.starts.get(page));
+    const ends = sources.map((page) => this.starts.get(page) + this.counts.get(page));
+    return { sources, starts, ends, targets: this.targets };
   }
 
   #countReturnedLinks(page: PageId, targets: readonly PageId[]): void {
-    this.#linksToVisited += this.#linksIn.get(page);
+    this.linksToVisited += this.linksIn.get(page);
     for (const target of targets) {
-      this.#linksIn.add(target, 1);
-      if (this.isVisited(target) && this.linksOf(target).includes(page)) this.#linksReturned++;
+      this.linksIn.add(target, 1);
+      if (this.isVisited(target) && this.linksOf(target).includes(page)) this.linksReturned++;
     }
   }
 
-  #makeRoom(page: PageId, count: number): void {
-    if (this.#end + count > this.#targets.length) {
-      const grown = new Int32Array(Math.ceil(1.5 * (this.#end + count)));
-      grown.set(this.#targets);
-      this.#targets = grown;
-    }
-    this.#starts.set(page, this.#end);
-    this.#rooms.set(page, count);
-    this.#end += count;
+  #allocate(page: PageId, count: number): void {
+    this.targets = withRoom(this.targets, this.end + count);
+    this.starts.set(page, this.end);
+    this.capacities.set(page, count);
+    this.end += count;
   }
 }

@@ -7,6 +7,8 @@ export function opic({ hostOf }: StrategyContext): BuiltInStrategy {
   const queue = new RankedQueue(hostOf);
   const cash = new Cash();
   return {
+    state: { queue, cash },
+    queue,
     seeded(page): void {
       cash.fund(page);
       queue.offer(page, FIRST);
@@ -27,7 +29,7 @@ export function opic({ hostOf }: StrategyContext): BuiltInStrategy {
       value: cash.receivedBy(page),
       meaning: 'the cash that it has ever received; a seed starts with 1',
       parts: [
-        ...(cash.isStarter(page) ? [{ value: 1, reason: 'starting cash' }] : []),
+        ...(cash.isFunded(page) ? [{ value: 1, reason: 'starting cash' }] : []),
         ...linkedFrom.map((from) => ({ value: cash.paidPerLinkBy(from), from })),
       ],
     }),

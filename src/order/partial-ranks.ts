@@ -3,38 +3,41 @@ import { Column } from './column.js';
 import { LinkGraph, type Moment } from './link-graph.js';
 import { DAMPING, type Ranks, type RunOptions, rankRun } from './rank-run.js';
 
-interface Run {
+interface RunRequest {
   readonly moment: Moment;
-  readonly run: Generator<number, Ranks>;
+  readonly options: RunOptions;
 }
 
 /**
  * Scores for a growing graph. Invariant: they are the PageRank of one past moment, plus what each page visited since
- * has passed on. That holds whenever the run is made, so it can take its time, and a replay needs only the last one.
+ * has passed on. So it does not matter when a run ends, and a replay needs only the last run.
  */
 export class PartialRanks {
   readonly graph = new LinkGraph();
   /** What the random jump gives each page, and so the score of a page that is known without a link. */
   jump = 1;
-  readonly #scores = new Column();
-  readonly #isStarter = Column.ofIntegers();
-  #lastRun: Float64Array | undefined;
-  #wanted: Run | undefined;
-  #running: Run | undefined;
+  /** The latest run that was asked for, until it has ended. */
+  wanted: RunRequest | undefined;
+  private readonly scores = new Column();
+  private readonly isStartPage = Column.ofBytes();
+  private lastRun: Float64Array | undefined;
+  #running: { readonly request: RunRequest; readonly run: Generator<number, Ranks> } | undefined;
+  #hasAdvanced = false;
 
   scoreOf(page: PageId): number {
-    return this.#scores.get(page);
+    return this.scores.get(page);
   }
 
   /** What a visited page gives to each of its links. */
   shareOf(page: PageId): number {
-    return (DAMPING * this.scoreOf(page)) / this.graph.linksOf(page).length;
+    return (DAMPING * this.scoreOf(page)) / this.graph.countLinksOf(page);
   }
 
+  /** Gives a seed or a swept page its starting score. */
   start(page: PageId): void {
     this.graph.add(page);
-    if (!this.#isStarter.get(page) && !this.#lastRun?.[page]) this.#scores.add(page, this.jump);
-    this.#isStarter.set(page, 1);
+    if (!this.isStartPage.get(page) && !this.lastRun?.[page]) this.scores.add(page, this.jump);
+    this.isStartPage.set(page, 1);
   }
 
   visited(page: PageId, targets: readonly PageId[]): void {
@@ -43,23 +46,25 @@ export class PartialRanks {
     this.#passOn(page);
   }
 
-  /** Asks for a run over the graph as it is now. */
+  /** Asks for a run over the graph as it is now. It replaces an earlier one that has not started. */
   want(options: RunOptions): void {
-    const moment = this.graph.now();
-    // A generator does nothing until it is asked, so a run that a later one replaces costs nothing.
-    this.#wanted = { moment, run: rankRun(this.graph, moment, options) };
+    this.wanted = { moment: this.graph.now(), options };
   }
 
-  /** Takes the run that is wanted through about so many links. Returns its moment if it has ended, and the scores are new. */
+  /** Works on the wanted run for about that many links. Returns its moment if it has ended, and so changed the scores. */
   advance(links: number): Moment | undefined {
-    if (!this.#running) [this.#running, this.#wanted] = [this.#wanted, undefined];
-    // The first run is small, or it is the one that gives a resumed crawl its scores back.
-    for (let work = 0; this.#running && (work < links || !this.#lastRun); ) {
-      const { moment, run } = this.#running;
+    // A resumed crawl needs its scores back before its first visit, and a new crawl's first run is small.
+    const limit = this.#hasAdvanced && this.lastRun ? links : Infinity;
+    this.#hasAdvanced = true;
+    const { wanted } = this;
+    this.#running ??= wanted && { request: wanted, run: rankRun(this.graph, wanted.moment, wanted.options) };
+    for (let work = 0; this.#running && work < limit; ) {
+      const { request, run } = this.#running;
       const step = run.next();
       if (step.done) {
-        this.#adopt(step.value, moment);
-        return moment;
+        if (request === wanted) this.wanted = undefined;
+        this.#adopt(step.value, request.moment);
+        return request.moment;
       }
       work += step.value;
     }
@@ -69,16 +74,16 @@ export class PartialRanks {
   #adopt({ ranks, jump }: Ranks, moment: Moment): void {
     const { pages, visited } = this.graph;
     this.#running = undefined;
-    this.#lastRun = ranks;
+    this.lastRun = ranks;
     this.jump = jump;
     pages.slice().forEach((page, index) => {
-      this.#scores.set(page, index < moment.pages ? (ranks[page] as number) : jump * this.#isStarter.get(page));
+      this.scores.set(page, index < moment.pages ? (ranks[page] as number) : jump * this.isStartPage.get(page));
     });
     for (const page of visited.slice(moment.visits)) this.#passOn(page);
   }
 
   #passOn(page: PageId): void {
     const share = this.shareOf(page);
-    for (const target of this.graph.linksOf(page)) this.#scores.add(target, share);
+    for (const target of this.graph.linksOf(page)) this.scores.add(target, share);
   }
 }

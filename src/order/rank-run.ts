@@ -15,7 +15,7 @@ export interface Ranks {
 export interface RunOptions {
   /** A run ends when a round moves the average rank by less than this. */
   readonly tolerance: number;
-  /** Takes each queued page to link back to those that link to it, as often as the visited pages did. */
+  /** Assumes that each queued page links back to the pages that link to it, as often as the visited pages did. */
   readonly guessesLinksBack: boolean;
 }
 
@@ -23,7 +23,7 @@ type Rows = ReturnType<LinkGraph['rows']>;
 
 /**
  * PageRank by power iteration, over the graph as it stood at one moment. The rank of pages without links is spread evenly.
- * It yields the work done since it last did, so that a caller can spread a long run over many visits.
+ * It yields the amount of work done since the last yield, so that a caller can spread a long run over many visits.
  * It starts afresh, so the same graph always gives the same ranks, and equal pages tie exactly.
  */
 export function* rankRun(graph: LinkGraph, moment: Moment, options: RunOptions): Generator<number, Ranks> {

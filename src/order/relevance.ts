@@ -19,19 +19,19 @@ export function anyOf(a: number, b: number, c: number): number {
 /** Rates text against a topic, from 0 to 1: by the user's words, by the examples, and by what on-topic pages have taught. */
 export class Relevance {
   readonly #words: TopicWords;
-  readonly #background = new Background();
-  readonly #ofExamples = new Keywords(this.#background);
-  readonly #learned = new Keywords(this.#background);
-  #pages = 0;
-  #nextChoice = 1;
+  private readonly background = new Background();
+  private readonly ofExamples = new Keywords(this.background);
+  private readonly learned = new Keywords(this.background);
+  private pages = 0;
+  private nextChoice = 1;
 
   constructor(words: string) {
     this.#words = new TopicWords(words);
   }
 
   learnExample(text: string): void {
-    this.#ofExamples.add(termsOf(text), 1);
-    this.#ofExamples.choose();
+    this.ofExamples.add(termsOf(text), 1);
+    this.ofExamples.choose();
   }
 
   ofPage(text: string): number {
@@ -44,12 +44,12 @@ export class Relevance {
     const terms = termsOf(text);
     const given = this.#given(text, terms);
     const relevance = this.#withLearned(given, terms);
-    if (given >= TEACHES_FROM) this.#learned.add(terms, given);
-    else if (terms.length > 0) this.#background.add(terms, 1 - relevance);
-    if (++this.#pages < this.#nextChoice) return { relevance, hasNewKeywords: false };
-    this.#nextChoice = GROWTH_BETWEEN_CHOICES * this.#pages;
-    this.#ofExamples.choose();
-    this.#learned.choose();
+    if (given >= TEACHES_FROM) this.learned.add(terms, given);
+    else if (terms.length > 0) this.background.add(terms, 1 - relevance);
+    if (++this.pages < this.nextChoice) return { relevance, hasNewKeywords: false };
+    this.nextChoice = GROWTH_BETWEEN_CHOICES * this.pages;
+    this.ofExamples.choose();
+    this.learned.choose();
     return { relevance, hasNewKeywords: true };
   }
 
@@ -61,16 +61,16 @@ export class Relevance {
 
   ofKeyword(termHash: number): number {
     return Math.max(
-      TRUST_IN_EXAMPLE_WORD * this.#ofExamples.weightOf(termHash),
-      TRUST_IN_LEARNED_WORD * this.#learned.weightOf(termHash),
+      TRUST_IN_EXAMPLE_WORD * this.ofExamples.weightOf(termHash),
+      TRUST_IN_LEARNED_WORD * this.learned.weightOf(termHash),
     );
   }
 
   #given(text: string, terms: readonly string[]): number {
-    return Math.max(this.#words.matchPage(text, terms), this.#ofExamples.similarityOf(terms));
+    return Math.max(this.#words.matchPage(text, terms), this.ofExamples.similarityOf(terms));
   }
 
   #withLearned(given: number, terms: readonly string[]): number {
-    return Math.max(given, TRUST_IN_LEARNED_PAGE * this.#learned.similarityOf(terms));
+    return Math.max(given, TRUST_IN_LEARNED_PAGE * this.learned.similarityOf(terms));
   }
 }

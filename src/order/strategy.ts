@@ -1,4 +1,5 @@
 import type { HostId, PageId } from '../model/page.js';
+import type { RankedQueue } from './ranked-queue.js';
 
 export interface OutLink {
   readonly page: PageId;
@@ -7,7 +8,7 @@ export interface OutLink {
 }
 
 /**
- * Decides which page goes next. A strategy stores nothing: after a restart it is told the seeds, the swept pages
+ * Decides which page goes next. A strategy needs no storage of its own: after a restart it is told the seeds, the swept pages
  * and the visits again, in order, so any strategy can take over any crawl.
  */
 export interface Strategy {
@@ -57,11 +58,20 @@ export interface Focus {
   learnExample(text: string): void;
   /** From 0 to 1. */
   relevanceOf(text: string): number;
-  /** Whether a queued page lies behind more off-topic pages than a crawl with a floor goes through. */
+  /** Whether a queued page lies behind too many off-topic pages for a crawl with `minRelevance`. */
   isTooFar(page: PageId): boolean;
 }
 
 export interface BuiltInStrategy extends Strategy {
+  /**
+   * Everything that it has learned. A checkpoint saves every field that can be reached from here, and writes it back
+   * in place. It cannot see `#` fields, so those are only for functions and for what is rebuilt on demand.
+   */
+  readonly state: object;
+  /** Set if `next` simply takes from this queue. A page's place can then be counted without emptying it. */
+  readonly queue?: RankedQueue;
+  /** Does the work that it would otherwise put off until `next`. */
+  catchUp?(): void;
   /** `linkedFrom` holds the visited pages that link to this one, in the order of the crawl. */
   explain(page: PageId, linkedFrom: readonly PageId[]): Score;
   readonly focus?: Focus;

@@ -11,62 +11,65 @@ const TRUST_IN_NAME = 0.9;
 const TRUST_IN_LINKING_PAGE = 0.8;
 /** A page with this many links has one vote for each; a page with more has less. */
 const LINKS_PER_FULL_VOTE = 10;
-/** Each page starts with these, so that one faint link proves little. */
-const COLD_VOTES = 0.3;
+/** Each page starts with this many votes against it, so that one faint link proves little. */
+const PRIOR_VOTES = 0.3;
 /** A page is a perfect hub when this share of its links are on the topic. */
 const FULL_HUB_SHARE = 1 / 3;
-/** The part of an off-topic page's warmth that comes from its own score; the rest is its worth as a hub. */
+/** The part of an off-topic page's promise that comes from its own score; the rest is its hub score. */
 const PART_KEPT = 0.25;
 const OFF_TOPIC_PAGES_IN_A_ROW = 2;
 
 /**
- * Best first, by a page's names and by the average warmth of the pages that link to it. An average, since a page
- * that everything links to is on no topic. An off-topic page keeps part of its score as warmth, so a trail fades over a few steps.
+ * Best first, by a page's names and by the promise of the pages that link to it. Their promise is averaged, not summed,
+ * because a page that everything links to is on no topic. A visited page's promise is its relevance or, off the topic,
+ * part of its own score, so that a trail fades over a few steps.
  */
 export function topic({ hostOf, urlOf, textOf }: StrategyContext, tuning: Tuning = {}): BuiltInStrategy {
   const queue = new RankedQueue(hostOf);
   const relevance = new Relevance(tuning.topic ?? '');
   const names = new PageNames(relevance);
-  const warmth = new Column();
-  const warmVotes = new Column();
+  const promise = new Column();
+  const votesFor = new Column();
   const votes = new Column();
   /** The fewest off-topic pages in a row on a way to each page, plus one; zero for a page that needs no link. */
   const detours = Column.ofIntegers();
 
   const inherited = (page: PageId): number =>
-    (TRUST_IN_LINKING_PAGE * warmVotes.get(page)) / (votes.get(page) + COLD_VOTES);
+    (TRUST_IN_LINKING_PAGE * votesFor.get(page)) / (votes.get(page) + PRIOR_VOTES);
   const scoreOf = (page: PageId): number =>
     anyOf(TRUST_IN_NAME * names.matchOf(page), names.keywordOf(page), inherited(page));
-  const meet = (page: PageId): void => {
+  const nameByUrl = (page: PageId): void => {
     if (!queue.knows(page)) names.add(page, wordsInUrl(urlOf(page)));
   };
   /** A page that links to much on the topic is a hub, whatever its own text. */
-  const hubWorth = (links: readonly OutLink[]): number => {
-    const worth = links.reduce((sum, { page }) => sum + (warmth.get(page) || names.matchOf(page)), 0);
+  const hubScore = (links: readonly OutLink[]): number => {
+    const worth = links.reduce((sum, { page }) => sum + (promise.get(page) || names.matchOf(page)), 0);
     return Math.min(worth / (FULL_HUB_SHARE * (links.length + 2)), 1);
   };
 
   return {
+    state: { queue, relevance, names, promise, votesFor, votes, detours },
+    queue,
     seeded(page): void {
-      meet(page);
+      nameByUrl(page);
       queue.offer(page, FIRST);
     },
     swept(page): void {
-      meet(page);
+      nameByUrl(page);
       detours.set(page, 0);
       queue.offer(page, scoreOf(page));
     },
     visited(page, links): void {
-      meet(page);
+      nameByUrl(page);
       queue.remove(page);
       const content = textOf(page);
       const { relevance: own, hasNewKeywords } = relevance.learnPage(content);
       const queued = links.filter((link) => !queue.hasLeft(link.page));
       for (const { page: target, text } of queued) {
         names.add(target, text);
-        meet(target);
+        nameByUrl(target);
       }
-      warmth.set(page, Math.max(own, PART_KEPT * scoreOf(page) + (1 - PART_KEPT) * hubWorth(links)));
+      promise.set(page, Math.max(own, PART_KEPT * scoreOf(page) + (1 - PART_KEPT) * hubScore(links)));
 
       const vote = LINKS_PER_FULL_VOTE / links.length;
       // A redirect has no text, and is no step.
@@ -75,7 +78,7 @@ export function topic({ hostOf, urlOf, textOf }: StrategyContext, tuning: Tuning
         detours.set(target, queue.knows(target) ? Math.min(detours.get(target), detour) : detour);
         if (queue.hasLeft(target)) continue;
         votes.add(target, vote);
-        warmVotes.add(target, vote * warmth.get(page));
+        votesFor.add(target, vote * promise.get(page));
         queue.offer(target, scoreOf(target));
       }
       if (hasNewKeywords) queue.rerank(scoreOf);

@@ -6,15 +6,16 @@ import type { HostId, PageId } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import { STRATEGIES } from '../order/strategies.js';
 import type { BuiltInStrategy, Strategy, StrategyContext } from '../order/strategy.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 
 /** Makes a user's own strategy. It is called once for each run. */
 export type CreateStrategy = (context: StrategyContext) => Strategy;
 /** A user's own strategy explains nothing and knows no topic. */
 export type AnyStrategy = Strategy & Partial<BuiltInStrategy>;
 export type OrderSettings = Pick<Settings, 'strategy' | 'recomputeEvery' | 'topic' | 'minRelevance'>;
-/** All that a strategy may ask, but for the host, which the frontier knows. */
+/** All that a strategy may ask, except the host, which the frontier knows. */
 export type PageLookup = Omit<StrategyContext, 'hostOf'>;
+export type LookupTables = Tables<'excerpts' | 'hosts' | 'pages' | 'versions'>;
 
 const METHODS = ['seeded', 'swept', 'visited', 'next'] as const;
 
@@ -35,7 +36,7 @@ export function createFrontier(
 }
 
 /** Answers from the store, so that a strategy reads the same during a crawl and in its replay. */
-export function lookupIn(store: Store): (hostOf: StrategyContext['hostOf']) => PageLookup {
+export function lookupIn(store: LookupTables): (hostOf: StrategyContext['hostOf']) => PageLookup {
   const sites = new Map<HostId, string>();
   return (hostOf) => ({
     urlOf: (page) => store.pages.urlOf(page),
@@ -48,7 +49,7 @@ export function lookupIn(store: Store): (hostOf: StrategyContext['hostOf']) => P
   });
 }
 
-export function storedText(store: Store, page: PageId): string {
+export function storedText(store: LookupTables, page: PageId): string {
   const content = store.versions.latestContent(page);
   return content ? excerptOf(content) : (store.excerpts.get(store.pages.urlOf(page)) ?? '');
 }

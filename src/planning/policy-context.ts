@@ -4,12 +4,14 @@ import { LIMITS } from '../model/limits.js';
 import { type PageId, shownDepth } from '../model/page.js';
 import { POLICIES } from '../revisit/policies.js';
 import type { Policy, Traits } from '../revisit/policy.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
+
+export type PolicyTables = Tables<'changes' | 'pages' | 'ranks' | 'schedule' | 'versions' | 'visits'>;
 
 const TEXT_FOR_LIKENESS = 2000;
 
 /** A policy that reads a storage. It knows nothing until it is taught. */
-export function policyIn(store: Store, name: PolicyName, period: () => number): Policy {
+export function policyIn(store: PolicyTables, name: PolicyName, period: () => number): Policy {
   return POLICIES[name]({
     period,
     urlOf: (page) => store.pages.urlOf(page),
@@ -20,15 +22,19 @@ export function policyIn(store: Store, name: PolicyName, period: () => number): 
   });
 }
 
+export function tellWatchedPages(policy: Policy, store: PolicyTables): void {
+  if (policy.joined) for (const [page, bornAt] of store.schedule.births()) policy.joined(page, bornAt ?? undefined);
+}
+
 /** Tells a policy the watched pages and the latest revisits again, so that no policy needs a storage format. */
-export function teach(policy: Policy, store: Store): void {
-  if (policy.joined) for (const { page, bornAt } of store.schedule.births()) policy.joined(page, bornAt ?? undefined);
+export function teach(policy: Policy, store: PolicyTables): void {
+  tellWatchedPages(policy, store);
   if (policy.observed)
     for (const { page, ...observation } of store.visits.latestObservations(LIMITS.visitsReplayed))
       policy.observed(page, observation);
 }
 
-function traitsOf(store: Store, page: PageId): Traits {
+function traitsOf(store: PolicyTables, page: PageId): Traits {
   const sizesOf = (content: Content | undefined): [number, number] => [
     content?.blocks.reduce((sum, { text }) => sum + text.length, 0) ?? 0,
     content?.blocks.reduce((sum, { markdown }) => sum + markdown.split('![').length - 1, 0) ?? 0,

@@ -1,15 +1,18 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { LinkGraph } from '../order/link-graph.js';
 import { rankRun } from '../order/rank-run.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 
-/** Ranks are good enough until this part of the pages have other links. */
+/** The ranks are computed again once this share of the pages has new or changed links. */
 const STALE_PART = 0.02;
-const WORK_BETWEEN_BREATHS = 200_000;
+const WORK_BETWEEN_YIELDS = 200_000;
 
 /** Stores each page's PageRank, for search and the policies, if the link graph has moved enough since it last did. */
-export async function rankIfNeeded(store: Store, signal: AbortSignal): Promise<void> {
-  const writes = store.links.writes();
+export async function rankIfNeeded(
+  store: Tables<'links' | 'notes' | 'pages' | 'progress' | 'ranks' | 'transaction'>,
+  signal: AbortSignal,
+): Promise<void> {
+  const writes = store.progress.position().linkWrites;
   const ranked = (store.notes.get('ranked links') ?? { writes: 0, pages: 0 }) as { writes: number; pages: number };
   if (writes - ranked.writes <= STALE_PART * ranked.pages) return;
 
@@ -17,7 +20,7 @@ export async function rankIfNeeded(store: Store, signal: AbortSignal): Promise<v
   const stored = new Map(
     [...store.pages.storedIds()].map(({ id, isSeed }) => [id, { isSeed, linksIn: 0, linksOut: 0 }]),
   );
-  for (const { page, targets } of store.links.inVisitOrder()) {
+  for (const { page, targets } of store.links.inVisitOrder(false)) {
     const own = stored.get(page);
     if (own) own.linksOut = targets.length;
     graph.add(page);
@@ -34,15 +37,15 @@ export async function rankIfNeeded(store: Store, signal: AbortSignal): Promise<v
   let step = run.next();
   for (let work = 0; !step.done; step = run.next()) {
     work += step.value;
-    if (work < WORK_BETWEEN_BREATHS) continue;
+    if (work < WORK_BETWEEN_YIELDS) continue;
     work = 0;
-    await breathe();
+    await yieldToEventLoop();
     if (signal.aborted) return;
   }
   const { ranks } = step.value;
   const mean = [...stored.keys()].reduce((sum, page) => sum + (ranks[page] ?? 0), 0) / stored.size;
   store.transaction(() => {
-    // Nothing may link to a seed, but the user named it.
+    // A seed counts at least as an average page even if nothing links to it, because the user named it.
     for (const [page, { isSeed, ...links }] of stored)
       store.ranks.set(page, { ...links, importance: Math.max((ranks[page] || mean) / mean || 1, isSeed) });
     store.notes.set('ranked links', { writes, pages: stored.size });

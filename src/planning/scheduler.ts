@@ -6,17 +6,15 @@ import { Planner, type Standing } from '../revisit/planner.js';
 import type { LiveSettings } from '../settings/page-settings.js';
 import type { Scope } from '../site/scope.js';
 import type { PageRow } from '../store/pages.js';
-import type { Store } from '../store/store.js';
-import { policyIn, teach } from './policy-context.js';
+import type { Tables } from '../store/store.js';
+import { type PolicyTables, policyIn, teach } from './policy-context.js';
 
-/** A page that is planned again for its neighbours' sake is written only if it moves by this part of a period. */
+/** When a neighbour's visit moves a page's next visit by less than this part of a period, the move is not stored. */
 const LEAST_MOVE = 0.01;
 
-export function budgetIn(store: Store, settings: Settings, now: number): Budget {
-  const budget = new Budget(settings, (store.notes.get('ledger') as Ledger | null) ?? { balance: 0, at: now });
-  const { pages, total } = store.stats.claims();
-  if (pages > 0) budget.reweigh(undefined, { part: pages, weight: total / pages });
-  return budget;
+export function budgetIn(store: Tables<'notes' | 'stats'>, settings: Settings, now: number): Budget {
+  const ledger = (store.notes.get('ledger') as Ledger | null) ?? { balance: 0, at: now };
+  return new Budget(settings, ledger, () => store.stats.claims());
 }
 
 /** Keeps each page's next visit in the store, as the planner sets it. */
@@ -26,7 +24,7 @@ export class Scheduler {
   #isTaught = false;
 
   constructor(
-    private readonly store: Store,
+    private readonly store: PolicyTables & Tables<'hints' | 'notes' | 'stats'>,
     private readonly scope: Scope,
     private readonly live: LiveSettings,
     private readonly clock: Clock,
@@ -45,7 +43,7 @@ export class Scheduler {
     return this.budget.period();
   }
 
-  /** Call it before a pass of visits. A first crawl that has nothing to learn from does without, and saves the memory. */
+  /** Call it before a pass of visits. A first crawl has nothing to teach the policy, and so saves that memory. */
   prepare({ isFirstCrawl }: { isFirstCrawl: boolean }): void {
     if (!isFirstCrawl || this.store.visits.hasObservations()) this.#teach();
   }
@@ -73,7 +71,7 @@ export class Scheduler {
     this.store.notes.set('ledger', this.budget.ledger);
   }
 
-  /** None is moved into the past, where a watch no longer looks. A page that is due stays so. */
+  /** Plans pages again, except those that are due. None moves into the past, because a watch would no longer find it there. */
   replan(pages: readonly PageId[]): void {
     const now = this.clock.now();
     for (const id of new Set(pages)) {
@@ -91,7 +89,7 @@ export class Scheduler {
       budget.ledger = { balance: store.stats.periodsWaited(this.clock.now(), this.period), at: this.clock.now() };
       store.notes.set('ledger', budget.ledger);
     });
-    // Under an outright budget the period follows the number of pages; a drift of a few percent can wait.
+    // With --budget, the period follows the number of pages; a drift of a few percent can wait.
     const period = budgetGap ? Math.round(20 * Math.log(this.period)) : this.period;
     const key = [
       policy,

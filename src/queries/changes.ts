@@ -1,7 +1,7 @@
 import { summaryOf } from '../deliver/summary.js';
 import type { Hunk } from '../model/change.js';
 import { type ChangeKind, isoTime } from '../model/page.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 
 export interface ChangeSummary {
   readonly url: string;
@@ -27,7 +27,7 @@ const [MOST_SPANS, SPAN_END] = [9, 150];
 
 /** Newest first. */
 export function latestChanges(
-  store: Store,
+  store: Tables<'changes'>,
   { limit, offset, since }: ChangeQuery,
 ): { total: number; changes: ChangeSummary[] } {
   const changes = store.changes.latest(limit, { offset, since }).map(({ diff, at, ...change }) => ({

@@ -1,5 +1,5 @@
 import { siteOf } from '../model/url.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 
 export interface Graph {
   /** The stored pages. */
@@ -15,7 +15,7 @@ export interface Graph {
   readonly links: readonly (readonly [number, number])[];
 }
 
-export function graphOf(store: Store, limit: number): Graph {
+export function graphOf(store: Tables<'catalogue' | 'links' | 'pages' | 'ranks'>, limit: number): Graph {
   const { total, ids } = store.catalogue.find({
     state: 'ok',
     sort: 'importance',

@@ -1,9 +1,9 @@
 import { isoTime } from '../model/page.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 import { type ChangeSummary, latestChanges } from './changes.js';
-import { listPages, type PageSummary } from './page-list.js';
+import { type ListTables, listPages, type PageSummary } from './page-list.js';
 import { type RunState, runStateOf } from './run-state.js';
-import { type Status, statusOf } from './status.js';
+import { type Status, type StatusTables, statusOf } from './status.js';
 
 export interface Overview extends Omit<Status, 'type'> {
   readonly run: RunState | null;
@@ -24,7 +24,7 @@ const LISTED = 8;
 const MOST_SITES = 100;
 const MOST_POINTS = 150;
 
-export function overviewOf(store: Store, span: number): Overview {
+export function overviewOf(store: StatusTables & ListTables & Tables<'changes' | 'samples'>, span: number): Overview {
   const now = Date.now();
   const { type: _, sites, ...status } = statusOf(store, now);
   const visits = store.samples.visitsSoFar();

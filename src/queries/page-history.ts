@@ -1,7 +1,7 @@
 import { recordOf } from '../deliver/records.js';
 import { isoTime, type Outcome, type PageRecord, type Via } from '../model/page.js';
 import type { PageRow } from '../store/pages.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 
 export interface PageHistory extends PageRecord {
   /** Those that are kept, oldest first. */
@@ -15,7 +15,11 @@ export interface PageHistory extends PageRecord {
   }[];
 }
 
-export function historyOf(store: Store, page: PageRow, version: number | undefined): PageHistory {
+export function historyOf(
+  store: Parameters<typeof recordOf>[0] & Tables<'versions' | 'visits'>,
+  page: PageRow,
+  version: number | undefined,
+): PageHistory {
   const kept = store.versions.list(page.id);
   return {
     ...recordOf(store, page, version),

@@ -4,7 +4,9 @@ import { isoTime, type PageRecord } from '../model/page.js';
 import { phrasesOf } from '../model/search.js';
 import type { PageQuery } from '../store/catalogue.js';
 import type { PageRow } from '../store/pages.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
+
+export type ListTables = Parameters<typeof reasonOf>[0] & Tables<'catalogue' | 'pages' | 'ranks'>;
 
 export interface PageSummary
   extends Pick<
@@ -27,13 +29,13 @@ export interface PageList {
   readonly pages: readonly PageSummary[];
 }
 
-export function listPages(store: Store, { q = '', order, offset = 0, ...filter }: PageFilter): PageList {
+export function listPages(store: ListTables, { q = '', order, offset = 0, ...filter }: PageFilter): PageList {
   const search = q.trim() === '' ? undefined : { text: q.trim(), phrases: phrasesOf(q) };
   const { total, ids } = store.catalogue.find({ ...filter, search, offset, isDescending: order === 'desc' });
   return { total, pages: ids.map((id) => summaryOf(store, store.pages.get(id))) };
 }
 
-function summaryOf(store: Store, page: PageRow): PageSummary {
+function summaryOf(store: ListTables, page: PageRow): PageSummary {
   const { url, title, state, lastError, version } = page;
   return {
     url,

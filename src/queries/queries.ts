@@ -8,7 +8,7 @@ import { readTypedUrl } from '../model/url.js';
 import type { PageRow } from '../store/pages.js';
 import { PastSearches } from '../store/past-searches.js';
 import { explainStorageError } from '../store/storage-error.js';
-import { NoCrawlError, Store } from '../store/store.js';
+import { NoCrawlError, Store, type Tables } from '../store/store.js';
 import type { Version } from '../store/versions.js';
 import type { SearchResult } from './search.js';
 import { type Status, statusOf } from './status.js';
@@ -34,7 +34,7 @@ export interface DiffRecord extends Diff {
 
 // Each query opens the storage for reading, so all of them work during a crawl.
 
-/** Refuses a storage that is there and cannot be read. */
+/** Throws if the storage exists but cannot be read. */
 export function hasCrawl(storage: string): boolean {
   try {
     return ask(storage, () => true);
@@ -121,14 +121,14 @@ export async function readSearch(storage: string, query: string, limit: number):
   return results;
 }
 
-export function findPage(store: Store, typed: string): PageRow | undefined {
+export function findPage(store: Tables<'pages'>, typed: string): PageRow | undefined {
   const pages = readTypedUrl(typed)
     .flatMap(({ url }) => store.pages.find(url) ?? [])
     .map(({ id }) => store.pages.get(id));
   return pages.find((page) => page.version > 0) ?? pages[0];
 }
 
-export function pageWithContent(store: Store, typed: string): PageRow {
+export function pageWithContent(store: Parameters<typeof recordOf>[0], typed: string): PageRow {
   const asked = findPage(store, typed);
   if (!asked)
     throw new FreshetError('failure', `${typed} is not in this storage; "freshet export --all" lists what is.`);
@@ -143,7 +143,7 @@ export function pageWithContent(store: Store, typed: string): PageRow {
   throw new FreshetError('failure', `${asked.url} has no stored content; its state is ${state} (${reason}).`);
 }
 
-function versionOf(store: Store, page: PageRow, number: number): Version {
+function versionOf(store: Tables<'versions'>, page: PageRow, number: number): Version {
   const version = store.versions.get(page.id, number);
   if (version) return version;
   const lacks = number < page.version ? `no longer keeps version ${number}` : `has no version ${number}`;

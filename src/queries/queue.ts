@@ -1,7 +1,10 @@
 import { isoTime, shownDepth } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
+import type { OrderTables } from '../planning/crawl-order.js';
 import { queueInOrder, strategyIn } from '../planning/replay.js';
-import type { Store } from '../store/store.js';
+import { settingsIn } from '../settings/stored-settings.js';
+import { Store, type Tables } from '../store/store.js';
+import { ask } from './queries.js';
 
 export interface Queue {
   /** `own` if the last run had a program's own strategy, whose order is not known. */
@@ -19,7 +22,19 @@ export interface Queue {
   readonly revisits: readonly { readonly url: string; readonly title: string | null; readonly at: string }[];
 }
 
-export function queueOf(store: Store, settings: Settings, limit: number): Queue {
+let latest: { readonly key: string; readonly queue: Queue } | undefined;
+
+/** The dashboard asks again and again, so the answer is kept while the storage is unchanged. */
+export function readQueue(storage: string, limit: number): Queue {
+  const stamp = Store.stamp(storage);
+  const settings = settingsIn(storage);
+  const key = JSON.stringify([storage, stamp, settings, limit]);
+  if (stamp === undefined || latest?.key !== key)
+    latest = { key, queue: ask(storage, (store) => queueOf(store, settings, limit)) };
+  return latest.queue;
+}
+
+function queueOf(store: OrderTables & Tables<'schedule' | 'stats'>, settings: Settings, limit: number): Queue {
   const { meaning, pages } = queueInOrder(store, settings, limit);
   return {
     strategy: strategyIn(store, settings),

@@ -1,5 +1,5 @@
 import type { Summary } from '../model/events.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 import { isLocked } from '../store/writer-lock.js';
 
 export interface WorkerState {
@@ -11,7 +11,7 @@ export interface WorkerState {
   readonly visits: number | null;
 }
 
-/** What a run tells other processes of itself. */
+/** What a run tells other processes about itself. */
 export interface RunState {
   readonly command: Summary['command'];
   readonly isPaused: boolean;
@@ -23,7 +23,7 @@ export interface RunState {
   readonly workers?: readonly WorkerState[] | undefined;
 }
 
-/** Null unless a run holds the storage, since one that was killed has left its last word behind. */
-export function runStateOf(store: Store): RunState | null {
+/** Null unless a run holds the storage, because a run that was killed leaves its last state behind. */
+export function runStateOf(store: Tables<'folder' | 'notes'>): RunState | null {
   return isLocked(store.folder) ? (store.notes.get('run') as RunState | null) : null;
 }

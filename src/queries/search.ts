@@ -2,7 +2,7 @@ import { snippetOf } from '../deliver/snippet.js';
 import { textOf } from '../model/block.js';
 import { isoTime } from '../model/page.js';
 import { phrasesOf } from '../model/search.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 
 export interface SearchResult {
   readonly type: 'result';
@@ -16,7 +16,7 @@ export interface SearchResult {
   readonly changedAt: string | null;
 }
 
-export function searchIn(store: Store, query: string, limit: number): SearchResult[] {
+export function searchIn(store: Tables<'pages' | 'search' | 'versions'>, query: string, limit: number): SearchResult[] {
   const phrases = phrasesOf(query);
   return store.search.find(phrases, limit).map(({ page, score }) => {
     const { url, title, changedAt } = store.pages.get(page);

@@ -1,14 +1,14 @@
 import { MINUTE } from '../model/duration.js';
 import { isoTime } from '../model/page.js';
 import type { StateCounts, Tally } from '../store/stats.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 import { runStateOf, type WorkerState } from './run-state.js';
 
 export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
   readonly type: 'status';
   /** Largest first. Sites that were only linked to are left out. */
   readonly sites: readonly { readonly site: string; readonly pages: StateCounts }[];
-  /** Over the latest unbroken spell of visits. */
+  /** Over the latest stretch of visits without a long pause. */
   readonly pagesPerSecond: number | null;
   readonly lastVisitAt: string | null;
   /** The estimated share of stored pages that are still as they were last seen. */
@@ -24,11 +24,13 @@ export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
   readonly problems: readonly { readonly reason: string; readonly pages: number; readonly example: string }[];
 }
 
+export type StatusTables = Tables<'folder' | 'notes' | 'outbox' | 'schedule' | 'stats' | 'visits'>;
+
 const LISTED = 5;
 const VISITS_FOR_RATE = 200;
 
-export function statusOf(store: Store, now: number): Status {
-  const { pages, skipped, sites } = store.stats.pages();
+export function statusOf(store: StatusTables, now: number): Status {
+  const { pages, skipped, sites } = store.stats.pagesBySite();
   const crawled = (counts: StateCounts): number =>
     Object.values(counts).reduce((sum, count) => sum + count, 0) - counts.skipped;
   const problems = store.stats.problems(LISTED);

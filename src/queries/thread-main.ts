@@ -1,14 +1,19 @@
-import { parentPort } from 'node:worker_threads';
-import { FreshetError, messageOf } from '../model/errors.js';
-import type { Answer, Question } from './thread.js';
-import { VIEWS } from './views.js';
+import { FreshetError } from '../model/errors.js';
+import { VIEWS, type Views } from './views.js';
 
-parentPort?.on('message', async ({ id, name, values }: Question) => {
-  let answer: Answer;
+export interface Question {
+  readonly name: keyof Views;
+  readonly values: readonly unknown[];
+}
+
+/** A `FreshetError` travels as data, because it would lose its class between threads. */
+export type Answer = { readonly value: unknown } | Pick<FreshetError, 'kind' | 'message'>;
+
+export default async function answer({ name, values }: Question): Promise<Answer> {
   try {
-    answer = { id, value: await (VIEWS[name] as (...given: unknown[]) => unknown)(...values) };
+    return { value: await (VIEWS[name] as (...given: unknown[]) => unknown)(...values) };
   } catch (error) {
-    answer = { id, error: messageOf(error), kind: error instanceof FreshetError ? error.kind : undefined };
+    if (error instanceof FreshetError) return { kind: error.kind, message: error.message };
+    throw error;
   }
-  parentPort?.postMessage(answer);
-});
+}

@@ -8,7 +8,7 @@ import { type Overview, overviewOf } from './overview.js';
 import { historyOf, type PageHistory } from './page-history.js';
 import { listPages, type PageFilter, type PageList } from './page-list.js';
 import { ask, findPage, pageWithContent, readDiff, readSearch, readStatus, readWhy } from './queries.js';
-import { type Queue, queueOf } from './queue.js';
+import { readQueue } from './queue.js';
 import { previewOf, type RulePreview, suggestionsFor } from './rule-advice.js';
 
 /** What the dashboard and the MCP server may ask of a storage. Questions and answers are plain data. */
@@ -21,7 +21,7 @@ export const VIEWS = {
   pages: (storage: string, filter: PageFilter): PageList => ask(storage, (store) => listPages(store, filter)),
   changes: (storage: string, query: ChangeQuery): ReturnType<typeof latestChanges> =>
     ask(storage, (store) => latestChanges(store, query)),
-  queue: (storage: string, limit: number): Queue => ask(storage, (store) => queueOf(store, settingsIn(storage), limit)),
+  queue: readQueue,
   graph: (storage: string, limit: number): Graph => ask(storage, (store) => graphOf(store, limit)),
   page: (storage: string, url: string, version: number | undefined): PageHistory =>
     ask(storage, (store) => {

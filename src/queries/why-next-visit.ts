@@ -1,11 +1,14 @@
 import { DAY, formatDuration } from '../model/duration.js';
 import { isoTime } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
-import { policyIn, teach } from '../planning/policy-context.js';
+import { familyText } from '../planning/family-size.js';
+import { type PolicyTables, policyIn, tellWatchedPages } from '../planning/policy-context.js';
 import { budgetIn } from '../planning/scheduler.js';
 import type { Plan } from '../revisit/planner.js';
 import type { PageRow } from '../store/pages.js';
-import type { Store } from '../store/store.js';
+import type { Tables } from '../store/store.js';
+
+export type NextVisitTables = PolicyTables & Tables<'hints' | 'hosts' | 'notes' | 'stats'>;
 
 export interface NextVisit {
   readonly nextVisitAt: string | null;
@@ -33,15 +36,15 @@ const HINTS = {
   bundle: 'the site has a new script bundle',
 } as const;
 
-export function nextVisitOf(store: Store, page: PageRow, settings: Settings): NextVisit {
+export function nextVisitOf(store: NextVisitTables, page: PageRow, settings: Settings): NextVisit {
   const { id, nextVisitAt, visitedAt, changeRate, planCause, changedAt, isSeed } = page;
   const { policy: name } = settings;
   if (nextVisitAt === null || visitedAt === null || changeRate === null)
     return { nextVisitAt: null, nextVisitReason: null, policy: name, changeRate: null, evidence: null, group: null };
   const budget = budgetIn(store, settings, Date.now());
   const policy = policyIn(store, name, () => budget.period());
-  teach(policy, store);
-  const { evidence, group = null } = policy.explain(id, Date.now());
+  if (!policy.groupsByUrl) tellWatchedPages(policy, store);
+  const { evidence, group } = policy.explain(id, Date.now());
   const hint = planCause === 'hint' && store.hints.get(id);
   const usual =
     changedAt === null && !isSeed
@@ -58,6 +61,6 @@ export function nextVisitOf(store: Store, page: PageRow, settings: Settings): Ne
     policy: name,
     changeRate: changeRate * DAY,
     evidence,
-    group,
+    group: (policy.groupsByUrl ? familyText(store, page.url) : group) ?? null,
   };
 }

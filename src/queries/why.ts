@@ -3,15 +3,15 @@ import { revalidationBan, routeBan } from '../fetch/bans.js';
 import { counted } from '../model/counted.js';
 import { isUnfollowed, type PageId, type PageState, type SkipReason, shownDepth, type Via } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
-import type { ScorePart } from '../order/strategy.js';
+import type { OrderTables } from '../planning/crawl-order.js';
 import { storedText } from '../planning/ordering.js';
-import { drained, replayedFrontier, strategyIn } from '../planning/replay.js';
+import { placeInQueue, replayedFrontier, strategyIn } from '../planning/replay.js';
 import { pageSettings } from '../settings/page-settings.js';
 import type { PageRow } from '../store/pages.js';
-import type { Store } from '../store/store.js';
-import { type NextVisit, nextVisitOf } from './why-next-visit.js';
+import type { Tables } from '../store/store.js';
+import { type NextVisit, type NextVisitTables, nextVisitOf } from './why-next-visit.js';
 
-/** One step of the way to a page. `from` is the linking or redirecting page, the sitemap, the feed or the range. */
+/** One step of the path to a page. `from` is the linking or redirecting page, the sitemap, the feed or the range. */
 export interface Step {
   readonly url: string;
   readonly how: 'seed' | 'link' | 'redirect' | 'sitemap' | 'feed' | 'range';
@@ -28,7 +28,7 @@ export interface Why extends NextVisit {
   readonly skipReason: SkipReason | null;
   readonly depth: number;
   readonly order: number | null;
-  /** The shortest known way to the page: from a seed or a listed page, to the page itself. */
+  /** The shortest known path to the page: from a seed or a listed page, to the page itself. */
   readonly found: readonly Step[];
   /** The sitemap, feed or range that lists it, whatever else leads to it. */
   readonly listedIn: string | null;
@@ -41,21 +41,25 @@ export interface Why extends NextVisit {
   readonly scoreParts: readonly { readonly value: number; readonly reason: string }[];
   /** For a queued page, from 1, if no host had to wait and no more were found. */
   readonly placeInQueue: number | null;
-  /** Of its own content to the topic. */
+  /** How relevant its own content is to the topic. */
   readonly relevance: number | null;
-  /** The way that its latest visit went. */
+  /** How its latest visit fetched it. */
   readonly via: Via | null;
-  /** Why each shortcut is closed to it; null for one that is open. */
+  /** Why each shortcut may not be used for it; null for one that may. */
   readonly noRoute: string | null;
   readonly noRevalidate: string | null;
 }
 
-type Standing = Pick<Why, 'score' | 'scoreMeaning' | 'scoreParts' | 'placeInQueue' | 'relevance'>;
+type WhyTables = OrderTables &
+  NextVisitTables &
+  Parameters<typeof reasonOf>[0] &
+  Tables<'inputs' | 'lessons' | 'sources'>;
+type Scoring = Pick<Why, 'score' | 'scoreMeaning' | 'scoreParts' | 'placeInQueue' | 'relevance'>;
 
-const UNSCORED: Standing = { score: null, scoreMeaning: null, scoreParts: [], placeInQueue: null, relevance: null };
+const UNSCORED: Scoring = { score: null, scoreMeaning: null, scoreParts: [], placeInQueue: null, relevance: null };
 const LINKS_NAMED = 5;
 
-export function whyOf(store: Store, page: PageRow, settings: Settings): Why {
+export function whyOf(store: WhyTables, page: PageRow, settings: Settings): Why {
   const linkedFrom = store.links.to(page.id);
   const strategy = strategyIn(store, settings);
   const source = store.sweeps.sourceOf(page.id);
@@ -67,17 +71,21 @@ export function whyOf(store: Store, page: PageRow, settings: Settings): Why {
     skipReason: page.skipReason,
     depth: shownDepth(page.depth),
     order: page.visitOrder,
-    found: wayTo(store, page),
+    found: pathTo(store, page),
     listedIn: source === undefined ? null : store.sources.get(source).url,
     linksIn: linkedFrom.length,
     strategy,
-    ...(strategy === 'own' || isUnfollowed(page) ? UNSCORED : standingOf(store, page, settings, linkedFrom)),
+    ...(strategy === 'own' || isUnfollowed(page) ? UNSCORED : scoringOf(store, page, settings, linkedFrom)),
     ...nextVisitOf(store, page, settings),
     ...shortcutsOf(store, page, settings),
   };
 }
 
-function shortcutsOf(store: Store, page: PageRow, settings: Settings): Pick<Why, 'via' | 'noRoute' | 'noRevalidate'> {
+function shortcutsOf(
+  store: WhyTables,
+  page: PageRow,
+  settings: Settings,
+): Pick<Why, 'via' | 'noRoute' | 'noRevalidate'> {
   const subject = { page, settings: pageSettings(settings, page) };
   const row = store.inputs.get(page.id);
   return {
@@ -87,19 +95,19 @@ function shortcutsOf(store: Store, page: PageRow, settings: Settings): Pick<Why,
   };
 }
 
-function wayTo(store: Store, last: PageRow): Step[] {
-  const way: Step[] = [];
+function pathTo(store: WhyTables, last: PageRow): Step[] {
+  const path: Step[] = [];
   const seen = new Set<PageId>();
   for (let page: PageRow | undefined = last; page && !seen.has(page.id); ) {
     const finder: PageRow | undefined = page.foundOn === null ? undefined : store.pages.get(page.foundOn);
     seen.add(page.id);
-    way.push(stepTo(store, page, finder));
+    path.push(stepTo(store, page, finder));
     page = finder;
   }
-  return way.reverse();
+  return path.reverse();
 }
 
-function stepTo(store: Store, { id, url, isSeed }: PageRow, finder: PageRow | undefined): Step {
+function stepTo(store: WhyTables, { id, url, isSeed }: PageRow, finder: PageRow | undefined): Step {
   if (finder?.state === 'redirected' && finder.sameAs === id) return { url, how: 'redirect', from: finder.url };
   if (finder) return { url, how: 'link', from: finder.url, text: store.links.textOf(finder.id, id) ?? '' };
   const sourceId = store.sweeps.sourceOf(id);
@@ -108,34 +116,26 @@ function stepTo(store: Store, { id, url, isSeed }: PageRow, finder: PageRow | un
   return { url, how: source.kind === 'robots' ? 'sitemap' : source.kind, from: source.url };
 }
 
-function standingOf(store: Store, page: PageRow, settings: Settings, linkedFrom: readonly PageId[]): Standing {
+function scoringOf(store: OrderTables, page: PageRow, settings: Settings, linkedFrom: readonly PageId[]): Scoring {
   const frontier = replayedFrontier(store, settings);
   const { explain, focus } = frontier.strategy;
   const score = explain?.(page.id, linkedFrom);
   if (!score) return UNSCORED;
 
   const parts = score.parts.filter(({ value }) => value > 0).sort((a, b) => b.value - a.value);
-  const minor = new Set<ScorePart>(parts.filter((part) => 'from' in part).slice(LINKS_NAMED));
+  const minor = parts.filter((part) => 'from' in part).slice(LINKS_NAMED);
+  let links = 0;
   const scoreParts = parts
-    .filter((part) => !minor.has(part))
+    .filter((part) => !('from' in part) || links++ < LINKS_NAMED)
     .map(({ value, ...part }) => ({
       value,
       reason: 'from' in part ? `the link from ${store.pages.urlOf(part.from)}` : part.reason,
     }));
-  const rest = [...minor].reduce((sum, { value }) => sum + value, 0);
-  if (rest > 0) scoreParts.push({ value: rest, reason: counted(minor.size, 'more link') });
+  const rest = minor.reduce((sum, { value }) => sum + value, 0);
+  if (rest > 0) scoreParts.push({ value: rest, reason: counted(minor.length, 'more link') });
 
   const text = focus && storedText(store, page.id);
-  const placeInQueue = page.state === 'queued' ? placeOf(page.id, drained(frontier)) : null;
+  const place = page.state === 'queued' ? placeInQueue(frontier, page.id) : null;
   const relevance = focus && text ? focus.relevanceOf(text) : null;
-  return { score: score.value, scoreMeaning: score.meaning, scoreParts, placeInQueue, relevance };
-}
-
-function placeOf(page: PageId, queue: Iterable<PageId>): number | null {
-  let place = 1;
-  for (const next of queue) {
-    if (next === page) return place;
-    place++;
-  }
-  return null;
+  return { score: score.value, scoreMeaning: score.meaning, scoreParts, placeInQueue: place, relevance };
 }

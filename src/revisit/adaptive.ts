@@ -4,7 +4,7 @@ import { Activity, STEPS } from './activity.js';
 import { claimOf } from './claim.js';
 import { familyOf } from './family.js';
 import { historyText } from './history-text.js';
-import type { Estimate, Grounds, Policy, PolicyContext } from './policy.js';
+import type { Estimate, Policy, PolicyContext } from './policy.js';
 import { Tally } from './tally.js';
 
 /** How many changes a prior weighs as: a page's, a group's, and that of one step's activity. */
@@ -24,7 +24,6 @@ const PART_IN_STREAKS = 0.3;
 const MOST_FOR_IMPORTANCE = 2;
 
 interface Group {
-  readonly name: string;
   readonly tally: Tally;
   readonly pages: PageId[];
   activity: Activity | undefined;
@@ -51,7 +50,7 @@ export function adaptive({ period, urlOf, historyOf, importanceOf }: PolicyConte
   let stepLength = 0;
 
   const groupNamed = (name: string): Group => {
-    const group = groups.get(name) ?? { name, tally: new Tally(), pages: [], activity: undefined, next: 0 };
+    const group = groups.get(name) ?? { tally: new Tally(), pages: [], activity: undefined, next: 0 };
     groups.set(name, group);
     return group;
   };
@@ -80,6 +79,8 @@ export function adaptive({ period, urlOf, historyOf, importanceOf }: PolicyConte
   };
 
   return {
+    groupsByUrl: true,
+
     joined(page): void {
       if (members.has(page)) return;
       const own = familyOf(urlOf(page)).map(groupNamed);
@@ -138,11 +139,9 @@ export function adaptive({ period, urlOf, historyOf, importanceOf }: PolicyConte
       };
     },
 
-    explain(page): Grounds {
-      const group = memberOf(page).groups.findLast(({ activity }) => activity);
-      const evidence = `${historyText(historyOf(page))}; ${importanceOf(page).toFixed(1)} times the mean importance`;
-      return { evidence, ...(group && { group: `${group.name}, of ${group.pages.length} pages` }) };
-    },
+    explain: (page) => ({
+      evidence: `${historyText(historyOf(page))}; ${importanceOf(page).toFixed(1)} times the mean importance`,
+    }),
   };
 }
 

@@ -15,6 +15,12 @@ export interface Claim {
   readonly weight: number;
 }
 
+/** The sum of the watched pages' parts, and that of their parts times their weights. */
+interface Claims {
+  pages: number;
+  total: number;
+}
+
 export interface Ledger {
   /** The visits that have been earned and not made. */
   readonly balance: number;
@@ -23,54 +29,61 @@ export interface Ledger {
 
 /** Turns weights into intervals, so that the visits of all pages together come to the budget, and keeps its account. */
 export class Budget {
-  #pages = 0;
-  #totalWeight = 0;
+  #sums: Claims | undefined;
 
   constructor(
     private readonly settings: Pick<Settings, 'every' | 'budgetGap'>,
     public ledger: Ledger,
+    /** Called when the sums are first needed, because it may read every page. */
+    private readonly readClaims = (): Claims => ({ pages: 0, total: 0 }),
   ) {}
 
-  /** The time between two visits to a page, were all pages alike. */
+  get #claims(): Claims {
+    this.#sums ??= this.readClaims();
+    return this.#sums;
+  }
+
+  /** The time between two visits to a page, if all pages were alike. */
   period(): number {
     const { every, budgetGap } = this.settings;
-    return budgetGap === undefined ? every : budgetGap * Math.max(this.#pages, 1);
+    return budgetGap === undefined ? every : budgetGap * Math.max(this.#claims.pages, 1);
   }
 
   /** Takes note that a page's claim moved. A page that is not watched has none. */
   reweigh(before: Claim | undefined, after: Claim | undefined): void {
-    this.#pages += (after?.part ?? 0) - (before?.part ?? 0);
-    this.#totalWeight += (after ? after.part * after.weight : 0) - (before ? before.part * before.weight : 0);
+    this.#claims.pages += (after?.part ?? 0) - (before?.part ?? 0);
+    this.#claims.total += (after ? after.part * after.weight : 0) - (before ? before.part * before.weight : 0);
   }
 
   /** The weight that earns a page one visit in each period. */
   meanWeight(): number | undefined {
-    return this.#pages > MINOR_PART / 2 ? this.#totalWeight / this.#pages : undefined;
+    return this.#claims.pages > MINOR_PART / 2 ? this.#claims.total / this.#claims.pages : undefined;
   }
 
   /** The visits that may be made now. A long gap, as in a laptop's sleep, earns one visit for each page and no more. */
   balance(now: number): number {
     const { balance, at } = this.ledger;
     if (now <= at) return balance;
-    const earned = (this.#pages * (now - at)) / this.period();
-    const most = earned > 2 * this.#pages ? Math.max(balance, this.#pages, 1) : Math.max(MOST_SAVED * this.#pages, 1);
+    const { pages } = this.#claims;
+    const earned = (pages * (now - at)) / this.period();
+    const most = earned > 2 * pages ? Math.max(balance, pages, 1) : Math.max(MOST_SAVED * pages, 1);
     this.ledger = { balance: Math.min(balance + earned, most), at: now };
     return this.ledger.balance;
   }
 
   /** The balance, in visits for each page. */
   savings(now: number): number {
-    return this.balance(now) / Math.max(this.#pages, 1);
+    return this.balance(now) / Math.max(this.#claims.pages, 1);
   }
 
   /** Debts are forgiven past one visit for each page. */
   spend(now: number): void {
-    this.ledger = { balance: Math.max(this.balance(now) - 1, -this.#pages), at: Math.max(now, this.ledger.at) };
+    this.ledger = { balance: Math.max(this.balance(now) - 1, -this.#claims.pages), at: Math.max(now, this.ledger.at) };
   }
 
   /** When the balance will allow one visit. */
   allowsAt(now: number): number {
     const lacking = 1 - this.balance(now);
-    return lacking < 1e-6 ? now : now + Math.ceil((lacking * this.period()) / Math.max(this.#pages, MINOR_PART));
+    return lacking < 1e-6 ? now : now + Math.ceil((lacking * this.period()) / Math.max(this.#claims.pages, MINOR_PART));
   }
 }

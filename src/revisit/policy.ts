@@ -19,6 +19,8 @@ export interface Grounds {
 export interface Policy {
   /** Its weights never move, so it spends the budget exactly and is never hurried or slowed. */
   readonly isEven?: boolean;
+  /** Its groups are those of `familyOf`, so `why` can count a page's group without telling it every page. */
+  readonly groupsByUrl?: boolean;
   /** Learns of a watched page. `bornAt` is set if it appeared after the first crawl. */
   joined?(page: PageId, bornAt: number | undefined): void;
   /** Learns what a revisit saw, which `historyOf` already holds. Returns other pages whose estimates it has moved. */
@@ -42,7 +44,7 @@ export interface Traits {
 }
 
 export interface PolicyContext {
-  /** The time between two visits to a page, were all pages alike. */
+  /** The time between two visits to a page, if all pages were alike. */
   period(): number;
   urlOf(page: PageId): string;
   /** What the page's latest revisits saw, oldest first. */

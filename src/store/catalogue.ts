@@ -61,10 +61,6 @@ export class Catalogue {
     return { total: this.db.value(`SELECT count(*) ${from}`, ...values), ids: rows.map(({ id }) => id) };
   }
 
-  queuedIds(): PageId[] {
-    return JSON.parse(this.db.value("SELECT json_group_array(id) FROM pages WHERE state = 'queued'"));
-  }
-
   *storedUrls(): Generator<string> {
     for (const { url } of this.db.iterate<{ url: string }>("SELECT url FROM pages WHERE state = 'ok'")) yield url;
   }

@@ -10,6 +10,8 @@ const APPLICATION_ID = 0x46525348;
 
 /** A SQLite connection that keeps its statements prepared. */
 export class Database {
+  /** Whether a transaction has failed since the database was opened. */
+  hasRolledBack = false;
   readonly #connection: DatabaseSyncInstance;
   readonly #statements = new Map<string, StatementSyncInstance>();
   #checkpointer: Checkpointer | undefined;
@@ -70,6 +72,11 @@ export class Database {
     return Object.values(this.get<object>(sql, ...values) ?? {})[0] as Value;
   }
 
+  /** A query's one value, parsed as JSON. The driver is slow to hand over each value, so large results come as one. */
+  json<Value>(sql: string, ...values: SqlValue[]): Value {
+    return JSON.parse(this.value(sql, ...values)) as Value;
+  }
+
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
     return this.#prepare(sql).all(...values) as Row[];
   }
@@ -88,6 +95,7 @@ export class Database {
       this.#checkpointer?.committed();
       return result;
     } catch (error) {
+      this.hasRolledBack = true;
       // SQLite has already rolled back after some faults, such as a full disk.
       if (this.#connection.isTransaction) this.#connection.exec('ROLLBACK');
       throw error;

@@ -30,6 +30,10 @@ export class Hosts {
     ) as HostRow;
   }
 
+  namesOn(site: string): string[] {
+    return this.db.json('SELECT json_group_array(host) FROM hosts WHERE site = ?', site);
+  }
+
   setPrivate(id: HostId, isPrivate: boolean): void {
     this.db.run('UPDATE hosts SET is_private = ?1 WHERE id = ?2 AND is_private != ?1', Number(isPrivate), id);
   }

@@ -1,6 +1,9 @@
 import type { PageId } from '../model/page.js';
 import type { Database } from './database.js';
 import { type PageStub, STUB_COLUMNS } from './pages.js';
+import type { CrawlPosition } from './progress.js';
+
+const BATCH = 200;
 
 export interface VisitLinks {
   readonly page: PageId;
@@ -23,11 +26,6 @@ export class Links {
       JSON.stringify(texts),
     );
     return true;
-  }
-
-  /** Grows as pages get links or other links. */
-  writes(): number {
-    return this.db.value('SELECT coalesce(max(rowid), 0) FROM links');
   }
 
   forget(page: PageId): void {
@@ -58,17 +56,18 @@ export class Links {
     );
   }
 
-  /** The visited pages with a followed link to a page, in the order of the crawl. It reads every row. */
+  /** The other pages with a followed link to a page, in the order that their links were stored. It reads every row. */
   to(target: PageId): PageId[] {
-    return this.db
-      .all<{ id: PageId }>(
-        `SELECT id FROM links CROSS JOIN pages ON id = page_id
-         WHERE followed AND id != ?1 AND instr(',' || trim(targets, '[]') || ',', ?2) AND visit_order IS NOT NULL
-         ORDER BY visit_order`,
-        target,
-        `,${target},`,
-      )
-      .map(({ id }) => id);
+    return this.db.json(
+      `SELECT json_group_array(page_id) FROM links WHERE followed AND page_id != ?
+       AND (instr(targets, ?) OR targets LIKE ? OR substr(targets, ?) IN (?, ?))`,
+      target,
+      `,${target},`,
+      `[${target},%`,
+      -`,${target}]`.length,
+      `,${target}]`,
+      `[${target}]`,
+    );
   }
 
   textOf(page: PageId, target: PageId): string | undefined {
@@ -80,12 +79,31 @@ export class Links {
   }
 
   /** Every visited page with the links that may be followed, in the order of the crawl. */
-  *inVisitOrder(): Generator<VisitLinks> {
-    const rows = this.db.iterate<{ page: PageId; visitOrder: number; targets: string | null; texts: string | null }>(
-      `SELECT id AS page, visit_order AS visitOrder, targets, texts FROM pages LEFT JOIN links ON page_id = id AND followed
-       WHERE visit_order IS NOT NULL ORDER BY visit_order`,
-    );
-    for (const { page, visitOrder, targets, texts } of rows)
-      yield { page, visitOrder, targets: JSON.parse(targets ?? '[]'), texts: JSON.parse(texts ?? '[]') };
+  *inVisitOrder(withTexts = true): Generator<VisitLinks> {
+    for (const batch of this.visitsAfter(0, withTexts)) yield* batch;
+  }
+
+  /** The same in batches, for the pages that were first visited after some place in the crawl. */
+  visitsAfter(visitOrder: number, withTexts: boolean): Generator<VisitLinks[]> {
+    return this.#inBatches('pages LEFT JOIN links ON page_id = id WHERE', 'visit_order', visitOrder, withTexts);
+  }
+
+  /** In batches, the pages that had been visited by some position, and that have been given other links since. */
+  rewrittenSince({ visitOrder, linkWrites }: CrawlPosition, withTexts: boolean): Generator<VisitLinks[]> {
+    const from = `links CROSS JOIN pages ON id = page_id WHERE visit_order <= ${visitOrder} AND`;
+    return this.#inBatches(from, 'links.rowid', linkWrites, withTexts);
+  }
+
+  *#inBatches(from: string, key: string, after: number, withTexts: boolean): Generator<VisitLinks[]> {
+    // The lists are JSON already, so they are joined as text rather than parsed and written again.
+    const list = (column: string): string => `iif(followed, ${column}, '[]')`;
+    const sql = `SELECT '[' || coalesce(group_concat(row), '') || ']' FROM (
+      SELECT '[' || concat_ws(',', ${key}, id, visit_order, ${list('targets')}, ${withTexts ? list('texts') : "'[]'"}) || ']' AS row
+      FROM ${from} ${key} > ? ORDER BY ${key} LIMIT ${BATCH})`;
+    for (let last: number | undefined = after; last !== undefined; ) {
+      const rows: [number, PageId, number, PageId[], string[]][] = this.db.json(sql, last);
+      yield rows.map(([, page, visitOrder, targets, texts]) => ({ page, visitOrder, targets, texts }));
+      last = rows.at(-1)?.[0];
+    }
   }
 }

@@ -49,7 +49,6 @@ const ROW_COLUMNS = `${STUB_COLUMNS}, coalesce(request_url, url) AS requestUrl, 
 )}`;
 const BATCH = 1000;
 const GET = `SELECT ${ROW_COLUMNS} FROM pages WHERE id = ?`;
-// The driver's cost for each value that it hands over is above that of the search, so they all come as one.
 const FIND_ALL = `SELECT json_group_array(json_array(wanted.key, pages.id, host_id, state, skip_reason, depth))
   FROM json_each(?) AS wanted CROSS JOIN pages ON url = wanted.value`;
 
@@ -67,7 +66,7 @@ export class Pages {
   /** The page of each URL, where there is one. */
   findAll(urls: readonly string[]): (PageStub | undefined)[] {
     type Found = [number, PageId, HostId, PageState, SkipReason | null, number];
-    const rows = JSON.parse(this.db.value(FIND_ALL, JSON.stringify(urls))) as Found[];
+    const rows = this.db.json<Found[]>(FIND_ALL, JSON.stringify(urls));
     const pages = new Array<PageStub | undefined>(urls.length);
     for (const [index, id, hostId, state, skipReason, depth] of rows)
       pages[index] = { id, hostId, url: urls[index] as string, state, skipReason, depth };
@@ -112,6 +111,22 @@ export class Pages {
 
   seeds(): PageStub[] {
     return this.db.all(`SELECT ${STUB_COLUMNS} FROM pages WHERE is_seed ORDER BY id`);
+  }
+
+  hostsOf(ids: readonly PageId[]): Pick<PageRow, 'id' | 'hostId' | 'skipReason'>[] {
+    return this.db.json(
+      `SELECT json_group_array(json_object('id', id, 'hostId', host_id, 'skipReason', skip_reason))
+       FROM pages WHERE id IN (SELECT value FROM json_each(?))`,
+      JSON.stringify(ids),
+    );
+  }
+
+  firstQueued(): PageId | undefined {
+    return this.db.value("SELECT id FROM pages WHERE state = 'queued' LIMIT 1");
+  }
+
+  queuedIds(): PageId[] {
+    return this.db.json("SELECT json_group_array(id) FROM pages WHERE state = 'queued'");
   }
 
   urlOf(id: PageId): string {

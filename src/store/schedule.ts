@@ -59,12 +59,22 @@ export class Schedule {
     );
   }
 
-  /** The watched pages. One that appeared after the first crawl has the time of that. */
-  births(): Iterable<{ page: PageId; bornAt: number | null }> {
-    return this.db.iterate(
-      `SELECT id AS page, (SELECT min(at) FROM changes WHERE page_id = pages.id AND kind = 'added') AS bornAt
-       FROM pages WHERE next_visit_at IS NOT NULL ORDER BY id`,
+  /** The watched pages, each with the time that it appeared, if that was after the first crawl. */
+  births(): [page: PageId, bornAt: number | null][] {
+    return this.db.json(
+      `SELECT json_group_array(json_array(id, (SELECT min(at) FROM changes WHERE page_id = pages.id AND kind = 'added')))
+       FROM pages NOT INDEXED WHERE next_visit_at IS NOT NULL`,
     );
+  }
+
+  /** The watched pages whose URLs have one of the prefixes. If there may be more than `most`, only one in `stride`. */
+  sampleUrls(prefixes: readonly string[], most: number): { urls: string[]; stride: number } {
+    const from =
+      'FROM json_each(?) AS prefix CROSS JOIN pages ON url >= prefix.value AND url < prefix.value || char(127)';
+    const list = JSON.stringify(prefixes);
+    const stride = Math.ceil(this.db.value<number>(`SELECT count(*) ${from}`, list) / most) || 1;
+    const sql = `SELECT json_group_array(url) ${from} WHERE pages.id % ? = 0 AND +next_visit_at IS NOT NULL`;
+    return { urls: this.db.json(sql, list, stride), stride };
   }
 
   /** Every watched page, except the redirects and duplicates that were never anything else and are not due. */

@@ -16,7 +16,19 @@ const noPages = (): StateCounts => Object.fromEntries(PAGE_STATES.map((state) =>
 export class Stats {
   constructor(private readonly db: Database) {}
 
-  pages(): Tally {
+  pages(): Omit<Tally, 'sites'> {
+    // Filtered counts need no sorting, so they take half as long as grouping.
+    const counts = PAGE_STATES.map((state) => `'${state}', count(*) FILTER (WHERE state = '${state}')`);
+    return {
+      pages: this.db.json(`SELECT json_object(${counts.join(', ')}) FROM pages`),
+      skipped: this.db.json(
+        `SELECT json_group_object(skip_reason, count) FROM
+           (SELECT skip_reason, count(*) AS count FROM pages WHERE state = 'skipped' AND skip_reason NOT NULL GROUP BY 1)`,
+      ),
+    };
+  }
+
+  pagesBySite(): Tally {
     const rows = this.db.all<{ site: string; state: PageState; reason: SkipReason | null; count: number }>(
       `SELECT site, state, reason, count FROM hosts JOIN
          (SELECT host_id, state, skip_reason AS reason, count(*) AS count FROM pages GROUP BY host_id, state, skip_reason)

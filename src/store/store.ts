@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { FreshetError } from '../model/errors.js';
 import { Catalogue } from './catalogue.js';
@@ -16,6 +16,7 @@ import { Outbox } from './outbox.js';
 import { PageInputs } from './page-inputs.js';
 import { Pages } from './pages.js';
 import { Parameters } from './parameters.js';
+import { Progress } from './progress.js';
 import { Ranks } from './ranks.js';
 import { Samples } from './samples.js';
 import { Schedule } from './schedule.js';
@@ -32,6 +33,8 @@ import { Visits } from './visits.js';
 import { lockForWriting } from './writer-lock.js';
 
 const DATABASE_FILE = 'freshet.db';
+/** Some file systems round a file's time to two seconds. */
+const FILE_TIME_STEP = 2000;
 
 /** The part of the store that some code uses. Only what opens or closes a storage takes the whole. */
 export type Tables<Names extends keyof Store> = Pick<Store, Names>;
@@ -62,6 +65,7 @@ export class Store {
   readonly samples: Samples;
   readonly catalogue: Catalogue;
   readonly notes: Notes;
+  readonly progress: Progress;
 
   private constructor(
     readonly folder: string,
@@ -92,10 +96,20 @@ export class Store {
     this.shapes = new Shapes(db);
     this.stats = new Stats(db);
     this.notes = new Notes(db);
+    this.progress = new Progress(db);
   }
 
   static exists(folder: string): boolean {
     return existsSync(join(folder, DATABASE_FILE));
+  }
+
+  /** Differs once the database has been written. Undefined just after a write, when the next might get the same time. */
+  static stamp(folder: string): string | undefined {
+    if (!Store.exists(folder)) return undefined;
+    const files = ['', '-wal'].map((end) => statSync(join(folder, DATABASE_FILE + end), { throwIfNoEntry: false }));
+    const written = files.flatMap((file) => (file?.size ? file : []));
+    if (written.some(({ mtimeMs }) => Math.abs(Date.now() - mtimeMs) < FILE_TIME_STEP)) return undefined;
+    return written.map(({ ino, size, mtimeMs }) => `${ino} ${size} ${mtimeMs}`).join();
   }
 
   /** Creates the storage if there is none. */
@@ -128,6 +142,10 @@ export class Store {
       db?.close();
       throw explainStorageError(error, folder);
     }
+  }
+
+  get hasRolledBack(): boolean {
+    return this.db.hasRolledBack;
   }
 
   transaction<Result>(work: () => Result): Result {

@@ -19,10 +19,12 @@ export class Sweeps {
     return true;
   }
 
-  *inOrder(): Generator<SweepRow> {
-    yield* this.db.iterate<SweepRow>(
-      `SELECT page_id AS page, iif(kind = 'range', 'range', 'listing') AS kind, after_visit AS afterVisit
-       FROM sweeps CROSS JOIN sources ON sources.id = source_id ORDER BY sweeps.id`,
+  /** The rows after the given one. */
+  inOrder(after = 0): SweepRow[] {
+    return this.db.json(
+      `SELECT json_group_array(json_object('page', page_id, 'kind', iif(kind = 'range', kind, 'listing'), 'afterVisit', after_visit))
+       FROM (SELECT * FROM sweeps CROSS JOIN sources ON sources.id = source_id WHERE sweeps.id > ? ORDER BY sweeps.id)`,
+      after,
     );
   }
 

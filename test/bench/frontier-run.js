@@ -3,11 +3,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runLoop } from '../../dist/frontier/crawl-loop.js';
-import { restore } from '../../dist/frontier/restore.js';
 import { Throttle } from '../../dist/frontier/throttle.js';
 import { resolveSettings } from '../../dist/model/settings.js';
 import { addressOf } from '../../dist/model/url.js';
-import { createFrontier, lookupIn } from '../../dist/planning/ordering.js';
+import { CrawlOrder } from '../../dist/planning/crawl-order.js';
+import { replayedFrontier } from '../../dist/planning/replay.js';
 import { Depths } from '../../dist/record/depths.js';
 import { Intake } from '../../dist/record/intake.js';
 import { Scope } from '../../dist/site/scope.js';
@@ -21,15 +21,18 @@ const folder = mkdtempSync(join(tmpdir(), 'freshet-bench-'));
 const store = Store.openForWriting(folder);
 
 // Storing content is no part of the frontier, so a page's text comes straight from the web.
-const lookup = (hostOf) => ({ ...lookupIn(store)(hostOf), textOf: (page) => web.textAt(store.pages.urlOf(page)) });
+store.excerpts.get = web.textAt;
+store.versions.latestContent = () => undefined;
 
 async function crawl() {
   const throttle = new Throttle(0);
   const gate = { readyAt: (host) => throttle.readyAt(host), isGivenUp: () => false, room: () => Infinity };
-  const frontier = createFrontier(lookup, settings, { gate });
+  const order = new CrawlOrder(store, settings, { gate });
+  const { frontier } = order;
   const depths = new Depths(store);
   const intake = new Intake(store, new Scope(settings), frontier, depths);
-  frontier.seed(intake.addSeed(addressOf(web.seed)));
+  intake.addSeed(addressOf(web.seed));
+  order.resume();
   const startedAt = performance.now();
   const figures = { pages: 0, links: 0, longestStall: 0 };
   let lastAt;
@@ -42,6 +45,7 @@ async function crawl() {
       figures.pages++;
       figures.links += links.length;
     });
+    order.saveIfDue();
     figures.longestStall = Math.max(figures.longestStall, performance.now() - (lastAt ?? performance.now()));
     lastAt = performance.now();
   };
@@ -68,8 +72,8 @@ async function crawl() {
 try {
   const figures = await crawl();
   const restartedAt = performance.now();
-  const frontier = createFrontier(lookup, settings);
-  restore(frontier, store);
+  // The crawl saved no checkpoint at its end, so this is a restart after kill -9.
+  const frontier = replayedFrontier(store, settings);
   frontier.strategy.next(() => true);
   console.log(JSON.stringify({ ...figures, restart: (performance.now() - restartedAt) / 1000 }));
 } finally {

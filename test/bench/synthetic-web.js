@@ -4,7 +4,6 @@ const WORDS = `solar garden river music engine market winter island letter bridg
   /\s+/,
 );
 const LINKS_PER_PAGE = 10;
-const PAGES_PER_HOST = 1000;
 
 /** From 0 to 1, and the same for the same arguments. */
 function chance(page, draw) {
@@ -17,13 +16,14 @@ function chance(page, draw) {
 /**
  * Every page has ten distinct links: two down a binary tree, so that all can be reached; three to pages nearby;
  * and the rest across the web, mostly to a popular few. Hosts differ in size, and four of them make a site.
+ * With a `menu`, every page also links to that many of the first pages. `domain` is what all host names end in.
  */
-export function syntheticWeb(pages) {
+export function syntheticWeb(pages, { pagesPerHost = 1000, menu = 0, scheme = 'https', domain = 'example' } = {}) {
   const wordsOf = (page, count) =>
     Array.from({ length: count }, (_, draw) => WORDS[Math.floor(WORDS.length * chance(page, 100 + draw))]);
   const urlOf = (page) => {
-    const host = Math.floor((pages / PAGES_PER_HOST) * (page / pages) ** 2);
-    return `https://h${host % 4}.site${host >> 2}.example/${wordsOf(page, 2).join('-')}/${page}`;
+    const host = Math.floor((pages / pagesPerHost) * (page / pages) ** 2);
+    return `${scheme}://h${host % 4}.site${host >> 2}.${domain}/${wordsOf(page, 2).join('-')}/${page}`;
   };
   const linksOf = (page) => {
     const targets = new Set([2 * page + 1, 2 * page + 2].filter((target) => target < pages));
@@ -32,6 +32,7 @@ export function syntheticWeb(pages) {
       const target = draw < 3 ? near : Math.floor(pages * chance(page, draw) ** 3);
       if (target !== page) targets.add(target);
     }
+    for (let target = 0; target < menu; target++) if (target !== page) targets.add(target);
     return [...targets].map((target) => ({ url: urlOf(target), text: wordsOf(target, 2).join(' ') }));
   };
   const numberOf = (url) => Number(url.slice(url.lastIndexOf('/') + 1));
