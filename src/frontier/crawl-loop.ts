@@ -1,5 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import {
   BasicCrawler,
   Configuration,
@@ -31,16 +31,16 @@ export interface LoopParts {
   readonly concurrency: Concurrency;
   readonly signal: AbortSignal;
   urlOf(page: PageId): string;
-  /** Settles a leased page that is not worth a visit, which then costs no request of Crawlee's. Returns whether it did. */
+  /** Skips a leased page that is not worth a visit, before Crawlee makes a request for it. Returns whether it did. */
   dismiss?(page: PageId): boolean;
   readonly handle: PageHandler;
-  /** Whether more pages may yet come from elsewhere than a visit. It is asked whenever the loop looks for work. */
+  /** Whether more pages may still come, as from a sitemap. It is asked whenever the loop looks for work. */
   expectsMore(): boolean;
   /** Must fire `signal`. */
   fail(error: unknown): void;
 }
 
-/** Each visit has a deadline of its own; Crawlee's is set out of the way. */
+/** Each visit has a deadline of its own; Crawlee's is set so high that it never fires. */
 const HANDLER_TIMEOUT_SECONDS = 10 * 24 * 3600;
 const DISMISSALS_AT_A_STRETCH = 50;
 const LONGEST_SLEEP = 60_000;
@@ -71,7 +71,7 @@ class StoredQueue extends RequestAdapter {
         if (page === undefined) break;
         if (!this.parts.dismiss?.(page)) return this.requestFor(page) as Request<Data>;
         frontier.finish(page);
-        if (dismissed % DISMISSALS_AT_A_STRETCH === 0) await breathe();
+        if (dismissed % DISMISSALS_AT_A_STRETCH === 0) await yieldToEventLoop();
       }
     } catch (error) {
       this.parts.fail(error);
@@ -119,7 +119,7 @@ export async function runLoop(parts: LoopParts): Promise<void> {
   const ownListeners = new Set(process.listeners('SIGINT'));
   let hasEnded = false;
   let cancelAlarm = (): void => {};
-  // Woken from within a visit, Crawlee would make the next one its child, and so keep every visit in memory.
+  // Without the binding, each visit would start in the async context of the last, which keeps every visit in memory.
   const wake = AsyncResource.bind((): void => void crawler.autoscaledPool?.notify());
 
   const crawler = new BasicCrawler(
@@ -149,8 +149,8 @@ export async function runLoop(parts: LoopParts): Promise<void> {
       },
       async requestHandler({ request }): Promise<void> {
         const page = Number(request.id);
-        // Crawlee plans three looks for work with each request. If requests ended at once, all would find some, and multiply.
-        await breathe();
+        // Crawlee schedules three checks for work with each request. Without this pause, all would find some, and multiply.
+        await yieldToEventLoop();
         const turn = queue.turns.get(page) as Turn;
         const retryAt = await parts
           .handle(page, turn)

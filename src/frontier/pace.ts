@@ -1,21 +1,21 @@
-/** How much of an average the latest visit makes up. */
+/** The weight of the latest visit in the moving averages. */
 const WEIGHT = 0.2;
-/** A host that fails one visit in ten is left at its pace. */
+/** A host that fails one visit in ten is not slowed down. */
 const BEARABLE_ERRORS = 0.35;
 const LONGEST_GAP_FOR_ERRORS = 2000;
 const SLOW = 300;
 const TIMES_SLOWER = 3;
 const LONGEST_GAP = 10_000;
-/** A host that stays slow is in time taken to be so by nature. */
+/** The usual latency creeps up by this factor, so that a host which stays slow comes to count as normal. */
 const DRIFT = 1.02;
 
-/** The gap that a host's own state asks for: it grows as the host errs or slows, and shrinks as it recovers. */
+/** An adaptive delay between requests: it grows as the host fails or slows down, and shrinks as it recovers. */
 export class Pace {
   #errors = 0;
   #latency: number | undefined;
   #usual = Infinity;
 
-  /** Takes the milliseconds until the answer began, where one came. */
+  /** `latency` is the milliseconds until the response began, if one came. */
   saw(hasErred: boolean, latency: number | undefined): void {
     this.#errors += WEIGHT * (Number(hasErred) - this.#errors);
     if (latency === undefined) return;

@@ -10,19 +10,17 @@ export interface Replay {
   /** Where a checkpoint left off. Without it, the whole crawl is replayed. */
   readonly from: CrawlPosition | undefined;
   readonly seeds: readonly PageId[];
+  readonly queued: readonly PageId[];
   /** Anchor texts are most of the data, and few strategies read them. */
   readonly withTexts: boolean;
 }
 
-/**
- * Tells the strategy what the crawl has done, in the order that it happened, which gives it its scores back.
- * Returns the pages that are queued.
- */
+/** Tells the strategy what the crawl has done, in the order that it happened, which gives it its scores back. */
 export function restore(
   candidates: Candidates,
   store: Tables<'pages' | 'links' | 'sweeps' | 'progress'>,
-  { from, seeds, withTexts }: Replay,
-): PageId[] {
+  { from, seeds, queued, withTexts }: Replay,
+): void {
   const isLeftOut = Column.ofBytes();
   const lookUpHosts = (pages: readonly PageId[]): void => {
     for (const page of store.pages.hostsOf(pages.filter((id) => !candidates.knows(id) && !isLeftOut.get(id)))) {
@@ -60,11 +58,9 @@ export function restore(
   for (const batch of store.links.visitsAfter(from?.visitOrder ?? 0, withTexts)) tellVisits(batch);
   tellSweepsBefore(Infinity);
 
-  const queued = store.pages.queuedIds();
   // The link that led to a page may be gone from the page that held it.
   const unlinked = queued.filter((page) => !candidates.knows(page));
   lookUpHosts(unlinked);
   for (const page of unlinked) candidates.swept(page);
   candidates.handedOut = store.progress.visitedPages();
-  return queued;
 }

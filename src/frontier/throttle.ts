@@ -4,7 +4,7 @@ import { Pace } from './pace.js';
 
 /** One visit's claim on its host. */
 export interface Turn {
-  /** A request has left. The host's delay counts from the latest. */
+  /** Call it when a request has been sent. The host's delay counts from the latest one. */
   sent(): void;
   end(): void;
 }
@@ -70,7 +70,7 @@ export class Throttle {
     return { sent, end };
   }
 
-  /** Waits for one more turn within a visit, once `first` has come. Undefined if the host is given up meanwhile. */
+  /** Waits for `first`, then for another turn within the same visit. Undefined if the host is given up meanwhile. */
   async wait(host: HostId, signal: AbortSignal, first?: Promise<unknown>): Promise<Turn | undefined> {
     const state = this.#stateOf(host);
     state.waiters++;

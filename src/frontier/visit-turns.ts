@@ -11,11 +11,11 @@ interface Claim {
 interface Turns {
   readonly signal: AbortSignal;
   onRequest(): void;
-  /** Gives the turn back, and takes another once `first` has come. False if the host is given up meanwhile. */
+  /** Gives the turn back, waits for `first`, and takes another. False if the host is given up meanwhile. */
   awaitTurn(first?: Promise<unknown>): Promise<boolean>;
 }
 
-/** Keeps a load to its host's turns, however often it must ask for its page. It holds one turn at a time, and none at its end. */
+/** Makes a load obey its host's delay, however many times it requests its page. It holds at most one turn at a time. */
 export async function loadInTurns<Result>(claim: Claim, load: (turns: Turns) => Promise<Result>): Promise<Result> {
   const { throttle, host, signal } = claim;
   let [turn, isUnsent, isOver] = [claim.turn, true, false];
@@ -43,7 +43,7 @@ export async function loadInTurns<Result>(claim: Claim, load: (turns: Turns) => 
     return await load({ signal, onRequest, awaitTurn });
   } finally {
     isOver = true;
-    // A request may have left unseen.
+    // A request may have been sent without being reported.
     if (isUnsent) onRequest();
   }
 }

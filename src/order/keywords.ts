@@ -13,7 +13,7 @@ function frequencies(terms: readonly string[]): Map<string, number> {
   return counts;
 }
 
-/** How rare each term is among the pages that are off the topic. Counting the others would punish the topic's own words. */
+/** How rare each term is among the pages that are off the topic. Counting on-topic pages would make the topic's words seem common. */
 export class Background {
   private readonly pagesWith = new Float32Array(BUCKETS);
   private pages = 0;

@@ -90,7 +90,9 @@ export class LinkGraph {
     this.linksToVisited += this.linksIn.get(page);
     for (const target of targets) {
       this.linksIn.add(target, 1);
-      if (this.isVisited(target) && this.linksOf(target).includes(page)) this.linksReturned++;
+      const start = this.starts.get(target);
+      const end = start + this.counts.get(target);
+      for (let link = start; link < end; link++) if (this.targets[link] === page) this.linksReturned++;
     }
   }
 

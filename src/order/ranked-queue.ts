@@ -7,7 +7,6 @@ export const FIRST = Infinity;
 
 /** Queued pages, highest priority first; ties go to the page found first. */
 export class RankedQueue {
-  size = 0;
   private readonly priorities = new Column();
   /** The order in which the pages were found, from 1. */
   private readonly foundAs = Column.ofIntegers();
@@ -51,7 +50,6 @@ export class RankedQueue {
     if (!this.knows(page)) {
       this.foundAs.set(page, ++this.found);
       this.isHeld.set(page, 1);
-      this.size++;
     } else {
       const before = this.priorities.get(page);
       if (!this.holds(page) || before === FIRST || before === priority) return;
@@ -64,7 +62,6 @@ export class RankedQueue {
     if (!this.knows(page)) this.foundAs.set(page, ++this.found);
     if (!this.holds(page)) return;
     this.isHeld.set(page, 0);
-    this.size--;
     this.#index?.remove(page);
   }
 

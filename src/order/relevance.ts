@@ -2,7 +2,7 @@ import { Background, Keywords } from './keywords.js';
 import { hashOfTerm, termsOf } from './terms.js';
 import { TopicWords } from './topic-words.js';
 
-/** Only a page that the user's own words or examples rate this high teaches keywords, or the topic would drift. */
+/** Keywords are learned only from pages that the user's words or examples rate this high, so that the topic does not drift. */
 const TEACHES_FROM = 0.5;
 /** What was learned counts for less than what the user gave. */
 const TRUST_IN_LEARNED_PAGE = 0.6;

@@ -33,7 +33,7 @@ export function termsOf(text: string): string[] {
   for (const run of text.normalize('NFKC').match(WORD) ?? []) {
     for (const word of hasUnspaced && UNSPACED.test(run) ? segmentsOf(run) : [run]) {
       const lower = word.toLowerCase();
-      // "IT" and "US" are no stop words.
+      // "IT" and "US" are not stop words.
       const isAcronym = word.length > 1 && word !== lower && word === word.toUpperCase();
       if (word.length <= LONGEST_WORD && (isAcronym || !STOP_WORDS.has(lower))) terms.push(stemOf(lower));
     }

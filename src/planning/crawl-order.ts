@@ -55,7 +55,7 @@ export class CrawlOrder {
     // After a rollback the strategy may know of pages that the database does not have.
     if (!this.#isRestored || this.#unsaved < LEAST_TO_SAVE || this.store.hasRolledBack) return;
     const startedAt = performance.now();
-    this.#checkpoint?.save(this.#inputs());
+    this.#checkpoint?.save(this.#inputs(this.store.pages.seeds().map(({ id }) => id)));
     const notBefore = startedAt + (performance.now() - startedAt) / SAVING_SHARE;
     this.#saved = { told: this.frontier.candidates.told, notBefore };
   }
@@ -82,11 +82,12 @@ export class CrawlOrder {
 
   #restore(): PageId[] {
     const { strategy, candidates } = this.frontier;
-    const inputs = this.#inputs();
+    const { seeds, queued } = this.store.pages.seedsAndQueued();
+    const inputs = this.#inputs(seeds);
     const from = this.#checkpoint?.load(inputs);
     if (!from) for (const text of inputs.examples) if (text !== undefined) strategy.focus?.learnExample(text);
     const withTexts = !this.#checkpoint || strategy.focus !== undefined;
-    const queued = restore(candidates, this.store, { from, seeds: inputs.seeds, withTexts });
+    restore(candidates, this.store, { from, seeds, queued, withTexts });
     strategy.catchUp?.();
     this.#isRestored = true;
     this.save();
@@ -94,13 +95,12 @@ export class CrawlOrder {
   }
 
   /** What a replay depends on besides the visits. The scope decides which links the strategy hears of. */
-  #inputs(): { seeds: PageId[]; examples: (string | undefined)[]; settings: unknown } {
+  #inputs(seeds: readonly PageId[]): { examples: (string | undefined)[]; rest: unknown } {
     const { strategy, recomputeEvery, topic, topicExamples, minRelevance } = this.settings;
-    const { pages, excerpts, notes } = this.store;
+    const { excerpts, notes } = this.store;
     return {
-      seeds: pages.seeds().map(({ id }) => id),
       examples: topicExamples.map((url) => excerpts.get(url)),
-      settings: [strategy, recomputeEvery, topic, minRelevance, notes.get('scope')],
+      rest: [seeds, strategy, recomputeEvery, topic, minRelevance, notes.get('scope')],
     };
   }
 }

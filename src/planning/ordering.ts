@@ -54,7 +54,7 @@ export function storedText(store: LookupTables, page: PageId): string {
   return content ? excerptOf(content) : (store.excerpts.get(store.pages.urlOf(page)) ?? '');
 }
 
-/** Keeps the four methods alone, so that no other member of a user's object is taken for a built-in one's. */
+/** Keeps only the four methods, so that no other member of a user's object is mistaken for a built-in strategy's. */
 function checked(strategy: Strategy): Strategy {
   const missing = METHODS.find((name) => typeof strategy?.[name] !== 'function');
   if (missing)

@@ -60,7 +60,7 @@ export async function exportPages(storage: string, options: ExportOptions): Prom
 async function write(store: Store, { format, chunks, to, ...filter }: ExportOptions): Promise<ExportCounts> {
   const zips = typeof to === 'string' && to.endsWith('.gz');
   if (format === 'sitemap') return writeSitemaps(store, filter.since, to, zips);
-  // Pages that are no longer stored must come too, so that their files go.
+  // Pages that are no longer stored are included, so that their files are removed.
   if (format === 'markdown' && typeof to === 'string')
     return updateFolder(to, records(store, { since: filter.since, everStored: true }));
 
@@ -90,7 +90,7 @@ function* lines<Item>(items: Iterable<Item>, format: (item: Item) => string): Ge
   for (const item of items) yield `${format(item)}\n`;
 }
 
-/** Several stand beside their index, which takes them to be served from their first page's root. */
+/** Several sitemaps are written beside an index, which assumes that each is served at the root of its first page's site. */
 async function writeSitemaps(
   store: Store,
   since: number | undefined,

@@ -3,6 +3,7 @@ import { revalidationBan, routeBan } from '../fetch/bans.js';
 import { counted } from '../model/counted.js';
 import { isUnfollowed, type PageId, type PageState, type SkipReason, shownDepth, type Via } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
+import type { ScorePart } from '../order/strategy.js';
 import type { OrderTables } from '../planning/crawl-order.js';
 import { storedText } from '../planning/ordering.js';
 import { placeInQueue, replayedFrontier, strategyIn } from '../planning/replay.js';
@@ -122,20 +123,33 @@ function scoringOf(store: OrderTables, page: PageRow, settings: Settings, linked
   const score = explain?.(page.id, linkedFrom);
   if (!score) return UNSCORED;
 
-  const parts = score.parts.filter(({ value }) => value > 0).sort((a, b) => b.value - a.value);
-  const minor = parts.filter((part) => 'from' in part).slice(LINKS_NAMED);
-  let links = 0;
-  const scoreParts = parts
-    .filter((part) => !('from' in part) || links++ < LINKS_NAMED)
+  const text = focus && storedText(store, page.id);
+  const place = page.state === 'queued' ? placeInQueue(frontier, page.id) : null;
+  const relevance = focus && text ? focus.relevanceOf(text) : null;
+  return {
+    score: score.value,
+    scoreMeaning: score.meaning,
+    scoreParts: summarise(store, score.parts),
+    placeInQueue: place,
+    relevance,
+  };
+}
+
+/** Names the largest parts, and adds up the other links. There may be a link from every page, so they are not sorted. */
+function summarise(store: Tables<'pages'>, parts: readonly ScorePart[]): Why['scoreParts'] {
+  const largestFirst = (a: ScorePart, b: ScorePart): number => b.value - a.value;
+  const links = parts.filter((part) => part.value > 0 && 'from' in part);
+  let largest: ScorePart[] = [];
+  for (const link of links)
+    if (link.value > (largest[LINKS_NAMED - 1]?.value ?? 0))
+      largest = [...largest, link].sort(largestFirst).slice(0, LINKS_NAMED);
+  const named = parts
+    .filter((part) => ('from' in part ? largest.includes(part) : part.value > 0))
+    .sort(largestFirst)
     .map(({ value, ...part }) => ({
       value,
       reason: 'from' in part ? `the link from ${store.pages.urlOf(part.from)}` : part.reason,
     }));
-  const rest = minor.reduce((sum, { value }) => sum + value, 0);
-  if (rest > 0) scoreParts.push({ value: rest, reason: counted(minor.length, 'more link') });
-
-  const text = focus && storedText(store, page.id);
-  const place = page.state === 'queued' ? placeInQueue(frontier, page.id) : null;
-  const relevance = focus && text ? focus.relevanceOf(text) : null;
-  return { score: score.value, scoreMeaning: score.meaning, scoreParts, placeInQueue: place, relevance };
+  const rest = links.reduce((sum, link) => (largest.includes(link) ? sum : sum + link.value), 0);
+  return rest > 0 ? [...named, { value: rest, reason: counted(links.length - largest.length, 'more link') }] : named;
 }

@@ -17,7 +17,7 @@ export class Activity {
     this.#cells[cell + 1] = (this.#cells[cell + 1] as number) + expected;
   }
 
-  /** How many times its usual rate the group had in a step, where a wider group had `prior` times its own. */
+  /** The group's rate in a step, as a multiple of its usual rate. `prior` is the same figure for a wider group. */
   level(step: number, prior: number, strength: number): number {
     if (step > this.#latest || step <= this.#latest - STEPS) return prior;
     const cell = cellOf(step);

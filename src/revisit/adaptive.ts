@@ -7,17 +7,17 @@ import { historyText } from './history-text.js';
 import type { Estimate, Policy, PolicyContext } from './policy.js';
 import { Tally } from './tally.js';
 
-/** How many changes a prior weighs as: a page's, a group's, and that of one step's activity. */
+/** The weight of each prior, in changes: for a page, for a group, and for one time step's activity. */
 const PAGE_PRIOR = 2;
 const GROUP_PRIOR = 3;
 const STEP_PRIOR = 0.2;
 const STEPS_PER_PERIOD = 8;
-/** A great edit also takes pages that seldom change, so this part of a page's proneness to it is its group's. */
-const SHARED_PRONENESS = 0.25;
+/** A site-wide edit also hits pages that seldom change, so this part of a page's burst rate comes from its group. */
+const GROUP_PART_IN_BURSTS = 0.25;
 /** In each of its groups, the pages that are planned again after a visit that found a change, and after one that did not. */
-const STIRRED = 20;
-const CALMED = 3;
-/** A page on a streak changes so often in a period, and streaks make up this part of a group's changes. */
+const REPLANNED_IF_CHANGED = 20;
+const REPLANNED_IF_SAME = 3;
+/** A page on a streak changes this many times per period, and streaks make up this part of a group's changes. */
 const STREAK_RATE = 4;
 const PART_IN_STREAKS = 0.3;
 /** Importance counts by its fourth root, up to this factor either way. */
@@ -27,7 +27,7 @@ interface Group {
   readonly tally: Tally;
   readonly pages: PageId[];
   activity: Activity | undefined;
-  /** Where the round of its pages goes on. */
+  /** Its pages are planned again in turn, and this one is next. */
   next: number;
 }
 
@@ -41,7 +41,7 @@ interface Member {
 
 /**
  * Estimates a page's rate from its own visits, with its folders and site as the prior, and with old evidence fading.
- * A few changes in a row mark a streak, which that prior alone would take long to believe.
+ * A few changes in a row count as a streak, because the prior alone would be slow to follow them.
  * Edits come in bursts, so what visits find nearby makes the page's copy count as older or younger than it is.
  */
 export function adaptive({ period, urlOf, historyOf, importanceOf }: PolicyContext): Policy {
@@ -55,11 +55,11 @@ export function adaptive({ period, urlOf, historyOf, importanceOf }: PolicyConte
     return group;
   };
   const memberOf = (page: PageId): Member => members.get(page) ?? { groups: [], tally: new Tally(), streak: 0 };
-  const ratesOf = ({ groups: own, tally }: Member): { rate: number; proneness: number } => {
+  const ratesOf = ({ groups: own, tally }: Member): { rate: number; burstRate: number } => {
     let around = Math.LN2 / period();
     for (const group of own) if (group.activity) around = group.tally.rate(around, group === own[0] ? 1 : GROUP_PRIOR);
     const rate = tally.rate(around, own[0]?.activity ? PAGE_PRIOR : 1);
-    return { rate, proneness: SHARED_PRONENESS * around + (1 - SHARED_PRONENESS) * rate };
+    return { rate, burstRate: GROUP_PART_IN_BURSTS * around + (1 - GROUP_PART_IN_BURSTS) * rate };
   };
   const levelAt = (member: Member, step: number): number => {
     let level = 1;
@@ -92,23 +92,23 @@ export function adaptive({ period, urlOf, historyOf, importanceOf }: PolicyConte
     observed(page, { at, interval, changed }: Observation): PageId[] {
       const member = memberOf(page);
       stepLength ||= period() / STEPS_PER_PERIOD;
-      const { rate, proneness } = ratesOf(member);
+      const { rate, burstRate } = ratesOf(member);
       const from = at - interval;
       const active = changed ? Math.max(activeTime(member, from, at), 1) : 1;
       const prior =
-        member.streak + (1 - member.streak) * Math.min((PART_IN_STREAKS * proneness * interval) / STREAK_RATE, 0.5);
+        member.streak + (1 - member.streak) * Math.min((PART_IN_STREAKS * burstRate * interval) / STREAK_RATE, 0.5);
       const likelihood = (mean: number): number => (changed ? -Math.expm1(-mean) : Math.exp(-mean));
-      const [usual, extra] = [proneness * (changed ? active : interval), (STREAK_RATE * interval) / period()];
+      const [usual, extra] = [burstRate * (changed ? active : interval), (STREAK_RATE * interval) / period()];
       const onStreak = prior * likelihood(usual + extra);
       member.streak = onStreak / (onStreak + (1 - prior) * likelihood(usual)) || 0;
       // A page's own streak says nothing of its neighbours.
-      const seen = changed ? (1 - member.streak) * expectedCount(proneness * active) : 0;
+      const seen = changed ? (1 - member.streak) * expectedCount(burstRate * active) : 0;
       for (let step = firstStep(from, at); step * stepLength < at; step++) {
         const length = overlap(step, from, at);
-        // When in the interval it changed is unknown; most likely when its neighbours did.
+        // The time of the change is unknown, so it is spread over the steps in which the neighbours changed.
         const share = changed ? (levelAt(member, step) * length) / active : 0;
         for (const { activity } of member.groups)
-          activity?.add(step, seen * share, (1 - member.streak) * proneness * length);
+          activity?.add(step, seen * share, (1 - member.streak) * burstRate * length);
       }
       const memory = Math.min(26 * period(), Math.max(180 * DAY, 6 * period()));
       const changes = changed ? expectedCount(rate * interval) : 0;
@@ -117,7 +117,11 @@ export function adaptive({ period, urlOf, historyOf, importanceOf }: PolicyConte
       for (const group of member.groups) {
         group.tally.add(changes, interval, at, memory);
         const { pages } = group;
-        for (let left = Math.min(changed ? STIRRED : CALMED, pages.length - 1); left > 0; left--)
+        for (
+          let left = Math.min(changed ? REPLANNED_IF_CHANGED : REPLANNED_IF_SAME, pages.length - 1);
+          left > 0;
+          left--
+        )
           neighbours.push(pages[group.next++ % pages.length] as PageId);
       }
       return neighbours;
@@ -125,7 +129,7 @@ export function adaptive({ period, urlOf, historyOf, importanceOf }: PolicyConte
 
     estimate(page, now, checkedAt): Estimate {
       const member = memberOf(page);
-      const { rate: usual, proneness } = ratesOf(member);
+      const { rate: usual, burstRate } = ratesOf(member);
       const rate = usual + (member.streak * STREAK_RATE) / period();
       const excess = stepLength > 0 && now > checkedAt ? activeTime(member, checkedAt, now) - (now - checkedAt) : 0;
       const importance = Math.min(
@@ -135,7 +139,7 @@ export function adaptive({ period, urlOf, historyOf, importanceOf }: PolicyConte
       return {
         rate,
         weight: claimOf(rate * period()) * importance,
-        excess: (excess * (excess > 0 ? proneness : usual)) / rate,
+        excess: (excess * (excess > 0 ? burstRate : usual)) / rate,
       };
     },
 

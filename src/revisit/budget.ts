@@ -2,9 +2,9 @@ import type { Settings } from '../model/settings.js';
 
 /** A URL that has never had content counts as this part of a page, so it takes no visits from real ones. */
 export const MINOR_PART = 1 / 6;
-/** In visits for each page. */
+/** The most that may be saved, in visits per page. */
 const MOST_SAVED = 3;
-/** Savings below the first are too little for a burst, and above the second are better spent. */
+/** In visits per page. A burst needs savings of `RESERVE`, and savings above `SURPLUS` speed all visits up. */
 export const RESERVE = 0.5;
 export const SURPLUS = 1;
 
@@ -49,7 +49,7 @@ export class Budget {
     return budgetGap === undefined ? every : budgetGap * Math.max(this.#claims.pages, 1);
   }
 
-  /** Takes note that a page's claim moved. A page that is not watched has none. */
+  /** Updates the sums after a page's claim has changed. A page that is not watched has none. */
   reweigh(before: Claim | undefined, after: Claim | undefined): void {
     this.#claims.pages += (after?.part ?? 0) - (before?.part ?? 0);
     this.#claims.total += (after ? after.part * after.weight : 0) - (before ? before.part * before.weight : 0);
@@ -76,7 +76,7 @@ export class Budget {
     return this.balance(now) / Math.max(this.#claims.pages, 1);
   }
 
-  /** Debts are forgiven past one visit for each page. */
+  /** Pays for one visit. The debt never exceeds one visit per page. */
   spend(now: number): void {
     this.ledger = { balance: Math.max(this.balance(now) - 1, -this.#claims.pages), at: Math.max(now, this.ledger.at) };
   }

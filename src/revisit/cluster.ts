@@ -4,7 +4,7 @@ import { sampledGroups } from './sampled-groups.js';
 
 const MOST_CLUSTERS = 24;
 
-/** Clusters pages by what they are like and how they move. A page with no history goes by its looks alone. */
+/** Clusters pages by their features and by how they change. A page with no history is placed by its features alone. */
 export function cluster(context: PolicyContext): Policy {
   return sampledGroups(context, (pages, space) => {
     const countFor = ({ length }: readonly unknown[]): number =>

@@ -5,7 +5,7 @@ import type { PolicyContext } from './policy.js';
 
 const AXES_OF_TEXT = 8;
 const AXES_OF_PLACE = 8;
-/** In periods: a page's youth has faded by 1/e. */
+/** After this many periods, the feature that marks a new page has faded to 1/e. */
 const YOUTH = 8;
 const YOUTH_SPAN = 12;
 /** How far apart two pages lie for differing in all their words, or in all their folders. A measure's deviation is 1. */
@@ -26,8 +26,8 @@ const REVISITS_FOR_MOTION = 4;
 const LATEST_REVISITS = 60;
 
 /**
- * Half of the latest revisits place a page, and the other half measure its group. With the same ones for both, pages
- * that were quiet by chance would make a group that seems never to change.
+ * Half of the latest revisits choose a page's group, and the other half measure that group's rate. If the same ones
+ * did both, pages that were quiet by chance would form a group that seems never to change.
  */
 export function everyOther(history: readonly Observation[], half: 0 | 1): Observation[] {
   const latest = history.slice(-LATEST_REVISITS);

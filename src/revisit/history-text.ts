@@ -2,7 +2,7 @@ import { counted } from '../model/counted.js';
 import { formatDuration } from '../model/duration.js';
 import type { Observation } from '../model/page.js';
 
-/** For `why`. */
+/** Describes a page's revisits, for `why`. */
 export function historyText(history: readonly Observation[]): string {
   if (history.length === 0) return 'no revisit yet';
   const span = formatDuration(history.reduce((sum, { interval }) => sum + interval, 0));

@@ -2,9 +2,9 @@ import type { PageId } from '../model/page.js';
 import { changeRate } from './change-rate.js';
 import { claimOf } from './claim.js';
 import { historyText } from './history-text.js';
-import type { Estimate, Grounds, Policy, PolicyContext } from './policy.js';
+import type { Estimate, Explanation, Policy, PolicyContext } from './policy.js';
 
-/** Stands for one change more, so that a page whose changes nobody saw is still visited. 1 is a first place won or lost. */
+/** Counts as one extra change, so that a page whose changes nobody saw is still visited. 1 is a first place won or lost. */
 const PRIOR_IMPACT = 0.1;
 
 /** Visits sooner the pages whose past changes moved the search results most. */
@@ -18,7 +18,7 @@ export function impact({ period, historyOf, impactsOf }: PolicyContext): Policy 
       const rate = changeRate(historyOf(page), period());
       return { rate, weight: claimOf(rate * period()) * Math.sqrt(meanImpact(page) / PRIOR_IMPACT) };
     },
-    explain(page): Grounds {
+    explain(page): Explanation {
       const moved =
         impactsOf(page).length > 0 ? `a mean impact of ${meanImpact(page).toFixed(2)}` : 'no impact measured';
       return { evidence: `${historyText(historyOf(page))}; ${moved} on the search results` };

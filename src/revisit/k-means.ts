@@ -24,7 +24,7 @@ export function meanOf(points: readonly Point[]): Point {
   );
 }
 
-/** Up to `count` centres, by Lloyd's rounds from a k-means++ start. The golden ratio's multiples stand in for chance. */
+/** Up to `count` centres, by Lloyd's rounds from a k-means++ start. Multiples of the golden ratio replace random draws. */
 export function kMeans(points: readonly Point[], count: number): Point[] {
   let centres = points.slice(0, 1);
   const away = points.map(() => Infinity);

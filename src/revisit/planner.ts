@@ -11,14 +11,14 @@ export interface Standing extends Intervals {
   readonly hasFailed: boolean;
   /** It has never had content. */
   readonly isMinor: boolean;
-  /** When something that can be trusted said that it has changed. */
+  /** When a trusted hint said that it had changed. */
   readonly hintedAt?: number | undefined;
 }
 
 export interface Plan extends Claim {
   readonly rate: number;
   readonly nextVisitAt: number;
-  /** What set that time, beside the page's weight. */
+  /** What set that time, if the page's weight alone did not. */
   readonly cause?: 'failure' | 'hint' | 'burst' | 'lull' | 'least' | 'greatest' | 'ceiling' | undefined;
 }
 
@@ -27,7 +27,7 @@ const RETRY_PART = 1 / 4;
 /** In periods. No page is left for longer, and none is visited sooner, unless a rule says so. */
 const LONGEST = 6;
 const SHORTEST = 1 / 16;
-/** How much faster for each visit a page that is saved beyond the surplus, or slower for each that is owed. */
+/** Visits speed up by this much for each visit per page saved beyond the surplus, and slow down for each one owed. */
 const GAIN = 0.3;
 
 /** Sets each page's next visit, by the policy and within the budget. */
@@ -57,7 +57,7 @@ export class Planner {
     const greatest = Math.max(maxInterval ?? LONGEST * period, least);
     const bounded = (interval: number): number => Math.min(Math.max(interval, least), greatest);
     const fair = (period * mean) / (part * wanted);
-    // A page that is held to a bound claims what it gets, and so leaves the others their share.
+    // A page whose interval is clamped claims only the visits that it gets, so that the budget still adds up.
     const weight = (wanted * fair) / bounded(fair);
     budget.reweigh({ part, weight: wanted }, { part, weight });
 

@@ -5,11 +5,11 @@ export interface Estimate {
   readonly rate: number;
   /** The page's claim on the budget, above zero: twice the weight, twice the visits. */
   readonly weight: number;
-  /** How much older than it is the copy counts, in milliseconds, after a burst of changes around it. Below zero after a lull. */
+  /** Milliseconds to add to the copy's age after a burst of changes nearby. Negative after a lull. */
   readonly excess?: number;
 }
 
-export interface Grounds {
+export interface Explanation {
   /** What the estimate rests on, for people. */
   readonly evidence: string;
   readonly group?: string;
@@ -27,10 +27,10 @@ export interface Policy {
   observed?(page: PageId, observation: Observation): readonly PageId[];
   /** `checkedAt` is the time of the page's latest good visit. */
   estimate(page: PageId, now: number, checkedAt: number): Estimate;
-  explain(page: PageId, now: number): Grounds;
+  explain(page: PageId, now: number): Explanation;
 }
 
-/** What a page is like, and how that has moved. */
+/** A page's features, and how they have changed. */
 export interface Traits {
   readonly characters: number;
   readonly images: number;

@@ -4,14 +4,14 @@ import { claimOf } from './claim.js';
 import { everyOther, type Features, featuresOf, Space } from './features.js';
 import { historyText } from './history-text.js';
 import { meanOf, type Point, squaredDistance } from './k-means.js';
-import type { Estimate, Grounds, Policy, PolicyContext } from './policy.js';
+import type { Estimate, Explanation, Policy, PolicyContext } from './policy.js';
 
 export interface Described {
   readonly page: PageId;
   readonly features: Features;
 }
 
-/** Given some pages, finds groups. Returns what names the groups of any page: first its own, then others that it informs. */
+/** Finds groups among some pages. Returns a function that names a page's own group, then others that it counts for. */
 export type Grouping = (pages: readonly Described[], space: Space) => (page: Described) => readonly string[];
 
 interface Group {
@@ -26,7 +26,7 @@ const LEAST_SAMPLES = 10;
 const SAMPLED_PART = 0.7;
 const MOST_SAMPLES = 200;
 
-/** Serves each group of pages by the rate of the pages nearest its centre, and regroups as time passes or the site grows. */
+/** Gives each group of pages the rate of the pages nearest its centre, and regroups as time passes or the site grows. */
 export function sampledGroups(context: PolicyContext, grouping: Grouping): Policy {
   const { period, historyOf } = context;
   const births = new Map<PageId, number | undefined>();
@@ -73,7 +73,7 @@ export function sampledGroups(context: PolicyContext, grouping: Grouping): Polic
   };
 
   const groupOf = (page: PageId, now: number): Group => {
-    // Early on, each period teaches much.
+    // Regrouping is more frequent at first, when each period adds much evidence.
     const pause = period() * Math.min(8, Math.max(0.5, (now - firstAt) / period() / 4));
     if (!place || now - last.at >= pause || births.size > 2 * last.pages) place = regroup(now);
     const group = placed.get(page) ?? place(described(page, now));
@@ -91,7 +91,7 @@ export function sampledGroups(context: PolicyContext, grouping: Grouping): Polic
       const rate = firstAt === Infinity ? changeRate([], period()) : groupOf(page, now).rate;
       return { rate, weight: claimOf(rate * period()) };
     },
-    explain(page, now): Grounds {
+    explain(page, now): Explanation {
       const { name, samples } = groupOf(page, now);
       const evidence = historyText(evidenceFrom(samples));
       const own = samples.includes(page) ? ', this one among them' : '';

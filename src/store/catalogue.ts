@@ -28,7 +28,7 @@ const COLUMNS: Record<PageSort, string> = {
   nextVisitAt: 'next_visit_at',
 };
 
-/** Why a page is in trouble, or null. It needs `hosts` beside `pages`. */
+/** An SQL expression for a page's problem, or null. The query must join `hosts`. */
 export const PROBLEM =
   "CASE state WHEN 'failed' THEN detail WHEN 'queued' THEN coalesce(trouble, last_error) ELSE last_error END";
 

@@ -37,7 +37,7 @@ export class Changes {
     );
   }
 
-  /** Of one page, or of all. */
+  /** Drops the changes of one page, or of all. */
   dropBefore(time: number, page?: PageId): void {
     if (page === undefined) this.db.run('DELETE FROM changes WHERE at < ?', time);
     else this.db.run('DELETE FROM changes WHERE page_id = ? AND at < ?', page, time);
@@ -60,18 +60,16 @@ export class Changes {
   }
 
   wasRestoredSince(page: PageId, time: number): boolean {
-    return (
-      this.db.get("SELECT 1 FROM changes WHERE page_id = ? AND kind = 'restored' AND at >= ?", page, time) !== undefined
-    );
+    return this.db.has("SELECT 1 FROM changes WHERE page_id = ? AND kind = 'restored' AND at >= ?", page, time);
   }
 
-  /** Of a page's latest changes. */
+  /** How far each of a page's latest changes moved the search results. */
   impactsOf(page: PageId): number[] {
     const sql = 'SELECT impact FROM changes WHERE page_id = ? AND impact IS NOT NULL ORDER BY id DESC LIMIT 20';
     return this.db.all<{ impact: number }>(sql, page).map(({ impact }) => impact);
   }
 
-  /** The change that made a version out of the one before. */
+  /** The change from the previous version to this one. */
   leadingTo(page: PageId, version: number): ChangeRow | undefined {
     const row = this.db.get<Packed>(
       `${SELECT} WHERE page_id = ? AND changes.version = ? AND diff IS NOT NULL`,

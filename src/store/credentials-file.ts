@@ -1,8 +1,8 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Access, NO_SESSION } from '../model/access.js';
 import { describeFileError, FreshetError } from '../model/errors.js';
-import { replaceFile } from './files.js';
+import { fileStamp, replaceFile } from './files.js';
 
 const NO_ACCESS: Access = { sites: {}, session: NO_SESSION };
 
@@ -15,9 +15,9 @@ export class CredentialsFile {
     this.#path = join(folder, 'credentials.json');
   }
 
-  /** The same object until another process has written the file. */
+  /** Returns the same object until the file has been written again. */
   read(): Access {
-    const stamp = this.#stamp();
+    const stamp = fileStamp(this.#path);
     if (this.#known?.stamp !== stamp) this.#known = { stamp, access: stamp === '' ? NO_ACCESS : this.#parse() };
     return this.#known.access;
   }
@@ -27,15 +27,6 @@ export class CredentialsFile {
       replaceFile(this.#path, `${JSON.stringify(access, null, 2)}\n`, 0o600);
     } catch (error) {
       throw new FreshetError('failure', `Cannot write ${this.#path}: ${describeFileError(error)}.`);
-    }
-  }
-
-  #stamp(): string {
-    try {
-      const stats = statSync(this.#path, { throwIfNoEntry: false });
-      return stats ? `${stats.ino} ${stats.mtimeMs} ${stats.size}` : '';
-    } catch {
-      return '';
     }
   }
 

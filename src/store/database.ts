@@ -49,7 +49,7 @@ export class Database {
         `${this.path} was written by a newer version of freshet (format ${version}; this one reads up to ${migrations.length}), so upgrade freshet to open it.`,
       );
     }
-    if (this.value('PRAGMA application_id') !== APPLICATION_ID && this.get('SELECT 1 FROM sqlite_schema')) {
+    if (this.value('PRAGMA application_id') !== APPLICATION_ID && this.has('SELECT 1 FROM sqlite_schema')) {
       throw new FreshetError(
         'failure',
         `${this.path} is not a freshet database; choose another folder with --storage.`,
@@ -67,9 +67,14 @@ export class Database {
     return this.#prepare(sql).get(...values) as Row | undefined;
   }
 
-  /** The first column of a query that always gives one row. */
+  /** The first column of a query's first row. */
   value<Value>(sql: string, ...values: SqlValue[]): Value {
     return Object.values(this.get<object>(sql, ...values) ?? {})[0] as Value;
+  }
+
+  /** Whether a query gives any row. */
+  has(sql: string, ...values: SqlValue[]): boolean {
+    return this.get(sql, ...values) !== undefined;
   }
 
   /** A query's one value, parsed as JSON. The driver is slow to hand over each value, so large results come as one. */

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 
 /** Node's recursive mkdir never returns where a parent exists but takes no children, as /proc does. */
@@ -10,6 +10,12 @@ export function makeFolder(path: string): void {
   } catch (error) {
     if (!existsSync(`${folder}/.`)) throw error;
   }
+}
+
+/** Differs once the file has been written again. Empty if there is no such file. */
+export function fileStamp(path: string): string {
+  const stats = existsSync(path) && statSync(path, { throwIfNoEntry: false });
+  return stats ? `${stats.ino} ${stats.mtimeMs} ${stats.size}` : '';
 }
 
 /** A reader sees the old text or the new, never part of either. */

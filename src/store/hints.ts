@@ -9,34 +9,34 @@ export interface Hint {
   readonly heededAt: number | null;
 }
 
-/** Each outcome of a host's hints weighs this much less with the next. */
+/** With each new outcome of a host's hints, the earlier ones are multiplied by this. */
 const FADING = 0.95;
 
 /** What sitemaps, feeds and script bundles say of each page, and how often that has been true. */
 export class Hints {
   constructor(private readonly db: Database) {}
 
-  /** Notes a page's date or bundle. Returns the one before if that differs: null if there was none. */
+  /** Stores a page's date or bundle. Returns undefined if it is the same, or else the earlier one, or null. */
   mark(page: PageId, kind: HintKind, mark: string): string | null | undefined {
-    const before = this.db.get<{ mark: string }>(
+    const before = this.db.value<string | undefined>(
       'SELECT mark FROM marks WHERE page_id = ? AND kind = ?',
       page,
       kind,
-    )?.mark;
+    );
     if (before === mark) return undefined;
     this.db.run('INSERT OR REPLACE INTO marks (page_id, kind, mark) VALUES (?, ?, ?)', page, kind, mark);
     return before ?? null;
   }
 
   hasDates(): boolean {
-    return this.db.get("SELECT 1 FROM marks WHERE kind IN ('feed', 'sitemap')") !== undefined;
+    return this.db.has("SELECT 1 FROM marks WHERE kind IN ('feed', 'sitemap')");
   }
 
   raise(page: PageId, host: HostId, kind: HintKind): void {
     this.db.run('INSERT OR IGNORE INTO hints (page_id, host_id, kind) VALUES (?, ?, ?)', page, host, kind);
   }
 
-  /** Raises a hint for each of a host's pages that was last drawn by some bundle. */
+  /** Raises a hint for each of a host's pages that was last rendered with some bundle. */
   raiseForBundle(host: HostId, bundle: string): void {
     this.db.run(
       `INSERT OR IGNORE INTO hints (page_id, host_id, kind) SELECT page_id, host_id, kind FROM marks JOIN pages ON id = page_id
@@ -54,7 +54,7 @@ export class Hints {
     this.db.run('DELETE FROM hints WHERE page_id = ?', page);
   }
 
-  /** Heeds a host's hints until `most` are heeded, and returns the pages of those that were not before. */
+  /** Marks a host's hints as heeded, up to `most` in all. Returns the pages whose hints are newly heeded. */
   heed(host: HostId, kind: HintKind, most: number, now: number): PageId[] {
     const OPEN = 'FROM hints WHERE host_id = ?1 AND kind = ?2 AND heeded_at IS';
     const heeded = most === Infinity ? 0 : this.db.value<number>(`SELECT count(*) ${OPEN} NOT NULL`, host, kind);
@@ -76,11 +76,7 @@ export class Hints {
   }
 
   scoreOf(host: HostId, kind: HintKind): { hits: number; total: number } {
-    return (
-      this.db.get('SELECT hits, total FROM hint_scores WHERE host_id = ? AND kind = ?', host, kind) ?? {
-        hits: 0,
-        total: 0,
-      }
-    );
+    const sql = 'SELECT hits, total FROM hint_scores WHERE host_id = ? AND kind = ?';
+    return this.db.get(sql, host, kind) ?? { hits: 0, total: 0 };
   }
 }

@@ -14,7 +14,7 @@ export class Hosts {
   constructor(private readonly db: Database) {}
 
   find(host: string): HostId | undefined {
-    return this.db.get<{ id: HostId }>('SELECT id FROM hosts WHERE host = ?', host)?.id;
+    return this.db.value('SELECT id FROM hosts WHERE host = ?', host);
   }
 
   /** Adds the host if it is new. */

@@ -19,7 +19,7 @@ export class Links {
   /** Returns whether the targets differ from those stored before. */
   set(page: PageId, targets: readonly PageId[], texts: readonly string[], followed: boolean): boolean {
     const values = [page, JSON.stringify(targets), Number(followed)];
-    if (this.db.get('SELECT 1 FROM links WHERE page_id = ? AND targets = ? AND followed = ?', ...values)) return false;
+    if (this.db.has('SELECT 1 FROM links WHERE page_id = ? AND targets = ? AND followed = ?', ...values)) return false;
     this.db.run(
       'INSERT OR REPLACE INTO links (page_id, targets, followed, texts) VALUES (?, ?, ?, ?)',
       ...values,
@@ -42,8 +42,7 @@ export class Links {
   }
 
   followedFrom(page: PageId): PageId[] {
-    const row = this.db.get<{ targets: string }>('SELECT targets FROM links WHERE page_id = ? AND followed', page);
-    return JSON.parse(row?.targets ?? '[]');
+    return JSON.parse(this.db.value('SELECT targets FROM links WHERE page_id = ? AND followed', page) ?? '[]');
   }
 
   /** The pages that a page's followed links lead to, of those that lie deeper than `depth`. */
@@ -58,24 +57,20 @@ export class Links {
 
   /** The other pages with a followed link to a page, in the order that their links were stored. It reads every row. */
   to(target: PageId): PageId[] {
+    // The first pattern only rules most rows out quickly.
     return this.db.json(
-      `SELECT json_group_array(page_id) FROM links WHERE followed AND page_id != ?
-       AND (instr(targets, ?) OR targets LIKE ? OR substr(targets, ?) IN (?, ?))`,
-      target,
-      `,${target},`,
-      `[${target},%`,
-      -`,${target}]`.length,
-      `,${target}]`,
-      `[${target}]`,
+      `SELECT json_group_array(page_id) FROM links
+       WHERE targets GLOB ? AND (targets GLOB ? OR targets GLOB ?) AND followed AND page_id != ?`,
+      ...[`*${target}*`, `*,${target}[],]*`, `?${target}[],]*`, target],
     );
   }
 
   textOf(page: PageId, target: PageId): string | undefined {
-    return this.db.get<{ text: string }>(
-      'SELECT texts ->> target.key AS text FROM links, json_each(targets) AS target WHERE page_id = ? AND target.value = ?',
+    return this.db.value(
+      'SELECT texts ->> target.key FROM links, json_each(targets) AS target WHERE page_id = ? AND target.value = ?',
       page,
       target,
-    )?.text;
+    );
   }
 
   /** Every visited page with the links that may be followed, in the order of the crawl. */

@@ -28,7 +28,7 @@ export class Notes {
 
   /** Null for a name that has no note. */
   get(name: NoteName): unknown {
-    return JSON.parse(this.db.get<{ value: string }>('SELECT value FROM notes WHERE name = ?', name)?.value ?? 'null');
+    return JSON.parse(this.db.value('SELECT value FROM notes WHERE name = ?', name) ?? 'null');
   }
 
   /** Runs `work` unless it last ran for the same `key`, such as the settings that it depends on. Returns whether it ran. */

@@ -2,12 +2,12 @@ import type { ChangeMessage } from '../model/messages.js';
 import type { Database } from './database.js';
 import { pack, unpack } from './packing.js';
 
-export interface Letter {
+export interface Notification {
   readonly id: number;
   readonly message: ChangeMessage;
 }
 
-/** The notifications that their receivers have not yet taken. Each is written in its change's transaction. */
+/** The notifications that their receivers have not yet accepted. Each is written in its change's transaction. */
 export class Outbox {
   constructor(private readonly db: Database) {}
 
@@ -16,7 +16,7 @@ export class Outbox {
   }
 
   /** Oldest first. */
-  waiting(receiver: string, most: number): Letter[] {
+  waiting(receiver: string, most: number): Notification[] {
     return this.db
       .all<{ id: number; message: Uint8Array }>(
         'SELECT id, message FROM outbox WHERE receiver = ? ORDER BY id LIMIT ?',

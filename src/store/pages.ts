@@ -33,7 +33,7 @@ export interface PageRow extends Address, PageFields {
   readonly hostId: HostId;
 }
 
-/** The little that the frontier and the scope need to know of a page. */
+/** What the frontier and the scope need to know of a page. */
 export type PageStub = Pick<PageRow, 'id' | 'hostId' | 'url' | 'state' | 'skipReason' | 'depth'>;
 
 const columnOf = (field: string): string => field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
@@ -106,7 +106,7 @@ export class Pages {
   }
 
   hasEverStored(): boolean {
-    return this.db.get('SELECT 1 FROM pages WHERE changed_at IS NOT NULL') !== undefined;
+    return this.db.has('SELECT 1 FROM pages WHERE changed_at IS NOT NULL');
   }
 
   seeds(): PageStub[] {
@@ -125,8 +125,12 @@ export class Pages {
     return this.db.value("SELECT id FROM pages WHERE state = 'queued' LIMIT 1");
   }
 
-  queuedIds(): PageId[] {
-    return this.db.json("SELECT json_group_array(id) FROM pages WHERE state = 'queued'");
+  /** Both at once, because either takes a pass over every page. */
+  seedsAndQueued(): { seeds: PageId[]; queued: PageId[] } {
+    return this.db.json(
+      `SELECT json_object('seeds', json_group_array(id) FILTER (WHERE is_seed),
+         'queued', json_group_array(id) FILTER (WHERE state = 'queued')) FROM pages WHERE is_seed OR state = 'queued'`,
+    );
   }
 
   urlOf(id: PageId): string {
@@ -156,7 +160,7 @@ export class Pages {
     );
   }
 
-  /** A host's stored seed, or else its first stored page, and the one that was seen whole most lately. */
+  /** Pages for checking a host's sign-in: its seed or else its first stored page, and the one checked most recently. */
   witnessesOn(host: HostId, except: PageId): PageRow[] {
     const best = (order: string): string =>
       `(SELECT id FROM pages WHERE host_id = ?1 AND id != ?2 AND state = 'ok' ORDER BY ${order} LIMIT 1)`;
@@ -180,7 +184,7 @@ export class Pages {
     return this.#inBatches('visit_order IS NULL');
   }
 
-  /** Memory stays flat, and the caller may write between two pages. */
+  /** Reads in batches, so that memory stays flat and the caller may write between two pages. */
   *#inBatches(condition: string, key: 'id' | 'visitOrder' = 'id'): Generator<PageRow> {
     const column = columnOf(key);
     const sql = `SELECT ${ROW_COLUMNS} FROM pages WHERE ${column} > ? AND ${condition} ORDER BY ${column} LIMIT ${BATCH}`;

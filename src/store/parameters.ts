@@ -4,9 +4,9 @@ import type { Database } from './database.js';
 export interface ParameterEvidence {
   /** Pages that were duplicates with the value asked about. */
   readonly duplicates: number;
-  /** Different values that made duplicates. */
+  /** How many different values gave duplicates. */
   readonly duplicateValues: number;
-  /** Whether some value ever made another page. */
+  /** Whether any value ever gave a different page. */
   readonly matters: 0 | 1;
 }
 

@@ -4,7 +4,7 @@ import { LIMITS } from '../model/limits.js';
 
 const MOST_BYTES = 256 * 1024;
 
-/** What people have searched for, one query a line. It is no table, because a search only reads the database. */
+/** What people have searched for, one query a line. It is a file rather than a table, because a search only reads the database. */
 export class PastSearches {
   readonly #path: string;
 

@@ -1,7 +1,7 @@
 import type { PageId } from '../model/page.js';
 import type { Database } from './database.js';
 
-export interface Standing {
+export interface PageRank {
   /** PageRank, where the mean stored page has 1. */
   readonly importance: number;
   readonly linksIn: number;
@@ -12,7 +12,7 @@ export interface Standing {
 export class Ranks {
   constructor(private readonly db: Database) {}
 
-  set(page: PageId, { importance, linksIn, linksOut }: Standing): void {
+  set(page: PageId, { importance, linksIn, linksOut }: PageRank): void {
     this.db.run(
       `INSERT INTO ranks VALUES (?1, ?2, ?3, ?4, ?2, ?3, ?4)
        ON CONFLICT DO UPDATE SET importance = ?2, links_in = ?3, links_out = ?4`,
@@ -23,14 +23,14 @@ export class Ranks {
     );
   }
 
-  /** A page that has not been ranked yet counts as the mean one. */
+  /** A page that has not been ranked yet counts as average. */
   importanceOf(page: PageId): number {
-    return this.db.get<Standing>('SELECT importance FROM ranks WHERE page_id = ?', page)?.importance ?? 1;
+    return this.db.get<PageRank>('SELECT importance FROM ranks WHERE page_id = ?', page)?.importance ?? 1;
   }
 
-  /** Its first standing, then its latest. */
-  span(page: PageId): [Standing, Standing] {
-    const read = (prefix: string): Standing =>
+  /** A page's first rank and its latest. */
+  span(page: PageId): [PageRank, PageRank] {
+    const read = (prefix: string): PageRank =>
       this.db.get(
         `SELECT ${prefix}importance AS importance, ${prefix}links_in AS linksIn, ${prefix}links_out AS linksOut FROM ranks WHERE page_id = ?`,
         page,
@@ -38,7 +38,7 @@ export class Ranks {
     return [read('first_'), read('')];
   }
 
-  /** Of the most important pages. */
+  /** The titles of the most important pages. */
   titles(count: number): string[] {
     const sql = `SELECT title FROM pages LEFT JOIN ranks ON page_id = id WHERE state = 'ok' ORDER BY importance DESC, id LIMIT ?`;
     return this.db.all<{ title: string }>(sql, count).map(({ title }) => title);

@@ -3,12 +3,12 @@ import type { Database } from './database.js';
 
 export interface Sample {
   readonly at: number;
-  /** All that the storage had seen by then. */
+  /** The storage's total up to that time. */
   readonly visits: number;
   readonly freshness: number | null;
 }
 
-/** How a crawl stood over time. The older the samples, the thinner they lie. */
+/** A crawl's figures over time. Older samples are thinned out. */
 export class Samples {
   constructor(private readonly db: Database) {}
 

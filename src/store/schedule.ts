@@ -8,20 +8,16 @@ export type DuePage = PageStub & { readonly at: number };
 export class Schedule {
   constructor(private readonly db: Database) {}
 
-  /** The watched pages that are due by some time, those unvisited for longest first. */
   due(until: number): PageStub[] {
-    return this.db.all(`SELECT ${STUB_COLUMNS} FROM pages WHERE next_visit_at <= ? ORDER BY visited_at, id`, until);
+    return this.#oldestFirst('next_visit_at <= ?', until);
   }
 
   /** The pages whose latest visit failed. */
   failed(): PageStub[] {
-    return this.db.all(
-      `SELECT ${STUB_COLUMNS} FROM pages WHERE next_visit_at IS NOT NULL AND (state = 'failed' OR last_error IS NOT NULL)
-       ORDER BY visited_at, id`,
-    );
+    return this.#oldestFirst("state = 'failed' OR last_error IS NOT NULL");
   }
 
-  /** The next pages in the order in which they fall due. It reads no others. */
+  /** The pages after `last`, in the order in which they fall due. It reads no other rows. */
   dueAfter(last: Pick<DuePage, 'at' | 'id'>, until: number, count: number): DuePage[] {
     const COLUMNS = `${STUB_COLUMNS}, next_visit_at AS at`;
     return this.db.all(
@@ -35,7 +31,7 @@ export class Schedule {
     );
   }
 
-  /** The pages whose greatest interval is over. */
+  /** The pages whose rule's `maxInterval` is over. */
   dueByRule(until: number): PageStub[] {
     return this.db.all(
       `SELECT ${STUB_COLUMNS} FROM pages INDEXED BY pages_due_by_rule WHERE plan_cause = 'greatest' AND next_visit_at <= ?`,
@@ -79,11 +75,7 @@ export class Schedule {
 
   /** Every watched page, except the redirects and duplicates that were never anything else and are not due. */
   dueOrNoAlias(until: number): PageStub[] {
-    return this.db.all(
-      `SELECT ${STUB_COLUMNS} FROM pages WHERE next_visit_at IS NOT NULL
-         AND (next_visit_at <= ? OR same_as IS NULL OR changed_at IS NOT NULL OR is_seed) ORDER BY visited_at, id`,
-      until,
-    );
+    return this.#oldestFirst('next_visit_at <= ? OR same_as IS NULL OR changed_at IS NOT NULL OR is_seed', until);
   }
 
   nextDueAfter(time: number): number | null {
@@ -99,5 +91,11 @@ export class Schedule {
       'SELECT url, title, next_visit_at AS at FROM pages WHERE next_visit_at IS NOT NULL ORDER BY next_visit_at LIMIT ?',
       count,
     );
+  }
+
+  /** The watched pages that meet a condition, starting with the one that was visited longest ago. */
+  #oldestFirst(condition: string, ...values: number[]): PageStub[] {
+    const sql = `SELECT ${STUB_COLUMNS} FROM pages WHERE (${condition}) AND next_visit_at NOT NULL ORDER BY visited_at, id`;
+    return this.db.all(sql, ...values);
   }
 }

@@ -8,7 +8,7 @@ export interface Hit {
   readonly score: number;
 }
 
-/** A title counts as four times its words. Importance counts by its eighth root, and so only parts near ties. */
+/** A word in the title counts four times. Importance counts by its eighth root, so it only decides near ties. */
 const RANKED = `SELECT pages.id AS page, -bm25(search, 4, 1) * pow(coalesce(importance, 1), 0.125) AS score
   FROM search CROSS JOIN pages ON pages.id = search.rowid LEFT JOIN ranks ON ranks.page_id = pages.id
   WHERE search MATCH ? AND state = 'ok' ORDER BY score DESC, pages.id LIMIT ?`;
@@ -35,6 +35,6 @@ export class SearchIndex {
 
   hasAll(page: PageId, phrases: readonly string[]): boolean {
     const sql = 'SELECT 1 FROM search WHERE search MATCH ? AND rowid = ?';
-    return phrases.length > 0 && this.db.get(sql, expression(phrases, ' AND '), page) !== undefined;
+    return phrases.length > 0 && this.db.has(sql, expression(phrases, ' AND '), page);
   }
 }

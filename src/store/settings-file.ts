@@ -1,10 +1,10 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LowSync } from 'lowdb';
 import { DataFileSync } from 'lowdb/node';
 import { checkSettings } from '../model/check-settings.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import type { SettingsInput } from '../model/settings.js';
+import { fileStamp } from './files.js';
 
 /** The settings that a storage keeps, as JSON that people may edit. It holds only what was set, not the defaults. */
 export class SettingsFile {
@@ -24,8 +24,7 @@ export class SettingsFile {
 
   /** Differs once the file has been written again. */
   stamp(): string {
-    const stats = statSync(this.#path, { throwIfNoEntry: false });
-    return `${stats?.mtimeMs} ${stats?.size}`;
+    return fileStamp(this.#path);
   }
 
   write(settings: SettingsInput): void {

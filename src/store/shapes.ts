@@ -2,16 +2,16 @@ import type { HostId } from '../model/page.js';
 import type { Database } from './database.js';
 
 export interface ShapeEvidence {
-  /** How many pages in a row said nothing that earlier ones had not. */
+  /** How many pages in a row repeated the content of earlier ones. */
   readonly repeats: number;
-  /** Whether one ever did. */
+  /** Whether a later page ever had new content. */
   readonly hasVaried: 0 | 1;
 }
 
-/** Room for a hundred. */
+/** Enough for a hundred content hashes. */
 const GISTS_LENGTH = 1000;
 
-/** What the pages of each URL shape have shown, from which traps are told. */
+/** Whether the pages of each URL shape repeat their content, which is the sign of a trap. */
 export class Shapes {
   constructor(private readonly db: Database) {}
 

@@ -45,7 +45,7 @@ export class Stats {
     return tally;
   }
 
-  /** The watched pages, by their parts in the budget, and the sum of their claims. */
+  /** The sum of the watched pages' parts in the budget, and that of their parts times their weights. */
   claims(): { pages: number; total: number } {
     const sql = 'SELECT total(part) AS pages, total(part * weight) AS total FROM pages WHERE weight IS NOT NULL';
     return this.db.get(sql) as { pages: number; total: number };

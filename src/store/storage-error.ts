@@ -8,7 +8,7 @@ const SQLITE_CAUSES: Readonly<Record<string, string>> = {
   CORRUPT: 'its database is damaged',
 };
 
-/** Such as `BUSY`. Only freshet's driver names it so, which tells its errors from those of a caller's own database. */
+/** Such as `BUSY`. Only freshet's driver sets this field, so errors of a caller's own database are not matched. */
 export function sqliteCodeOf(error: unknown): string | undefined {
   return (error as { sqliteCodeName?: string } | undefined)?.sqliteCodeName?.split('_')[1];
 }

@@ -39,65 +39,42 @@ const FILE_TIME_STEP = 2000;
 /** The part of the store that some code uses. Only what opens or closes a storage takes the whole. */
 export type Tables<Names extends keyof Store> = Pick<Store, Names>;
 
-/** A storage folder's database. There is one writer at a time, and any number of readers beside it. */
-export class Store {
-  readonly hosts: Hosts;
-  readonly pages: Pages;
-  readonly schedule: Schedule;
-  readonly links: Links;
-  readonly sources: Sources;
-  readonly sweeps: Sweeps;
-  readonly excerpts: Excerpts;
-  readonly versions: Versions;
-  readonly snapshots: Snapshots;
-  readonly templates: Templates;
-  readonly visits: Visits;
-  readonly changes: Changes;
-  readonly parameters: Parameters;
-  readonly shapes: Shapes;
-  readonly stats: Stats;
-  readonly search: SearchIndex;
-  readonly ranks: Ranks;
-  readonly hints: Hints;
-  readonly outbox: Outbox;
-  readonly inputs: PageInputs;
-  readonly lessons: Lessons;
-  readonly samples: Samples;
-  readonly catalogue: Catalogue;
-  readonly notes: Notes;
-  readonly progress: Progress;
-
-  private constructor(
+/** An open storage. It is a class of its own so that the tables below can be initialised with its database. */
+class Connection {
+  protected constructor(
     readonly folder: string,
-    private readonly db: Database,
-    private readonly unlock?: () => void,
-  ) {
-    this.hosts = new Hosts(db);
-    this.pages = new Pages(db);
-    this.schedule = new Schedule(db);
-    this.links = new Links(db);
-    this.sources = new Sources(db);
-    this.sweeps = new Sweeps(db);
-    this.excerpts = new Excerpts(db);
-    this.search = new SearchIndex(db);
-    this.versions = new Versions(db, this.search);
-    this.ranks = new Ranks(db);
-    this.hints = new Hints(db);
-    this.inputs = new PageInputs(db);
-    this.lessons = new Lessons(db);
-    this.samples = new Samples(db);
-    this.catalogue = new Catalogue(db);
-    this.outbox = new Outbox(db);
-    this.snapshots = new Snapshots(db);
-    this.templates = new Templates(db);
-    this.visits = new Visits(db);
-    this.changes = new Changes(db);
-    this.parameters = new Parameters(db);
-    this.shapes = new Shapes(db);
-    this.stats = new Stats(db);
-    this.notes = new Notes(db);
-    this.progress = new Progress(db);
-  }
+    protected readonly db: Database,
+    protected readonly unlock?: () => void,
+  ) {}
+}
+
+/** A storage folder's database. There is one writer at a time, and any number of readers beside it. */
+export class Store extends Connection {
+  readonly hosts = new Hosts(this.db);
+  readonly pages = new Pages(this.db);
+  readonly schedule = new Schedule(this.db);
+  readonly links = new Links(this.db);
+  readonly sources = new Sources(this.db);
+  readonly sweeps = new Sweeps(this.db);
+  readonly excerpts = new Excerpts(this.db);
+  readonly search = new SearchIndex(this.db);
+  readonly versions = new Versions(this.db, this.search);
+  readonly ranks = new Ranks(this.db);
+  readonly hints = new Hints(this.db);
+  readonly inputs = new PageInputs(this.db);
+  readonly lessons = new Lessons(this.db);
+  readonly samples = new Samples(this.db);
+  readonly catalogue = new Catalogue(this.db);
+  readonly outbox = new Outbox(this.db);
+  readonly snapshots = new Snapshots(this.db);
+  readonly templates = new Templates(this.db);
+  readonly visits = new Visits(this.db);
+  readonly changes = new Changes(this.db);
+  readonly parameters = new Parameters(this.db);
+  readonly shapes = new Shapes(this.db);
+  readonly stats = new Stats(this.db);
+  readonly notes = new Notes(this.db);
+  readonly progress = new Progress(this.db);
 
   static exists(folder: string): boolean {
     return existsSync(join(folder, DATABASE_FILE));
@@ -107,6 +84,7 @@ export class Store {
   static stamp(folder: string): string | undefined {
     if (!Store.exists(folder)) return undefined;
     const files = ['', '-wal'].map((end) => statSync(join(folder, DATABASE_FILE + end), { throwIfNoEntry: false }));
+    // A reader may create an empty log, which changes nothing.
     const written = files.flatMap((file) => (file?.size ? file : []));
     if (written.some(({ mtimeMs }) => Math.abs(Date.now() - mtimeMs) < FILE_TIME_STEP)) return undefined;
     return written.map(({ ino, size, mtimeMs }) => `${ino} ${size} ${mtimeMs}`).join();

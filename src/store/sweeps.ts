@@ -8,13 +8,13 @@ export interface SweepRow {
   readonly afterVisit: number;
 }
 
-/** Which pages the linear sweep has brought, and from where. */
+/** Which pages the linear sweep has found, and from where. */
 export class Sweeps {
   constructor(private readonly db: Database) {}
 
   /** Returns false if the page has been swept before. */
   add({ page, afterVisit }: Omit<SweepRow, 'kind'>, source: number): boolean {
-    if (this.db.get('SELECT 1 FROM sweeps WHERE page_id = ?', page)) return false;
+    if (this.db.has('SELECT 1 FROM sweeps WHERE page_id = ?', page)) return false;
     this.db.run('INSERT INTO sweeps (page_id, source_id, after_visit) VALUES (?, ?, ?)', page, source, afterVisit);
     return true;
   }
@@ -29,6 +29,6 @@ export class Sweeps {
   }
 
   sourceOf(page: PageId): number | undefined {
-    return this.db.get<{ id: number }>('SELECT source_id AS id FROM sweeps WHERE page_id = ?', page)?.id;
+    return this.db.value('SELECT source_id FROM sweeps WHERE page_id = ?', page);
   }
 }

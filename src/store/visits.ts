@@ -53,7 +53,7 @@ export class Visits {
   }
 
   hasObservations(): boolean {
-    return this.db.get('SELECT 1 FROM visits WHERE interval IS NOT NULL') !== undefined;
+    return this.db.has('SELECT 1 FROM visits WHERE interval IS NOT NULL');
   }
 
   /** The times of the latest visits to any page, newest first. */

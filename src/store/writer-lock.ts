@@ -7,7 +7,7 @@ import { sqliteCodeOf } from './storage-error.js';
 const LOCK_FILE = 'writer.lock';
 
 /**
- * Takes the storage for one writer, and returns how to give it back.
+ * Takes the storage for one writer, and returns the function that releases it.
  * The lock is an open transaction on an empty database, so the system drops it when the process dies, however it dies.
  */
 export function lockForWriting(folder: string): () => void {
@@ -25,7 +25,7 @@ export function lockForWriting(folder: string): () => void {
   return () => lock.close();
 }
 
-/** Whether a run holds the storage. Looking keeps a starting one waiting for a moment at most. */
+/** Whether a run holds the storage. The check delays a run that is starting by a moment at most. */
 export function isLocked(folder: string): boolean {
   if (!existsSync(join(folder, LOCK_FILE))) return false;
   const lock = new DatabaseSync(join(folder, LOCK_FILE), { readOnly: true });

@@ -46,7 +46,7 @@ async function commandsOn(name, pages) {
   new SettingsFile(storage).write({ ...SETTINGS, ...(factor > 1 && { maxPages: pages }) });
   const store = Store.openForWriting(storage);
   await rankIfNeeded(store, new AbortController().signal);
-  const urls = { home: 1, stored: pages / 2, queued: store.pages.queuedIds().at(-1) };
+  const urls = { home: 1, stored: pages / 2, queued: store.pages.seedsAndQueued().queued.at(-1) };
   const whys = Object.entries(urls).flatMap(([kind, id]) => (id ? [[`why, ${kind}`, store.pages.urlOf(id)]] : []));
   store.close();
   const refresh = async () => {

@@ -92,7 +92,7 @@ test('a ranked queue gives what sorting gives, across hosts and after its priori
           .slice(0, count);
         expect(expected.map(() => queue.take(isReady))).toEqual(expected);
         waiting = waiting.filter((page) => !expected.includes(page));
-        expect(queue.size).toBe(waiting.length);
+        expect(priorities.filter((_, index) => queue.holds(index + 1))).toHaveLength(waiting.length);
       };
       for (const round of [0, 1]) {
         for (const page of waiting) queue.offer(page, priorities[page - 1][round]);

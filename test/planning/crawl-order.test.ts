@@ -42,7 +42,7 @@ test.each(STRATEGY_NAMES)('under %s, a checkpoint and the visits since give what
       const full = resumed();
       expect([quick.told, full.told > 200]).toEqual([after, true]);
       expect(quick.state).toEqual(full.state);
-      expect(sorted(quick.state[0])).toEqual(crawl.store.pages.queuedIds());
+      expect(sorted(quick.state[0])).toEqual(crawl.store.pages.seedsAndQueued().queued);
     }),
     { numRuns: 3 },
   );
@@ -97,14 +97,14 @@ test.each(STRATEGY_NAMES)('under %s, the database and not the checkpoint says wh
   const underWay = live.frontier.lease();
   live.save();
   pages.update(
-    pages.queuedIds().find((page) => page !== underWay),
+    pages.seedsAndQueued().queued.find((page) => page !== underWay),
     { state: 'skipped', skipReason: 'robots' },
   );
   pages.update(2, { state: 'queued', visitOrder: null });
   crawl.link(live, pages.get(1), [1000, 1001]);
   const order = crawl.resume();
   const queue = queueOf(order);
-  expect(sorted(queue)).toEqual(pages.queuedIds());
+  expect(sorted(queue)).toEqual(pages.seedsAndQueued().queued);
   expect(queue.slice(0, 2)).toContain(underWay);
   expect(toldBy(order)).toBe(1);
 });
@@ -116,14 +116,14 @@ test('nothing is restored without room for a page, or until one is queued, and n
   const full = crawl.resume({ gate: { readyAt: () => 0, isGivenUp: () => false, room: () => 0 } });
   expect([full.frontier.isFinished(), full.frontier.size, toldBy(full)]).toEqual([true, 0, 0]);
 
-  for (const page of pages.queuedIds()) pages.update(page, { state: 'skipped', skipReason: 'robots' });
+  for (const page of pages.seedsAndQueued().queued) pages.update(page, { state: 'skipped', skipReason: 'robots' });
   const order = crawl.resume();
   order.frontier.revisit(pages.get(1));
   expect([order.frontier.lease(), order.frontier.lease()]).toEqual([1, undefined]);
   crawl.link(order, pages.get(1), [1000]);
   expect(toldBy(order)).toBe(0);
   order.frontier.finish(1);
-  expect(queueOf(order)).toEqual(pages.queuedIds());
+  expect(queueOf(order)).toEqual(pages.seedsAndQueued().queued);
   expect(toldBy(order)).toBe(3 + 20);
 });
 
