@@ -41,6 +41,11 @@ export class Heap {
     if (last !== item) this.#sink(last, this.#rise(last, place - 1));
   }
 
+  /** Restores the order in linear time, after many priorities have changed. */
+  rebuild(): void {
+    for (let index = (this.#items.length >> 1) - 1; index >= 0; index--) this.#sink(this.#at(index), index);
+  }
+
   #rise(item: number, from: number): number {
     let index = from;
     while (index > 0 && this.goesBefore(item, this.#at((index - 1) >> 1))) {

@@ -56,6 +56,11 @@ export class HostHeaps implements QueueIndex {
     return host === undefined ? undefined : this.#bestOf(host);
   }
 
+  rebuild(): void {
+    for (const pages of this.#pagesByHost.values()) pages.rebuild();
+    this.#hosts.rebuild();
+  }
+
   #bestOf(host: HostId): PageId {
     return this.#pagesByHost.get(host)?.top as PageId;
   }

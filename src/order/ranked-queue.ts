@@ -78,7 +78,8 @@ export class RankedQueue {
     this.forEach((page) => {
       if (this.priorities.get(page) !== FIRST) this.priorities.set(page, priorityOf(page));
     });
-    this.#index = undefined;
+    if (this.#index instanceof HostHeaps) this.#index.rebuild();
+    else this.#index = undefined;
   }
 
   #buildIndex(): QueueIndex {
