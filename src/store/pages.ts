@@ -53,6 +53,9 @@ const FIND_ALL = `SELECT json_group_array(json_array(wanted.key, pages.id, host_
   FROM json_each(?) AS wanted CROSS JOIN pages ON url = wanted.value`;
 
 export class Pages {
+  /** A JSON list. It is kept because finding the seeds takes a pass over every page. */
+  #seedIds: string | undefined;
+
   constructor(private readonly db: Database) {}
 
   get(id: PageId): PageRow {
@@ -92,6 +95,7 @@ export class Pages {
   }
 
   update(id: PageId, fields: Partial<PageFields>): void {
+    if ('isSeed' in fields) this.#seedIds = undefined;
     const assignments = Object.keys(fields).map((field) => `${columnOf(field)} = ?`);
     this.db.run(`UPDATE pages SET ${assignments.join(', ')} WHERE id = ?`, ...Object.values(fields), id);
   }
@@ -110,7 +114,10 @@ export class Pages {
   }
 
   seeds(): PageStub[] {
-    return this.db.all(`SELECT ${STUB_COLUMNS} FROM pages WHERE is_seed ORDER BY id`);
+    if (this.#seedIds === undefined || this.db.hasRolledBack)
+      this.#seedIds = this.db.value<string>('SELECT json_group_array(id) FROM pages WHERE is_seed');
+    const sql = `SELECT ${STUB_COLUMNS} FROM pages WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id`;
+    return this.db.all(sql, this.#seedIds);
   }
 
   hostsOf(ids: readonly PageId[]): Pick<PageRow, 'id' | 'hostId' | 'skipReason'>[] {

@@ -117,3 +117,16 @@ test('the log is copied into the database while the writer goes on, and all of i
   expect(reader.stats.pages().pages.queued).toBe(301);
   reader.close();
 });
+
+test('the seeds follow what is stored, also after a transaction that failed', () => {
+  const store = Store.openForWriting(tempFolder());
+  const seeds = () => store.pages.seeds().map(({ id }) => id);
+  const addSeed = (url) => store.pages.update(addPage(store, url).id, { isSeed: 1 });
+  expect(seeds()).toEqual([]);
+  addSeed('https://a.test/');
+  expect(seeds()).toEqual([1]);
+  expect(() => store.transaction(() => [addSeed('https://b.test/'), seeds(), addSeed('https://b.test/')])).toThrow();
+  addPage(store, 'https://c.test/');
+  expect(seeds()).toEqual([1]);
+  store.close();
+});
