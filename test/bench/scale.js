@@ -104,6 +104,8 @@ async function secondsToFirstVisit(storage) {
   const seconds = Math.round((performance.now() - startedAt) / 100) / 10;
   assert.ok(child.kill('SIGKILL'), 'the crawl ended without a visit');
   await closed;
+  // Requests that were already on their way must not count for the next crawl.
+  await sleep(1000);
   site.closeAllConnections();
   return seconds;
 }
