@@ -1,4 +1,5 @@
 import { addressOf } from '../../dist/model/url.js';
+import { pack } from '../../dist/store/packing.js';
 import { Store } from '../../dist/store/store.js';
 
 const WORDS = 'river bank stone current spring valley flood meadow bridge ferry channel delta'.split(' ');
@@ -8,7 +9,8 @@ function addContent(store, id, title, count) {
   const text = Array.from({ length: 100 }, (_, place) => WORDS[(id * place * place) % 12]).join(' ');
   const content = { title, blocks: [{ kind: 'paragraph', markdown: text, text }] };
   store.versions.put(id, { number: 1, seenAt: Date.now(), extractor: '', content });
-  store.snapshots.set(id, { title, body: { tag: 'body', children: [text] }, failedInputs: [] }, '', { unsteady: [] });
+  const packedSnapshot = pack({ title, body: { tag: 'body', children: [text] }, failedInputs: [] });
+  store.snapshots.set(id, { packedSnapshot, pageHash: '' }, { unsteady: [] });
   store.ranks.set(id, { importance: count / (10 * id), linksIn: 0, linksOut: 0 });
 }
 
