@@ -1,44 +1,29 @@
-import { BlockList, isIP } from 'node:net';
+import { isIP } from 'node:net';
+import ipaddr from 'ipaddr.js';
 
-/** Loopback, private, shared, link-local, benchmarking, multicast and reserved. */
-const PRIVATE_V4: readonly (readonly [string, number])[] = [
-  ['0.0.0.0', 8],
-  ['10.0.0.0', 8],
-  ['100.64.0.0', 10],
-  ['127.0.0.0', 8],
-  ['169.254.0.0', 16],
-  ['172.16.0.0', 12],
-  ['192.0.0.0', 24],
-  ['192.168.0.0', 16],
-  ['198.18.0.0', 15],
-  ['224.0.0.0', 3],
-];
-const PRIVATE_V6: readonly (readonly [string, number])[] = [
-  ['::', 96],
-  ['64:ff9b:1::', 48],
-  ['fc00::', 7],
-  ['fe80::', 9],
-  ['ff00::', 8],
-];
+/** Loopback, private, shared, link-local, benchmarking, multicast and reserved. Documentation ranges count as public. */
+const PRIVATE = [
+  ...['0.0.0.0/8', '10.0.0.0/8', '100.64.0.0/10', '127.0.0.0/8', '169.254.0.0/16', '172.16.0.0/12', '192.0.0.0/24'],
+  ...['192.168.0.0/16', '198.18.0.0/15', '224.0.0.0/3', '::/96', '64:ff9b:1::/48', 'fc00::/7', 'fe80::/9', 'ff00::/8'],
+].map((range) => ipaddr.parseCIDR(range));
+const NAT64 = ipaddr.parseCIDR('64:ff9b::/96');
 
-const PRIVATE = new BlockList();
-for (const [network, bits] of PRIVATE_V6) PRIVATE.addSubnet(network, bits, 'ipv6');
-for (const [network, bits] of PRIVATE_V4) {
-  // The list itself sees through `::ffff:`, but not through NAT64 and 6to4, which carry an IPv4 address too.
-  const [a = 0, b = 0, c = 0] = network.split('.').map(Number);
-  PRIVATE.addSubnet(network, bits, 'ipv4');
-  PRIVATE.addSubnet(`64:ff9b::${network}`, 96 + bits, 'ipv6');
-  PRIVATE.addSubnet(`2002:${(256 * a + b).toString(16)}:${(256 * c).toString(16)}::`, 16 + bits, 'ipv6');
+/** Returns the IPv4 address inside a mapped, NAT64 or 6to4 address, and any other address as it is. */
+function unwrapIpv6(text: string): ipaddr.IPv4 | ipaddr.IPv6 {
+  // ipaddr.js would misread `::1.2.3.4` as a mapped address, so URL first rewrites it in hexadecimal.
+  const address = ipaddr.IPv6.parse(withoutBrackets(new URL(`http://[${text}]`).hostname));
+  const bytes = address.toByteArray();
+  if (address.isIPv4MappedAddress() || address.match(NAT64)) return ipaddr.fromByteArray(bytes.slice(12));
+  return address.range() === '6to4' ? ipaddr.fromByteArray(bytes.slice(2, 6)) : address;
 }
 
 export function withoutBrackets(hostname: string): string {
   return hostname.replace(/^\[|\]$/g, '');
 }
 
-/** Takes an address, or a host name as a URL spells it. Undefined for a name that only a lookup can tell. */
+/** Takes an address, or a host name as a URL spells it. Returns undefined for a name that must be looked up. */
 export function isPrivateHost(hostname: string): boolean | undefined {
-  const address = withoutBrackets(hostname).replace(/%.*/, '');
-  const family = isIP(address);
-  if (family !== 0) return PRIVATE.check(address, family === 4 ? 'ipv4' : 'ipv6');
-  return /(^|\.)localhost\.?$/i.test(hostname) ? true : undefined;
+  const text = withoutBrackets(hostname).replace(/%.*/, '');
+  if (!isIP(text)) return /(^|\.)localhost\.?$/i.test(hostname) ? true : undefined;
+  return ipaddr.subnetMatch(isIP(text) === 6 ? unwrapIpv6(text) : ipaddr.parse(text), { PRIVATE }) === 'PRIVATE';
 }

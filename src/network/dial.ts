@@ -6,14 +6,16 @@ import { basicAuthorization, userAndPassword } from '../model/access.js';
 import { isPrivateHost, withoutBrackets } from './addresses.js';
 import { codedError, lookupAny, lookupPublic } from './lookup.js';
 
-/** The way from freshet to a host. */
-export interface Way {
-  /** It leads to no private address. */
+/** How connections leave this machine. */
+export interface Egress {
+  /** Private addresses are refused. */
   readonly isGuarded: boolean;
   readonly proxy: URL | undefined;
 }
 
-export function checkWay({ isGuarded }: Way, hostname: string): void {
+const connected = (socket: Socket): Promise<Socket> => once(socket, 'connect').then(() => socket);
+
+export function refusePrivateHost({ isGuarded }: Egress, hostname: string): void {
   if (isGuarded && isPrivateHost(hostname)) throw codedError('PRIVATE_ADDRESS');
 }
 
@@ -26,12 +28,12 @@ export function proxyHeaders(proxy: URL): Record<string, string> {
   return auth === ':' ? {} : { 'proxy-authorization': basicAuthorization(auth) };
 }
 
-/** Opens a connection to a host, or a tunnel to it. */
-export async function dial(way: Way, hostname: string, port: number): Promise<Socket> {
-  checkWay(way, hostname);
-  const { proxy, isGuarded } = way;
+/** Opens a connection to a host, or a tunnel to it through the proxy. */
+export async function dial(egress: Egress, hostname: string, port: number): Promise<Socket> {
+  refusePrivateHost(egress, hostname);
+  const { proxy, isGuarded } = egress;
   const host = withoutBrackets(hostname);
-  if (!proxy) return opened(connect({ host, port, noDelay: true, lookup: isGuarded ? lookupPublic : lookupAny }));
+  if (!proxy) return connected(connect({ host, port, noDelay: true, lookup: isGuarded ? lookupPublic : lookupAny }));
   const socket = await dialProxy(proxy);
   try {
     return await (isHttpProxy(proxy)
@@ -47,18 +49,13 @@ export function dialProxy({ protocol, hostname, port }: URL): Promise<Socket> {
   const host = withoutBrackets(hostname);
   const to = { host, port: Number(port) || ({ 'http:': 80, 'https:': 443 }[protocol] ?? 1080), lookup: lookupAny };
   const socket = protocol === 'https:' ? connectTls({ ...to, servername: isIP(host) ? '' : host }) : connect(to);
-  return opened(socket).catch(() => Promise.reject(codedError('PROXY_UNREACHABLE')));
-}
-
-async function opened(socket: Socket): Promise<Socket> {
-  await once(socket, 'connect');
-  return socket;
+  return connected(socket).catch(() => Promise.reject(codedError('PROXY_UNREACHABLE')));
 }
 
 async function askHttpProxy(socket: Socket, proxy: URL, authority: string): Promise<Socket> {
   const headers = { host: authority, ...proxyHeaders(proxy) };
-  const asking = request({ method: 'CONNECT', path: authority, headers, createConnection: () => socket }).end();
-  const [{ statusCode }] = (await once(asking, 'connect')) as [IncomingMessage];
+  const tunnel = request({ method: 'CONNECT', path: authority, headers, createConnection: () => socket }).end();
+  const [{ statusCode }] = (await once(tunnel, 'connect')) as [IncomingMessage];
   if (statusCode !== 200) throw codedError(statusCode === 407 ? 'PROXY_PASSWORD' : `PROXY_REFUSED ${statusCode}`);
   return socket;
 }
@@ -66,10 +63,9 @@ async function askHttpProxy(socket: Socket, proxy: URL, authority: string): Prom
 async function askSocksProxy(socket: Socket, proxy: URL, destination: { host: string; port: number }): Promise<Socket> {
   const { SocksClient } = await import('socks');
   const [userId, password] = userAndPassword(proxy);
-  const user = { userId, password };
   const connection = await SocksClient.createConnection({
     command: 'connect',
-    proxy: { type: 5, host: proxy.hostname, port: socket.remotePort ?? 0, ...user },
+    proxy: { type: 5, host: proxy.hostname, port: socket.remotePort ?? 0, userId, password },
     destination,
     existing_socket: socket,
   }).catch(({ message }: Error) =>

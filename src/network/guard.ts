@@ -1,27 +1,25 @@
+import QuickLRU from 'quick-lru';
 import { MINUTE } from '../model/duration.js';
-import { keepRecent } from '../model/recent.js';
 import { isPrivateHost } from './addresses.js';
 import { lookupPublic } from './lookup.js';
-
-const MOST_NAMES_REMEMBERED = 10_000;
 
 /** Knows which hosts are private, and which of those a run may reach. */
 export class Guard {
   readonly #admitted = new Set<string>();
-  readonly #names = new Map<string, { isPrivate: Promise<boolean | undefined>; until: number }>();
+  readonly #lookups = new QuickLRU<string, Promise<boolean | undefined>>({ maxSize: 5000, maxAge: MINUTE });
 
-  /** Behind a proxy, names are the proxy's to look up. */
+  /** Behind a proxy, the proxy resolves names, so the guard can judge only literal addresses. */
   constructor(private readonly options: { readonly allowPrivate: boolean; readonly hasProxy: boolean }) {}
 
-  /** Undefined for a name that does not resolve. */
+  /** Returns undefined for a name that does not resolve. */
   async isPrivate(url: string): Promise<boolean | undefined> {
     const { hostname } = new URL(url);
     return isPrivateHost(hostname) ?? (this.options.hasProxy ? false : this.#lookUp(hostname));
   }
 
   /**
-   * Whether a URL may be requested. It is vouched for if the user gave it as a private one, or a private page leads to it.
-   * `private` also opens its host to plain requests, and lets its pages reach other private addresses.
+   * Decides whether a URL may be requested. `isVouched` means that it is a private seed, or that a private page links to it.
+   * After the answer `private`, plain requests may go to its host, and its pages may reach other private addresses.
    */
   async admit(url: string, isVouched: boolean): Promise<'private' | 'public' | 'refused'> {
     if (!(await this.isPrivate(url))) return 'public';
@@ -30,24 +28,24 @@ export class Guard {
     return 'private';
   }
 
-  /** Whether what a URL leads to is kept from private addresses. */
+  /** Whether a page's requests must be kept away from private addresses. */
   guards(url: string): boolean {
     return !this.options.allowPrivate && !this.#admitted.has(new URL(url).host);
   }
 
-  /** Whether one tab may go on from a URL to another. A public page is never drawn in a tab that is not guarded. */
+  /** Whether a tab may follow a redirect. It may not if only one side is guarded, since they need different tabs. */
   async allowsRedirect(from: string, to: string): Promise<boolean> {
     const isVouched = this.#admitted.has(new URL(from).host);
     return (await this.admit(to, isVouched)) !== 'refused' && this.guards(to) === this.guards(from);
   }
 
   #lookUp(name: string): Promise<boolean | undefined> {
-    const known = this.#names.get(name);
-    if (known && known.until > Date.now()) return known.isPrivate;
+    const known = this.#lookups.get(name);
+    if (known) return known;
     const isPrivate = new Promise<boolean | undefined>((resolve) =>
       lookupPublic(name, {}, (error) => resolve(error ? error.code === 'PRIVATE_ADDRESS' || undefined : false)),
     );
-    keepRecent(this.#names, name, { isPrivate, until: Date.now() + MINUTE }, MOST_NAMES_REMEMBERED);
+    this.#lookups.set(name, isPrivate);
     return isPrivate;
   }
 }

@@ -5,14 +5,14 @@ import { type Failure, failure, networkFailure } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { userAgent } from '../model/product.js';
 import type { Fetch, Reply } from '../site/fetch.js';
-import { checkWay } from './dial.js';
+import { refusePrivateHost } from './dial.js';
 import type { Gateway } from './gateway.js';
 import { codedError, lookupAny, lookupPublic } from './lookup.js';
 import type { Network } from './network.js';
 
 const REQUESTS_PER_HOST = 6;
 
-/** Plain requests, for what needs no browser. Each step of a redirect meets the guard, and gets its own site's credentials. */
+/** Makes plain HTTP requests. Each hop of a redirect is checked by the guard, and gets only its own site's credentials. */
 export class HttpClient {
   readonly #agents = new Map<boolean, Dispatcher>();
 
@@ -33,13 +33,10 @@ export class HttpClient {
         const { status, headers } = response;
         const location = status >= 300 && status < 400 && !stopsAtRedirect ? headers.get('location') : null;
         const target = location === null ? null : URL.parse(location, url);
-        if (!target?.protocol.startsWith('http'))
-          return {
-            kind: 'reply',
-            status,
-            headers: Object.fromEntries(headers),
-            body: await readUpTo(response, maxBytes),
-          };
+        if (!target?.protocol.startsWith('http')) {
+          const body = await readUpTo(response, maxBytes);
+          return { kind: 'reply', status, headers: Object.fromEntries(headers), body };
+        }
         await response.body?.cancel();
         url = target.origin + target.pathname + target.search;
         if (!isGuarded) await guard.admit(url, true);
@@ -62,26 +59,23 @@ export class HttpClient {
 
   async #get(url: string, isGuarded: boolean, signal: AbortSignal, given: object = {}): Promise<Response> {
     const { proxy, credentials } = this.network;
-    checkWay({ isGuarded, proxy }, new URL(url).hostname);
+    refusePrivateHost({ isGuarded, proxy }, new URL(url).hostname);
     const gateway = proxy && (await this.network.gateway(isGuarded));
     const dispatcher = this.#agents.get(isGuarded) ?? agentFor(isGuarded, gateway);
     this.#agents.set(isGuarded, dispatcher);
     const own = { 'user-agent': userAgent(), 'accept-language': this.locale };
     const headers = { ...given, ...own, ...headersFor(credentials.access(), url, Date.now()) };
     return fetch(url, { headers, redirect: 'manual', dispatcher, signal }).catch((error: unknown) => {
-      const fault = gateway?.faultOf(url);
-      throw fault ? codedError(fault) : error;
+      const code = gateway?.lastErrorFor(url);
+      throw code ? codedError(code) : error;
     });
   }
 }
 
 function agentFor(isGuarded: boolean, gateway: Gateway | undefined): Dispatcher {
   const connections = REQUESTS_PER_HOST;
-  if (!gateway)
-    return new Agent({
-      connections,
-      connect: { autoSelectFamily: true, lookup: isGuarded ? lookupPublic : lookupAny },
-    });
+  const lookup = isGuarded ? lookupPublic : lookupAny;
+  if (!gateway) return new Agent({ connections, connect: { autoSelectFamily: true, lookup } });
   const token = gateway.auth && basicAuthorization(gateway.auth);
   return new ProxyAgent({ uri: gateway.url, token, connections, proxyTunnel: false });
 }

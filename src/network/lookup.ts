@@ -6,11 +6,11 @@ export function codedError(code: string): NodeJS.ErrnoException {
   return Object.assign(new Error(code), { code });
 }
 
-/** Chromium takes every name under .localhost for this machine, and plain requests must agree. */
+/** Chromium resolves every name under .localhost to this machine, so plain requests do too. */
 export const lookupAny: LookupFunction = (name, options, done) =>
   lookup(isPrivateHost(name) ? 'localhost' : name, options, done);
 
-/** The connection goes to the very addresses that were checked, so a name that changes its answer gains nothing. */
+/** Drops private addresses. The connection uses the addresses checked here, so DNS rebinding cannot bypass the guard. */
 export const lookupPublic: LookupFunction = (name, options, done) =>
   lookupAny(name, { ...options, all: true }, (error, found) => {
     const addresses = error ? [] : (found as LookupAddress[]).filter(({ address }) => !isPrivateHost(address));

@@ -4,9 +4,9 @@ import { Guard } from './guard.js';
 
 /** Where a run's credentials are kept. */
 export interface Credentials {
-  /** The same object until someone has signed in again. */
+  /** Returns the same object until the user signs in again. */
   access(): Access;
-  /** Takes what a browser that started with `from` holds at its end. */
+  /** Saves the session of a closing browser, which was started with `from`. */
   keep(session: Session, from: Access): void;
 }
 
@@ -25,7 +25,7 @@ export class Network {
     this.guard = new Guard({ allowPrivate, hasProxy: this.proxy !== undefined });
   }
 
-  /** Undefined where connections may go straight to any host. */
+  /** Returns undefined if connections need neither the guard nor a proxy. */
   async gateway(isGuarded: boolean): Promise<Gateway | undefined> {
     if (!isGuarded && !this.proxy) return undefined;
     const gateway = this.#gateways.get(isGuarded) ?? Gateway.open({ isGuarded, proxy: this.proxy });
