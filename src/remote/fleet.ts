@@ -1,52 +1,51 @@
 import type { Queue } from 'bullmq';
-import type { LoadResult } from '../browser/renderer.js';
+import type { LoadControl, LoadResult } from '../browser/renderer.js';
 import { counted } from '../model/counted.js';
 import { formatDuration, SECOND } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
-import type { Handlers } from './calls.js';
-import type { Link } from './link.js';
-import { describeStranger, Membership } from './membership.js';
-import { Places } from './places.js';
-import type { Card, CoordinatorCalls, VisitJob, WorkerCalls } from './protocol.js';
+import type { Channel } from './channel.js';
+import { LoadBalancer } from './load-balancer.js';
+import { describeMismatch, Membership } from './membership.js';
+import type { CoordinatorCalls, LoadJob, Member, WorkerCalls } from './protocol.js';
 import type { RedisAddress } from './redis.js';
-import { clearAway, queueOf } from './roster.js';
+import { queueOf, removeMember } from './roster.js';
+import type { Handlers } from './rpc.js';
+
+export interface SentLoad {
+  readonly control: LoadControl;
+  /** Takes undefined if the load is lost. */
+  finish(result: LoadResult | undefined): void;
+}
 
 export interface FleetWorker {
-  readonly card: Card;
-  readonly link: Link<CoordinatorCalls, WorkerCalls>;
-  readonly queue: Queue<VisitJob>;
-  /** Fires when the worker, or the way to it, is gone. */
-  readonly gone: AbortController;
-  /** Those that it has finished for this run. */
+  readonly card: Member;
+  readonly channel: Channel<CoordinatorCalls, WorkerCalls>;
+  readonly queue: Queue<LoadJob>;
+  readonly loads: Map<number, SentLoad>;
+  /** How many loads it has finished for this run. */
   visits: number;
 }
 
 export interface FleetOptions {
   readonly address: RedisAddress;
-  /** It waits for Redis and for workers however long that takes. */
+  /** The run waits for Redis and for workers without a time limit. */
   readonly isPatient: boolean;
   notice(message: string): void;
-  /** Called when a worker has come. */
+  /** Called when a worker joins. */
   onChange(): void;
 }
 
-interface Waiter {
-  readonly host: string;
-  resolve(worker: FleetWorker): void;
-  reject(error: unknown): void;
-}
-
-/** The workers that a coordinator has, and the visits that wait for one. */
+/** A coordinator's workers, and the loads that wait for a free tab. */
 export class Fleet {
   readonly workers = new Map<string, FleetWorker>();
   readonly #membership: Membership<CoordinatorCalls, WorkerCalls>;
-  readonly #places = new Places<FleetWorker>();
-  readonly #waiters = new Set<Waiter>();
+  readonly #balancer = new LoadBalancer<FleetWorker>();
+  readonly #waiters = new Set<{ host: string; resolve(worker: FleetWorker): void; reject(error: unknown): void }>();
+  /** How long loads have waited without any worker, for each cause. Only a finished load resets it. */
+  readonly #waited = new Map<string, number>();
   #timer: NodeJS.Timeout | undefined;
-  /** How long visits have waited in vain, by what they lacked. Only a finished visit ends such a spell. */
-  #waited = { redis: 0, version: 0, worker: 0 };
-  #hasSaidSo = false;
+  #hasSaidEmpty = false;
 
   constructor(
     private readonly options: FleetOptions,
@@ -57,21 +56,20 @@ export class Fleet {
       tabs: 0,
       handlers,
       notice: options.notice,
-      peerCame: (card) => this.#came(card),
-      peerWent: (card) => this.#went(card),
+      onJoin: (worker) => this.#add(worker),
+      onLeave: (worker) => this.#remove(worker),
     });
   }
 
   get tabs(): number {
-    return this.#places.tabs;
+    return this.#balancer.tabs;
   }
 
   async join(signal: AbortSignal): Promise<void> {
-    signal.addEventListener('abort', () => this.#dismissWaiters(signal.reason));
     await this.#membership.join(signal);
     const { size } = this.workers;
     if (size > 0) this.options.notice(`Using ${counted(size, 'worker')}, with ${counted(this.tabs, 'tab')}.`);
-    this.#timer = setInterval(() => this.#countWait(), SECOND);
+    this.#timer = setInterval(() => this.#checkWaitLimit(), SECOND);
   }
 
   async leave(): Promise<void> {
@@ -79,100 +77,100 @@ export class Fleet {
     await this.#membership.leave();
   }
 
-  /** Takes a tab, if one is free now. */
+  /** Reserves a tab, if one is free now. */
   take(host: string): FleetWorker | undefined {
-    return this.#places.take(host);
+    return this.#balancer.take(host);
   }
 
-  /** Takes a tab once one is free. Rejects when the run stops, or has waited too long for any worker. */
-  wait(host: string): Promise<FleetWorker> {
-    this.#sayIfAlone();
-    return new Promise((resolve, reject) => {
-      this.#waiters.add({ host, resolve, reject });
-      this.#seatWaiters();
-    });
+  /** Reserves a tab once one is free. Rejects when the signal fires, or when the run has had no worker for too long. */
+  wait(host: string, signal: AbortSignal): Promise<FleetWorker> {
+    this.#sayIfEmpty();
+    let abort: () => void;
+    return new Promise<FleetWorker>((resolve, reject) => {
+      signal.throwIfAborted();
+      const waiter = { host, resolve, reject };
+      abort = () => this.#waiters.delete(waiter) && reject(signal.reason);
+      signal.addEventListener('abort', abort);
+      this.#waiters.add(waiter);
+      this.#serveWaiters();
+    }).finally(() => signal.removeEventListener('abort', abort));
   }
 
-  /** Takes what the visit came to, unless it was lost. */
+  /** Frees a tab. `result` is undefined if the load was lost or aborted. */
   release(worker: FleetWorker, host: string, result: LoadResult | undefined): void {
     if (result) {
       worker.visits++;
-      // A server that answers, even with a refusal, has spoken to all workers.
+      // An error status is no miss, since the server would give any other worker the same.
       const isMiss = result.kind === 'failure' && result.retry === 'host' && !result.status;
-      if (this.#places.noteConnection(worker, host, !isMiss) && isMiss)
+      if (this.#balancer.noteConnection(worker, host, !isMiss) && isMiss)
         this.options.notice(
           `The worker ${worker.card.name} gets no answer from ${host} (${result.reason}); trying the others.`,
         );
-      this.#waited = { redis: 0, version: 0, worker: 0 };
+      this.#waited.clear();
     }
-    this.#places.release(worker);
-    this.#seatWaiters();
+    this.#balancer.release(worker);
+    this.#serveWaiters();
   }
 
-  #came(card: Card): void {
-    const { link } = this.#membership;
-    const worker = { card, link, queue: queueOf(link.redis, card.id), gone: new AbortController(), visits: 0 };
+  #add(card: Member): void {
+    const { channel } = this.#membership;
+    const worker = { card, channel, queue: queueOf(channel.redis, card.id), loads: new Map(), visits: 0 };
     this.workers.set(card.id, worker);
-    this.#places.add(worker, card.tabs);
-    this.#hasSaidSo = false;
-    // Those that were there at the start are told of together.
+    this.#balancer.add(worker, card.tabs);
+    this.#hasSaidEmpty = false;
+    // `join` announces the workers that were there at the start in one message.
     if (this.#timer) this.options.notice(`The worker ${card.name} has joined, with ${counted(card.tabs, 'tab')}.`);
-    this.#seatWaiters();
+    this.#serveWaiters();
     this.options.onChange();
   }
 
-  #went({ id, name }: Card): void {
+  #remove({ id, name }: Member): void {
     const worker = this.workers.get(id) as FleetWorker;
-    const { link, queue, card } = worker;
+    const { channel, queue, card, loads } = worker;
     this.workers.delete(id);
-    this.#places.remove(worker);
-    worker.gone.abort();
+    this.#balancer.remove(worker);
+    for (const { finish } of loads.values()) finish(undefined);
     queue.close().catch(() => {});
-    this.#seatWaiters();
-    if (!link.isUp) return;
+    this.#serveWaiters();
+    if (!channel.isUp) return;
     this.options.notice(`The worker ${name} has left.`);
-    // A job may have been added after the worker cleared its own queue away.
-    clearAway(link.redis, card).catch(link.fail);
+    // A job may have been added after the worker deleted its own queue.
+    removeMember(channel.redis, card).catch(channel.fail);
   }
 
-  #seatWaiters(): void {
+  #serveWaiters(): void {
     for (const waiter of this.#waiters) {
-      const worker = this.#places.take(waiter.host);
+      const worker = this.take(waiter.host);
       if (!worker) continue;
       this.#waiters.delete(waiter);
       waiter.resolve(worker);
     }
   }
 
-  #sayIfAlone(): void {
-    if (this.#hasSaidSo || this.workers.size > 0 || !this.#membership.link.isUp) return;
-    this.#hasSaidSo = true;
+  #sayIfEmpty(): void {
+    if (this.#hasSaidEmpty || this.workers.size > 0 || !this.#membership.channel.isUp) return;
+    this.#hasSaidEmpty = true;
     const { label } = this.options.address;
     this.options.notice(`Waiting for a worker on Redis at ${label}; start one with "freshet worker --redis URL".`);
   }
 
-  #countWait(): void {
+  #checkWaitLimit(): void {
     if (this.#waiters.size === 0 || this.workers.size > 0) return;
-    this.#sayIfAlone();
-    if (this.options.isPatient) return;
-    const { link, trouble, address } = this.#membership;
-    const [stranger] = link.others;
-    const [lack, patience, sentence] = !link.isUp
-      ? (['redis', LIMITS.redisOutageMilliseconds, `Redis at ${address.label} is not back (${trouble})`] as const)
-      : stranger
-        ? (['version', LIMITS.redisOutageMilliseconds, describeStranger(stranger)] as const)
-        : ([
-            'worker',
-            LIMITS.workerWaitMilliseconds,
-            `No worker came to Redis at ${address.label} in ${formatDuration(LIMITS.workerWaitMilliseconds)}`,
-          ] as const);
-    this.#waited[lack] += SECOND;
-    if (this.#waited[lack] >= patience)
-      this.#dismissWaiters(new FreshetError('failure', `${sentence}. Nothing is lost; the same command resumes.`));
-  }
-
-  #dismissWaiters(error: unknown): void {
+    this.#sayIfEmpty();
+    const [cause, limit, message] = this.#whyEmpty();
+    const waited = (this.#waited.get(cause) ?? 0) + SECOND;
+    this.#waited.set(cause, waited);
+    if (this.options.isPatient || waited < limit) return;
+    const error = new FreshetError('failure', `${message}. Nothing is lost; the same command resumes.`);
     for (const { reject } of this.#waiters) reject(error);
     this.#waiters.clear();
+  }
+
+  #whyEmpty(): [cause: string, limit: number, message: string] {
+    const { channel, lastError, address } = this.#membership;
+    const { redisOutageMilliseconds: outage, workerWaitMilliseconds: wait } = LIMITS;
+    if (!channel.isUp) return ['redis', outage, `Redis at ${address.label} is not back (${lastError})`];
+    if (channel.others[0]) return ['version', outage, describeMismatch(channel.others[0])];
+    return ['worker', wait, `No worker came to Redis at ${address.label} in ${formatDuration(wait)}`];
   }
 }

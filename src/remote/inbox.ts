@@ -3,19 +3,19 @@ import type { Redis } from 'ioredis';
 import { LIMITS } from '../model/limits.js';
 import { inboxKey } from './roster.js';
 
-// Each member has a list that others push messages to. One that nobody empties any more expires.
+// Each member has a list that others push messages to. The list expires when its owner stops reading it.
 
-const PACKED_FROM = 16 * 1024;
+const COMPRESS_FROM = 16 * 1024;
 const LARGE = 256 * 1024;
 const JSON_START = '{'.charCodeAt(0);
 const WAIT_SECONDS = 2;
-const MOST_AT_ONCE = 64;
+const BATCH_SIZE = 64;
 
-/** False for a large message that Redis has no room for. It would refuse all writes, or evict what others need. */
+/** Returns false if Redis has no room for a large message. A full Redis would refuse all writes, or evict other keys. */
 export async function post(redis: Redis, to: string, message: object): Promise<boolean> {
   const json = JSON.stringify(message);
-  const packed = json.length < PACKED_FROM ? json : deflateSync(json, { level: 1 });
-  // Redis holds it twice while it comes in.
+  const packed = json.length < COMPRESS_FROM ? json : deflateSync(json, { level: 1 });
+  // Redis holds two copies of a message while receiving it.
   if (packed.length > LARGE && 2 * packed.length > (await freeMemory(redis))) return false;
   const key = inboxKey(to);
   const replies = await redis
@@ -38,10 +38,10 @@ export async function checkInbox(redis: Redis, id: string): Promise<void> {
   await redis.lpop(inboxKey(id), 1);
 }
 
-/** Oldest first. It blocks the connection, and gives nothing if nothing comes for a while. */
+/** Blocks the connection until messages come, and returns them oldest first. Returns none after `WAIT_SECONDS`. */
 export async function collect(redis: Redis, id: string): Promise<unknown[]> {
   const key = inboxKey(id);
-  const [first, more] = await Promise.all([redis.blpopBuffer(key, WAIT_SECONDS), redis.lpopBuffer(key, MOST_AT_ONCE)]);
+  const [first, more] = await Promise.all([redis.blpopBuffer(key, WAIT_SECONDS), redis.lpopBuffer(key, BATCH_SIZE)]);
   return [...(first ? [first[1]] : []), ...(more ?? [])].map((bytes) =>
     JSON.parse(String(bytes[0] === JSON_START ? bytes : inflateSync(bytes))),
   );

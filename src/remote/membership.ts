@@ -1,83 +1,83 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { VERSION } from '../model/product.js';
-import { Link, type Party } from './link.js';
-import type { Card } from './protocol.js';
+import { Channel, type ChannelOptions } from './channel.js';
+import type { Member } from './protocol.js';
 import { cannotUse, describeRedisError, type RedisAddress } from './redis.js';
 
-export interface Member<Own, Other> extends Omit<Party<Own>, 'strangerCame'> {
-  /** A new link is about to start. */
-  linked?(link: Link<Own, Other>): void;
+export interface MembershipOptions<Own, Other> extends Omit<ChannelOptions<Own>, 'onMismatch'> {
+  /** Called for each new channel, before it starts. */
+  onChannel?(channel: Channel<Own, Other>): void;
   notice(message: string): void;
 }
 
 const PAUSE_BEFORE_RETRY = 500;
 
-export function describeStranger({ role, name, version }: Card): string {
+export function describeMismatch({ role, name, version }: Member): string {
   return `The ${role} ${name} runs freshet ${version}, and this is ${VERSION}; only equal versions work together`;
 }
 
-/** Keeps a worker or a coordinator on a Redis, with one link after another. */
+/** Keeps a worker or a coordinator connected to Redis, by opening a new channel whenever one ends. */
 export class Membership<Own, Other> {
-  /** The latest, which may have ended. */
-  link!: Link<Own, Other>;
-  /** What ended the latest link, or keeps the next from opening. */
-  trouble = '';
+  /** The latest channel, which may have ended. */
+  channel!: Channel<Own, Other>;
+  /** Why the latest channel ended, or why the next does not open. */
+  lastError = '';
   readonly #stop = new AbortController();
-  readonly #strangers = new Set<string>();
-  #staying: Promise<void> | undefined;
+  readonly #mismatches = new Set<string>();
+  #reconnecting: Promise<void> | undefined;
 
   constructor(
     readonly address: RedisAddress,
-    private readonly member: Member<Own, Other>,
+    private readonly options: MembershipOptions<Own, Other>,
   ) {}
 
-  /** Only the first link must open at once, since a wrong URL is likelier than an outage. */
+  /** The first connection is not retried, since a wrong URL is likelier than an outage. */
   async join(signal: AbortSignal): Promise<void> {
-    await this.#link(signal).catch((error: unknown) => {
+    await this.#connect(signal).catch((error: unknown) => {
       signal.throwIfAborted();
       throw cannotUse(this.address, error);
     });
-    this.#staying = this.#stay().catch(() => {});
+    this.#reconnecting = this.#reconnect().catch(() => {});
   }
 
   async leave(): Promise<void> {
     this.#stop.abort();
-    await this.link?.close();
-    await this.#staying;
+    await this.channel?.close();
+    await this.#reconnecting;
   }
 
-  async #stay(): Promise<void> {
+  async #reconnect(): Promise<void> {
     const { signal } = this.#stop;
     const { label } = this.address;
     for (;;) {
-      this.trouble = describeRedisError(await this.link.ended);
+      this.lastError = describeRedisError(await this.channel.ended);
       signal.throwIfAborted();
-      this.member.notice(`Lost Redis at ${label} (${this.trouble}); trying again.`);
-      while (!this.link.isUp) {
+      this.options.notice(`Lost Redis at ${label} (${this.lastError}); trying again.`);
+      while (!this.channel.isUp) {
         await sleep(PAUSE_BEFORE_RETRY, undefined, { signal });
-        await this.#link(signal).catch((error: unknown) => {
+        await this.#connect(signal).catch((error: unknown) => {
           signal.throwIfAborted();
-          const trouble = describeRedisError(error);
-          if (trouble !== this.trouble) this.member.notice(cannotUse(this.address, error).message);
-          this.trouble = trouble;
+          const cause = describeRedisError(error);
+          if (cause !== this.lastError) this.options.notice(cannotUse(this.address, error).message);
+          this.lastError = cause;
         });
       }
-      this.member.notice(`Redis at ${label} is back.`);
+      this.options.notice(`Redis at ${label} is back.`);
     }
   }
 
-  async #link(signal: AbortSignal): Promise<void> {
-    const { member } = this;
-    const strangerCame = (stranger: Card): void => {
-      const sentence = `${describeStranger(stranger)}.`;
-      if (!this.#strangers.has(sentence)) member.notice(sentence);
-      this.#strangers.add(sentence);
+  async #connect(signal: AbortSignal): Promise<void> {
+    const { options } = this;
+    const onMismatch = (peer: Member): void => {
+      const sentence = `${describeMismatch(peer)}.`;
+      if (!this.#mismatches.has(sentence)) options.notice(sentence);
+      this.#mismatches.add(sentence);
     };
-    const link = await Link.open<Own, Other>(this.address, { ...member, strangerCame }, signal);
-    if (signal.aborted) return link.close();
-    const before = this.link?.card;
-    this.link = link;
-    member.linked?.(link);
-    await link.start(before);
+    const channel = await Channel.open<Own, Other>(this.address, { ...options, onMismatch }, signal);
+    if (signal.aborted) return channel.close();
+    const before = this.channel?.self;
+    this.channel = channel;
+    options.onChannel?.(channel);
+    await channel.start(before);
   }
 }

@@ -6,8 +6,8 @@ import type { Emulation } from '../model/settings.js';
 
 export const KEY_PREFIX = 'freshet';
 
-/** Who is on a Redis. Other versions read it too, so add but never rename. */
-export interface Card {
+/** A worker or a coordinator, as Redis lists it. Other versions read this too, so add fields but never rename one. */
+export interface Member {
   /** New for each connection. */
   readonly id: string;
   readonly role: 'coordinator' | 'worker';
@@ -15,38 +15,40 @@ export interface Card {
   readonly version: string;
   readonly tabs: number;
 }
+export type { Member as Card };
 
-/** What a worker's BullMQ queue holds. */
-export interface VisitJob {
+/** A job in a worker's BullMQ queue. */
+export interface LoadJob {
   readonly coordinator: string;
-  readonly visit: number;
-  /** The number of the brief that the visit needs. */
-  readonly briefing: number;
+  readonly loadId: number;
+  /** The oldest `BrowserSetup` that the load may use. */
+  readonly revision: number;
   readonly request: LoadRequest;
 }
 
-/** What a run's browser is set up with. A worker asks for it, so that no job holds a credential. */
-export interface Brief {
-  readonly briefing: number;
+/** The settings of a run's browser. A worker asks for them separately, so that no job holds a credential. */
+export interface BrowserSetup {
+  /** Grows whenever the credentials change. */
+  readonly revision: number;
   readonly emulation: Emulation;
   readonly click: boolean;
   readonly access: Access;
 }
 
-/** What a worker may ask of a coordinator. The first four are a visit's `LoadControl` and its end. */
+/** What a worker may call on a coordinator. The first three are the load's `LoadControl`. */
 export interface CoordinatorCalls {
-  requested(visit: number): void;
-  mayEnter(visit: number, url: string): boolean;
-  awaitTurn(visit: number): boolean;
-  ended(visit: number, result: LoadResult): void;
-  brief(): Brief;
-  /** What the signed-in sites have made of the session that a brief gave. */
-  keep(briefing: number, session: Session): void;
+  onRequest(loadId: number): void;
+  mayEnter(loadId: number, url: string): boolean;
+  awaitTurn(loadId: number): boolean;
+  finish(loadId: number, result: LoadResult): void;
+  getSetup(): BrowserSetup;
+  /** Hands back the session of a setup, with the cookies and tokens that sites have renewed. */
+  keepSession(revision: number, session: Session): void;
 }
 
+/** What a coordinator may call on a worker. */
 export interface WorkerCalls {
-  /** Visits are about to come. */
-  prepare(): void;
-  /** Closes the coordinator's browser. */
-  rest(): void;
+  startBrowser(): void;
+  cancel(loadId: number): void;
+  closeBrowser(): void;
 }

@@ -3,6 +3,7 @@ import { Redis, type RedisOptions } from 'ioredis';
 import { userAndPassword } from '../model/access.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
+import { withoutBrackets } from '../network/addresses.js';
 
 export interface RedisAddress {
   /** For messages. It holds no password. */
@@ -16,18 +17,14 @@ const DEFAULT_PORT = 6379;
 export function readRedisUrl(typed: string): RedisAddress {
   const text = String(typed).trim();
   const url = URL.parse(text.includes('://') ? text : `redis://${text}`);
-  if (
-    !url?.hostname ||
-    !/^rediss?:$/.test(url.protocol) ||
-    !/^(\/\d{0,5})?$/.test(url.pathname + url.search + url.hash)
-  )
+  if (!url?.hostname || !/^rediss?:(\/\d{0,5})?$/.test(url.protocol + url.pathname + url.search + url.hash))
     throw new FreshetError(
       'usage',
       '--redis takes a URL such as redis://:password@host:6379/0, or rediss://… for TLS; in a password, write "/", "?" and "#" as %2F, %3F and %23.',
     );
   const [user, password] = userAndPassword(url);
   const port = Number(url.port || DEFAULT_PORT);
-  const host = url.hostname.replace(/^\[|\]$/g, '');
+  const host = withoutBrackets(url.hostname);
   return {
     label: `${url.hostname}:${port}`,
     options: {
@@ -41,7 +38,7 @@ export function readRedisUrl(typed: string): RedisAddress {
   };
 }
 
-/** One connection, which ends at its first fault and is never opened again. */
+/** Opens a connection that ends at its first error and never reconnects. */
 export async function connect({ options }: RedisAddress, signal: AbortSignal): Promise<Redis> {
   const redis = new Redis({
     ...options,
@@ -51,10 +48,10 @@ export async function connect({ options }: RedisAddress, signal: AbortSignal): P
     connectTimeout: LIMITS.silenceMilliseconds,
     socketTimeout: LIMITS.silenceMilliseconds,
     disconnectTimeout: 0,
-    // It would wait without end for a server that is loading its data.
+    // The check would wait for ever for a server that is loading its data.
     enableReadyCheck: false,
   });
-  // The rejection says only that the connection closed, and a wrong database number is no more than an event.
+  // Only this event names the cause. `connect` rejects with "connection closed", and resolves for a wrong database number.
   let cause: unknown;
   redis.on('error', (error) => {
     cause ??= error;

@@ -6,59 +6,58 @@ import { MINUTE, SECOND } from '../model/duration.js';
 import { failure, HOST_CLOSED } from '../model/failure.js';
 import { hostOf } from '../model/url.js';
 import type { Credentials } from '../network/network.js';
-import { Briefs } from './briefs.js';
-import { Fleet, type FleetOptions, type FleetWorker } from './fleet.js';
+import { BrowserSetups } from './browser-setups.js';
+import { Fleet, type FleetOptions, type FleetWorker, type SentLoad } from './fleet.js';
 
-/** A page that is lost so often may be what brings the workers or Redis down. It then counts as a failed try. */
-const MOST_LOSSES = 3;
-/** Beyond a visit's own deadlines, for a job that Redis has dropped. It may also have waited behind other runs' jobs. */
+/** A page whose load is lost this often may itself be crashing the workers or Redis, so it counts as a failed try. */
+const MAX_LOSSES = 3;
+/** Added to a load's timeout before its job counts as dropped by Redis. The job may be queued behind other runs' jobs. */
 const GRACE = 10 * MINUTE;
-const TIME_TO_REST = 4 * SECOND;
+const CLOSE_TIMEOUT = 4 * SECOND;
 
-/** Has workers make the visits. It alone knows which are under way, and sends one again if its worker or Redis goes. */
+/** Sends loads to workers, and sends one again if its worker or Redis goes away. */
 export class RemoteRenderer implements Renderer {
   readonly fleet: Fleet;
-  readonly #briefs: Briefs;
-  readonly #underWay = new Map<number, { control: LoadControl; end(result: LoadResult | undefined): void }>();
-  #visits = 0;
+  readonly #setups: BrowserSetups;
+  #lastId = 0;
 
   constructor(
     options: FleetOptions,
     browser: BrowserOptions,
     private readonly credentials: Credentials,
   ) {
-    this.#briefs = new Briefs(browser, credentials);
-    const controlOf = (visit: number): LoadControl | undefined => this.#underWay.get(visit)?.control;
+    this.#setups = new BrowserSetups(browser, credentials);
+    const sent = (worker: string, id: number): SentLoad | undefined => this.fleet.workers.get(worker)?.loads.get(id);
     this.fleet = new Fleet(options, {
-      requested: (_, visit) => controlOf(visit)?.onRequest(),
-      mayEnter: (_, visit, url) => controlOf(visit)?.mayEnter(url) ?? false,
-      awaitTurn: (_, visit) => controlOf(visit)?.awaitTurn() ?? false,
-      ended: (_, visit, result) => this.#underWay.get(visit)?.end(result),
-      brief: () => this.#briefs.current(),
-      keep: (_, briefing, session) => this.#briefs.keep(briefing, session),
+      onRequest: (from, id) => sent(from, id)?.control.onRequest(),
+      mayEnter: (from, id, url) => sent(from, id)?.control.mayEnter(url) ?? false,
+      awaitTurn: (from, id) => sent(from, id)?.control.awaitTurn() ?? false,
+      finish: (from, id, result) => sent(from, id)?.finish(result),
+      getSetup: () => this.#setups.current(),
+      keepSession: (_, revision, session) => this.#setups.keepSession(revision, session),
     });
   }
 
   async load(request: LoadRequest, control: LoadControl): Promise<LoadResult> {
     const { fleet } = this;
     const host = hostOf(request.url);
-    for (let losses = 0; losses < MOST_LOSSES; losses++) {
+    for (let losses = 0; losses < MAX_LOSSES; losses++) {
       control.signal.throwIfAborted();
       const free = losses === 0 ? fleet.take(host) : undefined;
-      const seated = free ? Promise.resolve(free) : fleet.wait(host);
-      // A turn is not held without a tab, since a visit that has the tab may need one more turn.
-      const [worker, mayGo] = await Promise.all([seated, free !== undefined || control.awaitTurn(seated)]);
+      const reserving = free ? Promise.resolve(free) : fleet.wait(host, control.signal);
       let result: LoadResult | undefined;
       try {
-        if (!mayGo) return { ...HOST_CLOSED, via: 'render' };
+        // A load gives up its host's turn while it waits for a tab, because the load in that tab may need the turn.
+        const [worker, hasTurn] = await Promise.all([reserving, free !== undefined || control.awaitTurn(reserving)]);
+        if (!hasTurn) return { ...HOST_CLOSED, via: 'render' };
         control.signal.throwIfAborted();
-        if (worker.gone.signal.aborted) continue;
+        if (fleet.workers.get(worker.card.id) !== worker) continue;
         result = await this.#send(worker, request, control);
       } finally {
-        fleet.release(worker, host, result);
+        reserving.then((worker) => fleet.release(worker, host, result)).catch(() => {});
       }
       if (result) return result;
-      // The request may have left without word of it.
+      // The worker may have sent its request without being able to say so.
       control.onRequest();
     }
     control.signal.throwIfAborted();
@@ -66,39 +65,27 @@ export class RemoteRenderer implements Renderer {
   }
 
   prepare(): void {
-    for (const { link, card } of this.fleet.workers.values()) link.calls.tell(card.id, 'prepare');
+    for (const [id, { channel }] of this.fleet.workers) channel.rpc.notify(id, 'startBrowser');
   }
 
   async close(): Promise<void> {
-    // Only a session is worth waiting for, since the browsers hand it back as they close.
+    // Browsers hand their session back as they close. Without a session, there is nothing to wait for.
     const hasSession = sitesOf(this.credentials.access().session).size > 0;
-    const resting = [...this.fleet.workers.values()].map(({ link: { calls }, card }) =>
-      hasSession ? calls.ask(card.id, 'rest') : void calls.tell(card.id, 'rest'),
+    const closing = [...this.fleet.workers].map(([id, { channel }]) =>
+      hasSession ? channel.rpc.call(id, 'closeBrowser') : void channel.rpc.notify(id, 'closeBrowser'),
     );
-    await within(TIME_TO_REST, Promise.allSettled(resting)).catch(() => {});
+    await within(CLOSE_TIMEOUT, Promise.allSettled(closing)).catch(() => {});
   }
 
-  /** Undefined if the visit is lost, or the run has stopped. */
-  #send(
-    { link, queue, gone }: FleetWorker,
-    request: LoadRequest,
-    control: LoadControl,
-  ): Promise<LoadResult | undefined> {
-    const visit = ++this.#visits;
-    const { briefing } = this.#briefs.current();
-    const signals = [gone.signal, control.signal];
-    return new Promise((resolve) => {
-      const lose = (): void => end(undefined);
-      const timer = setTimeout(lose, Math.min(2 * request.timeout + GRACE, 2 ** 31 - 1));
-      const end = (result: LoadResult | undefined): void => {
-        clearTimeout(timer);
-        for (const signal of signals) signal.removeEventListener('abort', lose);
-        this.#underWay.delete(visit);
-        resolve(result);
-      };
-      for (const signal of signals) signal.addEventListener('abort', lose);
-      this.#underWay.set(visit, { control, end });
-      queue.add('visit', { coordinator: link.card.id, visit, briefing, request }).catch(link.fail);
-    });
+  /** Resolves to undefined if the load is lost or aborted. */
+  #send(worker: FleetWorker, request: LoadRequest, control: LoadControl): Promise<LoadResult | undefined> {
+    const { card, channel, queue, loads } = worker;
+    const loadId = ++this.#lastId;
+    const { revision } = this.#setups.current();
+    const finished = new Promise<LoadResult | undefined>((finish) => loads.set(loadId, { control, finish }));
+    queue.add('load', { coordinator: channel.self.id, loadId, revision, request }).catch(channel.fail);
+    return within(2 * request.timeout + GRACE, finished, control.signal)
+      .catch(() => void channel.rpc.notify(card.id, 'cancel', loadId))
+      .finally(() => loads.delete(loadId));
   }
 }

@@ -4,31 +4,31 @@ import { counted } from '../model/counted.js';
 import { within } from '../model/deadline.js';
 import { FreshetError } from '../model/errors.js';
 import { VERSION } from '../model/product.js';
-import { Assignment, type CreateRenderer } from './assignment.js';
-import type { Link } from './link.js';
-import { describeStranger, Membership } from './membership.js';
-import { type Card, type CoordinatorCalls, KEY_PREFIX, type VisitJob, type WorkerCalls } from './protocol.js';
+import type { Channel } from './channel.js';
+import { describeMismatch, Membership } from './membership.js';
+import { type CoordinatorCalls, KEY_PREFIX, type LoadJob, type Member, type WorkerCalls } from './protocol.js';
 import type { RedisAddress } from './redis.js';
+import { type CreateRenderer, Tenant } from './tenant.js';
 
 export interface RenderWorkerOptions {
   readonly address: RedisAddress;
   readonly tabs: number;
   readonly createRenderer: CreateRenderer;
   readonly signal: AbortSignal;
-  onReady(card: Card): void;
+  onReady(self: Member): void;
   notice(message: string): void;
 }
 
-/** A browser that hangs is left to end with the process. */
-const TIME_TO_CLOSE = 4000;
+/** A browser that takes longer to close is left to end with the process. */
+const CLOSE_TIMEOUT = 4000;
 
-/** Takes visits from its own BullMQ queue, for every coordinator on one Redis. */
+/** Takes loads from its own BullMQ queue, for every coordinator on one Redis. */
 export class RenderWorker {
   readonly #membership: Membership<WorkerCalls, CoordinatorCalls>;
-  readonly #assignments = new Map<string, Assignment>();
+  readonly #tenants = new Map<string, Tenant>();
   readonly #closing = new Set<Promise<unknown>>();
   readonly #broken = new AbortController();
-  #jobs: Worker<VisitJob> | undefined;
+  #jobs: Worker<LoadJob> | undefined;
   #isReady = false;
 
   constructor(private readonly options: RenderWorkerOptions) {
@@ -37,73 +37,73 @@ export class RenderWorker {
       role: 'worker',
       tabs: options.tabs,
       handlers: {
-        prepare: async (from) => (await this.#assignmentFor(from))?.prepare(),
-        rest: (from) => this.#assignments.get(from)?.rest(),
+        startBrowser: async (from) => (await this.#tenantFor(from))?.startBrowser(),
+        cancel: async (from, loadId) => (await this.#tenantFor(from))?.cancel(loadId),
+        closeBrowser: (from) => this.#tenants.get(from)?.closeBrowser(),
       },
       notice,
-      linked: (link) => this.#takeJobs(link),
-      peerCame: ({ id }) =>
-        this.#assignments.set(id, new Assignment(id, this.#membership.link.calls, options.createRenderer)),
-      peerWent: ({ id, name }) => {
-        const assignment = this.#assignments.get(id) as Assignment;
-        this.#assignments.delete(id);
-        this.#close(assignment.close());
-        notice(`Made ${counted(assignment.visits, 'visit')} for ${name}.`);
+      onChannel: (channel) => this.#takeJobs(channel),
+      onJoin: ({ id }) => this.#tenants.set(id, new Tenant(id, this.#membership.channel.rpc, options.createRenderer)),
+      onLeave: ({ id, name }) => {
+        const tenant = this.#tenants.get(id) as Tenant;
+        this.#tenants.delete(id);
+        this.#close(tenant.close());
+        notice(`Made ${counted(tenant.finishedLoads, 'visit')} for ${name}.`);
       },
     });
   }
 
-  /** Until the signal fires. Rejects if it cannot join, or its browser does not start. */
+  /** Runs until the signal fires. Rejects if the worker cannot join, or its browser does not start. */
   async run(): Promise<void> {
     const { signal, onReady } = this.options;
     const stopped = Promise.race([once(signal, 'abort'), once(this.#broken.signal, 'abort')]);
     try {
       await this.#membership.join(signal);
-      const { card, others } = this.#membership.link;
-      // Only a newcomer leaves for this, or one stray command could stop every worker.
+      const { self, others } = this.#membership.channel;
+      // Only a starting worker exits for a mismatch. Otherwise one command of another version would stop all workers.
       if (others[0] && others.every(({ version }) => version !== VERSION))
-        throw new FreshetError('failure', `${describeStranger(others[0])}.`);
+        throw new FreshetError('failure', `${describeMismatch(others[0])}.`);
       this.#isReady = true;
-      onReady(card);
+      onReady(self);
       await stopped;
       this.#broken.signal.throwIfAborted();
     } catch (error) {
       if (!signal.aborted) throw error;
     } finally {
       await this.#jobs?.close(true);
-      // The link must last until the browsers have handed their sessions back.
-      for (const assignment of this.#assignments.values()) this.#close(assignment.close());
-      await within(TIME_TO_CLOSE, Promise.allSettled(this.#closing)).catch(() => {});
+      // The channel must last until the browsers have handed their sessions back.
+      for (const tenant of this.#tenants.values()) this.#close(tenant.close());
+      await within(CLOSE_TIMEOUT, Promise.allSettled(this.#closing)).catch(() => {});
       await this.#membership.leave();
     }
   }
 
-  #takeJobs(link: Link<WorkerCalls, CoordinatorCalls>): void {
-    const jobs = new Worker<VisitJob>(link.card.id, ({ data }) => this.#take(data), {
-      connection: link.redis,
+  #takeJobs(channel: Channel<WorkerCalls, CoordinatorCalls>): void {
+    const jobs = new Worker<LoadJob>(channel.self.id, ({ data }) => this.#take(data), {
+      connection: channel.redis,
       prefix: KEY_PREFIX,
       concurrency: this.options.tabs,
       skipVersionCheck: true,
-      // A lost visit is for its coordinator to send again, in its host's turn.
+      // The coordinator resends a lost load itself, so that the host's delay is kept.
       skipStalledCheck: true,
-    }).on('error', link.fail);
+    }).on('error', channel.fail);
     this.#jobs = jobs;
-    link.ended.then(() => this.#close(jobs.close(true)));
+    channel.ended.then(() => this.#close(jobs.close(true)));
   }
 
-  /** A visit that waits for its host makes room, since the host's turn may be with a job that is still queued. */
-  async #take(job: VisitJob): Promise<void> {
-    const assignment = await this.#assignmentFor(job.coordinator);
-    if (!assignment) return;
-    await new Promise<void>((makeRoom) =>
-      assignment.carryOut(job, makeRoom).then(makeRoom, (error: unknown) => this.#broken.abort(error)),
+  /** A load frees its BullMQ slot while it waits for its host's turn, because a queued job may hold that turn. */
+  async #take(job: LoadJob): Promise<void> {
+    const tenant = await this.#tenantFor(job.coordinator);
+    if (!tenant) return;
+    await new Promise<void>((freeSlot) =>
+      tenant.run(job, freeSlot).then(freeSlot, (error: unknown) => this.#broken.abort(error)),
     );
   }
 
-  /** Undefined for a coordinator that has gone. */
-  async #assignmentFor(id: string): Promise<Assignment | undefined> {
-    await this.#membership.link.findPeer(id);
-    return this.#assignments.get(id);
+  /** Returns undefined for a coordinator that has left. */
+  async #tenantFor(id: string): Promise<Tenant | undefined> {
+    await this.#membership.channel.discover(id);
+    return this.#tenants.get(id);
   }
 
   #close(closing: Promise<unknown>): void {

@@ -1,41 +1,33 @@
+import QuickLRU from 'quick-lru';
 import type { BrowserOptions } from '../browser/launch.js';
 import { type Access, type Session, sessionOn, sitesOf } from '../model/access.js';
-import { keepRecent } from '../model/recent.js';
 import type { Credentials } from '../network/network.js';
-import type { Brief } from './protocol.js';
+import type { BrowserSetup } from './protocol.js';
 
-const BRIEFS_REMEMBERED = 8;
-
-/** Numbers the states of a run's credentials for its workers, and takes back what their browsers make of the session. */
-export class Briefs {
-  readonly #given = new Map<number, Access>();
-  #briefing = 0;
+/** Numbers each state of a run's credentials for its workers, and saves the sessions that they hand back. */
+export class BrowserSetups {
+  readonly #revisions = new QuickLRU<number, Access>({ maxSize: 8 });
+  #revision = 0;
 
   constructor(
     private readonly options: BrowserOptions,
     private readonly credentials: Credentials,
   ) {}
 
-  current(): Brief {
+  current(): BrowserSetup {
     const access = this.credentials.access();
-    if (this.#given.get(this.#briefing) !== access)
-      keepRecent(this.#given, ++this.#briefing, access, BRIEFS_REMEMBERED);
+    if (this.#revisions.get(this.#revision) !== access) this.#revisions.set(++this.#revision, access);
     const { emulation, click = false } = this.options;
-    return { briefing: this.#briefing, emulation, click, access };
+    return { revision: this.#revision, emulation, click, access };
   }
 
-  /** A worker that still holds what it was given must not undo what a site has renewed with another. */
-  keep(briefing: number, session: Session): void {
-    const from = this.#given.get(briefing);
+  /** Saves only the sites that changed. Otherwise one worker's old cookie would overwrite another's renewed one. */
+  keepSession(revision: number, session: Session): void {
+    const from = this.#revisions.get(revision);
     if (!from) return;
-    const renewed = new Set(
-      [...sitesOf(session)].filter((site) => stateOn(session, site) !== stateOn(from.session, site)),
-    );
-    if (renewed.size > 0)
-      this.credentials.keep(
-        sessionOn(session, (site) => renewed.has(site)),
-        from,
-      );
+    const renewed = [...sitesOf(session)].filter((site) => stateOn(session, site) !== stateOn(from.session, site));
+    const changes = sessionOn(session, (site) => renewed.includes(site));
+    if (renewed.length > 0) this.credentials.keep(changes, from);
   }
 }
 
