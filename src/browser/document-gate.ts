@@ -1,12 +1,12 @@
 import { SOFT_ERRORS } from '../content/soft-error.js';
-import { type Failure, failure, httpFailure, networkFailure, pastLimit } from '../model/failure.js';
+import { type Failure, failure, httpFailure, pastLimit } from '../model/failure.js';
 import type { Input, Inputs } from '../model/inputs.js';
 import { LIMITS, mebibytes } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import { bareFingerprint, isRedirect, validatorsOf } from '../site/fingerprint.js';
 import type { Cdp } from './cdp.js';
 import { hashOfBody } from './file-hash.js';
-import type { Ending, LoadControl } from './renderer.js';
+import type { LoadControl, LoadOutcome } from './renderer.js';
 
 /** The parts of Chromium's `Fetch.requestPaused` event that matter here. */
 export interface PausedRequest {
@@ -29,20 +29,17 @@ const WEB_PAGE = /^(text\/html|application\/xhtml\+xml|)$/;
 const TOO_LARGE = pastLimit(mebibytes(LIMITS.documentBytes));
 
 /**
- * Stands before the top frame's documents during one visit. It sees every redirect before its target is requested,
- * and ends the visit early where there is nothing to render: an error, a file, or a target that may not be entered.
+ * Checks the top frame's documents during one load. It sees every redirect before its target is requested, and
+ * ends the load early if there is nothing to render: an error, a file, or a redirect that may not be followed.
  */
 export class DocumentGate {
-  /** Resolves if the visit ends here. */
-  readonly ended: Promise<Ending>;
-  /** Of the latest document. */
+  /** The status and the X-Robots-Tag directives of the latest document. */
   status = 200;
   directives: string[] = [];
   readonly redirects: Input[] = [];
-  #end!: (ending: Ending) => void;
-  /** A document has been asked for, and has not yet taken the last one's place. */
+  /** A new document has been requested, and has not yet replaced the current one. */
   isNavigating = false;
-  /** The network's name for the latest document's request. */
+  /** The request id of the latest document. */
   documentId: string | undefined;
   #requests = 0;
   #bytes = { document: 0, page: 0 };
@@ -50,34 +47,27 @@ export class DocumentGate {
   constructor(
     private readonly cdp: Cdp,
     private readonly control: LoadControl,
-  ) {
-    this.ended = new Promise((resolve) => {
-      this.#end = resolve;
-    });
-  }
+    private readonly end: (outcome: LoadOutcome) => void,
+  ) {}
 
   get wasRedirected(): boolean {
     return this.#requests > 1;
   }
 
   /** Whether a paused request or reply may go on. */
-  async admits(paused: PausedRequest): Promise<boolean> {
+  async allows(paused: PausedRequest): Promise<boolean> {
     this.documentId = paused.networkId;
-    // The network's own error says more than this event does, and follows it.
+    // `Network.loadingFailed` follows this event, and names the error more exactly.
     if (paused.responseErrorReason) return true;
     const url = paused.request.url + (paused.request.urlFragment ?? '');
     const status = paused.responseStatusCode;
-    const ending = await (status === undefined ? this.#checkRequest(url) : this.#checkReply(url, status, paused));
-    if (ending) this.#end(ending);
-    return !ending;
+    const outcome = await (status === undefined ? this.#checkRequest(url) : this.#checkReply(url, status, paused));
+    if (outcome) this.end(outcome);
+    return !outcome;
   }
 
-  failed(errorText: string): void {
-    this.#end(networkFailure(errorText));
-  }
-
-  /** Takes unpacked bytes. Returns a failure once the page is past a limit. */
-  received(requestId: string, bytes: number): Failure | undefined {
+  /** Takes decompressed bytes. Returns a failure once the page is past a limit. */
+  countBytes(requestId: string, bytes: number): Failure | undefined {
     this.#bytes.page += bytes;
     if (requestId === this.documentId) this.#bytes.document += bytes;
     if (this.#bytes.document > LIMITS.documentBytes) return TOO_LARGE;
@@ -86,7 +76,7 @@ export class DocumentGate {
       : undefined;
   }
 
-  async #checkRequest(url: string): Promise<Ending | undefined> {
+  async #checkRequest(url: string): Promise<LoadOutcome | undefined> {
     this.isNavigating = true;
     if (this.#requests++ === 0) return undefined;
     if (this.#requests > LIMITS.redirects + 1)
@@ -100,7 +90,7 @@ export class DocumentGate {
     url: string,
     status: number,
     { requestId, responseHeaders = [] }: PausedRequest,
-  ): Promise<Ending | undefined> {
+  ): Promise<LoadOutcome | undefined> {
     const values = (name: string): string[] =>
       responseHeaders.filter((header) => header.name.toLowerCase() === name).map(({ value }) => value);
     const header = (name: string): string | undefined => values(name)[0];
@@ -124,7 +114,7 @@ export class DocumentGate {
     return { kind: 'file', url, status, mediaType, fingerprint, inputs };
   }
 
-  /** Undefined if a page led here by a script or a meta refresh, since its own inputs are not at hand. */
+  /** Returns undefined after a redirect by script or meta refresh, since the inputs of the redirecting page are unknown. */
   #inputsWith(last?: Input): Inputs | undefined {
     return this.#requests === this.redirects.length + 1
       ? { replies: [...this.redirects, ...(last ? [last] : [])] }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { LIMITS } from '../model/limits.js';
 import type { Cdp } from './cdp.js';
 
-/** Reads a paused reply's body, without keeping it. Undefined for one past the limit. */
+/** Hashes a paused reply's body as a stream. Returns undefined for a body past the limit. */
 export async function hashOfBody(cdp: Cdp, requestId: string): Promise<string | undefined> {
   const { stream: handle } = await cdp.send('Fetch.takeResponseBodyAsStream', { requestId });
   const hash = createHash('sha256');

@@ -3,34 +3,36 @@ import { isWrite } from '../site/writes.js';
 import type { Cdp } from './cdp.js';
 import type { PausedRequest } from './document-gate.js';
 
-export interface Passes {
+export interface TabCredentials {
   readonly access: Access;
   /** The gateway's `user:password`. */
   readonly proxyAuth: string | undefined;
 }
 
-/** Answers a tab's paused requests: it stops what may not go out, and gives the rest their own site's credentials. */
+/** Answers a tab's paused requests: it blocks media and forbidden requests, and adds each site's credentials to the rest. */
 export class Interceptor {
-  /** Judges the top frame's documents, and their replies. */
-  admitsDocument: (paused: PausedRequest) => Promise<boolean> | boolean = () => false;
-  onError: (error: Error) => void = () => {};
-  #holdsWrites = false;
+  /** Decides on the top frame's document requests and their replies. While it is unset, the frame cannot navigate. */
+  checkDocument: ((paused: PausedRequest) => Promise<boolean> | boolean) | undefined;
+  #blocksWrites = false;
   readonly #challenged = new Set<string>();
 
   constructor(
     private readonly cdp: Cdp,
     frameId: string,
-    private readonly passes: Passes,
+    private readonly credentials: TabCredentials,
+    onDocumentError: (error: Error) => void,
   ) {
     cdp.on('Fetch.requestPaused', (paused) => {
       const isTopDocument = paused.resourceType === 'Document' && paused.frameId === frameId;
       this.#answer(paused, isTopDocument).catch((error: Error) => {
-        if (isTopDocument && !/invalid interceptionid/i.test(error.message)) this.onError(error);
+        if (isTopDocument && !/invalid interceptionid/i.test(error.message)) onDocumentError(error);
       });
     });
     cdp.on('Fetch.authRequired', ({ requestId, request, authChallenge }) => {
       const auth =
-        authChallenge.source === 'Proxy' ? passes.proxyAuth : credentialsFor(passes.access, request.url)?.auth;
+        authChallenge.source === 'Proxy'
+          ? credentials.proxyAuth
+          : credentialsFor(credentials.access, request.url)?.auth;
       const [, username, password] = /^(.*?):(.*)$/.exec(auth ?? '') ?? [];
       const challenge = `${requestId} ${authChallenge.source}`;
       const response = auth && !this.#challenged.has(challenge) ? 'ProvideCredentials' : 'CancelAuth';
@@ -42,9 +44,9 @@ export class Interceptor {
   }
 
   /** Playwright's own `route`, `httpCredentials` and proxy passwords would each turn the HTTP cache off. */
-  async enable(holdsWrites: boolean): Promise<void> {
-    this.#holdsWrites = holdsWrites;
-    const seesAll = holdsWrites || Object.keys(this.passes.access.sites).length > 0;
+  async enable({ blocksWrites }: { blocksWrites: boolean }): Promise<void> {
+    this.#blocksWrites = blocksWrites;
+    const seesAll = blocksWrites || Object.keys(this.credentials.access.sites).length > 0;
     await this.cdp.send('Fetch.enable', {
       handleAuthRequests: true,
       patterns: [
@@ -57,8 +59,8 @@ export class Interceptor {
   async #answer(paused: PausedRequest, isTopDocument: boolean): Promise<void> {
     const { requestId, request, resourceType } = paused;
     const isReply = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
-    const isHeld = resourceType === 'Media' || (this.#holdsWrites && !isReply && isWrite(request));
-    if (isHeld || (isTopDocument && !(await this.admitsDocument(paused))))
+    const isBlocked = resourceType === 'Media' || (this.#blocksWrites && !isReply && isWrite(request));
+    if (isBlocked || (isTopDocument && !(await this.checkDocument?.(paused))))
       await this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     else
       await this.cdp.send('Fetch.continueRequest', {
@@ -67,15 +69,16 @@ export class Interceptor {
       });
   }
 
-  /** Chromium does not carry these over a redirect, whose target is paused in its turn. */
+  /** Chromium drops these headers at a redirect. The redirect's target is paused too, and gets its own. */
   #headersOf({ url, headers }: PausedRequest['request']): { name: string; value: string }[] | undefined {
-    const credentials = url.startsWith('http') ? credentialsFor(this.passes.access, url) : undefined;
-    if (!credentials) return undefined;
+    const site = url.startsWith('http') ? credentialsFor(this.credentials.access, url) : undefined;
+    if (!site) return undefined;
     const own = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
-    const basic = credentials.auth && { authorization: basicAuthorization(credentials.auth) };
-    const cookie = [own.cookie, credentials.headers?.cookie].filter(Boolean).join('; ');
-    return Object.entries({ ...basic, ...own, ...credentials.headers, ...(cookie && { cookie }) }).map(
-      ([name, value]) => ({ name, value }),
-    );
+    const basic = site.auth && { authorization: basicAuthorization(site.auth) };
+    const cookie = [own.cookie, site.headers?.cookie].filter(Boolean).join('; ');
+    return Object.entries({ ...basic, ...own, ...site.headers, ...(cookie && { cookie }) }).map(([name, value]) => ({
+      name,
+      value,
+    }));
   }
 }

@@ -6,17 +6,13 @@ import { userAgent } from '../model/product.js';
 import type { Emulation } from '../model/settings.js';
 import { playwrightChromium } from './chromium.js';
 import { findBrowser } from './find-browser.js';
-import { leaveUnnoticed, refusePopups } from './in-page/hold-still.js';
-import { imitateAnimations } from './in-page/imitate-animations.js';
-import { imitateFrames } from './in-page/imitate-frames.js';
 import { limitNesting } from './in-page/limit-nesting.js';
-import { trackListeners } from './in-page/track-listeners.js';
-import { trackState } from './in-page/track-state.js';
-import { trackTimers } from './in-page/track-timers.js';
-import { ALWAYS, CONFINED, UNSEEN, WITHOUT_IMAGES_AND_FONTS, WITHOUT_NETWORK } from './switches.js';
+import { hideUnload, refusePopups } from './in-page/side-effects.js';
+import { scriptOf } from './isolated-world.js';
+import { ALWAYS, CONFINED, HEADLESS, WITHOUT_IMAGES_AND_FONTS, WITHOUT_NETWORK } from './switches.js';
 
 export interface BrowserOptions {
-  /** Without one, a browser is looked for at launch. */
+  /** If undefined, `findBrowser` picks one at launch. */
   readonly executablePath: string | undefined;
   readonly headed: boolean;
   /** Records a trace of each load. */
@@ -28,7 +24,7 @@ export interface BrowserOptions {
   readonly click?: boolean;
 }
 
-const CALM = { reducedMotion: 'reduce', serviceWorkers: 'block', acceptDownloads: false } as const;
+const CONTEXT_DEFAULTS = { reducedMotion: 'reduce', serviceWorkers: 'block', acceptDownloads: false } as const;
 
 /** Refuses a visible browser where there is no screen. */
 export function checkDisplay(
@@ -39,44 +35,44 @@ export function checkDisplay(
   }
 }
 
-export function launch(options: BrowserOptions): Promise<Browser> {
-  return start(options, CONFINED);
-}
-
-/** What a context needs to be taken for freshet, signed in, behind a gateway if there is one. */
+/** The context options that set freshet's user agent, the signed-in session and the gateway, if there is one. */
 export function identityOf(browser: Browser, gateway: string | undefined, session: Session): BrowserContextOptions {
-  // Chromium would go straight to loopback and link-local addresses.
+  // By default, Chromium bypasses a proxy for loopback and link-local addresses.
   const proxy = gateway === undefined ? undefined : { server: gateway, bypass: '<-loopback>' };
   return { userAgent: userAgent(browser.version()), proxy, storageState: session };
 }
 
 export async function openContext(
   browser: Browser,
-  { emulation, click = false }: BrowserOptions,
+  emulation: Emulation,
   gateway: string | undefined,
   session: Session,
 ): Promise<BrowserContext> {
-  const context = await browser.newContext({ ...CALM, ...emulation, ...identityOf(browser, gateway, session) });
+  const context = await browser.newContext({
+    ...CONTEXT_DEFAULTS,
+    ...emulation,
+    ...identityOf(browser, gateway, session),
+  });
   await context.addInitScript(
-    `(${imitateFrames})(${imitateAnimations}); (${trackTimers})(); (${trackListeners})(${click}); (${trackState})(); (${refusePopups})(); (${leaveUnnoticed})(); (${limitNesting})(${LIMITS.drawnNesting});`,
+    scriptOf(refusePopups) + scriptOf(hideUnload) + scriptOf(limitNesting, LIMITS.drawnNesting),
   );
   return context;
 }
 
 /** A browser for saved pages, which runs no script and reaches no network. */
 export async function launchOffline(options: BrowserOptions): Promise<BrowserContext> {
-  const browser = await start(options, WITHOUT_NETWORK);
-  return browser.newContext({ ...CALM, ...options.emulation, javaScriptEnabled: false });
+  const browser = await launch(options, WITHOUT_NETWORK);
+  return browser.newContext({ ...CONTEXT_DEFAULTS, ...options.emulation, javaScriptEnabled: false });
 }
 
 /** Chromium is driven over a pipe, and exits when that closes, so not even `kill -9` leaves it behind. */
-async function start(options: BrowserOptions, flags: readonly string[]): Promise<Browser> {
+export async function launch(options: BrowserOptions, flags: readonly string[] = CONFINED): Promise<Browser> {
   const { executablePath = await findBrowser(), headed, drawsAll } = options;
   return playwrightChromium()
     .launch({
       executablePath,
       headless: !headed,
-      args: [...ALWAYS, ...(headed ? [] : UNSEEN), ...(headed || drawsAll ? [] : WITHOUT_IMAGES_AND_FONTS), ...flags],
+      args: [...ALWAYS, ...(headed ? [] : HEADLESS), ...(headed || drawsAll ? [] : WITHOUT_IMAGES_AND_FONTS), ...flags],
       // Chromium has no sandbox for root.
       chromiumSandbox: process.getuid?.() !== 0 && !process.env.FRESHET_NO_SANDBOX,
       handleSIGINT: false,

@@ -1,30 +1,27 @@
 import type { Browser } from 'playwright';
-import { Deadline, within } from '../model/deadline.js';
-import { formatDuration } from '../model/duration.js';
+import QuickLRU from 'quick-lru';
+import { within } from '../model/deadline.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import { failure, HOST_CLOSED, networkFailure } from '../model/failure.js';
-import { keepRecent } from '../model/recent.js';
 import { hostOf } from '../model/url.js';
 import type { Network } from '../network/network.js';
-import { Habits, type Placing } from './habits.js';
-import { type BrowserOptions, launch } from './launch.js';
-import type { Ending, LoadControl, LoadRequest, LoadResult, Renderer } from './renderer.js';
+import { HostProfile, type TabKind } from './host-profile.js';
+import { type BrowserOptions, launch, openContext } from './launch.js';
+import { PageLoad } from './page-load.js';
+import type { LoadControl, LoadRequest, LoadResult, Renderer } from './renderer.js';
 import type { Spotlight } from './spotlight.js';
-import type { PageHook, Rendering, Tab } from './tab.js';
+import type { PageHook, Tab } from './tab.js';
 import { TabPool } from './tab-pool.js';
 
-type Task = Pick<Rendering, 'request' | 'control' | 'habits'>;
-
-const MOST_HOSTS_REMEMBERED = 1000;
 const TAB_OPENING_TIMEOUT = 60_000;
 const SESSION_TIMEOUT = 3000;
 
-/** Visits pages in a local Chromium, which it starts when first needed and again if it dies. */
+/** Loads pages in a local Chromium, which it starts when first needed and again if it dies. */
 export class LocalRenderer implements Renderer {
   #browser: Promise<Browser> | undefined;
-  /** Guarded pages and the others never share a context, since its connections take one way. */
+  /** Keyed by `isGuarded`. Guarded pages need a context of their own, since a gateway is set for a whole context. */
   readonly #pools = new Map<boolean, Promise<TabPool>>();
-  readonly #habitsByHost = new Map<string, Habits>();
+  readonly #profiles = new QuickLRU<string, HostProfile>({ maxSize: 1000 });
 
   constructor(
     private readonly options: BrowserOptions,
@@ -35,9 +32,12 @@ export class LocalRenderer implements Renderer {
 
   async load(request: LoadRequest, control: LoadControl): Promise<LoadResult> {
     try {
-      const habits = request.confirming ? new Habits() : this.#habitsOf(hostOf(request.url));
-      const isDelicate = request.click || request.waitFor !== undefined;
-      return await this.#visitIn(isDelicate ? 'window' : habits.placing, { request, control, habits });
+      const host = hostOf(request.url);
+      if (!this.#profiles.has(host)) this.#profiles.set(host, new HostProfile());
+      // A confirming load relies on nothing that was learned, so it gets a window and waits for everything.
+      const profile = request.confirming ? new HostProfile() : (this.#profiles.get(host) as HostProfile);
+      const kind = request.click || request.waitFor !== undefined ? 'window' : profile.tabKind;
+      return await this.#loadIn(kind, request, control, profile);
     } catch (error) {
       control.signal.throwIfAborted();
       if (error instanceof FreshetError) throw error;
@@ -46,59 +46,50 @@ export class LocalRenderer implements Renderer {
   }
 
   prepare(): void {
-    this.#browser ??= this.#start();
-    // The first visit tries again, and tells why not.
-    this.#browser.catch(() => {});
+    // If this fails, the first load tries again and reports the error.
+    this.#launch().catch(() => {});
   }
 
   async close(): Promise<void> {
     const browser = await this.#browser?.catch(() => undefined);
     for (const opening of this.#pools.values()) {
-      const keeping = opening.then(async (pool) => {
+      const saving = opening.then(async (pool) => {
         const session = await pool.session();
         if (session) this.network.credentials.keep(session, pool.access);
       });
-      await within(SESSION_TIMEOUT, keeping).catch(() => {});
+      await within(SESSION_TIMEOUT, saving).catch(() => {});
     }
     await browser?.close();
   }
 
-  async #visitIn(placing: Placing, task: Task): Promise<LoadResult> {
-    const { request, control, habits } = task;
+  async #loadIn(kind: TabKind, request: LoadRequest, control: LoadControl, profile: HostProfile): Promise<LoadResult> {
     const { spotlight } = this;
     await spotlight?.clear();
-    const [pool, tab] = await within(TAB_OPENING_TIMEOUT, this.#takeTab(request, placing), control.signal);
+    const taking = this.#takeTab(request, kind);
+    const [pool, tab] = await within(TAB_OPENING_TIMEOUT, taking, control.signal).catch((error: unknown) => {
+      // The tab may still open after the wait for it has ended.
+      taking.then(([owner, late]) => owner.release(late)).catch(() => {});
+      throw error;
+    });
     const release = (): void => pool.release(tab);
     await spotlight?.hold(tab, request.url, release);
-    const ending = await this.#render(tab, task).finally(() => spotlight ?? release());
-    const { neededWindow, isHidden, wasRouted, wasAnswered, latency } = tab;
-    if (ending.kind === 'page' || neededWindow) habits.drew(neededWindow, isHidden);
-    if (neededWindow && isHidden) {
+    const load = new PageLoad(tab, request, control, profile);
+    const outcome = await load.run(this.onPage).finally(() => spotlight ?? release());
+    const { neededWindow, wasRouted, wasAnswered, latency } = load;
+    if (outcome.kind === 'page' || neededWindow) profile.notePage(neededWindow, tab.options.isHidden);
+    if (neededWindow && tab.options.isHidden) {
       control.onRequest();
-      return (await control.awaitTurn()) ? this.#visitIn('window', task) : { ...HOST_CLOSED, via: 'render' };
+      if (!(await control.awaitTurn())) return { ...HOST_CLOSED, via: 'render' };
+      return this.#loadIn('window', request, control, profile);
     }
-    if (wasRouted) return { ...ending, via: 'route', latency };
-    // All that the browser knows is that the gateway hung up.
-    const fault = ending.kind === 'failure' && !ending.status && !wasAnswered && pool.gateway?.faultOf(request.url);
-    return { ...(fault ? networkFailure(fault) : ending), via: 'render', latency };
+    if (wasRouted) return { ...outcome, via: 'route', latency };
+    // The browser saw only that the gateway hung up. The gateway knows why.
+    const code =
+      outcome.kind === 'failure' && !outcome.status && !wasAnswered && pool.gateway?.lastErrorFor(request.url);
+    return { ...(code ? networkFailure(code) : outcome), via: 'render', latency };
   }
 
-  async #render(tab: Tab, { request, control, habits }: Task): Promise<Ending> {
-    const deadline = new Deadline(request.timeout, control.signal);
-    try {
-      return await tab.render({ request, control, deadline, habits, onPage: this.onPage });
-    } catch (error) {
-      tab.isSpent = true;
-      if (tab.wasRouted && !control.signal.aborted) return failure('the app hung or crashed', 'page', 'route');
-      if (control.signal.aborted || !deadline.signal.aborted) throw error;
-      const reason = `timed out after ${formatDuration(request.timeout)}`;
-      return tab.wasAnswered ? failure(reason, 'page') : failure(reason, 'host', 'no-answer');
-    } finally {
-      deadline.end();
-    }
-  }
-
-  async #takeTab(request: LoadRequest, placing: Placing): Promise<[TabPool, Tab]> {
+  async #takeTab(request: LoadRequest, kind: TabKind): Promise<[TabPool, Tab]> {
     const { isGuarded } = request;
     const opening = this.#pools.get(isGuarded) ?? this.#openPool(isGuarded);
     this.#pools.set(isGuarded, opening);
@@ -107,36 +98,29 @@ export class LocalRenderer implements Renderer {
       forget();
       throw error;
     });
-    if (pool.access === this.network.credentials.access()) return [pool, await pool.take(request, placing)];
-    // Someone has signed in again. The visits under way fail, and are tried again.
+    if (pool.access === this.network.credentials.access()) return [pool, await pool.take(request, kind)];
+    // The user has signed in again. Closing the old context fails its loads, which are then retried.
     if (forget()) await pool.context.close();
-    return this.#takeTab(request, placing);
+    return this.#takeTab(request, kind);
   }
 
   async #openPool(isGuarded: boolean): Promise<TabPool> {
-    const { network, options } = this;
-    this.#browser ??= this.#start();
-    const [browser, gateway] = [await this.#browser, await network.gateway(isGuarded)];
-    const isAttended = options.headed || this.spotlight !== undefined || this.onPage !== undefined;
-    return TabPool.open(browser, options, gateway, network.credentials.access(), isAttended);
+    const { headed, emulation, click = false } = this.options;
+    const [browser, gateway] = [await this.#launch(), await this.network.gateway(isGuarded)];
+    const access = this.network.credentials.access();
+    const context = await openContext(browser, emulation, gateway?.url, access.session);
+    const isObserved = headed || this.spotlight !== undefined || this.onPage !== undefined;
+    return new TabPool(context, gateway, access, { isObserved, click });
   }
 
-  async #start(): Promise<Browser> {
+  #launch(): Promise<Browser> {
+    if (this.#browser) return this.#browser;
     const forget = (): void => {
       this.#browser = undefined;
       this.#pools.clear();
     };
-    try {
-      return (await launch(this.options)).once('disconnected', forget);
-    } catch (error) {
-      forget();
-      throw error;
-    }
-  }
-
-  #habitsOf(host: string): Habits {
-    const habits = this.#habitsByHost.get(host) ?? new Habits();
-    keepRecent(this.#habitsByHost, host, habits, MOST_HOSTS_REMEMBERED);
-    return habits;
+    this.#browser = launch(this.options).then((browser) => browser.once('disconnected', forget));
+    this.#browser.catch(forget);
+    return this.#browser;
   }
 }

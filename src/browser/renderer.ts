@@ -3,9 +3,9 @@ import type { Inputs } from '../model/inputs.js';
 import type { Via } from '../model/page.js';
 import type { Snapshot } from '../model/snapshot.js';
 
-// Requests and results are plain data, so that a visit can be made on another machine.
+// Requests and results are plain data, so that a load can be made on another machine.
 
-/** For URLs without a hash route: by a new history entry, or by a click on a link. */
+/** How an app is sent to a URL that is not a hash route: by a history entry, or by a click on a link. */
 export type RouteMethod = 'history' | 'link';
 
 /** How a running app came to a page. */
@@ -14,7 +14,7 @@ export interface Route {
   readonly from: string;
   /** Routes since the app started, this one included. */
   readonly depth: number;
-  /** The app will be started afresh after it. */
+  /** The app will be restarted after this route. */
   readonly isLast: boolean;
 }
 
@@ -22,9 +22,9 @@ export interface LoadRequest {
   readonly url: string;
   /** The deadline of all steps together, in milliseconds. */
   readonly timeout: number;
-  /** Replies cached before this time may not be used. */
+  /** When this time moves forward, the browser's cache is cleared and running apps are restarted. */
   readonly freshSince: number;
-  /** A load that confirms a difference: past the cache, and waiting on everything. */
+  /** The load confirms a change, so it bypasses the cache and waits for every timer and request. */
   readonly confirming: boolean;
   /** Nothing that the page does may reach a private address. */
   readonly isGuarded: boolean;
@@ -36,23 +36,22 @@ export interface LoadRequest {
   readonly clockShift?: number | undefined;
 }
 
-/** What a visit came to. Each `url` is where it ended, after any redirects. */
-export type Ending = Failure | (Arrival & { readonly inputs?: Inputs | undefined });
+/** Where a load ended, after any redirects. */
+interface Destination {
+  readonly url: string;
+  readonly status: number;
+}
 
-type Arrival =
+type Answer =
   | { readonly kind: 'page'; readonly snapshot: Snapshot; readonly route?: Route }
-  | {
-      readonly kind: 'file';
-      readonly url: string;
-      readonly status: number;
-      readonly mediaType: string;
-      readonly fingerprint: string;
-    }
-  | { readonly kind: 'gone'; readonly url: string; readonly status: number }
-  /** A redirect that was not followed, because the gate refused its target. */
-  | { readonly kind: 'redirect'; readonly url: string; readonly status: number };
+  | (Destination & { readonly kind: 'file'; readonly mediaType: string; readonly fingerprint: string })
+  | (Destination & { readonly kind: 'gone' })
+  /** A redirect that was not followed, because `mayEnter` refused its target. */
+  | (Destination & { readonly kind: 'redirect' });
 
-export type LoadResult = Ending & {
+export type LoadOutcome = Failure | (Answer & { readonly inputs?: Inputs | undefined });
+
+export type LoadResult = LoadOutcome & {
   readonly via: Via;
   /** Milliseconds that the server took to begin its answer. */
   readonly latency?: number | undefined;
@@ -60,9 +59,9 @@ export type LoadResult = Ending & {
 
 export interface LoadControl {
   readonly signal: AbortSignal;
-  /** Called when the request for the document, or a route's first, really leaves, which is what politeness counts from. */
+  /** Called when the document's request, or a route's first request, leaves. The host's delay counts from then. */
   onRequest(): void;
-  /** Resolves when `first` has come and the host may be asked for the page again; to false if the host is given up. */
+  /** Waits for `first`, and then until the page may be requested again. Resolves to false if the host is given up. */
   awaitTurn(first?: Promise<unknown>): Promise<boolean>;
   /** Whether a redirect may be followed to this URL. */
   mayEnter(url: string): Promise<boolean>;
@@ -70,10 +69,10 @@ export interface LoadControl {
 
 /** Turns a URL into a snapshot. */
 export interface Renderer {
-  /** A fault of the page, tab or browser is a result. Rejects when the signal fires, or when no visit can be made at all. */
+  /** A failure of the page, tab or browser is a result. Rejects if the signal fires, or if no load is possible at all. */
   load(request: LoadRequest, control: LoadControl): Promise<LoadResult>;
-  /** Visits are about to come. */
+  /** Starts the browser ahead of the first load. */
   prepare(): void;
-  /** Frees what the visitor holds. A later visit starts it again. */
+  /** Closes the browser. A later load starts it again. */
   close(): Promise<void>;
 }

@@ -9,7 +9,8 @@ import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { type Captured, capture } from './in-page/capture.js';
-import { revealAwaited } from './in-page/reveal.js';
+import { revealContent } from './in-page/reveal.js';
+import { scriptOf } from './isolated-world.js';
 import { type BrowserOptions, launchOffline } from './launch.js';
 import { readSavedFile, type SavedFile } from './saved-file.js';
 
@@ -42,10 +43,8 @@ export class SavedPages {
     try {
       const url = pathToFileURL(path).href;
       await deadline.race(page.goto(url, { timeout: 0 }));
-      await deadline.race(page.evaluate(`(${revealAwaited})()`));
-      const json = await deadline.race(
-        page.evaluate<string>(`(${capture})(...${JSON.stringify([LIMITS, ROBOT_NAME])})`),
-      );
+      await deadline.race(page.evaluate(revealContent));
+      const json = await deadline.race(page.evaluate<string>(scriptOf(capture, null, LIMITS, ROBOT_NAME)));
       const captured = JSON.parse(json) as Captured;
       if ('overLimit' in captured) return pastLimit(captured.overLimit);
       return { kind: 'page', page, snapshot: { ...captured, url, status: 200, failedInputs: [] } };
@@ -72,7 +71,7 @@ export class SavedPages {
     return this.#page;
   }
 
-  /** Rejects for whatever may not be read. */
+  /** Rejects for a URL that is not a file, and the caller then aborts the request. */
   async #answer(route: Route): Promise<void> {
     const request = route.request();
     const path = fileURLToPath(request.url());

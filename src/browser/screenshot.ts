@@ -3,7 +3,7 @@ import { LIMITS } from '../model/limits.js';
 import type { Region } from '../model/region.js';
 import { drawOverlay } from './in-page/overlay.js';
 
-/** A picture of a page with its regions drawn over it, which they then stay. */
+/** Draws a page's regions over it and takes a screenshot. The overlay stays on the page. */
 export async function screenshotOf(page: Page, regions: readonly Region[], type: 'png' | 'jpeg'): Promise<Buffer> {
   await page.evaluate(drawOverlay, { regions });
   const clip = { x: 0, y: 0, width: page.viewportSize()?.width ?? 0, height: LIMITS.screenshotHeight };

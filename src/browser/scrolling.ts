@@ -3,24 +3,25 @@ import { LIMITS } from '../model/limits.js';
 import type { Link } from '../model/snapshot.js';
 import { withoutQueries } from '../model/url.js';
 import { type Scrolled, scrollBack, scrollOn } from './in-page/scroll.js';
+import type { PageContext } from './page-context.js';
 import { settle } from './settle.js';
-import type { Stage } from './stage.js';
 
 /** More than a "Back to top" button adds. */
-const LEAST_GROWTH = 30;
+const MIN_GROWTH = 30;
 
 /**
  * Scrolls a page and its scroll boxes to their ends, and adds the links that this reveals to `links`.
- * Returns whether the page now has more content. An endless feed has not: it would read otherwise at every load.
+ * Returns whether the page now has more content. An endless feed gives false, since its text would differ at every load.
  */
-export async function scrollThrough(stage: Stage, kind: string, links: Link[]): Promise<boolean> {
-  const { world, requests, habits, deadline } = stage;
-  const habit = `scroll ${hashOf(kind)}`;
-  // Three short lists say little of the fourth, so its end is tried at a jump.
-  const jumps = habits.isIdle(habit);
-  if (jumps && !kind.startsWith('list')) return false;
+export async function scrollThrough(context: PageContext, scrollKey: string, links: Link[]): Promise<boolean> {
+  const { world, profile, deadline } = context;
+  const { requests } = context.tab;
+  const key = `scroll ${hashOf(scrollKey)}`;
+  // Scrolling is skipped where it has been useless. A list may be longer than the earlier ones, so it gets one jump to its end.
+  const jumps = profile.isUseless(key);
+  if (jumps && !scrollKey.startsWith('list')) return false;
   const scroll = (mostSteps: number): Promise<Scrolled | undefined> =>
-    deadline.race(world.callWithToolkit(scrollOn, mostSteps, jumps && habits.isIdle(habit) ? 1000 : 0.9));
+    deadline.race(world.call(scrollOn, mostSteps, jumps && profile.isUseless(key) ? 1000 : 0.9));
   const first = await scroll(0);
   if (!first) return false;
   let [steps, loads, revealed, events] = [0, 0, 0, requests.events];
@@ -32,13 +33,13 @@ export async function scrollThrough(stage: Stage, kind: string, links: Link[]): 
     steps += last.steps;
     revealed += last.links.length;
     for (const link of last.links) links.push(link);
-    if (revealed > 0) habits.waited(habit, true);
+    if (revealed > 0) profile.noteWait(key, true);
     if (last.steps > 0 && (last.isAtEnd || requests.events !== events)) {
       const before = last.characters;
-      await settle(stage);
+      await settle(context);
       requests.forgetPolls();
       events = requests.events;
-      // A virtual list that drew its rows late would lose them at the next step.
+      // A virtual list that rendered its rows late would lose them at the next step.
       const settled = await scroll(0);
       for (const link of settled?.links ?? []) links.push(link);
       revealed += settled?.links.length ?? 0;
@@ -47,11 +48,11 @@ export async function scrollThrough(stage: Stage, kind: string, links: Link[]): 
     if (steps >= LIMITS.scrollSteps || loads > LIMITS.scrollLoads || revealed > LIMITS.linksPerPage) return false;
   } while (last.steps > 0);
 
-  const hasGrown = revealed > 0 || last.characters > first.characters + LEAST_GROWTH;
-  habits.waited(habit, hasGrown);
-  // Some sites append the next article, and then name that one.
+  const hasGrown = revealed > 0 || last.characters > first.characters + MIN_GROWTH;
+  profile.noteWait(key, hasGrown);
+  // Some sites append the next article, and change the URL to that article's.
   if (!hasGrown || withoutQueries(last.url) !== withoutQueries(first.url)) return false;
-  await deadline.race(world.callWithToolkit(scrollBack));
-  await settle(stage);
+  await deadline.race(world.call(scrollBack));
+  await settle(context);
   return true;
 }

@@ -1,15 +1,15 @@
 import { type Probe, probe } from './in-page/probe.js';
 import type { PendingTimer } from './in-page/track-timers.js';
-import type { Stage } from './stage.js';
+import type { PageContext } from './page-context.js';
 
 /** Once there is content: how long pending work may take to add more, and how long the page may keep adding. */
 const PATIENCE = 2200;
-const MOST_GROWING = 8000;
-/** For a page that has some text, but still shows a spinner or no prose at all. */
+const MAX_GROWING = 8000;
+/** The patience for a page that has some text, but still shows a spinner or no prose at all. */
 const LONG_PATIENCE = 6000;
 /** An empty page with nothing pending may be waiting for a worker or an interval, which cannot be seen. */
 const EMPTY_PATIENCE = 3000;
-const LONGEST_META_REFRESH = 5000;
+const MAX_META_REFRESH = 5000;
 const FIRST_NAP = 100;
 const THIN_PROSE = 200;
 const RUNS_BEFORE_REPEATING = 2;
@@ -20,18 +20,13 @@ const RESERVE = 500;
  * Waits until a page is ready, by what it has pending rather than by a fixed quiet time.
  * Returns `loading` if it still shows nothing but a spinner at the deadline, and `cut-short` if it has content and open requests.
  */
-export async function settle({
-  world,
-  requests,
-  habits,
-  deadline,
-  isNavigating,
-  needWindow,
-}: Stage): Promise<'settled' | 'cut-short' | 'loading'> {
+export async function settle(context: PageContext): Promise<'settled' | 'cut-short' | 'loading'> {
+  const { world, profile, deadline, isNavigating, needWindow } = context;
+  const { requests } = context.tab;
   const reserve = Math.min(RESERVE, deadline.remaining / 4);
   /** For each timer that was waited for, the text at the time. */
   const awaitedTimers = new Map<string, number>();
-  /** How often each timer had run when the text last grew. One that keeps adding text is no poll. */
+  /** How often each timer had run when the text last grew. A timer that keeps adding text is not polling. */
   const runsAtGrowth = new Map<string, number>();
   let contentAt: number | undefined;
   let grewAt = performance.now();
@@ -39,13 +34,13 @@ export async function settle({
   let largest = 0;
   let last: Probe | undefined;
 
-  // A look at a page that is still waiting for its first replies would be wasted.
-  if (requests.open.some(({ endpoint, repeats }) => !repeats && !habits.isIdle(endpoint)))
+  // Probing is wasted while the page still waits for its first replies.
+  if (requests.open.some(({ endpoint, repeats }) => !repeats && !profile.isUseless(endpoint)))
     await deadline.race(requests.idle(FIRST_NAP));
   for (;;) {
     const eventsBefore = requests.events;
-    // A script that was just fetched compiles out of sight, so a thin page is watched for longer.
-    const page = await deadline.race(world.callWithToolkit(probe, last && last.prose < THIN_PROSE ? 40 : 10));
+    // A script that is compiling shows no activity, so a page with little text is watched for longer.
+    const page = await deadline.race(world.call(probe, last && last.prose < THIN_PROSE ? 40 : 10));
     const now = performance.now();
     if (isNavigating() || !page) {
       [contentAt, grewAt, largest, last] = [undefined, now, 0, undefined];
@@ -62,14 +57,14 @@ export async function settle({
 
     const spins = page.hasScripts && page.showsSpinner;
     const isShell = page.hasScripts && (page.size === 0 || page.hasEmptyMount || (spins && page.prose < THIN_PROSE));
-    const isUnfinished = isShell || !page.parsed || (page.refreshIn !== null && page.refreshIn <= LONGEST_META_REFRESH);
+    const isUnfinished = isShell || !page.parsed || (page.refreshIn !== null && page.refreshIn <= MAX_META_REFRESH);
     if (isUnfinished) [contentAt, grewAt] = [undefined, now];
     else contentAt ??= now;
 
     const isDoubtful = spins || (page.hasScripts && page.prose === 0);
     const patienceLeft =
-      Math.min(grewAt + (isDoubtful ? LONG_PATIENCE : PATIENCE), (contentAt ?? now) + MOST_GROWING) - now;
-    const isWorthWaiting = (key: string): boolean => isShell || isDoubtful || !habits.isIdle(key);
+      Math.min(grewAt + (isDoubtful ? LONG_PATIENCE : PATIENCE), (contentAt ?? now) + MAX_GROWING) - now;
+    const isWorthWaiting = (key: string): boolean => isShell || isDoubtful || !profile.isUseless(key);
     const open = requests.open.filter((request) => isShell || (!request.repeats && isWorthWaiting(request.endpoint)));
     const timers = page.timers.filter(
       (timer) =>
@@ -88,12 +83,12 @@ export async function settle({
       if (isOutOfTime || hasStalled)
         return page.prose === 0 && (spins || !page.parsed || open.length > 0) ? 'loading' : 'settled';
     } else if (isOutOfTime || patienceLeft <= 0 || !(isWaiting || isMoving)) {
-      for (const [key, signature] of awaitedTimers) habits.waited(key, signature !== page.signature);
-      if (patienceLeft <= 0) for (const { endpoint } of open) habits.waited(endpoint, false);
+      for (const [key, signature] of awaitedTimers) profile.noteWait(key, signature !== page.signature);
+      if (patienceLeft <= 0) for (const { endpoint } of open) profile.noteWait(endpoint, false);
       return open.length > 0 ? 'cut-short' : 'settled';
     }
 
-    // Only a timer that is all there is to wait for can take the credit or the blame for what follows.
+    // What happens next can be attributed to the timers only if nothing else is pending.
     if (open.length === 0 && !isMoving) {
       for (const { key } of timers) if (!awaitedTimers.has(key)) awaitedTimers.set(key, page.signature);
     }

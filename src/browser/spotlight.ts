@@ -1,15 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext } from 'playwright';
+import { within } from '../model/deadline.js';
 import { awaitKey, drawOverlay, type Overlay, removeOverlay } from './in-page/overlay.js';
 import type { Tab } from './tab.js';
 
-/** A page that failed may hang. */
-const PATIENCE = 3000;
+const TIMEOUT = 3000;
 
-const atBest = (work: Promise<unknown> | undefined): Promise<unknown> =>
-  Promise.race([work?.catch(() => {}), sleep(PATIENCE, undefined, { ref: false })]);
+/** A page that failed to load may hang or be closed, which must not stop the run. */
+const bestEffort = (work: Promise<unknown> | undefined): unknown => work && within(TIMEOUT, work).catch(() => {});
 
-/** Keeps the tab of the latest load as it is until the next, for a person to look at. It needs one visit at a time. */
+/** Keeps the tab of the latest load as it is until the next, for a person to look at. Loads must not overlap. */
 export class Spotlight {
   #held: { readonly tab: Tab; release(): void } | undefined;
   readonly #traced = new WeakSet<BrowserContext>();
@@ -17,16 +16,16 @@ export class Spotlight {
 
   constructor(private readonly traces: boolean) {}
 
-  /** Before a load takes its tab. */
+  /** Releases the previous tab. Called before a load takes its own. */
   async clear(): Promise<void> {
     const [held, recording] = [this.#held, this.#recording];
     [this.#held, this.#recording] = [undefined, undefined];
     await recording?.tracing.stopChunk().catch(() => {});
-    if (held && !held.tab.isSpent) await atBest(held.tab.page.evaluate(removeOverlay));
+    if (held && !held.tab.mustClose) await bestEffort(held.tab.page.evaluate(removeOverlay));
     held?.release();
   }
 
-  /** Before the load itself. */
+  /** Keeps a tab and starts its trace. Called before the load begins. */
   async hold(tab: Tab, url: string, release: () => void): Promise<void> {
     this.#held = { tab, release };
     if (!this.traces) return;
@@ -39,14 +38,16 @@ export class Spotlight {
 
   async draw(overlay: Overlay): Promise<void> {
     const page = this.#held?.tab.page;
-    // Exploring by clicks leaves the page, and then its regions are not there to see.
-    await atBest(page?.evaluate(drawOverlay, page.url().startsWith('http') ? overlay : { ...overlay, regions: [] }));
+    // Clicking through a page ends on about:blank, where there are no regions to draw.
+    await bestEffort(
+      page?.evaluate(drawOverlay, page.url().startsWith('http') ? overlay : { ...overlay, regions: [] }),
+    );
   }
 
-  /** Resolves at a key in the browser's window, or when that is closed. */
+  /** Resolves at a key press in the browser's window, or when that is closed. */
   async awaitKey(): Promise<void> {
     const tab = this.#held?.tab;
-    // A person may do anything to the app meanwhile.
+    // The person may use the app meanwhile, so it cannot be trusted to route afterwards.
     if (tab) tab.app = undefined;
     const pressed = await tab?.page.evaluate(awaitKey).then(
       () => true,
@@ -55,12 +56,12 @@ export class Spotlight {
     if (!pressed) await new Promise(() => {});
   }
 
-  /** Writes the latest load's trace to `${stem}.zip`, and its screenshot to `${stem}.png` unless the page hangs. False if there was no load. */
+  /** Writes the latest load's trace to `${stem}.zip` and a screenshot to `${stem}.png`. Returns false if there is no trace. */
   async saveTrace(stem: string): Promise<boolean> {
     const recording = this.#recording;
     if (!recording) return false;
     this.#recording = undefined;
-    await atBest(this.#held?.tab.page.screenshot({ path: `${stem}.png`, timeout: PATIENCE }));
+    await bestEffort(this.#held?.tab.page.screenshot({ path: `${stem}.png`, timeout: TIMEOUT }));
     return recording.tracing.stopChunk({ path: `${stem}.zip` }).then(
       () => true,
       () => false,

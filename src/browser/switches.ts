@@ -1,6 +1,6 @@
 import { LIMITS } from '../model/limits.js';
 
-/** Chromium heeds only the last `--disable-features`, so Playwright's own are named again. A test holds the two lists together. */
+/** Chromium heeds only the last `--disable-features`, so Playwright's list is repeated here. A test compares the two. */
 const OFF_UNDER_PLAYWRIGHT = [
   'AimEnabled',
   'AvoidCorsURLLoaderRestartOnRedirect',
@@ -20,7 +20,7 @@ const OFF_UNDER_PLAYWRIGHT = [
   'msEdgeUpdateLaunchServicesPreferredVersion',
   'msForceBrowserSignIn',
 ];
-/** A new frame host and compositor for each document is a third of a load's cost. The others each start a process. */
+/** `RenderDocument` makes a new frame host and compositor for each document. The others each start a process. */
 const COSTLY = ['RenderDocument', 'SpareRendererForSitePerProcess', 'WebUIOmniboxAimPopup', 'WebUIOmniboxPopup'];
 
 export const ALWAYS: readonly string[] = [
@@ -31,17 +31,17 @@ export const ALWAYS: readonly string[] = [
 ];
 
 /** Kiosk mode spares drawing a toolbar that nobody sees. */
-export const UNSEEN: readonly string[] = ['--disable-gpu', ...(process.platform === 'linux' ? ['--kiosk'] : [])];
+export const HEADLESS: readonly string[] = ['--disable-gpu', ...(process.platform === 'linux' ? ['--kiosk'] : [])];
 
 export const WITHOUT_IMAGES_AND_FONTS: readonly string[] = [
   '--blink-settings=imagesEnabled=false,primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
   '--disable-remote-fonts',
 ];
 
-/** No request interception sees a `preconnect` hint, so no name or address may resolve. */
+/** Request interception does not see a `preconnect` hint, so no name or address may resolve. */
 export const WITHOUT_NETWORK: readonly string[] = ['--host-resolver-rules=MAP * ~NOTFOUND', '--no-proxy-server'];
 
-/** Only a context's gateway is a proxy, as for plain requests, and WebRTC does not go around it. */
+/** Ignores the system's proxy, as plain requests do, keeps WebRTC from bypassing the gateway, and limits the heap. */
 export const CONFINED: readonly string[] = [
   '--no-proxy-server',
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',

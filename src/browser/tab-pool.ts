@@ -1,69 +1,88 @@
-import type { Browser, BrowserContext } from 'playwright';
+import type { BrowserContext, Page } from 'playwright';
 import { type Access, cookieSite, type Session, sessionOn, sitesOf } from '../model/access.js';
 import type { Gateway } from '../network/gateway.js';
-import type { Placing } from './habits.js';
-import { type BrowserOptions, openContext } from './launch.js';
+import { createHiddenPage, createPage } from './cdp.js';
+import type { TabKind } from './host-profile.js';
+import { imitateAnimations, imitateFrames } from './in-page/imitate-frames.js';
+import { answerer } from './in-page/toolkit.js';
+import { trackListeners } from './in-page/track-listeners.js';
+import { trackState } from './in-page/track-state.js';
+import { trackTimers } from './in-page/track-timers.js';
+import { scriptOf } from './isolated-world.js';
 import type { LoadRequest } from './renderer.js';
 import { Tab } from './tab.js';
-import { Windows } from './windows.js';
 
-/** The tabs of one browser context, which share their cookies, their cache and their way to the network. */
+const IMITATIONS = scriptOf(imitateFrames, answerer) + scriptOf(imitateAnimations);
+
+/** The tabs of one browser context, which share their cookies, their cache and their gateway. */
 export class TabPool {
   readonly #idle: Tab[] = [];
-  readonly #windows: Windows;
   readonly #signedInSites: Set<string>;
   readonly #visitedSites = new Set<string>();
+  readonly #trackers: string;
+  /** Turns false if this Chromium refuses to open a hidden tab. */
+  #canHide = true;
 
-  private constructor(
+  constructor(
     readonly context: BrowserContext,
     readonly gateway: Gateway | undefined,
     readonly access: Access,
-    private readonly isAttended: boolean,
+    private readonly options: { readonly isObserved: boolean; readonly click: boolean },
   ) {
-    this.#windows = new Windows(context);
     this.#signedInSites = sitesOf(access.session);
+    this.#trackers =
+      scriptOf(trackTimers, answerer) +
+      scriptOf(trackListeners, answerer, options.click) +
+      scriptOf(trackState, answerer);
   }
 
-  static async open(
-    browser: Browser,
-    options: BrowserOptions,
-    gateway: Gateway | undefined,
-    access: Access,
-    isAttended: boolean,
-  ): Promise<TabPool> {
-    return new TabPool(await openContext(browser, options, gateway?.url, access.session), gateway, access, isAttended);
-  }
-
-  /** A tab whose app can take the route, else the one whose app is most worn. */
-  async take(request: LoadRequest, wished: Placing): Promise<Tab> {
+  /** Prefers a tab whose app can route to the page, then one without an app, then the app that is nearest its restart. */
+  async take(request: LoadRequest, wanted: TabKind): Promise<Tab> {
     const site = cookieSite(new URL(request.url).hostname);
     if (this.#signedInSites.has(site)) this.#visitedSites.add(site);
+    const kind = this.options.isObserved || !this.#canHide ? 'window' : wanted;
+    const fitting = this.#idle.filter(({ options }) => kind === 'either' || options.isHidden === (kind === 'hidden'));
     const fitness = ({ app }: Tab): number => (app ? (app.canGoTo(request) ? 2 : 0) + app.depth / 1000 : 1);
-    const placing = this.isAttended || !this.#windows.canHide ? 'window' : wished;
-    const fitting = this.#idle.filter(({ isHidden }) => placing === 'either' || isHidden === (placing === 'hidden'));
-    for (const tab of fitting.toSorted((a, b) => fitness(b) - fitness(a))) {
+    for (const tab of fitting.sort((a, b) => fitness(b) - fitness(a))) {
       this.#idle.splice(this.#idle.indexOf(tab), 1);
-      if (!tab.isSpent) return tab;
+      if (!tab.mustClose) return tab;
       this.release(tab);
     }
-    const passes = { access: this.access, proxyAuth: this.gateway?.auth };
-    const hidden = placing === 'window' ? undefined : await this.#windows.openHidden();
-    if (hidden) return Tab.open(hidden, passes, 'hidden');
-    return Tab.open(await this.#windows.open(), passes, this.isAttended ? 'attended' : 'window');
+    return this.#open(kind);
   }
 
   release(tab: Tab): void {
     // A hung page may never answer the request to close, so nothing waits for that.
-    if (tab.isSpent) tab.page.close().catch(() => {});
+    if (tab.mustClose) tab.page.close().catch(() => {});
     else this.#idle.unshift(tab);
   }
 
-  /** What the signed-in sites that were visited have made of the session, as they renew its cookies and tokens. */
+  /** The current cookies and storage of the signed-in sites that were visited, which may have renewed them. */
   async session(): Promise<Session | undefined> {
     if (this.#visitedSites.size === 0) return undefined;
-    // Local storage and IndexedDB take a page for each origin to read.
+    // Reading local storage and IndexedDB opens a page for each origin, so it is done only if the sign-in uses them.
     const state = this.access.session.origins.length > 0 ? this.context.storageState({ indexedDB: true }) : undefined;
     const session = (await state) ?? { cookies: await this.context.cookies(), origins: [] };
     return sessionOn(session, (site) => this.#visitedSites.has(site));
+  }
+
+  async #open(kind: TabKind): Promise<Tab> {
+    // Chromium opens a hidden tab only while another page is open.
+    const hidden = kind !== 'window' && this.context.pages().length > 0 ? await this.#openHidden() : undefined;
+    // Every other tab gets its own window, since a background tab gets about one frame a second.
+    const page = hidden ?? (await createPage(this.context, { newWindow: true }));
+    const options = { ...this.options, isHidden: !!hidden, access: this.access, proxyAuth: this.gateway?.auth };
+    const [tab] = await Promise.all([
+      Tab.open(page, options),
+      page.addInitScript((hidden ? IMITATIONS : '') + this.#trackers),
+    ]);
+    return tab;
+  }
+
+  #openHidden(): Promise<Page | undefined> {
+    return createHiddenPage(this.context).catch(() => {
+      this.#canHide = false;
+      return undefined;
+    });
   }
 }

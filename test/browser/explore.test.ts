@@ -37,13 +37,17 @@ test('scrolling finds the rows of a feed and of a virtual list, and an endless f
       '<h1>Endless</h1>',
     ),
   });
-  const crawler = crawlerOf(site);
-  await crawler.crawl({ seeds: ['/feed', '/virtual', '/endless'], maxDepth: 0, timeout: '12s' });
+  // The endless feed is scrolled until its time is up, so it gets a crawl of its own with a short timeout.
+  const [crawler, hasty] = [crawlerOf(site), crawlerOf(site)];
+  await Promise.all([
+    crawler.crawl({ seeds: ['/feed', '/virtual'], maxDepth: 0 }),
+    hasty.crawl({ seeds: ['/endless'], maxDepth: 0, timeout: '4s' }),
+  ]);
   expect(linksOf(crawler, site, '/feed')).toEqual(range(100, (index) => `/item/${index}`));
   expect(crawler.pages()['/feed'].text).toContain('Item 99');
   expect(linksOf(crawler, site, '/virtual')).toEqual(range(200, (index) => `/item/${index}`));
-  expect(linksOf(crawler, site, '/endless').length).toBeGreaterThan(40);
-  expect(crawler.pages()['/endless'].text).not.toContain('Item 20');
+  expect(linksOf(hasty, site, '/endless').length).toBeGreaterThan(40);
+  expect(hasty.pages()['/endless'].text).not.toContain('Item 20');
 });
 
 test('with click, cards, popups, tabs and "Load more" give their pages, and nothing is written', async () => {
@@ -85,7 +89,7 @@ test('with click, cards, popups, tabs and "Load more" give their pages, and noth
   expect(site.requests.map(({ url }) => url).filter((url) => /write|vote|bye|search|card|popup/.test(url))).toEqual([]);
 });
 
-test('a page is left without its knowing, so that it sends nothing then', async () => {
+test('a page is not told that it is being left, so it sends nothing then', async () => {
   const site = await serve({
     '/': app(
       `const send = ({ type }) => { document.cookie = 'left=' + type; navigator.sendBeacon('/write/' + type) };
@@ -157,9 +161,9 @@ test('a consent dialog is declined and is no content, and a selector is waited f
   const crawler = crawlerOf(site);
   const rules = ['/late', '/never'].map((match) => ({ match, waitFor: '#price' }));
   await crawler.crawl({
-    seeds: ['/consent', '/no-refusal', '/late', '/never', '/invited', '/french'],
+    seeds: ['/never', '/consent', '/no-refusal', '/late', '/invited', '/french'],
     rules,
-    timeout: '5s',
+    timeout: '3s',
   });
   expect(crawler.pages()).toMatchObject({
     '/consent': { text: 'Story\nAll about Story.\nBehind it.' },

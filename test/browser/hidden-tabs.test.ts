@@ -5,12 +5,14 @@ import { findBrowser } from '../../src/browser/find-browser.js';
 import { crawlerOf } from '../support/crawler.js';
 import { app, page, serve } from '../support/serve.js';
 
-const TELL = `addEventListener('freshet:answer', ({ detail }) => fetch('/tab?' + location.pathname + '=' + (detail ? 'hidden' : 'window')), { once: true });
-  dispatchEvent(new Event('freshet:ask-hidden'));`;
+const TELL = `let kind = 'window';
+  addEventListener('freshet:answer', () => { kind = 'hidden' }, { once: true });
+  dispatchEvent(new Event('freshet:ask-hidden'));
+  fetch('/tab?' + location.pathname + '=' + kind);`;
 const SURROUNDINGS = `main.append(JSON.stringify([navigator.userAgent, navigator.language, innerWidth, innerHeight, screen.width,
   new Date(0).toString(), document.visibilityState, document.hasFocus(), matchMedia('(hover: hover) and (prefers-reduced-motion)').matches]))`;
 
-test('a hidden tab draws what a window does, and gives way to one for an observer', async () => {
+test('a hidden tab renders what a window does, and a page with an observer moves to a window', async () => {
   const scripts = {
     '/first': SURROUNDINGS,
     '/same': SURROUNDINGS,
@@ -46,10 +48,17 @@ test('a hidden tab draws what a window does, and gives way to one for an observe
   expect(process.env.PW_CHROMIUM_ATTACH_TO_OTHER).toBeUndefined();
 });
 
-test("this Playwright's insides are where they are looked for", async () => {
+test("a tab's session bypasses Playwright's client, and Playwright's own session is muted", async () => {
   const browser = await chromium.launch({ executablePath: await findBrowser() });
   onTestFinished(() => browser.close());
   const tab = await (await browser.newContext()).newPage();
   expect((await openCdp(tab)).constructor.name).toContain('CRSession');
-  expect(await mutePlaywright(tab)).toBe(true);
+  const site = await serve({ '*': app("console.log('Hello')") });
+  const heard = [];
+  tab.on('request', (request) => heard.push(request.url())).on('console', (message) => heard.push(message.text()));
+  await tab.goto(`${site.url}/before`);
+  await expect.poll(() => heard).toEqual([`${site.url}/before`, 'Hello']);
+  await mutePlaywright(tab);
+  await tab.goto(`${site.url}/after`);
+  expect([site.hits('/after'), heard.length]).toEqual([1, 2]);
 });

@@ -25,7 +25,13 @@ test('the declared encoding is used, in a header or a meta tag', async () => {
 
 test("the server sees a browser's bytes, and frames of the same site are content", async () => {
   const site = await serve({
-    '/': page('Home', links('/a?next=%252Fa', '/文档?q=中', '/a b|c', 'http://bücher.test/', '/gbk', '/framing')),
+    '/': ({ headers }) =>
+      page(
+        'Home',
+        headers.host === 'shop.test'
+          ? links('/a?next=%252Fa', '/文档?q=中', '/a b|c', 'http://bücher.test/', '/gbk', '/framing')
+          : undefined,
+      ),
     '/gbk': { type: 'text/html; charset=gbk', body: bytes('<p>GBK <a href="/find?q=\xd6\xd0">find</a>') },
     '/framing': page(
       'Framing',

@@ -46,7 +46,7 @@ test('a page is stored once its content has come, however that happens', async (
     },
   });
   const crawler = crawlerOf(site);
-  await crawler.crawl({ seeds: Object.keys(pages) });
+  await crawler.crawl({ seeds: Object.keys(pages), concurrency: 4 });
   const stored = crawler.pages();
   expect(Object.keys(pages).filter((path) => !stored[path].text?.includes('The whole text.'))).toEqual([]);
 });
@@ -54,7 +54,7 @@ test('a page is stored once its content has come, however that happens', async (
 test('a timer that once brought content is waited for on every page', async () => {
   const seeds = ['/1', '/2', '/3', '/4', '/5', '/6'];
   const site = await serve({
-    '*': app(`setTimeout(() => { if (/[16]/.test(location.pathname)) ${APPEND} }, 700)`, INTRO),
+    '*': app(`setTimeout(() => { if (/[16]/.test(location.pathname)) ${APPEND} }, 300)`, INTRO),
     '/robots.txt': { status: 404 },
   });
   const crawler = crawlerOf(site);
@@ -63,13 +63,13 @@ test('a timer that once brought content is waited for on every page', async () =
 });
 
 test('a sleep that brought nothing on other pages is still waited for', async () => {
-  const script = `new Promise((done) => setTimeout(done, 400)).then(() => { if (location.pathname === '/5') ${APPEND} })`;
+  const script = `new Promise((done) => setTimeout(done, 250)).then(() => { if (location.pathname === '/5') ${APPEND} })`;
   const crawler = crawlerOf(await serve({ '*': app(script, INTRO), '/robots.txt': { status: 404 } }));
   await crawler.crawl({ seeds: ['/1', '/2', '/3', '/4', '/5'], concurrency: 1 });
   expect(crawler.pages()['/5'].text).toContain('The whole text.');
 });
 
-test('the snapshot shows the page as it is drawn', async () => {
+test('the snapshot shows the page as it is rendered', async () => {
   const site = await serve({
     '/': page(
       'Drawn',
@@ -104,9 +104,9 @@ test('a page that hangs, stays blank or leaves for good costs only itself', asyn
     '/fine': page('Fine'),
   });
   const crawler = crawlerOf(site);
-  await crawler.crawl({ timeout: '4s' });
+  await crawler.crawl({ timeout: '2s', concurrency: 3 });
   expect(crawler.pages()).toMatchObject({
-    '/hang': { state: 'failed', reason: 'timed out after 4s' },
+    '/hang': { state: 'failed', reason: 'timed out after 2s' },
     '/blank': { state: 'failed', reason: 'the page is empty' },
     '/loop': { state: 'failed' },
     '/fine': { state: 'ok' },

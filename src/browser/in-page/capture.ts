@@ -5,24 +5,21 @@ export type Captured =
   | Pick<Snapshot, 'url' | 'title' | 'directives' | 'body' | 'links' | 'listings' | 'bundle' | 'canonical'>
   | { readonly overLimit: string };
 
-/**
- * Takes the whole page in one call, as the JSON of a `Captured`.
- * Runs in the isolated world, where the page cannot have replaced the built-ins, and may use nothing from outside this function.
- */
-export function capture(limits: typeof LIMITS, robotName: string): string {
+/** Takes the whole page in one call, as the JSON of a `Captured`. It needs no toolkit. */
+export function capture(_: unknown, limits: typeof LIMITS, robotName: string): string {
   type Draft = { -readonly [Key in keyof SnapshotElement]: SnapshotElement[Key] } & { children?: SnapshotNode[] };
   const WITHOUT_TEXT = /^(script|style|template|link|meta|object|title)$/;
   const runsScripts = matchMedia('(scripting: enabled)').matches;
   const SKIPPED_ATTRIBUTE = /^(style|on.*|srcset|sizes|srcdoc|d|data-v-.*)$/;
   const FOLD_NAME = /accordion[\w-]*(body|content|panel|text|collapse)|\btab-pane\b|faq[\w-]*answer/i;
-  const LONGEST_ATTRIBUTE = 500;
-  const SMALLEST_CARD = 60;
+  const MAX_ATTRIBUTE_LENGTH = 500;
+  const MIN_CARD_HEIGHT = 60;
   const links: Link[] = [];
   let elements = 0;
   let characters = 0;
 
   const absolute = (element: Element, name: string, value: string): string =>
-    // The property knows the document's encoding, which decides the bytes of a query.
+    // The property encodes a query string in the document's encoding, which `URL` does not know.
     typeof Reflect.get(element, name) === 'string'
       ? Reflect.get(element, name)
       : (URL.parse(value, element.baseURI)?.href ?? '');
@@ -33,7 +30,7 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
       if (SKIPPED_ATTRIBUTE.test(name)) continue;
       const written = element.getAttribute(name) ?? '';
       const isUrl = name === 'href' || name === 'src' || name === 'data-src';
-      const value = isUrl ? absolute(element, name, written) : written.slice(0, LONGEST_ATTRIBUTE);
+      const value = isUrl ? absolute(element, name, written) : written.slice(0, MAX_ATTRIBUTE_LENGTH);
       const isLocal = value.startsWith('data:') || (value.startsWith('file:') && location.protocol !== 'file:');
       if (isUrl && (isLocal || value.length > limits.urlLength)) continue;
       attrs ??= {};
@@ -43,8 +40,8 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
     return attrs;
   };
 
-  /** The children as they are drawn: a shadow root, a slot's nodes or a frame's body in place of the element's own. */
-  const drawnChildren = (element: Element): Node[] => {
+  /** The children as rendered: a shadow root, a slot's nodes or a frame's body in place of the element's own. */
+  const renderedChildren = (element: Element): Node[] => {
     if (element.localName === 'slot') {
       const assigned = (element as HTMLSlotElement).assignedNodes?.() ?? [];
       if (assigned.length > 0) return assigned;
@@ -66,7 +63,7 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
     return false;
   };
 
-  /** A tab or a folded answer that a click shows. It is the page's content as much as an open one. */
+  /** The ids of tab panels and collapsed sections. They are content, although it takes a click to show them. */
   const unfoldable = new Set(
     [...document.querySelectorAll(':is([role=tab], [aria-expanded=false]):not([aria-haspopup])[aria-controls]')].map(
       (control) => control.getAttribute('aria-controls'),
@@ -77,7 +74,7 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
     ((unfoldable.has(element.id) || FOLD_NAME.test(element.getAttribute('class') ?? '')) &&
       element.querySelectorAll('a, input, button').length < 3);
 
-  /** What is about to fade or slide in is not hidden. */
+  /** An element that is about to fade or slide in does not count as hidden. */
   const isAtRest = (element: Element, style: CSSStyleDeclaration): boolean =>
     element.childElementCount === 0 &&
     style.transitionDuration === '0s' &&
@@ -86,8 +83,8 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
 
   const place = (element: Element, draft: Draft, style: CSSStyleDeclaration): void => {
     const { x, y, width, height } = element.getBoundingClientRect();
-    // A card or a column may be an inline block, and so may a word.
-    if (style.display.startsWith('inline') && (height < SMALLEST_CARD || element.childElementCount === 0)) {
+    // An inline block may be a word, or a whole card or column. Only the large ones get a box.
+    if (style.display.startsWith('inline') && (height < MIN_CARD_HEIGHT || element.childElementCount === 0)) {
       draft.inline = true;
       return;
     }
@@ -101,7 +98,7 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
       draft.preformatted = true;
   };
 
-  /** Marks how an element is drawn. Returns whether its own text can be seen. */
+  /** Records how an element is rendered. Returns whether its own text can be seen. */
   const describe = (element: Element, draft: Draft): boolean => {
     const style = getComputedStyle(element);
     const { display } = style;
@@ -121,7 +118,7 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
   const body = { ...copy(root), fontSize: Math.round(Number.parseFloat(bodyFontSize)) };
   const stack: { node: Node; parent: Draft; depth: number; unseen: boolean; showsText: boolean }[] = [];
   const enter = (element: Element, parent: Draft, depth: number, unseen: boolean, showsText: boolean): void => {
-    for (const node of drawnChildren(element).reverse()) stack.push({ node, parent, depth, unseen, showsText });
+    for (const node of renderedChildren(element).reverse()) stack.push({ node, parent, depth, unseen, showsText });
   };
   const append = (parent: Draft, child: SnapshotNode): void => {
     parent.children ??= [];
@@ -137,8 +134,8 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
     } else if (node.nodeType === Node.ELEMENT_NODE) {
       const element = node as Element;
       const draft = copy(element);
-      const isSilent = WITHOUT_TEXT.test(draft.tag) || (runsScripts && draft.tag === 'noscript');
-      if (unseen || isSilent) draft.hidden = true;
+      const hasNoText = WITHOUT_TEXT.test(draft.tag) || (runsScripts && draft.tag === 'noscript');
+      if (unseen || hasNoText) draft.hidden = true;
       const showsOwnText = !draft.hidden && describe(element, draft);
       if (draft.tag === 'img' && !showsOwnText) draft.hidden = true;
       const href = draft.tag === 'a' || draft.tag === 'area' ? draft.attrs?.href : undefined;
@@ -150,13 +147,13 @@ export function capture(limits: typeof LIMITS, robotName: string): string {
       const isKept = depth <= limits.nesting;
       if (isKept) append(parent, draft);
       else if (showsOwnText && !draft.inline) append(parent, { tag: 'br', inline: true });
-      // A frame that this world cannot enter was taken by itself, and left here.
+      // ../frames.ts has captured each cross-origin frame separately, and stored the result on its element.
       const framed = (element as { freshetFrame?: Pick<Snapshot, 'body' | 'links'> }).freshetFrame;
       if (framed && isKept) {
         append(draft, framed.body);
         for (const link of framed.links.slice(0, limits.linksPerPage - links.length)) links.push(link);
       }
-      if (!isSilent) enter(element, isKept ? draft : parent, depth + 1, draft.hidden === true, showsOwnText);
+      if (!hasNoText) enter(element, isKept ? draft : parent, depth + 1, draft.hidden === true, showsOwnText);
       elements++;
     }
     if (elements > limits.elementsPerPage) return JSON.stringify({ overLimit: `${limits.elementsPerPage} elements` });

@@ -1,18 +1,16 @@
 import type { Link } from '../../model/snapshot.js';
 import type { Toolkit } from './toolkit.js';
 
-// These run in the isolated world, and may use nothing from outside themselves.
-
 export interface Clickable {
-  /** Tells it from the others, in this load and the next. */
+  /** Identifies the element, even after a reload. */
   readonly key: string;
   readonly label: string;
-  /** A tab or a button, which may replace what the page shows. Anything else is taken for a card. */
+  /** A tab or a button, which may replace what the page shows. Anything else counts as a card. */
   readonly isControl: boolean;
   readonly isButton: boolean;
-  /** It goes on with a list, as "Load more" does. */
+  /** It continues a list, as "Load more" does. */
   readonly isMore: boolean;
-  /** It stands in a menu, a header or a footer. */
+  /** It is in a menu, a header or a footer. */
   readonly isFurniture: boolean;
 }
 
@@ -23,8 +21,8 @@ export interface Survey {
   readonly links: readonly Link[];
 }
 
-/** From now on a click goes nowhere and sends no form. */
-export function catchNavigations({ notes, newLinks }: Toolkit): true {
+/** From now on, a click's destination is recorded instead of opened, and no form is submitted. */
+export function catchNavigations({ notes, newLinks }: Toolkit): void {
   const destinations: string[] = [];
   notes.destinations = destinations;
   const stop = (event: Event): void => {
@@ -47,9 +45,9 @@ export function catchNavigations({ notes, newLinks }: Toolkit): true {
     stop(event);
   });
   newLinks();
-  return true;
 }
 
+/** Finds the elements that look clickable. */
 export function survey({ elements, parentOf, ask, notes, newLinks }: Toolkit): Survey {
   const CONTROL = 'button, summary, [role=button], [role=tab], [role=menuitem], input[type=button]';
   const SIGNS = `${CONTROL}, a, [role=link], [onclick], [data-href], [data-url], [data-link], [data-to], [routerlink]`;
@@ -58,47 +56,50 @@ export function survey({ elements, parentOf, ask, notes, newLinks }: Toolkit): S
   const listening = new Set<EventTarget | undefined>();
   const hear = (event: Event): void => void listening.add(event.composedPath()[0]);
   window.addEventListener('freshet:listens', hear, true);
-  ask('freshet:ask-clicking');
+  ask('clicking');
   window.removeEventListener('freshet:listens', hear, true);
 
-  const lineage = (element: Element): Element[] => {
+  const selfAndAncestors = (element: Element): Element[] => {
     const line = [];
     for (let outer: Element | null = element; outer; outer = parentOf(outer)) line.push(outer);
     return line;
   };
-  const points = (element: Element | null): boolean => !!element && getComputedStyle(element).cursor === 'pointer';
-  const hasTwin = (one: Element): boolean =>
+  const hasPointerCursor = (element: Element | null): boolean =>
+    !!element && getComputedStyle(element).cursor === 'pointer';
+  const hasLikeSibling = (one: Element): boolean =>
     [one.nextElementSibling, one.previousElementSibling].some(
       (other) => one.localName === other?.localName && one.classList[0] === other.classList[0],
     );
-  /** What a handler further up may be waiting for. */
+  /** An element whose clicks a listener on an ancestor may handle. */
   const looksLikeCard = (element: Element): boolean =>
     /^(div|li|tr|article|section|span)$/.test(element.localName) &&
     (element.getAttributeNames().some((name) => /^data-(?!v-)/.test(name)) ||
       /card|item|tile|row/i.test(element.classList[0] ?? '') ||
-      (element.localName !== 'span' && hasTwin(element))) &&
-    (listening.has(window) || listening.has(document) || lineage(element).some((outer) => listening.has(outer)));
+      (element.localName !== 'span' && hasLikeSibling(element))) &&
+    (listening.has(window) ||
+      listening.has(document) ||
+      selfAndAncestors(element).some((outer) => listening.has(outer)));
 
   const targets = new Map<string, Element>();
   const counts = new Map<string, number>();
   const clickables: Clickable[] = [];
   for (const element of elements()) {
-    const isMarked = element.matches(SIGNS) || (points(element) && !points(parentOf(element)));
+    const isMarked = element.matches(SIGNS) || (hasPointerCursor(element) && !hasPointerCursor(parentOf(element)));
     if (!isMarked && !listening.has(element) && !looksLikeCard(element)) continue;
     const text = element.textContent ?? '';
     const sendsForm = (outer: Element): boolean =>
       outer instanceof HTMLButtonElement && !!outer.form && outer.type !== 'button';
     const data = element.getAttributeNames().filter((name) => /^data-(?!v-|state|active|selected)/.test(name));
-    const isCard = hasTwin(element) && text.length < 400 && (listening.has(element) || data.length > 0);
+    const isCard = hasLikeSibling(element) && text.length < 400 && (listening.has(element) || data.length > 0);
     const isWrapper =
       !isMarked && !isCard && (text.length > 1000 || text.trim() === '' || element.querySelector(`${SIGNS}, form`));
     if (isWrapper || !element.checkVisibility({ visibilityProperty: true })) continue;
-    if (lineage(element).some((outer) => outer.matches(OFF_LIMITS) || sendsForm(outer))) continue;
+    if (selfAndAncestors(element).some((outer) => outer.matches(OFF_LIMITS) || sendsForm(outer))) continue;
     const title = element.getAttribute('aria-label') ?? element.getAttribute('title') ?? element.getAttribute('value');
     const label = (text.trim() || (title ?? '')).replace(/\s+/g, ' ').slice(0, 200);
     const kind = `${element.localName} ${label.replace(/^(.*\bmore\b).*\d.*/i, '$1') || element.classList[0]}`;
     const isMore = /^((load|show|view) )?(more|next|older)\b/i.test(label);
-    // The same button on the next page of a list leads elsewhere.
+    // The key includes the row's text, since the same button leads elsewhere on the next page of a list.
     const row = element.closest('li, tr, p')?.textContent ?? '';
     const name = isMore ? kind : `${kind} ${`${data.map((one) => element.getAttribute(one))} ${row}`.slice(0, 80)}`;
     const key = `${name} ${counts.get(name) ?? 0}`;
@@ -120,17 +121,15 @@ export function survey({ elements, parentOf, ask, notes, newLinks }: Toolkit): S
 }
 
 /** Presses something that the latest survey found. */
-export async function press({ notes, react }: Toolkit, key: string): Promise<true> {
+export async function press({ notes, react }: Toolkit, key: string): Promise<void> {
   const target = (notes.targets as Map<string, Element>).get(key);
   const init = { bubbles: true, cancelable: true, composed: true, view: window, isPrimary: true, pointerType: 'mouse' };
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
     target?.dispatchEvent(new PointerEvent(type, init));
   if ((notes.destinations as string[]).length === 0) await react(1000);
-  return true;
 }
 
-/** Has an app's router draw the page that the URL still names. */
-export function drawAgain(): true {
+/** Makes the app's router render the current URL again. */
+export function renderAgain(): void {
   window.dispatchEvent(new PopStateEvent('popstate', { state: history.state }));
-  return true;
 }

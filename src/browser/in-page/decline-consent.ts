@@ -1,8 +1,7 @@
-/**
- * Presses the button that refuses cookies, if a consent dialog shows one. Returns whether it did.
- * Runs in the isolated world, and may use nothing from outside this function.
- */
-export function declineConsent(): boolean {
+import type { Toolkit } from './toolkit.js';
+
+/** Presses the button that refuses cookies, if a consent dialog shows one. Returns whether it did. */
+export function declineConsent({ parentOf }: Toolkit): boolean {
   const REFUSAL = new RegExp(
     `^(${[
       '(i )?(reject|decline|refuse|deny|disagree|do not (accept|agree|consent))( (all|optional|additional|non-?essential|unnecessary))*( cookies)?( (and|&) close)?',
@@ -19,21 +18,18 @@ export function declineConsent(): boolean {
   const BUTTONS = 'button, [role=button], input[type=button], a:is(:not([href]), [href^="#"], [href^=javascript])';
 
   const outer = (element: Element): Element | null =>
-    element.parentElement ??
-    (element.parentNode as ShadowRoot | null)?.host ??
-    element.ownerDocument.defaultView?.frameElement ??
-    null;
-  const standsInDialog = (button: Element): boolean => {
+    parentOf(element) ?? element.ownerDocument.defaultView?.frameElement ?? null;
+  const isInDialog = (button: Element): boolean => {
     let text = '';
     for (let box = outer(button); box && box !== document.body; box = outer(box)) {
       text = box.textContent || text;
-      // An app's whole frame may be fixed too.
+      // A box that holds the page itself is no dialog, even if its position is fixed.
       if (text.length > 20_000 || box.querySelector('main, [role=main], article, nav')) return false;
-      const isApart =
+      const isOverlay =
         box.matches('dialog, [role=dialog], [role=alertdialog]') ||
         DIALOG_NAME.test(`${box.id} ${box.getAttribute('class')}`) ||
         /fixed|sticky/.test(getComputedStyle(box).position);
-      if (isApart && SUBJECT.test(text)) return true;
+      if (isOverlay && SUBJECT.test(text)) return true;
     }
     return false;
   };
@@ -46,7 +42,7 @@ export function declineConsent(): boolean {
     .flatMap((root) => [...root.querySelectorAll<HTMLInputElement>(BUTTONS)])
     .find((one) => {
       const label = (one.textContent || one.value || '').trim().replace(/\s+/g, ' ');
-      return label.length < 60 && REFUSAL.test(label) && one.checkVisibility() && standsInDialog(one);
+      return label.length < 60 && REFUSAL.test(label) && one.checkVisibility() && isInDialog(one);
     });
   button?.click();
   return button !== undefined;

@@ -1,80 +1,94 @@
-import type { imitateAnimations } from './imitate-animations.js';
+import type { answerer } from './toolkit.js';
 
-/**
- * A hidden tab gets no animation frames. Told that it is in one, this calls the page's frame and idle callbacks from
- * timers. In any tab it notes what cannot be imitated, for which the page needs a window.
- * Runs in the page's own world before all other scripts, and may use nothing from outside this function.
- */
-export function imitateFrames(animate: typeof imitateAnimations): void {
-  type Callable = (this: unknown, ...values: never[]) => unknown;
+// A hidden tab gets no animation frames. These run in it before the trackers, and replace the frames with timers.
+
+/** Calls the page's frame and idle callbacks. */
+export function imitateFrames(createAnswer: typeof answerer): void {
   const FRAME = 16;
-  const scope = window as unknown as Record<string, Callable>;
-  const [later, now, dispatch] = [
-    setTimeout.bind(window),
-    performance.now.bind(performance),
-    dispatchEvent.bind(window),
-  ];
-  const [Answer, report] = [CustomEvent, reportError.bind(window)];
-  let [isHidden, needsWindow, lastId] = [false, false, 0];
+  const [later, now, report] = [setTimeout.bind(window), performance.now.bind(performance), reportError.bind(window)];
+  let lastId = 0;
 
   const imitate = (start: string, cancel: string, argumentAt: (time: number) => unknown): void => {
-    const [realStart, realCancel] = [scope[start], scope[cancel]] as [Callable, Callable];
     const waiting = new Map<number, (argument: unknown) => void>();
-    let isSet = false;
+    let isScheduled = false;
     const run = (): void => {
-      isSet = false;
+      isScheduled = false;
       const argument = argumentAt(now());
-      for (const id of [...waiting.keys()]) {
-        const callback = waiting.get(id);
-        waiting.delete(id);
+      for (const [id, callback] of [...waiting]) {
         try {
-          callback?.(argument);
+          if (waiting.delete(id)) callback(argument);
         } catch (error) {
           report(error);
         }
       }
     };
-    scope[start] = (callback: never, ...rest) => {
-      if (!isHidden) return realStart.call(window, callback, ...rest);
-      if (!isSet) later(run, FRAME);
-      isSet = true;
+    Reflect.set(window, cancel, (id: number) => void waiting.delete(id));
+    Reflect.set(window, start, (callback: () => void) => {
+      if (!isScheduled) later(run, FRAME);
+      isScheduled = true;
       waiting.set(++lastId, callback);
       return lastId;
-    };
-    scope[cancel] = (id: never) => void (isHidden ? waiting.delete(id) : realCancel.call(window, id));
+    });
   };
   imitate('requestAnimationFrame', 'cancelAnimationFrame', (time) => time);
   imitate('requestIdleCallback', 'cancelIdleCallback', (time) => ({
     didTimeout: false,
     timeRemaining: (): number => Math.max(0, time + 50 - now()),
   }));
-
-  for (const [owner, name] of [
-    [IntersectionObserver, 'observe'],
-    [ResizeObserver, 'observe'],
-    [Document, 'startViewTransition'],
-    // Its animations are out of sight.
-    [Element, 'attachShadow'],
-  ] as const) {
-    const methods = owner.prototype as unknown as Record<string, Callable | undefined>;
-    const real = methods[name];
-    if (!real) continue;
-    methods[name] = function (...values): unknown {
-      needsWindow = true;
-      return real.apply(this, values);
-    };
-  }
-
-  const answer = (detail: boolean): void => void dispatch(new Answer('freshet:answer', { detail }));
-  window.addEventListener('freshet:ask-needs-window', () => answer(needsWindow));
-  window.addEventListener('freshet:ask-hidden', () => answer(isHidden));
-  window.addEventListener('freshet:hidden', () => {
-    isHidden = true;
-    animate(later);
-  });
+  createAnswer()('hidden', () => true);
 }
 
-/** Runs after the above in each document of a hidden tab. */
-export function sayHidden(): void {
-  window.dispatchEvent(new Event('freshet:hidden'));
+/** Advances CSS animations and transitions, and fires their start and end events. */
+export function imitateAnimations(): void {
+  const FRAME = 16;
+  const later = setTimeout.bind(window);
+  const seen = new WeakSet<Animation>();
+  /** Each running animation's start time. */
+  const running = new Map<Animation, number>();
+  let isScheduled = false;
+
+  const fire = (animation: Animation, phase: 'start' | 'end'): void => {
+    const { target, pseudoElement } = animation.effect as KeyframeEffect;
+    const init = { bubbles: true, pseudoElement: pseudoElement ?? '' };
+    if (animation instanceof CSSTransition)
+      target?.dispatchEvent(
+        new TransitionEvent(`transition${phase}`, { ...init, propertyName: animation.transitionProperty }),
+      );
+    if (animation instanceof CSSAnimation)
+      target?.dispatchEvent(
+        new AnimationEvent(`animation${phase}`, { ...init, animationName: animation.animationName }),
+      );
+    if (phase === 'end') animation.dispatchEvent(new AnimationPlaybackEvent('finish'));
+  };
+  const frame = (): void => {
+    isScheduled = false;
+    // `getAnimations` recalculates styles, which is what starts a transition.
+    for (const animation of document.getAnimations()) {
+      if (seen.has(animation) || animation.playState !== 'running') continue;
+      seen.add(animation);
+      if (animation.effect?.getTiming().iterations !== Infinity) running.set(animation, performance.now() - FRAME);
+      fire(animation, 'start');
+    }
+    for (const [animation, startedAt] of running) {
+      const time = performance.now() - startedAt;
+      if (animation.playState !== 'running') running.delete(animation);
+      else if (time < Number(animation.effect?.getComputedTiming().endTime)) animation.currentTime = time;
+      else {
+        running.delete(animation);
+        animation.finish();
+        fire(animation, 'end');
+      }
+    }
+    if (running.size > 0) wantFrame();
+  };
+  const wantFrame = (): void => {
+    if (!isScheduled) later(frame, FRAME);
+    isScheduled = true;
+  };
+  new MutationObserver(wantFrame).observe(document, { attributes: true, childList: true, subtree: true });
+  const { animate } = Element.prototype;
+  Element.prototype.animate = function (this: Element, ...values): Animation {
+    wantFrame();
+    return animate.apply(this, values);
+  };
 }

@@ -1,6 +1,6 @@
 /**
- * Flattens what a script nests past a depth, before it is laid out: Chromium's layout recurses, and takes the tab down
- * at a few thousand levels. Its parser does the same for markup. May use nothing from outside this function.
+ * Flattens elements that a script nests too deeply, as Chromium's parser does for markup.
+ * Layout is recursive, and crashes the tab at a few thousand levels.
  */
 export function limitNesting(deepest: number): void {
   const depthOf = (element: Element): number => {
@@ -8,7 +8,7 @@ export function limitNesting(deepest: number): void {
     for (let outer = element.parentElement; outer; outer = outer.parentElement) depth++;
     return depth;
   };
-  /** Sets each element under the holder side by side, in order, but for the innermost ones. */
+  /** Makes the holder's descendants its children, in order. The innermost two levels stay as they are. */
   const flatten = (holder: Element): void => {
     const flat: Node[] = [];
     const stack: Node[] = [...holder.childNodes].reverse();
@@ -23,24 +23,19 @@ export function limitNesting(deepest: number): void {
     holder.replaceChildren();
     for (const node of flat) holder.append(node);
   };
-  const ancestorAtLimit = (element: Element): Element | undefined => {
-    const excess = depthOf(element) - deepest;
-    let holder = element;
-    for (let step = 0; step < excess; step++) holder = holder.parentElement as Element;
-    return excess > 2 ? holder : undefined;
-  };
   const check = (added: Element): void => {
     const stack: [Element, number][] = [[added, depthOf(added)]];
     for (let next = stack.pop(); next; next = stack.pop()) {
       const [element, depth] = next;
-      // What is flattened ends two levels below the limit, and must not be flattened again.
-      if (depth > deepest + 2) {
-        const holder = element.isConnected ? ancestorAtLimit(element) : undefined;
-        if (holder) flatten(holder);
-        continue;
+      // A flattened tree still ends two levels below the limit, and must not be flattened again.
+      if (depth <= deepest + 2) {
+        for (let child = element.firstElementChild; child; child = child.nextElementSibling)
+          stack.push([child, depth + 1]);
+      } else if (element.isConnected && depthOf(element) > deepest + 2) {
+        let holder = element;
+        for (let level = depthOf(element); level > deepest; level--) holder = holder.parentElement as Element;
+        flatten(holder);
       }
-      for (let child = element.firstElementChild; child; child = child.nextElementSibling)
-        stack.push([child, depth + 1]);
     }
   };
   new MutationObserver((records) => {

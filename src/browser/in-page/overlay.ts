@@ -10,9 +10,7 @@ export interface Overlay {
   readonly banner?: string;
 }
 
-// These may use nothing from outside themselves.
-
-/** It stands outside the body, where no snapshot looks. */
+/** The overlay goes outside the body, so that no snapshot includes it. */
 export function drawOverlay({ regions, changed = [], links = {}, banner }: Overlay): void {
   const COLOURS: Record<RegionKind, string> = {
     content: '#0a7d38',
@@ -81,7 +79,7 @@ export function removeOverlay(): void {
   document.getElementById('freshet-overlay')?.remove();
 }
 
-/** Resolves at a key that the page then does not get. Those that open the developer tools or scroll pass. */
+/** Resolves at a key press, which the page does not get. Keys that scroll or open the developer tools are ignored. */
 export function awaitKey(): Promise<void> {
   return new Promise((resolve) => {
     const listen = (event: KeyboardEvent): void => {

@@ -1,7 +1,8 @@
 import type { Toolkit } from './toolkit.js';
-import type { PendingTimer, TimerReport } from './track-timers.js';
+import type { StateReport } from './track-state.js';
+import type { PendingTimer } from './track-timers.js';
 
-/** How far a page has come. */
+/** How far a page has loaded. */
 export interface Probe {
   readonly parsed: boolean;
   /** Nothing was added, removed or scheduled while the probe watched. */
@@ -17,30 +18,19 @@ export interface Probe {
   /** A hash of the text outside the furniture. */
   readonly signature: number;
   readonly showsSpinner: boolean;
-  /** The place where an app draws its page holds nothing. */
+  /** The element that an app renders into is empty. */
   readonly hasEmptyMount: boolean;
-  /** It observes its own layout, or holds frames that may. */
+  /** The page uses something that a hidden tab cannot imitate, or has frames that might. */
   readonly needsWindow: boolean;
 }
 
-/** Watches the page for `watchFor` milliseconds. Runs in the isolated world, and may use nothing from outside this function. */
-export async function probe({ ask }: Toolkit, watchFor: number): Promise<Probe> {
-  const askTimers = (): TimerReport => {
-    try {
-      const report = JSON.parse(ask('freshet:ask')) as TimerReport;
-      if (Array.isArray(report.pending)) return report;
-    } catch {
-      // A page that broke the tracker is settled by its requests and its text alone.
-    }
-    return { pending: [], tasks: 0 };
-  };
-  const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
-
+/** Watches the page for `watchFor` milliseconds. */
+export async function probe({ ask, timers, pause }: Toolkit, watchFor: number): Promise<Probe> {
   if (document.readyState === 'loading') {
     await Promise.race([pause(100), new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve))]);
   }
   const hasScripts = document.querySelector('script, iframe, frame, [onload]') !== null;
-  const tasksBefore = askTimers().tasks;
+  const tasksBefore = timers().tasks;
   let mutated = false;
   if (hasScripts) {
     const observer = new MutationObserver(() => {
@@ -50,14 +40,14 @@ export async function probe({ ask }: Toolkit, watchFor: number): Promise<Probe> 
     await pause(watchFor);
     observer.disconnect();
   }
-  const { pending, tasks } = askTimers();
+  const { pending, tasks } = timers();
 
-  const SILENT = /^(script|style|noscript|template|svg)$/;
+  const WITHOUT_TEXT = /^(script|style|noscript|template|svg)$/;
   const FURNITURE = /^(nav|aside|footer|header)$/;
   const NOT_PROSE = /^(a|h[1-6]|button)$/;
   const LOADING_TEXT = /^((loading|fetching)\b.{0,30}(\.\.\.|…)|(loading|please wait|加载中|正在加载|载入中)[\s.…]*)$/i;
   const LOADING_NAME = /(^|[\s_-])(spinner|skeleton|loader|loading)($|[\s_-])/i;
-  const isDrawn = (element: Element): boolean =>
+  const isVisible = (element: Element): boolean =>
     element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
   let size = 0;
   let prose = 0;
@@ -75,12 +65,12 @@ export async function probe({ ask }: Toolkit, watchFor: number): Promise<Probe> 
         if (inFurniture) continue;
         for (let index = 0; index < text.length; index++) signature = (signature * 31 + text.charCodeAt(index)) | 0;
         if (isProse && text.length < 50 && LOADING_TEXT.test(text))
-          showsSpinner ||= node.parentElement ? isDrawn(node.parentElement) : true;
+          showsSpinner ||= node.parentElement ? isVisible(node.parentElement) : true;
         else if (isProse) prose += text.length;
       } else if (node.nodeType === Node.ELEMENT_NODE) {
         const element = node as Element;
         const tag = element.localName;
-        if (SILENT.test(tag)) continue;
+        if (WITHOUT_TEXT.test(tag)) continue;
         if (!showsSpinner && !inFurniture && tag !== 'img' && element.hasAttributes()) {
           const saysBusy = element.getAttribute('aria-busy') === 'true';
           const isIndicator =
@@ -88,7 +78,7 @@ export async function probe({ ask }: Toolkit, watchFor: number): Promise<Probe> 
               ? !element.hasAttribute('aria-valuenow')
               : LOADING_NAME.test(element.getAttribute('class') ?? '');
           showsSpinner =
-            (saysBusy || (isIndicator && (element.textContent ?? '').trim().length < 50)) && isDrawn(element);
+            (saysBusy || (isIndicator && (element.textContent ?? '').trim().length < 50)) && isVisible(element);
         }
         for (const root of [element, element.shadowRoot, (element as HTMLIFrameElement).contentDocument?.body]) {
           if (root) stack.push([root, inFurniture || FURNITURE.test(tag), isProse && !NOT_PROSE.test(tag)]);
@@ -111,8 +101,7 @@ export async function probe({ ask }: Toolkit, watchFor: number): Promise<Probe> 
     prose,
     signature,
     showsSpinner,
-    needsWindow:
-      hasScripts && (ask('freshet:ask-needs-window') !== 'false' || document.querySelector('iframe, frame') !== null),
+    needsWindow: hasScripts && (ask('needs-window') !== false || document.querySelector('iframe, frame') !== null),
     hasEmptyMount:
       mount !== null &&
       prose < 200 &&
@@ -121,4 +110,22 @@ export async function probe({ ask }: Toolkit, watchFor: number): Promise<Probe> 
       !mount.textContent?.trim() &&
       ![...mount.querySelectorAll('*')].some((inner) => inner.shadowRoot),
   };
+}
+
+/** Returns null if the selector is invalid. */
+export function hasMatch({ elements }: Toolkit, selector: string): boolean | null {
+  try {
+    return elements().some((element) => element.matches(selector));
+  } catch {
+    return null;
+  }
+}
+
+/** The page may have tampered with the report. Without a valid one, it is assumed to use storage, and is never revalidated. */
+export function readState({ ask }: Toolkit): StateReport {
+  const { clockReads, storedValues, opensDatabase, hasRouter } = ask<StateReport>('state') ?? {};
+  if (!Array.isArray(clockReads) || !Array.isArray(storedValues))
+    return { clockReads: [], storedValues: [], opensDatabase: true, hasRouter: false };
+  const texts = { clockReads: clockReads.map(String), storedValues: storedValues.map(String) };
+  return { ...texts, opensDatabase: !!opensDatabase, hasRouter: !!hasRouter };
 }

@@ -1,11 +1,11 @@
 /**
  * Shows what a saved page hides only until its scripts have run: its main landmark, the box with most of its
- * paragraphs, and the parts that React streams. Runs in the page, and may use nothing from outside this function.
+ * paragraphs, and the parts that React streams.
  */
-export function revealAwaited(): void {
-  const awaited = new Set<Element>(document.querySelectorAll('body, main, div[hidden][id^="S:"]'));
+export function revealContent(): void {
+  const boxes = new Set(document.querySelectorAll<HTMLElement>('body, main, div[hidden][id^="S:"]'));
   const paragraphs = [...document.querySelectorAll('p')];
-  const lengthIn = new Map<Element, number>();
+  const lengthIn = new Map<HTMLElement, number>();
   let total = 0;
   for (const paragraph of paragraphs) {
     const length = paragraph.textContent?.length ?? 0;
@@ -15,20 +15,18 @@ export function revealAwaited(): void {
   }
   const seen = paragraphs.filter((paragraph) => paragraph.checkVisibility({ visibilityProperty: true }));
   const seenLength = seen.reduce((sum, { textContent }) => sum + (textContent?.length ?? 0), 0);
-  // Beside a text that shows, a hidden one is meant to stay so.
+  // If a fair part of the text is visible, the rest is hidden on purpose.
   if (total > 1000 && seenLength < total / 4)
-    for (const [outer, length] of lengthIn) if (length > total / 2) awaited.add(outer);
-  // Of several main landmarks, all but one are views that are put away.
+    for (const [outer, length] of lengthIn) if (length > total / 2) boxes.add(outer);
+  // If there are several main landmarks, the hidden ones are inactive views.
   const mains = document.querySelectorAll('main');
-  if (mains.length > 1) for (const main of mains) awaited.delete(main);
-  const hidden = [...awaited].map((element) => ({ element: element as HTMLElement, ...shownAs(element) }));
-  for (const { element, display, visibility } of hidden) {
-    if (display === 'none') element.style.setProperty('display', 'block', 'important');
-    if (visibility !== 'visible') element.style.setProperty('visibility', 'visible', 'important');
-  }
-
-  function shownAs(element: Element): { display: string; visibility: string } {
-    const { display, visibility } = getComputedStyle(element);
-    return { display, visibility };
+  if (mains.length > 1) for (const main of mains) boxes.delete(main);
+  // All styles are read before any is changed, since visibility is inherited.
+  const styles = [...boxes].map(
+    (box) => [box, getComputedStyle(box).display, getComputedStyle(box).visibility] as const,
+  );
+  for (const [{ style }, display, visibility] of styles) {
+    if (display === 'none') style.setProperty('display', 'block', 'important');
+    if (visibility !== 'visible') style.setProperty('visibility', 'visible', 'important');
   }
 }

@@ -1,9 +1,7 @@
 import type { RouteMethod } from '../renderer.js';
 import type { Toolkit } from './toolkit.js';
 
-// These run in the isolated world, and may use nothing from outside themselves.
-
-/** Sends the running app to a URL. Returns false if it is certain that nothing took that up. */
+/** Sends the running app to a URL. Returns false only if no router handled it. */
 export function goByRouter({ forgetLinks, scroll }: Toolkit, url: string, method: RouteMethod): boolean {
   forgetLinks();
   if (document.scrollingElement) scroll(document.scrollingElement, 0);
@@ -12,7 +10,7 @@ export function goByRouter({ forgetLinks, scroll }: Toolkit, url: string, method
     return true;
   }
   if (method === 'history') {
-    // Some routers pass over an entry that has no state.
+    // Some routers ignore a history entry that has no state.
     history.replaceState({}, '', url);
     window.dispatchEvent(new PopStateEvent('popstate', { state: history.state }));
     return true;
@@ -31,12 +29,12 @@ export function goByRouter({ forgetLinks, scroll }: Toolkit, url: string, method
   return isTaken;
 }
 
-/** Renames the document without its app's hearing of it, so that going to any of its hash routes is a full load. */
+/** Changes the document's URL without telling its app, so that navigating to any of its hash routes is a full load. */
 export function forgetAddress(): void {
   history.replaceState(null, '', `${location.pathname}?left=${Math.random()}`);
 }
 
-/** Whether the server answers the current URL with the running app, as it would have to for a full load to draw the same. */
+/** Whether the server answers the current URL with the running app, so that a full load would show the same. */
 export async function servesThisApp(): Promise<boolean> {
   const reply = await fetch(location.href, { redirect: 'manual', headers: { accept: 'text/html' } }).catch(() => {});
   if (reply?.status !== 200 || !reply.headers.get('content-type')?.includes('html')) return false;

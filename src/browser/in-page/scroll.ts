@@ -1,8 +1,6 @@
 import type { Link } from '../../model/snapshot.js';
 import type { Toolkit } from './toolkit.js';
 
-// These run in the isolated world, and may use nothing from outside themselves.
-
 interface Scrolling {
   readonly boxes: { readonly element: Element; readonly start: number }[];
   /** Steps in a row that changed nothing. */
@@ -19,12 +17,15 @@ export interface Scrolled {
   readonly url: string;
 }
 
-/** Null if nothing can scroll, or nothing listens. Else a text that is the same for pages that would take it alike, and starts with "list" for a list of links. */
+/**
+ * Finds the boxes that can scroll. Returns null if there are none, or if nothing listens for scrolling. Otherwise returns
+ * a key that is the same for pages with the same listeners and boxes. It starts with "list" if the page has a list of links.
+ */
 export function findScrolling({ ask, elements, notes }: Toolkit): string | null {
-  const listeners = ask('freshet:ask-scrolling');
+  const listeners = ask<string>('scrolling') ?? '';
   if (listeners === '' && !document.querySelector('[onscroll]')) return null;
   const all = elements();
-  // A script may move a box that the user cannot, and a dialog may have locked the page.
+  // `overflow: hidden` counts too: a script may scroll such a box, and a dialog may have locked the page.
   const scrolls = (box: Element): boolean => {
     const { overflowY } = getComputedStyle(box);
     return (
@@ -40,7 +41,7 @@ export function findScrolling({ ask, elements, notes }: Toolkit): string | null 
       !/^(pre|code|textarea|select)$/.test(element.localName),
   );
   if (boxes.length === 0) return null;
-  // Or the view would follow a footer down, past the rows that are added.
+  // With scroll anchoring, the view would follow a footer down and skip the rows that are added above it.
   for (const box of boxes) (box as HTMLElement).style?.setProperty('overflow-anchor', 'none');
   notes.scrolling = {
     boxes: boxes.slice(0, 10).map((element) => ({ element, start: element.scrollTop })),
@@ -58,7 +59,7 @@ export function findScrolling({ ask, elements, notes }: Toolkit): string | null 
 
 /** Scrolls a screen at a time, until the page changes, the end comes, or the steps are used up. */
 export async function scrollOn(
-  { notes, react, scroll, hasChanged, newLinks }: Toolkit,
+  { notes, react, pause, scroll, hasChanged, newLinks }: Toolkit,
   mostSteps: number,
   screens = 0.9,
 ): Promise<Scrolled> {
@@ -68,21 +69,21 @@ export async function scrollOn(
   const endsBlank = (box: Element): boolean => {
     const { bottom } = box.getBoundingClientRect();
     return ![...box.querySelectorAll('*')].some((inner) => {
-      const drawn = inner.childElementCount === 0 && inner.textContent ? inner.getBoundingClientRect() : undefined;
-      return drawn && drawn.bottom > bottom - box.clientHeight / 3;
+      const rect = inner.childElementCount === 0 && inner.textContent ? inner.getBoundingClientRect() : undefined;
+      return rect && rect.bottom > bottom - box.clientHeight / 3;
     });
   };
-  /** A virtual list may draw its rows late, or pass over a scroll event that comes too soon after the last. */
+  /** A virtual list may render its rows late, or ignore a scroll event that comes too soon after the last. */
   const awaitRows = async (box: Element): Promise<void> => {
     for (let tries = 0; scrolling.blanks < 2 && endsBlank(box); tries++) {
       if (tries === 3) return void scrolling.blanks++;
-      await new Promise((resolve) => setTimeout(resolve, 80 * 2 ** tries));
+      await pause(80 * 2 ** tries);
       if (endsBlank(box)) box.dispatchEvent(new Event('scroll'));
       await react(500);
     }
   };
   let steps = 0;
-  // An observer must see its target out of view, or it would not tell of its coming back.
+  // An observer must first see its target out of view, or it would not fire when the target comes back.
   if (mostSteps > 0) await react(0);
   for (let boxes = unfinished(); boxes.length > 0 && steps < mostSteps; boxes = unfinished()) {
     const before = boxes.map(({ scrollTop }) => scrollTop);
@@ -98,14 +99,13 @@ export async function scrollOn(
     steps,
     isAtEnd: scrolling.boxes.some(({ element }) => isAtEnd(element)),
     links: newLinks(),
-    // biome-ignore lint/performance/useDomNodeTextContent: what is hidden, and the text of scripts, are no growth.
+    // biome-ignore lint/performance/useDomNodeTextContent: hidden text and scripts must not count as growth.
     characters: document.body.innerText.length,
     url: location.href,
   };
 }
 
-export async function scrollBack({ notes, react, scroll }: Toolkit): Promise<true> {
+export async function scrollBack({ notes, react, scroll }: Toolkit): Promise<void> {
   for (const { element, start } of (notes.scrolling as Scrolling | undefined)?.boxes ?? []) scroll(element, start);
   if (notes.scrolling) await react(500);
-  return true;
 }

@@ -1,14 +1,16 @@
 import type { Link } from '../../model/snapshot.js';
-import type { PendingTimer, TimerReport } from './track-timers.js';
+import type { TimerReport } from './track-timers.js';
 
-/** What the functions that explore a page share. It lasts as long as the document. */
+/** Helpers and state for the functions that run in the isolated world. It lasts as long as the document. */
 export interface Toolkit {
   /** In document order, open shadow roots included. */
   elements(): Element[];
   parentOf(element: Element): Element | null;
-  /** The answer of a tracker in the page's own world. */
-  ask(question: string): string;
-  /** Also sends the events that only a frame would, where there are none. */
+  /** Asks a tracker in the main world. Returns undefined if the page has broken the tracker. */
+  ask<Answer>(question: string): Answer | undefined;
+  timers(): TimerReport;
+  pause(ms: number): Promise<void>;
+  /** In a hidden tab, also fires the scroll events that a frame would. */
   scroll(box: Element, top: number): void;
   /** The links that were not there at the last call. */
   newLinks(): Link[];
@@ -17,11 +19,20 @@ export interface Toolkit {
   hasChanged(): boolean;
   /** Waits a frame, and then for the timers that have just been set, if they are due within `patience`. */
   react(patience: number): Promise<void>;
-  /** For the state of one explorer. */
+  /** State that scroll.ts and click.ts keep between calls. */
   readonly notes: Record<string, unknown>;
 }
 
-/** Runs in the isolated world, and may use nothing from outside this function. */
+/** Runs in the main world. Returns a function that registers the answer to a question from `Toolkit.ask`. */
+export function answerer(): (question: string, getAnswer: () => unknown) => void {
+  // The page's scripts may replace these later.
+  const [Answer, dispatch, { stringify }] = [CustomEvent, dispatchEvent.bind(window), JSON];
+  return (question, getAnswer) =>
+    addEventListener(`freshet:ask-${question}`, () =>
+      dispatch(new Answer('freshet:answer', { detail: stringify(getAnswer()) })),
+    );
+}
+
 export function toolkit(): Toolkit {
   const world = globalThis as { freshet?: Toolkit };
   if (world.freshet) return world.freshet;
@@ -37,26 +48,32 @@ export function toolkit(): Toolkit {
     }
     return found;
   };
-  const ask = (question: string): string => {
-    let answer = '';
+  const ask = <Answer>(question: string): Answer | undefined => {
+    let answer: Answer | undefined;
     const listen = (event: Event): void => {
-      answer = String((event as CustomEvent).detail);
+      answer = JSON.parse((event as CustomEvent).detail);
     };
     window.addEventListener('freshet:answer', listen);
-    window.dispatchEvent(new Event(question));
+    window.dispatchEvent(new Event(`freshet:ask-${question}`));
     window.removeEventListener('freshet:answer', listen);
     return answer;
   };
-  const timers = (): readonly PendingTimer[] => (JSON.parse(ask('freshet:ask') || '{}') as TimerReport).pending ?? [];
+  const timers = (): TimerReport => {
+    const report = ask<TimerReport>('timers');
+    // A page that broke the tracker is settled by its requests and its text alone.
+    return Array.isArray(report?.pending) ? report : { pending: [], tasks: 0 };
+  };
   const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
-  const isHidden = (): boolean => ask('freshet:ask-hidden') === 'true';
-  // Observers and renders that a frame sets off run in the tasks after it.
+  const isHidden = (): boolean => ask('hidden') === true;
+  // The observers and renders that a frame triggers run in the tasks after it.
   const frame = (): Promise<void> =>
     isHidden() ? pause(20) : Promise.race([new Promise(requestAnimationFrame), pause(1000)]).then(() => pause(4));
 
   world.freshet = {
     elements,
     ask,
+    timers,
+    pause,
     scroll(box: Element, top: number): void {
       const before = box.scrollTop;
       box.scrollTo({ top, behavior: 'instant' });
@@ -87,7 +104,7 @@ export function toolkit(): Toolkit {
       await frame();
       if (patience === 0) return;
       await frame();
-      const fresh = timers().filter(({ age, dueIn }) => age <= performance.now() - start && dueIn <= patience);
+      const fresh = timers().pending.filter(({ age, dueIn }) => age <= performance.now() - start && dueIn <= patience);
       if (fresh.length > 0) await pause(Math.max(...fresh.map(({ dueIn }) => dueIn))).then(frame);
     },
   };

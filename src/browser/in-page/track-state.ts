@@ -1,30 +1,30 @@
-/** What a page's scripts have drawn on since the last report, besides their requests. */
+import type { answerer } from './toolkit.js';
+
+/** What a page's scripts have read since the last report, besides replies to their requests. */
 export interface StateReport {
-  /** The latest calls on the way to each. */
+  /** The top two stack frames of each read. */
   readonly clockReads: readonly string[];
   /** What was read from local or session storage, since the document began. */
   readonly storedValues: readonly string[];
   readonly opensDatabase: boolean;
-  /** Something listens for moves through the history. */
+  /** The page listens for `popstate` or `hashchange`. */
   readonly hasRouter: boolean;
 }
 
-/** Runs in the page's own world before its scripts, and may use nothing from outside this function. */
-export function trackState(): void {
-  const MOST_CLOCK_READS = 200;
-  const MOST_VALUES = 20;
-  const LONGEST_VALUE = 50_000;
-  const { stringify } = JSON;
-  const [Answer, Trace] = [CustomEvent, Error];
-  const { addEventListener, dispatchEvent } = EventTarget.prototype;
+export function trackState(createAnswer: typeof answerer): void {
+  const MAX_CLOCK_READS = 200;
+  const MAX_VALUES = 20;
+  const MAX_VALUE_LENGTH = 50_000;
+  const Trace = Error;
+  const { addEventListener } = EventTarget.prototype;
   const clockReads = new Set<string>();
   const storedValues = new Map<string, string>();
   let [reads, opensDatabase, hasRouter] = [0, false, false];
 
   const noteRead = (): void => {
-    if (++reads > MOST_CLOCK_READS) return;
+    if (++reads > MAX_CLOCK_READS) return;
     const calls = String(new Trace().stack).match(/https?:\/\/[^\s)]+/g) ?? [];
-    // An inline script's address and line are those of the page that holds it.
+    // An inline script's URL and line differ from page to page, so only its column is kept.
     const places = calls.slice(0, 2).map((call) => (/\.m?js\b/.test(call) ? call : call.replace(/.*:/, 'inline:')));
     clockReads.add(places.join(' ').slice(0, 400));
   };
@@ -47,8 +47,8 @@ export function trackState(): void {
   const { getItem } = Storage.prototype;
   Storage.prototype.getItem = function (this: Storage, key: string): string | null {
     const value = getItem.call(this, key);
-    if (value && (storedValues.size < MOST_VALUES || storedValues.has(key)))
-      storedValues.set(key, value.slice(0, LONGEST_VALUE));
+    if (value && (storedValues.size < MAX_VALUES || storedValues.has(key)))
+      storedValues.set(key, value.slice(0, MAX_VALUE_LENGTH));
     return value;
   };
   const { open } = IDBFactory.prototype;
@@ -61,7 +61,7 @@ export function trackState(): void {
     addEventListener.call(this ?? window, type, listener, options);
   };
 
-  addEventListener.call(window, 'freshet:ask-state', () => {
+  createAnswer()('state', () => {
     const report: StateReport = {
       clockReads: [...clockReads],
       storedValues: [...storedValues.values()],
@@ -70,14 +70,11 @@ export function trackState(): void {
     };
     reads = 0;
     clockReads.clear();
-    dispatchEvent.call(window, new Answer('freshet:answer', { detail: stringify(report) }));
+    return report;
   });
 }
 
-/**
- * Sets a page's clock ahead, and keeps the page from saving anything that it makes of that.
- * Runs in the page's own world before its scripts, and may use nothing from outside this function.
- */
+/** Sets the page's clock ahead. */
 export function shiftClock(ms: number): void {
   const real = Date.now;
   const now = (): number => real() + ms;
@@ -87,8 +84,4 @@ export function shiftClock(ms: number): void {
       Reflect.construct(target, values.length > 0 ? values : [now()], newTarget),
     apply: (target) => new target(now()).toString(),
   });
-  const nothing = (): void => {};
-  Object.assign(Storage.prototype, { setItem: nothing, removeItem: nothing, clear: nothing });
-  const cookie = Object.getOwnPropertyDescriptor(Document.prototype, 'cookie');
-  Object.defineProperty(document, 'cookie', { ...cookie, set: nothing });
 }

@@ -1,13 +1,15 @@
+import type { answerer } from './toolkit.js';
+
 export interface PendingTimer {
   /** The same for timers with the same callback and delay, on any page. */
   readonly key: string;
-  /** Its callback only resolves a promise, so its key does not tell it from other sleeps. */
+  /** Its callback only resolves a promise, so unrelated sleeps share its key. */
   readonly isAnonymous: boolean;
   /** Milliseconds until it fires. */
   readonly dueIn: number;
   /** Milliseconds since it was set. */
   readonly age: number;
-  /** How often this page has already run one with that key. */
+  /** How often this page has already run a timer with this key. */
   readonly fired: number;
 }
 
@@ -17,15 +19,11 @@ export interface TimerReport {
   readonly tasks: number;
 }
 
-/**
- * Runs in the page's own world before its scripts, and may use nothing from outside this function.
- * It answers the probe through DOM events, which cross between worlds, and leaves no global behind.
- */
-export function trackTimers(): void {
-  const LONGEST = 10_000;
-  const MOST_REPORTED = 100;
+/** Tracks the page's pending timeouts and its frame and idle callbacks. */
+export function trackTimers(createAnswer: typeof answerer): void {
+  const MAX_DELAY = 10_000;
+  const MAX_REPORTED = 100;
   const now = performance.now.bind(performance);
-  const { stringify } = JSON;
   const sourceOf = Function.prototype.toString;
   const pending = new Map<string, { key: string; setAt: number; delay: number }>();
   const fired = new Map<string, number>();
@@ -45,7 +43,7 @@ export function trackTimers(): void {
     const original = scope[start] as Callable;
     scope[start] = (callback, ...rest) => {
       const delay = start === 'setTimeout' ? Number(rest[0]) || 0 : 0;
-      if (typeof callback !== 'function' || delay > LONGEST) return original.call(window, callback, ...rest);
+      if (typeof callback !== 'function' || delay > MAX_DELAY) return original.call(window, callback, ...rest);
       const key = keyOf(callback, delay);
       const run = (...values: unknown[]): unknown => {
         pending.delete(start + id);
@@ -74,15 +72,13 @@ export function trackTimers(): void {
     post.apply(this, values);
   };
 
-  const Answer = CustomEvent;
-  const dispatch = window.dispatchEvent.bind(window);
-  window.addEventListener('freshet:ask', () => {
+  createAnswer()('timers', (): TimerReport => {
     const timers: PendingTimer[] = [];
     for (const { key, setAt, delay } of pending.values()) {
       const age = now() - setAt;
-      if (timers.length < MOST_REPORTED)
+      if (timers.length < MAX_REPORTED)
         timers.push({ key, isAnonymous: key.endsWith(':'), age, dueIn: delay - age, fired: fired.get(key) ?? 0 });
     }
-    dispatch(new Answer('freshet:answer', { detail: stringify({ pending: timers, tasks }) }));
+    return { pending: timers, tasks };
   });
 }

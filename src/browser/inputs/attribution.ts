@@ -3,7 +3,6 @@ import { DAY } from '../../model/duration.js';
 import type { Input, Inputs } from '../../model/inputs.js';
 import type { Snapshot, SnapshotNode } from '../../model/snapshot.js';
 import { tokensOf } from '../../model/text.js';
-import { templateOf } from '../../site/endpoints.js';
 import { timesAfter } from '../../site/times.js';
 import type { StateReport } from '../in-page/track-state.js';
 import type { LoggedReply } from './reply-log.js';
@@ -11,18 +10,14 @@ import { isTracker } from './trackers.js';
 
 const AROUND_CONTENT = /^(a|nav|header|footer|aside)$/;
 const FURNITURE = /^(nav|header|footer|aside)$/;
-/** A page may call something new for this long. */
+/** A page may label an item "new" for this long after its date. */
 const RECENT = 31 * DAY;
-/** A word that more replies hold is the site's, and tells of none of them. */
-const MOST_HOLDERS = 2;
-
-const tokenSets = new WeakMap<LoggedReply, Set<string>>();
-const templates = new WeakMap<LoggedReply, string | undefined>();
+/** A word that is in more replies than this is common to the site, and points to none of them. */
+const MAX_HOLDERS = 2;
 
 /**
- * Picks what a page was made from, out of all that its tab has loaded since the app started.
- * A reply to an earlier route is left out only if it was that page's own, as this page has one of its own from the
- * same endpoint, and nothing on this page seems to come from it.
+ * Picks a page's inputs from all that its tab has loaded since the app started. A reply to an earlier route is left out
+ * only if this page has its own reply from the same endpoint, and none of this page's text seems to come from the earlier one.
  */
 export function inputsOf(
   url: string,
@@ -30,32 +25,32 @@ export function inputsOf(
   log: { readonly replies: readonly LoggedReply[]; readonly unexplained: string | undefined },
   state: StateReport,
 ): Inputs {
-  const own = log.replies.filter(({ askedOn }) => askedOn === url);
-  const ownTemplates = new Set(own.flatMap((reply) => templateFor(reply) ?? []));
-  const isAnothers = (reply: LoggedReply): boolean =>
-    reply.askedOn !== url && reply.input.role !== 'document' && ownTemplates.has(templateFor(reply) as string);
-  const others = log.replies.filter(isAnothers);
-  const kept = new Set(log.replies.filter((reply) => !isAnothers(reply)));
+  const own = log.replies.filter(({ pageUrl }) => pageUrl === url);
+  const ownTemplates = new Set(own.flatMap((reply) => reply.template ?? []));
+  const isOtherPages = (reply: LoggedReply): boolean =>
+    reply.pageUrl !== url && reply.input.role !== 'document' && ownTemplates.has(reply.template as string);
+  const others = log.replies.filter(isOtherPages);
+  const kept = new Set(log.replies.filter((reply) => !isOtherPages(reply)));
 
-  let loose: string[] = [];
+  let unsourced: string[] = [];
   if (others.length > 0 || state.storedValues.length > 0) {
-    const sources = [...kept].filter((reply) => reply.input.role !== 'code' || templateFor(reply)).map(tokensIn);
-    loose = [...new Set(tokensOf(textsIn(body, AROUND_CONTENT).join(' ')))].filter(
+    const sources = [...kept].filter((reply) => reply.input.role !== 'code' || reply.template).map(tokensIn);
+    unsourced = [...new Set(tokensOf(textsIn(body, AROUND_CONTENT).join(' ')))].filter(
       (token) => !sources.some((tokens) => tokens.has(token)),
     );
   }
-  for (const token of loose) {
+  for (const token of unsourced) {
     const holders = others.filter((reply) => tokensIn(reply).has(token));
-    if (holders.length <= MOST_HOLDERS) for (const holder of holders) kept.add(holder);
+    if (holders.length <= MAX_HOLDERS) for (const holder of holders) kept.add(holder);
   }
   // A title in a link may be made of common words, and so is looked for whole.
   for (const phrase of others.length > 0 ? new Set(textsIn(body, FURNITURE).map((text) => text.trim())) : []) {
     const holds = ({ text }: LoggedReply): boolean => text.includes(`"${phrase}"`);
     const holders = phrase.length > 3 && phrase.length < 200 && !own.some(holds) ? others.filter(holds) : [];
-    if (holders.length <= MOST_HOLDERS) for (const holder of holders) kept.add(holder);
+    if (holders.length <= MAX_HOLDERS) for (const holder of holders) kept.add(holder);
   }
   const stored = new Set(state.storedValues.flatMap(tokensOf));
-  const usesStorage = state.opensDatabase || loose.some((token) => stored.has(token));
+  const usesStorage = state.opensDatabase || unsourced.some((token) => stored.has(token));
 
   const clockReads = state.clockReads.filter((place) => !isTracker(place));
   // The same code may look at the clock on every page, and find a deadline only in this one's data.
@@ -73,15 +68,9 @@ export function distinct(inputs: readonly Input[]): Input[] {
   return [...new Map(inputs.map((input) => [`${input.url} ${input.status} ${input.hash}`, input])).values()];
 }
 
-function templateFor(reply: LoggedReply): string | undefined {
-  if (!templates.has(reply)) templates.set(reply, templateOf(reply.input.url, reply.askedOn));
-  return templates.get(reply);
-}
-
 function tokensIn(reply: LoggedReply): Set<string> {
-  const tokens = tokenSets.get(reply) ?? new Set(tokensOf(reply.text));
-  tokenSets.set(reply, tokens);
-  return tokens;
+  reply.tokens ??= new Set(tokensOf(reply.text));
+  return reply.tokens;
 }
 
 function textsIn(node: SnapshotNode, skipped: RegExp): string[] {

@@ -1,8 +1,8 @@
+import QuickLRU from 'quick-lru';
 import type { Fingerprint, Input } from '../../model/inputs.js';
 import { LIMITS } from '../../model/limits.js';
-import { keepRecent } from '../../model/recent.js';
 import { siteOf } from '../../model/url.js';
-import { isNamedAsAd } from '../../site/endpoints.js';
+import { isNamedAsAd, templateOf } from '../../site/endpoints.js';
 import { bareFingerprint, fingerprintOf, type Header, mayBeShown } from '../../site/fingerprint.js';
 import { timesAfter } from '../../site/times.js';
 import type { Cdp } from '../cdp.js';
@@ -10,14 +10,18 @@ import { isTracker } from './trackers.js';
 
 export interface LoggedReply {
   readonly input: Input;
-  /** The page that the tab was at, or going to, when it asked. */
-  readonly askedOn: string;
-  /** Empty for a long one. */
+  /** The page that the tab was at, or going to, when it made the request. */
+  readonly pageUrl: string;
+  /** Empty for a long reply. */
   readonly text: string;
+  /** The reply's URL without what identifies its page, if it has such a part. */
+  readonly template: string | undefined;
+  /** Filled in when first needed. */
+  tokens?: Set<string>;
 }
 
-interface Asked extends Pick<Input, 'url' | 'role' | 'headers'> {
-  readonly askedOn: string;
+interface LoggedRequest extends Pick<Input, 'url' | 'role' | 'headers'> {
+  readonly pageUrl: string;
   readonly method: string;
   reply?: { readonly status: number; readonly header: Header };
   isFromCache?: boolean;
@@ -32,23 +36,22 @@ const ROLES: Readonly<Record<string, Input['role']>> = {
   XHR: 'data',
   Fetch: 'data',
 };
-const BROWSERS_OWN = /^(user-agent|referer|origin|cookie|accept-language|sec-.*|upgrade-insecure-requests|if-.*)$/i;
-const LONGEST_TEXT_KEPT = 256 * 1024;
-const MOST_DEADLINES = 5;
-const MOST_CODE_REMEMBERED = 100;
-/** Such as `{"status":"accepted"}`. */
+const SET_BY_BROWSER = /^(user-agent|referer|origin|cookie|accept-language|sec-.*|upgrade-insecure-requests|if-.*)$/i;
+const MAX_TEXT_LENGTH = 256 * 1024;
+const MAX_DEADLINES = 5;
+/** A reply that only acknowledges a request, such as `{"status":"accepted"}`. */
 const RECEIPT = /^\W*(\b(ok|status|success|accepted|received|result|code|true|0|1|20[0-4])\b\W*){0,4}$/i;
 
 /** The replies that a tab has had since its last full load. */
 export class ReplyLog {
-  /** What the tab has drawn on besides. */
+  /** Something besides these replies that the page depends on, which rules out revalidating it. */
   #unexplained: string | undefined;
   #pageUrl = '';
   #replies: Promise<LoggedReply | undefined>[] = [];
-  readonly #open = new Map<string, Asked>();
+  readonly #open = new Map<string, LoggedRequest>();
   readonly #loaders = new Set<string>();
   /** Scripts and styles are read once for as long as they come from the cache. */
-  readonly #code = new Map<string, Read>();
+  readonly #code = new QuickLRU<string, Read>({ maxSize: 100 });
 
   constructor(
     private readonly cdp: Cdp,
@@ -60,13 +63,13 @@ export class ReplyLog {
       if (type === 'Document' && (isTop || (url.startsWith('http') && siteOf(url) === siteOf(this.#pageUrl))))
         this.#loaders.add(loaderId);
       if (!this.#loaders.has(loaderId) || !url.startsWith('http') || isTracker(url) || this.isFull) return;
-      if (type === 'EventSource') this.unexplained('listens to an event stream');
+      if (type === 'EventSource') this.noteUnexplained('listens to an event stream');
       const role = ROLES[type];
       if (!role || (redirectResponse && role !== 'document')) return;
       if (redirectResponse) this.#answered(requestId, redirectResponse);
-      const own = Object.entries(request.headers).filter(([name]) => !BROWSERS_OWN.test(name));
+      const own = Object.entries(request.headers).filter(([name]) => !SET_BY_BROWSER.test(name));
       const headers = role === 'data' && own.length > 0 ? Object.fromEntries(own) : undefined;
-      this.#open.set(requestId, { url, role, headers, method, askedOn: this.#pageUrl });
+      this.#open.set(requestId, { url, role, headers, method, pageUrl: this.#pageUrl });
     });
     cdp.on('Network.requestServedFromCache', ({ requestId }) => {
       const asked = this.#open.get(requestId);
@@ -80,7 +83,7 @@ export class ReplyLog {
       const fingerprint = { status: 0, hash: '' };
       this.#close(requestId, async () => (canceled || blockedReason ? undefined : { fingerprint, text: '' }));
     });
-    cdp.on('Network.webSocketCreated', ({ url }) => isTracker(url) || this.unexplained('listens to a socket'));
+    cdp.on('Network.webSocketCreated', ({ url }) => isTracker(url) || this.noteUnexplained('listens to a socket'));
   }
 
   get isFull(): boolean {
@@ -97,18 +100,18 @@ export class ReplyLog {
     this.#pageUrl = url;
   }
 
-  unexplained(what: string): void {
+  noteUnexplained(what: string): void {
     if (this.#loaders.size > 0) this.#unexplained ??= what;
   }
 
-  /** Whether the tab has asked for anything on its way to the current page. */
+  /** Whether the route to the current page made any request of its own. */
   async hasOwnReply(): Promise<boolean> {
-    const { replies } = await this.take();
-    return replies.some(({ askedOn, input }) => askedOn === this.#pageUrl && !isNamedAsAd(input.url));
+    const { replies } = await this.collect();
+    return replies.some(({ pageUrl, input }) => pageUrl === this.#pageUrl && !isNamedAsAd(input.url));
   }
 
-  async take(): Promise<{ replies: LoggedReply[]; unexplained: string | undefined }> {
-    // An error's body that the page does not read never finishes.
+  async collect(): Promise<{ replies: LoggedReply[]; unexplained: string | undefined }> {
+    // Chromium never reports an error reply as finished if the page does not read its body.
     for (const [id, { reply }] of this.#open) if (reply) this.#closeIfBare(id, reply);
     const endless = [...this.#open.values()].find(({ url }) => !isNamedAsAd(url));
     const replies = (await Promise.all(this.#replies)).filter((reply) => reply !== undefined);
@@ -128,35 +131,36 @@ export class ReplyLog {
     if (!mayBeShown(asked.role, response.status, asked.reply.header)) this.#closeIfBare(id, asked.reply);
   }
 
-  #closeIfBare(id: string, { status, header }: NonNullable<Asked['reply']>): void {
+  #closeIfBare(id: string, { status, header }: NonNullable<LoggedRequest['reply']>): void {
     const fingerprint = bareFingerprint(status, header);
     if (fingerprint) this.#close(id, async () => ({ fingerprint, text: '' }));
   }
 
-  #close(id: string, read: (asked: Asked) => Promise<Read | undefined>): void {
+  #close(id: string, read: (asked: LoggedRequest) => Promise<Read | undefined>): void {
     const asked = this.#open.get(id);
     if (!asked) return;
     this.#open.delete(id);
-    const { url, role, headers, method, askedOn } = asked;
+    const { url, role, headers, method, pageUrl } = asked;
     const log = this.#replies;
     // A reply may be read only after the tab has gone on to another page.
-    const explainsNothing = (what: string): undefined => void (log === this.#replies && this.unexplained(what));
+    const unexplained = (what: string): undefined => void (log === this.#replies && this.noteUnexplained(what));
     const endpoint = url.split('?', 1)[0];
     const logged = read(asked).then(
       (body) => {
         if (!body) return undefined;
         const { fingerprint, text } = body;
-        const deadlines = role === 'code' ? [] : timesAfter(Date.now(), text).slice(0, MOST_DEADLINES);
-        if (method === 'GET') return { input: { url, role, headers, deadlines, ...fingerprint }, askedOn, text };
+        const deadlines = role === 'code' ? [] : timesAfter(Date.now(), text).slice(0, MAX_DEADLINES);
+        const input = { url, role, headers, deadlines, ...fingerprint };
+        if (method === 'GET') return { input, pageUrl, text, template: templateOf(url, pageUrl) };
         const isReceipt = fingerprint.status === 204 || (isNamedAsAd(url) && RECEIPT.test(text));
-        return isReceipt ? undefined : explainsNothing(`sends a ${method} to ${endpoint}`);
+        return isReceipt ? undefined : unexplained(`sends a ${method} to ${endpoint}`);
       },
-      () => explainsNothing(`had a reply from ${endpoint} that could not be read again`),
+      () => unexplained(`had a reply from ${endpoint} that could not be read again`),
     );
     log.push(logged);
   }
 
-  async #read(requestId: string, { url, role, reply, isFromCache }: Asked): Promise<Read> {
+  async #read(requestId: string, { url, role, reply, isFromCache }: LoggedRequest): Promise<Read> {
     const { status = 200, header = (): undefined => undefined } = reply ?? {};
     const key = `${url} ${header('date')} ${header('etag')}`;
     const known = isFromCache ? this.#code.get(key) : undefined;
@@ -165,9 +169,9 @@ export class ReplyLog {
     const text = base64Encoded ? Buffer.from(body, 'base64').toString('latin1') : body;
     const read = {
       fingerprint: fingerprintOf(role, status, header, text),
-      text: text.length > LONGEST_TEXT_KEPT ? '' : text,
+      text: text.length > MAX_TEXT_LENGTH ? '' : text,
     };
-    if (role === 'code') keepRecent(this.#code, key, read, MOST_CODE_REMEMBERED);
+    if (role === 'code') this.#code.set(key, read);
     return read;
   }
 }

@@ -1,50 +1,47 @@
-/**
- * Keeps clicks from changing anything that outlasts the document, and tells the isolated world where they would lead.
- * Runs in the page's own world, and may use nothing from outside this function.
- */
-export function holdStill(): void {
+/** Drops the page's writes to its cookies and its storage. */
+export function freezeStorage(): void {
   const nothing = (): void => {};
-  const leadsTo = (url: string | URL): void => {
-    const detail = URL.parse(url, document.baseURI)?.href;
-    window.dispatchEvent(new CustomEvent('freshet:leads-to', { detail }));
-  };
+  Object.assign(Storage.prototype, { setItem: nothing, removeItem: nothing, clear: nothing });
+  const cookie = Object.getOwnPropertyDescriptor(Document.prototype, 'cookie');
+  Object.defineProperty(document, 'cookie', { ...cookie, set: nothing });
+}
+
+/** Keeps clicks from changing the history or sending data, and tells the isolated world where they would lead. */
+export function blockSideEffects(): void {
+  const nothing = (): void => {};
   const route = (_state: unknown, _title: string, url?: string | URL | null): void => {
     const withoutAnchor = (href = ''): string => href.replace(/#(?![/!]).*/, '');
-    if (!url || withoutAnchor(URL.parse(url, document.baseURI)?.href) === withoutAnchor(location.href)) return;
-    leadsTo(url);
-    // Routers take any other error as a cue to go on without the history.
+    const detail = URL.parse(url ?? '', document.baseURI)?.href;
+    if (!url || withoutAnchor(detail) === withoutAnchor(location.href)) return;
+    window.dispatchEvent(new CustomEvent('freshet:leads-to', { detail }));
+    // Routers rethrow this error. After any other, they would navigate without the history API.
     throw new DOMException('freshet stays on this page', 'DataCloneError');
   };
   for (const owner of [History.prototype, history]) Object.assign(owner, { pushState: route, replaceState: route });
   Object.assign(History.prototype, { back: nothing, forward: nothing, go: nothing });
-  Object.assign(Storage.prototype, { setItem: nothing, removeItem: nothing, clear: nothing });
-  Object.defineProperty(document, 'cookie', {
-    ...Object.getOwnPropertyDescriptor(Document.prototype, 'cookie'),
-    set: nothing,
-  });
   Object.assign(HTMLFormElement.prototype, { submit: nothing, requestSubmit: nothing });
   WebSocket.prototype.send = nothing;
   Navigator.prototype.sendBeacon = (): boolean => true;
 }
 
 /**
- * What a page sends as it is left may pass no interception. Runs in the page's own world before its scripts, since
- * the window's listeners are called in the order of their making, capturing or not.
+ * Hides from a page that it is being left, because the requests that it would then send may bypass interception.
+ * This must run before the page's scripts: the window calls its listeners in the order in which they were added.
  */
-export function leaveUnnoticed(): void {
+export function hideUnload(): void {
   const stop = (event: Event): void => event.stopImmediatePropagation();
   for (const type of ['beforeunload', 'pagehide', 'unload']) window.addEventListener(type, stop, true);
   window.addEventListener('visibilitychange', (event) => document.hidden && stop(event), true);
   if ('fetchLater' in window) window.fetchLater = () => ({ activated: false });
 }
 
-/** A popup would load its page past robots.txt and the scope. Runs in the page's own world before its scripts. */
+/** Replaces `window.open`, since a popup would load its page without a check of robots.txt or the scope. */
 export function refusePopups(): void {
   const leadsTo = (url: string | URL): void =>
     void window.dispatchEvent(new CustomEvent('freshet:leads-to', { detail: URL.parse(url, document.baseURI)?.href }));
   window.open = (url): Window | null => {
     if (url && url !== 'about:blank') leadsTo(url);
-    // Some pages open an empty window, and send it on later.
+    // Some pages open an empty window, and set its location later.
     const location = Object.defineProperty({ assign: leadsTo, replace: leadsTo }, 'href', { set: leadsTo });
     const nothing = (): void => {};
     return Object.defineProperty({ focus: nothing, close: nothing } as Window, 'location', {

@@ -24,17 +24,18 @@ const AWAITED = new Set([...INPUTS, 'Document', 'Stylesheet', 'EventSource']);
 const ANSWERS_BEFORE_POLLING = 2;
 
 /** The requests of a tab's current document that may still bring content. */
-export class Requests {
+export class RequestTracker {
   readonly #open = new Map<string, Tracked>();
   readonly #answers = new Map<string, number>();
   readonly #failed = new Map<string, FailedInput>();
   readonly #frameDocuments = new Map<string, string>();
   /** Since the latest route began, the site itself has answered a script or data request with an error. */
-  hasHadError = false;
+  hasRouteError = false;
+  /** Grows whenever a request that is not polling starts or ends. */
+  events = 0;
   #site = '';
-  #events = 0;
   #isRouting = false;
-  readonly #erredAtStart = new Set<string>();
+  readonly #failedAtStart = new Set<string>();
   #onEvent: (() => void) | undefined;
 
   constructor(cdp: Cdp) {
@@ -42,20 +43,15 @@ export class Requests {
       if (type === 'Document' && frameId) this.#frameDocuments.set(frameId, requestId);
       // A worker's script has no loader, and its end is reported to the worker alone.
       if (!AWAITED.has(type) || loaderId === '' || !request.url.startsWith('http')) return;
-      this.#start(requestId, request.url, { loaderId, isInput: INPUTS.has(type), body: request.postData });
+      this.#start(requestId, request.url, loaderId, INPUTS.has(type), request.postData);
     });
     cdp.on('Network.responseReceived', ({ requestId, response: { status } }) => {
       const request = this.#open.get(requestId);
-      if (request && isServerTrouble(status)) request.fault = 'failed';
-      if (request && (status === 401 || status === 403)) request.fault = 'refused';
-      if (
-        request?.isInput &&
-        status >= 400 &&
-        siteOf(request.endpoint) === this.#site &&
-        !isNamedAsAd(request.endpoint)
-      )
-        this.#erred(request.endpoint);
-      // A page seldom reads such a body, and one that is not read never finishes.
+      if (!request) return;
+      if (isServerTrouble(status)) request.fault = 'failed';
+      if (status === 401 || status === 403) request.fault = 'refused';
+      if (request.isInput && status >= 400) this.#noteError(request.endpoint);
+      // A page seldom reads such a body, and Chromium never reports an unread one as finished.
       if (status >= 400 || status === 204) this.#end(requestId);
     });
     cdp.on('Network.loadingFailed', ({ requestId, canceled, blockedReason }) => {
@@ -66,9 +62,7 @@ export class Requests {
     cdp.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
     // A stream never ends, so it counts as open until its first message.
     cdp.on('Network.eventSourceMessageReceived', ({ requestId }) => this.#end(requestId));
-    cdp.on('Network.webSocketCreated', ({ requestId, url }) =>
-      this.#start(requestId, url, { loaderId: '', isInput: false }),
-    );
+    cdp.on('Network.webSocketCreated', ({ requestId, url }) => this.#start(requestId, url));
     cdp.on('Network.webSocketFrameReceived', ({ requestId }) => this.#end(requestId));
     cdp.on('Network.webSocketClosed', ({ requestId }) => this.#end(requestId));
     cdp.on('Page.frameNavigated', ({ frame }) => {
@@ -76,32 +70,27 @@ export class Requests {
       this.#site = frame.url.startsWith('http') ? siteOf(frame.url) : '';
       this.#forgetAllBut(frame.loaderId);
     });
-    // A frame from another site moves to a process of its own, which reports to nobody here.
+    // A frame from another site moves to a process of its own, whose events this session does not get.
     cdp.on('Page.frameDetached', ({ frameId }) => this.#end(this.#frameDocuments.get(frameId) ?? ''));
-  }
-
-  /** Grows whenever a request that is no poll starts or ends. */
-  get events(): number {
-    return this.#events;
   }
 
   get open(): OpenRequest[] {
     return [...this.#open.values()].map(({ endpoint, signature }) => ({ endpoint, repeats: this.#isPoll(signature) }));
   }
 
-  /** The scripts and data that a fault kept from arriving, and that no later try brought. */
+  /** The scripts and data whose requests failed, and did not succeed later. */
   get failedInputs(): FailedInput[] {
     return [...this.#failed.values()];
   }
 
-  /** An endpoint that erred while the app started, as an optional sidebar does, says nothing against a route. */
+  /** An endpoint that already failed when the app started, such as an optional sidebar, does not fail a route. */
   startRoute(): void {
-    [this.hasHadError, this.#isRouting] = [false, true];
+    [this.hasRouteError, this.#isRouting] = [false, true];
     this.#answers.clear();
     this.#failed.clear();
   }
 
-  /** A request that repeats because the page was scrolled or clicked is no poll. */
+  /** A request that repeats because the page was scrolled or clicked is not polling. */
   forgetPolls(): void {
     this.#answers.clear();
   }
@@ -128,14 +117,10 @@ export class Requests {
     });
   }
 
-  #start(
-    id: string,
-    url: string,
-    { loaderId, isInput, body = '' }: { loaderId: string; isInput: boolean; body?: string },
-  ): void {
+  #start(id: string, url: string, loaderId = '', isInput = false, body = ''): void {
     const signature = `${url} ${body.slice(0, 2000)}`.replace(/\d{10,}/g, '');
     this.#open.set(id, { endpoint: url.split(/[?#]/, 1)[0] ?? url, signature, loaderId, isInput });
-    if (!this.#isPoll(signature)) this.#events++;
+    if (!this.#isPoll(signature)) this.events++;
     this.#onEvent?.();
   }
 
@@ -143,7 +128,7 @@ export class Requests {
     const request = this.#open.get(id);
     if (!request) return;
     this.#open.delete(id);
-    if (!this.#isPoll(request.signature)) this.#events++;
+    if (!this.#isPoll(request.signature)) this.events++;
     this.#answers.set(request.signature, (this.#answers.get(request.signature) ?? 0) + 1);
     const { signature, endpoint, fault, isInput } = request;
     if (fault && isInput) this.#failed.set(signature, { endpoint, wasRefused: fault === 'refused' });
@@ -151,10 +136,11 @@ export class Requests {
     this.#onEvent?.();
   }
 
-  #erred(endpoint: string): void {
+  #noteError(endpoint: string): void {
+    if (siteOf(endpoint) !== this.#site || isNamedAsAd(endpoint)) return;
     const name = endpoint.slice(endpoint.lastIndexOf('/'));
-    if (!this.#isRouting) this.#erredAtStart.add(name);
-    else if (!this.#erredAtStart.has(name)) this.hasHadError = true;
+    if (!this.#isRouting) this.#failedAtStart.add(name);
+    else if (!this.#failedAtStart.has(name)) this.hasRouteError = true;
   }
 
   #isPoll(signature: string): boolean {
@@ -166,8 +152,8 @@ export class Requests {
     this.#answers.clear();
     this.#failed.clear();
     this.#frameDocuments.clear();
-    this.#erredAtStart.clear();
+    this.#failedAtStart.clear();
     this.#isRouting = false;
-    this.#events++;
+    this.events++;
   }
 }

@@ -1,0 +1,164 @@
+import { Deadline } from '../model/deadline.js';
+import { formatDuration } from '../model/duration.js';
+import { messageOf } from '../model/errors.js';
+import { type Failure, failure, networkFailure } from '../model/failure.js';
+import type { Cdp } from './cdp.js';
+import { DocumentGate } from './document-gate.js';
+import type { HostProfile } from './host-profile.js';
+import { goByRouter, servesThisApp } from './in-page/route.js';
+import { distinct, inputsOf } from './inputs/attribution.js';
+import type { PageContext } from './page-context.js';
+import { awaitContent, readPage } from './read-page.js';
+import type { LoadControl, LoadOutcome, LoadRequest } from './renderer.js';
+import { RunningApp } from './running-app.js';
+import { settle } from './settle.js';
+import type { PageHook, Tab } from './tab.js';
+
+/** Most routers request their data within this time, so probing the page any earlier is wasted. */
+const ROUTER_DELAY = 25;
+
+const routeFailure = (reason: string): Failure => failure(reason, 'page', 'route');
+
+/** One load of one page in a tab: through the router of the app that runs there if possible, else in full. */
+export class PageLoad {
+  wasRouted = false;
+  /** The server's reply for the document has arrived. */
+  wasAnswered = false;
+  neededWindow = false;
+  /** Milliseconds that the server took to begin its first reply. */
+  latency: number | undefined;
+  readonly #context: PageContext;
+  /** Resolves if something ends the load before the page is read. */
+  readonly #cutShort: Promise<LoadOutcome>;
+  #end!: (outcome: LoadOutcome) => void;
+
+  constructor(tab: Tab, request: LoadRequest, control: LoadControl, profile: HostProfile) {
+    this.#cutShort = new Promise((resolve) => {
+      this.#end = resolve;
+    });
+    const gate = new DocumentGate(tab.cdp, control, this.#end);
+    const deadline = new Deadline(request.timeout, control.signal);
+    const isNavigating = (): boolean => gate.isNavigating;
+    const needWindow = (): void => {
+      this.neededWindow = true;
+      if (tab.options.isHidden) this.#abandonTab(failure('the page needs a window', 'page'));
+    };
+    this.#context = { tab, request, control, gate, world: tab.world, profile, deadline, isNavigating, needWindow };
+  }
+
+  /** Rejects if the control's signal fires, or if the tab breaks during a full load. */
+  async run(onPage: PageHook | undefined): Promise<LoadOutcome> {
+    const { tab, request, control, deadline } = this.#context;
+    const stopListening = this.#listen();
+    try {
+      const crashed = new Promise<never>((_, reject) => {
+        tab.onCrash = reject;
+      });
+      const loaded = this.#route().then((routed) => routed ?? this.#navigate(onPage));
+      return await deadline.race(Promise.race([this.#cutShort, crashed, loaded]));
+    } catch (error) {
+      tab.mustClose = true;
+      control.signal.throwIfAborted();
+      if (this.wasRouted) return routeFailure('the app hung or crashed');
+      if (!deadline.signal.aborted) throw error;
+      const reason = `timed out after ${formatDuration(request.timeout)}`;
+      return this.wasAnswered ? failure(reason, 'page') : failure(reason, 'host', 'no-answer');
+    } finally {
+      stopListening();
+      deadline.end();
+      tab.onCrash = tab.interceptor.checkDocument = undefined;
+    }
+  }
+
+  #abandonTab(reason: Failure): void {
+    this.#context.tab.mustClose = true;
+    this.#end(reason);
+  }
+
+  /** Returns a function that removes the listeners. */
+  #listen(): () => void {
+    const { tab, control, gate } = this.#context;
+    const listeners: Parameters<Cdp['on']>[] = [];
+    const on = ((...listener: Parameters<Cdp['on']>) =>
+      listeners.push(listener) && tab.cdp.on(...listener)) as Cdp['on'];
+    let hasRequested = false;
+    on('Network.requestWillBeSentExtraInfo', ({ requestId }) => {
+      if (requestId !== gate.documentId && (!this.wasRouted || hasRequested)) return;
+      hasRequested = true;
+      control.onRequest();
+    });
+    on('Network.responseReceived', ({ requestId, response: { timing, fromDiskCache } }) => {
+      const isFirst = this.wasRouted ? this.latency === undefined && !fromDiskCache : requestId === gate.documentId;
+      if (isFirst && timing) this.latency = timing.receiveHeadersEnd - timing.sendEnd;
+    });
+    on('Network.dataReceived', ({ requestId, dataLength }) => {
+      const tooLarge = gate.countBytes(requestId, dataLength);
+      if (tooLarge) this.#abandonTab(tooLarge);
+    });
+    on('Network.loadingFailed', ({ requestId, errorText, canceled }) => {
+      if (requestId === gate.documentId && !canceled) this.#end(networkFailure(errorText));
+    });
+    on('Page.frameNavigated', ({ frame }) => {
+      if (frame.id === tab.frameId) gate.isNavigating = false;
+    });
+    return () => {
+      for (const listener of listeners) tab.cdp.off(...listener);
+    };
+  }
+
+  /** Returns undefined, before any request is made, if no app in this tab can go to the URL. */
+  async #route(): Promise<LoadOutcome | undefined> {
+    const { tab, request } = this.#context;
+    const { app, world, requests, replies } = tab;
+    if (!request.route || !app?.canGoTo(request) || replies.isFull) return undefined;
+    const from = app.shown.url;
+    replies.startRoute(request.url);
+    requests.startRoute();
+    tab.app = undefined;
+    // Set beforehand, since the app may send requests, or hang, before the call returns.
+    this.wasRouted = true;
+    this.wasRouted = (await world.call(goByRouter, request.url, request.route)) === true;
+    if (!this.wasRouted) return undefined;
+
+    await requests.started(ROUTER_DELAY);
+    if ((await settle(this.#context)) !== 'settled') return routeFailure('the app was still loading');
+    const [read] = await Promise.all([readPage(this.#context), app.countRoute()]);
+    tab.mustClose ||= app.hasLeaked;
+    if (read.kind === 'failure') return read;
+    const snapshot = app.arrived(read.snapshot);
+    if (!snapshot) return routeFailure('the app did not change the page');
+    if (requests.hasRouteError) return routeFailure('a request of the app failed');
+    const lacksOwnDocument = !request.url.includes('#');
+    if (lacksOwnDocument && !(await replies.hasOwnReply()) && !(await world.call(servesThisApp)))
+      return routeFailure('the server has another page at this URL');
+    tab.app = app;
+    const inputs = { ...inputsOf(request.url, snapshot, await replies.collect(), read.state), lacksOwnDocument };
+    return { kind: 'page', snapshot, inputs, route: { from, depth: app.depth, isLast: app.needsRestart } };
+  }
+
+  async #navigate(onPage: PageHook | undefined): Promise<LoadOutcome> {
+    const { tab, request, gate } = this.#context;
+    await tab.prepare(request);
+    tab.replies.startLoad(request.url);
+    tab.interceptor.checkDocument = (paused) => gate.allows(paused);
+    const { errorText } = await tab.cdp.send('Page.navigate', { url: request.url });
+    if (errorText) return networkFailure(errorText);
+    this.wasAnswered = true;
+    const notReady = await awaitContent(this.#context);
+    if (notReady) return notReady;
+    if (onPage) {
+      try {
+        await onPage(tab.page);
+      } catch (error) {
+        return failure(`the onPage hook failed: ${messageOf(error)}`, 'never');
+      }
+      await settle(this.#context);
+    }
+    const read = await readPage(this.#context);
+    if (read.kind === 'failure') return read;
+    const { snapshot, state } = read;
+    if (state.hasRouter && !request.click) tab.app = new RunningApp(tab.cdp, snapshot, request.freshSince);
+    const inputs = inputsOf(request.url, snapshot, await tab.replies.collect(), state);
+    return { kind: 'page', snapshot, inputs: { ...inputs, replies: distinct([...gate.redirects, ...inputs.replies]) } };
+  }
+}

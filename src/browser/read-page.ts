@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Deadline } from '../model/deadline.js';
+import { type Failure, failure, pastLimit } from '../model/failure.js';
+import { LIMITS } from '../model/limits.js';
+import { ROBOT_NAME } from '../model/product.js';
+import type { Link, Snapshot } from '../model/snapshot.js';
+import { withoutQueries } from '../model/url.js';
+import { Clicker } from './clicking.js';
+import { captureFrames } from './frames.js';
+import { type Captured, capture } from './in-page/capture.js';
+import { declineConsent } from './in-page/decline-consent.js';
+import { hasMatch, readState } from './in-page/probe.js';
+import { findScrolling } from './in-page/scroll.js';
+import type { StateReport } from './in-page/track-state.js';
+import type { PageContext } from './page-context.js';
+import { scrollThrough } from './scrolling.js';
+import { settle } from './settle.js';
+
+const SELECTOR_POLL = 50;
+/** Time kept back from the deadline: to name the selector in the failure, and to take a snapshot after exploring. */
+const SELECTOR_RESERVE = 300;
+const EXPLORING_RESERVE = 1500;
+
+/** Waits until a page has its content, and declines its consent dialog. Returns a failure if the content never comes. */
+export async function awaitContent(context: PageContext): Promise<Failure | undefined> {
+  const { world, deadline } = context;
+  const { waitFor } = context.request;
+  while (waitFor !== undefined) {
+    const isThere = await deadline.race(world.call(hasMatch, waitFor));
+    if (isThere) break;
+    if (isThere === null) return failure(`Chromium cannot read the selector ${waitFor}`, 'never');
+    if (deadline.remaining < SELECTOR_RESERVE) return failure(`timed out waiting for ${waitFor}`, 'never');
+    await sleep(SELECTOR_POLL);
+  }
+  let state = await settle(context);
+  if (await deadline.race(world.call(declineConsent))) state = await settle(context);
+  return state === 'loading' ? failure('timed out while the page was still loading', 'page') : undefined;
+}
+
+/** Takes a settled page's snapshot, with all that scrolling and clicking reveal. */
+export async function readPage(
+  context: PageContext,
+): Promise<{ kind: 'read'; snapshot: Snapshot; state: StateReport } | Failure> {
+  const { tab, world, request } = context;
+  await captureFrames(context);
+  const [first, state, scrolling] = await Promise.all([
+    takeSnapshot(context),
+    world.call(readState),
+    world.call(findScrolling),
+  ]);
+  // The page navigated meanwhile.
+  if (!first || !state || scrolling === undefined) return settle(context).then(() => readPage(context));
+  if ('kind' in first) return first;
+
+  tab.interceptor.checkDocument = undefined;
+  let snapshot = first;
+  const revealed: Link[] = [];
+  if (scrolling && (await explore(context, (bounded) => scrollThrough(bounded, scrolling, revealed)))) {
+    await captureFrames(context);
+    const grown = await takeSnapshot(context);
+    if (grown && !('kind' in grown)) snapshot = { ...grown, url: first.url };
+  }
+  if (request.click) await explore(context, (bounded) => new Clicker(bounded, revealed).run());
+  const links = snapshot.links.concat(revealed).slice(0, LIMITS.linksPerPage);
+  return { kind: 'read', snapshot: { ...snapshot, links }, state };
+}
+
+async function takeSnapshot({ world, tab, request, gate }: PageContext): Promise<Snapshot | Failure | undefined> {
+  const json = await world.call(capture, LIMITS, ROBOT_NAME);
+  if (json === undefined) return undefined;
+  const captured = JSON.parse(json) as Captured;
+  if ('overLimit' in captured) return pastLimit(captured.overLimit);
+  if (!captured.url.startsWith('http')) return failure('the page went to an address that is not a web URL', 'page');
+  // Apps keep their state in the query string, so rewriting it in place does not make another page.
+  const isSamePage = !gate.wasRedirected && withoutQueries(captured.url) === withoutQueries(request.url);
+  const url = isSamePage ? request.url : captured.url;
+  const directives = [...captured.directives, ...gate.directives];
+  return { ...captured, url, status: gate.status, directives, failedInputs: tab.requests.failedInputs };
+}
+
+/** Runs under a deadline of its own, so that a timeout or a hang loses neither the snapshot nor the links found so far. */
+async function explore<Result>(
+  context: PageContext,
+  work: (bounded: PageContext) => Promise<Result>,
+): Promise<Result | undefined> {
+  const time = Math.min(LIMITS.exploringMilliseconds, context.deadline.remaining - EXPLORING_RESERVE);
+  if (time <= 0) return undefined;
+  const deadline = new Deadline(time, context.deadline.signal);
+  try {
+    return await deadline.race(work({ ...context, deadline, isNavigating: () => false }));
+  } catch {
+    context.tab.mustClose = true;
+    return undefined;
+  } finally {
+    deadline.end();
+  }
+}
