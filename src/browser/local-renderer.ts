@@ -84,8 +84,7 @@ export class LocalRenderer implements Renderer {
     }
     if (wasRouted) return { ...outcome, via: 'route', latency };
     // The browser saw only that the gateway hung up. The gateway knows why.
-    const code =
-      outcome.kind === 'failure' && !outcome.status && !wasAnswered && pool.gateway?.lastErrorFor(request.url);
+    const code = outcome.kind === 'failure' && !outcome.status && !wasAnswered && pool.gateway?.faultOf(request.url);
     return { ...(code ? networkFailure(code) : outcome), via: 'render', latency };
   }
 

@@ -48,7 +48,7 @@ export class Gateway {
   }
 
   /** The error code of the latest connection to a URL's host, if that connection failed. */
-  lastErrorFor(url: string): string | undefined {
+  faultOf(url: string): string | undefined {
     return this.#errors.get(new URL(url).hostname);
   }
 

@@ -66,7 +66,7 @@ export class HttpClient {
     const own = { 'user-agent': userAgent(), 'accept-language': this.locale };
     const headers = { ...given, ...own, ...headersFor(credentials.access(), url, Date.now()) };
     return fetch(url, { headers, redirect: 'manual', dispatcher, signal }).catch((error: unknown) => {
-      const code = gateway?.lastErrorFor(url);
+      const code = gateway?.faultOf(url);
       throw code ? codedError(code) : error;
     });
   }
