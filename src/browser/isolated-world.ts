@@ -26,7 +26,7 @@ export class IsolatedWorld {
     this.#context = undefined;
   }
 
-  /** Calls a named function with the toolkit and `args`. Resolves to undefined if the document went away. */
+  /** Calls a named function with the toolkit and `args`, which may be such functions too. Resolves to undefined if the document went away. */
   async call<Args extends unknown[], Result>(
     inPage: (tools: Toolkit, ...args: Args) => Result,
     ...args: Args
@@ -34,10 +34,15 @@ export class IsolatedWorld {
     const { id, sent } = this.#enter();
     try {
       const contextId = await id;
-      const unsent = [toolkit, inPage].filter(({ name }) => !sent.has(name) && sent.add(name));
-      const definitions = unsent.map((source) => `var $${source.name} = ${source};`).join('\n');
-      const expression = `${definitions} $${inPage.name}($${toolkit.name}(), ...${JSON.stringify(args)})`;
-      const options = { expression, contextId, awaitPromise: true, returnByValue: true };
+      let definitions = '';
+      const write = (value: unknown): string => {
+        if (typeof value !== 'function') return JSON.stringify(value);
+        if (!sent.has(value.name)) definitions += `var $${value.name} = ${value};\n`;
+        sent.add(value.name);
+        return `$${value.name}`;
+      };
+      const call = `${write(inPage)}(${write(toolkit)}(), ${args.map(write)})`;
+      const options = { expression: definitions + call, contextId, awaitPromise: true, returnByValue: true };
       const { result, exceptionDetails } = await this.cdp.send('Runtime.evaluate', options);
       if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
       return result.value;

@@ -11,6 +11,7 @@ import { type Captured, capture } from './in-page/capture.js';
 import { declineConsent } from './in-page/decline-consent.js';
 import { hasMatch, readState } from './in-page/probe.js';
 import { findScrolling } from './in-page/scroll.js';
+import type { Toolkit } from './in-page/toolkit.js';
 import type { StateReport } from './in-page/track-state.js';
 import type { PageContext } from './page-context.js';
 import { scrollThrough } from './scrolling.js';
@@ -43,13 +44,11 @@ export async function readPage(
 ): Promise<{ kind: 'read'; snapshot: Snapshot; state: StateReport } | Failure> {
   const { tab, world, request } = context;
   await captureFrames(context);
-  const [first, state, scrolling] = await Promise.all([
-    takeSnapshot(context),
-    world.call(readState),
-    world.call(findScrolling),
-  ]);
+  const answers = await world.call(readAtOnce, capture, readState, findScrolling, LIMITS, ROBOT_NAME);
   // The page navigated meanwhile.
-  if (!first || !state || scrolling === undefined) return settle(context).then(() => readPage(context));
+  if (!answers) return settle(context).then(() => readPage(context));
+  const [json, state, scrolling] = answers;
+  const first = toSnapshot(json, context);
   if ('kind' in first) return first;
 
   tab.interceptor.checkDocument = undefined;
@@ -57,17 +56,27 @@ export async function readPage(
   const revealed: Link[] = [];
   if (scrolling && (await explore(context, (bounded) => scrollThrough(bounded, scrolling, revealed)))) {
     await captureFrames(context);
-    const grown = await takeSnapshot(context);
-    if (grown && !('kind' in grown)) snapshot = { ...grown, url: first.url };
+    const grown = toSnapshot((await world.call(capture, LIMITS, ROBOT_NAME)) ?? json, context);
+    if (!('kind' in grown)) snapshot = { ...grown, url: first.url };
   }
   if (request.click) await explore(context, (bounded) => new Clicker(bounded, revealed).run());
   const links = snapshot.links.concat(revealed).slice(0, LIMITS.linksPerPage);
   return { kind: 'read', snapshot: { ...snapshot, links }, state };
 }
 
-async function takeSnapshot({ world, tab, request, gate }: PageContext): Promise<Snapshot | Failure | undefined> {
-  const json = await world.call(capture, LIMITS, ROBOT_NAME);
-  if (json === undefined) return undefined;
+/** Runs in the page. It makes three calls in one, since each exchange with the browser has a cost. */
+function readAtOnce(
+  tools: Toolkit,
+  take: typeof capture,
+  state: typeof readState,
+  scrolling: typeof findScrolling,
+  limits: typeof LIMITS,
+  robotName: string,
+): [string, StateReport, string | null] {
+  return [take(tools, limits, robotName), state(tools), scrolling(tools)];
+}
+
+function toSnapshot(json: string, { tab, request, gate }: PageContext): Snapshot | Failure {
   const captured = JSON.parse(json) as Captured;
   if ('overLimit' in captured) return pastLimit(captured.overLimit);
   if (!captured.url.startsWith('http')) return failure('the page went to an address that is not a web URL', 'page');
