@@ -1,5 +1,5 @@
 import { type Probe, probe } from './in-page/probe.js';
-import type { PendingTimer } from './in-page/track-timers.js';
+import type { PendingTimer } from './in-page/toolkit.js';
 import type { PageContext } from './page-context.js';
 
 /** Once there is content: how long pending work may take to add more, and how long the page may keep adding. */

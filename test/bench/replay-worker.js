@@ -8,7 +8,7 @@ const recording = JSON.parse(readFileSync(file, 'utf8'));
 const stop = new AbortController();
 process.on('SIGTERM', () => stop.abort());
 
-async function visit({ url }, control) {
+async function load({ url }, control) {
   const { origin, pathname } = new URL(url);
   control.onRequest();
   return JSON.parse(recording.visits[pathname].replaceAll(recording.origin, origin));
@@ -17,7 +17,7 @@ async function visit({ url }, control) {
 await new RenderWorker({
   address: readRedisUrl(redis),
   tabs: Number(tabs),
-  createRenderer: () => ({ visit, prepare() {}, async close() {} }),
+  createRenderer: () => ({ load, prepare() {}, async close() {} }),
   signal: stop.signal,
   onReady: () => console.log('ready'),
   notice() {},

@@ -1,6 +1,5 @@
-import type { Toolkit } from './toolkit.js';
+import type { PendingTimer, Toolkit } from './toolkit.js';
 import type { StateReport } from './track-state.js';
-import type { PendingTimer } from './track-timers.js';
 
 /** How far a page has loaded. */
 export interface Probe {

@@ -1,5 +1,23 @@
 import type { Link } from '../../model/snapshot.js';
-import type { TimerReport } from './track-timers.js';
+
+export interface PendingTimer {
+  /** The same for timers with the same callback and delay, on any page. */
+  readonly key: string;
+  /** Its callback only resolves a promise, so unrelated sleeps share its key. */
+  readonly isAnonymous: boolean;
+  /** Milliseconds until it fires. */
+  readonly dueIn: number;
+  /** Milliseconds since it was set. */
+  readonly age: number;
+  /** How often this page has already run a timer with this key. */
+  readonly fired: number;
+}
+
+export interface TimerReport {
+  readonly pending: readonly PendingTimer[];
+  /** Counts the tasks posted through message ports, which is how React spreads out a render. */
+  readonly tasks: number;
+}
 
 /** Helpers and state for the functions that run in the isolated world. It lasts as long as the document. */
 export interface Toolkit {
