@@ -1,3 +1,15 @@
+import { createRequire } from 'node:module';
+
+interface WhatwgEncoding {
+  decode(bytes: Uint8Array, fallback: string): string;
+  labelToName(label: string): string | null;
+  getBOMEncoding(bytes: Uint8Array): string | null;
+}
+
+// It is loaded at first use, since most commands decode nothing.
+const require = createRequire(import.meta.url);
+const whatwg = (): WhatwgEncoding => require('whatwg-encoding');
+
 /** The encoding that a byte order mark names, else the one given. */
 export function encodingOf(bytes: Uint8Array, otherwise = 'utf-8'): string {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
@@ -5,13 +17,14 @@ export function encodingOf(bytes: Uint8Array, otherwise = 'utf-8'): string {
   return bytes[0] === 0xef && bytes[1] === 0xbb ? 'utf-8' : otherwise;
 }
 
-/** Drops a byte order mark. A declared encoding that is unknown, or that bytes without a mark cannot have, is taken as UTF-8. */
-export function decodeText(bytes: Uint8Array, declared?: string): string {
-  try {
-    return new TextDecoder(encodingOf(bytes, /^utf/i.test(declared ?? '') ? undefined : declared)).decode(bytes);
-  } catch {
-    return new TextDecoder().decode(bytes);
-  }
+/** The WHATWG "decode": a byte order mark wins over the label, and without a known label the text is UTF-8. */
+export function decodeText(bytes: Uint8Array, label = ''): string {
+  return whatwg().decode(bytes, whatwg().labelToName(label) ?? 'UTF-8');
+}
+
+/** A decoder for a stream that is too long for `decodeText`. It takes the stream's first bytes. */
+export function streamDecoder(start: Uint8Array): TextDecoder {
+  return new TextDecoder(whatwg().getBOMEncoding(start) ?? 'UTF-8');
 }
 
 /** Leaves single spaces alone, which in prose is several times as fast as replacing each. */

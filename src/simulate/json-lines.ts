@@ -3,7 +3,7 @@ import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { describeFileError, FreshetError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
-import { encodingOf, isGzip } from '../model/text.js';
+import { isGzip, streamDecoder } from '../model/text.js';
 
 /** Says what is wrong with one line. The reader adds the file and the line's number. */
 export class BadLine extends Error {}
@@ -57,7 +57,7 @@ function takeLine(line: string, take: (record: Record<string, unknown>) => void)
 async function* textOf(path: string): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
   for await (const chunk of await unpacked(createReadStream(path))) {
-    decoder ??= new TextDecoder(encodingOf(chunk));
+    decoder ??= streamDecoder(chunk);
     yield decoder.decode(chunk, { stream: true });
   }
 }

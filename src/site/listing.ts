@@ -27,6 +27,8 @@ const NO_LISTING = refusal('it is no sitemap or feed', false);
 const TOO_LARGE = refusal(`it is past the limit of ${mebibytes(LIMITS.sitemapBytes)}, unpacked`);
 const TOO_MANY = refusal(`it is past the limit of ${LIMITS.sitemapUrls.toLocaleString('en')} URLs`);
 const TOO_DEEP = refusal(`it is past the limit of ${LIMITS.nesting} nested elements`);
+/** A declaration that reads as ASCII is not in UTF-16, although .NET often writes that it is. */
+const DECLARED = /^\s*<\?xml[^>]*encoding=["'](?!utf)([\w-]+)/i;
 const LONGEST_DATE = 60;
 const GZIP_LAYERS = 3;
 const CHARACTERS_AT_ONCE = 65_536;
@@ -48,8 +50,10 @@ export async function readListing(body: Uint8Array): Promise<Listing | Refusal> 
     return error instanceof RangeError ? TOO_LARGE : refusal('its gzip data is damaged');
   }
   if (bytes.length > LIMITS.sitemapBytes) return TOO_LARGE;
-  const declared = /^\s*<\?xml[^>]*encoding=["']([\w-]+)/.exec(Buffer.from(bytes.subarray(0, 200)).toString('latin1'));
-  const text = decodeText(bytes, declared?.[1]).trimStart();
+  const text = decodeText(
+    bytes,
+    DECLARED.exec(Buffer.from(bytes.subarray(0, 200)).toString('latin1'))?.[1],
+  ).trimStart();
   const listing = text.startsWith('<') ? await readXml(text) : text.startsWith('{') ? readJson(text) : readLines(text);
   return listing.kind !== 'refusal' && listing.pages.length > LIMITS.sitemapUrls ? TOO_MANY : listing;
 }
