@@ -1,7 +1,7 @@
-import { useCallback, useEffect, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Answers } from '../server/answers.js';
 
-type Query = Record<string, string | number | undefined>;
+export type Query = Record<string, string | number | undefined>;
 
 class ApiError extends Error {
   /** `status` is zero if the server did not answer. */
@@ -14,19 +14,27 @@ class ApiError extends Error {
 }
 
 export interface Loaded<Value> {
-  /** The answer before stays while the next is on its way. */
+  /** The previous answer stays while the next one loads. */
   readonly value: Value | undefined;
   readonly error: ApiError | undefined;
-  /** The value is not yet the answer to what is now asked. */
+  /** True until the value answers the current request. */
   readonly isLoading: boolean;
   reload(): void;
 }
 
 const TOKEN = 'freshet-token';
-/** Something was done that any answer may depend on. */
+/** This event makes every shown answer reload. */
 const STALE = 'freshet:stale';
 /** Polling waits this many times as long as an answer took, so that a large storage is not kept busy. */
-const REST = 8;
+const POLL_BACKOFF = 8;
+
+/** Keeps the listener from the first render. */
+export function useWindowEvent<Kind extends Event>(name: string, listener: (event: Kind) => void): void {
+  useEffect(() => {
+    addEventListener(name, listener as EventListener);
+    return () => removeEventListener(name, listener as EventListener);
+  }, []);
+}
 
 export function keepToken(token: string): void {
   sessionStorage.setItem(TOKEN, token);
@@ -51,7 +59,7 @@ async function request<Value>(path: string, method: string, body?: string, signa
   return answer;
 }
 
-/** Changes something, and has all that is shown asked for again. */
+/** Sends an action, then reloads every shown answer. */
 export async function send<Path extends keyof Answers>(
   path: Path,
   body: object = {},
@@ -63,7 +71,7 @@ export async function send<Path extends keyof Answers>(
   return answer;
 }
 
-/** Asks now, after each action, and every `every` milliseconds while the tab is seen. With a `body`, it asks by POST. */
+/** Asks now, after each action, and every `every` milliseconds while the tab is visible. With a `body`, it asks by POST. */
 export function useAnswer<Path extends keyof Answers>(
   path: Path,
   query: Query = {},
@@ -73,13 +81,9 @@ export function useAnswer<Path extends keyof Answers>(
   const key = `${target} ${json}`;
   const [state, setState] = useState<{ key?: string; round?: number; value?: Answers[Path]; error?: ApiError }>({});
   const [round, setRound] = useState(0);
-  const reload = useCallback(() => setRound((before) => before + 1), []);
+  const reload = (): void => setRound((before) => before + 1);
 
-  useEffect(() => {
-    addEventListener(STALE, reload);
-    return () => removeEventListener(STALE, reload);
-  }, [reload]);
-
+  useWindowEvent(STALE, reload);
   useEffect(() => {
     if (isOff) return undefined;
     const stop = new AbortController();
@@ -94,7 +98,7 @@ export function useAnswer<Path extends keyof Answers>(
         if (stop.signal.aborted) return;
         setState((before) => ({ value: before.key === key ? before.value : undefined, ...outcome, key, round }));
       }
-      if (every) timer = window.setTimeout(ask, Math.max(every, REST * (performance.now() - startedAt)), false);
+      if (every) timer = window.setTimeout(ask, Math.max(every, POLL_BACKOFF * (performance.now() - startedAt)), false);
     };
     ask(true);
     return () => {

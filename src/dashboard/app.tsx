@@ -4,6 +4,7 @@ import type { Answers } from '../server/answers.js';
 import { type Loaded, useAnswer } from './api.js';
 import { hrefOf, type Place, usePlace } from './location.js';
 import { PageScreen } from './page/page.js';
+import { Button } from './parts/basics.js';
 import { Header } from './parts/header.js';
 import { Empty, Problem, Waiting } from './parts/states.js';
 import { Toasts } from './parts/toasts.js';
@@ -23,7 +24,7 @@ export function App(): VNode {
   const main = useRef<HTMLElement>(null);
   const shown = `${place.screen} ${place.query.url}`;
   const first = useRef(shown);
-  // As a page load would, a new screen starts at its top, and so does the keyboard.
+  // A new screen resets the scroll position and the keyboard focus, as a page load would.
   useEffect(() => {
     if (first.current === shown) return;
     first.current = '';
@@ -34,17 +35,13 @@ export function App(): VNode {
   if (overview.error?.status === 401) return <SignIn />;
   return (
     <>
-      <button type="button" class="skip" onClick={() => main.current?.focus()}>
+      <Button class="skip" onClick={() => main.current?.focus()}>
         Skip to the content
-      </button>
+      </Button>
       <Header screen={place.screen} overview={overview.error ? undefined : overview.value} />
       <main ref={main} tabIndex={-1}>
-        {overview.error && <Problem loaded={overview} />}
-        {overview.value?.problem && (
-          <p class="notice bad" role="alert">
-            {overview.value.problem}
-          </p>
-        )}
+        {overview.error && <Problem text={overview.error.message} onRetry={overview.reload} />}
+        {overview.value?.problem && <Problem text={overview.value.problem} />}
         <Screen key={shown} place={place} overview={overview} span={span} onSpan={setSpan} />
       </main>
       <Toasts />

@@ -35,3 +35,13 @@ export function shortUrl(url: string): string {
 }
 
 export const sentence = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const RECENT_SPANS = [
+  ['1h', 'Last hour'],
+  ['1d', 'Last day'],
+  ['7d', 'Last week'],
+] as const;
+
+/** A page's versions as the options of a menu, newest first. */
+export const versionOptions = (versions: readonly { version: number; at: string }[]): [number, string][] =>
+  versions.toReversed().map(({ version, at }) => [version, `${version} · ${dateTime(at)}`]);

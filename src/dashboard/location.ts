@@ -1,13 +1,11 @@
-import { useEffect, useState } from 'preact/hooks';
-import { searchOf } from './api.js';
+import { useState } from 'preact/hooks';
+import { type Query, searchOf, useWindowEvent } from './api.js';
 
-/** The screen and its state stand in the URL's hash, so that each can be linked to and gone back to. */
+/** The screen and its state live in the URL's hash, so that links and the back button work. */
 export interface Place {
   readonly screen: string;
   readonly query: Readonly<Record<string, string | undefined>>;
 }
-
-type Query = Parameters<typeof searchOf>[0];
 
 function currentPlace(): Place {
   const [, screen = '', search = ''] = /^#\/([^?]*)\??(.*)$/.exec(location.hash) ?? [];
@@ -16,11 +14,7 @@ function currentPlace(): Place {
 
 export function usePlace(): Place {
   const [place, setPlace] = useState(currentPlace);
-  useEffect(() => {
-    const update = (): void => setPlace(currentPlace());
-    addEventListener('hashchange', update);
-    return () => removeEventListener('hashchange', update);
-  }, []);
+  useWindowEvent('hashchange', () => setPlace(currentPlace()));
   return place;
 }
 
@@ -34,5 +28,5 @@ export function amend(changes: Query): void {
   location.replace(hrefOf(screen, { ...query, ...changes }));
 }
 
-/** Undefined for an address that could do more than lead to a web page. */
+/** Undefined for any scheme but http and https, such as `javascript:`. */
 export const webHref = (url: string): string | undefined => (/^https?:\/\//i.test(url) ? url : undefined);

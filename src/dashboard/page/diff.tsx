@@ -1,14 +1,15 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Answers, Hunk } from '../../server/answers.js';
+import type { Answers, Hunk, Overrides } from '../../server/answers.js';
 import { useAnswer } from '../api.js';
-import { counted, dateTime, number, percent } from '../format.js';
+import { counted, dateTime, number, percent, versionOptions } from '../format.js';
 import { amend, type Place } from '../location.js';
+import { Button } from '../parts/basics.js';
 import { Choice } from '../parts/cells.js';
 import { Dialog } from '../parts/dialog.js';
 import { Spans } from '../parts/spans.js';
 import { Answer, Empty } from '../parts/states.js';
-import { RuleForm } from './rule-form.js';
+import { type Offer, RuleForm } from './rule-form.js';
 
 const MOST_HUNKS = 300;
 
@@ -17,7 +18,7 @@ export function DiffTab({ page: { url, versions }, query }: { page: Answers['pag
   const from = Number(query.from ?? Math.max(to - 1, 1));
   const diff = useAnswer('diff', { url, from, to });
   const [ignoring, ignore] = useState<Hunk>();
-  const options = versions.map(({ version, at }) => [version, `${version} · ${dateTime(at)}`] as const).reverse();
+  const options = versionOptions(versions);
   if (versions.at(-1)?.version === 1)
     return <Empty title="It has not changed yet">There is one version, from {dateTime(versions[0]?.at ?? 0)}.</Empty>;
   return (
@@ -59,9 +60,7 @@ function Passage({ hunk: { section, spans, targets }, onIgnore }: { hunk: Hunk; 
     <section class="hunk">
       <header>
         <bdi>{section ?? 'At the top'}</bdi>
-        <button type="button" onClick={onIgnore}>
-          Ignore changes like this
-        </button>
+        <Button onClick={onIgnore}>Ignore changes like this</Button>
       </header>
       {spans.length > 0 && <Spans spans={spans} context={400} />}
       {targets.length > 0 && (
@@ -74,23 +73,19 @@ function Passage({ hunk: { section, spans, targets }, onIgnore }: { hunk: Hunk; 
   );
 }
 
+function offerOf({ ignore, ignoreText }: Overrides): Offer {
+  if (ignore) return { label: 'The whole region', field: 'ignore', values: [ignore].flat() };
+  const values = [ignoreText ?? ''].flat();
+  const label = values[0]?.startsWith('/^') ? 'This line, with any numbers' : 'The words in this place';
+  return { label, field: 'ignoreText', values };
+}
+
 function Suggestions({ url, hunk, onClose }: { url: string; hunk: Hunk; onClose(): void }): VNode {
-  const loaded = useAnswer('rules/suggest', {}, { body: { url, hunk } });
   return (
-    <Answer of={loaded}>
-      {({ suggestions }) => {
-        const offers = (suggestions.length > 0 ? suggestions : [{ ignoreText: [''] }]).map((overrides) => {
-          const field = overrides.ignore ? ('ignore' as const) : ('ignoreText' as const);
-          const values = [overrides[field] ?? []].flat();
-          const label = overrides.ignore
-            ? 'The whole region'
-            : values[0]?.startsWith('/^')
-              ? 'This line, with any numbers'
-              : 'The words in this place';
-          return { label, field, values };
-        });
-        return <RuleForm url={url} offers={offers} onClose={onClose} />;
-      }}
+    <Answer of={useAnswer('rules/suggest', {}, { body: { url, hunk } })}>
+      {({ suggestions }) => (
+        <RuleForm url={url} offers={(suggestions.length > 0 ? suggestions : [{}]).map(offerOf)} onClose={onClose} />
+      )}
     </Answer>
   );
 }

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import type { Answers } from '../../server/answers.js';
 import { send, useAnswer } from '../api.js';
-import { dateTime, sentence, shortUrl } from '../format.js';
+import { sentence, shortUrl, versionOptions } from '../format.js';
 import { amend, type Place, pageHref, webHref } from '../location.js';
+import { Button } from '../parts/basics.js';
 import { Badge, Choice } from '../parts/cells.js';
 import { Answer, Empty, Title } from '../parts/states.js';
 import { act } from '../parts/toasts.js';
@@ -31,14 +32,11 @@ export function PageScreen({ url, query }: { url: string; query: Place['query'] 
                 </a>
               </p>
             </div>
-            <button
-              type="button"
-              onClick={() => act(send('visit', { url: page.url }), { text: 'The visit is on its way.' })}
-            >
+            <Button onClick={() => act(send('visit', { url: page.url }), { text: 'The visit is on its way.' })}>
               Visit now
-            </button>
+            </Button>
           </div>
-          <Trouble {...page} />
+          <StateNotice {...page} />
           <div class={`columns ${tab === 'regions' ? 'single' : 'with-side'}`}>
             <section class="card">
               <nav class="tabs" aria-label="Views of the page">
@@ -71,7 +69,7 @@ export function PageScreen({ url, query }: { url: string; query: Place['query'] 
   );
 }
 
-function Trouble({ state, reason, redirectTo, lastError, versions }: Answers['page']): VNode | null {
+function StateNotice({ state, reason, redirectTo, lastError, versions }: Answers['page']): VNode | null {
   if (redirectTo)
     return (
       <p class="notice">
@@ -82,19 +80,18 @@ function Trouble({ state, reason, redirectTo, lastError, versions }: Answers['pa
     );
   if (lastError) return <p class="notice bad">The last visit failed: {lastError}.</p>;
   return state !== 'ok' && versions.length > 0 ? (
-    <p class="notice">{sentence(reason ?? state)}. This is how it last read.</p>
+    <p class="notice">{sentence(reason ?? state)}. This is its last stored version.</p>
   ) : null;
 }
 
 function ContentTab({ markdown, version, versions }: Answers['page']): VNode {
-  const options = versions.map((kept) => [kept.version, `${kept.version} · ${dateTime(kept.at)}`] as const).reverse();
   const choose = (chosen: string): void =>
     amend({ version: Number(chosen) === versions.at(-1)?.version ? undefined : chosen });
   return (
     <>
       {versions.length > 1 && (
         <div class="filters">
-          <Choice label="Version" value={version} options={options} onChoose={choose} />
+          <Choice label="Version" value={version} options={versionOptions(versions)} onChoose={choose} />
         </div>
       )}
       <Markdown text={markdown ?? ''} />

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Box, Pickable, Region, Screenshot } from '../../server/answers.js';
 import { useAnswer } from '../api.js';
+import { Button } from '../parts/basics.js';
 import { Dialog } from '../parts/dialog.js';
 import { Answer } from '../parts/states.js';
 import { type Offer, RuleForm } from './rule-form.js';
@@ -30,12 +31,10 @@ export function RegionsTab({ url }: { url: string }): VNode {
             <ul class="rows regions" aria-label="Regions">
               {value.regions.map(({ kind, reason, selector, text }) => (
                 <li key={selector}>
-                  <button type="button" class={kind} onClick={() => pick({ selector, isKept: kind === 'content' })}>
-                    <strong>
-                      {kind}: {reason}
-                    </strong>
+                  <Button class={kind} onClick={() => pick({ selector, isKept: kind === 'content' })}>
+                    <strong>{`${kind}: ${reason}`}</strong>
                     <small>{text || selector}</small>
-                  </button>
+                  </Button>
                 </li>
               ))}
             </ul>
@@ -53,15 +52,13 @@ export function RegionsTab({ url }: { url: string }): VNode {
 
 function Picture({ image, regions, pickable, onPick }: Screenshot & { onPick(picked: Picked): void }): VNode {
   const [size, setSize] = useState<readonly [number, number]>();
-  const placed = ([left, top, width, height]: Box): Record<string, string> => {
-    const [across = 1, down = 1] = size ?? [];
-    return {
-      left: `${(100 * left) / across}%`,
-      top: `${(100 * top) / down}%`,
-      width: `${(100 * width) / across}%`,
-      height: `${(100 * height) / down}%`,
-    };
-  };
+  const [across = 1, down = 1] = size ?? [];
+  const placed = ([left, top, width, height]: Box): Record<string, string> => ({
+    left: `${(100 * left) / across}%`,
+    top: `${(100 * top) / down}%`,
+    width: `${(100 * width) / across}%`,
+    height: `${(100 * height) / down}%`,
+  });
   const dropped = regions.flatMap(({ kind, box, selector }) =>
     box && kind !== 'content' ? { selector, box, isKept: false, text: '' } : [],
   );
@@ -70,7 +67,7 @@ function Picture({ image, regions, pickable, onPick }: Screenshot & { onPick(pic
       ({ box }) =>
         left >= box[0] && top >= box[1] && left + width <= box[0] + box[2] && top + height <= box[1] + box[3],
     );
-  // Later ones lie on top, so that a click finds the innermost. What is dropped is taken whole.
+  // Later targets lie on top, so a click hits the innermost. A dropped region can only be picked as a whole.
   const targets = [...pickable.filter(({ box }) => !isInDropped(box)), ...dropped];
   return (
     <div class="picture">
@@ -90,9 +87,8 @@ function Picture({ image, regions, pickable, onPick }: Screenshot & { onPick(pic
         )}
       {size &&
         targets.map((target) => (
-          <button
+          <Button
             key={`${target.selector} ${target.text}`}
-            type="button"
             tabIndex={-1}
             title={target.selector}
             style={placed(target.box)}

@@ -3,6 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Answers, Rule } from '../../server/answers.js';
 import { send, useAnswer } from '../api.js';
 import { counted, shortUrl } from '../format.js';
+import { Line, Submit } from '../parts/basics.js';
 import { When } from '../parts/cells.js';
 import { Waiting } from '../parts/states.js';
 import { act } from '../parts/toasts.js';
@@ -17,7 +18,7 @@ export interface Offer {
 const TYPING_PAUSE = 300;
 const LINES_SHOWN = 5;
 
-function reachesOf(url: string): Map<string, string> {
+function patternsFor(url: string): Map<string, string> {
   const { origin } = new URL(url);
   const folder = url.replace(/\?.*/, '').replace(/[^/]*$/, '*');
   return new Map([
@@ -79,7 +80,7 @@ export function RuleForm({ url, offers, onClose }: { url: string; offers: readon
       <label>
         Applies to
         <select value={match} onChange={({ currentTarget }) => setMatch(currentTarget.value)}>
-          {[...reachesOf(url)].map(([pattern, label]) => (
+          {[...patternsFor(url)].map(([pattern, label]) => (
             <option key={pattern} value={pattern}>
               {label}
             </option>
@@ -102,20 +103,14 @@ export function RuleForm({ url, offers, onClose }: { url: string; offers: readon
           <Waiting />
         )}
       </section>
-      <div class="actions">
-        <button type="button" onClick={onClose}>
-          Cancel
-        </button>
-        <button type="submit" class="primary" disabled={!isReady}>
-          Save rule
-        </button>
-      </div>
+      <Submit label="Save rule" isOff={!isReady} onCancel={onClose} />
     </form>
   );
 }
 
 function Preview({ pages, dropped, gained, masked, changes }: Answers['rules/preview']): VNode {
   const silenced = changes.filter(({ isSilenced }) => isSilenced);
+  const hidden = <strong>{`${silenced.length} of the latest ${counted(changes.length, 'change')}`}</strong>;
   const groups: [string, VNode[]][] = [
     ['Kept, but what matches is no longer compared', masked.map((line) => <mark key={line}>{line}</mark>)],
     ['Leaves the content', dropped.map((line) => <del key={line}>{line}</del>)],
@@ -125,18 +120,10 @@ function Preview({ pages, dropped, gained, masked, changes }: Answers['rules/pre
     <>
       <p>
         It applies to <strong>{counted(pages, 'page')}</strong>
-        {changes.length > 0 && (
-          <>
-            , and would have hidden{' '}
-            <strong>
-              {silenced.length} of the latest {counted(changes.length, 'change')}
-            </strong>
-          </>
-        )}
-        .
+        {changes.length > 0 && [', and would have hidden ', hidden]}.
       </p>
       {groups.every(([, lines]) => lines.length === 0) && (
-        <p class="muted">It makes no difference to this page as it now reads.</p>
+        <p class="muted">It makes no difference to this page as it is now.</p>
       )}
       {groups.map(
         ([title, lines]) =>
@@ -158,12 +145,10 @@ function Preview({ pages, dropped, gained, masked, changes }: Answers['rules/pre
         <div>
           <h3>Would not have been reported</h3>
           {silenced.slice(0, LINES_SHOWN).map(({ url, title, at }) => (
-            <p key={url + at} class="line">
+            <Line key={url + at} as="p" aside={<When at={at} />}>
+              {' '}
               <bdi class="clipped">{title || shortUrl(url)}</bdi>
-              <span class="aside">
-                <When at={at} />
-              </span>
-            </p>
+            </Line>
           ))}
         </div>
       )}

@@ -1,9 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { send } from '../api.js';
+import { Submit } from './basics.js';
+import { Problem } from './states.js';
 import { tell } from './toasts.js';
 
-/** Only a storage's first site comes with settings, since they hold for all. */
+/** The form asks for settings only with a storage's first site, since they apply to all its sites. */
 export function AddSite({ isFirst = false, onClose }: { isFirst?: boolean; onClose?: () => void }): VNode {
   const [state, setState] = useState<{ isSending?: true; error?: string }>({});
   const submit = async (event: SubmitEvent): Promise<void> => {
@@ -59,21 +61,8 @@ export function AddSite({ isFirst = false, onClose }: { isFirst?: boolean; onClo
       ) : (
         <p class="muted">It is crawled and watched under this storage's scope, page limit and revisit budget.</p>
       )}
-      {state.error && (
-        <p class="notice bad" role="alert">
-          {state.error}
-        </p>
-      )}
-      <div class="actions">
-        {onClose && (
-          <button type="button" onClick={onClose}>
-            Cancel
-          </button>
-        )}
-        <button type="submit" class="primary" disabled={state.isSending}>
-          Crawl and watch
-        </button>
-      </div>
+      {state.error && <Problem text={state.error} />}
+      <Submit label="Crawl and watch" isOff={state.isSending} onCancel={onClose} />
     </form>
   );
 }

@@ -1,25 +1,16 @@
 import type { VNode } from 'preact';
 import { dateTime, fromNow, number, shortUrl } from '../format.js';
 import { amend, pageHref } from '../location.js';
+import { Button } from './basics.js';
 
-const TONES: Readonly<Record<string, string>> = {
-  ok: 'good',
-  added: 'good',
-  new: 'good',
-  restored: 'good',
-  changed: 'info',
-  queued: 'info',
-  removed: 'bad',
-  failed: 'bad',
-  error: 'bad',
-  gone: 'warn',
-};
+const TONES = { good: 'ok added new restored', info: 'changed queued', bad: 'removed failed error', warn: 'gone' };
 
 export function Badge({ word }: { word: string }): VNode {
-  return <span class={`badge ${TONES[word] ?? ''}`}>{word}</span>;
+  const [tone = ''] = Object.entries(TONES).find(([, words]) => words.split(' ').includes(word)) ?? [];
+  return <span class={`badge ${tone}`}>{word}</span>;
 }
 
-/** A time that is planned, and has passed, is "due". */
+/** A planned time that has passed is shown as "due". */
 export function When({ at, isPlan = false }: { at: string | number | null; isPlan?: boolean }): VNode {
   if (at === null) return <span class="muted">–</span>;
   const time = new Date(at);
@@ -30,17 +21,9 @@ export function When({ at, isPlan = false }: { at: string | number | null; isPla
   );
 }
 
-export function PageLink({
-  url,
-  title,
-  href = pageHref(url),
-}: {
-  url: string;
-  title?: string | null;
-  href?: string;
-}): VNode {
+export function PageLink({ url, title, href }: { url: string; title?: string | null; href?: string }): VNode {
   return (
-    <a class="page-link" href={href} title={url}>
+    <a class="page-link" href={href ?? pageHref(url)} title={url}>
       <bdi>{title || shortUrl(url)}</bdi>
       {title && <small>{shortUrl(url)}</small>}
     </a>
@@ -53,16 +36,12 @@ export function Pager({ offset, size, total }: { offset: number; size: number; t
       <span class="muted" role="status">
         {number(Math.min(offset + 1, total))}–{number(Math.min(offset + size, total))} of {number(total)}
       </span>
-      <button
-        type="button"
-        disabled={offset === 0}
-        onClick={() => amend({ offset: Math.max(offset - size, 0) || undefined })}
-      >
+      <Button disabled={offset === 0} onClick={() => amend({ offset: Math.max(offset - size, 0) || undefined })}>
         Previous
-      </button>
-      <button type="button" disabled={offset + size >= total} onClick={() => amend({ offset: offset + size })}>
+      </Button>
+      <Button disabled={offset + size >= total} onClick={() => amend({ offset: offset + size })}>
         Next
-      </button>
+      </Button>
     </nav>
   );
 }

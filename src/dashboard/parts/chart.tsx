@@ -1,12 +1,17 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import Plot from 'uplot';
+import { Card } from './basics.js';
 import 'uplot/dist/uPlot.min.css';
+import { useWindowEvent } from '../api.js';
 import { dateTime } from '../format.js';
+
+export type Point = readonly [time: string, value: number | null];
+type OnPoint = (index: number | null) => void;
 
 interface ChartProps {
   title: string;
-  points: readonly (readonly [time: string, value: number | null])[];
+  points: readonly Point[];
   format(value: number): string;
   /** The top of the scale, for a share. */
   top?: number;
@@ -14,12 +19,8 @@ interface ChartProps {
 
 const HEIGHT = 170;
 
-/** Its colours are the style sheet's, which a canvas must be told. */
-function optionsFor(
-  holder: HTMLElement,
-  { format, top }: ChartProps,
-  onPoint: (index: number | null) => void,
-): Plot.Options {
+/** A canvas cannot use the style sheet, so the colours are read from the holder's computed style. */
+function optionsFor(holder: HTMLElement, { format, top }: ChartProps, onPoint: OnPoint): Plot.Options {
   const style = (): CSSStyleDeclaration => getComputedStyle(holder);
   const axis = {
     stroke: () => style().outlineColor,
@@ -34,25 +35,17 @@ function optionsFor(
         ? { month: 'short', day: 'numeric' }
         : { hour: '2-digit', minute: '2-digit', hourCycle: 'h23', ...(step < 60 && { second: '2-digit' }) },
     );
+  const range: Plot.Range.Function = (_, least, most) =>
+    top ? [Math.max(0, Math.min(least - 0.01, 0.9)), top] : [0, Math.max(1.1 * most, 1)];
   return {
     width: holder.clientWidth,
     height: HEIGHT,
     legend: { show: false },
     cursor: { y: false, drag: { x: false } },
     hooks: { setCursor: [({ cursor }) => onPoint(cursor.idx ?? null)] },
-    scales: {
-      y: {
-        range: (_, least, most) =>
-          top ? [Math.max(0, Math.min(least - 0.01, 0.9)), top] : [0, Math.max(1.1 * most, 1)],
-      },
-    },
+    scales: { y: { range } },
     axes: [
-      {
-        ...axis,
-        size: 26,
-        space: 80,
-        values: (_plot, ticks, _axis, _space, step) => ticks.map((time) => clock(time, step)),
-      },
+      { ...axis, size: 26, space: 80, values: (_, ticks, _axis, _space, step) => ticks.map((at) => clock(at, step)) },
       { ...axis, size: 48, values: (_, ticks) => ticks.map(format) },
     ],
     series: [
@@ -79,15 +72,13 @@ export function Chart(props: ChartProps): VNode {
     const made = new Plot(optionsFor(element, props, setPointed), [[], []], element);
     plot.current = made;
     const observer = new ResizeObserver(() => made.setSize({ width: element.clientWidth, height: HEIGHT }));
-    const redraw = (): void => made.redraw();
     observer.observe(element);
-    addEventListener('freshet:theme', redraw);
     return () => {
-      removeEventListener('freshet:theme', redraw);
       observer.disconnect();
       made.destroy();
     };
   }, []);
+  useWindowEvent('freshet:theme', () => plot.current?.redraw());
   useEffect(() => {
     plot.current?.setData([points.map(([time]) => Date.parse(time) / 1000), points.map(([, value]) => value)]);
   }, [points]);
@@ -95,12 +86,8 @@ export function Chart(props: ChartProps): VNode {
   const [time, value] = points.at(pointed ?? -1) ?? [];
   const reading = typeof value === 'number' ? format(value) : '–';
   return (
-    <section class="card">
-      <header>
-        <h2>{title}</h2>
-        <span class="muted">{pointed === null || !time ? reading : `${reading} at ${dateTime(time)}`}</span>
-      </header>
+    <Card title={title} aside={pointed === null || !time ? reading : `${reading} at ${dateTime(time)}`}>
       <div class="chart" ref={holder} role="img" aria-label={`${title} over time, lately ${reading}`} />
-    </section>
+    </Card>
   );
 }

@@ -1,16 +1,14 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useId, useRef } from 'preact/hooks';
 
-/** The browser holds the focus inside, closes it at Escape, and gives the focus back. */
-export function Dialog({
-  title,
-  onClose,
-  children,
-}: {
+interface DialogProps {
   title: string;
   onClose(): void;
   children(close: () => void): ComponentChildren;
-}): VNode {
+}
+
+/** The browser traps the focus in a modal dialog, closes it at Escape, and then restores the focus. */
+export function Dialog({ title, onClose, children }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   useEffect(() => dialog.current?.showModal(), []);

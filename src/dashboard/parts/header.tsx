@@ -6,6 +6,7 @@ import { number } from '../format.js';
 import icon from '../icon.svg';
 import { hrefOf } from '../location.js';
 import { AddSite } from './add-site.js';
+import { Button } from './basics.js';
 import { Dialog } from './dialog.js';
 import { act } from './toasts.js';
 
@@ -15,6 +16,7 @@ const THEME = 'freshet-theme';
 export function Header({ screen, overview }: { screen: string; overview: Answers['overview'] | undefined }): VNode {
   const [isAdding, setAdding] = useState(false);
   const hasSites = Boolean(overview?.crawl?.siteCount);
+  const current = screen === 'page' ? 'pages' : screen;
   return (
     <header class="top">
       <a class="brand" href={hrefOf('')} aria-label="freshet">
@@ -23,11 +25,7 @@ export function Header({ screen, overview }: { screen: string; overview: Answers
       </a>
       <nav aria-label="Screens">
         {Object.entries(SCREENS).map(([name, label]) => (
-          <a
-            key={name}
-            href={hrefOf(name)}
-            aria-current={name === (screen === 'page' ? 'pages' : screen) ? 'page' : undefined}
-          >
+          <a key={name} href={hrefOf(name)} aria-current={name === current ? 'page' : undefined}>
             {label}
           </a>
         ))}
@@ -35,9 +33,9 @@ export function Header({ screen, overview }: { screen: string; overview: Answers
       <div class="actions controls">
         {overview && hasSites && <RunControl {...overview} />}
         {hasSites && (
-          <button type="button" class="primary" onClick={() => setAdding(true)}>
+          <Button class="primary" onClick={() => setAdding(true)}>
             Add site
-          </button>
+          </Button>
         )}
         <ThemeSwitch />
       </div>
@@ -62,14 +60,12 @@ function RunControl({ isRunning, crawl }: Answers['overview']): VNode {
       <span class={`run ${tone}`} data-testid="run">
         {text}
       </span>
-      <button type="button" onClick={() => act(send(action === 'Pause' ? 'pause' : 'resume'))}>
-        {action}
-      </button>
+      <Button onClick={() => act(send(action === 'Pause' ? 'pause' : 'resume'))}>{action}</Button>
     </>
   );
 }
 
-/** Follows the system until it is pressed. */
+/** The theme follows the system's until this button is pressed. */
 function ThemeSwitch(): VNode {
   const [chosen, choose] = useState(localStorage.getItem(THEME));
   const isDark = chosen ? chosen === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
@@ -80,18 +76,13 @@ function ThemeSwitch(): VNode {
     dispatchEvent(new Event('freshet:theme'));
   }, [chosen]);
   const other = isDark ? 'light' : 'dark';
+  const label = `Use the ${other} theme`;
   return (
-    <button
-      type="button"
-      class="icon"
-      aria-label={`Use the ${other} theme`}
-      title={`Use the ${other} theme`}
-      onClick={() => choose(other)}
-    >
+    <Button class="icon" aria-label={label} title={label} onClick={() => choose(other)}>
       <svg viewBox="0 0 16 16" width="16" height="16" aria-hidden="true">
         <circle cx="8" cy="8" r="6.5" fill="none" stroke="currentColor" stroke-width="1.5" />
         <path d="M8 1.5a6.5 6.5 0 0 1 0 13z" fill="currentColor" />
       </svg>
-    </button>
+    </Button>
   );
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Loaded } from '../api.js';
+import { Button } from './basics.js';
 
 export function Waiting({ text = 'Loading…' }: { text?: string }): VNode {
   return (
@@ -19,13 +20,11 @@ export function Empty({ title, children }: { title: string; children?: Component
   );
 }
 
-export function Problem({ loaded }: { loaded: Loaded<unknown> }): VNode {
+export function Problem({ text, onRetry }: { text: string; onRetry?(): void }): VNode {
   return (
     <p class="notice bad" role="alert">
-      <span>{loaded.error?.message}</span>
-      <button type="button" onClick={loaded.reload}>
-        Try again
-      </button>
+      <span>{text}</span>
+      {onRetry && <Button onClick={onRetry}>Try again</Button>}
     </p>
   );
 }
@@ -36,11 +35,11 @@ interface AnswerProps<Value> {
   children(value: Value): ComponentChildren;
 }
 
-/** Shows an answer, or why there is none. That the server is away is said once, above all else. */
+/** Shows an answer, or why there is none. `App` alone reports an unreachable server, so that it is said once. */
 export function Answer<Value>({ of, waiting, children }: AnswerProps<Value>): VNode {
   return (
     <>
-      {of.error && of.error.status !== 0 && <Problem loaded={of} />}
+      {of.error && of.error.status !== 0 && <Problem text={of.error.message} onRetry={of.reload} />}
       {of.value === undefined ? !of.error && <Waiting text={waiting} /> : children(of.value)}
     </>
   );

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { Button } from './basics.js';
 
 interface Toast {
   readonly text: string;
@@ -9,27 +10,17 @@ interface Toast {
 }
 
 const SHOWN_FOR = 5000;
-let show = (_toast: Toast | undefined): void => {};
+/** Shows a toast, or hides the current one. `Toasts` sets it. */
+export let tell = (_toast: Toast | undefined): void => {};
 
-export function tell(toast: Toast): void {
-  show(toast);
-}
-
-/** Tells how an action went. Returns whether it worked. */
-export async function act(work: Promise<unknown>, done?: Toast): Promise<boolean> {
-  try {
-    await work;
-    show(done);
-    return true;
-  } catch (error) {
-    show({ text: (error as Error).message, isBad: true });
-    return false;
-  }
+/** Shows `done` once an action has worked, or else its error. */
+export function act(work: Promise<unknown>, done?: Toast): void {
+  work.then(() => tell(done)).catch((error: Error) => tell({ text: error.message, isBad: true }));
 }
 
 export function Toasts(): VNode {
   const [toast, setToast] = useState<Toast>();
-  show = setToast;
+  tell = setToast;
   useEffect(() => {
     if (!toast || toast.undo || toast.isBad) return undefined;
     const timer = setTimeout(() => setToast(undefined), SHOWN_FOR);
@@ -41,14 +32,10 @@ export function Toasts(): VNode {
       {toast && (
         <div class={`toast ${toast.isBad ? 'bad' : ''}`}>
           <span>{toast.text}</span>
-          {undo && (
-            <button type="button" onClick={() => act(undo(), { text: 'Undone.' })}>
-              Undo
-            </button>
-          )}
-          <button type="button" aria-label="Dismiss" onClick={() => setToast(undefined)}>
+          {undo && <Button onClick={() => act(undo(), { text: 'Undone.' })}>Undo</Button>}
+          <Button aria-label="Dismiss" onClick={() => setToast(undefined)}>
             ✕
-          </button>
+          </Button>
         </div>
       )}
     </div>

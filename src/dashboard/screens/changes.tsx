@@ -1,17 +1,13 @@
 import type { VNode } from 'preact';
 import { useAnswer } from '../api.js';
+import { RECENT_SPANS } from '../format.js';
 import { amend, type Place } from '../location.js';
 import { Choice, Pager } from '../parts/cells.js';
 import { ChangeList } from '../parts/change-list.js';
 import { Answer, Empty, Title } from '../parts/states.js';
 
 const SIZE = 30;
-const SPANS = [
-  ['', 'Any time'],
-  ['1h', 'Last hour'],
-  ['1d', 'Last day'],
-  ['7d', 'Last week'],
-] as const;
+const SPANS = [['', 'Any time'], ...RECENT_SPANS] as const;
 
 export function ChangesScreen({ query: { since, offset = '0' } }: { query: Place['query'] }): VNode {
   const list = useAnswer('changes', { since, offset, limit: SIZE }, { every: 3000 });
@@ -19,12 +15,7 @@ export function ChangesScreen({ query: { since, offset = '0' } }: { query: Place
     <>
       <div class="heading">
         <Title>Changes</Title>
-        <Choice
-          label="From"
-          value={since}
-          options={SPANS}
-          onChoose={(value) => amend({ since: value, offset: undefined })}
-        />
+        <Choice label="From" value={since} options={SPANS} onChoose={(since) => amend({ since, offset: '' })} />
       </div>
       <Answer of={list}>
         {({ total, changes }) => (

@@ -11,7 +11,7 @@ export const [WIDTH, HEIGHT] = [900, 620];
 const MARGIN = 50;
 const TICKS = 250;
 
-/** A dot for each node, whose area follows its importance. Links from or to everywhere, as a menu's are, pull little. */
+/** A dot for each node, whose area follows its importance. Links between well-linked pages, such as a menu's, pull little. */
 export function layOut({ nodes, links }: Answers['graph']): Dot[] {
   const most = Math.max(...nodes.map(({ importance }) => importance));
   const dots = nodes.map(({ importance }) => ({ radius: 4 + 18 * Math.sqrt(importance / most) }) as Dot);
@@ -22,26 +22,18 @@ export function layOut({ nodes, links }: Answers['graph']): Dot[] {
     target,
     pull: 1 / Math.sqrt((degrees[source] ?? 1) * (degrees[target] ?? 1)),
   }));
+  const linkForce = forceLink<Dot, (typeof springs)[number]>(springs).strength(({ pull }) => pull);
+  const collision = forceCollide<Dot>(({ radius }) => radius + 12);
   forceSimulation(dots)
-    .force(
-      'links',
-      forceLink<Dot, (typeof springs)[number]>(springs)
-        .distance(50)
-        .strength(({ pull }) => pull),
-    )
+    .force('links', linkForce.distance(50))
     .force('apart', forceManyBody().strength(-160))
-    .force(
-      'room',
-      forceCollide<Dot>(({ radius }) => radius + 12),
-    )
+    .force('room', collision)
     .force('across', forceX().strength(0.05))
     .force('down', forceY().strength(0.08))
     .stop()
     .tick(TICKS);
-  for (const [axis, size] of [
-    ['x', WIDTH],
-    ['y', HEIGHT],
-  ] as const) {
+  for (const axis of ['x', 'y'] as const) {
+    const size = axis === 'x' ? WIDTH : HEIGHT;
     const [least, greatest] = [Math.min(...dots.map((dot) => dot[axis])), Math.max(...dots.map((dot) => dot[axis]))];
     const scale = Math.min((size - 2 * MARGIN) / (greatest - least || 1), 2.5);
     for (const dot of dots) dot[axis] = size / 2 + scale * (dot[axis] - (least + greatest) / 2);
@@ -49,7 +41,7 @@ export function layOut({ nodes, links }: Answers['graph']): Dot[] {
   return dots;
 }
 
-/** The places of the dots that get a label: the most important, as far as no two labels meet. */
+/** The indexes of the dots that get a label: the most important ones whose labels do not overlap. */
 export function labelled(dots: readonly Dot[], labels: readonly string[]): Set<number> {
   const taken: { x: number; y: number; half: number }[] = [];
   const chosen = new Set<number>();

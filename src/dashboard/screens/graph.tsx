@@ -4,12 +4,14 @@ import type { Answers } from '../../server/answers.js';
 import { useAnswer } from '../api.js';
 import { counted, number, rounded, shortUrl } from '../format.js';
 import { amend, type Place, pageHref } from '../location.js';
+import { Card, Line } from '../parts/basics.js';
 import { Choice, PageLink } from '../parts/cells.js';
 import { Answer, Empty, Title } from '../parts/states.js';
 import { type Dot, HEIGHT, labelled, layOut, WIDTH } from './graph-layout.js';
 
 const SIZES = [50, 100, 250].map((size) => [size, `${size} pages`] as const);
-const COLOURS = 6;
+const COLOURS = ['#1c9bb3', '#e08a1e', '#7c62d8', '#3fa55f', '#d65a8a', '#4a7fe0'];
+const UNGROUPED = '#8795a1';
 const LISTED = 11;
 
 export function GraphScreen({ query: { limit = '100' } }: { query: Place['query'] }): VNode {
@@ -30,7 +32,7 @@ export function GraphScreen({ query: { limit = '100' } }: { query: Place['query'
 function Graph({ graph }: { graph: Answers['graph'] }): VNode {
   const { nodes, links, total } = graph;
   const [pointed, point] = useState<number>();
-  const { dots, names, named, groups } = useMemo(() => {
+  const { dots, names, named, colours } = useMemo(() => {
     const placed = layOut(graph);
     const labels = nodes.map(({ title, url }) =>
       (title || shortUrl(url)).replace(/\s[|·–—]\s.*/, '').replace(/(?<=^.{26}).+/u, '…'),
@@ -40,12 +42,8 @@ function Graph({ graph }: { graph: Answers['graph'] }): VNode {
       isOneSite ? (/^[^/]*\/\/[^/]*\/(?:#!?\/)?([^/?]*)/.exec(url)?.[1] ?? '') : site,
     );
     const shared = [...new Set(keys)].filter((key) => !isOneSite || keys.indexOf(key) !== keys.lastIndexOf(key));
-    return {
-      dots: placed,
-      names: labels,
-      named: labelled(placed, labels),
-      groups: keys.map((key) => shared.indexOf(key)),
-    };
+    const colours = keys.map((key) => COLOURS[shared.indexOf(key) % COLOURS.length] ?? UNGROUPED);
+    return { dots: placed, names: labels, named: labelled(placed, labels), colours };
   }, [graph, nodes]);
   const pathOf = (some: typeof links): string =>
     some.map((ends) => `M${ends.map((end) => `${dots[end]?.x} ${dots[end]?.y}`).join('L')}`).join('');
@@ -76,16 +74,10 @@ function Graph({ graph }: { graph: Answers['graph'] }): VNode {
           <path class="links own" d={pathOf(own)} />
           {nodes.map(({ url }, index) => {
             const { x, y, radius } = dots[index] as Dot;
-            const group = groups[index] ?? -1;
+            const isFaint = pointed !== undefined && !near.has(index);
             return (
-              <a
-                key={url}
-                href={pageHref(url)}
-                tabindex={-1}
-                class={pointed === undefined || near.has(index) ? '' : 'faint'}
-                {...pointing(index)}
-              >
-                <circle cx={x} cy={y} r={radius} class={group < 0 ? '' : `group-${group % COLOURS}`} />
+              <a key={url} href={pageHref(url)} tabindex={-1} class={isFaint ? 'faint' : ''} {...pointing(index)}>
+                <circle cx={x} cy={y} r={radius} fill={colours[index]} />
               </a>
             );
           })}
@@ -99,17 +91,16 @@ function Graph({ graph }: { graph: Answers['graph'] }): VNode {
           )}
         </svg>
       </section>
-      <section class="card" aria-label="Most important">
-        <h2>Most important</h2>
+      <Card title="Most important">
         <ol class="rows">
           {nodes.slice(0, LISTED).map(({ url, title, importance }, index) => (
-            <li key={url} class="line" {...pointing(index)}>
+            <Line key={url} aside={rounded(importance)} {...pointing(index)}>
+              {' '}
               <PageLink url={url} title={title} />
-              <span class="aside">{rounded(importance)}</span>
-            </li>
+            </Line>
           ))}
         </ol>
-      </section>
+      </Card>
     </div>
   );
 }

@@ -1,20 +1,16 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import type { Answers } from '../../server/answers.js';
-import { counted, number, percent, rounded, shortUrl } from '../format.js';
+import { counted, number, percent, RECENT_SPANS, rounded, shortUrl } from '../format.js';
 import { hrefOf } from '../location.js';
+import { Card, Line } from '../parts/basics.js';
 import { Choice, PageLink, When } from '../parts/cells.js';
 import { ChangeList } from '../parts/change-list.js';
-import { Chart } from '../parts/chart.js';
+import { Chart, type Point } from '../parts/chart.js';
 import { Empty, Title } from '../parts/states.js';
 
 type Crawl = NonNullable<Answers['overview']['crawl']>;
 
-const SPANS = [
-  ['1h', 'Last hour'],
-  ['1d', 'Last day'],
-  ['7d', 'Last week'],
-  ['30d', 'Last 30 days'],
-] as const;
+const SPANS = [...RECENT_SPANS, ['30d', 'Last 30 days']] as const;
 const SITES_SHOWN = 8;
 
 export function OverviewScreen({
@@ -24,9 +20,15 @@ export function OverviewScreen({
 }: {
   crawl: Crawl;
   span: string;
-  onSpan(span: string): void;
+  onSpan(to: string): void;
 }): VNode {
   const { history, latestChanges, latestPages } = crawl;
+  const pointsOf = (name: 'visitsPerMinute' | 'freshness'): Point[] => history.map((one) => [one.at, one[name]]);
+  const seeAll = (title: string, href: string): VNode => (
+    <a href={href} aria-label={`${title}: see all`}>
+      See all
+    </a>
+  );
   return (
     <>
       <div class="heading">
@@ -36,20 +38,11 @@ export function OverviewScreen({
       <Progress {...crawl} />
       <Figures {...crawl} />
       <div class="columns">
-        <Chart
-          title="Visits a minute"
-          format={rounded}
-          points={history.map(({ at, visitsPerMinute }) => [at, visitsPerMinute])}
-        />
-        <Chart
-          title="Estimated freshness"
-          format={percent}
-          top={1}
-          points={history.map(({ at, freshness }) => [at, freshness])}
-        />
+        <Chart title="Visits a minute" format={rounded} points={pointsOf('visitsPerMinute')} />
+        <Chart title="Estimated freshness" format={percent} top={1} points={pointsOf('freshness')} />
       </div>
       <div class="columns">
-        <Card title="Latest changes" more={latestChanges.length > 0 ? hrefOf('changes') : undefined}>
+        <Card title="Latest changes" aside={latestChanges.length > 0 && seeAll('Latest changes', hrefOf('changes'))}>
           {latestChanges.length > 0 ? (
             <ChangeList changes={latestChanges.slice(0, 6)} />
           ) : (
@@ -60,46 +53,20 @@ export function OverviewScreen({
           <Workers {...crawl} />
           <Sites {...crawl} />
           <Failures {...crawl} />
-          <Card title="Latest pages" more={hrefOf('pages', { sort: 'visitedAt' })}>
+          <Card title="Latest pages" aside={seeAll('Latest pages', hrefOf('pages', { sort: 'visitedAt' }))}>
             {latestPages.length === 0 && <Empty title="No page is stored yet" />}
             <ul class="rows">
               {latestPages.slice(0, 5).map(({ url, title, visitedAt }) => (
-                <li key={url} class="line">
+                <Line key={url} aside={<When at={visitedAt} />}>
+                  {' '}
                   <PageLink url={url} title={title} />
-                  <span class="aside">
-                    <When at={visitedAt} />
-                  </span>
-                </li>
+                </Line>
               ))}
             </ul>
           </Card>
         </div>
       </div>
     </>
-  );
-}
-
-function Card({
-  title,
-  more,
-  children,
-}: {
-  title: string;
-  more?: string | undefined;
-  children: ComponentChildren;
-}): VNode {
-  return (
-    <section class="card" aria-label={title}>
-      <header>
-        <h2>{title}</h2>
-        {more && (
-          <a href={more} aria-label={`${title}: see all`}>
-            See all
-          </a>
-        )}
-      </header>
-      {children}
-    </section>
   );
 }
 
@@ -115,61 +82,36 @@ function Progress({ run }: Crawl): VNode | null {
         </label>
       )}
       {notices.map(({ at, message }) => (
-        <p key={at + message} class="line">
+        <Line key={at + message} as="p" aside={<When at={at} />}>
+          {' '}
           <span>{message}</span>
-          <span class="aside">
-            <When at={at} />
-          </span>
-        </p>
+        </Line>
       ))}
     </section>
   );
 }
 
 function Figures({ pages, siteCount, freshness, changes, latestChanges, due, dueNext, problemPages }: Crawl): VNode {
-  const figures: [string, string, ComponentChildren, string][] = [
-    ['Stored pages', number(pages.ok), `on ${counted(siteCount, 'site')}`, hrefOf('pages', { state: 'ok' })],
-    [
-      'Changes',
-      number(changes),
-      latestChanges[0] ? (
-        <>
-          latest <When at={latestChanges[0].at} />
-        </>
-      ) : (
-        'none yet'
-      ),
-      hrefOf('changes'),
-    ],
-    [
-      'Freshness',
-      freshness === null ? '–' : percent(freshness),
-      'likely still current',
-      hrefOf('pages', { state: 'ok', sort: 'visitedAt', order: 'asc' }),
-    ],
-    [
-      'Waiting',
-      number(pages.queued + due),
-      pages.queued + due === 0 && dueNext[0] ? (
-        <>
-          next visit <When at={dueNext[0].at} />
-        </>
-      ) : (
-        `${number(pages.queued)} new, ${number(due)} due`
-      ),
-      hrefOf('queue'),
-    ],
-    ['Failing', number(problemPages), `and ${number(pages.gone)} gone`, hrefOf('pages', { problem: '*' })],
-  ];
+  const [latest] = latestChanges;
+  const next = pages.queued + due === 0 ? dueNext[0] : undefined;
+  const oldestFirst = hrefOf('pages', { state: 'ok', sort: 'visitedAt', order: 'asc' });
+  const figure = (label: string, value: string, href: string, note: string, at?: string): VNode => (
+    <a class="card" href={href}>
+      <span>{label}</span>
+      <strong>{value}</strong>
+      <small>
+        {note} {at && <When at={at} />}
+      </small>
+    </a>
+  );
+  const waiting = next ? 'next visit' : `${number(pages.queued)} new, ${number(due)} due`;
   return (
     <div class="figures">
-      {figures.map(([label, value, note, href]) => (
-        <a key={label} class="card" href={href}>
-          <span>{label}</span>
-          <strong>{value}</strong>
-          <small>{note}</small>
-        </a>
-      ))}
+      {figure('Stored pages', number(pages.ok), hrefOf('pages', { state: 'ok' }), `on ${counted(siteCount, 'site')}`)}
+      {figure('Changes', number(changes), hrefOf('changes'), latest ? 'latest' : 'none yet', latest?.at)}
+      {figure('Freshness', freshness === null ? '–' : percent(freshness), oldestFirst, 'likely still current')}
+      {figure('Waiting', number(pages.queued + due), hrefOf('queue'), waiting, next?.at)}
+      {figure('Failing', number(problemPages), hrefOf('pages', { problem: '*' }), `and ${number(pages.gone)} gone`)}
     </div>
   );
 }
@@ -185,12 +127,10 @@ function Workers({ workers }: Crawl): VNode | null {
       )}
       <ul class="rows">
         {workers.map(({ name, tabs, visits }) => (
-          <li key={name} class="line">
+          <Line key={name} aside={`${counted(tabs, 'tab')}, ${counted(visits ?? 0, 'visit')}`}>
+            {' '}
             <bdi>{name}</bdi>
-            <span class="aside">
-              {counted(tabs, 'tab')}, {counted(visits ?? 0, 'visit')}
-            </span>
-          </li>
+          </Line>
         ))}
       </ul>
     </Card>
@@ -239,13 +179,13 @@ function Failures({ problems }: Crawl): VNode {
       {problems.length === 0 && <p class="muted">Nothing is failing.</p>}
       <ul class="rows">
         {problems.map(({ reason, pages, example }) => (
-          <li key={reason} class="line">
+          <Line key={reason} aside={counted(pages, 'page')}>
+            {' '}
             <a class="page-link" href={hrefOf('pages', { problem: reason })}>
               <bdi>{reason}</bdi>
-              <small>as at {shortUrl(example)}</small>
+              <small>such as {shortUrl(example)}</small>
             </a>
-            <span class="aside">{counted(pages, 'page')}</span>
-          </li>
+          </Line>
         ))}
       </ul>
     </Card>

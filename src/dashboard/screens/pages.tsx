@@ -1,16 +1,17 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Answers, PageState } from '../../server/answers.js';
-import { useAnswer } from '../api.js';
+import { useAnswer, useWindowEvent } from '../api.js';
 import { rounded } from '../format.js';
 import { amend, hrefOf, type Place } from '../location.js';
+import { Button } from '../parts/basics.js';
 import { Badge, Choice, PageLink, Pager, When } from '../parts/cells.js';
 import { Answer, Empty, Title } from '../parts/states.js';
 
 const SIZE = 50;
 const TYPING_PAUSE = 200;
 const STATES: readonly PageState[] = ['ok', 'queued', 'failed', 'gone', 'redirected', 'skipped', 'file'];
-/** With the order that a first click gives, and the class of its cells. */
+/** Each has its sort key, its label, the order that a first click gives, and the class of its cells. */
 const COLUMNS = [
   ['title', 'Page', 'asc', ''],
   ['state', 'State', 'asc', ''],
@@ -25,10 +26,13 @@ export function PagesScreen({ query, sites }: { query: Place['query']; sites: re
   const { q, state, site, problem, sort = 'importance', order = 'desc', offset = '0' } = query;
   const list = useAnswer('pages', { q, state, site, problem, sort, order, offset, limit: SIZE }, { every: 5000 });
   const filter = (changes: Place['query']): void => amend({ ...changes, offset: undefined });
-  const all = (names: readonly string[]): [string, string][] => [
-    ['', 'All'],
-    ...names.map((name): [string, string] => [name, name]),
-  ];
+  const all = (names: readonly string[]): [string, string][] => ['', ...names].map((name) => [name, name || 'All']);
+  const [direction, reversed] = order === 'asc' ? (['ascending', 'desc'] as const) : (['descending', 'asc'] as const);
+  const heading = ([name, label, first, kind]: (typeof COLUMNS)[number]): VNode => (
+    <th key={name} class={kind} aria-sort={name === sort ? direction : undefined}>
+      <Button onClick={() => filter({ sort: name, order: name === sort ? reversed : first })}>{label}</Button>
+    </th>
+  );
   return (
     <>
       <Title>Pages</Title>
@@ -39,9 +43,9 @@ export function PagesScreen({ query, sites }: { query: Place['query']; sites: re
           <Choice label="Site" value={site} options={all(sites)} onChoose={(value) => filter({ site: value })} />
         )}
         {problem && (
-          <button type="button" class="chip" title="Remove this filter" onClick={() => filter({ problem: undefined })}>
+          <Button class="chip" title="Remove this filter" onClick={() => filter({ problem: undefined })}>
             {problem === '*' ? 'Failing' : problem} ✕
-          </button>
+          </Button>
         )}
       </div>
       <Answer of={list}>
@@ -55,24 +59,7 @@ export function PagesScreen({ query, sites }: { query: Place['query']; sites: re
               <>
                 <table>
                   <thead>
-                    <tr>
-                      {COLUMNS.map(([name, label, first, kind]) => (
-                        <th
-                          key={name}
-                          class={kind}
-                          aria-sort={name === sort ? (order === 'asc' ? 'ascending' : 'descending') : undefined}
-                        >
-                          <button
-                            type="button"
-                            onClick={() =>
-                              filter({ sort: name, order: name !== sort ? first : order === 'asc' ? 'desc' : 'asc' })
-                            }
-                          >
-                            {label}
-                          </button>
-                        </th>
-                      ))}
-                    </tr>
+                    <tr>{COLUMNS.map(heading)}</tr>
                   </thead>
                   <tbody>
                     {pages.map((page) => (
@@ -116,25 +103,19 @@ function Row(page: Answers['pages']['pages'][number]): VNode {
   );
 }
 
-/** The slash key leads here. */
+/** The slash key focuses it. */
 function SearchBox({ text, onSearch }: { text: string; onSearch(text: string): void }): VNode {
   const input = useRef<HTMLInputElement>(null);
   const timer = useRef<number>(undefined);
   useEffect(() => {
     if (input.current && document.activeElement !== input.current) input.current.value = text;
   }, [text]);
-  useEffect(() => {
-    const focus = (event: KeyboardEvent): void => {
-      if (event.key !== '/' || (event.target as Element).matches('input, select, textarea')) return;
-      event.preventDefault();
-      input.current?.focus();
-    };
-    addEventListener('keydown', focus);
-    return () => {
-      removeEventListener('keydown', focus);
-      clearTimeout(timer.current);
-    };
-  }, []);
+  useEffect(() => () => clearTimeout(timer.current), []);
+  useWindowEvent('keydown', (event: KeyboardEvent) => {
+    if (event.key !== '/' || (event.target as Element).matches('input, select, textarea')) return;
+    event.preventDefault();
+    input.current?.focus();
+  });
   const onInput = (): void => {
     clearTimeout(timer.current);
     timer.current = window.setTimeout(() => onSearch(input.current?.value ?? ''), TYPING_PAUSE);

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Answers } from '../../server/answers.js';
 import { useAnswer } from '../api.js';
 import { counted, rounded, shortUrl } from '../format.js';
+import { Card, Line } from '../parts/basics.js';
 import { PageLink, When } from '../parts/cells.js';
 import { Answer, Empty, Title } from '../parts/states.js';
 
@@ -23,15 +24,10 @@ export function QueueScreen(): VNode {
 }
 
 function FirstVisits({ strategy, scoreMeaning, total, pages }: Answers['queue']): VNode {
+  const orderedBy = strategy === 'own' ? "a program's own strategy" : strategy;
   const best = Math.max(...pages.map(({ score }) => score));
   return (
-    <section class="card" aria-label="First visits">
-      <header>
-        <h2>First visits</h2>
-        <span class="muted">
-          {counted(total, 'page')}, by {strategy === 'own' ? "a program's own strategy" : strategy}
-        </span>
-      </header>
+    <Card title="First visits" aside={`${counted(total, 'page')}, by ${orderedBy}`}>
       {total === 0 && <Empty title="Every page that was found has been visited" />}
       {pages.length > 0 && (
         <>
@@ -64,30 +60,24 @@ function FirstVisits({ strategy, scoreMeaning, total, pages }: Answers['queue'])
           </table>
         </>
       )}
-    </section>
+    </Card>
   );
 }
 
 function Revisits({ revisits }: Answers['queue']): VNode {
   return (
-    <section class="card" aria-label="Revisits">
-      <header>
-        <h2>Revisits</h2>
-        <span class="muted">soonest first</span>
-      </header>
+    <Card title="Revisits" aside="soonest first">
       {revisits.length === 0 && (
         <Empty title="None is planned yet">A page gets its next visit once it has had its first.</Empty>
       )}
       <ul class="rows">
         {revisits.map(({ url, title, at }) => (
-          <li key={url} class="line">
+          <Line key={url} aside={<When at={at} isPlan />}>
+            {' '}
             <PageLink url={url} title={title} />
-            <span class="aside">
-              <When at={at} isPlan />
-            </span>
-          </li>
+          </Line>
         ))}
       </ul>
-    </section>
+    </Card>
   );
 }

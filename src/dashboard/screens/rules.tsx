@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Rule } from '../../server/answers.js';
 import { send, useAnswer } from '../api.js';
+import { Button } from '../parts/basics.js';
 import { Answer, Empty, Title } from '../parts/states.js';
 import { act } from '../parts/toasts.js';
 
@@ -16,11 +17,6 @@ const MEANINGS: Readonly<Record<string, string>> = {
 
 export function RulesScreen(): VNode {
   const list = useAnswer('rules');
-  const remove = (rule: Rule, number: number): Promise<boolean> =>
-    act(send('rules', rule, 'DELETE'), {
-      text: 'The rule is removed.',
-      undo: () => send('rules', rule, 'POST', { number }),
-    });
   return (
     <>
       <Title>Rules</Title>
@@ -33,34 +29,36 @@ export function RulesScreen(): VNode {
               </Empty>
             )}
             <ul class="rows">
-              {rules.map((rule, index) => {
-                const { match, ...overrides } = rule;
-                return (
-                  <li key={JSON.stringify(rule)} class="line">
-                    <div class="rule">
-                      <strong>{match}</strong>
-                      {Object.entries(overrides).flatMap(([name, values]) =>
-                        [values ?? []].flat().map((value) => (
-                          <p key={`${name} ${value}`}>
-                            <span class="muted">{MEANINGS[name]}</span> <code>{value}</code>
-                          </p>
-                        )),
-                      )}
-                    </div>
-                    <button
-                      type="button"
-                      aria-label={`Remove the rule for ${match}`}
-                      onClick={() => remove(rule, index + 1)}
-                    >
-                      Remove
-                    </button>
-                  </li>
-                );
-              })}
+              {rules.map((rule, index) => (
+                <RuleRow key={JSON.stringify(rule)} rule={rule} number={index + 1} />
+              ))}
             </ul>
           </section>
         )}
       </Answer>
     </>
+  );
+}
+
+function RuleRow({ rule, number }: { rule: Rule; number: number }): VNode {
+  const { match, ...overrides } = rule;
+  const undo = (): Promise<unknown> => send('rules', rule, 'POST', { number });
+  const remove = (): void => act(send('rules', rule, 'DELETE'), { text: 'The rule is removed.', undo });
+  return (
+    <li class="line">
+      <div class="rule">
+        <strong>{match}</strong>
+        {Object.entries(overrides).flatMap(([name, values]) =>
+          [values ?? []].flat().map((value) => (
+            <p key={`${name} ${value}`}>
+              <span class="muted">{MEANINGS[name]}</span> <code>{value}</code>
+            </p>
+          )),
+        )}
+      </div>
+      <Button aria-label={`Remove the rule for ${match}`} onClick={remove}>
+        Remove
+      </Button>
+    </li>
   );
 }

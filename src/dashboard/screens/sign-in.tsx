@@ -1,14 +1,15 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { keepToken } from '../api.js';
-import { Title } from '../parts/states.js';
+import { Submit } from '../parts/basics.js';
+import { Problem, Title } from '../parts/states.js';
 
 export function SignIn(): VNode {
   const [hasTried, setTried] = useState(false);
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
     keepToken(String(new FormData(event.currentTarget as HTMLFormElement).get('token')).replace(/[^!-~]/g, ''));
-    // A right one takes this screen away before then.
+    // With the right token, this screen is gone before the timer fires.
     setTimeout(() => setTried(true), 500);
   };
   return (
@@ -20,16 +21,8 @@ export function SignIn(): VNode {
           Token
           <input name="token" type="password" required autocomplete="current-password" />
         </label>
-        {hasTried && (
-          <p class="notice bad" role="alert">
-            That is not the token.
-          </p>
-        )}
-        <div class="actions">
-          <button type="submit" class="primary">
-            Open
-          </button>
-        </div>
+        {hasTried && <Problem text="That is not the token." />}
+        <Submit label="Open" />
       </form>
     </main>
   );
