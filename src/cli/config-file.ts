@@ -3,14 +3,14 @@ import { checkSettings, type Label } from '../model/check-settings.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import type { SettingsInput } from '../model/settings.js';
 import { readText } from '../settings/text-file.js';
-import { numberOrText } from './flags.js';
+import { numberOrText } from './arguments.js';
 
 export interface Config {
   readonly settings: SettingsInput;
   readonly seeds: readonly string[];
 }
 
-/** Their values may come in quotes. */
+/** These settings are numbers, even when the file quotes them. */
 const NUMERIC = /^(maxPages|maxDepth|concurrency|recomputeEvery|keepVersions|minRelevance|minChange)$/;
 
 const camelCase = (name: string): string => name.replace(/[-_]([a-z])/g, (_, letter) => letter.toUpperCase());
@@ -22,7 +22,7 @@ export function readConfigFile(path: string): Config {
     .replace(/\r\n?/g, '\n')
     .replace(/^([ \t]*)\/\/ /gm, '$1# ');
   const lineCounter = new LineCounter();
-  // Without its excerpt, a message cannot give a password away.
+  // A pretty error quotes the file, which could reveal a password.
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const at = (offset = 0): string => `${path}, line ${lineCounter.linePos(offset).line}`;
   const [error] = document.errors;

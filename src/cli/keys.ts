@@ -1,9 +1,8 @@
 import type { Pausing } from '../engine/options.js';
-import { oneLine } from '../model/printable.js';
 
 const CTRL_C = '\x03';
 
-/** Waits for a key in the terminal or the browser. From a pipe, each line stands for a key. */
+/** Waits for a key in the terminal or the browser. From a pipe, each line counts as a key. */
 export function pauseForKeys(on: Pausing['on'], say: (line: string) => void): Pausing {
   const { stdin } = process;
   let [keys, hasEnded, isListening] = [0, false, false];
@@ -11,7 +10,7 @@ export function pauseForKeys(on: Pausing['on'], say: (line: string) => void): Pa
   const listen = (): void => {
     isListening = true;
     stdin.setEncoding('utf8').on('data', (text: string) => {
-      // A raw terminal sends no signal of its own.
+      // In raw mode the terminal does not turn Ctrl-C into SIGINT.
       if (text.includes(CTRL_C)) process.emit('SIGINT');
       else keys += stdin.isTTY ? 1 : Math.max(text.split('\n').length - 1, 1);
       onKey();
@@ -27,7 +26,7 @@ export function pauseForKeys(on: Pausing['on'], say: (line: string) => void): Pa
     on,
     async wait({ url, outcome }, key, signal): Promise<void> {
       if (hasEnded && keys === 0) return;
-      say(oneLine(`Paused at ${url} (${outcome}). Press a key to go on.`));
+      say(`Paused at ${url} (${outcome}). Press a key to go on.`);
       if (!isListening) listen();
       if (stdin.isTTY) stdin.setRawMode(true);
       stdin.resume().ref?.();

@@ -2,16 +2,16 @@ import { formatDuration } from '../model/duration.js';
 
 const REDRAW_INTERVAL = 200;
 
-/** The last line of a terminal, redrawn in place. Anywhere else it draws nothing. */
+/** The last line of a terminal, redrawn in place. It prints nothing unless standard error is a terminal. */
 export class ProgressLine {
   #text: (() => string) | undefined;
   #timer: NodeJS.Timeout | undefined;
-  #spell: { startedAt: number; visitedBefore: number } | undefined;
+  #burst: { startedAt: number; visitedBefore: number } | undefined;
 
   /** Shows the counts, with the rate since the work last began. */
   working(visited: number, waiting: number, errors: number): void {
-    this.#spell ??= { startedAt: performance.now(), visitedBefore: visited };
-    const { startedAt, visitedBefore } = this.#spell;
+    this.#burst ??= { startedAt: performance.now(), visitedBefore: visited };
+    const { startedAt, visitedBefore } = this.#burst;
     this.#text = () => {
       const elapsed = performance.now() - startedAt;
       const rate = (1000 * (visited - visitedBefore)) / Math.max(elapsed, 1);
@@ -22,10 +22,10 @@ export class ProgressLine {
   }
 
   /** Shows a line that needs no redrawing, or none. */
-  rest(text?: string): void {
+  idle(text?: string): void {
     clearInterval(this.#timer);
     this.#timer = undefined;
-    this.#spell = undefined;
+    this.#burst = undefined;
     this.#text = text === undefined ? undefined : () => text;
     this.#draw();
   }

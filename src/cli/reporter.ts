@@ -1,6 +1,6 @@
 import type { CrawlEvent, VisitEvent } from '../model/events.js';
-import { jsonLine, oneLine } from '../model/printable.js';
-import { print } from './output.js';
+import { jsonLine } from '../model/printable.js';
+import { log, print } from './output.js';
 import { ProgressLine } from './progress-line.js';
 import { changeText } from './text/change-text.js';
 import { localTime } from './text/words.js';
@@ -22,13 +22,13 @@ export class Reporter {
         this.#progress.working(event.visited, event.waiting, this.#errors);
         break;
       case 'notice':
-        this.#log(oneLine(event.message));
+        this.#log(event.message);
         break;
       case 'idle': {
         const text = `Watching; ${event.until ? `the next visit is at ${localTime(event.until)}` : 'no visit is planned'}. Ctrl-C stops.`;
         if (!this.#hasIdled && !process.stderr.isTTY) this.#log(text);
         this.#hasIdled = true;
-        this.#progress.rest(text);
+        this.#progress.idle(text);
         break;
       }
       case 'summary':
@@ -38,7 +38,7 @@ export class Reporter {
   };
 
   end(): void {
-    this.#progress.rest();
+    this.#progress.idle();
   }
 
   #visited(event: VisitEvent): void {
@@ -46,15 +46,14 @@ export class Reporter {
     if (outcome === 'error') this.#errors++;
     if (this.json) this.#progress.above(() => print(jsonLine(event)));
     else if (outcome === 'error') {
-      // A host's fault is told once, in the summary or as the run's error.
-      if (event.state !== 'queued')
-        this.#log(oneLine(`${event.state === 'gone' ? 'gone' : 'failed'} ${url}: ${reason}`));
+      // A page stays queued when its host is down, which the summary or the run's error reports once.
+      if (event.state !== 'queued') this.#log(`${event.state === 'gone' ? 'gone' : 'failed'} ${url}: ${reason}`);
     } else if (change) {
       this.#progress.above(() => print(changeText({ ...event, kind: change })));
     }
   }
 
   #log(line: string): void {
-    this.#progress.above(() => process.stderr.write(`${line}\n`));
+    this.#progress.above(() => log(line));
   }
 }

@@ -8,14 +8,14 @@ interface Row {
   readonly cells: readonly string[];
 }
 
-/** A row's URL, or what stands in its place. */
+/** The cell of a row that should hold a URL. */
 export interface Entry {
   readonly line: number;
   readonly seed: string;
 }
 
 const DELIMITERS = ['\t', ';', ',', '|'];
-/** The rows that are looked at to tell a file's form. */
+/** The delimiter and the column are chosen from this many rows. */
 const SAMPLE = 200;
 const URL_HEADING =
   /^((page|web|site|start|full)[ _-]?)?(urls?|uri|links?|address|adresse|web ?sites?|domains?|href|loc|seeds?|网址|链接)$/i;
@@ -27,29 +27,30 @@ const looksLikeUrl = (cell = ''): boolean => WITH_SCHEME.test(cell) || WITHOUT_S
 /** Reads a list of URLs, or a spreadsheet's export that has them in one column. */
 export function readSeedsFile(path: string, check: (seed: string) => unknown = readTypedSeed): string[] {
   const text = readText(path);
-  let entries: Entry[];
+  let where = '';
+  let seeds: string[];
   try {
-    entries = findSeeds(text, /\.[ct]sv$/i.test(path));
-    for (const { line, seed } of entries) {
-      try {
-        if (seed.includes('\uFFFD')) throw new Error('it is not in UTF-8 or UTF-16; save the file as "CSV UTF-8".');
-        check(seed);
-      } catch (error) {
-        throw atLine(line, messageOf(error));
-      }
-    }
+    seeds = findSeeds(text, /\.[ct]sv$/i.test(path)).map(({ line, seed }) => {
+      where = `line ${line}: `;
+      if (seed.includes('\uFFFD')) throw new Error('it is not in UTF-8 or UTF-16; save the file as "CSV UTF-8".');
+      check(seed);
+      return seed;
+    });
   } catch (error) {
-    throw new FreshetError('usage', `${path}, ${messageOf(error)}`);
+    throw new FreshetError('usage', `${path}, ${where}${messageOf(error)}`);
   }
-  if (entries.length === 0) throw new FreshetError('usage', `${path} holds no URLs.`);
-  return entries.map(({ seed }) => seed);
+  if (seeds.length === 0) throw new FreshetError('usage', `${path} holds no URLs.`);
+  return seeds;
 }
 
 function atLine(line: number, cause: string): Error {
   return new Error(`line ${line}: ${cause}`);
 }
 
-/** Throws an error that names the line. A comma or a semicolon may be part of a URL, so a table needs other signs. */
+/**
+ * Throws an error that names the line. A URL may hold commas and semicolons, so delimiters are scored by the URLs that
+ * they leave whole. csv-parse's `delimiter_auto` would split a plain list of URLs at its slashes.
+ */
 export function findSeeds(text: string, isNamedTable: boolean): Entry[] {
   const lines = text.split(/\r\n?|\n/);
   const isComment = (start = ''): boolean => /^#(?!\d|$)/.test(start);
@@ -93,16 +94,16 @@ function split(lines: readonly string[], delimiter: string, isSample: boolean): 
   return rows;
 }
 
-/** Zero unless the delimiter makes a table of the rows. More for one that leaves more URLs whole, and finds their heading. */
+/** Zero if the delimiter does not make a table. The score rises with whole URLs, even rows and a URL heading. */
 function tableScore(rows: readonly Row[], delimiter: string, isNamedTable: boolean): number {
   const data = rows.filter(({ cells }) => cells.some(looksLikeUrl));
   const above = rows.slice(0, Math.max(rows.indexOf(data[0] as Row), 0));
   const heading = above.findLast(({ cells }) => cells.some((cell) => URL_HEADING.test(cell))) ?? above.at(-1);
   if (data.length === 0 || (heading?.cells ?? data[0]?.cells)?.length === 1) return 0;
   const even = data.filter(({ cells }) => cells.length === (heading ?? data[0])?.cells.length).length;
-  const isPlainly = ({ cells }: Row): boolean =>
+  const isClearlyRow = ({ cells }: Row): boolean =>
     !looksLikeUrl(cells[0]) || cells.slice(1).some((cell) => /^$|\s/.test(cell) || WITH_SCHEME.test(cell));
-  // As in `/map/@1.5,2.5`.
+  // The comma in `/map/@1.5,2.5` is not a delimiter.
   const cutsNumbers = ({ cells: [first = '', second = ''] }: Row): boolean =>
     looksLikeUrl(first) && /[\d=]$/.test(first) && /^[\d.-]/.test(second);
   const isEven = even === data.length;
@@ -110,11 +111,11 @@ function tableScore(rows: readonly Row[], delimiter: string, isNamedTable: boole
     heading ||
     (delimiter === '\t' && isEven) ||
     (isNamedTable && !data.some(cutsNumbers)) ||
-    (isEven && (data.every(isPlainly) || data.some((row) => !looksLikeUrl(row.cells[0]))));
+    (isEven && (data.every(isClearlyRow) || data.some((row) => !looksLikeUrl(row.cells[0]))));
   return isTable ? data.length + even + (heading?.cells.some((cell) => URL_HEADING.test(cell)) ? SAMPLE : 0) : 0;
 }
 
-/** In a table, whatever stands above the first URL is a title or a heading. */
+/** In a table, everything above the first URL is a title or a heading. */
 function columnOf(rows: readonly Row[], isTable: boolean): Entry[] {
   const column = chooseColumn(rows.slice(0, SAMPLE));
   const entries = rows.map(({ line, cells }) => ({ line, seed: cells[column] ?? '' }));
@@ -123,7 +124,7 @@ function columnOf(rows: readonly Row[], isTable: boolean): Entry[] {
   const start = heading >= 0 ? heading + 1 : isTable ? Math.max(first, 0) : 0;
   const data = entries.slice(start).filter(({ seed }) => seed !== '' && !URL_HEADING.test(seed));
   const stray = isTable ? data.find(({ seed }) => !looksLikeUrl(seed) && !seed.includes(':')) : undefined;
-  if (stray) throw atLine(stray.line, `"${stray.seed.slice(0, 80)}" stands in the column of URLs, but is none.`);
+  if (stray) throw atLine(stray.line, `"${stray.seed.slice(0, 80)}" stands in the column of URLs, but is not a URL.`);
   return data;
 }
 
@@ -132,7 +133,7 @@ function chooseColumn(rows: readonly Row[]): number {
   const scores = Array.from({ length: width }, (_, column) => {
     const cells = rows.map((row) => row.cells[column] ?? '');
     const urls = cells.filter(looksLikeUrl).length + cells.filter((cell) => WITH_SCHEME.test(cell)).length;
-    // A column of domains gives way to one of whole URLs.
+    // A column of whole URLs wins over a column of domains.
     const heading = urls > 0 ? cells.find((cell) => URL_HEADING.test(cell)) : undefined;
     return { column, score: urls + (heading === undefined ? 0 : /domain/i.test(heading) ? 0.5 : 2 * SAMPLE) };
   }).sort((a, b) => b.score - a.score);
@@ -141,7 +142,7 @@ function chooseColumn(rows: readonly Row[]): number {
     const line = rows.find(({ cells }) => looksLikeUrl(cells[best.column]))?.line ?? 1;
     throw atLine(
       line,
-      `columns ${best.column + 1} and ${second.column + 1} both hold URLs; head only the seeds' one "url".`,
+      `columns ${best.column + 1} and ${second.column + 1} both hold URLs; name the seeds' column "url".`,
     );
   }
   return best?.column ?? 0;

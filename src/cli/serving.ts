@@ -1,16 +1,12 @@
 import { FreshetError } from '../model/errors.js';
 import type { ServerOptions } from '../server/server.js';
+import { log } from './output.js';
 
-export interface ServeFlags {
-  readonly serve?: boolean;
-  readonly host?: string;
-  readonly port?: number;
-  readonly token?: string;
-}
+export type ServeFlags = Pick<ServerOptions, 'host' | 'port' | 'token'> & { readonly serve?: boolean };
 
-/** Does the work with the dashboard beside it, if that is asked for. */
+/** With `--serve`, serves the dashboard for as long as the work lasts. */
 export async function whileServing<Result>(
-  { serve, token, ...options }: ServeFlags & Omit<ServerOptions, 'token'>,
+  { serve, token, ...options }: ServeFlags & ServerOptions,
   work: () => Promise<Result>,
 ): Promise<Result> {
   if (!serve) {
@@ -20,6 +16,6 @@ export async function whileServing<Result>(
   }
   const { startServer } = await import('../server/server.js');
   const server = await startServer({ ...options, token: token ?? (process.env.FRESHET_TOKEN || undefined) });
-  process.stderr.write(`The dashboard is at ${server.url}\n`);
+  log(`The dashboard is at ${server.url}`);
   return work().finally(() => server.close());
 }

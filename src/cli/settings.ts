@@ -1,8 +1,10 @@
+import { existsSync, statSync } from 'node:fs';
 import { checkSettings } from '../model/check-settings.js';
+import { FreshetError } from '../model/errors.js';
 import { overlaySettings } from '../model/settings.js';
+import { readText } from '../settings/text-file.js';
+import { flagOf } from './arguments.js';
 import type { Config } from './config-file.js';
-import { flagOf } from './flags.js';
-import { readQueries } from './queries-file.js';
 
 /** Checked settings from flags and a config file. Flags win, and the value "none" stands for the default. */
 export async function settingsFrom(flags: object, config: string | undefined): Promise<Config> {
@@ -15,4 +17,16 @@ export async function settingsFrom(flags: object, config: string | undefined): P
   const { settings, seeds } = (await import('./config-file.js')).readConfigFile(config);
   const queries = settings.queries && { queries: [settings.queries].flat().flatMap(readQueries) };
   return { settings: overlaySettings({ ...settings, ...queries }, fromFlags), seeds };
+}
+
+/** Takes the path of a file with one query a line, or a query itself. */
+function readQueries(typed: string): string[] {
+  const isFile = existsSync(typed) && !statSync(typed).isDirectory();
+  if (!isFile && !/^\.{0,2}\/|\.(txt|csv)$/.test(typed)) return [typed];
+  const queries = readText(typed)
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
+    .filter(Boolean);
+  if (queries.length === 0) throw new FreshetError('usage', `${typed} holds no queries.`);
+  return queries;
 }

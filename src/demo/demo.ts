@@ -10,7 +10,7 @@ import { readRecord, readWhy } from '../queries/queries.js';
 import { drift, ROUNDS } from './edits.js';
 import { startDemoSite } from './site.js';
 
-export type DemoEvent = CrawlEvent | { readonly type: 'scene'; readonly title: string; readonly detail: string };
+export type DemoEvent = CrawlEvent | { readonly type: 'step'; readonly title: string; readonly detail: string };
 
 export interface DemoOptions extends Pick<RunOptions, 'headed' | 'browser' | 'signal'> {
   readonly storage: string;
@@ -19,7 +19,7 @@ export interface DemoOptions extends Pick<RunOptions, 'headed' | 'browser' | 'si
   onEvent(event: DemoEvent): void;
 }
 
-interface Lesson {
+interface Estimate {
   readonly path: string;
   readonly changes: number;
   /** The estimated time between its changes. */
@@ -28,55 +28,52 @@ interface Lesson {
 
 export interface DemoResult {
   readonly exampleUrl: string;
-  readonly lessons: readonly Lesson[];
+  readonly estimates: readonly Estimate[];
 }
 
 const DRIFT_INTERVAL = 15_000;
 const EXAMPLE = '/gear/reed-carbon-paddle';
 
-/** Crawls the bundled site, then revisits it after each round of edits. Undefined if it was stopped. */
+/** Crawls the bundled site, then revisits it after each round of edits. Returns undefined if it was stopped. */
 export async function runDemo({ storage, keepsWatching, ...options }: DemoOptions): Promise<DemoResult | undefined> {
   const site = await startDemoSite();
+  const announce = (title: string, detail: string): void => options.onEvent({ type: 'step', title, detail });
   try {
     const detail = `A single-page app of ${site.pages.size} pages at ${site.url}. Its HTML is an empty shell.`;
-    options.onEvent({ type: 'scene', title: 'Crawl: Millrace, a shop for river paddlers', detail });
+    announce('Crawl: Millrace, a shop for river paddlers', detail);
     // The budget is on the demo's own time scale, so that a few seconds of evidence count.
     let summary = await crawl({ ...options, storage, seeds: [site.url], delay: '0ms', every: '10s' });
     for (const round of ROUNDS) {
       if (summary.interrupted) break;
       round.apply(site.pages);
-      options.onEvent({ type: 'scene', title: round.title, detail: round.detail });
+      announce(round.title, round.detail);
       summary = await refresh({ ...options, storage, all: true });
     }
     if (keepsWatching && !summary.interrupted) {
-      options.onEvent({
-        type: 'scene',
-        title: 'Watch: the river keeps moving',
-        detail: 'So does a price, now and then. Ctrl-C stops.',
-      });
+      announce('Watch: the river keeps moving', 'So does a price, now and then. Ctrl-C stops.');
       let step = 0;
       const timer = setInterval(() => drift(site.pages, ++step), DRIFT_INTERVAL);
       summary = await watch({ ...options, storage, every: '1m' }).finally(() => clearInterval(timer));
     }
     if (summary.interrupted) return undefined;
-    return { exampleUrl: site.url + EXAMPLE, lessons: await lessonsOf(storage, site.url) };
+    return { exampleUrl: site.url + EXAMPLE, estimates: await estimatesOf(storage, site.url) };
   } finally {
     await site.close();
   }
 }
 
-async function lessonsOf(storage: string, origin: string): Promise<Lesson[]> {
-  const lessons: Lesson[] = [];
+async function estimatesOf(storage: string, origin: string): Promise<Estimate[]> {
+  const estimates: Estimate[] = [];
   for (const path of ['/levels', EXAMPLE, '/about']) {
     const page = readRecord(storage, origin + path);
     if (!page) continue;
     const { changeRate } = await readWhy(storage, page.url);
-    if (changeRate) lessons.push({ path, changes: page.version - 1, period: DAY / changeRate });
+    if (changeRate) estimates.push({ path, changes: page.version - 1, period: DAY / changeRate });
   }
-  return lessons;
+  return estimates;
 }
 
-/** A storage of the demo's own, within a folder. */
+/** Makes a new storage folder inside `parent`. */
 export function makeDemoStorage(parent: string = tmpdir()): string {
   try {
     mkdirSync(parent, { recursive: true });

@@ -32,7 +32,7 @@ export const ROUNDS: readonly Round[] = [
   },
   {
     title: 'Revisit: one page came, one went, and the river rose again',
-    detail: 'The page that went still answers 200, and draws "Page not found".',
+    detail: 'The page that went still answers 200, and shows "Page not found".',
     apply(pages): void {
       replace(pages, '/levels', '1.04 m', '1.37 m');
       pages.delete('/routes/cold-beck');

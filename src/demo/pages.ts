@@ -8,8 +8,10 @@ const p = (text: string): string => `<p>${text}</p>`;
 const link = (path: string, text: string): string => `<a href="${path}">${text}</a>`;
 const list = (items: readonly string[], tag = 'ul'): string =>
   `<${tag}>${items.map((item) => `<li>${item}</li>`).join('')}</${tag}>`;
-const table = (head: readonly string[], rows: readonly (readonly string[])[]): string =>
-  `<table><tr>${head.map((cell) => `<th>${cell}</th>`).join('')}</tr>${rows.map((row) => `<tr>${row.map((cell) => `<td>${cell}</td>`).join('')}</tr>`).join('')}</table>`;
+const row = (cells: string[], tag: string): string =>
+  `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join('')}</tr>`;
+const table = (...rows: string[][]): string =>
+  `<table>${rows.map((cells, index) => row(cells, index === 0 ? 'th' : 'td')).join('')}</table>`;
 const slug = (title: string): string => title.toLowerCase().replace(/[^a-z\d]+/g, '-');
 
 /** Name, price, weight, and what it is good for. */
@@ -81,77 +83,55 @@ const GUIDES = [
 
 /** The site of Millrace, an imaginary shop for river paddlers, by path. */
 export function demoPages(): Map<string, DemoPage> {
-  const gear = GEAR.map(([title, price, weight, pitch]) => ({
-    path: `/gear/${slug(title)}`,
-    title,
-    body:
-      p(pitch) +
-      table(['Price', 'Weight', 'Availability'], [[`$${price}`, weight, 'In stock']]) +
-      p(`Covered by our ${link('/returns', 'returns policy')}.`),
-  }));
-  const routes = ROUTES.map(([title, length, grade, start, hazard]) => ({
-    path: `/routes/${slug(title)}`,
-    title,
-    body: `${p(`A run of ${length} km at grade ${grade}, starting from ${start}.`)}<h2>Watch for</h2>${p(hazard)}${p(`Check the ${link('/levels', 'river levels')} before you set out.`)}`,
-  }));
-  const guides = GUIDES.map(([title, lead, steps]) => ({
-    path: `/guides/${slug(title)}`,
-    title,
-    body: p(lead) + list(steps, 'ol'),
-  }));
-  const index = (pages: readonly { path: string; title: string }[]): string =>
-    list(pages.map(({ path, title }) => link(path, title)));
-  const others = [
-    [
-      '/',
-      'Boats, gear and routes for moving water',
-      p('Millrace has fitted out river trips from the same boathouse for years.') +
-        p(
-          `Browse the ${link('/gear', 'gear')}, find a ${link('/routes', 'route')} or read a ${link('/guides', 'guide')}.`,
-        ),
-    ],
-    ['/gear', 'Gear', p('Everything here has spent a season on our own hire fleet.') + index(gear)],
-    ['/routes', 'Routes', p('Day trips within an hour of the boathouse.') + index(routes)],
-    ['/guides', 'Guides', p('Short answers to the questions that we hear most.') + index(guides)],
-    [
-      '/levels',
-      'River levels',
-      p('Gauge readings at the usual starting points.') +
-        table(
-          ['River', 'Level'],
-          [
-            ['Upper Sedge', '0.82 m'],
-            ['Slate Gorge', '1.10 m'],
-            ['Long Reach', '2.35 m'],
-          ],
-        ),
-    ],
-    [
-      '/hire',
-      'Boat hire',
-      p('Hire includes a paddle, a vest and a lift back to the boathouse.') +
-        table(
-          ['Boat', 'A day', 'A week'],
-          [
-            ['Kayak', '$35', '$160'],
-            ['Canoe', '$55', '$240'],
-          ],
-        ),
-    ],
-    [
-      '/shipping',
-      'Shipping',
-      p(
-        'Small orders leave within two working days. Boats travel on our own trailer, and we ring ahead to agree a day.',
-      ),
-    ],
-    [
-      '/returns',
-      'Returns',
-      p('You may return unused gear within 30 days of delivery for a full refund. Boats must come back unscratched.'),
-    ],
-    ['/about', 'About Millrace', p('Millrace is an imaginary shop. It exists so that freshet has something to crawl.')],
-  ] as const;
-  const pages = [...others.map(([path, title, body]) => ({ path, title, body })), ...gear, ...routes, ...guides];
-  return new Map(pages.map(({ path, ...page }) => [path, page]));
+  const pages = new Map<string, DemoPage>();
+  /** Returns a link to the page. */
+  const add = (path: string, title: string, ...parts: string[]): string => {
+    pages.set(path, { title, body: parts.join('') });
+    return link(path, title);
+  };
+  const returns = p(`Covered by our ${link('/returns', 'returns policy')}.`);
+  const gear = GEAR.map(([title, price, weight, pitch]) => {
+    const facts = table(['Price', 'Weight', 'Availability'], [`$${price}`, weight, 'In stock']);
+    return add(`/gear/${slug(title)}`, title, p(pitch), facts, returns);
+  });
+  const levels = p(`Check the ${link('/levels', 'river levels')} before you set out.`);
+  const routes = ROUTES.map(([title, length, grade, start, hazard]) => {
+    const lead = p(`A run of ${length} km at grade ${grade}, starting from ${start}.`);
+    return add(`/routes/${slug(title)}`, title, lead, '<h2>Watch for</h2>', p(hazard), levels);
+  });
+  const guides = GUIDES.map(([title, lead, steps]) => add(`/guides/${slug(title)}`, title, p(lead), list(steps, 'ol')));
+  add(
+    '/',
+    'Boats, gear and routes for moving water',
+    p('Millrace has fitted out river trips from the same boathouse for years.'),
+    p(`Browse the ${link('/gear', 'gear')}, find a ${link('/routes', 'route')} or read a ${link('/guides', 'guide')}.`),
+  );
+  add('/gear', 'Gear', p('Everything here has spent a season on our own hire fleet.'), list(gear));
+  add('/routes', 'Routes', p('Day trips within an hour of the boathouse.'), list(routes));
+  add('/guides', 'Guides', p('Short answers to the questions that we hear most.'), list(guides));
+  const gauges = table(
+    ['River', 'Level'],
+    ['Upper Sedge', '0.82 m'],
+    ['Slate Gorge', '1.10 m'],
+    ['Long Reach', '2.35 m'],
+  );
+  add('/levels', 'River levels', p('Gauge readings at the usual starting points.'), gauges);
+  const rates = table(['Boat', 'A day', 'A week'], ['Kayak', '$35', '$160'], ['Canoe', '$55', '$240']);
+  add('/hire', 'Boat hire', p('Hire includes a paddle, a vest and a lift back to the boathouse.'), rates);
+  add(
+    '/shipping',
+    'Shipping',
+    p('Small orders leave within two working days. Boats travel on our own trailer, and we ring ahead to agree a day.'),
+  );
+  add(
+    '/returns',
+    'Returns',
+    p('You may return unused gear within 30 days of delivery for a full refund. Boats must come back unscratched.'),
+  );
+  add(
+    '/about',
+    'About Millrace',
+    p('Millrace is an imaginary shop. It exists so that freshet has something to crawl.'),
+  );
+  return pages;
 }

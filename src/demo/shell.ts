@@ -13,7 +13,7 @@ function app(): void {
     (document.querySelector(selector) as Element).innerHTML = html;
   };
   const link = ({ path, title }: RouteData['featured']): string => `<a href="${path}">${title}</a>`;
-  const draw = async (): Promise<void> => {
+  const render = async (): Promise<void> => {
     fill('main', '<p class="spinner">Loading…</p>');
     const reply = await fetch(`/api/route?path=${encodeURIComponent(location.pathname)}`);
     const { page, featured, popular, ad, views } = (await reply.json()) as RouteData;
@@ -33,10 +33,10 @@ function app(): void {
     if (!anchor) return;
     event.preventDefault();
     history.pushState(null, '', anchor.href);
-    void draw();
+    void render();
   });
-  addEventListener('popstate', draw);
-  void draw();
+  addEventListener('popstate', render);
+  void render();
 }
 
 export const APP_SCRIPT: string = `(${app})();`;

@@ -12,9 +12,9 @@ const ADS = [
   'Freeze-dried suppers that taste of something. Try a box of five.',
 ];
 
-export interface DemoSite {
+interface DemoSite {
   readonly url: string;
-  /** By path. What is changed here is served at once. */
+  /** By path. An edit here is served at once. */
   readonly pages: Map<string, DemoPage>;
   close(): Promise<void>;
 }

@@ -9,11 +9,11 @@ import { commandLine, table } from '../text/words.js';
 
 type DemoFlags = Partial<Pick<DemoOptions, 'storage' | 'headed' | 'browser'>> & ServeFlags & { json?: boolean };
 
-export async function demoCommand({ json = false, serve, host, port, token, ...options }: DemoFlags): Promise<void> {
+export async function run({ json = false, serve, host, port, token, ...options }: DemoFlags): Promise<void> {
   const say = json ? (line: string): void => void process.stderr.write(`${line}\n`) : print;
   const reporter = new Reporter(json);
   const onEvent = (event: DemoEvent): void => {
-    if (event.type === 'scene') {
+    if (event.type === 'step') {
       say(`\n${paint('bold', event.title)}\n${paint('dim', event.detail)}`);
     } else {
       reporter.onEvent(event);
@@ -29,10 +29,10 @@ export async function demoCommand({ json = false, serve, host, port, token, ...o
     return;
   }
 
-  const { lessons, exampleUrl } = result;
+  const { estimates, exampleUrl } = result;
   say(`\n${paint('bold', 'What freshet learned')}`);
   say(paint('dim', 'It plans visits by these estimates, by importance, and by what has just changed nearby.'));
-  const rows = lessons.map(({ path, changes, period }) => [
+  const rows = estimates.map(({ path, changes, period }) => [
     path,
     `changed ${['never', 'once', 'twice'][changes] ?? `${changes} times`}`,
     `expected to change every ${formatDuration(period)}`,

@@ -1,15 +1,12 @@
 import { jsonLine, oneLine } from '../../model/printable.js';
 import { type DiffRecord, readDiff } from '../../queries/queries.js';
-import type { CommonFlags } from '../flags.js';
+import type { CommonFlags } from '../arguments.js';
 import { paint, print } from '../output.js';
 import { sizeText } from '../text/change-text.js';
 import { hunkText } from '../text/diff-text.js';
 import { localTime } from '../text/words.js';
 
-export function diffCommand(
-  url: string,
-  { storage, json, from, to }: CommonFlags & { from?: number; to?: number },
-): void {
+export function run(url: string, { storage, json, from, to }: CommonFlags & { from?: number; to?: number }): void {
   const diff = readDiff(storage, url, { from, to });
   print(json ? jsonLine(diff) : diffText(diff));
 }

@@ -1,11 +1,9 @@
-import { writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { inspect } from '../../engine/inspect.js';
-import { describeFileError, FreshetError } from '../../model/errors.js';
-import { jsonLine, oneLine } from '../../model/printable.js';
-import type { CommonFlags } from '../flags.js';
+import { jsonLine } from '../../model/printable.js';
+import type { CommonFlags } from '../arguments.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
-import { printEach } from '../output.js';
+import { log, printEach, saveFile } from '../output.js';
 import { settingsFrom } from '../settings.js';
 import { inspectionText } from '../text/inspection-text.js';
 
@@ -16,27 +14,25 @@ interface InspectFlags extends CommonFlags {
   readonly headed?: boolean;
 }
 
-export async function inspectCommand(targets: readonly string[], flags: InspectFlags): Promise<void> {
+export async function run(targets: readonly string[], flags: InspectFlags): Promise<void> {
   const { storage, json, config, screenshot: file, headed = false, ...typed } = flags;
   const signal = interruptSignal();
   const screenshot = file === undefined ? undefined : /\.jpe?g$/i.test(file) ? 'jpeg' : 'png';
-  const inspections = inspect(targets, {
-    storage,
-    settings: (await settingsFrom(typed, config)).settings,
-    headed,
-    screenshot,
-    signal,
-  });
+  const { settings } = await settingsFrom(typed, config);
+  const inspections = inspect(targets, { storage, settings, headed, screenshot, signal });
   let [count, failures] = [0, 0];
   try {
     for await (const { screenshot: picture, ...inspection } of inspections) {
       const { url, error } = inspection;
-      if (error) process.stderr.write(`freshet: ${oneLine(`Could not inspect ${url}: ${error}.`)}\n`);
+      if (error) log(`freshet: Could not inspect ${url}: ${error}.`);
       if (json) await printEach([inspection], jsonLine);
       else if (!error) await printEach([inspection], (page) => (count > failures ? '\n' : '') + inspectionText(page));
       count++;
       failures += Number(error !== null);
-      if (picture && file) save(picture, targets.length > 1 ? numbered(file, count) : file);
+      if (!picture || !file) continue;
+      const path = targets.length > 1 ? numbered(file, count) : file;
+      saveFile(path, picture);
+      log(`Wrote ${path}.`);
     }
   } catch (error) {
     if (!signal.aborted) throw error;
@@ -47,13 +43,4 @@ export async function inspectCommand(targets: readonly string[], flags: InspectF
 
 function numbered(file: string, number: number): string {
   return `${file.slice(0, file.length - extname(file).length)}-${number}${extname(file)}`;
-}
-
-function save(picture: Buffer, file: string): void {
-  try {
-    writeFileSync(file, picture);
-  } catch (error) {
-    throw new FreshetError('failure', `Cannot write ${file}: ${describeFileError(error)}.`);
-  }
-  process.stderr.write(`${oneLine(`Wrote ${file}.`)}\n`);
 }

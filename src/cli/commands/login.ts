@@ -1,17 +1,17 @@
 import { login } from '../../engine/login.js';
 import { counted } from '../../model/counted.js';
 import { jsonLine } from '../../model/printable.js';
-import type { CommonFlags } from '../flags.js';
+import type { CommonFlags } from '../arguments.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
-import { print } from '../output.js';
+import { log, print } from '../output.js';
 import { settingsFrom } from '../settings.js';
 import { commandLine } from '../text/words.js';
 
-export async function loginCommand(url: string, { storage, json, ...typed }: CommonFlags): Promise<void> {
+export async function run(url: string, { storage, json, ...typed }: CommonFlags): Promise<void> {
   const { settings } = await settingsFrom(typed, undefined);
   const signal = interruptSignal();
   const awaitPerson = (): Promise<void> => {
-    process.stderr.write('Sign in in the browser. Then press Enter here, or close its window.\n');
+    log('Sign in in the browser. Then press Enter here, or close its window.');
     return new Promise((resolve) => process.stdin.once('data', () => resolve()));
   };
   try {

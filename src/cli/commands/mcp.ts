@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { serveMcp } from '../../mcp/server.js';
-import type { CommonFlags } from '../flags.js';
+import type { CommonFlags } from '../arguments.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
+import { log } from '../output.js';
 
-export async function mcpCommand({ storage }: CommonFlags): Promise<void> {
+export async function run({ storage }: CommonFlags): Promise<void> {
   const signal = interruptSignal();
-  if (process.stdin.isTTY) process.stderr.write('This is an MCP server, for a client to start. Ctrl-C stops it.\n');
+  if (process.stdin.isTTY) log('This is an MCP server, for a client to start. Ctrl-C stops it.');
   const close = await serveMcp(storage);
   await Promise.race([once(signal, 'abort'), once(process.stdin, 'end')]);
   await close();

@@ -3,18 +3,18 @@ import { FreshetError } from '../../model/errors.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import type { Rule } from '../../model/rules.js';
 import { addRule, readRules, removeRule } from '../../settings/rules.js';
-import { type CommonFlags, flagOf } from '../flags.js';
+import { type CommonFlags, flagOf } from '../arguments.js';
 import { print } from '../output.js';
 import { commandLine, quoted } from '../text/words.js';
 
-export function listRulesCommand({ storage, json }: CommonFlags): void {
+export function list({ storage, json }: CommonFlags): void {
   const rules = readRules(storage);
   for (const [index, rule] of rules.entries()) tell('', index + 1, rule, json);
   if (rules.length === 0 && !json)
     print(`No rules. Add one as in: ${commandLine(['rules', 'add', '/blog/*', '--ignore', '.comments'], storage)}`);
 }
 
-export function addRuleCommand(match: string, { storage, json, ...overrides }: CommonFlags): void {
+export function add(match: string, { storage, json, ...overrides }: CommonFlags): void {
   if (Object.keys(overrides).length === 0)
     throw new FreshetError(
       'usage',
@@ -24,7 +24,7 @@ export function addRuleCommand(match: string, { storage, json, ...overrides }: C
   tell('Added rule ', addRule(storage, rule), rule, json);
 }
 
-export function removeRuleCommand(number: number, { storage, json }: CommonFlags): void {
+export function remove(number: number, { storage, json }: CommonFlags): void {
   tell('Removed rule ', number, removeRule(storage, number), json);
 }
 

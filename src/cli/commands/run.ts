@@ -1,50 +1,40 @@
-import { crawl, refresh, watch } from '../../engine/commands.js';
+import type { RefreshOptions } from '../../engine/options.js';
 import type { Summary } from '../../model/events.js';
-import type { CommonFlags } from '../flags.js';
+import type { CommonFlags } from '../arguments.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
 import { pauseForKeys } from '../keys.js';
 import { print } from '../output.js';
 import { Reporter } from '../reporter.js';
-import { readSeedsFile } from '../seeds-file.js';
 import { type ServeFlags, whileServing } from '../serving.js';
 import { settingsFrom } from '../settings.js';
 import { summaryText } from '../text/summary-text.js';
 
 /** Any other flag is a setting. */
-interface RunFlags extends CommonFlags, ServeFlags {
+interface RunFlags
+  extends CommonFlags,
+    ServeFlags,
+    Pick<RefreshOptions, 'all' | 'failed' | 'headed' | 'slowMo' | 'trace' | 'redis'> {
   readonly seeds?: string;
   readonly config?: string;
-  readonly all?: boolean;
-  readonly failed?: boolean;
-  readonly headed?: boolean;
-  readonly slowMo?: string;
   readonly step?: boolean;
   readonly pauseOn?: readonly ('error' | 'change')[];
-  readonly trace?: boolean;
-  readonly redis?: string;
 }
 
-export async function runCommand(command: Summary['command'], urls: readonly string[], flags: RunFlags): Promise<void> {
+export async function run(command: Summary['command'], urls: readonly string[], flags: RunFlags): Promise<void> {
   const { storage, json = false, seeds: seedsFile, config, all, failed, ...others } = flags;
   const { headed, slowMo, trace, redis, step, pauseOn = [], serve, host, port, token, ...typed } = others;
   const { settings, seeds: configured } = await settingsFrom(typed, config);
-  const seeds = [...urls, ...configured, ...(seedsFile === undefined ? [] : readSeedsFile(seedsFile))];
+  const listed = seedsFile === undefined ? [] : (await import('../seeds-file.js')).readSeedsFile(seedsFile);
+  const seeds = [...urls, ...configured, ...listed];
 
   const reporter = new Reporter(json);
   const causes = step ? (['visit'] as const) : pauseOn;
   const pausing =
     causes.length > 0 ? pauseForKeys(causes, (message) => reporter.onEvent({ type: 'notice', message })) : undefined;
-  const options = {
-    ...settings,
-    storage,
-    headed,
-    slowMo,
-    trace,
-    redis,
-    pausing,
-    signal: interruptSignal(),
-    onEvent: reporter.onEvent,
-  };
+  const signal = interruptSignal();
+  const options = { ...settings, storage, headed, slowMo, trace, redis, pausing, signal, onEvent: reporter.onEvent };
+  // The engine is slow to load, so the flags and files are checked first.
+  const { crawl, refresh, watch } = await import('../../engine/commands.js');
   const summary = await whileServing({ storage, redis, serve, host, port, token }, () =>
     command === 'refresh' ? refresh({ ...options, all, failed }) : { crawl, watch }[command]({ ...options, seeds }),
   ).finally(() => reporter.end());

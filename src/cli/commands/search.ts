@@ -2,10 +2,10 @@ import { FreshetError } from '../../model/errors.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import { readSearch } from '../../queries/queries.js';
 import type { SearchResult } from '../../queries/search.js';
-import type { CommonFlags } from '../flags.js';
+import type { CommonFlags } from '../arguments.js';
 import { paint, print, printEach } from '../output.js';
 
-export async function searchCommand(
+export async function run(
   words: readonly string[],
   { storage, json, limit }: CommonFlags & { limit: number },
 ): Promise<void> {

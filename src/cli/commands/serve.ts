@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { hasCrawl } from '../../queries/queries.js';
-import type { CommonFlags } from '../flags.js';
+import type { CommonFlags } from '../arguments.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
 import { Reporter } from '../reporter.js';
 import { type ServeFlags, whileServing } from '../serving.js';
 
-export async function serveCommand({
+export async function run({
   json = false,
   ...flags
 }: CommonFlags & ServeFlags & { browser?: string; redis?: string }): Promise<void> {

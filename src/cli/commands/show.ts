@@ -1,13 +1,10 @@
-import { jsonLine, oneLine, printable } from '../../model/printable.js';
+import { jsonLine, printable } from '../../model/printable.js';
 import { readVersion } from '../../queries/queries.js';
-import type { CommonFlags } from '../flags.js';
-import { print } from '../output.js';
+import type { CommonFlags } from '../arguments.js';
+import { log, print } from '../output.js';
 
-export function showCommand(url: string, { storage, json, version }: CommonFlags & { version?: number }): void {
+export function run(url: string, { storage, json, version }: CommonFlags & { version?: number }): void {
   const page = readVersion(storage, url, version);
-  if (page.state !== 'ok')
-    process.stderr.write(
-      `${oneLine(`This page is now ${page.state} (${page.reason}); this is version ${page.version}.`)}\n`,
-    );
+  if (page.state !== 'ok') log(`This page is now ${page.state} (${page.reason}); this is version ${page.version}.`);
   print(json ? jsonLine(page) : printable(page.markdown ?? ''));
 }

@@ -4,16 +4,16 @@ import { formatDuration } from '../../model/duration.js';
 import { isoTime } from '../../model/page.js';
 import { jsonLine } from '../../model/printable.js';
 import { RevisitSimulation } from '../../simulate/revisit.js';
-import { type CommonFlags, flagOf } from '../flags.js';
-import { paint, print, printEach } from '../output.js';
-import { table } from '../text/words.js';
+import { type CommonFlags, flagOf } from '../arguments.js';
+import { print, printEach } from '../output.js';
+import { headedTable } from '../text/words.js';
 
 /** Any other flag is a setting. */
 interface SimulateFlags extends CommonFlags {
   readonly until?: number;
 }
 
-export async function simulateRevisitCommand(trace: string, flags: SimulateFlags): Promise<void> {
+export async function run(trace: string, flags: SimulateFlags): Promise<void> {
   const { storage: _, json, until, ...typed } = flags;
   const settings = checkSettings(typed, flagOf);
   const simulation = await RevisitSimulation.open(trace, settings, until);
@@ -25,7 +25,7 @@ async function comparisonText(simulation: RevisitSimulation): Promise<string> {
   const { trace, budget, setup } = simulation;
   const percent = (part: number | null, digits: number): string =>
     part === null ? '-' : `${(100 * part).toFixed(digits)}%`;
-  const [heading = '', ...rows] = table([
+  const rows = headedTable([
     ['policy', 'visits', 'freshness', 'delay', 'saved'],
     ...(await simulation.compare()).map(({ policy, visits, freshness, delay, saved }) => [
       policy,
@@ -38,7 +38,6 @@ async function comparisonText(simulation: RevisitSimulation): Promise<string> {
   return [
     `${counted(trace.length, 'page')} until ${isoTime(setup.until).slice(0, 10)}, with a budget of ${counted(budget, 'visit')}.`,
     '',
-    paint('bold', heading),
     ...rows,
     '',
     'freshness  the part of the time in which a copy was up to date',

@@ -4,13 +4,13 @@ import { VERSION } from '../../model/product.js';
 import { hasCrawl, readStatus } from '../../queries/queries.js';
 import type { WorkerState } from '../../queries/run-state.js';
 import type { Status } from '../../queries/status.js';
-import type { CommonFlags } from '../flags.js';
+import type { CommonFlags } from '../arguments.js';
 import { paint, print } from '../output.js';
 import { fromNow, localTime, skipCounts, stateCounts, table } from '../text/words.js';
 
 const SITES_SHOWN = 10;
 
-export async function statusCommand({ storage, json, redis }: CommonFlags & { redis?: string }): Promise<void> {
+export async function run({ storage, json, redis }: CommonFlags & { redis?: string }): Promise<void> {
   const listed =
     redis === undefined ? undefined : (await (await import('../../engine/run/remote.js')).reachRedis(redis)).workers;
   if (listed && !hasCrawl(storage))
@@ -29,19 +29,8 @@ function workersText(workers: readonly WorkerState[]): string[] {
   return [paint('bold', 'Workers'), ...table(rows.length > 0 ? rows : [['none']], '  ')];
 }
 
-function statusText({
-  pages,
-  skipped,
-  sites,
-  pagesPerSecond,
-  lastVisitAt,
-  freshness,
-  due,
-  undelivered,
-  workers,
-  dueNext,
-  problems,
-}: Status): string {
+function statusText(status: Status): string {
+  const { pages, skipped, sites, pagesPerSecond, lastVisitAt, freshness, due, undelivered, workers } = status;
   const overview = [
     ['Pages', stateCounts(pages)],
     ['Skipped', skipCounts(skipped)],
@@ -54,17 +43,13 @@ function statusText({
   const section = (title: string, rows: readonly string[][]): string[] =>
     rows.length > 0 ? ['', paint('bold', title), ...table(rows, '  ')] : [];
   const more = sites.length > SITES_SHOWN ? [[`and ${sites.length - SITES_SHOWN} more`]] : [];
+  const dueNext = status.dueNext.map(({ url, at }) => [fromNow(at), url]);
+  const problems = status.problems.map((one) => [counted(one.pages, 'page'), oneLine(one.reason), one.example]);
   return [
     ...table(overview.filter(([, value]) => value !== '')),
     ...section('Sites', [...sites.slice(0, SITES_SHOWN).map((site) => [site.site, stateCounts(site.pages)]), ...more]),
     ...(workers ? ['', ...workersText(workers)] : []),
-    ...section(
-      'Due next',
-      dueNext.map(({ url, at }) => [fromNow(at), url]),
-    ),
-    ...section(
-      'Problems',
-      problems.map(({ reason, pages: count, example }) => [counted(count, 'page'), oneLine(reason), example]),
-    ),
+    ...section('Due next', dueNext),
+    ...section('Problems', problems),
   ].join('\n');
 }

@@ -4,12 +4,16 @@ import type { SkipReason } from '../../model/page.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import { readWhy } from '../../queries/queries.js';
 import type { Step, Why } from '../../queries/why.js';
-import type { CommonFlags } from '../flags.js';
+import type { CommonFlags } from '../arguments.js';
 import { paint, print } from '../output.js';
 import { fromNow, table } from '../text/words.js';
 
 const STEPS_SHOWN = 6;
-const WAYS = { render: 'a full load', route: "through the app's router", revalidate: 'plain requests, with no render' };
+const VIA_NAMES = {
+  render: 'a full load',
+  route: "through the app's router",
+  revalidate: 'plain requests, with no render',
+};
 const REMEDIES: Partial<Record<SkipReason, string>> = {
   'out-of-scope': 'a wider --scope takes it in',
   excluded: 'see --include and --exclude',
@@ -18,7 +22,7 @@ const REMEDIES: Partial<Record<SkipReason, string>> = {
   'far-from-topic': 'a lower --min-relevance takes it in',
 };
 
-export async function whyCommand(url: string, { storage, json }: CommonFlags): Promise<void> {
+export async function run(url: string, { storage, json }: CommonFlags): Promise<void> {
   const why = await readWhy(storage, url);
   print(json ? jsonLine(why) : whyText(why));
 }
@@ -42,15 +46,15 @@ function whyText(why: Why): string {
     ['Estimate', changeRate ? [`a change every ${formatDuration(DAY / changeRate)}, under ${why.policy}`] : []],
     ['Evidence', evidence ? [evidence] : []],
     ['Group', group ? [group] : []],
-    ['Last visit', why.via ? [WAYS[why.via]] : []],
+    ['Last visit', why.via ? [VIA_NAMES[why.via]] : []],
     ['Shortcuts', why.via ? [shortcutText('route', why.noRoute), shortcutText('revalidate', why.noRevalidate)] : []],
   ];
   const rows = sections.flatMap(([name, lines]) => lines.map((line, index) => [index === 0 ? name : '', line]));
   return [paint('bold', why.url), ...table(rows, '  ')].join('\n');
 }
 
-function shortcutText(name: string, bar: string | null): string {
-  return bar === null ? `${name}: yes` : `${name}: no, because ${oneLine(bar)}`;
+function shortcutText(name: string, ban: string | null): string {
+  return ban === null ? `${name}: yes` : `${name}: no, because ${oneLine(ban)}`;
 }
 
 function stateText({ state, reason, skipReason, order, placeInQueue, found }: Why): string {

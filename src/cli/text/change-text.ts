@@ -5,7 +5,7 @@ import { oneLine } from '../../model/printable.js';
 import { paint } from '../output.js';
 import { hunkText } from './diff-text.js';
 
-interface ChangeToTell {
+interface ShownChange {
   readonly kind: ChangeKind;
   readonly url: string;
   readonly reason?: string;
@@ -21,17 +21,17 @@ export function sizeText({ wordsAdded, wordsRemoved, size, share }: Diff): strin
   return size === 0 ? 'no difference' : `${what}, ${share < 0.01 ? 'under 1' : Math.round(100 * share)}%`;
 }
 
-/** One change in a line, with a glimpse of its first edits below. */
-export function changeText({ kind, url, reason, diff }: ChangeToTell, time = ''): string {
+/** One change in a line, with a preview of its first edits below. */
+export function changeText({ kind, url, reason, diff }: ShownChange, time = ''): string {
   const note = [time, diff ? sizeText(diff) : oneLine(reason ?? '')].filter(Boolean).join(', ');
   const hunks = diff?.hunks ?? [];
-  const glimpses = hunks.slice(0, HUNKS_SHOWN).map((hunk) => {
+  const previews = hunks.slice(0, HUNKS_SHOWN).map((hunk) => {
     const brief = { ...hunk, spans: hunk.spans.slice(0, 9), targets: hunk.targets.slice(0, 3) };
     const section = hunk.section ? paint('cyan', `${oneLine(hunk.section).slice(0, 40)}: `) : '';
     return section + hunkText(brief, { context: 40, edit: 100 }).replace(/\s*\n\s*/g, ' ');
   });
   if (hunks.length > HUNKS_SHOWN)
-    glimpses.push(paint('dim', `and ${counted(hunks.length - HUNKS_SHOWN, 'more place')}`));
+    previews.push(paint('dim', `and ${counted(hunks.length - HUNKS_SHOWN, 'more place')}`));
   const heading = `${paint(COLOURS[kind], kind.padEnd(8))} ${url}${note && paint('dim', `  (${note})`)}`;
-  return [heading, ...glimpses.map((line) => INDENT + line)].join('\n');
+  return [heading, ...previews.map((line) => INDENT + line)].join('\n');
 }

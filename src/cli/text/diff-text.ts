@@ -1,7 +1,7 @@
 import type { Hunk, Span } from '../../model/change.js';
 import { printable } from '../../model/printable.js';
 import { markedSpan } from '../../model/spans.js';
-import { hasColour, paint } from '../output.js';
+import { paint } from '../output.js';
 
 export interface Clipping {
   /** Characters of unchanged text on each side of an edit. */
@@ -14,12 +14,12 @@ export interface Clipping {
 export function hunkText({ spans, targets }: Hunk, clipping: Clipping): string {
   const marked = (some: readonly Span[]): string =>
     some.map((span, index) => spanText(span, clipping, index === 0, index === some.length - 1)).join('');
-  const lines = marked(targets.map(ownLinesOf)).split('\n').filter(Boolean);
+  const lines = marked(targets.map(editedLinesOf)).split('\n').filter(Boolean);
   return [marked(spans), ...lines.map((line) => `→ ${line}`)].filter(Boolean).join('\n');
 }
 
-/** Leaves out the targets that are as they were, each of which has a whole line. */
-function ownLinesOf(span: Span, index: number, { length }: readonly Span[]): Span {
+/** Each target has a line of its own. This drops the lines that hold no edit. */
+function editedLinesOf(span: Span, index: number, { length }: readonly Span[]): Span {
   const lines = span.text.split('\n');
   if (span.kind !== 'kept') return span;
   const [first, last] = [index > 0 ? [lines[0]] : [], index < length - 1 ? [lines.at(-1)] : []];
@@ -34,13 +34,8 @@ function spanText({ kind, text: raw }: Span, { context, edit }: Clipping, isFirs
   }
   const clipped = text.length > edit ? `${start(text, edit)}…` : text;
   const marked = markedSpan({ kind, text: clipped });
-  // Pagers reset the colour at each line.
-  return hasColour
-    ? marked
-        .split('\n')
-        .map((line) => paint(kind === 'added' ? 'green' : 'red', line))
-        .join('\n')
-    : marked;
+  // Each line is painted separately, since pagers reset the colour at a line's end.
+  return marked.replace(/[^\n]+/g, (line) => paint(kind === 'added' ? 'green' : 'red', line));
 }
 
 function start(text: string, length: number): string {

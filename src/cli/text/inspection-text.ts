@@ -12,7 +12,7 @@ export function inspectionText({ url, title, regions, markdown, links, notice }:
   return [
     paint('bold', oneLine(url)),
     [title, counted(links.length, 'link')].filter(Boolean).join(' · '),
-    ...(notice ? [paint('red', `This looks like no content: ${notice}.`)] : []),
+    ...(notice ? [paint('red', `This looks like a soft error page: ${notice}.`)] : []),
     '',
     ...regions.flatMap(regionLines),
     '',

@@ -34,54 +34,35 @@ export function summaryText(summary: Summary, storage: string): string {
   const ways = Object.entries({ rendered: render, routed: route, revalidated: revalidate })
     .filter(([, count]) => count > 0)
     .map(([way, count]) => `${count.toLocaleString('en')} ${way}`);
+  const files = pages.file > 0 ? `, and ${counted(pages.file, 'file')} noted` : '';
+  const lost = [pages.failed > 0 && counted(pages.failed, 'page'), pages.gone > 0 && `${pages.gone} gone`];
+  const retried = summary.error > 0 ? `${counted(summary.error, 'visit')}, to be tried again` : 'none';
   const rows = [
     ...(ways.length > 0 ? [['visits', ways.join(', ')]] : []),
-    [
-      'stored',
-      `${counted(pages.ok, 'page')}${pages.file > 0 ? `, and ${counted(pages.file, 'file')} noted` : ''}, in ${storage}`,
-    ],
+    ['stored', `${counted(pages.ok, 'page')}${files}, in ${storage}`],
     ['skipped', skipCounts(skipped) || 'none'],
-    [
-      'failed',
-      [pages.failed > 0 && counted(pages.failed, 'page'), pages.gone > 0 && `${pages.gone} gone`]
-        .filter(Boolean)
-        .join(', ') || (summary.error > 0 ? `${counted(summary.error, 'visit')}, to be tried again` : 'none'),
-    ],
+    ['failed', lost.filter(Boolean).join(', ') || retried],
     ...(pages.queued > 0 ? [['queued', counted(pages.queued, 'page')]] : []),
     ...unreachable.slice(0, 10).map(({ host, reason }) => ['gave up', oneLine(`${host}: ${reason}`)]),
   ];
-  const next = nextSteps(summary).map(([words, purpose]) => [commandLine(words, storage), purpose]);
   const heading = paint('bold', `${interrupted ? 'Stopped. ' : ''}${visitsText(summary)}`);
-  return [heading, ...table(rows, '  '), '', 'Next:', ...table(next, '  ')].join('\n');
+  return [heading, ...table(rows, '  '), '', 'Next:', ...table(nextSteps(summary, storage), '  ')].join('\n');
 }
 
-function nextSteps({
-  command,
-  interrupted,
-  pages,
-  changed,
-  removed,
-  error,
-  visited,
-  unreachable,
-}: Summary): [string[], string][] {
-  const steps: [boolean, string[], string][] = [
-    [interrupted || unreachable.length > 0, [command], 'go on from here'],
-    [
-      command === 'crawl' && !interrupted && unreachable.length === 0 && pages.queued > 0,
-      ['crawl', '--max-pages', 'none'],
-      'crawl the rest',
-    ],
-    [changed + removed > 0, ['changes'], 'list what changed'],
-    [command === 'crawl', ['export', '--out', 'pages.jsonl'], 'get the pages as Markdown and text'],
-    [
-      command === 'crawl' || (command === 'refresh' && visited === 0),
-      ['refresh', '--all'],
-      'revisit them and report changes',
-    ],
-    [pages.failed > 0, ['refresh', '--failed'], 'try the failures again'],
-    [command !== 'watch', ['watch'], 'keep them fresh'],
-    [error > 0 || command === 'watch', ['status'], 'see the counts and any problems'],
+function nextSteps(summary: Summary, storage: string): string[][] {
+  const { command, pages, changed, removed, error, visited } = summary;
+  const isCrawl = command === 'crawl';
+  const wasCutShort = summary.interrupted || summary.unreachable.length > 0;
+  const step = (applies: boolean, words: string, purpose: string): string[][] =>
+    applies ? [[commandLine(words.split(' '), storage), purpose]] : [];
+  return [
+    ...step(wasCutShort, command, 'go on from here'),
+    ...step(isCrawl && !wasCutShort && pages.queued > 0, 'crawl --max-pages none', 'crawl the rest'),
+    ...step(changed + removed > 0, 'changes', 'list what changed'),
+    ...step(isCrawl, 'export --out pages.jsonl', 'get the pages as Markdown and text'),
+    ...step(isCrawl || (command === 'refresh' && visited === 0), 'refresh --all', 'revisit them and report changes'),
+    ...step(pages.failed > 0, 'refresh --failed', 'try the failures again'),
+    ...step(command !== 'watch', 'watch', 'keep them fresh'),
+    ...step(error > 0 || command === 'watch', 'status', 'see the counts and any problems'),
   ];
-  return steps.filter(([applies]) => applies).map(([, words, purpose]) => [words, purpose]);
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { DEFAULTS } from '../../model/choices.js';
 import { formatDuration } from '../../model/duration.js';
 import { PAGE_STATES, type PageState, SKIP_REASONS, type SkipReason } from '../../model/page.js';
+import { paint } from '../output.js';
 
 export function localTime(iso: string): string {
   const time = new Date(iso);
@@ -41,12 +42,10 @@ export function commandLine(words: readonly string[], storage: string): string {
 /** Rows whose columns line up. */
 export function table(rows: readonly (readonly string[])[], indent = ''): string[] {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map(
-    (row) =>
-      indent +
-      row
-        .map((cell, column) => cell.padEnd(width(column)))
-        .join('  ')
-        .trimEnd(),
-  );
+  const padded = (cell: string, column: number): string => cell.padEnd(width(column));
+  return rows.map((row) => indent + row.map(padded).join('  ').trimEnd());
+}
+
+export function headedTable(rows: readonly (readonly string[])[]): string[] {
+  return table(rows).map((line, index) => (index === 0 ? paint('bold', line) : line));
 }
