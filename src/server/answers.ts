@@ -10,7 +10,7 @@ export type { PageState } from '../model/page.js';
 export type { Box } from '../model/snapshot.js';
 export type { Overrides, Pickable, Region, Rule };
 
-type View<Name extends keyof Views> = Awaited<ReturnType<Views[Name]>>;
+type ViewAnswers = { [Name in keyof Views]: Awaited<ReturnType<Views[Name]>> };
 
 export interface OverviewAnswer {
   readonly isRunning: boolean;
@@ -27,19 +27,12 @@ export interface Screenshot {
   readonly pickable: readonly Pickable[];
 }
 
-/** By the path after `/api/`. */
-export interface Answers {
+/** Each route's response, by its path after `/api/`. */
+export interface Answers extends Pick<ViewAnswers, 'pages' | 'page' | 'changes' | 'diff' | 'why' | 'queue' | 'graph'> {
   overview: OverviewAnswer;
-  pages: View<'pages'>;
-  page: View<'page'>;
-  changes: View<'changes'>;
-  diff: View<'diff'>;
-  why: View<'why'>;
-  queue: View<'queue'>;
-  graph: View<'graph'>;
   rules: { readonly rules: readonly Rule[]; readonly isNew?: boolean };
   'rules/suggest': { readonly suggestions: readonly Overrides[] };
-  'rules/preview': View<'preview'>;
+  'rules/preview': ViewAnswers['preview'];
   screenshot: Screenshot;
   sites: object;
   visit: object;

@@ -9,16 +9,16 @@ import { hasCrawl } from '../queries/queries.js';
 import type { ViewThread } from '../queries/thread.js';
 import { addRule, readRules, removeRule } from '../settings/rules.js';
 import type { Answers } from './answers.js';
-import type { Camera } from './camera.js';
-import { bodyOf, queryOf, SHAPES } from './requests.js';
+import { bodyOf, queryOf, SCHEMAS } from './requests.js';
+import type { Screenshots } from './screenshots.js';
 
 export interface Backend {
   readonly storage: string;
   readonly control: Control;
   readonly views: ViewThread;
-  /** For what replays the crawl, or runs a user's pattern. */
+  /** A second thread, so that slow queries and users' patterns do not hold up the quick ones. */
   readonly slowViews: ViewThread;
-  readonly camera: Camera;
+  readonly screenshots: Screenshots;
 }
 
 const ACCEPTED = 202;
@@ -29,78 +29,73 @@ function ruleOf(given: object): Rule {
   return checkRule(given, (name) => `"${name}"`);
 }
 
-export function apiOf({ storage, control, views, slowViews, camera }: Backend): Hono {
+export function apiOf({ storage, control, views, slowViews, screenshots }: Backend): Hono {
   const api = new Hono();
 
   api.get('/overview', async (c) => {
-    const { since } = queryOf(c, SHAPES.overview);
+    const { since } = queryOf(c, SCHEMAS.overview);
     const crawl = hasCrawl(storage) ? await views.ask('overview', Date.now() - since) : null;
-    const { isRunning, problem } = control;
-    return c.json({
-      isRunning,
-      problem,
-      crawl,
-    } satisfies Answers['overview']);
+    return c.json({ isRunning: control.isRunning, problem: control.problem, crawl } satisfies Answers['overview']);
   });
   api.get('/status', async (c) => c.json(await views.ask('status')));
-  api.get('/pages', async (c) => c.json(await views.ask('pages', queryOf(c, SHAPES.pages))));
-  api.get('/changes', async (c) => c.json(await views.ask('changes', queryOf(c, SHAPES.changes))));
+  api.get('/pages', async (c) => c.json(await views.ask('pages', queryOf(c, SCHEMAS.pages))));
+  api.get('/changes', async (c) => c.json(await views.ask('changes', queryOf(c, SCHEMAS.changes))));
   api.get('/search', async (c) => {
-    const { q, limit } = queryOf(c, SHAPES.search);
+    const { q, limit } = queryOf(c, SCHEMAS.search);
     return c.json({ results: await views.ask('search', q, limit) });
   });
   api.get('/page', async (c) => {
-    const { url, version } = queryOf(c, SHAPES.page);
+    const { url, version } = queryOf(c, SCHEMAS.page);
     return c.json(await views.ask('page', url, version));
   });
   api.get('/diff', async (c) => {
-    const { url, ...range } = queryOf(c, SHAPES.diff);
+    const { url, ...range } = queryOf(c, SCHEMAS.diff);
     return c.json(await views.ask('diff', url, range));
   });
-  api.get('/why', async (c) => c.json(await slowViews.ask('why', queryOf(c, SHAPES.url).url)));
-  api.get('/queue', async (c) => c.json(await slowViews.ask('queue', queryOf(c, SHAPES.list).limit)));
-  api.get('/graph', async (c) => c.json(await views.ask('graph', queryOf(c, SHAPES.list).limit)));
+  api.get('/why', async (c) => c.json(await slowViews.ask('why', queryOf(c, SCHEMAS.url).url)));
+  api.get('/queue', async (c) => c.json(await slowViews.ask('queue', queryOf(c, SCHEMAS.list).limit)));
+  api.get('/graph', async (c) => c.json(await views.ask('graph', queryOf(c, SCHEMAS.list).limit)));
 
   api.post('/sites', async (c) => {
-    const { url, ...settings } = await bodyOf(c, SHAPES.site);
+    const { url, ...settings } = await bodyOf(c, SCHEMAS.site);
     await control.addSite(url, settings);
     return c.json({}, ACCEPTED);
   });
   api.post('/visit', async (c) => {
-    await control.visitNow((await bodyOf(c, SHAPES.url)).url);
+    await control.visitNow((await bodyOf(c, SCHEMAS.url)).url);
     return c.json({}, ACCEPTED);
   });
   api.post('/pause', (c) => control.pause().then(() => c.json({}, ACCEPTED)));
   api.post('/resume', (c) => control.resume().then(() => c.json({}, ACCEPTED)));
   api.post('/screenshot', async (c) => {
-    const page = await views.ask('page', (await bodyOf(c, SHAPES.url)).url, undefined);
+    const page = await views.ask('page', (await bodyOf(c, SCHEMAS.url)).url, undefined);
     if (page.state !== 'ok') throw new FreshetError('usage', `${page.url} is not a stored page: ${page.reason}.`);
-    return c.json(await camera.take(page.url));
+    return c.json(await screenshots.take(page.url));
   });
 
   api.get('/rules', (c) => c.json({ rules: readRules(storage) }));
   api.post('/rules', async (c) => {
-    const rule = ruleOf(await bodyOf(c, SHAPES.rule));
+    const rule = ruleOf(await bodyOf(c, SCHEMAS.rule));
     const known = readRules(storage).length;
-    addRule(storage, rule, queryOf(c, SHAPES.place).number);
+    addRule(storage, rule, queryOf(c, SCHEMAS.place).number);
     const rules = readRules(storage);
     const isNew = rules.length > known;
     return c.json({ rules, isNew }, isNew ? 201 : 200);
   });
-  // By its value, since the numbers move when someone else removes a rule.
+  // A rule is deleted by its value, since the numbers shift when someone else removes one.
   api.delete('/rules', async (c) => {
-    const rule = await bodyOf(c, SHAPES.rule);
+    const rule = await bodyOf(c, SCHEMAS.rule);
     const index = readRules(storage).findIndex((other) => isDeepStrictEqual(other, rule));
     if (index < 0) throw new HTTPException(404, { message: 'There is no such rule.' });
     removeRule(storage, index + 1);
     return c.json({ rules: readRules(storage) });
   });
   api.post('/rules/suggest', async (c) => {
-    const { url, hunk } = await bodyOf(c, SHAPES.hunk);
+    const { url, hunk } = await bodyOf(c, SCHEMAS.hunk);
     return c.json({ suggestions: await views.ask('suggestions', url, hunk) });
   });
   api.post('/rules/preview', async (c) => {
-    const { url, rule } = await bodyOf(c, SHAPES.preview);
+    const { url, rule } = await bodyOf(c, SCHEMAS.preview);
     return c.json(await slowViews.ask('preview', url, ruleOf(rule)));
   });
   return api;

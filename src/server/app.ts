@@ -34,7 +34,7 @@ export function appOf(backend: Backend, token: string | undefined): Hono {
   app.onError(answerError);
   app.notFound((c) => c.json({ error: `There is no route for ${c.req.method} ${c.req.path.slice(0, 200)}.` }, 404));
 
-  // These hold nothing of the crawl's, and so need no token.
+  // These routes serve no crawl data, so they need no token.
   app.on('GET', ['/health', '/healthz'], (c) => c.json({ status: 'ok', version: VERSION }));
   for (const name of readdirSync(DASHBOARD)) {
     const body = readFileSync(new URL(name, DASHBOARD));

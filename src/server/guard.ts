@@ -10,7 +10,7 @@ const digestOf = (text: string): Buffer => createHash('sha256').update(text).dig
 
 /**
  * Keeps other sites' pages from using the server through the user's browser.
- * Without a token, a name that is not loopback's can only be one that was pointed here to get around the same-origin rule.
+ * Without a token only loopback host names are served, which defeats DNS rebinding.
  */
 export function sameOriginOnly(hasToken: boolean): MiddlewareHandler {
   return async ({ req }, next) => {
@@ -26,6 +26,7 @@ export function sameOriginOnly(hasToken: boolean): MiddlewareHandler {
   };
 }
 
+/** Hono's `bearerAuth` would answer 400 to tokens with punctuation, which freshet accepts. */
 export function tokenOnly(token: string): MiddlewareHandler {
   return async (context, next) => {
     const given = /^bearer +(.*)$/i.exec(context.req.header('authorization') ?? '')?.[1] ?? '';

@@ -5,7 +5,7 @@ type Series = readonly (readonly [labels: string, value: number])[];
 const byLabel = (label: string, counts: Readonly<Record<string, number>>): Series =>
   Object.entries(counts).map(([name, count]) => [`{${label}="${name}"}`, count]);
 
-/** In Prometheus's text format. Every label is a word of freshet's own, so a crawl cannot make the series grow. */
+/** In Prometheus's text format. No label comes from crawled data, so the number of series is bounded. */
 export function metricsOf(crawl: Overview | null, isRunning: boolean): string {
   const lastVisit = crawl?.lastVisitAt ? Date.parse(crawl.lastVisitAt) / 1000 : undefined;
   const metrics: [name: string, help: string, series: Series | number | null | undefined][] = [

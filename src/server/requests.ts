@@ -8,6 +8,7 @@ import { PAGE_STATES } from '../model/page.js';
 import { PAST_TIME_ADVICE, parsePastTime } from '../model/past-time.js';
 
 const url = z.string().min(1).max(LIMITS.urlLength);
+const reason = z.string().max(2 * LIMITS.urlLength);
 const words = z.string().max(1000);
 const ordinal = z.coerce.number().int().min(1).max(1e9);
 const limit = (usual: number): z.ZodType<number> =>
@@ -18,19 +19,16 @@ const pastTime = z
   .transform((text) => parsePastTime(text, Date.now()))
   .pipe(z.number(PAST_TIME_ADVICE));
 const spans = z.array(z.object({ kind: z.enum(['kept', 'added', 'removed']), text: z.string() }));
-/** Its fields are checked as any rule's are. */
+/** `checkRule` checks the other fields. */
 const rule = z.looseObject({ match: z.string() });
 
-export const SHAPES = {
+export const SCHEMAS = {
   overview: z.object({ since: pastTime.prefault('1d') }),
   pages: z.object({
     q: words.optional(),
     state: z.enum(PAGE_STATES).optional(),
     site: words.optional(),
-    problem: z
-      .string()
-      .max(2 * LIMITS.urlLength)
-      .optional(),
+    problem: reason.optional(),
     sort: z.enum(PAGE_SORTS).default('importance'),
     order: z.enum(['asc', 'desc']).default('desc'),
     limit: limit(50),
@@ -52,11 +50,11 @@ export const SHAPES = {
   place: z.object({ number: ordinal.optional() }),
 };
 
-export function queryOf<Shape extends z.ZodType>({ req }: Context, shape: Shape): z.output<Shape> {
-  return checked(Object.fromEntries(Object.entries(req.query()).filter(([, value]) => value !== '')), shape);
+export function queryOf<Schema extends z.ZodType>({ req }: Context, schema: Schema): z.output<Schema> {
+  return checked(Object.fromEntries(Object.entries(req.query()).filter(([, value]) => value !== '')), schema);
 }
 
-export async function bodyOf<Shape extends z.ZodType>({ req }: Context, shape: Shape): Promise<z.output<Shape>> {
+export async function bodyOf<Schema extends z.ZodType>({ req }: Context, schema: Schema): Promise<z.output<Schema>> {
   if (!/^application\/json\b/i.test(req.header('content-type') ?? ''))
     throw new HTTPException(415, { message: 'Send the body as application/json.' });
   const text = await textOf(req.raw);
@@ -66,9 +64,10 @@ export async function bodyOf<Shape extends z.ZodType>({ req }: Context, shape: S
   } catch {
     throw new FreshetError('usage', 'The body is not valid JSON.');
   }
-  return checked(body, shape);
+  return checked(body, schema);
 }
 
+/** Hono's `bodyLimit` throws on a chunked body unless its Node adapter may replace the global `Request`. */
 async function textOf({ body }: Request): Promise<string> {
   const pieces: Uint8Array[] = [];
   let size = 0;
@@ -81,13 +80,12 @@ async function textOf({ body }: Request): Promise<string> {
   return Buffer.concat(pieces).toString();
 }
 
-function checked<Shape extends z.ZodType>(value: unknown, shape: Shape): z.output<Shape> {
-  const { data, error } = shape.safeParse(value);
+function checked<Schema extends z.ZodType>(value: unknown, schema: Schema): z.output<Schema> {
+  const { data, error } = schema.safeParse(value);
   const [issue] = error?.issues ?? [];
-  if (issue)
-    throw new FreshetError(
-      'usage',
-      `${issue.path.length > 0 ? `"${issue.path.join('.')}"` : 'The body'}: ${issue.message}`,
-    );
-  return data as z.output<Shape>;
+  if (!issue) return data as z.output<Schema>;
+  throw new FreshetError(
+    'usage',
+    `${issue.path.length > 0 ? `"${issue.path.join('.')}"` : 'The body'}: ${issue.message}`,
+  );
 }

@@ -1,14 +1,14 @@
 import { HTTPException } from 'hono/http-exception';
+import pLimit from 'p-limit';
 import { FreshetError } from '../model/errors.js';
 import type { Screenshot } from './answers.js';
 
 const MOST_WAITING = 3;
 
-/** Renders stored pages afresh for their screenshots, one at a time, since each takes a browser. */
-export class Camera {
+/** Renders stored pages afresh for their screenshots, one at a time, since each starts a browser. */
+export class Screenshots {
   readonly #stop = new AbortController();
-  #turn: Promise<unknown> = Promise.resolve();
-  #waiting = 0;
+  readonly #queue = pLimit(1);
 
   constructor(
     private readonly storage: string,
@@ -16,31 +16,23 @@ export class Camera {
   ) {}
 
   take(url: string): Promise<Screenshot> {
-    if (this.#waiting >= MOST_WAITING)
+    if (this.#queue.activeCount + this.#queue.pendingCount >= MOST_WAITING)
       throw new HTTPException(429, { message: 'Other screenshots are being taken; try again in a moment.' });
-    this.#waiting++;
-    const taken = this.#turn.then(() => this.#take(url)).finally(() => this.#waiting--);
-    this.#turn = taken.catch(() => {});
-    return taken;
+    return this.#queue(() => this.#take(url));
   }
 
-  async close(): Promise<void> {
+  /** Resolves once the queue has drained. */
+  close(): Promise<void> {
     this.#stop.abort();
-    await this.#turn;
+    return this.#queue(() => {});
   }
 
   async #take(url: string): Promise<Screenshot> {
     const { inspect } = await import('../engine/inspect.js');
-    const { storage, browser } = this;
-    const options = {
-      storage,
-      settings: { browser },
-      headed: false,
-      screenshot: 'bare',
-      signal: this.#stop.signal,
-    } as const;
+    const options = { storage: this.storage, settings: { browser: this.browser }, signal: this.#stop.signal };
     let reason = '';
-    for await (const { screenshot, regions, pickable = [], error } of inspect([url], options)) {
+    for await (const page of inspect([url], { ...options, headed: false, screenshot: 'bare' })) {
+      const { screenshot, regions, pickable = [], error } = page;
       if (screenshot) return { image: `data:image/jpeg;base64,${screenshot.toString('base64')}`, regions, pickable };
       reason = error ?? reason;
     }

@@ -7,18 +7,18 @@ import { DEFAULTS } from '../model/choices.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import { ViewThread } from '../queries/thread.js';
 import { appOf } from './app.js';
-import { Camera } from './camera.js';
 import { isLoopback } from './guard.js';
+import { Screenshots } from './screenshots.js';
 
 export interface ServerOptions extends ControlOptions {
   readonly storage: string;
   readonly host?: string | undefined;
-  /** Zero takes any that is free. Without one, so does the default when it is taken. */
+  /** Zero picks a free port. If none is given, the default is tried first and then a free one. */
   readonly port?: number | undefined;
   readonly token?: string | undefined;
 }
 
-export interface RunningServer {
+interface RunningServer {
   readonly url: string;
   /** Also stops any run that it has started. */
   close(): Promise<void>;
@@ -40,7 +40,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     control: new Control(storage, forRuns),
     views: new ViewThread(storage),
     slowViews: new ViewThread(storage),
-    camera: new Camera(storage, forRuns.browser ?? undefined),
+    screenshots: new Screenshots(storage, forRuns.browser ?? undefined),
   };
   const { fetch } = appOf({ storage, ...parts }, token);
   const server = createServer(getRequestListener(fetch, { overrideGlobalObjects: false }));

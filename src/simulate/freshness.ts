@@ -38,8 +38,8 @@ export function lifetimeOf(trace: readonly TracedPage[], until: number): number 
 }
 
 /**
- * The visits that evenly spaced ones need for some freshness. It is the mean over every phase of those visits, since
- * one phase may fall just after a trace's great edits by luck.
+ * How many evenly spaced visits reach a given freshness. It averages over all phases of the schedule, since one
+ * phase may fall just after a trace's bulk edits by luck.
  */
 export function evenVisitsFor(trace: readonly TracedPage[], freshness: number, until: number): number {
   const lifetime = lifetimeOf(trace, until);

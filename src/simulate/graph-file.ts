@@ -8,7 +8,7 @@ const isUrl = (value: unknown): value is string => typeof value === 'string' && 
 
 /**
  * Reads lines of `{"url", "links", "title"?}`. URLs are taken as given, and a target without a line has no links.
- * A page's title stands in for its text, and for the text of the links to it. The first page is the seed.
+ * A page's title serves as its text, and as the text of the links to it. The first page is the seed.
  */
 export async function readGraphFile(path: string): Promise<RecordedGraph> {
   const ids = new Map<string, PageId>();

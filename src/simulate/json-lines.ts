@@ -8,7 +8,7 @@ import { isGzip, streamDecoder } from '../model/text.js';
 /** Says what is wrong with one line. The reader adds the file and the line's number. */
 export class BadLine extends Error {}
 
-/** Streams a JSON Lines file, gzipped or not, in UTF-8 or UTF-16. Blank lines are passed over. */
+/** Streams a JSON Lines file, gzipped or not, in UTF-8 or UTF-16. Blank lines are skipped. */
 export async function readJsonLines(path: string, take: (record: Record<string, unknown>) => void): Promise<void> {
   let number = 1;
   try {
@@ -73,6 +73,6 @@ async function unpacked(file: Readable): Promise<AsyncIterable<Buffer>> {
       yield* chunks;
     })(),
   );
-  // An error ends the last stream too, which is where it is read.
+  // `pipeline` passes an error on to the last stream, where the reader sees it.
   return isGzip(first.value) ? pipeline(whole, createGunzip(), () => {}) : whole;
 }

@@ -5,7 +5,7 @@ import type { PageId } from '../model/page.js';
 import { checkTopic, resolveSettings, type Settings, type SettingsInput } from '../model/settings.js';
 import { SettingsFile } from '../store/settings-file.js';
 import { Store } from '../store/store.js';
-import { type Contestant, crawlOrder } from './crawl-order.js';
+import { crawlOrder, type OrderSetup } from './crawl-order.js';
 import { readGraphFile } from './graph-file.js';
 import { type Importance, importanceIn, oracle } from './importance.js';
 import type { RecordedGraph } from './recorded-graph.js';
@@ -15,7 +15,7 @@ export interface Comparison {
   readonly pages: number;
   readonly links: number;
   readonly seeds: number;
-  /** No topic was given, so the seeds stood in as its examples. */
+  /** No topic was given, so the seeds serve as its examples. */
   readonly isTopicOfSeeds: boolean;
   /** `gathered[p]` is the share of all importance in the first p percent of the crawl. */
   readonly curves: readonly { readonly name: StrategyName | 'oracle'; readonly gathered: readonly number[] }[];
@@ -26,7 +26,7 @@ export class OrderSimulation {
   private constructor(
     private graph: RecordedGraph,
     private readonly store?: Store,
-    /** A crawl's own topic, which holds unless another is given. */
+    /** A crawl's own topic, which is used unless another is given. */
     private readonly stored: Pick<SettingsInput, 'topic' | 'topicExample'> = {},
   ) {}
 
@@ -60,17 +60,17 @@ export class OrderSimulation {
   /** The URLs in the order that one strategy visits them. Takes checked settings. */
   *visits(given: SettingsInput): Generator<string> {
     checkTopic(this.#settings(given), given);
-    for (const page of crawlOrder(this.graph, this.#contestant(given))) yield this.graph.urlOf(page);
+    for (const page of crawlOrder(this.graph, this.#setup(given))) yield this.graph.urlOf(page);
   }
 
   compare(given: SettingsInput): Comparison {
     const { graph } = this;
     const importance = importanceIn(graph);
-    const plain = this.#contestant(given);
+    const plain = this.#setup(given);
     const isTopicOfSeeds = !plain.topic && plain.examples.length === 0;
-    const contestant = isTopicOfSeeds ? { ...plain, examples: graph.seeds.map(this.#exampleText) } : plain;
-    const curve = (changes: Partial<Contestant>): number[] =>
-      gatheredBy(crawlOrder(graph, { ...contestant, ...changes }), importance);
+    const setup = isTopicOfSeeds ? { ...plain, examples: graph.seeds.map(this.#exampleText) } : plain;
+    const curve = (changes: Partial<OrderSetup>): number[] =>
+      gatheredBy(crawlOrder(graph, { ...setup, ...changes }), importance);
     const curves = [
       ...STRATEGY_NAMES.map((strategy) => ({ name: strategy, gathered: curve({ strategy }) })),
       { name: 'oracle' as const, gathered: curve({ own: oracle(importance) }) },
@@ -86,7 +86,7 @@ export class OrderSimulation {
     return resolveSettings(given.topic || given.topicExample ? given : { ...this.stored, ...given });
   }
 
-  #contestant(given: SettingsInput): Contestant {
+  #setup(given: SettingsInput): OrderSetup {
     const settings = this.#settings(given);
     const textAt = (url: string): string => this.store?.excerpts.get(url) ?? this.#exampleText(this.pageAt(url));
     return { ...settings, examples: settings.topicExamples.map(textAt) };

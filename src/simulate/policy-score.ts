@@ -5,11 +5,11 @@ import type { TracedPage } from './trace-file.js';
 
 export interface PolicyScore extends Score {
   readonly policy: PolicyName;
-  /** The part of evenly spaced visits that it saves at its own freshness; null if it is never stale. */
+  /** The share of visits saved against evenly spaced ones of equal freshness; null if no copy is ever stale. */
   readonly saved: number | null;
 }
 
-export function scorePolicy(trace: readonly TracedPage[], setup: RevisitSetup): PolicyScore {
+export function scorePolicy({ trace, setup }: { trace: readonly TracedPage[]; setup: RevisitSetup }): PolicyScore {
   const score = scoreOf(trace, revisitRun(trace, setup), setup.until);
   const isMeasurable = score.freshness < 1 && score.visits > 0;
   return {

@@ -27,6 +27,10 @@ export interface Hooks extends Partial<PolicyContext> {
   onBorn?(page: PageId, plan: Plan): void;
 }
 
+/** A trace records only a page's size. */
+const NO_TRAITS = { images: 0, depth: 0, linksIn: 0, linksOut: 0, text: '', drift: [] };
+
+/** What the simulated crawler knows of a page. */
 interface Copy {
   readonly history: Observation[];
   checkedAt: number;
@@ -35,7 +39,7 @@ interface Copy {
   plan: Plan | undefined;
 }
 
-/** Runs the crawler's planner on a trace. It learns of each visit only whether the page had changed or gone. */
+/** Runs the crawler's planner on a trace. A visit tells the planner only whether the page has changed or gone. */
 export function* revisitRun(
   trace: readonly TracedPage[],
   setup: RevisitSetup,
@@ -53,15 +57,7 @@ export function* revisitRun(
       urlOf: (page) => pageAt(page).url,
       historyOf: (page) => copyOf(page).history,
       importanceOf: () => 1,
-      traitsOf: (page) => ({
-        characters: pageAt(page).bytes,
-        images: 0,
-        depth: 0,
-        linksIn: 0,
-        linksOut: 0,
-        text: '',
-        drift: [],
-      }),
+      traitsOf: (page) => ({ ...NO_TRAITS, characters: pageAt(page).bytes }),
       impactsOf: () => [],
       ...hooks,
     }),
@@ -121,7 +117,10 @@ export function* revisitRun(
   }
 }
 
-/** The visits that the pages' true lifetimes have paid for. The planner cannot know them, as it learns of a deletion late. */
+/**
+ * Holds every policy to the budget that the pages' true lifetimes give. The planner alone would overspend, since it
+ * learns of a deletion late.
+ */
 class Allowance {
   /** When the number of pages steps up or down, latest first. */
   readonly #steps: (readonly [at: number, step: number])[];
@@ -141,10 +140,10 @@ class Allowance {
     this.#at = start;
   }
 
-  /** When one more visit has been paid for. */
+  /** The time at which the budget allows the next visit. */
   nextAt(): number {
     this.#next ??= this.#advance();
-    // The margin is for rounding, which must not put off a visit that is paid for to the millisecond.
+    // Subtracting half a millisecond keeps a rounding error from delaying the visit.
     return Math.ceil(this.#next - 0.5);
   }
 

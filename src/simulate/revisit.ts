@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
 import { POLICY_NAMES, type PolicyName } from '../model/choices.js';
 import { FreshetError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
@@ -13,6 +11,10 @@ import { readTraceFile, type TracedPage } from './trace-file.js';
 
 /** With fewer visits, a thread takes longer to start than a policy to run. */
 const VISITS_FOR_THREADS = 20_000;
+
+function lastEventOf({ created, deleted, changes }: TracedPage): number {
+  return Math.max(changes.at(-1) ?? created, deleted < Infinity ? deleted : 0);
+}
 
 /** Runs the crawler's policies on a recorded history. */
 export class RevisitSimulation {
@@ -28,13 +30,7 @@ export class RevisitSimulation {
     const trace = await readTraceFile(path);
     const { policy, every, budgetGap, rules } = resolveSettings(input);
     const start = trace.reduce((first, { created }) => Math.min(first, created), Infinity);
-    const end =
-      until ??
-      trace.reduce(
-        (last, { created, deleted, changes }) =>
-          Math.max(last, changes.at(-1) ?? created, deleted < Infinity ? deleted : 0),
-        0,
-      );
+    const end = until ?? trace.reduce((last, page) => Math.max(last, lastEventOf(page)), 0);
     if (until !== undefined && until < start)
       throw new FreshetError('usage', `--until is before the trace begins, at ${new Date(start).toISOString()}.`);
     const budget = Math.floor(budgetGap === undefined ? lifetimeOf(trace, end) / every : (end - start) / budgetGap);
@@ -55,27 +51,23 @@ export class RevisitSimulation {
   }
 
   score(policy: PolicyName): PolicyScore {
-    return scorePolicy(this.trace, { ...this.setup, policy });
+    return scorePolicy({ trace: this.trace, setup: { ...this.setup, policy } });
   }
 
-  /** A trace has no text to search, so `impact` would repeat `history`. */
   async compare(): Promise<PolicyScore[]> {
-    const scores = new Map<PolicyName, PolicyScore>();
-    const remaining = POLICY_NAMES.filter((name) => name !== 'impact').values();
-    const scoreEach = async (): Promise<void> => {
-      for (const policy of remaining)
-        scores.set(policy, this.budget < VISITS_FOR_THREADS ? this.score(policy) : await this.#scoreOnThread(policy));
-    };
-    await Promise.all(Array.from({ length: availableParallelism() }, scoreEach));
-    return POLICY_NAMES.map((policy) => ({
-      ...((scores.get(policy) ?? scores.get('history')) as PolicyScore),
-      policy,
-    }));
+    // A trace has no text to search, so `impact` would only repeat `history`.
+    const distinct = POLICY_NAMES.filter((name) => name !== 'impact');
+    const scores =
+      this.budget < VISITS_FOR_THREADS ? distinct.map((policy) => this.score(policy)) : await this.#onThreads(distinct);
+    const rowOf = (name: PolicyName): PolicyScore | undefined => scores.find(({ policy }) => policy === name);
+    return POLICY_NAMES.map((policy) => ({ ...((rowOf(policy) ?? rowOf('history')) as PolicyScore), policy }));
   }
 
-  async #scoreOnThread(policy: PolicyName): Promise<PolicyScore> {
-    const workerData = { trace: this.trace, setup: { ...this.setup, policy } };
-    const [score] = await once(new Worker(new URL('./score-thread.js', import.meta.url), { workerData }), 'message');
-    return score;
+  async #onThreads(policies: readonly PolicyName[]): Promise<PolicyScore[]> {
+    const { Piscina } = await import('piscina');
+    const filename = new URL('./policy-score.js', import.meta.url).href;
+    const pool = new Piscina({ filename, name: 'scorePolicy', minThreads: 0, maxThreads: availableParallelism() });
+    const scores = policies.map((policy) => pool.run({ trace: this.trace, setup: { ...this.setup, policy } }));
+    return Promise.all(scores).finally(() => pool.destroy());
   }
 }
