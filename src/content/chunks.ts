@@ -4,13 +4,13 @@ import { LIMITS } from '../model/limits.js';
 
 /** The part of a page under one heading. */
 export interface Chunk {
-  /** Holds for as long as the page's URL and the chunk's headings do, wherever on the page it moves. */
+  /** Stays the same while the page's URL and the chunk's headings do, even if the chunk moves. */
   readonly id: string;
   /** Outermost first. */
   readonly headings: readonly string[];
   readonly markdown: string;
   readonly text: string;
-  /** Of `markdown`. */
+  /** A hash of `markdown`. */
   readonly hash: string;
 }
 
@@ -42,7 +42,7 @@ export function chunksOf(url: string, blocks: readonly Block[]): Chunk[] {
   });
 }
 
-/** A heading with nothing but a subheading under it goes with that. */
+/** A heading that is directly followed by a subheading joins that subheading's section. */
 function sectionsOf(blocks: readonly Block[]): Section[] {
   const sections: Section[] = [];
   for (const block of blocks) {

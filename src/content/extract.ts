@@ -14,7 +14,7 @@ const EXTRACTOR_VERSION = 3;
 
 type Selectors = Pick<PageRules, 'content' | 'ignore'>;
 
-/** A page's content, with all its margins. */
+/** A page's content, with all its template candidates. */
 export function extract(snapshot: Snapshot, rules: Selectors): Content {
   return contentOf(snapshot, findRegions(snapshot, rules));
 }
@@ -35,16 +35,16 @@ export function extractorKey({ content, ignore }: Selectors): string {
   return hashOf(JSON.stringify([EXTRACTOR_VERSION, content, ignore]));
 }
 
-function contentOf(snapshot: Snapshot, { outline, roots, margins }: Regions): Content {
+function contentOf(snapshot: Snapshot, { outline, roots, candidates }: Regions): Content {
   const dropped = new Set(outline.parts.filter(({ verdict }) => verdict).map(({ element }) => element));
   const { blocks, decks } = writeBlocks(
     roots.map(({ element }) => element),
     {
       isKept: (element) => !element.hidden && !dropped.has(element),
-      margins: new Map([...margins].map(([{ element }, { place }]) => [element, place])),
+      candidates: new Map([...candidates].map(([{ element }, { place }]) => [element, place])),
       headings: headingsBySize(outline),
     },
   );
   const title = snapshot.title || blocks.find((block) => block.kind === 'heading')?.text;
-  return { title: oneLine(title ?? ''), blocks, decks, margins: [...margins.values()] };
+  return { title: oneLine(title ?? ''), blocks, decks, margins: [...candidates.values()] };
 }

@@ -12,9 +12,9 @@ export const SOFT_ERRORS = {
 } as const;
 export type SoftError = keyof typeof SOFT_ERRORS;
 
-/** A longer page is about its subject, even when that subject is an error. */
+/** A longer page is content, even if it is about an error. */
 const LONGEST_NOTICE = 400;
-/** These come with instructions and small print. */
+/** Block and sign-in pages may be longer, since they come with instructions and small print. */
 const LONGEST_WALL = 1000;
 
 const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join('|'), 'im');
@@ -46,7 +46,7 @@ const SIGN_IN_DEMAND = anyOf(
 );
 const REDIRECT = /redirect(ing|ed)|has moved|正在跳转|即将跳转/i;
 
-/** Whether a page that answered 200 is only a notice in place of content. */
+/** Detects a soft error page: one that answers 200, but shows a notice in place of content. */
 export function softErrorOf({ blocks: all }: Content, { body }: Pick<Snapshot, 'body'>): SoftError | undefined {
   if (all.length === 0) return 'empty';
   const blocks = all.filter(({ margin }) => !margin);
@@ -62,7 +62,7 @@ export function softErrorOf({ blocks: all }: Content, { body }: Pick<Snapshot, '
     tag === 'input' && (attrs?.type === 'email' || attrs?.autocomplete === 'username');
   if (SIGN_IN.test(text) && findAll(body, asksForName, ({ tag }) => tag === 'footer' || tag === 'aside').length > 0)
     return 'sign-in';
-  // A route that draws its notice under the app's name still has the notice as its only other heading.
+  // An app may show its own name first, and the notice as the second heading.
   if (NOT_FOUND.test(first) || (blocks[1]?.kind === 'heading' && NOT_FOUND.test(second))) return 'not-found';
   if (TROUBLE.test(opening)) return 'trouble';
   if (SIGN_IN_DEMAND.test(`${first}\n${second}`)) return 'sign-in';

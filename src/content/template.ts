@@ -1,8 +1,8 @@
 import { type Content, keepBlocks, type TemplateCandidate } from '../model/block.js';
 
 /**
- * Leaves out the margins that the site repeats. `earlier` are the margins of the page's latest version:
- * what was template there stays so, and so does what takes its place, before any other page has shown it.
+ * Leaves out the template candidates that the site repeats. `earlier` holds those of the page's latest version.
+ * A region that was template there stays template, as does new text in its place, so that editing a footer is no change.
  */
 export function withoutTemplate(
   content: Content,
@@ -16,8 +16,8 @@ export function withoutTemplate(
     template.some((old) => old.hash === hash) ||
     (template.some((old) => old.place === place && !hashes.has(old.hash)) && !earlier.some((old) => old.hash === hash));
   const margins = content.margins.map(
-    (margin): TemplateCandidate =>
-      margin.isTemplate || inherits(margin) || isRepeated(margin.hash) ? { ...margin, isTemplate: true } : margin,
+    (one): TemplateCandidate =>
+      one.isTemplate || inherits(one) || isRepeated(one.hash) ? { ...one, isTemplate: true } : one,
   );
   const places = new Set(margins.filter(({ isTemplate }) => isTemplate).map(({ place }) => place));
   return { ...keepBlocks(content, ({ margin }) => margin === undefined || !places.has(margin)), margins };

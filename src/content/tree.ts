@@ -1,7 +1,7 @@
 import { hashOf } from '../model/hash.js';
 import type { SnapshotElement, SnapshotNode } from '../model/snapshot.js';
 
-export const NOT_DRAWN_AS_TEXT = new Set(['select', 'textarea', 'video', 'audio', 'canvas']);
+export const NOT_RENDERED_AS_TEXT = new Set(['select', 'textarea', 'video', 'audio', 'canvas']);
 
 export function isElement(node: SnapshotNode): node is SnapshotElement {
   return typeof node !== 'string';
@@ -33,7 +33,7 @@ export function visibleText(node: SnapshotNode): string {
   return node.hidden ? '' : (node.children ?? []).map(visibleText).join('');
 }
 
-/** Differs if any rule could read two pages differently, new markup aside. */
+/** A hash of a page's visible text and targets. It ignores markup. */
 export function pageHash(body: SnapshotElement): string {
   const pieces: string[] = [];
   const gather = (node: SnapshotNode): void => {

@@ -1,6 +1,6 @@
 import { printable } from '../model/printable.js';
 
-/** Text as it may stand in HTML or XML, in an attribute too. */
+/** Escapes text for HTML or XML, attribute values included. */
 export function escaped(text: string): string {
   return printable(text)
     .replace(/[\p{Cs}\ufffe\uffff]/gu, '')

@@ -4,7 +4,7 @@ import { UNSPACED_SCRIPTS } from '../model/unspaced.js';
 
 export interface Snippet {
   readonly text: string;
-  /** Where the query's words stand in it, as start and end. */
+  /** Where the query's words are in it, as start and end. */
   readonly marks: readonly (readonly [number, number])[];
 }
 
@@ -27,24 +27,17 @@ export function snippetOf(whole: string, phrases: readonly string[]): Snippet {
     const key = initials.has(word.normalize('NFKD')[0]?.toLowerCase()) ? stemOf(word) : '';
     if (stems.has(key) && finds.push({ start: index, end: index + word.length, key }) >= MOST_FINDS) break;
   }
-  for (const key of query.match(UNSPACED_RUN) ?? [])
-    for (
-      let at = text.indexOf(key), count = 0;
-      at >= 0 && count++ < MOST_FINDS;
-      at = text.indexOf(key, at + key.length)
-    )
+  for (const key of query.match(UNSPACED_RUN) ?? []) {
+    let count = 0;
+    for (let at = text.indexOf(key); at >= 0 && count++ < MOST_FINDS; at = text.indexOf(key, at + key.length))
       finds.push({ start: at, end: at + key.length, key });
+  }
   finds.sort((a, b) => a.start - b.start);
 
-  const variety = finds.map(
-    ({ start }, index) =>
-      new Set(
-        finds
-          .slice(index, index + 20)
-          .filter(({ end }) => end <= start + LENGTH - LEAD)
-          .map(({ key }) => key),
-      ).size,
-  );
+  const variety = finds.map(({ start }, index) => {
+    const nearby = finds.slice(index, index + 20).filter(({ end }) => end <= start + LENGTH - LEAD);
+    return new Set(nearby.map(({ key }) => key)).size;
+  });
   const best = finds[variety.indexOf(variety.reduce((a, b) => Math.max(a, b), 0))]?.start ?? 0;
   const from =
     best <= LEAD

@@ -9,22 +9,16 @@ const EDIT = 120;
 /** A diff's first edits in a line, with `[-removed-]` and `{+added+}` words. */
 export function summaryOf(diff: Diff | null): string {
   const hunks = diff?.hunks ?? [];
-  const lines = hunks
-    .slice(0, HUNKS)
-    .map(({ spans, targets }) =>
-      (spans.some(({ kind }) => kind !== 'kept') ? spans : targets).slice(0, 7).map(spanText).join(''),
-    );
-  return oneLine([...lines, ...(hunks.length > HUNKS ? [`and ${hunks.length - HUNKS} more`] : [])].join(' · ')).replace(
-    /\p{Cs}/gu,
-    '',
-  );
+  const lines = hunks.slice(0, HUNKS).map(({ spans, targets }) => {
+    const edited = spans.some(({ kind }) => kind !== 'kept') ? spans : targets;
+    return edited.slice(0, 7).map(spanText).join('');
+  });
+  if (hunks.length > HUNKS) lines.push(`and ${hunks.length - HUNKS} more`);
+  return oneLine(lines.join(' · ')).replace(/\p{Cs}/gu, '');
 }
 
 function spanText({ kind, text }: Span, index: number, { length }: readonly Span[]): string {
-  if (kind !== 'kept') {
-    const edit = text.length > EDIT ? `${text.slice(0, EDIT)}…` : text;
-    return markedSpan({ kind, text: edit });
-  }
+  if (kind !== 'kept') return markedSpan({ kind, text: text.length > EDIT ? `${text.slice(0, EDIT)}…` : text });
   if (text.length <= 2 * CONTEXT) return text;
   return `${index > 0 ? text.slice(0, CONTEXT) : ''}…${index < length - 1 ? text.slice(-CONTEXT) : ''}`;
 }

@@ -2,7 +2,7 @@ import querystring from 'node:querystring';
 import { getDomain } from 'tldts';
 import { siteOf } from './url.js';
 
-/** How to get into a site, as people write it. None of it is kept with the other settings. */
+/** Credentials and a proxy, as users write them. They are stored apart from the other settings. */
 export interface AccessInput {
   /** Such as `Authorization: Bearer …`, for the seeds' sites. */
   header?: string | readonly string[] | null;
@@ -15,7 +15,7 @@ export interface AccessInput {
 }
 
 export interface SiteCredentials {
-  /** They were given for an https seed, and never travel unencrypted. */
+  /** True if they were given for an https seed. They are then never sent over http. */
   readonly isSecure: boolean;
   /** By their names in lower case. */
   readonly headers?: Readonly<Record<string, string>> | undefined;
@@ -48,7 +48,7 @@ export interface Access {
 
 export const NO_SESSION: Session = { cookies: [], origins: [] };
 
-/** freshet always names itself, and the rest belong to the connection. */
+/** Users may not set these: freshet always identifies itself, and the rest belong to the connection. */
 const OWN_HEADER =
   /^(user-agent|host|content-length|connection|transfer-encoding|upgrade|te|trailer|keep-alive|proxy-.*)$/;
 
@@ -70,7 +70,7 @@ export function credentialsFor({ sites }: Access, url: string): SiteCredentials 
   return credentials?.isSecure && !url.startsWith('https:') ? undefined : credentials;
 }
 
-/** A lone "%" stands for itself. */
+/** Percent-decodes both. A lone "%" is kept as it is. */
 export function userAndPassword({ username, password }: URL): [user: string, password: string] {
   return [querystring.unescape(username), querystring.unescape(password)];
 }
@@ -79,7 +79,7 @@ export function basicAuthorization(auth: string): string {
   return `Basic ${Buffer.from(auth).toString('base64')}`;
 }
 
-/** What a plain request to a URL carries, so that it is answered as the browser's would be. */
+/** The cookies and credentials for a plain request, so that it gets the same answer as the browser. */
 export function headersFor(access: Access, url: string, now: number): Record<string, string> {
   const { headers, auth } = credentialsFor(access, url) ?? {};
   const cookies = cookiesFor(access.session.cookies, url, now).map(({ name, value }) => `${name}=${value}`);
@@ -100,7 +100,7 @@ function cookiesFor(cookies: readonly Cookie[], url: string, now: number): Cooki
   );
 }
 
-/** A cookie knows no port, so this is wider than a site where that is an address. */
+/** Like `siteOf`, but without the port, since cookies ignore ports. */
 export function cookieSite(hostname: string): string {
   return getDomain(hostname.replace(/^\./, ''), { allowPrivateDomains: true }) ?? hostname.replace(/^\./, '');
 }
@@ -118,7 +118,7 @@ export function sessionOn({ cookies, origins }: Session, isWanted: (site: string
   };
 }
 
-/** For each site that it knows of, the later session replaces the earlier. */
+/** The later session replaces the earlier one on every site that it covers. */
 export function mergeSessions(earlier: Session, later: Session): Session {
   const replaced = sitesOf(later);
   const kept = sessionOn(earlier, (site) => !replaced.has(site));

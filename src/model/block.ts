@@ -1,4 +1,4 @@
-/** The unit of content that versions are compared by. Blocks are stored, so add but never rename. */
+/** The unit of content that versions are compared by. It is stored, so fields may be added but never renamed. */
 export interface Block {
   readonly kind: 'heading' | 'paragraph' | 'item' | 'row' | 'code' | 'rule';
   readonly markdown: string;
@@ -7,29 +7,29 @@ export interface Block {
   readonly targets?: readonly string[];
   /** Follows the block before it without a blank line, as the rows of one table do. */
   readonly tight?: true;
-  /** The place of the margin that it stands in. */
+  /** The `place` of the template candidate that holds it. */
   readonly margin?: string;
 }
 
-/** A region around the page's own text. It is content unless the site repeats it on other pages. */
+/** A region beside the page's main text. It counts as content unless the site repeats it on other pages. */
 export interface TemplateCandidate {
-  /** Where it stands, in terms that outlast new class names. */
+  /** Its position in the page. It uses no class names, so that it survives a redesign. */
   readonly place: string;
-  /** Of its text. */
+  /** A hash of its text. */
   readonly hash: string;
   /** It belongs to the site's template, and its blocks are left out. */
   readonly isTemplate?: true;
 }
 
-/** Blocks `[cuts[0], cuts[1])`, `[cuts[1], cuts[2])` and so on are cards, whose order says nothing. */
-export type Deck = readonly number[];
+/** Blocks `[cuts[0], cuts[1])`, `[cuts[1], cuts[2])` and so on are cards, whose order does not matter. */
+export type CardGroup = readonly number[];
 
 /** A page's content region. */
 export interface Content {
   readonly title: string;
   readonly blocks: readonly Block[];
-  /** A deck within a card comes before that card's own deck. */
-  readonly decks?: readonly Deck[];
+  /** A group nested in a card is listed before the group of that card. */
+  readonly decks?: readonly CardGroup[];
   readonly margins?: readonly TemplateCandidate[];
 }
 

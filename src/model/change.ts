@@ -1,4 +1,4 @@
-// Diffs and noise are stored, so add but never rename.
+// Diffs and noise are stored, so fields may be added but never renamed.
 
 export interface Span {
   readonly kind: 'kept' | 'added' | 'removed';
@@ -9,7 +9,6 @@ export interface Span {
 export interface Hunk {
   /** The nearest heading above it. */
   readonly section: string | null;
-  /** Its text. */
   readonly spans: readonly Span[];
   /** The targets of its links and images, one a line, where they differ. */
   readonly targets: readonly Span[];
@@ -28,10 +27,10 @@ export interface Diff {
 /** Why a page that differs from its latest version has not changed. */
 export type Ignored = 'churn' | 'order' | 'noise' | 'flapping' | 'small';
 
-/** What revisits have learned of the ways in which a page's latest version moves by itself. */
+/** What revisits have learned about the parts of a page that vary without being edited. */
 export interface Noise {
   /** Hashes of the blocks that differed between the loads of one visit. */
   readonly unsteady: readonly string[];
-  /** Set while the page flaps: the visits in a row that showed the other variant or, below zero, the stored one. */
+  /** Set while the page flaps. It counts visits in a row: up for the other variant, down for the stored one. */
   readonly streak?: number | undefined;
 }

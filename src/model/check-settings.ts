@@ -134,7 +134,7 @@ const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
   proxy: text('an http, https or socks5 URL, such as http://user:password@proxy:8080', isReadBy(readProxy)),
 };
 
-/** No message repeats their values. */
+/** Error messages never quote the values of these settings. */
 const SECRETS = new Set(['header', 'auth', 'proxy', 'webhook', 'slack']);
 
 /** How a message names a setting: as an option, a flag, or a key in a file. `rule` counts from 0. */
@@ -142,7 +142,7 @@ export type Label = (name: string, rule?: number) => string;
 
 const asOption: Label = (name) => `The option "${name}"`;
 
-/** Checks settings from outside. */
+/** Validates settings from a user or a program. */
 export function checkSettings(input: object, label: Label = asOption): SettingsInput {
   const settings: SettingsInput = checkFields(input, SCHEMAS, label);
   for (const [index, rule] of (settings.rules ?? []).entries())

@@ -1,4 +1,4 @@
-// Apart from the settings schema, so that `--help` can list them without loading it.
+// These are kept apart from the settings schema, so that `--help` need not load zod.
 export const STRATEGY_NAMES = ['bfs', 'dfs', 'pagerank', 'opic', 'large-sites', 'topic'] as const;
 export type StrategyName = (typeof STRATEGY_NAMES)[number];
 

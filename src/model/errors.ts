@@ -1,5 +1,5 @@
 /**
- * A problem that the user can mend, stated in one sentence.
+ * A problem that the user can fix, stated in one sentence.
  * `usage` is wrong input (exit status 2); `failure` means that nothing could be done (exit status 1).
  */
 export class FreshetError extends Error {

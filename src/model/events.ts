@@ -18,7 +18,7 @@ export interface VisitEvent {
   readonly change?: ChangeKind;
   /** For a page whose content `changed`. */
   readonly diff?: Diff;
-  /** For a page that is the `same`, though it did not read exactly so. */
+  /** Why a page that differs from its stored version still counts as the `same`. */
   readonly ignored?: Ignored;
 }
 
@@ -29,7 +29,7 @@ export interface ProgressEvent {
   readonly waiting: number;
 }
 
-/** Something that a person should hear of, such as a host that is down. */
+/** Something that the user should know, such as a host that is down. */
 export interface NoticeEvent {
   readonly type: 'notice';
   readonly message: string;
@@ -47,7 +47,7 @@ export interface Summary extends Readonly<Record<Outcome, number>> {
   readonly command: 'crawl' | 'refresh' | 'watch';
   /** Visits in this run; the five outcomes add up to it. */
   readonly visited: number;
-  /** The same visits, by the way that they went. */
+  /** The same visits, by how they were fetched. */
   readonly via: Readonly<Record<Via, number>>;
   readonly seconds: number;
   readonly interrupted: boolean;

@@ -1,11 +1,11 @@
-/** The faults that freshet treats in a way of their own. */
+/** The faults that get special handling. */
 export type Fault =
   'no-server' | 'no-answer' | 'bad-certificate' | 'redirect-loop' | 'private' | 'sign-in' | 'browser' | 'route';
 
-/** Why a request or a visit brought nothing. */
+/** Why a request or a visit failed. */
 export interface Failure {
   readonly kind: 'failure';
-  /** For people. Decisions rest on the other fields, so that its wording is free. */
+  /** A message for people. Code decides by the other fields, so the wording may change. */
   readonly reason: string;
   readonly fault?: Fault | undefined;
   /**
@@ -30,7 +30,7 @@ export function pastLimit(limit: string): Failure {
   return failure(`the page is past the limit of ${limit}`, 'never');
 }
 
-/** The server is failing or overloaded, which says nothing of what was asked for. */
+/** The server is failing or overloaded, which says nothing about the page itself. */
 export function isServerTrouble(status: number): boolean {
   return status >= 500 || status === 429;
 }

@@ -1,7 +1,7 @@
 import type { Diff } from './change.js';
 import type { ChangeKind } from './page.js';
 
-// Notifications are stored until they are delivered, so add but never rename.
+// Notifications are stored until they are delivered, so fields may be added but never renamed.
 
 export interface ChangeMessage {
   readonly type: 'change';

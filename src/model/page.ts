@@ -29,7 +29,7 @@ const UNFOLLOWED: ReadonlySet<unknown> = new Set<SkipReason>(['out-of-scope', 'e
 
 /**
  * Whether links to a page are not followed. That depends on the settings, the seeds or the path to the page,
- * and so may change without a visit. No strategy hears of such a page.
+ * and so may change without a visit. Strategies are not told about such a page.
  */
 export function isUnfollowed({ skipReason }: { readonly skipReason?: SkipReason | null }): boolean {
   return UNFOLLOWED.has(skipReason);
@@ -39,8 +39,8 @@ export function isUnfollowed({ skipReason }: { readonly skipReason?: SkipReason 
 export type SweepKind = 'range' | 'listing';
 
 /**
- * Added to the depth of a listed page that no chain of links from a seed reaches, and so to that of the pages behind it.
- * Any such chain is then the shorter way, and a sitemap does not put a whole site at depth 1.
+ * Added to the depth of a page that only a sitemap or feed leads to. Any chain of links from a seed is then shorter,
+ * so a sitemap does not put a whole site at depth 1.
  */
 export const UNLINKED = 1e9;
 
@@ -73,7 +73,7 @@ export interface PageRecord {
 
 export type ChangeKind = 'added' | 'changed' | 'removed' | 'restored';
 
-/** What one visit told of a page. It cannot tell how often the page changed, only whether. */
+/** One visit's result. It shows whether the page changed, but not how often. */
 export interface Observation {
   readonly at: number;
   /** Milliseconds since the successful visit before. */

@@ -1,7 +1,7 @@
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to find
 const CONTROL = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 
-/** Drops what could steer a terminal or reorder a line: control characters but tab and newline, and bidi overrides. */
+/** Drops what could control a terminal or reorder a line: control characters but tab and newline, and bidi overrides. */
 export function printable(text: string): string {
   return text.replace(CONTROL, '');
 }

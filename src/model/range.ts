@@ -17,7 +17,7 @@ function rangeSize(seed: string): number {
   return Number(size);
 }
 
-/** Each URL of a range, with the last number turning fastest. `[001-120]` keeps its leading zeros. */
+/** Each URL of a range, with the last number varying fastest. `[001-120]` keeps its leading zeros. */
 export function* expandRange(seed: string): Generator<string> {
   const match = RANGE.exec(seed);
   if (!match) {

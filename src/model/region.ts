@@ -1,12 +1,13 @@
 import type { Box } from './snapshot.js';
 
+/** `furniture` is any other boilerplate, such as a header or a dialog. The word is a released JSON value. */
 export type RegionKind = 'content' | 'navigation' | 'advertising' | 'furniture';
 
-/** A part of a page, with what it was taken for and why. */
+/** A part of a page, with its classification and the reason for it. */
 export interface Region {
   readonly kind: RegionKind;
   readonly reason: string;
-  /** Matches it in a rule. */
+  /** A CSS selector that a rule can use. */
   readonly selector: string;
   /** Null if it has no extent of its own. */
   readonly box: Box | null;

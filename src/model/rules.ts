@@ -42,7 +42,7 @@ export interface PageRules extends Intervals {
   readonly waitFor?: string | undefined;
 }
 
-/** What is ignored adds up. Of all else, the last that is given wins. */
+/** `ignore` and `ignoreText` accumulate over the layers. For every other field, the last value wins. */
 export function combineRules(layers: readonly Overrides[]): PageRules {
   const listed = (name: 'content' | 'ignore' | 'ignoreText'): string[][] =>
     layers.map((layer) => [layer[name] ?? []].flat());
@@ -50,7 +50,7 @@ export function combineRules(layers: readonly Overrides[]): PageRules {
   const interval = (name: keyof Intervals): number | undefined =>
     parseDuration(layers.flatMap((layer) => layer[name] ?? []).at(-1) ?? '');
   const [minInterval, maxInterval] = [interval('minInterval'), interval('maxInterval')];
-  // Of two bounds that cross, the later rule's holds.
+  // If the minimum is above the maximum, the bound from the later rule wins.
   const isLeastLater =
     layers.findLastIndex((layer) => layer.minInterval) > layers.findLastIndex((layer) => layer.maxInterval);
   const cross = (minInterval ?? 0) > (maxInterval ?? Infinity);
@@ -72,11 +72,13 @@ export const NO_RULES: PageRules = combineRules([]);
 export function textPattern(pattern: string): RegExp {
   const [, source, flags = ''] = /^\/(.+)\/([imsu]*)$/s.exec(pattern) ?? [];
   if (source) return new RegExp(source, `g${flags}`);
-  const pieces = pattern
-    .trim()
-    .split(/\*+/)
-    .map((piece) => piece.replace(/[\\^$.+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+'));
+  const pieces = pattern.trim().split(/\*+/).map(literalPattern);
   const start = pieces[0] === '' ? '^' : '';
   const end = pieces.at(-1) === '' ? '$' : '';
   return new RegExp(start + pieces.join('.*?') + end, 'gim');
+}
+
+/** The source of a regular expression that matches this text, with any white space between its words. */
+export function literalPattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, '\\s+');
 }

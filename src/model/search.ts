@@ -9,13 +9,13 @@ export const SEEN_RESULTS = 30;
 
 /**
  * Text as the index takes it. In scripts without spaces each character is a token, and a word is a phrase of them,
- * since a segmenter cuts a query otherwise than the sentence that it stands in.
+ * since a segmenter may split the same words differently in a query and in a sentence.
  */
 export function indexable(text: string): string {
   return text.normalize('NFKC').replace(UNSPACED, ' $& ');
 }
 
-/** What a query asks for: words, and phrases in double quotes. No other sign means anything. */
+/** What a query asks for: words, and phrases in double quotes. Other punctuation is ignored. */
 export function phrasesOf(query: string): string[] {
   const pieces =
     query

@@ -3,7 +3,7 @@ export type Box = readonly [x: number, y: number, width: number, height: number]
 
 export type SnapshotNode = SnapshotElement | string;
 
-/** An element as it was drawn: shadow roots, slots and frames are already in place. */
+/** An element as it was rendered: shadow roots, slots and frames are already in place. */
 export interface SnapshotElement {
   /** In lower case. */
   readonly tag: string;
@@ -20,7 +20,7 @@ export interface SnapshotElement {
   readonly fixed?: true;
   /** The size of its own text in pixels, where that is not the body's. */
   readonly fontSize?: number;
-  /** It is no `<pre>`, but is drawn as one. */
+  /** It is styled as a `<pre>`, though it is not one. */
   readonly preformatted?: true;
 }
 
@@ -29,7 +29,7 @@ export interface Link {
   readonly text: string;
 }
 
-/** A script or data request that brought no answer to use. */
+/** A script or data request that failed or was refused. */
 export interface FailedInput {
   /** Its URL without the query. */
   readonly endpoint: string;
@@ -37,7 +37,7 @@ export interface FailedInput {
   readonly wasRefused: boolean;
 }
 
-/** A settled page, as plain data: all that the rest of freshet knows of a render. It is stored, so add but never rename. */
+/** A rendered page, as plain data. It is stored, so fields may be added but never renamed. */
 export interface Snapshot {
   /** Where the page ended up, after any redirects. */
   readonly url: string;

@@ -9,7 +9,7 @@ const TRACKING_PARAMETER =
 export interface Address {
   /** Its identity: two links lead to the same page exactly when this is equal. */
   readonly url: string;
-  /** What is requested: the URL as the link spelt it, less any plain anchor. */
+  /** What is requested: the URL as the link wrote it, without a plain anchor. */
   readonly requestUrl: string;
 }
 
@@ -54,7 +54,7 @@ function canonicalQuery(query: string): string {
   return pairs.length > 0 ? `?${pairs.join('&')}` : '';
 }
 
-/** What a URL that someone typed may stand for, best first: itself, or https and then http if it has no scheme. */
+/** The addresses to try for a typed URL, in order. Without a scheme, https comes before http. */
 export function readTypedUrl(typed: string): [Address, ...Address[]] {
   const text = typed.trim();
   const refuse = (why: string): FreshetError =>

@@ -29,7 +29,7 @@ function parametersIn(part: string): Parameter[] {
 }
 
 /**
- * What is left of a URL without the parts that often name no other page: the scheme, queries, `index.html`,
+ * A URL without the parts that seldom distinguish pages: the scheme, queries, `index.html`,
  * a page's file extension and an empty route. Two URLs with one stem and the same content are one page.
  */
 export function stemOf(url: string): string {

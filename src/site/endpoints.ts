@@ -13,8 +13,8 @@ export function isNamedAsAd(url: string): boolean {
 }
 
 /**
- * A request's URL with `{}` for what it repeats of a page's: on `/item/5`, `/api/items/5` is `/api/items/{}`.
- * Undefined unless it repeats the page's own name, which is its last part.
+ * A request's URL, with `{}` for each part that also occurs in the page's URL: on `/item/5`, `/api/items/5` is `/api/items/{}`.
+ * Undefined unless the last part of the page's URL occurs in it.
  */
 export function templateOf(url: string, pageUrl: string): string | undefined {
   const page = new URL(pageUrl);
@@ -23,24 +23,24 @@ export function templateOf(url: string, pageUrl: string): string | undefined {
   const { origin, pathname, search } = new URL(url);
   const asWord = (part: string): RegExp =>
     new RegExp(`(?<![a-z\\d])${part.slice(0, 200).replace(/[^\w]/g, '\\$&')}(?![a-z\\d])`, 'gi');
-  const rest = pathname.replace(BUILD, '.*') + withoutNumbersThatMove(search);
+  const rest = pathname.replace(BUILD, '.*') + withoutCacheBusters(search);
   const own = parts.at(-1);
   if (own === undefined || !asWord(own).test(rest)) return undefined;
   const template = parts.slice(-8).reduceRight((text, part) => text.replace(asWord(part), '{}'), rest);
   return origin + template.replace(/\{\}(([/_-]|%2F)\{\})+/g, '{}');
 }
 
-/** The same for a page's requests to one endpoint, and for other pages' requests for their own data. */
+/** A key that is equal for all requests to one endpoint, whichever page's data they ask for. */
 export function endpointOf(url: string, pageUrl: string): string {
-  return templateOf(url, pageUrl) ?? withoutNumbersThatMove(url);
+  return templateOf(url, pageUrl) ?? withoutCacheBusters(url);
 }
 
-/** Times and random numbers that get a request past caches. */
-function withoutNumbersThatMove(url: string): string {
+/** Masks the timestamps and random numbers that pages add to bypass caches. */
+function withoutCacheBusters(url: string): string {
   return url.replace(/(?<=[?=])(\d{10,}|0\.\d+)(?=&|$)/g, '*');
 }
 
-/** Pages in one folder are taken to be made alike. */
+/** Groups pages by folder, since those usually share a template. */
 export function kindOf(pageUrl: string): string {
   const { pathname, hash } = new URL(pageUrl);
   return (pathname + hash)

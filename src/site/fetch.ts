@@ -11,11 +11,11 @@ export interface Reply {
 export interface FetchOptions {
   readonly maxBytes: number;
   readonly timeout: number;
-  /** Gives a redirect as the reply. */
+  /** Returns a redirect instead of following it. */
   readonly stopsAtRedirect?: boolean;
   /** By their names in lower case. */
   readonly headers?: Readonly<Record<string, string>>;
-  /** For a request on a page's behalf: whether that page is kept from private addresses. */
+  /** For a request on a page's behalf: whether that page is barred from private addresses. */
   readonly isGuarded?: boolean;
 }
 

@@ -5,12 +5,12 @@ import { valuesByPath } from './json-paths.js';
 
 export type Header = (name: string) => string | undefined;
 
-/** Pages show these, as in "58 comments". */
+/** Pages may display these headers' values, as in "58 comments". */
 const COUNTING_HEADERS =
   'x-total-count x-total x-total-pages x-count total-count x-wp-total x-wp-totalpages x-pagination x-pagination-total-count content-range'.split(
     ' ',
   );
-/** No page draws these, and servers make them anew for each request. */
+/** These are never rendered, and servers generate new ones for each request. */
 const COMMENTS_AND_NONCES = /<!--[^<>]{0,300}-->|\snonce="[^"<>]{0,200}"/g;
 const FORM_TOKENS = /<(?:meta|input)\s(?=[^<>]{0,300}?name=["']?[\w-]{0,30}(?:csrf|xsrf|_token|nonce))[^<>]{0,600}>/gi;
 
@@ -24,7 +24,7 @@ export function bareFingerprint(status: number, header: Header): Fingerprint | u
   return status >= 300 || status === 204 ? { status, hash: '' } : undefined;
 }
 
-/** An API's refusal may hold words for the page to show. */
+/** An API's 4xx reply may hold a message that the page displays. */
 export function mayBeShown(role: Input['role'], status: number, header: Header): boolean {
   return role === 'data' && status >= 400 && status < 500 && /json/.test(header('content-type') ?? '');
 }
@@ -37,7 +37,7 @@ export function fingerprintOf(role: Input['role'], status: number, header: Heade
   const values = role === 'data' ? valuesByPath(text) : undefined;
   const counts = role === 'data' ? COUNTING_HEADERS.map((name) => header(name) ?? '').join('') : '';
   if (counts) values?.set('headers', counts);
-  // A 304 says nothing of the counts.
+  // An ETag does not cover the counting headers, so it cannot be used with them.
   const etag = counts ? undefined : header('etag');
   const paths = values && Object.fromEntries([...values].map(([path, value]) => [path, hashOf(value).slice(0, 11)]));
   return {
@@ -49,7 +49,7 @@ export function fingerprintOf(role: Input['role'], status: number, header: Heade
   };
 }
 
-/** A file too large to hash is known by these. */
+/** These headers identify a file that is too large to hash. */
 export function validatorsOf(header: Header): string {
   return ['etag', 'last-modified', 'content-length'].map(header).join(' ');
 }
@@ -66,10 +66,10 @@ function isDigestOf(text: string, etag: string): boolean {
   );
 }
 
-/** Stands for all of a reply that is no JSON. */
+/** The path of a whole reply that is not JSON. */
 export const WHOLE = '*';
 
-/** Where two replies differ. A new status is at no path, so no mask can hide it. */
+/** The paths at which two replies differ. A different status has a name of its own, which no mask matches. */
 export function differences(one: Fingerprint, other: Fingerprint): string[] {
   if (one.status !== other.status) return ['status'];
   if (one.hash === other.hash) return [];

@@ -2,7 +2,7 @@ import { withoutScheme } from '../model/url.js';
 
 /**
  * Whether a URL matches a pattern, in which `*` stands for any characters, slashes included.
- * The pattern may spell the whole URL, the URL less its scheme, or only what follows the host.
+ * The pattern may spell the whole URL, the URL without its scheme, or only what follows the host.
  * The query may be left out, and `/docs/*` matches `/docs` too.
  */
 export function matchesGlob(url: string, pattern: string): boolean {

@@ -2,7 +2,7 @@ const MOST_PATHS = 100;
 const LONGEST_JSON = 2_000_000;
 const DEEPEST = 6;
 
-/** Undefined unless the text is a JSON object or list. The items of a list share a path. Any edit moves some path. */
+/** Undefined unless the text is a JSON object or list. The items of a list share a path. Any edit changes some path's value. */
 export function valuesByPath(text: string): Map<string, string> | undefined {
   if (text.length > LONGEST_JSON || !/^\s*[[{]/.test(text)) return undefined;
   try {

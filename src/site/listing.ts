@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToLoop } from 'node:timers/promises';
 import { constants, gunzipSync } from 'node:zlib';
 import { Parser } from 'htmlparser2';
 import { LIMITS, mebibytes } from '../model/limits.js';
@@ -70,20 +70,15 @@ function readJson(text: string): Listing | Refusal {
     const { version, items } = JSON.parse(text) as { version: string; items: Record<string, unknown>[] };
     if (!version.includes('jsonfeed.org')) return NO_LISTING;
     const pages = items.map((item) => item?.url).filter((url) => typeof url === 'string');
-    const dates = new Map(
-      items.flatMap((item) =>
-        typeof item?.date_modified === 'string'
-          ? [[String(item.url), item.date_modified.slice(0, LONGEST_DATE)] as const]
-          : [],
-      ),
-    );
+    const dated = items.filter((item) => typeof item?.date_modified === 'string');
+    const dates = new Map(dated.map((item) => [String(item.url), String(item.date_modified).slice(0, LONGEST_DATE)]));
     return { kind: 'feed', pages, sitemaps: [], dates, isCutOff: false };
   } catch {
     return NO_LISTING;
   }
 }
 
-/** A forgiving parser, fed in pieces: real sitemaps have stray ampersands and end too soon, and visits must go on meanwhile. */
+/** The parser is lenient, since real sitemaps are often malformed. It is fed in pieces, so that visits are not blocked. */
 async function readXml(text: string): Promise<Listing | Refusal> {
   const pages: string[] = [];
   const sitemaps: string[] = [];
@@ -112,18 +107,14 @@ async function readXml(text: string): Promise<Listing | Refusal> {
         const name = path.pop();
         const parent = path.at(-1);
         const url = content.trim();
+        const isDate = name === 'lastmod' || name === 'updated' || (name === 'pubdate' && !entry.date);
         if (name === 'loc' && url && parent === 'url') {
           pages.push(url);
           entry.link = url;
         } else if (name === 'loc' && url && parent === 'sitemap') sitemaps.push(url);
         else if (name === 'link' && url && parent === 'item') entry.link ??= url;
         else if (name === 'guid' && isPermanentLink && /^https?:/.test(url)) entry.id = url;
-        else if (
-          url &&
-          /^(url|item|entry)$/.test(parent ?? '') &&
-          (name === 'lastmod' || name === 'updated' || (name === 'pubdate' && !entry.date))
-        )
-          entry.date = url.slice(0, LONGEST_DATE);
+        else if (isDate && url && /^(url|item|entry)$/.test(parent ?? '')) entry.date = url.slice(0, LONGEST_DATE);
         else if (name === 'item' || name === 'entry' || (name === 'url' && parent === 'urlset')) {
           const link = entry.link ?? entry.id;
           if (link && name !== 'url') pages.push(link);
@@ -141,7 +132,7 @@ async function readXml(text: string): Promise<Listing | Refusal> {
     if (root !== undefined && !Object.hasOwn(ROOTS, root)) return NO_LISTING;
     if (pages.length + sitemaps.length > LIMITS.sitemapUrls) return TOO_MANY;
     if (path.length > LIMITS.nesting) return TOO_DEEP;
-    await breathe();
+    await yieldToLoop();
   }
   const kind = ROOTS[root ?? ''];
   return kind ? { kind, pages, sitemaps, dates, isCutOff: path.length > 0 } : NO_LISTING;

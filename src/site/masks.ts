@@ -8,7 +8,7 @@ import { valuesByPath } from './json-paths.js';
 /** A place in an endpoint's replies that differs from one request to the next. */
 export interface Mask {
   readonly path: string;
-  /** Its name says that it is no content. Any other needs a render to show that. */
+  /** True if its name shows that it is not content. Otherwise a render must prove that. */
   readonly isEvident: boolean;
 }
 

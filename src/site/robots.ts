@@ -24,7 +24,8 @@ export interface Robots {
 }
 
 export function parseRobots(origin: string, bytes: Uint8Array, agent: string = ROBOT_NAME): Robots {
-  // A byte order mark counts, whole or broken, at the start alone; the parser would trim one anywhere.
+  // As in Google's parser, a byte order mark is skipped only at the start, even a partial one. robots-parser would
+  // trim one on any line.
   const text = new TextDecoder()
     .decode(bytes)
     .replace(/^\uFFFD+/, '')
@@ -39,7 +40,7 @@ export function parseRobots(origin: string, bytes: Uint8Array, agent: string = R
   };
 }
 
-/** By RFC 9309, a 4xx answer or a redirect that cannot be followed allows all, and a 5xx answer or none allows nothing for now. 429 is taken as a 5xx. */
+/** By RFC 9309, a 4xx or an unusable redirect allows everything, and a 5xx or no answer allows nothing. 429 counts as 5xx. */
 export async function fetchRobots(origin: string, fetch: Fetch, timeout: number): Promise<Robots | Failure> {
   const reply = await fetch(`${origin}/robots.txt`, { maxBytes: LIMITS.robotsBytes, timeout });
   if (reply.kind === 'failure')
@@ -48,7 +49,7 @@ export async function fetchRobots(origin: string, fetch: Fetch, timeout: number)
     const failure = httpFailure(reply.status, reply.headers['retry-after'], Date.now());
     return { ...failure, reason: `robots.txt answers ${failure.reason}` };
   }
-  // Half a rule would cover more than the whole one.
+  // A rule that the size limit cut short would match too much, so the last partial line is dropped.
   const { body } = reply;
   const whole = body.length < LIMITS.robotsBytes ? body : body.subarray(0, body.lastIndexOf(10) + 1);
   return parseRobots(origin, reply.status < 300 ? whole : new Uint8Array());

@@ -5,7 +5,7 @@ const WHOLE_PATH = /^\/((users?|accounts?|auth)\/)?(log|sign)[_-]?(out|off)(\.ph
 export const SIGN_OUT_LABEL: RegExp =
   /^[^\p{L}]*((log|sign) ?-?(out|off)( of .{1,30}| \(.*\)|,? \S+)?|abmelden|ausloggen|(se )?d[eé]connecter|d[eé]connexion|cerrar sesi[oó]n|sair|esci|uitloggen|выйти|выход|退出(登[录錄]|账号)?|登出|注销|ログアウト|로그아웃)[^\p{L}]*$/iu;
 
-/** Where freshet is not signed in, it has nothing to lose, and a manual's page about signing out is a page. */
+/** The test is narrower when freshet is not signed in, so that a manual's page about signing out is still crawled. */
 export function isSignOutUrl(url: string, isSignedIn: boolean): boolean {
   const { pathname, search, hash } = new URL(url);
   return isSignedIn ? IN_URL.test(pathname + search + hash) : WHOLE_PATH.test(pathname);

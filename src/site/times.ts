@@ -5,7 +5,7 @@ export function timeOf(written: string): number {
   return written.includes('-') ? Date.parse(written) : Number(written.padEnd(13, '0'));
 }
 
-/** The times after a given one that a text names, as they are written, earliest first. */
+/** The dates in a text that are later than `time`, as written, earliest first. */
 export function timesAfter(time: number, text: string): string[] {
   return [...new Set(text.match(TIME))].filter((one) => timeOf(one) > time).sort((a, b) => timeOf(a) - timeOf(b));
 }

@@ -29,7 +29,7 @@ const NOTHING_LISTED =
 const CALENDAR_LOCALES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'pl', 'ru', 'zh', 'ja'];
 let calendarWords: Set<string> | undefined;
 
-/** Why a URL shows that links have been piling up in it, if it does. */
+/** Returns a reason if the URL looks like the result of relative links that keep extending its path. */
 export function pileUpIn(url: string, foundOn: string): string | undefined {
   const segments = url
     .replace(/%(25)*(2F|3F|26)/gi, '/')
@@ -52,7 +52,7 @@ export function baseOf(url: string): string {
   return withoutQueries(url).replace(/[^/]*$/, '');
 }
 
-/** Undefined for a URL that has nothing in it to count on or to draw afresh. */
+/** Undefined if the URL holds no number, date or token that a site could vary without end. */
 export function shapeOf(url: string): Shape | undefined {
   const path = withoutScheme(url).replace(/^[^/]*/, '');
   const sessionless = path.replace(SESSION_ID, '$1*');
@@ -68,7 +68,7 @@ export function shapeOf(url: string): Shape | undefined {
   };
 }
 
-/** Equal for two pages of one shape when the second says nothing new. In a calendar, dates are nothing new. */
+/** A hash that is equal for two pages of one shape with the same text. In a calendar, dates are left out of it. */
 export function gistOf({ kind }: Shape, url: string, text: string): string {
   if (kind === 'counter' && text.length < 300 && NOTHING_LISTED.test(text)) return hashOf('');
   if (kind !== 'calendar') return hashOf(text);

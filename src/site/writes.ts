@@ -5,12 +5,12 @@ const ACTION_LABEL =
 const ACTION_URL =
   /[/=](del|(delete|remove|destroy)(_\w+)?|mark(_\w+)?_read|unsubscribe|deactivate|revoke|(up|down)?vote|like|follow|buy|add[-_]?to[-_]?cart|cart\/add)(\.\w+)?($|[/?&#=])/i;
 
-/** The label of something that acts, rather than shows. */
+/** Whether a label names an action, such as deleting or buying. */
 export function isActionLabel(label: string): boolean {
   return ACTION_LABEL.test(label);
 }
 
-/** Some sites act on a plain GET. */
+/** Some sites change their state on a plain GET. */
 export function isActionUrl(url: string): boolean {
   const parsed = URL.parse(url);
   if (!parsed) return false;

@@ -22,7 +22,7 @@ const RELATIVE_TIMES = [
 ];
 
 const VIEW_COUNTS = [
-  // An allowance is no count.
+  // A quota, as in "up to 500 views", is not a view count.
   `(?<![\\d,.]|(?:includes?|up to|limit of|first) )${COUNT} ?[kmb]?\\+? (?:views?|page ?views|reads|plays|hits|aufrufe|vues)(?![a-z]| (?:per|a|each|included)\\b| ?/ ?(?:mo|day|y))`,
   `👁\ufe0f? ?${COUNT}[km]?`,
   `\\b${COUNT}k? (?:people|others|users|visitors) (?:are )?(?:currently )?(?:viewing|watching|looking at|online)\\b`,
@@ -37,7 +37,7 @@ const SERVER_NOTES = [
   `\\bthe time now is ${CLOCK}`,
 ];
 
-/** Only phrases that are known to move by themselves; never a number or a date as such. */
+/** Phrases that change without anyone editing the page. A bare number or date never matches. */
 export const CHURN: RegExp = new RegExp([...RELATIVE_TIMES, ...VIEW_COUNTS, ...SERVER_NOTES].join('|'), 'gi');
 
 /** Takes the place of what is not compared. */

@@ -4,7 +4,7 @@ import { MASK } from './churn.js';
 const LABEL = /^(views|hits|view count|aufrufe|浏览|瀏覽|阅读|查看|点击)[量数]?[:：]?$/i;
 const COUNT = /^\d[\d,. ]{0,14}[km万]?\+?$/i;
 
-/** Masks the view counts whose label stands apart: in the block before, or at the head of their column. */
+/** Masks the view counts whose label is elsewhere: in the block before, or at the head of their column. */
 export function maskCounters(blocks: readonly Block[], texts: readonly string[]): string[] {
   let column = -1;
   return texts.map((text, index) => {

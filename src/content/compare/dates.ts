@@ -10,7 +10,7 @@ const DATE = [
 ].join('|');
 const SECONDS = '\\d{1,2}:\\d\\d:\\d\\d(?:\\.\\d{1,9})?(?:z| ?[ap]m\\b)?';
 
-/** A time to the second, with its date. It is one word, so that a running clock's date is noise with it. */
+/** A time to the second, with its date. It counts as one word, so that a running clock's date is ignored with it. */
 export const MOMENT: RegExp = new RegExp(`\\b(?:${WEEKDAY})?(?:(?:${DATE})(?:t|,? | at )?)?${SECONDS}`, 'gi');
 
 const WHOLE_DATE = new RegExp(`^(?:on )?(?:${WEEKDAY})?(?:${DATE})(?:,? (?:at )?[\\d:]{4,8}(?: ?[ap]m)?)?\\W?$`, 'i');

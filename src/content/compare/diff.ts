@@ -1,6 +1,6 @@
 import type { Content } from '../../model/block.js';
 import type { Diff, Hunk, Span } from '../../model/change.js';
-import { type Difference, differencesIn, type Passage, passagesBetween, phraseOf, type Strand } from './passages.js';
+import { type Difference, differencesIn, type Passage, passagesBetween, phraseOf, type WordDiff } from './passages.js';
 import { inOrderOf } from './reorder.js';
 import { type Entry, viewOf } from './view.js';
 import type { Word } from './words.js';
@@ -63,10 +63,10 @@ function lengthOf(items: readonly { readonly key: string }[]): number {
   return sum(items, ({ key }) => key.length + 1);
 }
 
-function spansOf({ before, after, differences }: Strand, context: string): Span[] {
+function spansOf({ before, after, differences }: WordDiff, context: string): Span[] {
   const spans: Span[] = [];
   let [kept, position] = [context, 0];
-  /** What the next word is set after. Following a removal, that is the space that it had before. */
+  /** The white space before the next word. After a removal, it is taken from the earlier version. */
   let space: string | undefined = '';
   const keep = (end: number): void => {
     if (end === position) return;

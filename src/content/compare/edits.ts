@@ -30,7 +30,7 @@ export function editsBetween(before: readonly string[], after: readonly string[]
   return edits;
 }
 
-/** The places of a longest common subsequence. What one side lacks cannot match, and so costs the search nothing. */
+/** The index pairs of a longest common subsequence. Items that only one side has are dropped first, for speed. */
 function* matches(a: readonly string[], b: readonly string[]): Generator<[number, number]> {
   const shared = (items: readonly string[], others: ReadonlySet<string>): number[] =>
     items.flatMap((item, index) => (others.has(item) ? index : []));

@@ -1,8 +1,12 @@
 import type { Diff } from '../../model/change.js';
 import { STOCK } from '../phrases.js';
 
-/** A variant that a cookie or a server picks holds through all the loads of a visit, and shows only over several. */
+/**
+ * An A/B test that uses a cookie shows one variant for a whole visit, so extra loads cannot reveal it. Once a page has
+ * flipped and flipped back, the next flip must last this many visits to be reported.
+ */
 const VISITS_TO_BELIEVE = 3;
+/** After this many unchanged visits, the page no longer counts as flapping. */
 const VISITS_TO_CALM = 5;
 
 export interface Swing {
@@ -13,8 +17,8 @@ export interface Swing {
 }
 
 /**
- * For a confirmed return to the version before: whether to report it, and the streak to keep.
- * A figure or a stock state is always reported, however often it swings.
+ * Decides whether to report that a page has gone back to its previous version, and returns the streak to store.
+ * A number or a stock state is always reported, however often it flips.
  */
 export function weighReturn(diff: Diff, { streak, hasJustSwung }: Swing): { isFlap: boolean; streak?: number } {
   const matters =

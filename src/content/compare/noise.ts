@@ -1,4 +1,4 @@
-import { type Difference, hasDifferences, type Passage, type PlacedWord, STRANDS, type Strand } from './passages.js';
+import { type Difference, hasDifferences, type Passage, type PlacedWord, type WordDiff } from './passages.js';
 
 /** A range of the last load in which other loads had other words, and the most that any of them had there. */
 interface Place {
@@ -8,18 +8,18 @@ interface Place {
 }
 
 /**
- * The differences from the stored version that hold still, of the `passages` that lead from it to the last load.
- * `moves` has, for each of some other loads, the passages that lead from that load to the last.
+ * The differences from the stored version that are the same in every load. `passages` compares the stored version
+ * with the last load, and `moves` compares each earlier load with the last.
  */
-export function heldStill(passages: readonly Passage[], moves: readonly (readonly Passage[])[]): Passage[] {
+export function withoutNoise(passages: readonly Passage[], moves: readonly (readonly Passage[])[]): Passage[] {
   const moved = moves.flat();
   const rotating = moved.flatMap(rotatingEntries);
-  const [inText = [], inTargets = []] = STRANDS.map((strand) =>
-    merged([...rotating, ...moved.flatMap((passage) => passage[strand].differences.map(placeOf))]),
+  const [inText = [], inTargets = []] = (['text', 'targets'] as const).map((field) =>
+    merged([...rotating, ...moved.flatMap((passage) => passage[field].differences.map(placeOf))]),
   );
   const surplus = ({ from, to, start, end }: Passage): number => to - from - (end - start);
   const shrunk = moved.filter((passage) => surplus(passage) > 0);
-  // A block that went away beside an ad leaves no words of its own to hold still.
+  // A block that was removed beside an ad has no position of its own, so the ad's noise would hide it.
   const lostBlock = (passage: Passage): boolean =>
     surplus(passage) > 0 &&
     !shrunk.some(
@@ -43,7 +43,7 @@ function placeOf({ left, right, removed, added }: Difference): Place {
   return { left, right, mostWords: Math.max(removed.length, added.length) };
 }
 
-/** Entries whose words mostly move, as an ad's do. Three ads may share a word by chance, which a fourth lacks. */
+/** An entry whose words mostly vary, such as an ad, is noise as a whole, since ads may share a word by chance. */
 function rotatingEntries({ text }: Passage): Place[] {
   const moving = new Map<number, { share: number; plainWords: number }>();
   for (const word of text.differences.flatMap(({ added }) => added)) {
@@ -74,7 +74,7 @@ function merged(places: readonly Place[]): Place[] {
   return result;
 }
 
-function outside(strand: Strand, places: readonly Place[]): Strand {
+function outside(wordDiff: WordDiff, places: readonly Place[]): WordDiff {
   const isNoise = ({ left, right, removed }: Difference): boolean => {
     let [low, high] = [0, places.length];
     while (low < high) {
@@ -85,5 +85,5 @@ function outside(strand: Strand, places: readonly Place[]): Strand {
     const place = places[low];
     return place !== undefined && place.left <= left && removed.length <= place.mostWords;
   };
-  return { ...strand, differences: strand.differences.filter((difference) => !isNoise(difference)) };
+  return { ...wordDiff, differences: wordDiff.differences.filter((difference) => !isNoise(difference)) };
 }

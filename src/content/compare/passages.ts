@@ -18,19 +18,17 @@ export interface Difference extends Edit {
   readonly added: readonly PlacedWord[];
 }
 
-export interface Strand {
+export interface WordDiff {
   readonly before: readonly PlacedWord[];
   readonly after: readonly PlacedWord[];
   readonly differences: readonly Difference[];
 }
 
-/** A run of entries that differs. Text and targets are compared apart, so that splitting a block moves neither. */
+/** A run of entries that differs. Text and targets are compared apart, so that splitting a block changes neither. */
 export interface Passage extends Edit {
-  readonly text: Strand;
-  readonly targets: Strand;
+  readonly text: WordDiff;
+  readonly targets: WordDiff;
 }
-
-export const STRANDS = ['text', 'targets'] as const;
 
 export function keysOf(items: readonly { readonly key: string }[]): string[] {
   return items.map(({ key }) => key);
@@ -48,9 +46,9 @@ export function differencesIn(passages: readonly Passage[]): Difference[] {
 export function passagesBetween(before: readonly Entry[], after: readonly Entry[]): Passage[] {
   return editsBetween(keysOf(before), keysOf(after))
     .map((edit): Passage => {
-      const strand = (split: (entry: Entry) => Word[]): Strand =>
-        strandOf(placed(before, edit.from, edit.to, split), placed(after, edit.start, edit.end, split), edit);
-      return { ...edit, text: strand(wordsOf), targets: strand(targetWordsOf) };
+      const wordDiff = (split: (entry: Entry) => Word[]): WordDiff =>
+        wordDiffOf(placed(before, edit.from, edit.to, split), placed(after, edit.start, edit.end, split), edit);
+      return { ...edit, text: wordDiff(wordsOf), targets: wordDiff(targetWordsOf) };
     })
     .filter(hasDifferences);
 }
@@ -67,7 +65,7 @@ function placed(entries: readonly Entry[], from: number, to: number, split: (ent
   );
 }
 
-function strandOf(before: PlacedWord[], after: PlacedWord[], passage: Edit): Strand {
+function wordDiffOf(before: PlacedWord[], after: PlacedWord[], passage: Edit): WordDiff {
   const differences = editsBetween(keysOf(before), keysOf(after))
     .map((edit): Difference => {
       const added = after.slice(edit.start, edit.end);
@@ -86,7 +84,7 @@ function isOnlyChurn({ removed, added }: Difference): boolean {
   return hasAged || added.every(isMasked);
 }
 
-/** The same letters, parted otherwise only by the ends of blocks and cells, or by the segmenter. */
+/** True if the letters are the same, and only the boundaries of blocks, cells or segmented words differ. */
 function isOnlyMarkup({ removed, added }: Difference): boolean {
   const glued = (words: readonly Word[]): string =>
     words

@@ -11,8 +11,8 @@ export interface Sourced {
 }
 
 /**
- * The keys of the entries that only one of two readings counts as content, though both pages show them unchanged.
- * New markup can move a box across the line between content and furniture, which is no change.
+ * The keys of the entries that both snapshots show unchanged, but that only one extraction keeps.
+ * New markup can turn a box from content into boilerplate or back, and that is not an edit.
  */
 export function rejudgedKeys(before: Sourced, after: Sourced, ignoreText: readonly string[]): Set<string> {
   const wholePage = ({ snapshot }: Sourced): string[] =>

@@ -3,7 +3,7 @@ import type { Entry, View } from './view.js';
 /** Repeated entries, such as "Add to cart", are no use in finding a card. */
 const MOST_PLACES_TRIED = 50;
 
-/** A page's entries, with the cards of each deck in the order that they have in a reference. No card leaves its deck. */
+/** Sorts the cards within each group into the order that they have in `reference`. */
 export function inOrderOf(reference: readonly Entry[], { entries, decks }: View): readonly Entry[] {
   if (entries.length === reference.length && entries.every(({ key }, index) => key === reference[index]?.key))
     return entries;
@@ -33,7 +33,7 @@ class CardFinder {
     this.#byKey = this.#index(({ key }) => [key]);
   }
 
-  /** Where the whole card stands; for an edited one, where the first entry or word stands that only it has. */
+  /** Finds the card in the reference. An edited card is found by its first unique entry or word. */
   placeOf(card: readonly Entry[], near: number, taken: ReadonlySet<number>): number | undefined {
     const places = card.map(({ key }) => this.#byKey.get(key) ?? []);
     const rarest = places.reduce((best, { length }, index) => (length < (places[best]?.length ?? 0) ? index : best), 0);

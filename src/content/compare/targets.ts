@@ -6,12 +6,12 @@ const CACHE_BUSTER =
 const REFERRAL = /^(ref|ref_|ref_src|referr?er|spm|scm|trk|tracking_?id|click_?id|cmpid|campaign|_pos|_sid|_ss)$/i;
 const SIGNATURE = /^(x-(amz|goog)-.+|expires|signature|key-pair-id)$/i;
 const SESSION = /^(sid|session_?id|phpsessid|jsessionid|csrf\w*)=.{16}/i;
-/** These name a video or a topic on a page's URL, but a build on a file's. */
+/** These are dropped only from a file's URL. In a page's URL they may name a video or a topic. */
 const FILE_VERSION = /^(v|ver|version|t|r|rev|hash|build|dpl|\d+|[\da-f]{6,})$/i;
 const FILE = /\.(png|jpe?g|gif|webp|avif|svg|ico|pdf|zip)$|\/_next\/image$/i;
 const STAMP = /(^|=)(\d{10,13}|0\.\d{6,})$/;
 
-/** A move from http to https leads nowhere new. */
+/** A link that only moves from http to https has not changed. */
 export function targetKey(target: string): string {
   return target.replace(/^http:/, 'https:');
 }

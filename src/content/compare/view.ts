@@ -1,10 +1,10 @@
-import { type Block, type Content, type Deck, keepBlocks } from '../../model/block.js';
+import { type Block, type CardGroup, type Content, keepBlocks } from '../../model/block.js';
 import { CHURN, MASK } from './churn.js';
 import { maskCounters } from './counters.js';
 import { maskIgnored } from './ignored-text.js';
 import { steadyTarget, targetKey } from './targets.js';
 
-/** A block as it is compared: what it says and where it points, less its markup. */
+/** A block as it is compared: its text and its link targets, without markup. */
 export interface Entry {
   readonly kind: Block['kind'];
   readonly text: string;
@@ -16,11 +16,11 @@ export interface Entry {
 /** Content as it is compared. */
 export interface View {
   readonly entries: readonly Entry[];
-  readonly decks: readonly Deck[];
+  readonly decks: readonly CardGroup[];
 }
 
 export function viewOf(content: Content, ignoreText: readonly string[] = [], keysLeftOut?: ReadonlySet<string>): View {
-  const texts = maskCounters(content.blocks, maskIgnored(content.blocks.map(sayingOf), ignoreText));
+  const texts = maskCounters(content.blocks, maskIgnored(content.blocks.map(comparedText), ignoreText));
   const all = content.blocks.map(({ kind, markdown, targets: written = [] }, index): Entry => {
     const text = texts[index] ?? '';
     // Ignoring a whole block ignores its links too.
@@ -31,13 +31,13 @@ export function viewOf(content: Content, ignoreText: readonly string[] = [], key
     const words = kind === 'code' ? text : text.replaceAll('\n', ' ').replace(CHURN, MASK);
     return { kind, text, targets, key: [words, ...targets.map(targetKey)].join(' ') };
   });
-  const saysSomething = ({ key }: Entry): boolean => key !== '' && key !== MASK && !keysLeftOut?.has(key);
-  const { decks = [] } = keepBlocks(content, (_, index) => saysSomething(all[index] as Entry));
-  return { entries: all.filter(saysSomething), decks };
+  const isCompared = ({ key }: Entry): boolean => key !== '' && key !== MASK && !keysLeftOut?.has(key);
+  const { decks = [] } = keepBlocks(content, (_, index) => isCompared(all[index] as Entry));
+  return { entries: all.filter(isCompared), decks };
 }
 
-/** Striking a price out says something, as no other emphasis does. */
-function sayingOf({ kind, text, markdown }: Block): string {
+/** A block's text with its `~~` marks, since striking out a price changes its meaning. */
+function comparedText({ kind, text, markdown }: Block): string {
   if (kind === 'code' || !markdown.includes('~~')) return text;
   let [saying, rest] = ['', text];
   for (const [, marked = ''] of markdown.matchAll(/~~([^~]+)~~/g)) {

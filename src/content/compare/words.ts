@@ -6,7 +6,7 @@ import { targetKey } from './targets.js';
 import type { Entry } from './view.js';
 
 export interface Word {
-  /** What stands between it and the word before. */
+  /** The separator before it. */
   readonly space: string;
   readonly text: string;
   readonly key: string;
@@ -26,24 +26,20 @@ export function isUnspaced(text: string): boolean {
 /** The first word's space is a line end. */
 export function wordsOf({ kind, text }: Pick<Entry, 'kind' | 'text'>): Word[] {
   const words = kind === 'code' ? codeWords(text) : kind === 'row' ? rowWords(text) : proseWords(text);
-  return led(words, '\n');
+  return prefixed(words, '\n');
 }
 
-/** Each parameter is a word, so that one that differs at every load hides no new path. */
+/** Each parameter is a word, so that a parameter which varies cannot hide a changed path. */
 export function targetWordsOf({ targets }: Entry): Word[] {
-  return targets.flatMap((target) =>
-    led(
-      target.split(/(?=[?&#])/).map((text) => ({ ...bare(text), key: targetKey(text) })),
-      '\n',
-    ),
-  );
+  const wordOf = (text: string): Word => ({ ...bare(text), key: targetKey(text) });
+  return targets.flatMap((target) => prefixed(target.split(/(?=[?&#])/).map(wordOf), '\n'));
 }
 
 function bare(text: string): Word {
   return { space: '', text, key: text };
 }
 
-function led(words: Word[], space: string): Word[] {
+function prefixed(words: Word[], space: string): Word[] {
   if (words[0]) words[0] = { ...words[0], space };
   return words;
 }
@@ -55,7 +51,7 @@ function codeWords(text: string): Word[] {
 
 /** An empty cell is a word, or a value could move to another column unseen. */
 function rowWords(text: string): Word[] {
-  return text.split('\t').flatMap((cell) => led(cell === '' ? [bare('∅')] : proseWords(cell), ' | '));
+  return text.split('\t').flatMap((cell) => prefixed(cell === '' ? [bare('∅')] : proseWords(cell), ' | '));
 }
 
 function proseWords(text: string): Word[] {
@@ -74,13 +70,7 @@ function proseWords(text: string): Word[] {
 function split(text: string, words: Word[]): void {
   for (const [, space = '', unspaced, other = ''] of text.matchAll(PIECE)) {
     if (!unspaced) words.push({ space, text: other, key: other });
-    else
-      words.push(
-        ...led(
-          segmentsOf(unspaced).map((segment) => bare(segment)),
-          space,
-        ),
-      );
+    else words.push(...prefixed(segmentsOf(unspaced).map(bare), space));
   }
 }
 

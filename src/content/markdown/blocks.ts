@@ -1,8 +1,8 @@
-import type { Block, Deck } from '../../model/block.js';
+import type { Block, CardGroup } from '../../model/block.js';
 import type { SnapshotElement, SnapshotNode } from '../../model/snapshot.js';
-import { findAll, headingLevel, isElement, NOT_DRAWN_AS_TEXT, visibleText } from '../tree.js';
+import { headingLevel, isElement, NOT_RENDERED_AS_TEXT, visibleChildren, visibleText } from '../tree.js';
+import { type Child, cardGroupsAmong, isNumbered } from './card-groups.js';
 import { codeBlock, languageOf } from './code.js';
-import { type Child, decksAmong, isNumbered } from './decks.js';
 import { Line, type Style } from './line.js';
 import { dataRows, rowBlocks } from './table.js';
 
@@ -25,18 +25,21 @@ interface List {
   next: number | undefined;
 }
 
-/** What the regions of a page say of its elements. */
-export interface Guide {
+/** What region detection has decided about a page's elements. */
+export interface BlockOptions {
   isKept(element: SnapshotElement): boolean;
-  /** The place of a margin's outermost element. */
-  readonly margins?: ReadonlyMap<SnapshotElement, string>;
+  /** The `place` of each template candidate, by its outermost element. */
+  readonly candidates?: ReadonlyMap<SnapshotElement, string>;
   /** The levels of the headings that only their size marks. */
   readonly headings?: ReadonlyMap<SnapshotElement, number>;
 }
 
 /** Writes what is kept under some elements as Markdown blocks. */
-export function writeBlocks(roots: readonly SnapshotElement[], guide: Guide): { blocks: Block[]; decks: Deck[] } {
-  const writer = new BlockWriter(guide);
+export function writeBlocks(
+  roots: readonly SnapshotElement[],
+  options: BlockOptions,
+): { blocks: Block[]; decks: CardGroup[] } {
+  const writer = new BlockWriter(options);
   for (const root of roots) {
     writer.write(root, {});
     writer.endBlock();
@@ -46,7 +49,7 @@ export function writeBlocks(roots: readonly SnapshotElement[], guide: Guide): { 
 
 class BlockWriter {
   readonly blocks: Block[] = [];
-  readonly decks: Deck[] = [];
+  readonly decks: CardGroup[] = [];
   readonly #line = new Line();
   readonly #containers: Container[] = [];
   readonly #lists: List[] = [];
@@ -54,24 +57,24 @@ class BlockWriter {
   #followsItem = false;
   /** Set inside a highlighter's wrapper around a `<pre>`. */
   #language: string | undefined;
-  #margin: string | undefined;
+  #candidate: string | undefined;
 
-  constructor(private readonly guide: Guide) {}
+  constructor(private readonly options: BlockOptions) {}
 
   write(node: SnapshotNode, style: Style): void {
     if (!isElement(node)) this.#line.addText(node, style);
-    else if (!this.guide.isKept(node) || NOT_DRAWN_AS_TEXT.has(node.tag)) return;
+    else if (!this.options.isKept(node) || NOT_RENDERED_AS_TEXT.has(node.tag)) return;
     else if (node.tag === 'br') this.#line.addBreak();
     else if (node.tag === 'img') this.#writeImage(node, style);
     else if (node.tag === 'input') this.#writeInput(node, style);
     else if (!this.#standsAlone(node)) this.#writeChildren(node, style);
     else {
       this.endBlock();
-      const outer = this.#margin;
-      this.#margin ??= this.guide.margins?.get(node);
+      const outer = this.#candidate;
+      this.#candidate ??= this.options.candidates?.get(node);
       this.#writeBlock(node, style);
       this.endBlock();
-      this.#margin = outer;
+      this.#candidate = outer;
     }
   }
 
@@ -94,7 +97,7 @@ class BlockWriter {
   }
 
   #writeBlock(element: SnapshotElement, style: Style): void {
-    const level = headingLevel(element) ?? this.guide.headings?.get(element);
+    const level = headingLevel(element) ?? this.options.headings?.get(element);
     if (level) {
       this.#headingLevel = level;
       this.#writeChildren(element, style);
@@ -104,7 +107,7 @@ class BlockWriter {
     }
     switch (element.preformatted && element.tag !== 'table' ? 'pre' : element.tag) {
       case 'pre':
-        this.#add(codeBlock(element, this.guide.isKept, this.#language));
+        this.#add(codeBlock(element, this.options.isKept, this.#language));
         break;
       case 'hr':
         this.#add({ kind: 'rule', markdown: '---', text: '' });
@@ -149,17 +152,18 @@ class BlockWriter {
     if (isSetApart) this.#line.addText(' ', outer);
     const children: Child[] = [];
     for (const child of element.children ?? []) {
-      if (isElement(child) && this.guide.isKept(child) && this.#standsAlone(child)) this.endBlock();
+      if (isElement(child) && this.options.isKept(child) && this.#standsAlone(child)) this.endBlock();
       const start = this.#line.isEmpty ? this.blocks.length : Infinity;
       this.write(child, style);
       const end = this.blocks.length;
       if (isElement(child) && start < end && this.#line.isEmpty) children.push({ element: child, start, end });
     }
-    if (children.length > 1) for (const deck of decksAmong(element, children, this.blocks)) this.decks.push(deck);
+    if (children.length > 1)
+      for (const group of cardGroupsAmong(element, children, this.blocks)) this.decks.push(group);
     if (isSetApart) this.#line.addText(' ', outer);
   }
 
-  /** A button may say "Sold out". What a field holds is no text of the page. */
+  /** A button may say "Sold out". The value of any other field is not page text. */
   #writeInput({ attrs = {} }: SnapshotElement, style: Style): void {
     if (attrs.value && /^(submit|button)$/i.test(attrs.type ?? '')) this.#line.addText(` ${attrs.value} `, style);
   }
@@ -192,18 +196,13 @@ class BlockWriter {
   }
 
   #writeTable(table: SnapshotElement, style: Style): void {
-    const rows = dataRows(table, this.guide.isKept);
+    const rows = dataRows(table, this.options.isKept);
     if (!rows) {
       this.#writeChildren(table, style);
       return;
     }
-    for (const caption of findAll(
-      table,
-      ({ tag }) => tag === 'caption',
-      () => true,
-    ))
-      this.write(caption, style);
-    const written = rowBlocks(rows, (cell) => writeBlocks([cell], { isKept: this.guide.isKept }).blocks);
+    for (const child of visibleChildren(table)) if (child.tag === 'caption') this.write(child, style);
+    const written = rowBlocks(rows, (cell) => writeBlocks([cell], { isKept: this.options.isKept }).blocks);
     const headers = rows[0]?.every(({ tag }) => tag === 'th') ? 1 : 0;
     const cuts = written.map((row) => this.#add(row)).slice(headers);
     if (cuts.length > 1 && !written.some(isNumbered)) this.decks.push([...cuts, this.blocks.length]);
@@ -223,7 +222,7 @@ class BlockWriter {
       text: block.text,
       ...(block.targets?.length ? { targets: block.targets } : {}),
       ...(block.tight || (opensItem && this.#followsItem) ? { tight: true } : {}),
-      ...(this.#margin && { margin: this.#margin }),
+      ...(this.#candidate && { margin: this.#candidate }),
     });
     this.#followsItem = block.kind === 'item';
     return index;

@@ -12,11 +12,8 @@ export function dataRows(
   if (table.attrs?.role === 'presentation') return undefined;
   const holdsLayout = (inner: SnapshotElement): boolean =>
     /^(table|pre|ul|ol)$/.test(inner.tag) || headingLevel(inner) !== undefined;
-  const rows = findAll(
-    table,
-    (inner) => inner.tag === 'tr',
-    (inner) => !isKept(inner),
-  )
+  const isRow = ({ tag }: SnapshotElement): boolean => tag === 'tr';
+  const rows = findAll(table, isRow, (inner) => !isKept(inner))
     .filter(isKept)
     .map((row) => visibleChildren(row).filter((cell) => cell.tag === 'td' || cell.tag === 'th'))
     .filter((cells) => cells.length > 0);

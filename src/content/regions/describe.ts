@@ -2,27 +2,27 @@ import type { TemplateCandidate } from '../../model/block.js';
 import type { Region } from '../../model/region.js';
 import { keptCounts } from './kept.js';
 import { boxOf, selectorsIn } from './locate.js';
-import { holds, keptText, lineage, type Part, type Verdict } from './outline.js';
+import { ancestry, holds, keptText, type Part, type Verdict } from './outline.js';
 import type { Regions } from './regions.js';
 
 const EXCERPT = 80;
 const OUTSIDE: Verdict = { kind: 'furniture', reason: 'outside the content rule' };
 const TEMPLATE: Verdict = { kind: 'furniture', reason: 'repeats across the site' };
-/** Content is told as one region unless more than this much of it is dropped. */
+/** Content is listed as one region unless more than this much of it is dropped. */
 const MOST_DROPPED = 0.25;
 
 /** The kept and the dropped regions in document order. A dropped one may lie within a kept one. */
 export function describeRegions(
-  { outline, roots, margins, headline, byRule }: Regions,
+  { outline, roots, candidates, headline, byRule }: Regions,
   judged: readonly TemplateCandidate[],
 ): Region[] {
   const template = new Set(judged.filter(({ isTemplate }) => isTemplate).map(({ place }) => place));
-  for (const [part, { place }] of margins) if (template.has(place)) part.verdict = TEMPLATE;
+  for (const [part, { place }] of candidates) if (template.has(place)) part.verdict = TEMPLATE;
   const selectorOf = selectorsIn(outline);
   const counts = keptCounts(outline);
   const regions: Region[] = [];
   const chosen = new Set(roots);
-  const aroundRoots = new Set(roots.flatMap(lineage));
+  const aroundRoots = new Set(roots.flatMap(ancestry));
   const add = (part: Part, { kind, reason }: Pick<Region, 'kind' | 'reason'>): void => {
     const text = keptText(part);
     if (text === '' && part.images === 0 && kind !== 'advertising') return;
@@ -41,8 +41,8 @@ export function describeRegions(
     if (holds(part, headline)) return 'holds the headline';
     return part.prose > part.size / 2 ? 'running text' : 'nothing speaks against it';
   };
-  const visit = (part: Part, isTold: boolean): void => {
-    const verdict = part.verdict ?? (byRule && !isTold && !aroundRoots.has(part) ? OUTSIDE : undefined);
+  const visit = (part: Part, isListed: boolean): void => {
+    const verdict = part.verdict ?? (byRule && !isListed && !aroundRoots.has(part) ? OUTSIDE : undefined);
     if (verdict) {
       add(part, verdict);
       return;
@@ -53,9 +53,9 @@ export function describeRegions(
       (child) => !child.element.inline && counts(child).size === kept && !child.verdict,
     );
     const isWhole = hasOwnText || (!isWrapper && part.parent !== undefined && kept >= (1 - MOST_DROPPED) * part.size);
-    const isRegion = !isTold && kept > 0 && (byRule ? chosen.has(part) : isWhole);
+    const isRegion = !isListed && kept > 0 && (byRule ? chosen.has(part) : isWhole);
     if (isRegion) add(part, { kind: 'content', reason: reasonToKeep(part) });
-    for (const child of part.children) visit(child, isTold || isRegion);
+    for (const child of part.children) visit(child, isListed || isRegion);
   };
   visit(outline.body, false);
   return regions;

@@ -1,5 +1,5 @@
 import { largeLines } from './headings.js';
-import { keptText, lineage, type Outline, type Part, sizeOf } from './outline.js';
+import { ancestry, keptText, type Outline, type Part, sizeOf } from './outline.js';
 import { namesOf } from './vocabulary.js';
 
 const LONGEST_HEADLINE = 400;
@@ -15,7 +15,7 @@ export function findHeadline(outline: Outline, title: string): Part | undefined 
   const whole = bare(title);
   const pieces = title.split(/\s[-–—·:»•]+\s|[|｜_]|(?<=\p{sc=Han})[-—]/u).map(bare);
   const longest = Math.max(...pieces.map(sizeOf));
-  /** How surely the title names it. A title's last piece is more often the site's name. */
+  /** How well a part matches the title. A title's last piece is more often the site's name. */
   const mention = (part: Part): number => {
     const text = part.size <= title.length * 3 && part.size > 5 ? bare(keptText(part)) : '';
     if (text === '' || text === pieces[0]) return Number(text !== '');
@@ -38,7 +38,7 @@ export function findHeadline(outline: Outline, title: string): Part | undefined 
 
   let [best, bestScore]: [Part | undefined, number] = [undefined, 0];
   for (const part of candidates.filter(({ heading }, index) => heading === 1 || index < MOST_CANDIDATES)) {
-    const around = lineage(part);
+    const around = ancestry(part);
     const isTop = part.heading === 1 || large.get(part) === largest;
     const named = mention(part);
     const score =

@@ -1,46 +1,35 @@
-import { around, type Core } from './core.js';
 import { type Kept, keptCounts } from './kept.js';
+import { around, type MainText } from './main-text.js';
 import { holds, linkDensity, type Part, type Verdict } from './outline.js';
-import {
-  furniture,
-  HALF_LINKS,
-  isAppendix,
-  isCallout,
-  isOffer,
-  LONG_TEXT,
-  LONGEST_MENU_ENTRY,
-  MOSTLY_LINKS,
-  navigation,
-  PARTLY_LINKS,
-  type Scene,
-} from './scene.js';
+import { boilerplate, isAppendix, isCallout, isOffer, type Layout, navigation } from './signals.js';
+import { HALF_LINKS, LONG_TEXT, LONGEST_MENU_ENTRY, MOSTLY_LINKS, PARTLY_LINKS } from './thresholds.js';
 
 export const LONGEST_LABEL = 40;
 const SOME_LINKS = 0.25;
 
-/** Drops the boxes of links that stand beside or after a page's own text, and keeps those that are that text. */
-export function dropLinkBoxes({ outline, headline }: Scene, core: Core): void {
+/** Drops the boxes of links beside or after the main text, unless the links are the page's content. */
+export function dropLinkBoxes({ outline, headline }: Layout, mainText: MainText): void {
   const kept = keptCounts(outline);
   // Beside a long text, many prices with a link each are those of other pages.
   const isOwnOffer = (part: Part): boolean =>
     isOffer(part) &&
-    (core.prose < LONG_TEXT ||
+    (mainText.prose < LONG_TEXT ||
       kept(part).links < 3 ||
-      holds(core.container, part) ||
+      holds(mainText.container, part) ||
       part.inMain ||
-      kept(part).size > core.prose / 2);
+      kept(part).size > mainText.prose / 2);
   const drop = (part: Part, verdict: Verdict | undefined): void => {
     if (verdict && !holds(part, headline) && !isCallout(part) && !isOwnOffer(part) && !isAppendix(part))
       part.verdict = verdict;
   };
-  for (const [part, branch] of around(core.holder)) {
+  for (const [part, branch] of around(mainText.holder)) {
     const isBefore = part.first < branch.first;
-    drop(part, besideText(part, branch, core, kept) ?? (isBefore ? undefined : afterText(part, core, kept)));
+    drop(part, besideText(part, branch, mainText, kept) ?? (isBefore ? undefined : afterText(part, mainText, kept)));
     const { links, linked } = kept(part);
     const isMenu = links > 1 && linkShare(part, kept) >= HALF_LINKS && linked < links * LONGEST_MENU_ENTRY;
-    if (isBefore && !headline && isMenu && core.prose > 0) drop(part, navigation('links before the text'));
+    if (isBefore && !headline && isMenu && mainText.prose > 0) drop(part, navigation('links before the text'));
   }
-  for (const part of trailingBoxes(core, kept)) drop(part, navigation('a box of links after the text'));
+  for (const part of trailingBoxes(mainText, kept)) drop(part, navigation('a box of links after the text'));
 }
 
 export function isLinkBox(part: Part, kept: Kept): boolean {
@@ -61,15 +50,15 @@ export function isSideColumn({ element: { box } }: Part, { element: { box: other
   return isApart && box[2] < 0.7 * other[2] && box[1] < other[1] + other[3];
 }
 
-function besideText(part: Part, branch: Part, core: Core, kept: Kept): Verdict | undefined {
+function besideText(part: Part, branch: Part, mainText: MainText, kept: Kept): Verdict | undefined {
   const { size, links, prose } = kept(part);
   if (links === 0 || !isSideColumn(part, branch) || size > 4 * kept(branch).size) return undefined;
   if (links > 1 && linkShare(part, kept) >= PARTLY_LINKS) return navigation('links in a side column');
-  const isMinor = links > 1 ? prose < core.prose : core.prose >= LONG_TEXT && size < core.prose / 2;
-  return isMinor && !holds(core.container, part) ? furniture('a side column') : undefined;
+  const isMinor = links > 1 ? prose < mainText.prose : mainText.prose >= LONG_TEXT && size < mainText.prose / 2;
+  return isMinor && !holds(mainText.container, part) ? boilerplate('a side column') : undefined;
 }
 
-function afterText(part: Part, { container, isSeveralParagraphs, prose }: Core, kept: Kept): Verdict | undefined {
+function afterText(part: Part, { container, isSeveralParagraphs, prose }: MainText, kept: Kept): Verdict | undefined {
   const counts = kept(part);
   // Under a short introduction, a list of cards is what the page is for.
   if (counts.links < 2 || (prose < 2 * LONG_TEXT && part.headings > 3 && counts.size > prose / 2)) return undefined;
@@ -82,13 +71,13 @@ function afterText(part: Part, { container, isSeveralParagraphs, prose }: Core, 
 }
 
 /** Boxes of links under a label of their own, between the last paragraph and the end of the text's container. */
-function trailingBoxes({ holder, prose }: Core, kept: Kept): Part[] {
+function trailingBoxes({ holder, prose }: MainText, kept: Kept): Part[] {
   const children = holder.children.filter((child) => kept(child).size > 0);
   const text = children.slice(
     0,
     children.findLastIndex((child) => kept(child).prose > 0 && !isLinkBox(child, kept)) + 1,
   );
-  // Where the text itself comes in headed boxes, one more is one more section.
+  // If the text itself is made of boxes with headings, a further such box is just another section.
   const levels = new Set(text.filter(({ tag }) => tag === 'div').map(({ opening }) => opening?.holder.heading));
   const isSection = ({ opening }: Part): boolean =>
     opening?.holder.heading !== undefined && levels.has(opening.holder.heading);

@@ -1,7 +1,7 @@
 import type { Box } from '../../model/snapshot.js';
-import { lineage, type Outline, type Part } from './outline.js';
+import { ancestry, type Outline, type Part } from './outline.js';
 
-/** What an inline element holds may have a box where it has none itself. */
+/** An element without a box of its own gets the union of its children's boxes. */
 export function boxOf({ element, children }: Part): Box | null {
   if (element.box && element.box[2] > 0 && element.box[3] > 0) return element.box;
   return children.map(boxOf).reduce((a, b) => {
@@ -11,7 +11,7 @@ export function boxOf({ element, children }: Part): Box | null {
   }, null);
 }
 
-/** The path from the nearest element that its tag, id or first class tells from all others. */
+/** Builds a part's selector as a path from the nearest ancestor with a unique tag, id or first class. */
 export function selectorsIn({ parts }: Outline): (part: Part) => string {
   const PLAIN = /^[a-z_][\w-]*$/i;
   const nameOf = ({ tag, element: { attrs = {} } }: Part): string => {
@@ -33,7 +33,7 @@ export function selectorsIn({ parts }: Outline): (part: Part) => string {
   }
   return (part) => {
     const steps: string[] = [];
-    for (const step of lineage(part)) {
+    for (const step of ancestry(part)) {
       if (step.tag === 'body' || counts.get(nameOf(step)) === 1)
         return [step.tag === 'body' ? 'body' : nameOf(step), ...steps].join(' > ');
       steps.unshift(`${PLAIN.test(step.tag) ? step.tag : '*'}:nth-of-type(${places.get(step.element) ?? 1})`);

@@ -1,19 +1,19 @@
 import type { RegionKind } from '../../model/region.js';
 import type { SnapshotElement } from '../../model/snapshot.js';
 import { collapseSpace } from '../../model/text.js';
-import { headingLevel, isElement, NOT_DRAWN_AS_TEXT } from '../tree.js';
+import { headingLevel, isElement, NOT_RENDERED_AS_TEXT } from '../tree.js';
 
 /** Why a part is not content. */
 export interface Verdict {
   readonly kind: Exclude<RegionKind, 'content'>;
   readonly reason: string;
-  /** It holds even for the part with most of the page's text. */
+  /** The verdict applies even to the part with most of the page's text. */
   readonly isSure?: boolean;
-  /** The part says that it leads to other pages than this one's own. */
+  /** The part is labelled as links to other pages, such as "Related". */
   readonly isSuggestion?: boolean;
 }
 
-/** A visible element, with what stands under it. Sizes are in characters, less white space. */
+/** A visible element, with counts of what it contains. Sizes are in characters, without white space. */
 export interface Part {
   readonly element: SnapshotElement;
   readonly tag: string;
@@ -104,7 +104,7 @@ export class Outline {
     this.parts.push(part);
     const outerRun = this.#run;
     if (!element.inline) this.#run = 0;
-    for (const child of NOT_DRAWN_AS_TEXT.has(tag) ? [] : (element.children ?? [])) {
+    for (const child of NOT_RENDERED_AS_TEXT.has(tag) ? [] : (element.children ?? [])) {
       if (!isElement(child)) this.#addText(part, child);
       else if (!child.hidden) addChild(part, this.#measure(child, part));
     }
@@ -176,7 +176,7 @@ export function nextSibling({ last, parent }: Part, { parts }: Outline): Part | 
 }
 
 /** The part and its ancestors, innermost first. */
-export function lineage(part: Part | undefined): Part[] {
+export function ancestry(part: Part | undefined): Part[] {
   const line: Part[] = [];
   for (let next = part; next; next = next.parent) line.push(next);
   return line;
@@ -192,7 +192,7 @@ export function keptText(part: Part, most = Infinity): string {
   let text = '';
   const gather = ({ element, children }: Part): void => {
     let next = 0;
-    for (const node of NOT_DRAWN_AS_TEXT.has(element.tag) ? [] : (element.children ?? [])) {
+    for (const node of NOT_RENDERED_AS_TEXT.has(element.tag) ? [] : (element.children ?? [])) {
       if (text.length >= most) return;
       if (!isElement(node)) text += collapseSpace(node);
       else if (!node.hidden) {

@@ -6,7 +6,7 @@ import type { Regions } from './regions.js';
 const MOST = 1500;
 const EXCERPT = 80;
 
-/** The boxes of a page that a person may point at, outer before inner. Of boxes that hold the same, the outermost stands for all. */
+/** The boxes that a user can click, outer before inner. Of nested boxes with the same content, only the outermost. */
 export function pickableIn({ outline, roots }: Regions): Pickable[] {
   const selectorOf = selectorsIn(outline);
   const chosen = new Set(roots);

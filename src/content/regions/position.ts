@@ -1,41 +1,37 @@
-import { around, type Core, findCore } from './core.js';
-import { dropAroundHome } from './home.js';
 import { type Counts, keptCounts } from './kept.js';
 import { dropLinkBoxes } from './link-boxes.js';
+import { around, findMainText, type MainText } from './main-text.js';
 import { holds, linkDensity, type Part } from './outline.js';
+import { dropAroundHeadlineBox } from './short-page.js';
 import {
-  furniture,
-  HALF_LINKS,
+  boilerplate,
   isAppendix,
   isCallout,
   isOffer,
   isWarning,
-  LONG_TEXT,
-  LONGEST_MENU_ENTRY,
-  MOSTLY_LINKS,
+  type Layout,
   navigation,
-  PARTLY_LINKS,
-  type Scene,
   statesOwnPrice,
-} from './scene.js';
+} from './signals.js';
+import { HALF_LINKS, LONG_TEXT, LONGEST_MENU_ENTRY, MOSTLY_LINKS, PARTLY_LINKS } from './thresholds.js';
 
 const TALLEST_BAR = 130;
 const NARROWEST_BAR = 900;
 
-/** Drops what its place gives away, where no markup or name did. */
-export function judgeByPosition(scene: Scene): Core {
-  dropOutsideMain(scene);
-  dropBeforeHeadline(scene);
-  dropAroundHome(scene);
-  const core = findCore(scene);
-  dropLinkBoxes(scene, core);
-  dropAtFoot(scene, core);
-  dropRemnants(scene, core);
-  return core;
+/** Drops the boilerplate that only its position reveals. */
+export function judgeByPosition(layout: Layout): MainText {
+  dropOutsideMain(layout);
+  dropBeforeHeadline(layout);
+  dropAroundHeadlineBox(layout);
+  const mainText = findMainText(layout);
+  dropLinkBoxes(layout, mainText);
+  dropAtFoot(layout, mainText);
+  dropRemnants(layout, mainText);
+  return mainText;
 }
 
-function dropOutsideMain(scene: Scene): void {
-  const { outline, main, headline } = scene;
+function dropOutsideMain(layout: Layout): void {
+  const { outline, main, headline } = layout;
   if (!main) return;
   const kept = keptCounts(outline);
   for (const [part] of around(main)) {
@@ -46,13 +42,13 @@ function dropOutsideMain(scene: Scene): void {
       (part.first > main.first && prose > Math.max(2 * LONG_TEXT, 0.8 * size));
     const followsHeadline =
       headline && !holds(main, headline) && part.first > headline.first && part.first < main.first;
-    if (holds(part, headline) || isWarning(part) || statesOwnPrice(part, scene)) continue;
+    if (holds(part, headline) || isWarning(part) || statesOwnPrice(part, layout)) continue;
     if (!isText && !(followsHeadline && linkDensity(kept(part)) < HALF_LINKS))
-      part.verdict = furniture('outside <main>');
+      part.verdict = boilerplate('outside <main>');
   }
 }
 
-function dropBeforeHeadline({ outline, headline }: Scene): void {
+function dropBeforeHeadline({ outline, headline }: Layout): void {
   if (!headline) return;
   const kept = keptCounts(outline);
   for (const [part, branch] of around(headline)) {
@@ -76,7 +72,7 @@ function isTopBar({ element: { box }, tag }: Part, { prose }: Counts): boolean {
 }
 
 /** On a page without a footer landmark, the last thing may be a row of short links. */
-function dropAtFoot({ outline, headline, main }: Scene, { container }: Core): void {
+function dropAtFoot({ outline, headline, main }: Layout, { container }: MainText): void {
   if (main) return;
   const kept = keptCounts(outline);
   let level = outline.body.children.filter(({ size }) => size > 0);
@@ -91,16 +87,16 @@ function dropAtFoot({ outline, headline, main }: Scene, { container }: Core): vo
     before.element.attrs?.class === last.element.attrs?.class &&
     before.children[0]?.tag === last.children[0]?.tag;
   if (isRow && rest > size && !isOneMore && !last.inArticle && !isOffer(last) && !isAppendix(last))
-    last.verdict = furniture('links at the foot of the page');
+    last.verdict = boilerplate('links at the foot of the page');
 }
 
 /** The few words that are left of a bar or a column, once its menus are gone. */
-function dropRemnants({ outline, headline }: Scene, { container }: Core): void {
+function dropRemnants({ outline, headline }: Layout, { container }: MainText): void {
   if (!headline) return;
   const kept = keptCounts(outline);
   for (const [part] of around(container)) {
     const { size } = kept(part);
     const isRemnant = size > 0 && size < LONG_TEXT / 2 && size < part.size / 2 && part.linked > part.size / 3;
-    if (isRemnant && !isOffer(part) && !isCallout(part)) part.verdict = furniture('the rest of a box of links');
+    if (isRemnant && !isOffer(part) && !isCallout(part)) part.verdict = boilerplate('the rest of a box of links');
   }
 }

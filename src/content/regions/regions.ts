@@ -17,16 +17,16 @@ import {
 } from './evidence/wording.js';
 import { findHeadline } from './headline.js';
 import { keptCounts } from './kept.js';
-import { findMargins } from './margins.js';
 import { holds, isMain, Outline, type Part, walkKept } from './outline.js';
 import { judgeByPosition } from './position.js';
-import { type Evidence, furniture, isEssential, isOffer, type Scene } from './scene.js';
+import { boilerplate, type Evidence, isEssential, isOffer, type Layout } from './signals.js';
+import { findTemplateCandidates } from './template-candidates.js';
 
-/** The content is what stands under the roots, less the parts that have a verdict. */
+/** The content is everything under the roots, except the parts that have a verdict. */
 export interface Regions {
   readonly outline: Outline;
   readonly roots: readonly Part[];
-  readonly margins: ReadonlyMap<Part, TemplateCandidate>;
+  readonly candidates: ReadonlyMap<Part, TemplateCandidate>;
   readonly headline: Part | undefined;
   /** A content rule chose the roots. */
   readonly byRule: boolean;
@@ -65,20 +65,26 @@ export function findRegions(
 ): Regions {
   const outline = new Outline(body);
   const ignored = select(body, rules.ignore);
-  for (const part of outline.parts) if (ignored.has(part.element)) part.verdict = furniture('ignore rule');
+  for (const part of outline.parts) if (ignored.has(part.element)) part.verdict = boilerplate('ignore rule');
 
   const wanted = select(body, rules.content);
   const roots: Part[] = [];
   for (const part of outline.parts)
     if (wanted.has(part.element) && part.first > (roots.at(-1)?.last ?? -1)) roots.push(part);
-  if (roots.length > 0) return { outline, roots, margins: new Map(), headline: undefined, byRule: true };
+  if (roots.length > 0) return { outline, roots, candidates: new Map(), headline: undefined, byRule: true };
 
   const headline = findHeadline(outline, title);
-  const scene = { outline, headline, main: findMain(outline) };
-  judgeByEvidence(scene);
-  const core = judgeByPosition(scene);
-  keepSoleList(scene);
-  return { outline, roots: [outline.body], margins: findMargins(scene, core), headline, byRule: false };
+  const layout = { outline, headline, main: findMain(outline) };
+  judgeByEvidence(layout);
+  const mainText = judgeByPosition(layout);
+  keepSoleList(layout);
+  return {
+    outline,
+    roots: [outline.body],
+    candidates: findTemplateCandidates(layout, mainText),
+    headline,
+    byRule: false,
+  };
 }
 
 function findMain({ parts }: Outline): Part | undefined {
@@ -86,8 +92,8 @@ function findMain({ parts }: Outline): Part | undefined {
   return mains.length === 1 ? mains[0] : undefined;
 }
 
-function judgeByEvidence(scene: Scene): void {
-  const { outline, headline, main } = scene;
+function judgeByEvidence(layout: Layout): void {
+  const { outline, headline, main } = layout;
   walkKept(outline.body, (part) => {
     if (
       VERBATIM.has(part.tag) ||
@@ -95,14 +101,14 @@ function judgeByEvidence(scene: Scene): void {
     )
       return false;
     if (holds(part, headline) || holds(part, main)) return true;
-    for (const evidence of EVIDENCE) part.verdict ??= evidence(part, scene);
-    if (part.verdict && !part.verdict.isSure && isEssential(part, scene)) part.verdict = undefined;
+    for (const evidence of EVIDENCE) part.verdict ??= evidence(part, layout);
+    if (part.verdict && !part.verdict.isSure && isEssential(part, layout)) part.verdict = undefined;
     return true;
   });
 }
 
-/** An index or a site map is navigation by every sign, and yet all that its page has to say. */
-function keepSoleList({ outline, headline, main }: Scene): void {
+/** An index or a site map looks like navigation, but is kept when the page has nothing else. */
+function keepSoleList({ outline, headline, main }: Layout): void {
   const page = main ?? outline.body;
   const counts = keptCounts(outline);
   const kept = counts(page);

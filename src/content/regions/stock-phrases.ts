@@ -1,4 +1,4 @@
-// The words that sites put on their furniture.
+// Phrases that mark boilerplate.
 
 const opening = (...sources: string[]): RegExp => new RegExp(`^(?:${sources.join('|')})`, 'i');
 const whole = (...sources: string[]): RegExp => new RegExp(`^(?:${sources.join('|')})\\P{L}*$`, 'iu');
@@ -62,7 +62,7 @@ export const IMPRINT: RegExp = anywhere(
   '©|\\(c\\) ?\\d{4}|copyright \\d{4}|all rights reserved|(^|[|·•.] ?)(proudly )?powered by(?! an? )|alle rechte vorbehalten|版权所有|ICP ?[备证]',
 );
 
-/** These say the same on a plain link as on a button. */
+/** These mark a control on a link as well as on a button. */
 export const STOCK_CONTROL: RegExp = whole(
   '(skip|jump) (to|navigation|links?)\\b.*|(back|go|scroll|return) to (the )?top|edit (this page|on github).*|report (an? )?\\w+',
   '(read|learn|see|view|show|load|find out|discover|explore) (more|less)( \\w+)?|(see|view|shop|show|browse) all\\b.*|continue reading',
@@ -72,7 +72,7 @@ export const STOCK_CONTROL: RegExp = whole(
   '(zurück )?nach oben|zum inhalt.*|weiterlesen|mehr erfahren|teilen|drucken|anmelden|lire la suite|partager',
   '(返回|回到)顶部|(查看|阅读|加载|了解)(更多|全文)|展开(阅读)?全文|分享|收藏|举报|回复|点赞|关注|打印|登录|注册|立即(登录|注册)',
 );
-/** These count on a button. */
+/** These mark a control only on a button. */
 export const COMMAND: RegExp = opening(
   '(share|save|send|submit|subscribe|close|open|show|hide|view|see|copy|print|follow|like|reply|report|sort|filter|search|toggle)\\b',
   '(next|previous|load|play|pause|expand|collapse|clear|reset|cancel|zoom|compare|shop|explore|discover|learn|read|start|try|watch)\\b',

@@ -26,7 +26,7 @@ export const CALLOUT_NAMES =
 export const AD_HOST =
   /^https?:\/\/([^/]+\.)?(doubleclick\.net|googlesyndication\.com|googleadservices\.com|amazon-adsystem\.com|adnxs\.com|taboola\.com|outbrain\.com|criteo\.com|carbonads\.net|ethicalads\.io|buysellads\.com)\/|^https?:\/\/(ads?|adserver|adclick)\.[^/]+\.[^/]+\//;
 
-/** `has-sidebar` describes what stands beside an element, and `md:nav` a style. */
+/** `has-sidebar` describes an element's neighbour, and `md:nav` a style. */
 const NOT_ABOUT_ITSELF =
   /^(has|with|without|no|is|bg|text|border|tag|category|not)(-|_|[A-Z])|[-_](has|with|no)[-_]|[:[(]/;
 

@@ -8,7 +8,7 @@ import { wantedPages } from '../records.js';
 export interface ChunkRecord extends Pick<Chunk, 'headings' | 'markdown' | 'text' | 'hash'> {
   /** Null for `reset`. */
   readonly id: string | null;
-  /** `reset` takes out all of a page's chunks, where the version that they came from is no longer kept. */
+  /** `reset` takes out all of a page's chunks, when the version that they came from has been deleted. */
   readonly change: 'added' | 'changed' | 'removed' | 'reset';
   readonly url: string;
   readonly title: string | null;
@@ -38,7 +38,7 @@ function recordsOf(store: ChunkTables, page: PageRow, since: number | undefined)
   const kept = store.versions.list(id);
   const earlier = kept.findLast(({ seenAt }) => seenAt < since);
   const before = new Map((earlier ? chunksAt(earlier.number) : []).map((chunk) => [chunk.id, chunk]));
-  // The index may have dropped the page meanwhile, or hold another title, or a copy that has since been put right.
+  // The index may have dropped the page meanwhile, or hold another title, or a version that has since been corrected.
   const isUnsure =
     earlier?.number === version ||
     (earlier && store.versions.get(id, earlier.number)?.content.title !== title) ||

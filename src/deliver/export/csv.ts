@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { printable } from '../../model/printable.js';
 
-/** A spreadsheet looks past blanks for the sign, and some take the full-width ones too. */
+/** Spreadsheets skip blanks before a formula's sign, and some accept full-width signs. */
 const FORMULA = /^\s*[=+\-@＝＋－＠]|^\t/;
 
 function cellOf(value: unknown): string {
@@ -9,7 +9,7 @@ function cellOf(value: unknown): string {
   return FORMULA.test(text) ? `'${text}` : text;
 }
 
-/** A header, and a row for each record. Every cell is quoted, so that no reader's other separator starts a new one. */
+/** A header, and a row for each record. Every cell is quoted, so that a reader with another separator cannot split it. */
 export function* csvRows<Row>(rows: Iterable<Row>, columns: readonly (keyof Row & string)[]): Generator<string> {
   yield stringify([columns], { record_delimiter: 'windows' });
   for (const row of rows)

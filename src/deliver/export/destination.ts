@@ -5,7 +5,7 @@ import { createGzip } from 'node:zlib';
 
 export type Pieces = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
-/** Waits for a slow reader, so that memory stays flat. A file takes the place of an earlier one only once it is whole. */
+/** Waits for a slow reader, so that memory stays flat. An existing file is replaced only by a complete one. */
 export async function writeOut(pieces: Pieces, to: string | Writable, { zips = false } = {}): Promise<void> {
   if (typeof to !== 'string') return pipeline(pieces, to, { end: false });
   const write = (path: string, mode?: number): Promise<void> =>

@@ -6,7 +6,7 @@ const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/;
 
 /**
  * The parts of a page's path within a Markdown export, safe on every file system.
- * A name that does not spell its URL exactly ends in a hash of it, so no two pages share a file, even where case does not count.
+ * A name that loses part of its URL ends in a hash of it, so no two pages share a file, even if case is ignored.
  */
 export function fileNameOf(url: string): string[] {
   const { protocol, hostname, port, pathname, search, hash, username } = new URL(url);
@@ -26,14 +26,10 @@ export function fileNameOf(url: string): string[] {
   return [site, ...folders, `${name}${mark}.md`];
 }
 
-/** No folder's name ends in `.md`, so none takes a file's place. */
+/** The result never ends in `.md`, so a folder cannot collide with a page's file. */
 function safeName(spelt: string): string {
-  const letters = [
-    ...decoded(spelt)
-      .normalize('NFC')
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}_.-]+/gu, '-'),
-  ];
+  const plain = decoded(spelt).normalize('NFC').toLowerCase();
+  const letters = [...plain.replace(/[^\p{L}\p{N}_.-]+/gu, '-')];
   const name = letters
     .slice(0, letters.every((letter) => letter <= '~') ? LONGEST_NAME : LONGEST_NAME / 2)
     .join('')

@@ -12,7 +12,7 @@ export interface FolderCounts {
   removed: number;
 }
 
-/** Values are JSON, which YAML reads as it is. None moves at a mere revisit, so that an unchanged page's file stays. */
+/** The front matter's values are JSON, which is valid YAML. It holds no visit time, so an unchanged page keeps its file. */
 export function markdownFile({ url, title, state, version, changedAt, markdown }: PageRecord): string {
   const fields = Object.entries({ url, title, state, version, changedAt }).map(
     ([name, value]) => `${name}: ${JSON.stringify(value).replace(/[\u2028\u2029\ufffe\uffff]/g, ' ')}\n`,
@@ -57,7 +57,7 @@ function readIfThere(path: string): string | undefined {
   }
 }
 
-/** With the folders that this leaves empty. */
+/** Also removes the folders that this leaves empty. */
 function remove(path: string, folders: number): void {
   rmSync(path);
   try {

@@ -3,11 +3,11 @@ import { escaped } from '../markup.js';
 
 const VOID = /^(area|br|col|hr|img|input|source|track|wbr)$/;
 const LEFT_OUT = /^(script|style|link|meta|base|template|title|noscript|object|embed|animate|set)$/;
-/** What these hold would be read as raw text, or not at all. */
+/** These become a `<div>`, since a parser would read their content as raw text or drop it. */
 const AS_DIVISION = /^(html|body|iframe|frame|frameset|plaintext|xmp|noembed|noframes)$/;
 const NAME = /^[a-z][\w:.-]*$/i;
 
-/** A snapshot as a document that holds no script. Shadow roots and frames stand in place, and hidden parts have no text. */
+/** A snapshot as a document that holds no script. Shadow roots and frames are inlined, and hidden parts have no text. */
 export function renderedHtml({ title, body }: Snapshot): string {
   const head = `<meta charset="utf-8"><title>${escaped(title)}</title>`;
   return `<!doctype html><html><head>${head}</head><body>${(body.children ?? []).map(htmlOf).join('')}</body></html>\n`;

@@ -11,7 +11,7 @@ const ROOM_FOR_HEAD = 1000;
 export interface Sitemap {
   readonly xml: string;
   readonly urls: number;
-  /** Of its first page. */
+  /** The origin of its first page. */
   readonly origin: string;
   readonly isLast: boolean;
 }

@@ -31,17 +31,14 @@ export async function* warcRecords(
   }
 }
 
-/** A rendered page is no reply of the server's, so it is a `resource`. Any other record is `metadata`. */
+/** A rendered page is not the server's response, so it is a `resource`. Any other record is `metadata`. */
 function recordOf(store: WarcTables, page: PageRow): WARCRecord {
-  const [type, contentType, text] =
-    page.state === 'ok'
-      ? (['resource', 'text/html; charset=utf-8', renderedHtml(store.snapshots.get(page.id))] as const)
-      : ([
-          'metadata',
-          'application/warc-fields',
-          `state: ${page.state}\r\nreason: ${oneLine(reasonOf(store, page) ?? '')}\r\n`,
-        ] as const);
+  const isStored = page.state === 'ok';
+  const text = isStored
+    ? renderedHtml(store.snapshots.get(page.id))
+    : `state: ${page.state}\r\nreason: ${oneLine(reasonOf(store, page) ?? '')}\r\n`;
+  const type = isStored ? 'resource' : 'metadata';
   const date = isoTime(page.checkedAt ?? Date.now());
-  const warcHeaders = { 'Content-Type': contentType };
+  const warcHeaders = { 'Content-Type': isStored ? 'text/html; charset=utf-8' : 'application/warc-fields' };
   return WARCRecord.create({ url: page.url, date, type, warcVersion, warcHeaders }, [Buffer.from(text)]);
 }

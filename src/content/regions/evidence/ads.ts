@@ -1,6 +1,6 @@
 import { PRICE } from '../../phrases.js';
 import { holdsOneLine, keptText, linkDensity, nextSibling, type Verdict } from '../outline.js';
-import type { Evidence } from '../scene.js';
+import type { Evidence } from '../signals.js';
 import { AD_LABEL, AD_LEAD } from '../stock-phrases.js';
 import { AD_HOST } from '../vocabulary.js';
 
@@ -17,10 +17,10 @@ export const adMarkup: Evidence = ({ element: { attrs }, tag, size, children }) 
   return AD_LABEL.test(attrs['aria-label'] ?? alt ?? '') ? advertising('labelled as an ad') : undefined;
 };
 
-/** A line or a small box that holds a paid link is there for that link's sake. */
-export const adWrapper: Evidence = (part, scene) => {
+/** A line or a small box around a paid link is part of the ad. */
+export const adWrapper: Evidence = (part, layout) => {
   if (part.element.inline || part.size > LONGEST_AD / 3 || part.links > 2 || part.headings > 0) return undefined;
-  const paid = part.children.find((child) => adMarkup(child, scene));
+  const paid = part.children.find((child) => adMarkup(child, layout));
   const hasOwnPitch =
     part.links === 1 &&
     part.children.some(({ element }) => !element.inline) &&
@@ -28,7 +28,7 @@ export const adWrapper: Evidence = (part, scene) => {
     part.tag === 'div';
   if (!paid || (paid.size < part.size / 3 && !hasOwnPitch) || PRICE.test(keptText(part).replace(keptText(paid), '')))
     return undefined;
-  return adMarkup(paid, scene);
+  return adMarkup(paid, layout);
 };
 
 export const adLabel: Evidence = (part) => {
@@ -36,18 +36,9 @@ export const adLabel: Evidence = (part) => {
   if (element.inline || heading || !opening || size > LONGEST_AD) return undefined;
   if (holdsOneLine(part) && AD_LEAD.test(keptText(part, 30))) return advertising('labelled as an ad');
   const last = children.at(-1);
-  if (
-    links > 0 &&
-    links < 3 &&
-    size < LONGEST_AD / 3 &&
-    last?.links === 0 &&
-    last.size < 15 &&
-    children.length < 4 &&
-    part.prose === 0 &&
-    tag === 'div' &&
-    AD_LABEL.test(keptText(last))
-  )
-    return advertising('labelled as an ad');
+  const isTeaser = tag === 'div' && links > 0 && links < 3 && size < LONGEST_AD / 3 && children.length < 4;
+  const endsInLabel = isTeaser && last?.links === 0 && last.size < 15 && AD_LABEL.test(keptText(last));
+  if (endsInLabel && part.prose === 0) return advertising('labelled as an ad');
   const inner = children.find((child) => child.size > 0);
   if (inner && !inner.element.inline && inner.links > 0 && inner.size < size) return undefined;
   // A section headed "Advertising" is about ads; a small box with a link under that label is one.
@@ -65,15 +56,8 @@ export const looseAdLabel: Evidence = (part, { outline }) => {
   if (part.element.inline || part.size > 20 || part.links > 0 || !AD_LABEL.test(part.opening?.text ?? ''))
     return undefined;
   const next = nextSibling(part, outline);
-  if (
-    !next ||
-    next.links === 0 ||
-    next.links > 2 ||
-    next.headings > 0 ||
-    next.size > LONGEST_AD / 3 ||
-    (next.size > 0 && linkDensity(next) < 0.5)
-  )
-    return undefined;
+  if (!next || next.links === 0 || next.links > 2 || next.headings > 0) return undefined;
+  if (next.size > LONGEST_AD / 3 || (next.size > 0 && linkDensity(next) < 0.5)) return undefined;
   next.verdict = advertising('labelled as an ad');
   return next.verdict;
 };

@@ -1,5 +1,5 @@
 import { keptText, type Part } from '../outline.js';
-import { type Evidence, furniture, isOffer } from '../scene.js';
+import { boilerplate, type Evidence, isOffer } from '../signals.js';
 import { COMMAND, STOCK_CONTROL } from '../stock-phrases.js';
 import { namesOf } from '../vocabulary.js';
 
@@ -8,7 +8,7 @@ const UTILITY = /^(skip|jump|back|edit|share|tweet|print|permalink|reply|quote|r
 const FOR_SCREEN_READERS =
   /(^|[\s_-])(sr-only|visually-?hidden|screen-?reader(-text|-only)?|hidden-accessible|a11y-hidden)([\s_-]|$)/i;
 
-/** Whether no sentence runs around it. */
+/** True unless the part is inside a sentence. */
 function standsAlone(part: Part): boolean {
   let inner = part;
   while (inner.element.inline && inner.parent?.element.inline && inner.parent.size === inner.size) inner = inner.parent;
@@ -23,22 +23,18 @@ const isButton = ({ tag, element }: Part): boolean =>
   element.attrs?.role === 'button' ||
   (tag === 'a' && namesOf(element, false).some((name) => /^(btn|button|cta)$/.test(name)));
 
-/** A button or link that says what to do and tells nothing. One that tells of a price or stock is content. */
+/** A button or link that only names an action. One that states a price or stock is content. */
 export const control: Evidence = (part, { headline }) => {
   const { tag, size, parent, element } = part;
-  if (
-    size === 0 ||
-    size > LONGEST_CONTROL ||
-    !(tag === 'a' || tag === 'button' || tag === 'label' || element.attrs?.role === 'button')
-  )
-    return undefined;
+  const isClickable = tag === 'a' || tag === 'button' || tag === 'label' || element.attrs?.role === 'button';
+  if (size === 0 || size > LONGEST_CONTROL || !isClickable) return undefined;
   const text = keptText(part).replace(/^\P{L}+|[^\p{L}\p{N}]+$/gu, '');
   // In a list of links, "Get started" is a row like any other.
   const isRow = tag === 'a' && /^(li|td|dt|h[1-6])$/.test(parent?.tag ?? '') && !/^skip/i.test(text);
   const isCommand = isButton(part)
     ? COMMAND.test(text) || STOCK_CONTROL.test(text)
     : !isRow && STOCK_CONTROL.test(text);
-  // Set among the text's own paragraphs, a link's target matters whatever it says.
+  // A link among the main text's paragraphs is kept whatever its label, since its target matters.
   const isInText =
     headline &&
     part.first > headline.first &&
@@ -48,14 +44,8 @@ export const control: Evidence = (part, { headline }) => {
   // "GET /boats" heads an operation in an API's manual.
   if (/^get\s*\//i.test(text)) return undefined;
   const opensAnswer = parent?.heading !== undefined || element.attrs?.role === 'tab';
-  return isCommand &&
-    !opensAnswer &&
-    !/\d/.test(text) &&
-    (parent?.children.length ?? 0) < 200 &&
-    standsAlone(part) &&
-    !isOffer(part)
-    ? furniture('a control')
-    : undefined;
+  if (!isCommand || opensAnswer || /\d/.test(text) || (parent?.children.length ?? 0) >= 200) return undefined;
+  return standsAlone(part) && !isOffer(part) ? boilerplate('a control') : undefined;
 };
 
 /** A saved page may lack the stylesheet that hides these. */
@@ -64,5 +54,5 @@ export const forScreenReaders: Evidence = (part) =>
   !/not-sr-only/.test(part.element.attrs?.class ?? '') &&
   part.size < 200 &&
   !isOffer(part)
-    ? furniture('for screen readers only')
+    ? boilerplate('for screen readers only')
     : undefined;

@@ -1,15 +1,6 @@
-import { lineage, linkDensity, nextSibling, type Part, type Verdict } from '../outline.js';
-import {
-  type Evidence,
-  furniture,
-  isCallout,
-  isOffer,
-  MOSTLY_LINKS,
-  navigation,
-  PARTLY_LINKS,
-  type Scene,
-  statesOwnPrice,
-} from '../scene.js';
+import { ancestry, linkDensity, nextSibling, type Part, type Verdict } from '../outline.js';
+import { boilerplate, type Evidence, isCallout, isOffer, type Layout, navigation, statesOwnPrice } from '../signals.js';
+import { MOSTLY_LINKS, PARTLY_LINKS } from '../thresholds.js';
 
 const ROLES: ReadonlyMap<string, Verdict['kind']> = new Map([
   ...['navigation', 'menu', 'menubar', 'search'].map((role) => [role, 'navigation'] as const),
@@ -18,10 +9,10 @@ const ROLES: ReadonlyMap<string, Verdict['kind']> = new Map([
 const LONGEST_OVERLAY = 600;
 
 const isInSection = (part: Part): boolean =>
-  part.inArticle || lineage(part.parent).some(({ tag }) => tag === 'section' || tag === 'blockquote' || tag === 'li');
+  part.inArticle || ancestry(part.parent).some(({ tag }) => tag === 'section' || tag === 'blockquote' || tag === 'li');
 
-/** Documents set notes and abstracts in an `<aside>`, and shops their price. */
-function belongsToText(part: Part, { outline }: Scene): boolean {
+/** Some asides are content: documents put notes and abstracts there, and shops put prices. */
+function belongsToText(part: Part, { outline }: Layout): boolean {
   if (isCallout(part)) return true;
   if (linkDensity(part) >= MOSTLY_LINKS) return false;
   const standsInText = part.inArticle
@@ -30,8 +21,8 @@ function belongsToText(part: Part, { outline }: Scene): boolean {
   return standsInText || (linkDensity(part) < PARTLY_LINKS / 2 && part.links < 4 && isOffer(part));
 }
 
-export const landmark: Evidence = (part, scene) => {
-  const { headline } = scene;
+export const landmark: Evidence = (part, layout) => {
+  const { headline } = layout;
   const { tag, element, inMain } = part;
   const role = element.attrs?.role ?? '';
   const kind = ROLES.get(role);
@@ -39,20 +30,20 @@ export const landmark: Evidence = (part, scene) => {
     return { kind, reason: `role ${role}`, isSure: /dialog|contentinfo/.test(role) && headline !== undefined };
   if (tag === 'nav' || tag === 'search') return navigation(`<${tag}>`);
   const isAfterHeadline = headline !== undefined && part.first > headline.first;
-  const isFurniture =
+  const isBoilerplate =
     tag === 'dialog' ||
     (tag === 'header' && !isAfterHeadline && !isInSection(part) && (!inMain || linkDensity(part) >= PARTLY_LINKS)) ||
     (tag === 'footer' && (linkDensity(part) >= PARTLY_LINKS || !isInSection(part))) ||
-    ((tag === 'aside' || role === 'complementary') && !belongsToText(part, scene));
-  if (!isFurniture || (tag === 'footer' && statesOwnPrice(part, scene))) return undefined;
+    ((tag === 'aside' || role === 'complementary') && !belongsToText(part, layout));
+  if (!isBoilerplate || (tag === 'footer' && statesOwnPrice(part, layout))) return undefined;
   return {
-    ...furniture(role === 'complementary' ? `role ${role}` : `<${tag}>`),
+    ...boilerplate(role === 'complementary' ? `role ${role}` : `<${tag}>`),
     isSure: (tag === 'footer' || tag === 'dialog') && headline !== undefined,
   };
 };
 
-/** Within a main landmark, what floats belongs to the page, as a bar with its price does. */
-export const overlay: Evidence = (part, scene) =>
-  part.element.fixed && !part.inMain && part.size < LONGEST_OVERLAY && !statesOwnPrice(part, scene)
-    ? furniture('floats over the page')
+/** A small fixed box is an overlay, unless it is inside the main landmark or states the page's price. */
+export const overlay: Evidence = (part, layout) =>
+  part.element.fixed && !part.inMain && part.size < LONGEST_OVERLAY && !statesOwnPrice(part, layout)
+    ? boilerplate('floats over the page')
     : undefined;

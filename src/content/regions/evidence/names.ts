@@ -1,16 +1,7 @@
 import { PRICE } from '../../phrases.js';
 import { keptText, linkDensity, type Part } from '../outline.js';
-import {
-  type Evidence,
-  furniture,
-  isCallout,
-  isOffer,
-  isRunningText,
-  MOSTLY_LINKS,
-  navigation,
-  PARTLY_LINKS,
-  type Scene,
-} from '../scene.js';
+import { boilerplate, type Evidence, isCallout, isOffer, isRunningText, type Layout, navigation } from '../signals.js';
+import { MOSTLY_LINKS, PARTLY_LINKS } from '../thresholds.js';
 import {
   AD_NAMES,
   CONSENT_NAMES,
@@ -22,7 +13,7 @@ import {
 } from '../vocabulary.js';
 import { advertising, LONGEST_AD } from './ads.js';
 
-const TELLING = new Set([
+const KNOWN_NAMES = new Set([
   ...AD_NAMES,
   ...CONSENT_NAMES,
   ...FURNITURE_NAMES,
@@ -36,8 +27,8 @@ const LONGEST_PROFILE = 1500;
 const isTitle = ({ heading, tag }: Part): boolean => heading !== undefined || tag === 'dt';
 
 /** Whole words in class names and ids. Each counts only on a part that looks like what it names. */
-export const named: Evidence = (part, scene) => {
-  const { headline } = scene;
+export const named: Evidence = (part, layout) => {
+  const { headline } = layout;
   const { element, tag, size, links, inArticle, inMain } = part;
   if (!element.attrs?.class && !element.attrs?.id) return undefined;
   const isUnderHeadline = (headline?.first ?? 0) < part.first;
@@ -46,26 +37,20 @@ export const named: Evidence = (part, scene) => {
   const isTitled = isTitle(part) || part.children.slice(0, 3).some(isTitle);
   const names = namesOf(element, (!element.inline && !isTitled) || (links > 1 && density >= MOSTLY_LINKS));
   for (const name of names) {
-    if (!TELLING.has(name)) continue;
+    if (!KNOWN_NAMES.has(name)) continue;
     const reason = `named "${name}"`;
     if (AD_NAMES.has(name) && size <= LONGEST_AD && !isOwnText(name, names, part)) return advertising(reason);
     if (name === 'copybutton' || (tag === 'button' && (name === 'copy' || name === 'clipboard')))
-      return furniture(reason);
+      return boilerplate(reason);
     if (isTitle(part) || (element.inline && links < 2)) continue;
     if (FURNITURE_NAMES.has(name) && (/^(modal|popup|respond)$/.test(name) || !isRunningText(part)))
-      return furniture(reason);
+      return boilerplate(reason);
     if (CONSENT_NAMES.has(name) && !inArticle && !names.includes('recipe') && (!inMain || part.buttons > 0))
-      return { ...furniture(reason), isSure: part.buttons > 0 };
+      return { ...boilerplate(reason), isSure: part.buttons > 0 };
     if (name === 'header' && links > 1 && density >= PARTLY_LINKS && part.first < (headline?.first ?? 0))
       return navigation(reason);
-    if (
-      SUGGESTION_NAMES.has(name) &&
-      links > 0 &&
-      !isRunningText(part) &&
-      isUnderHeadline &&
-      !(links < 2 && isOffer(part))
-    )
-      return { ...navigation(reason), isSuggestion: true };
+    const mayBeSuggestion = SUGGESTION_NAMES.has(name) && links > 0 && isUnderHeadline && !isRunningText(part);
+    if (mayBeSuggestion && !(links < 2 && isOffer(part))) return { ...navigation(reason), isSuggestion: true };
     if (
       NAVIGATION_NAMES.has(name) &&
       links > (name.startsWith('prev') ? 0 : 1) &&
@@ -78,16 +63,16 @@ export const named: Evidence = (part, scene) => {
       name === 'footer' &&
       ((links > 1 && density >= PARTLY_LINKS) || (!inArticle && !inMain && !names.includes('card') && !isOffer(part)))
     )
-      return furniture(reason);
+      return boilerplate(reason);
     if (name === 'sidebar' && !isCallout(part) && (density >= PARTLY_LINKS || (!inArticle && !isOffer(part))))
       return navigation(reason);
   }
-  if (isCommentSection(part, names, scene)) return furniture('comments under the text');
+  if (isCommentSection(part, names, layout)) return boilerplate('comments under the text');
   const profile = size <= LONGEST_PROFILE && PROFILE_NAME.exec(names.join(' '));
-  return profile ? furniture(`named "${profile[0]}"`) : undefined;
+  return profile ? boilerplate(`named "${profile[0]}"`) : undefined;
 };
 
-/** A shop's own offer is called a promo, a classified ad has details, and a bill has a sponsor. */
+/** Some content has an ad-like name: a shop's own promotion, a classified ad's details, or a bill's sponsor. */
 function isOwnText(name: string, names: readonly string[], part: Part): boolean {
   if (name === 'promo') return part.links === 0 || isOffer(part) || /\bcode\b/i.test(keptText(part));
   return (
@@ -96,15 +81,11 @@ function isOwnText(name: string, names: readonly string[], part: Part): boolean 
   );
 }
 
-/** In a forum the replies are the page, and there the first post is seldom as long as an article. */
-function isCommentSection({ element, before }: Part, names: readonly string[], { headline }: Scene): boolean {
+/** Comments are dropped only under a long article. A short first post suggests a forum, where replies are content. */
+function isCommentSection({ element, before }: Part, names: readonly string[], { headline }: Layout): boolean {
   const isNamed =
     /^(comments|disqus_thread)$/.test(element.attrs?.id ?? '') ||
     /\bcomments (area|section|wrapper)\b/.test(names.join(' '));
-  return (
-    isNamed &&
-    element.attrs?.class !== undefined &&
-    headline !== undefined &&
-    before - headline.before > SHORTEST_ARTICLE
-  );
+  if (!isNamed || element.attrs?.class === undefined || !headline) return false;
+  return before - headline.before > SHORTEST_ARTICLE;
 }

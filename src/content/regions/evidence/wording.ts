@@ -1,14 +1,13 @@
 import { holdsOneLine, keptText, linkDensity, nextSibling, type Part, type Verdict } from '../outline.js';
 import {
+  boilerplate,
   type Evidence,
-  furniture,
   isEssential,
   isOffer,
   isRunningText,
+  type Layout,
   navigation,
-  PARTLY_LINKS,
-  type Scene,
-} from '../scene.js';
+} from '../signals.js';
 import {
   BOX_LABEL,
   CONSENT,
@@ -20,6 +19,7 @@ import {
   SUGGESTIONS_LABEL,
   SURE_SUGGESTIONS_LABEL,
 } from '../stock-phrases.js';
+import { PARTLY_LINKS } from '../thresholds.js';
 
 const LONGEST_LABEL = 60;
 const LONGEST_BOX = 700;
@@ -38,7 +38,7 @@ const linksUnder = (label: string): Verdict => ({
   isSuggestion: !/^(recent|latest|archive|categories)/i.test(label),
 });
 
-function suggests(label: string, box: Part, { outline, main }: Scene): boolean {
+function suggests(label: string, box: Part, { outline, main }: Layout): boolean {
   if (box.links === 0 || isRunningText(box)) return false;
   if (SURE_SUGGESTIONS_LABEL.test(label)) return box.prose < 400 * box.links;
   if (box.links < 2 && isOffer(box)) return false;
@@ -52,25 +52,21 @@ function suggests(label: string, box: Part, { outline, main }: Scene): boolean {
   );
 }
 
-export const suggestions: Evidence = (part, scene) => {
+export const suggestions: Evidence = (part, layout) => {
   if (part.element.inline || part.links === 0 || !part.opening || part.opening.holder.inLink) return undefined;
   const label = labelOf(part);
-  return label && suggests(label, part, scene) ? linksUnder(label) : undefined;
+  return label && suggests(label, part, layout) ? linksUnder(label) : undefined;
 };
 
-/** A label that has no box: what it announces is its next sibling, which shares its verdict. */
-export const looseLabel: Evidence = (part, scene) => {
+/** A label such as "Related" that has no box of its own is dropped together with its next sibling. */
+export const looseLabel: Evidence = (part, layout) => {
   if (part.element.inline || part.size > LONGEST_LABEL || part.links > 0 || !part.opening) return undefined;
   if (!SUGGESTIONS_LABEL.test(part.opening.text) && !SURE_SUGGESTIONS_LABEL.test(part.opening.text)) return undefined;
-  const next = nextSibling(part, scene.outline);
+  const next = nextSibling(part, layout.outline);
   const label = keptText(part);
   if (!next) return SURE_SUGGESTIONS_LABEL.test(label) ? navigation('a label over nothing') : undefined;
-  if (
-    isEssential(next, scene) ||
-    !suggests(label, next, scene) ||
-    (next.tag === 'p' && linkDensity(next) < PARTLY_LINKS)
-  )
-    return undefined;
+  const isParagraph = next.tag === 'p' && linkDensity(next) < PARTLY_LINKS;
+  if (isParagraph || isEssential(next, layout) || !suggests(label, next, layout)) return undefined;
   next.verdict = linksUnder(label);
   return next.verdict;
 };
@@ -80,38 +76,34 @@ export const smallBox: Evidence = (part) => {
   if (element.inline || size > LONGEST_BOX || headings > 2 || size === 0) return undefined;
   const label = labelOf(part) ?? '';
   const isTerse = headings < 2 && (prose < 150 || /auth?or/i.test(label));
-  if (BOX_LABEL.test(label) && (isTerse || fields > 0)) return furniture(`a box that opens with "${label}"`);
+  if (BOX_LABEL.test(label) && (isTerse || fields > 0)) return boilerplate(`a box that opens with "${label}"`);
   if (fields + buttons === 0) return undefined;
-  // What a box is for stands at its start. Further in, the words may belong to a box within it.
+  // Only the start of the box is tested, since later words may belong to a nested box.
   const start = keptText(part, 120);
   const floats = part.element.fixed && buttons > 0 && CONSENT_SUBJECT.test(keptText(part, 400));
   const standsApart = !part.inArticle && !part.inMain && /cookie/i.test(start) && CONSENT.test(keptText(part));
-  if (headings < 2 && (floats || standsApart)) return furniture('asks for consent');
-  return fields > 0 && prose < 300 && SIGN_UP.test(start) && !isOffer(part) ? furniture('a sign-up form') : undefined;
+  if (headings < 2 && (floats || standsApart)) return boilerplate('asks for consent');
+  return fields > 0 && prose < 300 && SIGN_UP.test(start) && !isOffer(part) ? boilerplate('a sign-up form') : undefined;
 };
 
-export const neighbourLink: Evidence = (part) =>
-  !part.element.inline &&
-  part.links > 0 &&
-  part.links < 3 &&
-  part.size - part.linked < 30 &&
-  NEIGHBOUR.test(keptText(part, 30))
-    ? navigation('leads to the next or the previous page')
-    : undefined;
+export const neighbourLink: Evidence = (part) => {
+  if (part.element.inline || part.links === 0 || part.links > 2 || part.size - part.linked >= 30) return undefined;
+  return NEIGHBOUR.test(keptText(part, 30)) ? navigation('leads to the next or the previous page') : undefined;
+};
 
-/** In a forum, the member's figures beside each post. */
+/** The post count and join date that forums show beside each post. */
 export const memberCard: Evidence = (part) => {
   if (part.element.inline || part.prose > 0 || part.size > 250 || part.size < 15 || part.headings > 1) return undefined;
   const isCard = part.children.length > 1 && MEMBER_FIGURES.test(keptText(part));
   // The innermost such box, since the one around it may hold a short post.
   return isCard && !part.children.some((child) => MEMBER_FIGURES.test(keptText(child)))
-    ? furniture("a member's figures")
+    ? boilerplate("a member's figures")
     : undefined;
 };
 
 export const scriptNotice: Evidence = (part) =>
   part.tag === 'noscript' && part.size < 400 && /javascript/i.test(keptText(part))
-    ? furniture('asks for JavaScript')
+    ? boilerplate('asks for JavaScript')
     : undefined;
 
 function isSmallPrint(part: Part): boolean {
@@ -127,5 +119,5 @@ export const imprint: Evidence = (part, { outline, headline }) => {
   const followsMore = before - (headline ? headline.before + headline.size : 0) > size;
   const isImprint =
     (holdsOneLine(part) ? size < 250 : followsMore) && IMPRINT.test(keptText(part)) && isSmallPrint(part);
-  return isImprint && !isOffer(part) ? furniture('the imprint') : undefined;
+  return isImprint && !isOffer(part) ? boilerplate('the imprint') : undefined;
 };

@@ -1,31 +1,24 @@
 import { PRICE, STOCK } from '../phrases.js';
 import { holds, keptText, linkDensity, type Outline, type Part, type Verdict } from './outline.js';
 import { APPENDIX_LABEL, IMPRINT } from './stock-phrases.js';
+import { LONG_TEXT, MOSTLY_LINKS } from './thresholds.js';
 import { CALLOUT_NAMES, namesOf } from './vocabulary.js';
 
 /** What is known of a page before any region is judged. */
-export interface Scene {
+export interface Layout {
   readonly outline: Outline;
   readonly headline: Part | undefined;
   readonly main: Part | undefined;
 }
 
 /** One kind of evidence against a part. */
-export type Evidence = (part: Part, scene: Scene) => Verdict | undefined;
-
-/** Shares of text in links. */
-export const MOSTLY_LINKS = 0.6;
-export const HALF_LINKS = 0.5;
-export const PARTLY_LINKS = 0.35;
-/** Sizes of text. */
-export const LONG_TEXT = 600;
-export const LONGEST_MENU_ENTRY = 22;
+export type Evidence = (part: Part, layout: Layout) => Verdict | undefined;
 
 const SUBSTANTIAL_PROSE = 400;
 const FILE = /\.(zip|gz|tgz|dmg|exe|msi|deb|pkg|pdf|docx?|xlsx?|csv)($|\?)/i;
 
 /** Whether a part holds the headline, the main landmark or most of the running text. Only sure evidence drops the last. */
-export function isEssential(part: Part, { outline, headline, main }: Scene): boolean {
+export function isEssential(part: Part, { outline, headline, main }: Layout): boolean {
   return (
     holds(part, headline) ||
     holds(part, main) ||
@@ -33,13 +26,13 @@ export function isEssential(part: Part, { outline, headline, main }: Scene): boo
   );
 }
 
-/** Whatever it is called, it reads as text. */
+/** Long prose with few links is content, whatever its class name says. */
 export function isRunningText(part: Part): boolean {
   return part.prose > SUBSTANTIAL_PROSE && linkDensity(part) < 0.2;
 }
 
 export const navigation = (reason: string): Verdict => ({ kind: 'navigation', reason });
-export const furniture = (reason: string): Verdict => ({ kind: 'furniture', reason });
+export const boilerplate = (reason: string): Verdict => ({ kind: 'furniture', reason });
 
 /** A note or a warning, by its name or its first word. */
 export function isCallout(part: Part): boolean {
@@ -48,7 +41,7 @@ export function isCallout(part: Part): boolean {
   return linkDensity(part) < MOSTLY_LINKS && namesOf(part.element, false).some((name) => CALLOUT_NAMES.has(name));
 }
 
-/** It names a price, or says whether something can be had. */
+/** It names a price, or says whether something is in stock. */
 export function isOffer(part: Part): boolean {
   const text = keptText(part, 2000);
   return PRICE.test(text) || STOCK.test(text);
@@ -66,14 +59,8 @@ export function isWarning({ opening, size }: Part): boolean {
 }
 
 /** A small box after the headline that opens with a price and leads to one place at most, as a plan or a buy bar does. */
-export function statesOwnPrice(part: Part, { headline }: Scene): boolean {
-  if (
-    !headline ||
-    part.first < headline.first ||
-    part.links > 1 ||
-    part.size > LONG_TEXT / 2 ||
-    part.linked > part.size / 2
-  )
-    return false;
+export function statesOwnPrice(part: Part, { headline }: Layout): boolean {
+  const isSmall = part.links <= 1 && part.size <= LONG_TEXT / 2 && part.linked <= part.size / 2;
+  if (!headline || part.first < headline.first || !isSmall) return false;
   return PRICE.test(keptText(part, 40)) && !IMPRINT.test(keptText(part));
 }

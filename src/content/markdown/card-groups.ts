@@ -1,4 +1,4 @@
-import type { Block, Deck } from '../../model/block.js';
+import type { Block, CardGroup } from '../../model/block.js';
 import type { SnapshotElement } from '../../model/snapshot.js';
 
 /** A child element, and the blocks `[start, end)` that were written from it alone. */
@@ -13,8 +13,12 @@ const NUMBERED =
   /^((step|part|stage|schritt|étape|paso) ?\d|\d{1,3}([.):、](?!\d)|$)|第[\d一二三四五六七八九十]+[步章条节]|步骤)/i;
 const ENDS_SENTENCE = /[.!?:。！？：]$/;
 
-/** The runs of like children whose order says nothing. Numbered steps and paragraphs are in no deck. */
-export function decksAmong(parent: SnapshotElement, children: readonly Child[], blocks: readonly Block[]): Deck[] {
+/** Finds runs of similar children whose order does not matter. The order of paragraphs and numbered steps does. */
+export function cardGroupsAmong(
+  parent: SnapshotElement,
+  children: readonly Child[],
+  blocks: readonly Block[],
+): CardGroup[] {
   const isTile = ({ start, end }: Child): boolean => {
     const markdown = blocks
       .slice(start, end)
@@ -22,17 +26,17 @@ export function decksAmong(parent: SnapshotElement, children: readonly Child[], 
       .join('');
     return markdown.includes('![') && /(?<!!)\[/.test(markdown);
   };
-  // Shops set their tiles in a numbered list too.
+  // An `<ol>` is ordered, unless a shop uses it for product tiles.
   if (parent.tag === 'ol' && !children.every(isTile)) return [];
-  const decks: number[][] = [];
+  const groups: number[][] = [];
   let last: Child | undefined;
   for (const child of children) {
     if (!isCard(child, children, blocks)) continue;
-    if (last?.end === child.start && last.element.tag === child.element.tag) decks.at(-1)?.push(child.end);
-    else decks.push([child.start, child.end]);
+    if (last?.end === child.start && last.element.tag === child.element.tag) groups.at(-1)?.push(child.end);
+    else groups.push([child.start, child.end]);
     last = child;
   }
-  return decks.filter((cuts) => cuts.length > 2);
+  return groups.filter((cuts) => cuts.length > 2);
 }
 
 export function isNumbered({ text }: Block): boolean {

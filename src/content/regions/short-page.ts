@@ -1,13 +1,14 @@
 import { STOCK } from '../phrases.js';
-import { around } from './core.js';
 import { type Kept, keptCounts } from './kept.js';
 import { isLinkBox, isSideColumn, LONGEST_LABEL } from './link-boxes.js';
-import { holdsOneLine, keptText, lineage, type Outline, type Part } from './outline.js';
-import { isAppendix, isCallout, isOffer, LONG_TEXT, navigation, type Scene } from './scene.js';
+import { around } from './main-text.js';
+import { ancestry, holdsOneLine, keptText, type Outline, type Part } from './outline.js';
+import { isAppendix, isCallout, isOffer, type Layout, navigation } from './signals.js';
 import { SUGGESTIONS_LABEL } from './stock-phrases.js';
+import { LONG_TEXT } from './thresholds.js';
 
-/** The innermost box that holds the headline and something to say under it. */
-interface Home {
+/** The innermost box that holds the headline and some content under it. */
+interface HeadlineBox {
   readonly part: Part;
   /** A single paragraph may only introduce a list that follows. */
   readonly holds: 'line' | 'text' | 'list';
@@ -16,31 +17,31 @@ interface Home {
 const LONGEST_BOX = 2 * LONG_TEXT;
 
 /**
- * A short page has too little text to be found by its weight. Where all else on it is boxes of links or teasers,
- * the box with the headline is the page, and those are dropped.
+ * A short page's content cannot be found by the amount of text. If everything outside the headline's box is links or
+ * teasers, that box is taken as the content and the rest is dropped.
  */
-export function dropAroundHome({ outline, headline }: Scene): void {
+export function dropAroundHeadlineBox({ outline, headline }: Layout): void {
   const kept = keptCounts(outline);
-  const home = headline && homeOf(headline, outline, kept);
-  if (!home) return;
-  const others = [...around(home.part)].filter(([part]) => kept(part).size > 0);
+  const own = headline && headlineBoxOf(headline, outline, kept);
+  if (!own) return;
+  const others = [...around(own.part)].filter(([part]) => kept(part).size > 0);
   const isBox = (part: Part): boolean =>
     kept(part).size < LONGEST_BOX && ((isLinkBox(part, kept) && part.headings < 3) || isTeasers(part));
   const rest = others.reduce((sum, [part]) => sum + (isBox(part) ? 0 : kept(part).size), 0);
-  if (others.length > 6 || rest > Math.max(kept(home.part).size / 2, 100)) return;
+  if (others.length > 6 || rest > Math.max(kept(own.part).size / 2, 100)) return;
 
   for (const [part, branch] of others) {
     if (!isBox(part) || isCallout(part) || isAppendix(part)) continue;
     const opening = part.opening?.holder;
     const label = opening && !opening.inLink && opening.size <= LONGEST_LABEL ? keptText(opening) : undefined;
     const isPlainlyApart =
-      isSideColumn(part, branch) || (label !== undefined && SUGGESTIONS_LABEL.test(label) && home.holds !== 'line');
-    const isClosed = home.part.tag === 'article' || !part.inMain;
-    const isOutweighed = home.holds !== 'list' || kept(part).size < 2 * kept(home.part).size;
-    // A list with no label of its own goes on from the text, and so do the offers under a shop's banner.
+      isSideColumn(part, branch) || (label !== undefined && SUGGESTIONS_LABEL.test(label) && own.holds !== 'line');
+    const isClosed = own.part.tag === 'article' || !part.inMain;
+    const isOutweighed = own.holds !== 'list' || kept(part).size < 2 * kept(own.part).size;
+    // A list without a label continues the text, and so do the offers under a shop's banner.
     const goesOn =
       part.first > branch.first &&
-      ((home.holds === 'line' && (home.part.tag !== 'article' || label === undefined)) ||
+      ((own.holds === 'line' && (own.part.tag !== 'article' || label === undefined)) ||
         (isOffer(part) && (label === undefined || kept(part).images > 3)));
     if (isPlainlyApart || (isClosed && isOutweighed && !goesOn)) part.verdict = navigation('links apart from the text');
   }
@@ -55,9 +56,9 @@ function isTeasers(part: Part): boolean {
   return items.length > 1 && items.length <= 8 && items.every(isTeaser) && !part.opening?.holder.inLink;
 }
 
-function homeOf(headline: Part, outline: Outline, kept: Kept): Home | undefined {
-  let introduction: Home | undefined;
-  for (const part of lineage(headline.parent).slice(0, 6)) {
+function headlineBoxOf(headline: Part, outline: Outline, kept: Kept): HeadlineBox | undefined {
+  let introduction: HeadlineBox | undefined;
+  for (const part of ancestry(headline.parent).slice(0, 6)) {
     const { size, links, linked } = kept(part);
     if (size <= headline.size) continue;
     if (introduction)

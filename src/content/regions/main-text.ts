@@ -1,9 +1,10 @@
 import { keptCounts } from './kept.js';
-import { holds, holdsOneLine, lineage, type Part } from './outline.js';
-import { LONG_TEXT, type Scene } from './scene.js';
+import { ancestry, holds, holdsOneLine, type Part } from './outline.js';
+import type { Layout } from './signals.js';
+import { LONG_TEXT } from './thresholds.js';
 
-/** Where a page's own text stands. */
-export interface Core {
+/** Where a page's main text is. */
+export interface MainText {
   /** The innermost part that holds most of that text. */
   readonly holder: Part;
   /** The innermost part that holds the headline as well. */
@@ -18,7 +19,7 @@ const MOST_WITH_HEADLINE = 0.55;
 const A_PARAGRAPH = 40;
 const TEXT_ITSELF = /^(p|pre|ul|ol|dl|li|blockquote|h[1-6])$/;
 
-export function findCore({ outline, headline }: Scene): Core {
+export function findMainText({ outline, headline }: Layout): MainText {
   const kept = keptCounts(outline);
   const { body } = outline;
   const hasProse = kept(body).prose >= A_PARAGRAPH;
@@ -30,14 +31,14 @@ export function findCore({ outline, headline }: Scene): Core {
     if (!next || next.element.inline || TEXT_ITSELF.test(next.tag) || (holdsOneLine(next) && next.prose < 1000)) break;
     holder = next;
   }
-  const container = lineage(holder).find((part) => !headline || holds(part, headline)) ?? body;
+  const container = ancestry(holder).find((part) => !headline || holds(part, headline)) ?? body;
   const prose = hasProse ? kept(holder).prose : 0;
   const isSeveralParagraphs = prose > LONG_TEXT || holder.children.filter((child) => kept(child).prose > 0).length > 1;
   return { holder, container, prose, isSeveralParagraphs };
 }
 
-/** What stands around a part: its siblings and those of its ancestors, each with the branch that it stands beside. */
+/** The kept siblings of a part and of its ancestors. Each comes with the ancestor that it is a sibling of. */
 export function* around(inner: Part): Generator<[part: Part, branch: Part]> {
-  for (const branch of lineage(inner))
+  for (const branch of ancestry(inner))
     for (const part of branch.parent?.children ?? []) if (part !== branch && !part.verdict) yield [part, branch];
 }
