@@ -5,9 +5,10 @@ import { Database } from '../../src/store/database.js';
 import { freshet } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
 import { closedServer, robots, serve } from '../support/serve.js';
+import { freshetHere } from './in-process.js';
 
-async function expectOneLine(words, status, message, options = {}) {
-  const result = await freshet(words, { cwd: tempFolder(), ...options });
+async function expectOneLine(words, status, message, { run = freshetHere, ...options } = {}) {
+  const result = await run(words, { cwd: tempFolder(), ...options });
   expect(result).toMatchObject({ status, stdout: '', stderr: expect.stringMatching(/^freshet: [^\n]+\n$/) });
   expect(result.stderr).toContain(message);
 }
@@ -42,6 +43,9 @@ test.each([
   expect(readdirSync(cwd)).toEqual([]);
 });
 
+test('the process itself exits with the status of wrong usage', () =>
+  expectOneLine(['crawl', '--delay', '5'], 2, '--delay must be a duration', { run: freshet }));
+
 test('a bad line in a list of seeds is named', async () => {
   const cwd = tempFolder();
   writeFileSync(join(cwd, 'seeds.txt'), '\nnot a url\n');
@@ -68,6 +72,8 @@ test('a browser that is missing, or is none', async () => {
 test.runIf(process.platform === 'linux')('no browser anywhere, and no display', async () => {
   const { url } = await serve({});
   await expectOneLine(['crawl', url], 1, 'npx playwright install chromium', {
+    // Playwright reads its folder from the environment when it loads.
+    run: freshet,
     env: { PATH: '', FRESHET_BROWSER: '', PLAYWRIGHT_BROWSERS_PATH: tempFolder() },
   });
   await expectOneLine(['crawl', url, '--headed'], 1, 'There is no display', {

@@ -4,10 +4,11 @@ import { expect, test } from 'vitest';
 import { freshet, lacks, MAIN } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
 import { graph, page, serve } from '../support/serve.js';
+import { freshetHere } from './in-process.js';
 
 test('crawl, refresh and the queries, as a user types them', async () => {
   const cwd = tempFolder();
-  const run = (...words) => freshet(words, { cwd });
+  const run = (...words) => freshetHere(words, { cwd });
   const prices = (price) => page('Prices\x1b]0;title\x07\u009b', `<p>The plan costs ${price} a month.\x1b[2J</p>`);
   const site = await serve({
     '/': page('Home', undefined, { nav: ['/prices', '/missing', 'https://elsewhere.test/'] }),
@@ -15,7 +16,7 @@ test('crawl, refresh and the queries, as a user types them', async () => {
   });
   const url = `${site.url}/prices`;
 
-  const crawled = await run('crawl', site.host, '--delay', '0ms');
+  const crawled = await freshet(['crawl', site.host, '--delay', '0ms'], { cwd });
   expect(crawled).toMatchObject({ status: 0, stderr: expect.stringContaining('/missing: HTTP 404') });
   expect(crawled.stdout).toMatch(
     /stored +2 pages.*\n +skipped +1 out of scope\n +failed +1 gone\n\nNext:\n +freshet export/,
@@ -80,17 +81,17 @@ test('seeds and settings come from files as Windows saves them, and flags win', 
   const site = await serve(graph({ a: ['c'], b: [], c: [] }));
   writeFileSync(join(cwd, 'seeds.txt'), `\uFEFF# Pages\r\n${site.url}/a  # first\r\n\r\n${site.url}/b\r\n`, 'utf16le');
   writeFileSync(join(cwd, 'crawl.yaml'), '\uFEFFmax-depth: 0\r\ndelay: 1h\r\n');
-  const { lines } = await freshet(
+  const { lines } = await freshetHere(
     ['crawl', '--seeds', 'seeds.txt', '--config', 'crawl.yaml', '--delay', '0ms', '--json'],
     { cwd },
   );
   expect(lines().at(-1)).toMatchObject({ new: 2, skipped: { 'too-deep': 1 } });
-  expect((await freshet(['crawl', '--max-depth', 'none', '--json'], { cwd })).lines()[0].url).toBe(`${site.url}/c`);
+  expect((await freshetHere(['crawl', '--max-depth', 'none', '--json'], { cwd })).lines()[0].url).toBe(`${site.url}/c`);
 });
 
 test.skipIf(lacks('xvfb-run'))('--headed crawls in a browser with a window, which loads images', async () => {
   const site = await serve({ '/': page('Home', '<p>Look</p><img src="/picture.png">') });
-  const { status } = await freshet(['crawl', site.url, '--headed', '--slow-mo', '500ms'], {
+  const { status } = await freshet(['crawl', site.url, '--headed', '--slow-mo', '100ms'], {
     cwd: tempFolder(),
     under: ['xvfb-run', '-a'],
   });
@@ -101,7 +102,7 @@ test.skipIf(process.platform !== 'linux' || lacks('script'))(
   'a terminal gets a progress line, which is gone before the summary',
   async () => {
     const site = await serve(graph({ '': ['a', 'b'], a: [], b: [] }));
-    const command = `"${process.execPath}" "${MAIN}" crawl ${site.url}`;
+    const command = `"${process.execPath}" "${MAIN}" crawl ${site.url} --concurrency 1`;
     const { stdout } = await freshet([], {
       cwd: tempFolder(),
       under: ['sh', '-c', 'script -qec "$0" /dev/null', command],

@@ -4,10 +4,10 @@ import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { readConfigFile } from '../../src/cli/config-file.js';
-import { freshet } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
 import { LAYOUTS } from '../support/layouts.js';
 import { page, robots, serve } from '../support/serve.js';
+import { freshetHere } from './in-process.js';
 
 test('inspect tells what it keeps and drops of a page, draws it, obeys robots.txt and stores nothing', async () => {
   const cwd = tempFolder();
@@ -15,7 +15,7 @@ test('inspect tells what it keeps and drops of a page, draws it, obeys robots.tx
     '/': LAYOUTS.divs({ body: '<div class="ad">Buy boats\x1b[2J</div>' }),
     '/robots.txt': robots('User-agent: *\nDisallow: /private'),
   });
-  const { status, stdout, stderr } = await freshet(
+  const { status, stdout, stderr } = await freshetHere(
     ['inspect', site.url, `${site.url}/private`, '--screenshot', 'a.png'],
     { cwd },
   );
@@ -49,7 +49,7 @@ test('a saved page reads the same however it was saved, and runs and fetches not
     'waiting.html': html.replace('<main>', '<main style="visibility:hidden">'),
   };
   for (const [name, bytes] of Object.entries(files)) writeFileSync(join(cwd, name), bytes);
-  const { lines } = await freshet(['inspect', '--json', ...Object.keys(files)], { cwd });
+  const { lines } = await freshetHere(['inspect', '--json', ...Object.keys(files)], { cwd });
   expect(lines()).toMatchObject(
     Object.keys(files).map((name) => ({
       url: pathToFileURL(join(cwd, name)).href,
@@ -61,7 +61,7 @@ test('a saved page reads the same however it was saved, and runs and fetches not
 });
 
 test('inspect names a file that it cannot read', async () => {
-  expect(await freshet(['inspect', 'absent.html'], { cwd: tempFolder() })).toMatchObject({
+  expect(await freshetHere(['inspect', 'absent.html'], { cwd: tempFolder() })).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/^freshet: Could not inspect file:.*absent\.html: .*\.\n$/),
   });
@@ -69,7 +69,7 @@ test('inspect names a file that it cannot read', async () => {
 
 test('rules are added, listed and removed, and a bad one is refused', async () => {
   const cwd = tempFolder();
-  const run = (...words) => freshet(['rules', ...words], { cwd });
+  const run = (...words) => freshetHere(['rules', ...words], { cwd });
   await run('add', '/blog/*', '--ignore', '.poll', '--min-change', '3');
   await run('add', '/shop/*', '--ignore-text', 'Visitors: *');
   const refusals = [['--ignore', 'p['], ['--ignore-text', '/(/'], ['--min-change', 'lots'], []];

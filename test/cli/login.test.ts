@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { freshet, lacks, start } from '../support/cli.js';
+import { lacks, start } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
 import { app, redirect, serve } from '../support/serve.js';
+import { freshetHere } from './in-process.js';
 
 test.skipIf(lacks('xvfb-run'))('login keeps cookies and local storage for later crawls', async () => {
   const cwd = tempFolder();
@@ -22,6 +23,6 @@ test.skipIf(lacks('xvfb-run'))('login keeps cookies and local storage for later 
     status: 0,
     stdout: expect.stringContaining('Kept 1 cookie and the local storage'),
   });
-  await freshet(['crawl', site.url], { cwd });
-  expect((await freshet(['export'], { cwd })).lines()).toMatchObject([{ text: 'Token kept' }]);
+  await freshetHere(['crawl', site.url], { cwd });
+  expect((await freshetHere(['export'], { cwd })).lines()).toMatchObject([{ text: 'Token kept' }]);
 });

@@ -2,9 +2,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { freshet } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
 import { graph, page, serve } from '../support/serve.js';
+import { freshetHere } from './in-process.js';
 
 const TREE = { A: ['F', 'E', 'B', 'C', 'D'], F: ['G'], E: ['H'], H: ['I'], B: [], C: [], D: [], G: [], I: [] };
 const LINES = Object.entries(TREE).map(([url, links]) =>
@@ -24,7 +24,7 @@ function file(content, name = 'graph.jsonl') {
 }
 
 test('simulate order prints the visits of one strategy', async () => {
-  const simulate = (...flags) => freshet(['simulate', 'order', file(GRAPH), '--json', ...flags]);
+  const simulate = (...flags) => freshetHere(['simulate', 'order', file(GRAPH), '--json', ...flags]);
   const dfs = await simulate('--strategy', 'dfs');
   expect([urls(dfs), dfs.lines()[0], dfs.stderr]).toEqual(['A F G E H I B C D', { type: 'visit', url: 'A' }, '']);
   expect(urls(await simulate('--strategy', 'bfs', '--seeds', file('H\r\nE\r\nH\r\n')))).toBe('H E I');
@@ -40,7 +40,7 @@ test.each([
     GRAPH.replace('"F","E"', '"F","A","F","E"').replace(LINES[8], ''),
   ],
 ])('a graph %s gives the same order', async (_, content) => {
-  expect(urls(await freshet(['simulate', 'order', file(content), '--strategy', 'bfs', '--json']))).toBe(
+  expect(urls(await freshetHere(['simulate', 'order', file(content), '--strategy', 'bfs', '--json']))).toBe(
     'A F E B C D G H I',
   );
 });
@@ -55,13 +55,13 @@ test.each([
   ['gzip data is damaged or cut off', gzipSync(GRAPH).subarray(0, 60)],
   ['holds no pages', ''],
 ])('a bad graph is refused: %s', async (message, content) => {
-  const { status, stdout, stderr } = await freshet(['simulate', 'order', file(content)]);
+  const { status, stdout, stderr } = await freshetHere(['simulate', 'order', file(content)]);
   expect([status, stdout, stderr.split('\n').length]).toEqual([2, '', 2]);
   expect(stderr).toContain(message);
 });
 
 test('a seed that is not in the graph is named with its line', async () => {
-  const { status, stderr } = await freshet(['simulate', 'order', file(GRAPH), '--seeds', file('A\nZ\n')]);
+  const { status, stderr } = await freshetHere(['simulate', 'order', file(GRAPH), '--seeds', file('A\nZ\n')]);
   expect([status, stderr]).toEqual([2, expect.stringContaining('line 2: Z is not in the graph')]);
 });
 
@@ -70,7 +70,7 @@ test('the table and the plot compare every strategy by true PageRank', async () 
   const leaves = [...'12345678'];
   const star = [{ url: 's', links: [...leaves, 'hub'] }, ...leaves.map((url) => ({ url, links: ['hub'] }))];
   const plot = join(tempFolder(), 'plot.svg');
-  const { stdout } = await freshet([
+  const { stdout } = await freshetHere([
     'simulate',
     'order',
     file(star.map((line) => JSON.stringify(line)).join('\n')),
@@ -88,7 +88,7 @@ test('the table and the plot compare every strategy by true PageRank', async () 
 test("a crawl's own graph can be simulated, and why explains its pages", async () => {
   const site = await serve({ ...graph(TREE), '/I': page('I', '<a href="/secret">Top\u009b secret</a>') });
   const storage = tempFolder();
-  const run = (...words) => freshet([...words, '--storage', storage]);
+  const run = (...words) => freshetHere([...words, '--storage', storage]);
   const flags = ['--strategy', 'opic', '--delay', '0ms', '--concurrency', '1', '--exclude', '/secret'];
   await run('crawl', `${site.url}/A`, ...flags, '--max-pages', '3');
   expect((await run('why', `${site.url}/H`, '--json')).lines()).toMatchObject([
@@ -105,7 +105,7 @@ test("a crawl's own graph can be simulated, and why explains its pages", async (
   await run('crawl', '--max-pages', 'none', '--topic', 'C');
   expect(urls(await run('simulate', 'order', '--json'))).toMatch(/^A C /);
   expect(urls(await run('simulate', 'order', '--strategy', 'dfs', '--json'))).toBe('A F G E H I B C D');
-  expect((await freshet(['simulate', 'order', storage])).stdout).toContain('9 pages and 8 links');
+  expect((await freshetHere(['simulate', 'order', storage])).stdout).toContain('9 pages and 8 links');
   const { stdout } = await run('why', `${site.url}/secret`);
   expect(stdout).toContain('skipped: excluded by a pattern');
   expect(stdout).toMatch(/by the link "Top\W+secret" on http/);

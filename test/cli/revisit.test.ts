@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { freshet } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
+import { freshetHere } from './in-process.js';
 
 const DAY = 86_400;
 const TRACE = [
@@ -11,14 +12,17 @@ const TRACE = [
   { url: 'https://a.test/b', created: DAY / 2, deleted: 2 * DAY, bytes: 9, changes: [] },
 ].map((page) => JSON.stringify(page));
 
-function simulate(bytes, ...flags) {
+function simulateWith(run, bytes, ...flags) {
   const cwd = tempFolder();
   writeFileSync(join(cwd, 'trace'), bytes);
-  return freshet(['simulate', 'revisit', 'trace', '--until', '1970-01-05T00:00:00Z', ...flags], { cwd });
+  return run(['simulate', 'revisit', 'trace', '--until', '1970-01-05T00:00:00Z', ...flags], { cwd });
 }
 
+const simulate = (...given) => simulateWith(freshetHere, ...given);
+
 test('a comparison that is large enough for threads gives each policy its row', async () => {
-  const { stdout } = await simulate(TRACE.join('\n'), '--every', '20s');
+  // Threads load the built files.
+  const { stdout } = await simulateWith(freshet, TRACE.join('\n'), '--every', '20s');
   expect(stdout.match(/^\w+(?= +2\d,\d{3} )/gm)).toEqual([
     'adaptive',
     'history',

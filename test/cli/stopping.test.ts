@@ -1,14 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { descendantsOf, freshet, lacks, start, stillRunning } from '../support/cli.js';
+import { descendantsOf, lacks, start, stillRunning } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
 import { graph, page, serve } from '../support/serve.js';
+import { freshetHere } from './in-process.js';
 
 /** Starts a crawl, and returns once three pages are stored and the fourth hangs. */
 async function crawlUntilStuck(env = {}) {
   const cwd = tempFolder();
   const site = await serve({ ...graph({ '': ['a', 'b', 'stuck'], a: [], b: [], last: [] }), '/stuck': () => {} });
-  const words = ['crawl', site.url, '--delay', '0ms', '--json'];
+  const words = ['crawl', site.url, '--delay', '0ms', '--concurrency', '2', '--json'];
   const running = start(words, { cwd, env });
   await expect.poll(() => [running.lines().length, site.hits('/stuck')]).toEqual([3, 1]);
   site.routes['/stuck'] = page('stuck', undefined, { nav: ['/last'] });
@@ -26,7 +27,7 @@ test.each([
   expect(running.lines().at(-1).interrupted).toBe(signal === 'SIGINT' ? true : undefined);
   await expect.poll(() => stillRunning(browser)).toEqual([]);
 
-  expect((await freshet(words, { cwd })).lines().at(-1)).toMatchObject({ new: 2, pages: { ok: 5, queued: 0 } });
+  expect((await freshetHere(words, { cwd })).lines().at(-1)).toMatchObject({ new: 2, pages: { ok: 5, queued: 0 } });
   expect(['/', '/a', '/b', '/last'].map(site.hits)).toEqual([1, 1, 1, 1]);
 });
 
@@ -41,14 +42,14 @@ test.skipIf(process.platform !== 'linux' || lacks('prlimit'))(
     site.server.closeAllConnections();
     expect((await running.ended).stderr).toMatch(/^freshet: Cannot use the storage .*disk.*\n$/);
     await expect.poll(() => stillRunning(browser)).toEqual([]);
-    expect((await freshet(words, { cwd })).lines().at(-1)).toMatchObject({ new: 2, pages: { ok: 5, queued: 0 } });
+    expect((await freshetHere(words, { cwd })).lines().at(-1)).toMatchObject({ new: 2, pages: { ok: 5, queued: 0 } });
   },
 );
 
 test('during a crawl readers work and a second writer is refused; a killed browser is started again', async () => {
   const { cwd, running, browser } = await crawlUntilStuck();
-  expect((await freshet(['export'], { cwd })).lines()).toHaveLength(3);
-  expect(await freshet(['refresh'], { cwd })).toMatchObject({
+  expect((await freshetHere(['export'], { cwd })).lines()).toHaveLength(3);
+  expect(await freshetHere(['refresh'], { cwd })).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('in use by another crawl'),
   });

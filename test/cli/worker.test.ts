@@ -8,6 +8,7 @@ import { crawlerOf } from '../support/crawler.js';
 import { tempFolder } from '../support/folder.js';
 import { closedServer, graph, page, serve } from '../support/serve.js';
 import { redisServer } from '../support/workers.js';
+import { freshetHere } from './in-process.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -24,8 +25,8 @@ test('a Redis that is not there is named, without its password, before anything 
   const storage = join(tempFolder(), 'storage');
   const flags = ['--redis', `redis://:s3cret@${host}`, '--storage', storage];
   for (const { status, stderr } of await Promise.all([
-    freshet(['worker', ...flags]),
-    freshet(['crawl', url, ...flags]),
+    freshetHere(['worker', ...flags]),
+    freshetHere(['crawl', url, ...flags]),
   ])) {
     expect(stderr).toBe(`freshet: Cannot use Redis at ${host}: connection refused.\n`);
     expect(status).toBe(1);
@@ -38,7 +39,13 @@ test('a worker whose browser does not start says why, and is never ready', async
   writeFileSync(browser, '#!/bin/sh\necho "error while loading shared libraries: libnss3.so" >&2\nexit 127', {
     mode: 0o755,
   });
-  const { status, stderr } = await freshet(['worker', '--redis', (await closedServer()).host, '--browser', browser]);
+  const { status, stderr } = await freshetHere([
+    'worker',
+    '--redis',
+    (await closedServer()).host,
+    '--browser',
+    browser,
+  ]);
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^freshet: The browser .* did not start .*libnss3.*\n$/)]);
 });
 
@@ -53,7 +60,8 @@ describe.skipIf(lacks('redis-server'))('with a Redis', () => {
     const stallsAt = (path) => expect.poll(() => stalled.has(path)).toBe(true);
     const crawler = crawlerOf(site);
     const flags = ['--storage', crawler.storage, '--json'];
-    const crawl = () => start(['crawl', `${site.url}/a`, '--redis', redis.url, '--timeout', '80s', ...flags]);
+    const crawl = () =>
+      start(['crawl', `${site.url}/a`, '--redis', redis.url, '--timeout', '80s', '--delay', '0ms', ...flags]);
 
     const first = crawl();
     await says(first, 'Waiting for a worker');
@@ -64,7 +72,7 @@ describe.skipIf(lacks('redis-server'))('with a Redis', () => {
     const survivor = await worker(redis.url);
     await stallsAt('/c');
     expect(stillRunning(browser)).toEqual([]);
-    const { stdout } = await freshet(['status', '--storage', crawler.storage]);
+    const { stdout } = await freshetHere(['status', '--storage', crawler.storage]);
     expect(stdout).toMatch(new RegExp(`Workers\\n  \\S+/${survivor.child.pid}  2 tabs  1 visit\\n\\n`));
 
     await redis.kill();
@@ -81,7 +89,7 @@ describe.skipIf(lacks('redis-server'))('with a Redis', () => {
       Object.keys(pages).map((path) => [site.url + path, 'new', 1]),
     );
     expect(crawler.stored()).toEqual(Object.keys(pages));
-    const listed = await freshet(['status', '--json', '--redis', redis.url, '--storage', tempFolder()]);
+    const listed = await freshetHere(['status', '--json', '--redis', redis.url, '--storage', tempFolder()]);
     expect(listed.lines()).toMatchObject([{ workers: [{ name: expect.stringContaining(`/${survivor.child.pid}`) }] }]);
     survivor.child.kill('SIGINT');
     expect((await survivor.ended).status).toBe(130);
@@ -99,13 +107,13 @@ describe.skipIf(lacks('redis-server'))('with a Redis', () => {
     const url = `rediss://ann:p@ss%2Fw%rd@127.0.0.1:${port}/3`;
     const env = { NODE_EXTRA_CA_CERTS: pem };
     const site = await serve({ '/': page('Home') });
-    const crawl = (redis, options) =>
-      freshet(['crawl', site.url, '--redis', redis, '--storage', tempFolder()], options);
+    const crawl = (redis) => ['crawl', site.url, '--redis', redis, '--storage', tempFolder()];
 
     await worker(`rediss://ann@127.0.0.1:${port}/3`, { env: { ...env, FRESHET_REDIS_PASSWORD: 'p@ss/w%rd' } });
-    expect((await crawl(url, { env })).stdout).toContain('1 new');
-    expect((await crawl(url)).stderr).toContain('its TLS certificate is not trusted');
-    expect((await crawl(url.replace('p@ss', 'wrong'), { env })).stderr).toContain('it refuses the user or password');
+    expect((await freshet(crawl(url), { env })).stdout).toContain('1 new');
+    expect((await freshetHere(crawl(url))).stderr).toContain('its TLS certificate is not trusted');
+    const wrong = await freshet(['status', '--redis', url.replace('p@ss', 'wrong')], { env });
+    expect(wrong.stderr).toContain('it refuses the user or password');
   });
 
   test('a worker of another version is refused, and both sides say why', async () => {

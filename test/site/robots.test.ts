@@ -14,7 +14,11 @@ const SUITE = new URL('../../../shared/data/robots.jsonl', import.meta.url);
 /** These predate RFC 9309, which reads percent-encoding the other way. */
 const SET_ASIDE = /^non-ascii-paths-(2-2|3-2|4-1)$/;
 
-test.skipIf(!existsSync(SUITE))("the standard cases of Google's robots.txt suite pass", () => {
+const lacksSuite = !existsSync(SUITE);
+if (lacksSuite)
+  process.stderr.write("SKIPPED: Google's robots.txt suite, since ../shared/data/robots.jsonl is not there.\n");
+
+test.skipIf(lacksSuite)("the standard cases of Google's robots.txt suite pass", () => {
   const cases = readFileSync(SUITE, 'utf8')
     .trim()
     .split('\n')
