@@ -1,5 +1,5 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { FreshetError } from '../model/errors.js';
@@ -33,8 +33,8 @@ function excerpt(text: string, start: number): [text: string, nextOffset: number
   return [part, start + part.length < text.length ? start + part.length : null];
 }
 
-/** Serves a storage on standard input and output. Returns a function that stops it. */
-export async function serveMcp(storage: string): Promise<() => Promise<void>> {
+/** Serves a storage to one MCP client. Returns a function that stops it. */
+export async function serveMcp(storage: string, transport: Transport): Promise<() => Promise<void>> {
   const server = new McpServer({ name: ROBOT_NAME, version: VERSION }, { instructions: INSTRUCTIONS });
   const crawler = new Crawler(storage);
 
@@ -112,7 +112,7 @@ export async function serveMcp(storage: string): Promise<() => Promise<void>> {
     async (given, { signal }) => answer({ ...(await crawler.crawl(given.url, given.maxPages, signal)) }),
   );
 
-  await server.connect(new StdioServerTransport());
+  await server.connect(transport);
   return async () => {
     await crawler.close();
     await server.close();

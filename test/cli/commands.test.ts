@@ -89,15 +89,6 @@ test('seeds and settings come from files as Windows saves them, and flags win', 
   expect((await freshetHere(['crawl', '--max-depth', 'none', '--json'], { cwd })).lines()[0].url).toBe(`${site.url}/c`);
 });
 
-test.skipIf(lacks('xvfb-run'))('--headed crawls in a browser with a window, which loads images', async () => {
-  const site = await serve({ '/': page('Home', '<p>Look</p><img src="/picture.png">') });
-  const { status } = await freshet(['crawl', site.url, '--headed', '--slow-mo', '100ms'], {
-    cwd: tempFolder(),
-    under: ['xvfb-run', '-a'],
-  });
-  expect([status, site.hits('/picture.png')]).toEqual([0, 1]);
-});
-
 test.skipIf(process.platform !== 'linux' || lacks('script'))(
   'a terminal gets a progress line, which is gone before the summary',
   async () => {

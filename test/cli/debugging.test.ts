@@ -12,9 +12,10 @@ const WATCHER = `<script>new MutationObserver(() => {
 }).observe(document.documentElement, { childList: true })</script>`;
 
 test.skipIf(lacks('xvfb-run'))(
-  'a visible browser draws its verdicts, waits for keys, and stores the same',
+  'a visible browser loads images, draws its verdicts, waits for keys, and stores the same',
   async () => {
-    const shop = (price) => page('Shop', `<p>Kettles cost ${price} each.</p>`, { nav: ['/a', '/b'], head: WATCHER });
+    const shop = (price) =>
+      page('Shop', `<p>Kettles cost ${price} each.</p><img src="/picture.png">`, { nav: ['/a', '/b'], head: WATCHER });
     const site = await serve({ '/': shop('$19'), '/a': page('A'), '/b': page('B'), '/seen': json({}) });
     const seen = () =>
       site.requests.flatMap(({ url }) => (url.startsWith('/seen?') ? decodeURIComponent(url) : [])).at(-1);
@@ -27,7 +28,7 @@ test.skipIf(lacks('xvfb-run'))(
     const crawl = headed('crawl', site.url, '--step');
     await expect.poll(() => crawl.output.stderr).toContain(`Paused at ${site.url}/ (new)`);
     await expect.poll(seen).toMatch(/navigation: .*content: .*\|#1 · [\d.]+\|#2 · [\d.]+\|new by render .*Press a key/);
-    expect(site.hits('/a')).toBe(0);
+    expect([site.hits('/a'), site.hits('/picture.png')]).toEqual([0, 1]);
     crawl.child.stdin.write('\n');
     await expect.poll(() => crawl.output.stderr).toContain('/a (new)');
     expect(site.hits('/b')).toBe(0);

@@ -60,10 +60,9 @@ describe.skipIf(lacks('redis-server'))('with a Redis', () => {
     const stallsAt = (path) => expect.poll(() => stalled.has(path)).toBe(true);
     const crawler = crawlerOf(site);
     const flags = ['--storage', crawler.storage, '--json'];
-    const crawl = () =>
-      start(['crawl', `${site.url}/a`, '--redis', redis.url, '--timeout', '80s', '--delay', '0ms', ...flags]);
+    const crawl = ['crawl', `${site.url}/a`, '--redis', redis.url, '--timeout', '80s', '--delay', '0ms', ...flags];
 
-    const first = crawl();
+    const first = start(crawl);
     await says(first, 'Waiting for a worker');
     const doomed = await worker(redis.url);
     await stallsAt('/b');
@@ -81,7 +80,7 @@ describe.skipIf(lacks('redis-server'))('with a Redis', () => {
     await stallsAt('/d');
     first.child.kill('SIGKILL');
     await first.ended;
-    const second = await crawl().ended;
+    const second = await freshetHere(crawl);
 
     expect(second.status).toBe(0);
     const visits = [...first.lines(), ...second.lines()].filter(({ type }) => type === 'visit');

@@ -2,7 +2,7 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { tempFolder } from '../support/folder.js';
 import { graph, page, serve } from '../support/serve.js';
 
@@ -10,13 +10,30 @@ const pathOf = (name) => fileURLToPath(new URL(`../../examples/${name}.js`, impo
 const run = async (name, ...words) =>
   (await promisify(execFile)(process.execPath, [pathOf(name), ...words], { cwd: tempFolder() })).stdout;
 
+vi.mock('freshet', () => import('../../src/index.js'));
+let runs = 0;
+
+/** Runs an example in this process, where it shares the tests' browser. */
+async function runHere(name, ...words) {
+  const { argv } = process;
+  const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+  process.argv = [process.execPath, name, ...words];
+  try {
+    await import(`${pathOf(name)}?run=${runs++}`);
+    return log.mock.calls.map(([line]) => `${line}\n`).join('');
+  } finally {
+    process.argv = argv;
+    log.mockRestore();
+  }
+}
+
 test('the RAG index embeds only what moved', async () => {
   const manual = (price) => page('Manual', `<p>Intro</p><h2>Price</h2><p>${price}</p><h2>Terms</h2><p>No refunds</p>`);
   const site = await serve({ '/': manual('$19') });
   const storage = tempFolder();
-  expect(await run('rag-index', site.url, storage)).toBe('Embedded 3, removed 0; 3 in the index.\n');
+  expect(await runHere('rag-index', site.url, storage)).toBe('Embedded 3, removed 0; 3 in the index.\n');
   site.routes['/'] = manual('$91');
-  expect(await run('rag-index', site.url, storage)).toBe('Embedded 1, removed 0; 3 in the index.\n');
+  expect(await runHere('rag-index', site.url, storage)).toBe('Embedded 1, removed 0; 3 in the index.\n');
 });
 
 test('the price watch prints the old price and the new', async () => {

@@ -1,25 +1,28 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { expect, onTestFinished, test } from 'vitest';
+import { serveMcp } from '../../src/mcp/server.js';
 import { MAIN } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
 import { page, serve } from '../support/serve.js';
 
-test('a client crawls, searches, reads, and learns what changed', async () => {
-  const long = `<p>${'River words. '.repeat(4000)}</p>`;
-  const site = await serve({
-    '/': page('Kettle', '<p>It costs $19.</p>', { nav: ['/long'] }),
-    '/long': page('Long', long),
-  });
+async function connect(transport) {
   const client = new Client({ name: 'test', version: '1' });
-  const args = [MAIN, 'mcp', '--storage', tempFolder()];
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, env: process.env }));
+  await client.connect(transport);
   onTestFinished(() => client.close());
   const call = async (name, given = {}) => {
     const { isError, content, structuredContent } = await client.callTool({ name, arguments: given });
     return isError ? content[0].text : structuredContent;
   };
+  return { client, call };
+}
 
+test('the command serves its tools on standard input and output', async () => {
+  const args = [MAIN, 'mcp', '--storage', tempFolder()];
+  const { client, call } = await connect(
+    new StdioClientTransport({ command: process.execPath, args, env: process.env }),
+  );
   expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([
     'search',
     'read_page',
@@ -28,6 +31,18 @@ test('a client crawls, searches, reads, and learns what changed', async () => {
     'crawl',
   ]);
   expect(await call('search', { query: 'kettle' })).toContain('There is no crawl');
+});
+
+test('a client crawls, searches, reads, and learns what changed', async () => {
+  const long = `<p>${'River words. '.repeat(4000)}</p>`;
+  const site = await serve({
+    '/': page('Kettle', '<p>It costs $19.</p>', { nav: ['/long'] }),
+    '/long': page('Long', long),
+  });
+  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
+  onTestFinished(await serveMcp(tempFolder(), serverEnd));
+  const { call } = await connect(clientEnd);
+
   expect(await call('crawl', { url: site.url, maxPages: 1 })).toMatchObject({ stored: 1, queued: 1 });
   expect(await call('crawl')).toMatchObject({ stored: 2, queued: 0 });
   expect(await call('search', { query: 'kettles' })).toMatchObject({

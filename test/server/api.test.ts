@@ -138,7 +138,7 @@ test('a stopped crawl is listed, and one of its pages is visited without the res
 test('a site that is added during a lone visit is crawled after it', async () => {
   const site = await serve(graph({ a: [], b: [] }));
   const crawler = crawlerOf(site);
-  await crawler.crawl({ seeds: ['/a'] });
+  await crawler.crawl({ seeds: ['/a'], concurrency: 1 });
   const { ask } = await dashboard(['serve', '--storage', crawler.storage]);
   await ask('api/visit', { body: { url: `${site.url}/a` } });
   await ask('api/sites', { body: { url: `${site.url}/b` } });
@@ -148,7 +148,17 @@ test('a site that is added during a lone visit is crawled after it', async () =>
 test('a watch in another process is paused, given a site and a visit, and resumed', async () => {
   const [first, second] = [await serve(graph({ a: [] })), await serve(graph({ x: ['y'], y: [] }))];
   const storage = tempFolder();
-  const watch = start(['watch', `${first.url}/a`, '--delay', '0ms', '--json', '--storage', storage]);
+  const watch = start([
+    'watch',
+    `${first.url}/a`,
+    '--delay',
+    '0ms',
+    '--concurrency',
+    '1',
+    '--json',
+    '--storage',
+    storage,
+  ]);
   const visited = () => watch.lines().map(({ url, outcome }) => `${outcome} ${url.slice(-1)}`);
   const { get, ask } = await dashboard(['serve', '--storage', storage]);
   await expect.poll(visited).toEqual(['new a']);

@@ -1,0 +1,58 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { Notifier } from '../../src/deliver/notify/notifier.js';
+import { Clock } from '../../src/model/clock.js';
+import { Store } from '../../src/store/store.js';
+import { tempFolder } from '../support/folder.js';
+import { serve } from '../support/serve.js';
+
+/** Its timers fire only when a test says so. */
+class ManualClock extends Clock {
+  timers = new Set();
+
+  after(ms, callback) {
+    const timer = { ms, callback };
+    this.timers.add(timer);
+    return () => this.timers.delete(timer);
+  }
+
+  async fire(ms) {
+    await expect.poll(() => [...this.timers].map((timer) => timer.ms)).toEqual([ms]);
+    const [timer] = this.timers;
+    this.timers.delete(timer);
+    timer.callback();
+  }
+}
+
+function notifierWith(receivers) {
+  const store = Store.openForWriting(tempFolder());
+  const [clock, stop, notices] = [new ManualClock(), new AbortController(), []];
+  const context = { signal: stop.signal, clock, notice: (line) => notices.push(line), fail: expect.unreachable };
+  const notifier = new Notifier(store, { webhooks: [], slack: [], ...receivers }, context);
+  onTestFinished(async () => {
+    stop.abort();
+    await notifier.close();
+    store.close();
+  });
+  notifier.changed({ url: 'https://a.test/', title: 'A', kind: 'added', at: 0, version: 1, diff: null });
+  return { clock, notices, store };
+}
+
+test('a webhook that does not answer in time is tried again, by the given clock', async () => {
+  const site = await serve({ '/hook': () => {} });
+  const { clock, notices, store } = notifierWith({ webhooks: [`${site.url}/hook`] });
+  await clock.fire(2000);
+  await expect.poll(() => site.hits('/hook')).toBe(1);
+  await clock.fire(10_000);
+  site.routes['/hook'] = { status: 204 };
+  await clock.fire(1000);
+  await expect.poll(() => store.outbox.counts()).toEqual([]);
+  expect(notices).toEqual([expect.stringContaining('it gave no answer in time')]);
+});
+
+test.skipIf(process.platform === 'win32')('a command that runs too long is ended, and its change is kept', async () => {
+  const { clock, notices, store } = notifierWith({ onChange: 'sleep 60' });
+  await clock.fire(2000);
+  await clock.fire(30_000);
+  await expect.poll(() => notices).toEqual([expect.stringContaining('it ran past the limit of 30 s')]);
+  expect(store.outbox.counts()).toMatchObject([{ count: 1 }]);
+});
