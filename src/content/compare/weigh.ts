@@ -3,7 +3,7 @@ import { hashOf } from '../../model/hash.js';
 import type { PageRules } from '../../model/rules.js';
 import { mayTick } from './dates.js';
 import { diffOf } from './diff.js';
-import { heldStill, isPlain } from './noise.js';
+import { isPlain, withoutNoise } from './noise.js';
 import { differencesIn, type Passage, passagesBetween } from './passages.js';
 import { inOrderOf } from './reorder.js';
 import type { Entry, View } from './view.js';
@@ -25,27 +25,27 @@ export type Weighing =
       readonly isReturn: boolean;
       readonly unsteady: readonly string[];
     }
-  /** Another load is needed. A clock shows itself only if a second passes before it. */
+  /** Another load is needed. With `mayBeClock`, wait a second first, so that a clock on the page ticks. */
   | { readonly verdict: 'unsure'; readonly mayBeClock: boolean };
 
 /**
- * The loads in a row through which a difference must hold. One of two variants that are drawn at random
- * holds through five once in 32 visits, and through eight once in 256.
+ * How many loads in a row must show a difference before it counts as a change. A random A/B variant survives five
+ * loads once in 32 visits, and eight once in 256. test/bench/confirmation.js measures what each level buys.
  */
-const HOLD = { plain: 2, besideNoise: 3, suspect: 5, knownToMove: 8 } as const;
+export const HOLD = { plain: 2, suspect: 5, knownToMove: 8 };
 const LOADS_TO_LEARN_NOISE = 3;
 const MOST_LOADS = 10;
 const WORDS_OF_AN_AD = 60;
 const MOST_UNSTEADY = 500;
 
-/** Says what the loads of one visit, so far, show of a page. A difference is a change only if it holds still. */
-export function weigh(known: Known, loads: readonly View[]): Weighing {
+/** Judges a page by this visit's loads so far. A difference is a change only if it is the same in several loads. */
+export function weigh(known: Known, loads: readonly View[], hold = HOLD): Weighing {
   const stored = known.stored.entries;
   const latest = loads.at(-1) as View;
   const last = inOrderOf(stored, latest);
   const passages = passagesBetween(stored, last);
   const moves = loads.slice(0, -1).map((load) => passagesBetween(inOrderOf(last, load), last));
-  const heldThrough = (count: number): Passage[] => heldStill(passages, moves.slice(1 - count));
+  const heldThrough = (count: number): Passage[] => withoutNoise(passages, moves.slice(1 - count));
   const moved = moves.flat().flatMap(({ start, end }) => hashesAt(last, start, end));
   const inStored = (found: readonly Passage[]): string[] => found.flatMap(({ from, to }) => hashesAt(stored, from, to));
   const same = (ignored: Ignored | undefined, learned: readonly string[] = []): Weighing => ({
@@ -71,12 +71,12 @@ export function weigh(known: Known, loads: readonly View[]): Weighing {
 
   const earlier = known.earlier();
   const isReturn =
-    earlier !== undefined && heldStill(passagesBetween(inOrderOf(last, earlier), last), moves).length === 0;
+    earlier !== undefined && withoutNoise(passagesBetween(inOrderOf(last, earlier), last), moves).length === 0;
   const needed = (): number => {
-    if (inStored(lately).some((hash) => unsteady.has(hash))) return HOLD.knownToMove;
+    if (inStored(lately).some((hash) => unsteady.has(hash))) return hold.knownToMove;
     const hasJustSettled = differencesIn(heldThrough(loads.length)).length < differencesIn(lately).length;
-    if (isReturn || hasJustSettled || lately.some(mayRotate) || moves.flat().some(mayRotate)) return HOLD.suspect;
-    return moved.length > 0 ? HOLD.besideNoise : HOLD.plain;
+    const isSuspect = isReturn || hasJustSettled || lately.some(mayRotate) || moves.flat().some(mayRotate);
+    return isSuspect ? hold.suspect : hold.plain;
   };
   const held = loads.length < needed() ? [] : heldThrough(needed());
   if (held.length === 0) return loads.length < MOST_LOADS ? unsure : same('noise', inStored(passages));
@@ -91,7 +91,7 @@ function harmlessDifference(stored: readonly Entry[], { entries }: View): Ignore
     : undefined;
 }
 
-/** Short, and replaced as a whole or coming and going with its link: what an ad or a tip of the day looks like. */
+/** Whether a passage looks like a rotating ad: it is short, and is mostly replaced or comes and goes with a link. */
 function mayRotate({ text: { before, after, differences }, targets }: Passage): boolean {
   if (Math.max(before.length, after.length) > WORDS_OF_AN_AD) return false;
   if (before.length === 0 || after.length === 0) return targets.differences.length > 0;
@@ -99,7 +99,7 @@ function mayRotate({ text: { before, after, differences }, targets }: Passage): 
   return replaced.filter(isPlain).length > 1 && replaced.length >= after.length / 2;
 }
 
-/** Where a range is empty, the entry before it stands for it. */
+/** An empty range is identified by the entry before it. */
 function hashesAt(entries: readonly Entry[], from: number, to: number): string[] {
   const keys = from < to ? entries.slice(from, to).map(({ key }) => key) : [entries[from - 1]?.key ?? ''];
   return keys.slice(0, MOST_UNSTEADY).map((key) => hashOf(key).slice(0, 8));
