@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { PAST_TIME_ADVICE, parseDate, parsePastTime } from '../model/past-time.js';
+import { PAST_TIME_ADVICE, parseDate, parsePastTime } from '../model/duration.js';
 
 export interface CommonFlags {
   readonly storage: string;

@@ -1,6 +1,5 @@
-import type { Diff, Span } from '../model/change.js';
+import { type Diff, markedSpan, type Span } from '../model/change.js';
 import { oneLine } from '../model/printable.js';
-import { markedSpan } from '../model/spans.js';
 
 const HUNKS = 3;
 const CONTEXT = 40;

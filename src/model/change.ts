@@ -34,3 +34,12 @@ export interface Noise {
   /** Set while the page flaps. It counts visits in a row: up for the other variant, down for the stored one. */
   readonly streak?: number | undefined;
 }
+
+/** With `[-removed-]` and `{+added+}` words, as `git diff --word-diff` marks them. */
+export function markedSpan({ kind, text }: Span): string {
+  return { kept: text, added: `{+${text}+}`, removed: `[-${text}-]` }[kind];
+}
+
+export function markedText(spans: readonly Span[]): string {
+  return spans.map(markedSpan).join('');
+}

@@ -2,10 +2,10 @@ import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { PAGE_SORTS } from '../model/choices.js';
+import { PAST_TIME_ADVICE, parsePastTime } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
 import { LIMITS, mebibytes } from '../model/limits.js';
 import { PAGE_STATES } from '../model/page.js';
-import { PAST_TIME_ADVICE, parsePastTime } from '../model/past-time.js';
 
 const url = z.string().min(1).max(LIMITS.urlLength);
 const reason = z.string().max(2 * LIMITS.urlLength);

@@ -1,6 +1,5 @@
-import type { Hunk, Span } from '../../model/change.js';
+import { type Hunk, markedSpan, type Span } from '../../model/change.js';
 import { printable } from '../../model/printable.js';
-import { markedSpan } from '../../model/spans.js';
 import { paint } from '../output.js';
 
 export interface Clipping {
@@ -10,7 +9,6 @@ export interface Clipping {
   readonly edit: number;
 }
 
-/** A hunk with `[-removed-]` and `{+added+}` words, as `git diff --word-diff` marks them. */
 export function hunkText({ spans, targets }: Hunk, clipping: Clipping): string {
   const marked = (some: readonly Span[]): string =>
     some.map((span, index) => spanText(span, clipping, index === 0, index === some.length - 1)).join('');

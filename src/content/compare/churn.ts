@@ -1,3 +1,5 @@
+import type { Block } from '../../model/block.js';
+
 const UNIT = '(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|wks?|weeks?|mos?|months?|y|yrs?|years?)\\.?';
 const AMOUNT =
   '(?:(?<!\\d)\\d{1,4} ?|\\b(?:an?|one|two|three|four|five|six|seven|eight|nine|ten|a few|a couple of|several|half an?) )';
@@ -42,3 +44,20 @@ export const CHURN: RegExp = new RegExp([...RELATIVE_TIMES, ...VIEW_COUNTS, ...S
 
 /** Takes the place of what is not compared. */
 export const MASK = '…';
+
+const VIEWS_LABEL = /^(views|hits|view count|aufrufe|浏览|瀏覽|阅读|查看|点击)[量数]?[:：]?$/i;
+const BARE_COUNT = /^\d[\d,. ]{0,14}[km万]?\+?$/i;
+
+/** Masks the view counts whose label is elsewhere: in the block before, or at the head of their column. */
+export function maskCounters(blocks: readonly Block[], texts: readonly string[]): string[] {
+  let column = -1;
+  return texts.map((text, index) => {
+    if (blocks[index]?.kind !== 'row') {
+      column = -1;
+      return BARE_COUNT.test(text) && VIEWS_LABEL.test(texts[index - 1] ?? '') ? MASK : text;
+    }
+    const cells = text.split('\t');
+    if (blocks[index - 1]?.kind !== 'row') column = cells.findIndex((cell, at) => at > 0 && VIEWS_LABEL.test(cell));
+    return BARE_COUNT.test(cells[column] ?? '') ? cells.with(column, MASK).join('\t') : text;
+  });
+}

@@ -1,6 +1,5 @@
 import { type Block, type CardGroup, type Content, keepBlocks } from '../../model/block.js';
-import { CHURN, MASK } from './churn.js';
-import { maskCounters } from './counters.js';
+import { CHURN, MASK, maskCounters } from './churn.js';
 import { maskIgnored } from './ignored-text.js';
 import { steadyTarget, targetKey } from './targets.js';
 
