@@ -68,11 +68,16 @@ describe.skipIf(lacks('redis-server'))('with a Redis', () => {
     await stallsAt('/b');
     const browser = descendantsOf(doomed.child.pid);
     doomed.child.kill('SIGKILL');
+    await doomed.ended;
+    // Its entry would expire within ten seconds. The test brings that forward instead of waiting.
+    const [entry, expiresAt] = (await redis.command('ZRANGE', 'freshet:workers', 0, -1, 'WITHSCORES')).flat();
+    expect(expiresAt - Date.now()).toBeLessThanOrEqual(10_000);
+    await redis.command('ZADD', 'freshet:workers', 0, entry);
     const survivor = await worker(redis.url);
     await stallsAt('/c');
-    expect(stillRunning(browser)).toEqual([]);
-    const { stdout } = await freshetHere(['status', '--storage', crawler.storage]);
-    expect(stdout).toMatch(new RegExp(`Workers\\n  \\S+/${survivor.child.pid}  2 tabs  1 visit\\n\\n`));
+    await expect.poll(() => stillRunning(browser)).toEqual([]);
+    const status = async () => (await freshetHere(['status', '--storage', crawler.storage])).stdout;
+    await expect.poll(status).toMatch(new RegExp(`Workers\\n  \\S+/${survivor.child.pid}  2 tabs  1 visit\\n\\n`));
 
     await redis.kill();
     await says(first, 'Lost Redis');
