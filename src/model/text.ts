@@ -10,13 +10,6 @@ interface WhatwgEncoding {
 const require = createRequire(import.meta.url);
 const whatwg = (): WhatwgEncoding => require('whatwg-encoding');
 
-/** The encoding that a byte order mark names, else the one given. */
-export function encodingOf(bytes: Uint8Array, otherwise = 'utf-8'): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
-  return bytes[0] === 0xef && bytes[1] === 0xbb ? 'utf-8' : otherwise;
-}
-
 /** The WHATWG "decode": a byte order mark wins over the label, and without a known label the text is UTF-8. */
 export function decodeText(bytes: Uint8Array, label = ''): string {
   return whatwg().decode(bytes, whatwg().labelToName(label) ?? 'UTF-8');
