@@ -26,6 +26,7 @@ const holding = (hold) => ({ ...ALL, hold: { ...HOLD, ...hold } });
 const everyHold = (loads) => holding(Object.fromEntries(Object.keys(HOLD).map((name) => [name, loads])));
 const VARIANTS = {
   'all mechanisms': ALL,
+  'no hold beside noise': holding({ besideNoise: HOLD.plain }),
   'no hold for suspects': holding({ suspect: HOLD.plain }),
   'no hold for known noise': holding({ knownToMove: HOLD.suspect }),
   'no learned noise': { ...ALL, learns: false },

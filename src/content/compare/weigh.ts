@@ -32,7 +32,7 @@ export type Weighing =
  * How many loads in a row must show a difference before it counts as a change. A random A/B variant survives five
  * loads once in 32 visits, and eight once in 256. test/bench/confirmation.js measures what each level buys.
  */
-export const HOLD = { plain: 2, suspect: 5, knownToMove: 8 };
+export const HOLD = { plain: 2, besideNoise: 3, suspect: 5, knownToMove: 8 };
 const LOADS_TO_LEARN_NOISE = 3;
 const MOST_LOADS = 10;
 const WORDS_OF_AN_AD = 60;
@@ -76,7 +76,8 @@ export function weigh(known: Known, loads: readonly View[], hold = HOLD): Weighi
     if (inStored(lately).some((hash) => unsteady.has(hash))) return hold.knownToMove;
     const hasJustSettled = differencesIn(heldThrough(loads.length)).length < differencesIn(lately).length;
     const isSuspect = isReturn || hasJustSettled || lately.some(mayRotate) || moves.flat().some(mayRotate);
-    return isSuspect ? hold.suspect : hold.plain;
+    if (isSuspect) return hold.suspect;
+    return moved.length > 0 ? hold.besideNoise : hold.plain;
   };
   const held = loads.length < needed() ? [] : heldThrough(needed());
   if (held.length === 0) return loads.length < MOST_LOADS ? unsure : same('noise', inStored(passages));
