@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { Database } from '../../src/store/database.js';
 import { freshet } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
+import { freshetHere } from '../support/in-process.js';
 import { closedServer, robots, serve } from '../support/serve.js';
-import { freshetHere } from './in-process.js';
 
 async function expectOneLine(words, status, message, { run = freshetHere, ...options } = {}) {
   const result = await run(words, { cwd: tempFolder(), ...options });

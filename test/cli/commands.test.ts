@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { freshet, lacks, MAIN } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
+import { freshetHere } from '../support/in-process.js';
 import { graph, page, serve } from '../support/serve.js';
-import { freshetHere } from './in-process.js';
 
 test('crawl, refresh and the queries, as a user types them', async () => {
   const cwd = tempFolder();

@@ -5,9 +5,9 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { readConfigFile } from '../../src/cli/config-file.js';
 import { tempFolder } from '../support/folder.js';
+import { freshetHere } from '../support/in-process.js';
 import { LAYOUTS } from '../support/layouts.js';
 import { page, robots, serve } from '../support/serve.js';
-import { freshetHere } from './in-process.js';
 
 test('inspect tells what it keeps and drops of a page, draws it, obeys robots.txt and stores nothing', async () => {
   const cwd = tempFolder();

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { lacks, start } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
+import { freshetHere } from '../support/in-process.js';
 import { app, redirect, serve } from '../support/serve.js';
-import { freshetHere } from './in-process.js';
 
 test.skipIf(lacks('xvfb-run'))('login keeps cookies and local storage for later crawls', async () => {
   const cwd = tempFolder();

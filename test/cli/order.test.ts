@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { tempFolder } from '../support/folder.js';
+import { freshetHere } from '../support/in-process.js';
 import { graph, page, serve } from '../support/serve.js';
-import { freshetHere } from './in-process.js';
 
 const TREE = { A: ['F', 'E', 'B', 'C', 'D'], F: ['G'], E: ['H'], H: ['I'], B: [], C: [], D: [], G: [], I: [] };
 const LINES = Object.entries(TREE).map(([url, links]) =>

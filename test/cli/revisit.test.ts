@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { freshet } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
-import { freshetHere } from './in-process.js';
+import { freshetHere } from '../support/in-process.js';
 
 const DAY = 86_400;
 const TRACE = [

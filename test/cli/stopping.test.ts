@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { descendantsOf, lacks, start, stillRunning } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
+import { freshetHere } from '../support/in-process.js';
 import { graph, page, serve } from '../support/serve.js';
-import { freshetHere } from './in-process.js';
 
 /** Starts a crawl, and returns once three pages are stored and the fourth hangs. */
 async function crawlUntilStuck(env = {}) {

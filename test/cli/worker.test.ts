@@ -6,9 +6,9 @@ import { describe, expect, test } from 'vitest';
 import { descendantsOf, freshet, lacks, start, stillRunning } from '../support/cli.js';
 import { crawlerOf } from '../support/crawler.js';
 import { tempFolder } from '../support/folder.js';
+import { freshetHere } from '../support/in-process.js';
 import { closedServer, graph, page, serve } from '../support/serve.js';
 import { redisServer } from '../support/workers.js';
-import { freshetHere } from './in-process.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { freshet } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
+import { freshetHere } from '../support/in-process.js';
 import { serve } from '../support/serve.js';
 import { asFlags, inCamelCase, RULE, SETTINGS } from './settings.js';
 import { folderWithStorage, succeed } from './setup.js';
@@ -71,7 +72,7 @@ test.for(Object.keys(COMMANDS))('"%s" takes every flag of the release', async (c
 
   // The help may hide a flag that works. The parser names the first flag that it does not know.
   const given = unlisted.map((flag) => (flag.endsWith('=') ? flag + (VALUES[flag] ?? '1') : flag));
-  const { stderr } = await freshet([...words, ...given, '--not-a-flag'], { cwd });
+  const { stderr } = await freshetHere([...words, ...given, '--not-a-flag'], { cwd });
   expect(stderr, unlisted.join(' ')).toContain('--not-a-flag');
 });
 
@@ -93,7 +94,7 @@ test('every setting is taken as a flag, and from a config file in either spellin
   // Settings are checked first, so a refresh that gets as far as the missing storage has accepted them.
   const [wrong, ...accepted] = await Promise.all(
     [['--config', 'wrong.yaml'], ['--config', 'all.yaml'], ['--config', 'all.json'], asFlags(SETTINGS)].map((flags) =>
-      freshet(['refresh', ...flags], { cwd }),
+      freshetHere(['refresh', ...flags], { cwd }),
     ),
   );
   expect(wrong).toMatchObject({ status: 2, stderr: expect.stringContaining('not-a-setting') });
@@ -148,7 +149,7 @@ describe('the environment', () => {
   test('NO_COLOR takes the colours out of a terminal', async () => {
     const cwd = folderWithStorage();
     const terminal = { TERM: 'xterm', NODE_OPTIONS: '--import=data:text/javascript,process.stdout.isTTY=true' };
-    const changes = async (NO_COLOR) => (await succeed(['changes'], { cwd, env: { ...terminal, NO_COLOR } })).stdout;
+    const changes = async (NO_COLOR) => (await freshet(['changes'], { cwd, env: { ...terminal, NO_COLOR } })).stdout;
     expect(await changes('')).toContain('\x1b[');
     expect(await changes('1')).not.toContain('\x1b[');
   });

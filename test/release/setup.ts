@@ -2,8 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect } from 'vitest';
-import { freshet } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
+import { freshetHere } from '../support/in-process.js';
 import { proxyFor } from '../support/proxy.js';
 import { serve } from '../support/serve.js';
 import { HOST, routesOf } from './site.js';
@@ -44,7 +44,7 @@ export async function serveSite(edition) {
 
 /** Runs a command that must succeed. */
 export async function succeed(words, options) {
-  const run = await freshet(words, options);
+  const run = await freshetHere(words, options);
   expect(run.status, `freshet ${words.join(' ')}\n${run.stderr}`).toBe(0);
   return run;
 }

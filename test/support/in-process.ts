@@ -5,7 +5,7 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 let latest = Promise.resolve();
 
 /**
- * Like `freshet` in support/cli.ts, but in this process, which saves loading the engine and starting a browser.
+ * Like `freshet` in cli.ts, but in this process, which saves loading the engine and starting a browser.
  * Commands run one at a time, since they share the process's arguments, folder and output.
  */
 export function freshetHere(words, options = {}) {
@@ -18,7 +18,7 @@ async function run(words, { cwd = process.cwd(), env = {} }) {
   const output = { stdout: '', stderr: '' };
   const spies = Object.keys(output).map((name) =>
     vi.spyOn(process[name], 'write').mockImplementation((text) => {
-      output[name] += text;
+      output[name] += Buffer.from(text).toString();
       return true;
     }),
   );
