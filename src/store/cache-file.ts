@@ -4,6 +4,7 @@ import { crc32 } from 'node:zlib';
 
 // The file is a row of parts, each after its length and checksum: the value as V8 serialises it, then each of its
 // typed arrays. Those go straight between memory and the disk, so that saving or loading needs no second copy.
+// Each checksum continues the one before, so that parts of two writers' files cannot pass for one file.
 
 const ARRAY_KINDS = [Uint8Array, Int32Array, Float32Array, Float64Array];
 
@@ -27,8 +28,10 @@ export function writeCache(path: string, value: unknown): void {
   const draft = `${path}~`;
   try {
     withFile(draft, 'w', (file) => {
+      let checksum = 0;
       for (const part of parts) {
-        writeFileSync(file, Uint32Array.of(part.length, crc32(part)));
+        checksum = crc32(part, checksum);
+        writeFileSync(file, Uint32Array.of(part.length, checksum));
         writeFileSync(file, part);
       }
     });
@@ -43,9 +46,10 @@ export function writeCache(path: string, value: unknown): void {
 export function readCache(path: string): unknown {
   try {
     return withFile(path, 'r', (file) => {
-      const deserializer = Object.assign(new DefaultDeserializer(readPart(file)), {
+      const readPart = partReader(file);
+      const deserializer = Object.assign(new DefaultDeserializer(readPart()), {
         _readHostObject: (): unknown =>
-          new (ARRAY_KINDS[deserializer.readUint32()] as Int32ArrayConstructor)(readPart(file).buffer),
+          new (ARRAY_KINDS[deserializer.readUint32()] as Int32ArrayConstructor)(readPart().buffer),
       });
       deserializer.readHeader();
       return deserializer.readValue();
@@ -55,12 +59,15 @@ export function readCache(path: string): unknown {
   }
 }
 
-function readPart(file: number): Uint8Array {
+function partReader(file: number): () => Uint8Array {
   const head = new Uint32Array(2);
-  const hasHead = readSync(file, head) === head.byteLength;
-  const part = new Uint8Array(head[0] as number);
-  if (!hasHead || readSync(file, part) < part.length || crc32(part) !== head[1]) throw new Error('damaged cache');
-  return part;
+  return () => {
+    const checksum = head[1];
+    const hasHead = readSync(file, head) === head.byteLength;
+    const part = new Uint8Array(head[0] as number);
+    if (!hasHead || readSync(file, part) < part.length || crc32(part, checksum) !== head[1]) throw new Error('damaged');
+    return part;
+  };
 }
 
 function withFile<Result>(path: string, flags: 'r' | 'w', use: (file: number) => Result): Result {

@@ -155,3 +155,20 @@ test.each(STRATEGY_NAMES)("under %s, a page's place in the queue is the one that
     expect(places.map((place) => placeOf(queue[place - 1]))).toEqual(places);
   }
 });
+
+test('a checkpoint that a run and a reader wrote at once loses no page', () => {
+  const crawl = savedCrawl('bfs');
+  const partsOf = (file) => {
+    const end = file.length && 8 + file.readUInt32LE();
+    return end ? [file.subarray(0, end), ...partsOf(file.subarray(end))] : [];
+  };
+  const older = partsOf(readFileSync(cacheOf(crawl)));
+  crawl.link(crawl.order, crawl.store.pages.get(1), [1000]);
+  for (let again = 0; again < 200; again++) crawl.link(crawl.order, crawl.store.pages.get(2), [1]);
+  crawl.order.save();
+  const newer = partsOf(readFileSync(cacheOf(crawl)));
+  older.forEach((part, index) => {
+    writeFileSync(cacheOf(crawl), Buffer.concat(newer.with(index, part)));
+    expect(sorted(queueOf(crawl.resume()))).toEqual(crawl.store.pages.seedsAndQueued().queued);
+  });
+});
