@@ -1,6 +1,6 @@
 import type { PageSort } from '../model/choices.js';
 import type { PageId, PageState } from '../model/page.js';
-import type { Database, SqlValue } from './database.js';
+import { Repository, type SqlValue } from './database.js';
 import { expression } from './search-index.js';
 
 export interface PageQuery {
@@ -33,9 +33,7 @@ export const PROBLEM =
   "CASE state WHEN 'failed' THEN detail WHEN 'queued' THEN coalesce(trouble, last_error) ELSE last_error END";
 
 /** Lists of pages for people to look through. */
-export class Catalogue {
-  constructor(private readonly db: Database) {}
-
+export class Catalogue extends Repository {
   find(query: PageQuery): { total: number; ids: PageId[] } {
     const { search, state, site, problem, sort, isDescending, offset, limit } = query;
     const conditions: [sql: string, ...values: SqlValue[]][] = [['1']];
@@ -52,13 +50,13 @@ export class Catalogue {
     const from = `FROM ${tables} WHERE ${conditions.map(([sql]) => sql).join(' AND ')}`;
     const values = conditions.flatMap(([, ...own]) => own);
     const order = `${COLUMNS[sort]} ${isDescending ? 'DESC' : 'ASC'} NULLS LAST, version = 0, pages.id`;
-    const rows = this.db.all<{ id: PageId }>(
+    const ids = this.db.column<PageId>(
       `SELECT pages.id ${from} ORDER BY ${order} LIMIT ? OFFSET ?`,
       ...values,
       limit,
       offset,
     );
-    return { total: this.db.value(`SELECT count(*) ${from}`, ...values), ids: rows.map(({ id }) => id) };
+    return { total: this.db.value(`SELECT count(*) ${from}`, ...values), ids };
   }
 
   *storedUrls(): Generator<string> {

@@ -1,6 +1,6 @@
 import type { Diff } from '../model/change.js';
 import type { ChangeKind, PageId } from '../model/page.js';
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 import { pack, unpack } from './packing.js';
 
 export interface Change {
@@ -22,19 +22,9 @@ type Packed = Omit<ChangeRow, 'diff'> & { diff: Uint8Array | null };
 const SELECT = 'SELECT url, title, at, kind, changes.version, diff FROM changes JOIN pages ON pages.id = page_id';
 const unpacked = (row: Packed): ChangeRow => ({ ...row, diff: row.diff && unpack<Diff>(row.diff) });
 
-export class Changes {
-  constructor(private readonly db: Database) {}
-
+export class Changes extends Repository {
   add(page: PageId, { at, kind, version, diff }: Change, impact: number | undefined): void {
-    this.db.run(
-      'INSERT INTO changes (page_id, at, kind, version, diff, impact) VALUES (?, ?, ?, ?, ?, ?)',
-      page,
-      at,
-      kind,
-      version,
-      diff && pack(diff),
-      impact ?? null,
-    );
+    this.db.put('changes', { pageId: page, at, kind, version, diff: diff && pack(diff), impact: impact ?? null });
   }
 
   /** Drops the changes of one page, or of all. */
@@ -66,16 +56,13 @@ export class Changes {
   /** How far each of a page's latest changes moved the search results. */
   impactsOf(page: PageId): number[] {
     const sql = 'SELECT impact FROM changes WHERE page_id = ? AND impact IS NOT NULL ORDER BY id DESC LIMIT 20';
-    return this.db.all<{ impact: number }>(sql, page).map(({ impact }) => impact);
+    return this.db.column(sql, page);
   }
 
   /** The change from the previous version to this one. */
   leadingTo(page: PageId, version: number): ChangeRow | undefined {
-    const row = this.db.get<Packed>(
-      `${SELECT} WHERE page_id = ? AND changes.version = ? AND diff IS NOT NULL`,
-      page,
-      version,
-    );
+    const sql = `${SELECT} WHERE page_id = ? AND changes.version = ? AND diff IS NOT NULL`;
+    const row = this.db.get<Packed>(sql, page, version);
     return row && unpacked(row);
   }
 }

@@ -8,6 +8,13 @@ export type SqlValue = string | number | Uint8Array | null;
 /** "FRSH", which tells freshet's databases from any other. */
 const APPLICATION_ID = 0x46525348;
 
+export const columnOf = (field: string): string => field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+
+/** Holds the SQL for one table, or for one subject. */
+export abstract class Repository {
+  constructor(protected readonly db: Database) {}
+}
+
 /** A SQLite connection that keeps its statements prepared. */
 export class Database {
   /** Whether a transaction has failed since the database was opened. */
@@ -63,6 +70,14 @@ export class Database {
     return Number(this.#prepare(sql).run(...values).lastInsertRowid);
   }
 
+  /** Inserts a row. One with the same key is replaced, or else updated by the assignments in `merge`. */
+  put(table: string, row: Record<string, SqlValue>, merge?: string): void {
+    const columns = Object.keys(row).map(columnOf);
+    const into = `INTO ${table} (${columns}) VALUES (${columns.map(() => '?')})`;
+    const sql = merge ? `INSERT ${into} ON CONFLICT DO UPDATE SET ${merge}` : `INSERT OR REPLACE ${into}`;
+    this.run(sql, ...Object.values(row));
+  }
+
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
     return this.#prepare(sql).get(...values) as Row | undefined;
   }
@@ -70,6 +85,11 @@ export class Database {
   /** The first column of a query's first row. */
   value<Value>(sql: string, ...values: SqlValue[]): Value {
     return Object.values(this.get<object>(sql, ...values) ?? {})[0] as Value;
+  }
+
+  /** The first column of each row. */
+  column<Value>(sql: string, ...values: SqlValue[]): Value[] {
+    return this.all<object>(sql, ...values).map((row) => Object.values(row)[0]);
   }
 
   /** Whether a query gives any row. */

@@ -1,5 +1,5 @@
 import type { HostId, PageId } from '../model/page.js';
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 
 export type HintKind = 'sitemap' | 'feed' | 'bundle';
 
@@ -13,16 +13,11 @@ export interface Hint {
 const FADING = 0.95;
 
 /** What sitemaps, feeds and script bundles say of each page, and how often that has been true. */
-export class Hints {
-  constructor(private readonly db: Database) {}
-
+export class Hints extends Repository {
   /** Stores a page's date or bundle. Returns undefined if it is the same, or else the earlier one, or null. */
   mark(page: PageId, kind: HintKind, mark: string): string | null | undefined {
-    const before = this.db.value<string | undefined>(
-      'SELECT mark FROM marks WHERE page_id = ? AND kind = ?',
-      page,
-      kind,
-    );
+    const sql = 'SELECT mark FROM marks WHERE page_id = ? AND kind = ?';
+    const before = this.db.value<string | undefined>(sql, page, kind);
     if (before === mark) return undefined;
     this.db.run('INSERT OR REPLACE INTO marks (page_id, kind, mark) VALUES (?, ?, ?)', page, kind, mark);
     return before ?? null;
@@ -59,20 +54,13 @@ export class Hints {
     const OPEN = 'FROM hints WHERE host_id = ?1 AND kind = ?2 AND heeded_at IS';
     const heeded = most === Infinity ? 0 : this.db.value<number>(`SELECT count(*) ${OPEN} NOT NULL`, host, kind);
     if (heeded >= most) return [];
-    const sql = `UPDATE hints SET heeded_at = ?3 WHERE page_id IN (SELECT page_id ${OPEN} NULL LIMIT ?4) RETURNING page_id AS id`;
-    return this.db
-      .all<{ id: PageId }>(sql, host, kind, now, most === Infinity ? -1 : most - heeded)
-      .map(({ id }) => id);
+    const sql = `UPDATE hints SET heeded_at = ?3 WHERE page_id IN (SELECT page_id ${OPEN} NULL LIMIT ?4) RETURNING page_id`;
+    return this.db.column(sql, host, kind, now, most === Infinity ? -1 : most - heeded);
   }
 
   addOutcome(host: HostId, kind: HintKind, wasTrue: boolean): void {
-    this.db.run(
-      `INSERT INTO hint_scores (host_id, kind, hits, total) VALUES (?, ?, ?, 1)
-       ON CONFLICT DO UPDATE SET hits = ${FADING} * hits + excluded.hits, total = ${FADING} * total + 1`,
-      host,
-      kind,
-      Number(wasTrue),
-    );
+    const merge = `hits = ${FADING} * hits + excluded.hits, total = ${FADING} * total + 1`;
+    this.db.put('hint_scores', { hostId: host, kind, hits: Number(wasTrue), total: 1 }, merge);
   }
 
   scoreOf(host: HostId, kind: HintKind): { hits: number; total: number } {

@@ -1,6 +1,6 @@
 import type { HostId } from '../model/page.js';
 import { hostOf, siteOf } from '../model/url.js';
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 
 export interface HostRow {
   readonly host: string;
@@ -10,9 +10,7 @@ export interface HostRow {
   readonly trouble: string | null;
 }
 
-export class Hosts {
-  constructor(private readonly db: Database) {}
-
+export class Hosts extends Repository {
   find(host: string): HostId | undefined {
     return this.db.value('SELECT id FROM hosts WHERE host = ?', host);
   }
@@ -24,10 +22,8 @@ export class Hosts {
   }
 
   get(id: HostId): HostRow {
-    return this.db.get(
-      'SELECT host, site, is_private AS isPrivate, not_before AS notBefore, trouble FROM hosts WHERE id = ?',
-      id,
-    ) as HostRow;
+    const sql = 'SELECT host, site, is_private AS isPrivate, not_before AS notBefore, trouble FROM hosts WHERE id = ?';
+    return this.db.get(sql, id) as HostRow;
   }
 
   namesOn(site: string): string[] {

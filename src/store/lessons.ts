@@ -1,5 +1,5 @@
 import type { HostId } from '../model/page.js';
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 
 /**
  * - `mask`: a path in an endpoint's replies that does not affect the content.
@@ -10,12 +10,10 @@ import type { Database } from './database.js';
 export type LessonKind = 'mask' | 'clock' | 'etag' | 'no-route' | 'no-revalidate';
 
 /** What the shortcuts have learned of each host. */
-export class Lessons {
-  constructor(private readonly db: Database) {}
-
+export class Lessons extends Repository {
   get(host: HostId, kind: LessonKind, name: string, since = 0): string | undefined {
     const sql = 'SELECT value FROM lessons WHERE host_id = ? AND kind = ? AND name = ? AND at >= ?';
-    return this.db.get<{ value: string }>(sql, host, kind, name, since)?.value;
+    return this.db.value(sql, host, kind, name, since);
   }
 
   has(host: HostId, kind: LessonKind, name: string): boolean {

@@ -1,9 +1,11 @@
 import type { PageId } from '../model/page.js';
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 import { type PageStub, STUB_COLUMNS } from './pages.js';
 import type { CrawlPosition } from './progress.js';
 
 const BATCH = 200;
+const TARGETS = `SELECT ${STUB_COLUMNS} FROM links, json_each(targets) AS target
+  CROSS JOIN pages ON pages.id = target.value WHERE page_id = ?`;
 
 export interface VisitLinks {
   readonly page: PageId;
@@ -13,18 +15,13 @@ export interface VisitLinks {
   readonly texts: string[];
 }
 
-export class Links {
-  constructor(private readonly db: Database) {}
-
+export class Links extends Repository {
   /** Returns whether the targets differ from those stored before. */
   set(page: PageId, targets: readonly PageId[], texts: readonly string[], followed: boolean): boolean {
-    const values = [page, JSON.stringify(targets), Number(followed)];
-    if (this.db.has('SELECT 1 FROM links WHERE page_id = ? AND targets = ? AND followed = ?', ...values)) return false;
-    this.db.run(
-      'INSERT OR REPLACE INTO links (page_id, targets, followed, texts) VALUES (?, ?, ?, ?)',
-      ...values,
-      JSON.stringify(texts),
-    );
+    const row = { pageId: page, targets: JSON.stringify(targets), followed: Number(followed) };
+    const sql = 'SELECT 1 FROM links WHERE page_id = ? AND targets = ? AND followed = ?';
+    if (this.db.has(sql, page, row.targets, row.followed)) return false;
+    this.db.put('links', { ...row, texts: JSON.stringify(texts) });
     return true;
   }
 
@@ -34,11 +31,7 @@ export class Links {
 
   /** In document order. */
   from(page: PageId): PageStub[] {
-    return this.db.all(
-      `SELECT ${STUB_COLUMNS} FROM links, json_each(targets) AS target JOIN pages ON pages.id = target.value
-       WHERE page_id = ? ORDER BY target.key`,
-      page,
-    );
+    return this.db.all(`${TARGETS} ORDER BY target.key`, page);
   }
 
   followedFrom(page: PageId): PageId[] {
@@ -47,12 +40,7 @@ export class Links {
 
   /** The pages that a page's followed links lead to, of those that lie deeper than `depth`. */
   deeperThan(page: PageId, depth: number): PageStub[] {
-    return this.db.all(
-      `SELECT ${STUB_COLUMNS} FROM links, json_each(targets) AS target CROSS JOIN pages ON pages.id = target.value
-       WHERE page_id = ? AND followed AND depth > ?`,
-      page,
-      depth,
-    );
+    return this.db.all(`${TARGETS} AND followed AND depth > ?`, page, depth);
   }
 
   /** The other pages with a followed link to a page, in the order that their links were stored. It reads every row. */
@@ -66,11 +54,8 @@ export class Links {
   }
 
   textOf(page: PageId, target: PageId): string | undefined {
-    return this.db.value(
-      'SELECT texts ->> target.key FROM links, json_each(targets) AS target WHERE page_id = ? AND target.value = ?',
-      page,
-      target,
-    );
+    const sql = 'SELECT texts ->> key FROM links, json_each(targets) WHERE page_id = ? AND value = ?';
+    return this.db.value(sql, page, target);
   }
 
   /** Every visited page with the links that may be followed, in the order of the crawl. */

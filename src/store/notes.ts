@@ -1,4 +1,4 @@
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 
 /** The names under which single values are kept. They are part of the storage's format, so add but never rename. */
 export type NoteName =
@@ -19,11 +19,9 @@ export type NoteName =
   | 'depths are stale';
 
 /** Single values, each kept as JSON under a name. */
-export class Notes {
-  constructor(private readonly db: Database) {}
-
+export class Notes extends Repository {
   set(name: NoteName, value: unknown): void {
-    this.db.run('INSERT OR REPLACE INTO notes (name, value) VALUES (?, ?)', name, JSON.stringify(value));
+    this.db.put('notes', { name, value: JSON.stringify(value) });
   }
 
   /** Null for a name that has no note. */

@@ -1,5 +1,5 @@
 import type { ChangeMessage } from '../model/messages.js';
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 import { pack, unpack } from './packing.js';
 
 export interface Notification {
@@ -8,22 +8,16 @@ export interface Notification {
 }
 
 /** The notifications that their receivers have not yet accepted. Each is written in its change's transaction. */
-export class Outbox {
-  constructor(private readonly db: Database) {}
-
+export class Outbox extends Repository {
   add(receiver: string, message: ChangeMessage): void {
-    this.db.run('INSERT INTO outbox (receiver, message) VALUES (?, ?)', receiver, pack(message));
+    this.db.put('outbox', { receiver, message: pack(message) });
   }
 
   /** Oldest first. */
   waiting(receiver: string, most: number): Notification[] {
-    return this.db
-      .all<{ id: number; message: Uint8Array }>(
-        'SELECT id, message FROM outbox WHERE receiver = ? ORDER BY id LIMIT ?',
-        receiver,
-        most,
-      )
-      .map(({ id, message }) => ({ id, message: unpack(message) }));
+    const sql = 'SELECT id, message FROM outbox WHERE receiver = ? ORDER BY id LIMIT ?';
+    const rows = this.db.all<{ id: number; message: Uint8Array }>(sql, receiver, most);
+    return rows.map(({ id, message }) => ({ id, message: unpack(message) }));
   }
 
   removeUpTo(receiver: string, id: number): void {

@@ -1,6 +1,6 @@
 import type { Inputs } from '../model/inputs.js';
 import type { HostId, PageId } from '../model/page.js';
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 import { pack, unpack } from './packing.js';
 import { type PageStub, STUB_COLUMNS } from './pages.js';
 
@@ -18,27 +18,20 @@ export interface InputsRow {
   readonly revalidations: number;
 }
 
-/** What each page was last rendered from. */
-export class PageInputs {
-  constructor(private readonly db: Database) {}
+const IN_DOUBT = "standing = 'in doubt' AND drawn_at >= ?";
 
+/** What each page was last rendered from. */
+export class PageInputs extends Repository {
   get(page: PageId): InputsRow | undefined {
-    const row = this.db.get<Omit<InputsRow, 'inputs'> & { inputs: Uint8Array }>(
-      'SELECT inputs, drawn_at AS drawnAt, revalidations FROM inputs WHERE page_id = ?',
-      page,
-    );
+    const sql = 'SELECT inputs, drawn_at AS drawnAt, revalidations FROM inputs WHERE page_id = ?';
+    const row = this.db.get<Omit<InputsRow, 'inputs'> & { inputs: Uint8Array }>(sql, page);
     return row && { ...row, inputs: unpack(row.inputs) };
   }
 
   /** `isUnchecked` for a first version that came from a route. */
   set(page: PageId, inputs: StoredInputs, isUnchecked: boolean, now: number): void {
-    this.db.run(
-      'INSERT OR REPLACE INTO inputs (page_id, drawn_at, standing, inputs) VALUES (?, ?, ?, ?)',
-      page,
-      now,
-      isUnchecked ? 'routed' : null,
-      pack(inputs),
-    );
+    const standing = isUnchecked ? 'routed' : null;
+    this.db.put('inputs', { pageId: page, drawnAt: now, standing, inputs: pack(inputs) });
   }
 
   forget(page: PageId): void {
@@ -58,14 +51,10 @@ export class PageInputs {
 
   /** Pages that were routed earlier than `since` are left to their next visits, which report what differs. */
   inDoubt(since: number): PageStub[] {
-    return this.db.all(
-      `SELECT ${STUB_COLUMNS} FROM inputs CROSS JOIN pages ON id = page_id WHERE standing = 'in doubt' AND drawn_at >= ?`,
-      since,
-    );
+    return this.db.all(`SELECT ${STUB_COLUMNS} FROM inputs CROSS JOIN pages ON id = page_id WHERE ${IN_DOUBT}`, since);
   }
 
   isInDoubt(page: PageId, since = 0): boolean {
-    const sql = "SELECT 1 FROM inputs WHERE page_id = ? AND standing = 'in doubt' AND drawn_at >= ?";
-    return this.db.get(sql, page, since) !== undefined;
+    return this.db.has(`SELECT 1 FROM inputs WHERE page_id = ? AND ${IN_DOUBT}`, page, since);
   }
 }

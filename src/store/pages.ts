@@ -1,6 +1,6 @@
 import type { HostId, PageId, PageState, SkipReason } from '../model/page.js';
 import type { Address } from '../model/url.js';
-import type { Database, SqlValue } from './database.js';
+import { columnOf, Repository, type SqlValue } from './database.js';
 
 /** What can change about a page. The schema says what each field means. */
 export interface PageFields {
@@ -36,7 +36,6 @@ export interface PageRow extends Address, PageFields {
 /** What the frontier and the scope need to know of a page. */
 export type PageStub = Pick<PageRow, 'id' | 'hostId' | 'url' | 'state' | 'skipReason' | 'depth'>;
 
-const columnOf = (field: string): string => field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 const selecting = (fields: string): string =>
   fields
     .split(' ')
@@ -48,15 +47,14 @@ const ROW_COLUMNS = `${STUB_COLUMNS}, coalesce(request_url, url) AS requestUrl, 
   'isSeed isVouched foundOn detail lastError sameAs httpStatus title version fingerprint visitOrder visitedAt checkedAt changedAt nextVisitAt changeRate part weight planCause',
 )}`;
 const BATCH = 1000;
-const GET = `SELECT ${ROW_COLUMNS} FROM pages WHERE id = ?`;
+const ROWS = `SELECT ${ROW_COLUMNS} FROM pages`;
+const GET = `${ROWS} WHERE id = ?`;
 const FIND_ALL = `SELECT json_group_array(json_array(wanted.key, pages.id, host_id, state, skip_reason, depth))
   FROM json_each(?) AS wanted CROSS JOIN pages ON url = wanted.value`;
 
-export class Pages {
+export class Pages extends Repository {
   /** A JSON list. It is kept because finding the seeds takes a pass over every page. */
   #seedIds: string | undefined;
-
-  constructor(private readonly db: Database) {}
 
   get(id: PageId): PageRow {
     return this.db.get(GET, id) as PageRow;
@@ -77,7 +75,7 @@ export class Pages {
   }
 
   findByFingerprint(fingerprint: string): PageRow | undefined {
-    return this.db.get(`SELECT ${ROW_COLUMNS} FROM pages WHERE fingerprint = ? AND state = 'ok'`, fingerprint);
+    return this.db.get(`${ROWS} WHERE fingerprint = ? AND state = 'ok'`, fingerprint);
   }
 
   add({ url, requestUrl }: Address, page: Omit<PageStub, 'id' | 'url'>, foundOn: PageId | null): PageStub {
@@ -153,11 +151,7 @@ export class Pages {
   }
 
   skippedOn(host: HostId, reason: SkipReason): PageRow[] {
-    return this.db.all(
-      `SELECT ${ROW_COLUMNS} FROM pages WHERE host_id = ? AND state = 'skipped' AND skip_reason = ?`,
-      host,
-      reason,
-    );
+    return this.db.all(`${ROWS} WHERE host_id = ? AND state = 'skipped' AND skip_reason = ?`, host, reason);
   }
 
   outOfScopeOn(site: string): PageStub[] {
@@ -171,11 +165,8 @@ export class Pages {
   witnessesOn(host: HostId, except: PageId): PageRow[] {
     const best = (order: string): string =>
       `(SELECT id FROM pages WHERE host_id = ?1 AND id != ?2 AND state = 'ok' ORDER BY ${order} LIMIT 1)`;
-    return this.db.all(
-      `SELECT ${ROW_COLUMNS} FROM pages WHERE id IN (${best('is_seed DESC, id')}, ${best('checked_at DESC')}) ORDER BY checked_at DESC`,
-      host,
-      except,
-    );
+    const ids = `${best('is_seed DESC, id')}, ${best('checked_at DESC')}`;
+    return this.db.all(`${ROWS} WHERE id IN (${ids}) ORDER BY checked_at DESC`, host, except);
   }
 
   storedIds(): Iterable<Pick<PageRow, 'id' | 'isSeed'>> {
@@ -194,7 +185,7 @@ export class Pages {
   /** Reads in batches, so that memory stays flat and the caller may write between two pages. */
   *#inBatches(condition: string, key: 'id' | 'visitOrder' = 'id'): Generator<PageRow> {
     const column = columnOf(key);
-    const sql = `SELECT ${ROW_COLUMNS} FROM pages WHERE ${column} > ? AND ${condition} ORDER BY ${column} LIMIT ${BATCH}`;
+    const sql = `${ROWS} WHERE ${column} > ? AND ${condition} ORDER BY ${column} LIMIT ${BATCH}`;
     for (let last: SqlValue | undefined = 0; last !== undefined; ) {
       const batch: PageRow[] = this.db.all(sql, last);
       yield* batch;

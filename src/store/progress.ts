@@ -1,4 +1,4 @@
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 
 /** How far a crawl had come at some moment, as the last row of each table that the order depends on. */
 export interface CrawlPosition {
@@ -8,9 +8,7 @@ export interface CrawlPosition {
   readonly sweeps: number;
 }
 
-export class Progress {
-  constructor(private readonly db: Database) {}
-
+export class Progress extends Repository {
   position(): CrawlPosition {
     const last = (column: string, table: string): number =>
       this.db.value(`SELECT coalesce(max(${column}), 0) FROM ${table} WHERE ${column} IS NOT NULL`);
@@ -24,15 +22,11 @@ export class Progress {
 
   /** Samples the rows up to a position. A database that never passed through that position gives another text. */
   fingerprintAt({ pages = 0, visitOrder = 0, sweeps = 0 }: Partial<CrawlPosition>): string {
-    return this.db.value(
-      `SELECT json_array(
-         (SELECT json_group_array(json_array(id, host_id, url)) FROM pages WHERE id IN (?1, ?1 / 2, ?1 / 3)),
-         (SELECT json_group_array(id) FROM pages WHERE visit_order IN (?2, ?2 / 2, ?2 / 3)),
-         (SELECT page_id FROM sweeps WHERE id = ?3))`,
-      pages,
-      visitOrder,
-      sweeps,
-    );
+    const sql = `SELECT json_array(
+      (SELECT json_group_array(json_array(id, host_id, url)) FROM pages WHERE id IN (?1, ?1 / 2, ?1 / 3)),
+      (SELECT json_group_array(id) FROM pages WHERE visit_order IN (?2, ?2 / 2, ?2 / 3)),
+      (SELECT page_id FROM sweeps WHERE id = ?3))`;
+    return this.db.value(sql, pages, visitOrder, sweeps);
   }
 
   visitedPages(): number {

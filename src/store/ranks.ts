@@ -1,5 +1,5 @@
 import type { PageId } from '../model/page.js';
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 
 export interface PageRank {
   /** PageRank, where the mean stored page has 1. */
@@ -9,18 +9,11 @@ export interface PageRank {
 }
 
 /** Each stored page's place in the link graph, now and when it was first ranked. */
-export class Ranks {
-  constructor(private readonly db: Database) {}
-
+export class Ranks extends Repository {
   set(page: PageId, { importance, linksIn, linksOut }: PageRank): void {
-    this.db.run(
-      `INSERT INTO ranks VALUES (?1, ?2, ?3, ?4, ?2, ?3, ?4)
-       ON CONFLICT DO UPDATE SET importance = ?2, links_in = ?3, links_out = ?4`,
-      page,
-      importance,
-      linksIn,
-      linksOut,
-    );
+    const sql = `INSERT INTO ranks VALUES (?1, ?2, ?3, ?4, ?2, ?3, ?4)
+      ON CONFLICT DO UPDATE SET importance = ?2, links_in = ?3, links_out = ?4`;
+    this.db.run(sql, page, importance, linksIn, linksOut);
   }
 
   /** A page that has not been ranked yet counts as average. */
@@ -41,6 +34,6 @@ export class Ranks {
   /** The titles of the most important pages. */
   titles(count: number): string[] {
     const sql = `SELECT title FROM pages LEFT JOIN ranks ON page_id = id WHERE state = 'ok' ORDER BY importance DESC, id LIMIT ?`;
-    return this.db.all<{ title: string }>(sql, count).map(({ title }) => title);
+    return this.db.column(sql, count);
   }
 }

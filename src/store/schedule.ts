@@ -1,13 +1,13 @@
 import type { PageId } from '../model/page.js';
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 import { type PageStub, STUB_COLUMNS } from './pages.js';
 
 export type DuePage = PageStub & { readonly at: number };
 
-/** The watched pages, by when they are due. */
-export class Schedule {
-  constructor(private readonly db: Database) {}
+const BY_RULE = "FROM pages INDEXED BY pages_due_by_rule WHERE plan_cause = 'greatest'";
 
+/** The watched pages, by when they are due. */
+export class Schedule extends Repository {
   due(until: number): PageStub[] {
     return this.#oldestFirst('next_visit_at <= ?', until);
   }
@@ -19,40 +19,26 @@ export class Schedule {
 
   /** The pages after `last`, in the order in which they fall due. It reads no other rows. */
   dueAfter(last: Pick<DuePage, 'at' | 'id'>, until: number, count: number): DuePage[] {
-    const COLUMNS = `${STUB_COLUMNS}, next_visit_at AS at`;
-    return this.db.all(
-      `SELECT * FROM (SELECT ${COLUMNS} FROM pages WHERE next_visit_at = ?1 AND id > ?2 ORDER BY id LIMIT ?4) UNION ALL
-       SELECT * FROM (SELECT ${COLUMNS} FROM pages WHERE next_visit_at > ?1 AND next_visit_at <= ?3 ORDER BY next_visit_at, id LIMIT ?4)
-       LIMIT ?4`,
-      last.at,
-      last.id,
-      until,
-      count,
-    );
+    const SELECT = `SELECT ${STUB_COLUMNS}, next_visit_at AS at FROM pages WHERE`;
+    const sql = `SELECT * FROM (${SELECT} next_visit_at = ?1 AND id > ?2 ORDER BY id LIMIT ?4) UNION ALL
+      SELECT * FROM (${SELECT} next_visit_at > ?1 AND next_visit_at <= ?3 ORDER BY next_visit_at, id LIMIT ?4) LIMIT ?4`;
+    return this.db.all(sql, last.at, last.id, until, count);
   }
 
   /** The pages whose rule's `maxInterval` is over. */
   dueByRule(until: number): PageStub[] {
-    return this.db.all(
-      `SELECT ${STUB_COLUMNS} FROM pages INDEXED BY pages_due_by_rule WHERE plan_cause = 'greatest' AND next_visit_at <= ?`,
-      until,
-    );
+    return this.db.all(`SELECT ${STUB_COLUMNS} ${BY_RULE} AND next_visit_at <= ?`, until);
   }
 
   nextByRuleAfter(time: number): number | null {
-    return this.db.value(
-      "SELECT min(next_visit_at) FROM pages INDEXED BY pages_due_by_rule WHERE plan_cause = 'greatest' AND next_visit_at > ?",
-      time,
-    );
+    return this.db.value(`SELECT min(next_visit_at) ${BY_RULE} AND next_visit_at > ?`, time);
   }
 
   /** The pages that a hint has made due, of those not visited since some time. */
   dueByHint(until: number, visitedBefore: number): PageStub[] {
-    return this.db.all(
-      `SELECT ${STUB_COLUMNS} FROM hints CROSS JOIN pages ON id = page_id WHERE heeded_at IS NOT NULL AND next_visit_at <= ? AND visited_at < ?`,
-      until,
-      visitedBefore,
-    );
+    const sql = `SELECT ${STUB_COLUMNS} FROM hints CROSS JOIN pages ON id = page_id
+      WHERE heeded_at IS NOT NULL AND next_visit_at <= ? AND visited_at < ?`;
+    return this.db.all(sql, until, visitedBefore);
   }
 
   /** The watched pages, each with the time that it appeared, if that was after the first crawl. */

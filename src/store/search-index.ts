@@ -1,7 +1,7 @@
 import { type Content, textOf } from '../model/block.js';
 import type { PageId } from '../model/page.js';
 import { indexable } from '../model/search.js';
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 
 export interface Hit {
   readonly page: PageId;
@@ -18,9 +18,7 @@ export const expression = (phrases: readonly string[], joiner: string): string =
   phrases.map((phrase) => `"${indexable(phrase)}"`).join(joiner);
 
 /** The full-text index of each page's latest version. */
-export class SearchIndex {
-  constructor(private readonly db: Database) {}
-
+export class SearchIndex extends Repository {
   set(page: PageId, { title, blocks }: Content): void {
     const sql = 'INSERT OR REPLACE INTO search (rowid, title, text) VALUES (?, ?, ?)';
     this.db.run(sql, page, indexable(title), indexable(textOf(blocks)));

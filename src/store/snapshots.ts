@@ -1,7 +1,7 @@
 import type { Noise } from '../model/change.js';
 import type { PageId } from '../model/page.js';
 import type { Snapshot } from '../model/snapshot.js';
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 import { unpack } from './packing.js';
 
 interface PackedPage {
@@ -10,9 +10,7 @@ interface PackedPage {
 }
 
 /** One snapshot for each page that has a version, with what visits have learned of that version. */
-export class Snapshots {
-  constructor(private readonly db: Database) {}
-
+export class Snapshots extends Repository {
   get(page: PageId): Snapshot {
     return unpack(this.packed(page));
   }
@@ -23,13 +21,7 @@ export class Snapshots {
 
   /** For a new version. */
   set(page: PageId, { packedSnapshot, pageHash }: PackedPage, noise: Noise): void {
-    this.db.run(
-      'INSERT OR REPLACE INTO snapshots (page_id, noise, page_hash, snapshot) VALUES (?, ?, ?, ?)',
-      page,
-      JSON.stringify(noise),
-      pageHash,
-      packedSnapshot,
-    );
+    this.db.put('snapshots', { pageId: page, noise: JSON.stringify(noise), pageHash, snapshot: packedSnapshot });
   }
 
   /** For a page whose content is the same, while its navigation or ads may have changed. Writes nothing if the hash is the same. */
@@ -39,7 +31,7 @@ export class Snapshots {
   }
 
   noise(page: PageId): Noise {
-    return JSON.parse(this.db.value('SELECT noise FROM snapshots WHERE page_id = ?', page)) as Noise;
+    return this.db.json('SELECT noise FROM snapshots WHERE page_id = ?', page);
   }
 
   setNoise(page: PageId, noise: Noise): void {
@@ -47,17 +39,13 @@ export class Snapshots {
   }
 
   harmlessFaults(page: PageId): string[] {
-    return JSON.parse(this.db.value('SELECT harmless_faults FROM snapshots WHERE page_id = ?', page)) as string[];
+    return this.db.json('SELECT harmless_faults FROM snapshots WHERE page_id = ?', page);
   }
 
   /** Notes the requests that failed while the page still showed its latest version. */
   setHarmlessFaults(page: PageId, { failedInputs }: Snapshot): void {
     if (failedInputs.length === 0) return;
-    const endpoints = JSON.stringify(failedInputs.map(({ endpoint }) => endpoint).sort());
-    this.db.run(
-      'UPDATE snapshots SET harmless_faults = ?1 WHERE page_id = ?2 AND harmless_faults != ?1',
-      endpoints,
-      page,
-    );
+    const sql = 'UPDATE snapshots SET harmless_faults = ?1 WHERE page_id = ?2 AND harmless_faults != ?1';
+    this.db.run(sql, JSON.stringify(failedInputs.map(({ endpoint }) => endpoint).sort()), page);
   }
 }

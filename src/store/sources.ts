@@ -1,5 +1,5 @@
-import type { HostId } from '../model/page.js';
-import type { Database } from './database.js';
+import type { HostId, PageId, SweepKind } from '../model/page.js';
+import { Repository } from './database.js';
 
 /** `robots` stands for the sitemaps that an origin's robots.txt names. */
 export type SourceKind = 'range' | 'robots' | 'sitemap' | 'feed';
@@ -25,35 +25,24 @@ export interface SourceRow extends NewSource {
   readonly readAt: number | null;
 }
 
-const COLUMNS =
-  'id, url, kind, host_id AS hostId, is_guess AS isGuess, is_seed AS isSeed, is_vouched AS isVouched, nesting, is_due AS isDue, round, read_at AS readAt';
+const ROWS = `SELECT id, url, kind, host_id AS hostId, is_guess AS isGuess, is_seed AS isSeed, is_vouched AS isVouched,
+  nesting, is_due AS isDue, round, read_at AS readAt FROM sources`;
 
 /** Where the linear sweep gets its pages. A source that is due is work that a resumed crawl takes up. */
-export class Sources {
-  constructor(private readonly db: Database) {}
-
+export class Sources extends Repository {
   get(id: number): SourceRow {
-    return this.db.get(`SELECT ${COLUMNS} FROM sources WHERE id = ?`, id) as SourceRow;
+    return this.db.get(`${ROWS} WHERE id = ?`, id) as SourceRow;
   }
 
   find(url: string): SourceRow | undefined {
-    return this.db.get(`SELECT ${COLUMNS} FROM sources WHERE url = ?`, url);
+    return this.db.get(`${ROWS} WHERE url = ?`, url);
   }
 
   /** A source that is there already keeps its row, and is read again if it has become a seed. */
   add({ url, kind, hostId, isGuess, isSeed, isVouched, nesting }: NewSource): SourceRow {
-    this.db.run(
-      `INSERT INTO sources (url, kind, host_id, is_guess, is_seed, is_vouched, nesting) VALUES (?, ?, ?, ?, ?, ?, ?)
-       ON CONFLICT (url) DO UPDATE SET is_guess = min(is_guess, excluded.is_guess), is_seed = max(is_seed, excluded.is_seed),
-         is_vouched = max(is_vouched, excluded.is_vouched), is_due = is_due OR excluded.is_seed > is_seed`,
-      url,
-      kind,
-      hostId,
-      isGuess,
-      isSeed,
-      isVouched,
-      nesting,
-    );
+    const merge = `is_guess = min(is_guess, excluded.is_guess), is_seed = max(is_seed, excluded.is_seed),
+      is_vouched = max(is_vouched, excluded.is_vouched), is_due = is_due OR excluded.is_seed > is_seed`;
+    this.db.put('sources', { url, kind, hostId, isGuess, isSeed, isVouched, nesting }, merge);
     return this.find(url) as SourceRow;
   }
 
@@ -68,17 +57,14 @@ export class Sources {
   }
 
   ranges(): SourceRow[] {
-    return this.db.all(`SELECT ${COLUMNS} FROM sources WHERE kind = 'range' ORDER BY id`);
+    return this.db.all(`${ROWS} WHERE kind = 'range' ORDER BY id`);
   }
 
   /** A due sitemap or feed on none of the given hosts. The one unread for longest goes first, so that none is left behind. */
   nextDue(busyHosts: readonly HostId[], { onlySeeds }: { onlySeeds: boolean }): SourceRow | undefined {
-    return this.db.get(
-      `SELECT ${COLUMNS} FROM sources WHERE is_due AND kind != 'range' AND is_seed >= ?
-         AND host_id NOT IN (SELECT value FROM json_each(?)) ORDER BY read_at, id LIMIT 1`,
-      Number(onlySeeds),
-      JSON.stringify(busyHosts),
-    );
+    const sql = `${ROWS} WHERE is_due AND kind != 'range' AND is_seed >= ?
+      AND host_id NOT IN (SELECT value FROM json_each(?)) ORDER BY read_at, id LIMIT 1`;
+    return this.db.get(sql, Number(onlySeeds), JSON.stringify(busyHosts));
   }
 
   setRead(id: number, now: number, hasFailed = false): void {
@@ -87,12 +73,8 @@ export class Sources {
 
   /** Makes a source due when the one that names it is read. That happens once in a round, so indexes that list each other end. */
   follow(id: number, parent: SourceRow): void {
-    this.db.run(
-      'UPDATE sources SET is_due = 1, round = ?2, nesting = iif(nesting = 0, 0, ?3) WHERE id = ?1 AND round < ?2',
-      id,
-      parent.round,
-      parent.nesting + 1,
-    );
+    const sql = 'UPDATE sources SET is_due = 1, round = ?2, nesting = iif(nesting, ?3, 0) WHERE id = ?1 AND round < ?2';
+    this.db.run(sql, id, parent.round, parent.nesting + 1);
   }
 
   retryFailed(): void {
@@ -104,5 +86,35 @@ export class Sources {
     const sql = `UPDATE sources SET is_due = 1, round = max(?, round + 1)
       WHERE nesting = 0 AND read_at <= ? AND NOT is_due AND kind != 'range' RETURNING id`;
     return this.db.all(sql, now, until).length > 0;
+  }
+}
+
+export interface SweepRow {
+  readonly page: PageId;
+  readonly kind: SweepKind;
+  /** The place in the crawl of the last visit before the page was swept. */
+  readonly afterVisit: number;
+}
+
+/** Which pages the linear sweep has found, and from where. */
+export class Sweeps extends Repository {
+  /** Returns false if the page has been swept before. */
+  add({ page, afterVisit }: Omit<SweepRow, 'kind'>, source: number): boolean {
+    if (this.db.has('SELECT 1 FROM sweeps WHERE page_id = ?', page)) return false;
+    this.db.run('INSERT INTO sweeps (page_id, source_id, after_visit) VALUES (?, ?, ?)', page, source, afterVisit);
+    return true;
+  }
+
+  /** The rows after the given one. */
+  inOrder(after = 0): SweepRow[] {
+    return this.db.json(
+      `SELECT json_group_array(json_object('page', page_id, 'kind', iif(kind = 'range', kind, 'listing'), 'afterVisit', after_visit))
+       FROM (SELECT * FROM sweeps CROSS JOIN sources ON sources.id = source_id WHERE sweeps.id > ? ORDER BY sweeps.id)`,
+      after,
+    );
+  }
+
+  sourceOf(page: PageId): number | undefined {
+    return this.db.value('SELECT source_id FROM sweeps WHERE page_id = ?', page);
   }
 }

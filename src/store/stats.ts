@@ -1,6 +1,7 @@
+import { LIMITS } from '../model/limits.js';
 import { PAGE_STATES, type PageState, type SkipReason } from '../model/page.js';
 import { PROBLEM } from './catalogue.js';
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 
 export type StateCounts = Record<PageState, number>;
 
@@ -13,9 +14,7 @@ export interface Tally {
 const noPages = (): StateCounts => Object.fromEntries(PAGE_STATES.map((state) => [state, 0])) as StateCounts;
 
 /** Figures about the whole storage. */
-export class Stats {
-  constructor(private readonly db: Database) {}
-
+export class Stats extends Repository {
   pages(): Omit<Tally, 'sites'> {
     // Filtered counts need no sorting, so they take half as long as grouping.
     const counts = PAGE_STATES.map((state) => `'${state}', count(*) FILTER (WHERE state = '${state}')`);
@@ -53,11 +52,8 @@ export class Stats {
 
   /** The periods that the watched pages have waited since their last visits, up to one each. */
   periodsWaited(now: number, period: number): number {
-    return this.db.value(
-      'SELECT total(part * min(max(? - visited_at, 0) * 1.0 / ?, 1)) FROM pages WHERE weight IS NOT NULL',
-      now,
-      period,
-    );
+    const sql = 'SELECT total(part * min(max(? - visited_at, 0) * 1.0 / ?, 1)) FROM pages WHERE weight IS NOT NULL';
+    return this.db.value(sql, now, period);
   }
 
   /** The chance that a stored page is still as it was last seen, averaged over the pages. */
@@ -73,5 +69,35 @@ export class Stats {
        FROM pages JOIN hosts ON hosts.id = host_id WHERE reason IS NOT NULL GROUP BY reason ORDER BY 2 DESC LIMIT ?`,
       count,
     );
+  }
+}
+
+export interface Sample {
+  readonly at: number;
+  /** The storage's total up to that time. */
+  readonly visits: number;
+  readonly freshness: number | null;
+}
+
+/** A crawl's figures over time. Older samples are thinned out. */
+export class Samples extends Repository {
+  add(at: number, freshness: number | null): void {
+    this.db.run('INSERT OR REPLACE INTO samples SELECT ?, coalesce(max(id), 0), ? FROM visits', at, freshness);
+    if (this.db.value<number>('SELECT count(*) FROM samples') <= LIMITS.samples) return;
+    this.db.run(
+      `DELETE FROM samples WHERE at IN
+         (SELECT at FROM (SELECT at, row_number() OVER (ORDER BY at) AS place FROM samples) WHERE place % 2 = 0 AND place < ?)`,
+      LIMITS.samples / 2,
+    );
+  }
+
+  /** Oldest first, from the last one before that time. */
+  since(time: number): Sample[] {
+    const start = 'coalesce((SELECT max(at) FROM samples WHERE at <= ?), 0)';
+    return this.db.all(`SELECT at, visits, freshness FROM samples WHERE at >= ${start} ORDER BY at`, time);
+  }
+
+  visitsSoFar(): number {
+    return this.db.value('SELECT coalesce(max(id), 0) FROM visits');
   }
 }

@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { FreshetError } from '../model/errors.js';
 import { Catalogue } from './catalogue.js';
 import { Changes } from './changes.js';
-import { Database } from './database.js';
-import { Excerpts } from './excerpts.js';
+import { Database, Repository } from './database.js';
 import { makeFolder } from './files.js';
 import { Hints } from './hints.js';
 import { Hosts } from './hosts.js';
@@ -15,20 +14,17 @@ import { Notes } from './notes.js';
 import { Outbox } from './outbox.js';
 import { PageInputs } from './page-inputs.js';
 import { Pages } from './pages.js';
-import { Parameters } from './parameters.js';
 import { Progress } from './progress.js';
 import { Ranks } from './ranks.js';
-import { Samples } from './samples.js';
 import { Schedule } from './schedule.js';
 import { SearchIndex } from './search-index.js';
-import { Shapes } from './shapes.js';
 import { Snapshots } from './snapshots.js';
-import { Sources } from './sources.js';
-import { Stats } from './stats.js';
+import { Sources, Sweeps } from './sources.js';
+import { Samples, Stats } from './stats.js';
 import { explainStorageError } from './storage-error.js';
-import { Sweeps } from './sweeps.js';
 import { Templates } from './templates.js';
-import { Versions } from './versions.js';
+import { Parameters, Shapes } from './url-evidence.js';
+import { Excerpts, Versions } from './versions.js';
 import { Visits } from './visits.js';
 import { lockForWriting } from './writer-lock.js';
 
@@ -39,17 +35,8 @@ const FILE_TIME_STEP = 2000;
 /** The part of the store that some code uses. Only what opens or closes a storage takes the whole. */
 export type Tables<Names extends keyof Store> = Pick<Store, Names>;
 
-/** An open storage. It is a class of its own so that the tables below can be initialised with its database. */
-class Connection {
-  protected constructor(
-    readonly folder: string,
-    protected readonly db: Database,
-    protected readonly unlock?: () => void,
-  ) {}
-}
-
 /** A storage folder's database. There is one writer at a time, and any number of readers beside it. */
-export class Store extends Connection {
+export class Store extends Repository {
   readonly hosts = new Hosts(this.db);
   readonly pages = new Pages(this.db);
   readonly schedule = new Schedule(this.db);
@@ -58,7 +45,7 @@ export class Store extends Connection {
   readonly sweeps = new Sweeps(this.db);
   readonly excerpts = new Excerpts(this.db);
   readonly search = new SearchIndex(this.db);
-  readonly versions = new Versions(this.db, this.search);
+  readonly versions = new Versions(this.db);
   readonly ranks = new Ranks(this.db);
   readonly hints = new Hints(this.db);
   readonly inputs = new PageInputs(this.db);
@@ -75,6 +62,14 @@ export class Store extends Connection {
   readonly stats = new Stats(this.db);
   readonly notes = new Notes(this.db);
   readonly progress = new Progress(this.db);
+
+  private constructor(
+    readonly folder: string,
+    db: Database,
+    private readonly unlock?: () => void,
+  ) {
+    super(db);
+  }
 
   static exists(folder: string): boolean {
     return existsSync(join(folder, DATABASE_FILE));

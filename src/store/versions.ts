@@ -1,8 +1,8 @@
 import type { Content } from '../model/block.js';
 import type { PageId } from '../model/page.js';
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 import { pack, unpack } from './packing.js';
-import type { SearchIndex } from './search-index.js';
+import { SearchIndex } from './search-index.js';
 
 export interface Version {
   readonly number: number;
@@ -12,11 +12,10 @@ export interface Version {
   readonly content: Content;
 }
 
-export class Versions {
-  constructor(
-    private readonly db: Database,
-    private readonly search: SearchIndex,
-  ) {}
+const unpackAny = <Value>(packed: Uint8Array | undefined): Value | undefined => packed && unpack<Value>(packed);
+
+export class Versions extends Repository {
+  readonly #search = new SearchIndex(this.db);
 
   get(page: PageId, number: number): Version | undefined {
     const row = this.db.get<Omit<Version, 'content'> & { content: Uint8Array }>(
@@ -33,25 +32,20 @@ export class Versions {
   }
 
   latestContent(page: PageId): Content | undefined {
-    return this.#contentAt('DESC', page);
+    return unpackAny(
+      this.db.value('SELECT content FROM versions WHERE page_id = ? ORDER BY number DESC LIMIT 1', page),
+    );
   }
 
   /** The content of the oldest version that is kept. */
   earliestContent(page: PageId): Content | undefined {
-    return this.#contentAt('ASC', page);
+    return unpackAny(this.db.value('SELECT content FROM versions WHERE page_id = ? ORDER BY number LIMIT 1', page));
   }
 
   /** Stores a page's latest version. It takes the place of one with the same number, as when that is read under other rules. */
   put(page: PageId, { number, seenAt, extractor, content }: Version): void {
-    this.db.run(
-      'INSERT OR REPLACE INTO versions (page_id, number, seen_at, extractor, content) VALUES (?, ?, ?, ?, ?)',
-      page,
-      number,
-      seenAt,
-      extractor,
-      pack(content),
-    );
-    this.search.set(page, content);
+    this.db.put('versions', { pageId: page, number, seenAt, extractor, content: pack(content) });
+    this.#search.set(page, content);
   }
 
   /** Keeps so many versions of one page, or of each. */
@@ -63,16 +57,21 @@ export class Versions {
     this.#dropWhere('later.number > versions.number AND later.seen_at < ?', time, page);
   }
 
-  #contentAt(order: 'ASC' | 'DESC', page: PageId): Content | undefined {
-    const sql = `SELECT content FROM versions WHERE page_id = ? ORDER BY number ${order} LIMIT 1`;
-    const row = this.db.get<{ content: Uint8Array }>(sql, page);
-    return row && unpack(row.content);
-  }
-
   #dropWhere(condition: string, value: number, page: PageId | undefined): void {
     const sql = `DELETE FROM versions WHERE EXISTS
       (SELECT 1 FROM versions AS later WHERE later.page_id = versions.page_id AND ${condition})`;
     if (page === undefined) this.db.run(sql, value);
     else this.db.run(`${sql} AND page_id = ?`, value, page);
+  }
+}
+
+/** The text of pages that a topic has learned from, but that have no version: examples, and pages below the floor. */
+export class Excerpts extends Repository {
+  get(url: string): string | undefined {
+    return unpackAny(this.db.value('SELECT text FROM excerpts WHERE url = ?', url));
+  }
+
+  set(url: string, text: string): void {
+    this.db.put('excerpts', { url, text: pack(text) });
   }
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '../model/limits.js';
 import type { Observation, Outcome, PageId, Via } from '../model/page.js';
-import type { Database } from './database.js';
+import { Repository } from './database.js';
 
 export interface VisitRow {
   readonly at: number;
@@ -9,18 +9,9 @@ export interface VisitRow {
   readonly interval: number | null;
 }
 
-export class Visits {
-  constructor(private readonly db: Database) {}
-
+export class Visits extends Repository {
   add(page: PageId, { at, outcome, via, interval }: VisitRow): void {
-    this.db.run(
-      'INSERT INTO visits (page_id, at, outcome, via, interval) VALUES (?, ?, ?, ?, ?)',
-      page,
-      at,
-      outcome,
-      via,
-      interval,
-    );
+    this.db.put('visits', { pageId: page, at, outcome, via, interval });
     this.db.run(
       'DELETE FROM visits WHERE page_id = ?1 AND id <= (SELECT id FROM visits WHERE page_id = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2)',
       page,
@@ -30,12 +21,9 @@ export class Visits {
 
   /** What the page's revisits saw, oldest first. Failed visits teach nothing. */
   observationsOf(page: PageId): Observation[] {
-    return this.db
-      .all<VisitRow & { interval: number }>(
-        'SELECT at, outcome, interval FROM visits WHERE page_id = ? AND interval IS NOT NULL ORDER BY id',
-        page,
-      )
-      .map(({ at, outcome, interval }) => ({ at, interval, changed: outcome !== 'same' }));
+    const sql = 'SELECT at, outcome, interval FROM visits WHERE page_id = ? AND interval IS NOT NULL ORDER BY id';
+    const rows = this.db.all<VisitRow & { interval: number }>(sql, page);
+    return rows.map(({ at, outcome, interval }) => ({ at, interval, changed: outcome !== 'same' }));
   }
 
   /** What the revisits among the latest visits to any page saw, oldest first. */
@@ -58,6 +46,6 @@ export class Visits {
 
   /** The times of the latest visits to any page, newest first. */
   latestTimes(count: number): number[] {
-    return this.db.all<{ at: number }>('SELECT at FROM visits ORDER BY id DESC LIMIT ?', count).map(({ at }) => at);
+    return this.db.column('SELECT at FROM visits ORDER BY id DESC LIMIT ?', count);
   }
 }
