@@ -1,14 +1,12 @@
 import { FreshetError } from '../model/errors.js';
 import type { HostId, PageId, SweepKind } from '../model/page.js';
-import { Column } from '../order/column.js';
-import { PageList } from '../order/page-list.js';
+import { Column, PageList } from '../order/column.js';
+import type { IsReady } from '../order/host-heaps.js';
 import type { OutLink, Strategy } from '../order/strategy.js';
 import { Lanes } from './lanes.js';
 
 /** The sweep gets one first visit in so many, whatever its scores. The user asked for a range, so it gets more. */
 const VISITS_PER_SWEEP_TURN: Record<SweepKind, number> = { range: 2, listing: 10 };
-
-type IsReady = (host: HostId) => boolean;
 
 /** What the strategy knows of a page. It is `Released` once the strategy has given it out or heard of its visit. */
 const Status = { Unknown: 0, Held: 1, Released: 2 } as const;
@@ -124,27 +122,28 @@ export class Candidates {
     const page =
       this.#takeSwept('listing', isReady) ??
       this.#takeSwept('range', isReady) ??
-      this.#takeFrom(this.#early, isReady) ??
+      this.#early.take(isReady, (early) => this.#waits(early)) ??
       this.#ask(isReady);
     if (page !== undefined) this.handedOut++;
     return page;
   }
 
+  #waits(page: PageId): boolean {
+    return this.#isWaiting.get(page) === 1;
+  }
+
   #offerSweepTurn(page: PageId, kind: SweepKind): void {
-    if (this.#isWaiting.get(page)) this.#sweeps[kind].add(page, this.hostOf(page), 'back');
+    if (this.#waits(page)) this.#sweeps[kind].add(page, this.hostOf(page));
   }
 
   #takeSwept(kind: SweepKind, isReady: IsReady): PageId | undefined {
     const turn = this.handedOut + 1 - this.state.seeds;
     if (turn <= 0 || turn % VISITS_PER_SWEEP_TURN[kind] !== 0) return undefined;
     // A listed page that has a link is left to the strategy.
-    return this.#takeFrom(this.#sweeps[kind], isReady, (page) => kind === 'range' || !this.state.isLinked.get(page));
-  }
-
-  #takeFrom(lanes: Lanes, isReady: IsReady, isWanted = (_: PageId): boolean => true): PageId | undefined {
-    let page = lanes.take(isReady);
-    while (page !== undefined && !(this.#isWaiting.get(page) && isWanted(page))) page = lanes.take(isReady);
-    return page;
+    return this.#sweeps[kind].take(
+      isReady,
+      (page) => this.#waits(page) && (kind === 'range' || !this.state.isLinked.get(page)),
+    );
   }
 
   #ask(isReady: IsReady): PageId | undefined {
@@ -157,9 +156,9 @@ export class Candidates {
       }
       this.state.statuses.set(page, Status.Released);
       // The strategy may still hold pages that were claimed or swept, or that were done before it heard of them.
-      if (this.#isWaiting.get(page) !== 1) continue;
+      if (!this.#waits(page)) continue;
       if (isReady(this.hostOf(page))) return page;
-      this.#early.add(page, this.hostOf(page), 'back');
+      this.#early.add(page, this.hostOf(page));
     }
     for (const host of this.#countsByHost.keys()) if (isReady(host)) this.#declined.add(host);
     return undefined;

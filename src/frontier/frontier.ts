@@ -1,23 +1,13 @@
 import { type Clock, SYSTEM_CLOCK } from '../model/clock.js';
-import {
-  type HostId,
-  isUnfollowed,
-  type PageId,
-  type PageState,
-  type SkipReason,
-  type SweepKind,
-} from '../model/page.js';
+import { type HostId, isUnfollowed, type PageId, type SweepKind } from '../model/page.js';
 import { Column } from '../order/column.js';
+import type { IsReady } from '../order/host-heaps.js';
 import type { OutLink, Strategy } from '../order/strategy.js';
+import type { PageStub } from '../store/pages.js';
 import { Candidates } from './candidates.js';
 import { Lanes } from './lanes.js';
 
-export interface KnownPage {
-  readonly id: PageId;
-  readonly hostId: HostId;
-  readonly state: PageState;
-  readonly skipReason?: SkipReason | null;
-}
+export type KnownPage = Pick<PageStub, 'id' | 'hostId' | 'state'> & Partial<Pick<PageStub, 'skipReason'>>;
 
 /** What the frontier asks before it hands out a page. */
 export interface Gatekeeper {
@@ -173,7 +163,7 @@ export class Frontier<Order extends Strategy = Strategy> {
     if (this.holds(id)) return;
     this.candidates.setHost(id, hostId);
     this.#move(id, Place.InLine);
-    this.#due.add(id, hostId, 'back');
+    this.#due.add(id, hostId);
   }
 
   /** Puts a page before all others, unless it is being visited. */
@@ -183,7 +173,7 @@ export class Frontier<Order extends Strategy = Strategy> {
     this.candidates.setHost(id, hostId);
     this.#move(id, Place.InLine);
     this.#rushing.add(id);
-    this.#rushed.add(id, hostId, 'back');
+    this.#rushed.add(id, hostId);
   }
 
   /** Whether a page waits or is being visited. */
@@ -279,7 +269,7 @@ export class Frontier<Order extends Strategy = Strategy> {
 
   #queueAgain(page: PageId): void {
     this.#move(page, Place.InLine);
-    this.#again.add(page, this.hostOf(page), 'back');
+    this.#again.add(page, this.hostOf(page));
   }
 
   get #takesOnlyRushed(): boolean {
@@ -292,14 +282,11 @@ export class Frontier<Order extends Strategy = Strategy> {
     return page;
   }
 
-  #takeFrom(lanes: Lanes, isReady: (host: HostId) => boolean): PageId | undefined {
-    for (;;) {
-      const page = lanes.take(isReady);
-      if (page === undefined || (this.#place.get(page) === Place.InLine && !this.#rushing.has(page))) return page;
-    }
+  #takeFrom(lanes: Lanes, isReady: IsReady): PageId | undefined {
+    return lanes.take(isReady, (page) => this.#place.get(page) === Place.InLine && !this.#rushing.has(page));
   }
 
-  #takeFirstVisit(isReady: (host: HostId) => boolean): PageId | undefined {
+  #takeFirstVisit(isReady: IsReady): PageId | undefined {
     if (!this.#hasRoom()) return undefined;
     return this.#takeFrom(this.#again, isReady) ?? this.candidates.take(isReady);
   }

@@ -1,4 +1,5 @@
 import type { HostId, PageId } from '../model/page.js';
+import type { IsReady } from '../order/host-heaps.js';
 
 /** Pages that wait in line, one line for each host. The hosts take turns. */
 export class Lanes {
@@ -20,14 +21,21 @@ export class Lanes {
     return count;
   }
 
-  add(page: PageId, host: HostId, end: 'front' | 'back'): void {
+  add(page: PageId, host: HostId, end: 'front' | 'back' = 'back'): void {
     const line = this.#lines.get(host) ?? { front: [], back: [] };
     this.#lines.set(host, line);
     line[end].push(page);
     this.#size++;
   }
 
-  take(isReady: (host: HostId) => boolean): PageId | undefined {
+  /** Drops the pages on the way that are no longer wanted. */
+  take(isReady: IsReady, isWanted?: (page: PageId) => boolean): PageId | undefined {
+    let page = this.#takeNext(isReady);
+    while (page !== undefined && isWanted?.(page) === false) page = this.#takeNext(isReady);
+    return page;
+  }
+
+  #takeNext(isReady: IsReady): PageId | undefined {
     for (const [host, line] of this.#lines) {
       if (!isReady(host)) continue;
       if (line.front.length === 0) [line.front, line.back] = [line.back.reverse(), []];

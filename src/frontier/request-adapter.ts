@@ -56,15 +56,7 @@ export abstract class RequestAdapter {
   }
 }
 
-export function operationInfo(
-  { id, uniqueKey, handledAt }: Request,
-  wasAlreadyPresent: boolean,
-): RequestQueueOperationInfo {
-  return {
-    requestId: String(id),
-    uniqueKey,
-    wasAlreadyPresent,
-    wasAlreadyHandled: Boolean(handledAt),
-    forefront: false,
-  };
+export function operationInfo(request: Request, wasAlreadyPresent: boolean): RequestQueueOperationInfo {
+  const { id, uniqueKey, handledAt } = request;
+  return { requestId: String(id), uniqueKey, wasAlreadyPresent, wasAlreadyHandled: !!handledAt, forefront: false };
 }

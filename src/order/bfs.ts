@@ -1,29 +1,41 @@
-import { Line } from './line.js';
+import type { PageId } from '../model/page.js';
+import { Column } from './column.js';
 import { FIRST, RankedQueue } from './ranked-queue.js';
 import type { BuiltInStrategy, Score, StrategyContext } from './strategy.js';
 
-/** Links join the back of the queue in document order. */
 export function bfs({ hostOf }: StrategyContext): BuiltInStrategy {
-  const queue = new RankedQueue(hostOf);
-  const line = new Line();
+  return breadthFirst(new RankedQueue(hostOf));
+}
+
+/**
+ * Links join the back of the line in document order. A swept page waits behind every linked page until a link to it
+ * is found. Otherwise a sitemap that lists the whole site would decide the order.
+ */
+export function breadthFirst(queue: RankedQueue): BuiltInStrategy {
+  /** Places count from 1; a page that has not joined has zero. */
+  const line = { places: Column.ofIntegers(), length: 0 };
+  const join = (page: PageId): void => {
+    if (line.places.get(page) === 0) line.places.set(page, ++line.length);
+  };
+  const offer = (page: PageId): void => queue.offer(page, -(line.places.get(page) || Infinity));
   return {
     state: { queue, line },
     queue,
     seeded(page): void {
-      line.join(page);
+      join(page);
       queue.offer(page, FIRST);
     },
-    swept: (page) => queue.offer(page, line.priorityOf(page)),
+    swept: offer,
     visited(page, links): void {
       queue.remove(page);
       for (const { page: target } of links) {
-        line.join(target);
-        queue.offer(target, line.priorityOf(target));
+        join(target);
+        offer(target);
       }
     },
     next: (isReady) => queue.take(isReady),
     explain(page): Score {
-      const place = line.placeOf(page);
+      const place = line.places.get(page);
       const meaning =
         place > 0 ? 'its place in the line that seeds and links join' : 'no place in the line, as no link leads to it';
       return { value: place, meaning, parts: [] };

@@ -2,7 +2,7 @@ import type { PageId } from '../model/page.js';
 import { Column } from './column.js';
 
 /**
- * OPIC's accounts. Invariant: the pages' cash and the pool add up to one.
+ * OPIC's accounts. Invariant: the pages' cash and the pool add up to all the shares.
  * Amounts are counted in shares, and each seed or swept page starts with one. When the pool cannot pay for that,
  * a new share is issued, which dilutes all others without rewriting any page's amount.
  */
@@ -14,20 +14,10 @@ export class Cash {
   private pooled = 1;
   private shares = 1;
 
-  get pool(): number {
-    return this.pooled / this.shares;
-  }
-
-  heldBy(page: PageId): number {
-    return this.held.get(page) / this.shares;
-  }
-
-  /** In shares. */
   receivedBy(page: PageId): number {
     return this.received.get(page);
   }
 
-  /** In shares. */
   paidPerLinkBy(page: PageId): number {
     return this.paidPerLink.get(page);
   }

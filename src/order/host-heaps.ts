@@ -2,6 +2,7 @@ import type { HostId, PageId } from '../model/page.js';
 import { Column } from './column.js';
 import { Heap } from './heap.js';
 
+export type IsReady = (host: HostId) => boolean;
 export type GoesBefore = (a: PageId, b: PageId) => boolean;
 
 /** Finds a queue's best page. */
@@ -10,7 +11,7 @@ export interface QueueIndex {
   put(page: PageId): void;
   remove(page: PageId): void;
   /** The best page on a host that is ready. */
-  peek(isReady: (host: HostId) => boolean): PageId | undefined;
+  peek(isReady: IsReady): PageId | undefined;
 }
 
 /** Each host has a heap of its pages, and the hosts are in a heap by their best page, so a waiting host is skipped at once. */
@@ -51,7 +52,7 @@ export class HostHeaps implements QueueIndex {
     else this.#hosts.put(host);
   }
 
-  peek(isReady: (host: HostId) => boolean = () => true): PageId | undefined {
+  peek(isReady: IsReady = () => true): PageId | undefined {
     const host = this.#hosts.first(isReady);
     return host === undefined ? undefined : this.#bestOf(host);
   }

@@ -1,8 +1,8 @@
 import type { PageId } from '../model/page.js';
+import { breadthFirst } from './bfs.js';
 import { Column } from './column.js';
 import { Heap } from './heap.js';
 import { type GoesBefore, HostHeaps, type QueueIndex } from './host-heaps.js';
-import { Line } from './line.js';
 import { FIRST, RankedQueue } from './ranked-queue.js';
 import type { BuiltInStrategy, Score, StrategyContext } from './strategy.js';
 
@@ -11,7 +11,7 @@ export function largeSites(context: StrategyContext): BuiltInStrategy {
   const { hostOf, siteOf } = context;
   const seeds = new RankedQueue(hostOf);
   const queue = new RankedQueue(hostOf, (goesBefore) => indexBySite(context, goesBefore));
-  const line = new Line();
+  const withinSites = breadthFirst(queue);
   /** Counted for `explain`, and kept until the strategy is told more. */
   let siteSizes: Map<string, number> | undefined;
 
@@ -22,7 +22,7 @@ export function largeSites(context: StrategyContext): BuiltInStrategy {
   };
 
   return {
-    state: { seeds, queue, line },
+    state: { seeds, withinSites: withinSites.state },
     seeded(page): void {
       siteSizes = undefined;
       if (!queue.hasLeft(page)) seeds.offer(page, FIRST);
@@ -30,16 +30,12 @@ export function largeSites(context: StrategyContext): BuiltInStrategy {
     },
     swept(page): void {
       siteSizes = undefined;
-      queue.offer(page, line.priorityOf(page));
+      withinSites.swept(page);
     },
     visited(page, links): void {
       siteSizes = undefined;
       seeds.remove(page);
-      queue.remove(page);
-      for (const { page: target } of links) {
-        line.join(target);
-        queue.offer(target, line.priorityOf(target));
-      }
+      withinSites.visited(page, links);
     },
     next: (isReady) => seeds.take(isReady) ?? queue.take(isReady),
     explain(page): Score {

@@ -1,6 +1,5 @@
 import type { PageId } from '../model/page.js';
-import { Column, withRoom } from './column.js';
-import { PageList } from './page-list.js';
+import { Column, PageList, withRoom } from './column.js';
 
 /** The graph as it stood at one moment. The graph only grows, so counts are enough to name one. */
 export interface Moment {
@@ -18,13 +17,14 @@ export class LinkGraph {
   readonly visited = new PageList();
   /** The page whose link led to each one; zero for a page that was known without a link. */
   readonly finders = Column.ofIntegers();
+  /** How many pages linked to each one at their first visits. */
+  readonly linksIn = Column.ofIntegers();
   highestId: PageId = 0;
   private readonly isKnown = Column.ofBytes();
   /** Where each page's links start in `targets`; zero for a page that was not visited. */
   private readonly starts = Column.ofIntegers();
   private readonly counts = Column.ofIntegers();
   private readonly capacities = Column.ofIntegers();
-  private readonly linksIn = Column.ofIntegers();
   private targets = new Int32Array(1024);
   private end = 1;
   private linksToVisited = 0;

@@ -50,10 +50,9 @@ export function* rankRun(graph: LinkGraph, moment: Moment, options: RunOptions):
 }
 
 export function runToEnd(run: Generator<number, Ranks>): Ranks {
-  for (;;) {
-    const step = run.next();
-    if (step.done) return step.value;
-  }
+  let step = run.next();
+  while (!step.done) step = run.next();
+  return step.value;
 }
 
 /** For each queued page, the part of its rank that each page linking to it gets back. */

@@ -1,6 +1,6 @@
 import type { HostId, PageId } from '../model/page.js';
 import { Column } from './column.js';
-import { type GoesBefore, HostHeaps, type QueueIndex } from './host-heaps.js';
+import { type GoesBefore, HostHeaps, type IsReady, type QueueIndex } from './host-heaps.js';
 
 /** The priority of a seed: above every score. */
 export const FIRST = Infinity;
@@ -66,7 +66,7 @@ export class RankedQueue {
   }
 
   /** Takes out the best page on a host that is ready. */
-  take(isReady: (host: HostId) => boolean): PageId | undefined {
+  take(isReady: IsReady): PageId | undefined {
     this.#index ??= this.#buildIndex();
     const page = this.#index.peek(isReady);
     if (page !== undefined) this.remove(page);

@@ -11,11 +11,6 @@ const TRUST_IN_EXAMPLE_WORD = 0.7;
 /** The keywords are chosen again when the pages seen have grown by this factor. */
 const GROWTH_BETWEEN_CHOICES = 1.2;
 
-/** The chance that at least one of several signs is right. */
-export function anyOf(a: number, b: number, c: number): number {
-  return 1 - (1 - a) * (1 - b) * (1 - c);
-}
-
 /** Rates text against a topic, from 0 to 1: by the user's words, by the examples, and by what on-topic pages have taught. */
 export class Relevance {
   readonly #words: TopicWords;

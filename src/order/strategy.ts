@@ -1,4 +1,5 @@
 import type { HostId, PageId } from '../model/page.js';
+import type { Settings } from '../model/settings.js';
 import type { RankedQueue } from './ranked-queue.js';
 
 export interface OutLink {
@@ -36,11 +37,7 @@ export interface StrategyContext {
 }
 
 /** The settings of the built-in strategies. */
-export interface Tuning {
-  readonly recomputeEvery?: number | undefined;
-  readonly topic?: string | undefined;
-  readonly minRelevance?: number | undefined;
-}
+export type Tuning = Partial<Pick<Settings, 'recomputeEvery' | 'topic' | 'minRelevance'>>;
 
 /** A page's score, and what made it. */
 export interface Score {

@@ -2,7 +2,7 @@ import type { PageId } from '../model/page.js';
 import { Column } from './column.js';
 import { PageNames } from './page-names.js';
 import { FIRST, RankedQueue } from './ranked-queue.js';
-import { anyOf, Relevance } from './relevance.js';
+import { Relevance } from './relevance.js';
 import type { BuiltInStrategy, OutLink, Score, StrategyContext, Tuning } from './strategy.js';
 import { wordsInUrl } from './terms.js';
 
@@ -36,8 +36,9 @@ export function topic({ hostOf, urlOf, textOf }: StrategyContext, tuning: Tuning
 
   const inherited = (page: PageId): number =>
     (TRUST_IN_LINKING_PAGE * votesFor.get(page)) / (votes.get(page) + PRIOR_VOTES);
+  /** The chance that at least one of the three signs is right. */
   const scoreOf = (page: PageId): number =>
-    anyOf(TRUST_IN_NAME * names.matchOf(page), names.keywordOf(page), inherited(page));
+    1 - (1 - TRUST_IN_NAME * names.matchOf(page)) * (1 - names.keywordOf(page)) * (1 - inherited(page));
   const nameByUrl = (page: PageId): void => {
     if (!queue.knows(page)) names.add(page, wordsInUrl(urlOf(page)));
   };

@@ -1,10 +1,10 @@
-import type { Frontier, FrontierOptions } from '../frontier/frontier.js';
+import type { Frontier } from '../frontier/frontier.js';
 import { restore } from '../frontier/restore.js';
 import type { PageId } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import type { Tables } from '../store/store.js';
 import { Checkpoint } from './checkpoint.js';
-import { type AnyStrategy, type CreateStrategy, createFrontier, type LookupTables, lookupIn } from './ordering.js';
+import { type AnyStrategy, createFrontier, type LookupTables, lookupIn, type OrderOptions } from './ordering.js';
 
 export type OrderTables = LookupTables & Tables<'folder' | 'hasRolledBack' | 'links' | 'notes' | 'progress' | 'sweeps'>;
 
@@ -26,7 +26,7 @@ export class CrawlOrder {
   constructor(
     private readonly store: OrderTables,
     private readonly settings: Settings,
-    options: FrontierOptions & { own?: CreateStrategy | undefined } = {},
+    options: OrderOptions = {},
   ) {
     this.frontier = createFrontier(lookupIn(store), settings, options);
     const { strategy, candidates } = this.frontier;

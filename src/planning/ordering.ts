@@ -15,6 +15,7 @@ export type AnyStrategy = Strategy & Partial<BuiltInStrategy>;
 export type OrderSettings = Pick<Settings, 'strategy' | 'recomputeEvery' | 'topic' | 'minRelevance'>;
 /** All that a strategy may ask, except the host, which the frontier knows. */
 export type PageLookup = Omit<StrategyContext, 'hostOf'>;
+export type OrderOptions = FrontierOptions & { own?: CreateStrategy | undefined };
 export type LookupTables = Tables<'excerpts' | 'hosts' | 'pages' | 'versions'>;
 
 const METHODS = ['seeded', 'swept', 'visited', 'next'] as const;
@@ -27,7 +28,7 @@ export function excerptOf({ title, blocks }: Content): string {
 export function createFrontier(
   lookup: (hostOf: StrategyContext['hostOf']) => PageLookup,
   settings: OrderSettings,
-  { own, ...options }: FrontierOptions & { own?: CreateStrategy | undefined } = {},
+  { own, ...options }: OrderOptions = {},
 ): Frontier<AnyStrategy> {
   return new Frontier(({ hostOf }) => {
     const context = { hostOf, ...lookup(hostOf) };

@@ -43,12 +43,8 @@ function traitsOf(store: PolicyTables, page: PageId): Traits {
   const latest = store.versions.latestContent(page);
   const [characters, images] = sizesOf(latest);
   const [first, now] = store.ranks.span(page);
-  const before = [
-    ...sizesOf(version > 1 ? store.versions.earliestContent(page) : latest),
-    first.linksIn,
-    first.linksOut,
-    first.importance,
-  ];
+  const earliest = version > 1 ? store.versions.earliestContent(page) : latest;
+  const before = [...sizesOf(earliest), first.linksIn, first.linksOut, first.importance];
   const after = [characters, images, now.linksIn, now.linksOut, now.importance];
   return {
     characters,

@@ -17,21 +17,12 @@ export async function rankIfNeeded(
   if (writes - ranked.writes <= STALE_PART * ranked.pages) return;
 
   const graph = new LinkGraph();
-  const stored = new Map(
-    [...store.pages.storedIds()].map(({ id, isSeed }) => [id, { isSeed, linksIn: 0, linksOut: 0 }]),
-  );
+  const stored = new Map([...store.pages.storedIds()].map(({ id, isSeed }) => [id, { isSeed, linksOut: 0 }]));
   for (const { page, targets } of store.links.inVisitOrder(false)) {
     const own = stored.get(page);
     if (own) own.linksOut = targets.length;
-    graph.add(page);
-    graph.setLinks(
-      page,
-      targets.filter((target) => target !== page),
-    );
-    for (const target of targets) {
-      const other = target === page ? undefined : stored.get(target);
-      if (other) other.linksIn++;
-    }
+    const others = targets.filter((target) => target !== page);
+    graph.setLinks(page, others);
   }
   const run = rankRun(graph, graph.now(), { tolerance: 1e-3, guessesLinksBack: false });
   let step = run.next();
@@ -45,9 +36,11 @@ export async function rankIfNeeded(
   const { ranks } = step.value;
   const mean = [...stored.keys()].reduce((sum, page) => sum + (ranks[page] ?? 0), 0) / stored.size;
   store.transaction(() => {
-    // A seed counts at least as an average page even if nothing links to it, because the user named it.
-    for (const [page, { isSeed, ...links }] of stored)
-      store.ranks.set(page, { ...links, importance: Math.max((ranks[page] || mean) / mean || 1, isSeed) });
+    for (const [page, { isSeed, linksOut }] of stored) {
+      // A seed counts at least as an average page even if nothing links to it, because the user named it.
+      const importance = Math.max((ranks[page] || mean) / mean || 1, isSeed);
+      store.ranks.set(page, { importance, linksIn: graph.linksIn.get(page), linksOut });
+    }
     store.notes.set('ranked links', { writes, pages: stored.size });
   });
 }

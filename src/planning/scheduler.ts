@@ -12,6 +12,8 @@ import { type PolicyTables, policyIn, teach } from './policy-context.js';
 /** When a neighbour's visit moves a page's next visit by less than this part of a period, the move is not stored. */
 const LEAST_MOVE = 0.01;
 
+type VisitFacts = { observation?: Observation | undefined; isRevisit?: boolean; isBorn?: boolean };
+
 export function budgetIn(store: Tables<'notes' | 'stats'>, settings: Settings, now: number): Budget {
   const ledger = (store.notes.get('ledger') as Ledger | null) ?? { balance: 0, at: now };
   return new Budget(settings, ledger, () => store.stats.claims());
@@ -45,23 +47,13 @@ export class Scheduler {
 
   /** Call it before a pass of visits. A first crawl has nothing to teach the policy, and so saves that memory. */
   prepare({ isFirstCrawl }: { isFirstCrawl: boolean }): void {
-    if (!isFirstCrawl || this.store.visits.hasObservations()) this.#teach();
-  }
-
-  #teach(): void {
-    if (!this.#isTaught) teach(this.#planner.policy, this.store);
+    if (this.#isTaught || (isFirstCrawl && !this.store.visits.hasObservations())) return;
+    teach(this.#planner.policy, this.store);
     this.#isTaught = true;
   }
 
   /** Plans the next visit of a page whose visit was just stored. */
-  visited(
-    page: PageId,
-    {
-      observation,
-      isRevisit,
-      isBorn,
-    }: { observation?: Observation | undefined; isRevisit?: boolean; isBorn?: boolean } = {},
-  ): void {
+  visited(page: PageId, { observation, isRevisit, isBorn }: VisitFacts = {}): void {
     const now = this.clock.now();
     if (this.#isTaught) this.#planner.policy.joined?.(page, isBorn ? now : undefined);
     if (isRevisit && this.chargesBudget) this.budget.spend(now);
@@ -91,17 +83,10 @@ export class Scheduler {
     });
     // With --budget, the period follows the number of pages; a drift of a few percent can wait.
     const period = budgetGap ? Math.round(20 * Math.log(this.period)) : this.period;
-    const key = [
-      policy,
-      budgetGap,
-      period,
-      include,
-      exclude,
-      rules.flatMap(({ match, minInterval, maxInterval }) =>
-        minInterval || maxInterval ? [[match, minInterval, maxInterval]] : [],
-      ),
-      store.notes.get('ranked links'),
-    ];
+    const bounds = rules.flatMap(({ match, minInterval, maxInterval }) =>
+      minInterval || maxInterval ? [[match, minInterval, maxInterval]] : [],
+    );
+    const key = [policy, budgetGap, period, include, exclude, bounds, store.notes.get('ranked links')];
     return store.notes.whenChanged('schedule', key, () => {
       this.prepare({ isFirstCrawl: true });
       // Each interval depends on the sum of all weights, which settles in the first pass.

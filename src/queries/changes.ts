@@ -1,14 +1,11 @@
 import { summaryOf } from '../deliver/summary.js';
 import type { Hunk } from '../model/change.js';
-import { type ChangeKind, isoTime } from '../model/page.js';
+import { isoTime } from '../model/page.js';
+import type { ChangeRow } from '../store/changes.js';
 import type { Tables } from '../store/store.js';
 
-export interface ChangeSummary {
-  readonly url: string;
-  readonly title: string | null;
-  readonly kind: ChangeKind;
+export interface ChangeSummary extends Omit<ChangeRow, 'at' | 'diff'> {
   readonly at: string;
-  readonly version: number;
   readonly wordsAdded: number;
   readonly wordsRemoved: number;
   /** Its first edits in a line, with `[-removed-]` and `{+added+}` words. */
@@ -42,13 +39,11 @@ export function latestChanges(
 }
 
 function shortened({ section, spans, targets }: Hunk): Hunk {
+  const endsOf = (text: string): string =>
+    `${text.slice(0, SPAN_END)}…${text.slice(-SPAN_END)}`.replace(/\p{Cs}/gu, '');
   const cut = (some: Hunk['spans']): Hunk['spans'] =>
-    some.slice(0, MOST_SPANS).map(({ kind, text }) => ({
-      kind,
-      text:
-        text.length > 3 * SPAN_END
-          ? `${text.slice(0, SPAN_END)}…${text.slice(-SPAN_END)}`.replace(/\p{Cs}/gu, '')
-          : text,
-    }));
+    some
+      .slice(0, MOST_SPANS)
+      .map(({ kind, text }) => ({ kind, text: text.length > 3 * SPAN_END ? endsOf(text) : text }));
   return { section, spans: cut(spans), targets: cut(targets) };
 }

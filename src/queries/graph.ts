@@ -16,13 +16,8 @@ export interface Graph {
 }
 
 export function graphOf(store: Tables<'catalogue' | 'links' | 'pages' | 'ranks'>, limit: number): Graph {
-  const { total, ids } = store.catalogue.find({
-    state: 'ok',
-    sort: 'importance',
-    isDescending: true,
-    offset: 0,
-    limit,
-  });
+  const query = { state: 'ok', sort: 'importance', isDescending: true, offset: 0, limit } as const;
+  const { total, ids } = store.catalogue.find(query);
   const places = new Map(ids.map((id, place) => [id, place]));
   const nodes = ids.map((id) => {
     const { url, title } = store.pages.get(id);

@@ -1,7 +1,8 @@
 import { recordOf } from '../deliver/records.js';
+import { FreshetError } from '../model/errors.js';
 import { isoTime, type Outcome, type PageRecord, type Via } from '../model/page.js';
-import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
+import { findPage } from './queries.js';
 
 export interface PageHistory extends PageRecord {
   /** Those that are kept, oldest first. */
@@ -16,10 +17,14 @@ export interface PageHistory extends PageRecord {
 }
 
 export function historyOf(
-  store: Parameters<typeof recordOf>[0] & Tables<'versions' | 'visits'>,
-  page: PageRow,
+  store: Tables<'hosts' | 'links' | 'pages' | 'versions' | 'visits'>,
+  url: string,
   version: number | undefined,
 ): PageHistory {
+  const page = findPage(store, url);
+  if (!page) throw new FreshetError('failure', `${url} is not in this storage.`);
+  if (version !== undefined && !store.versions.get(page.id, version))
+    throw new FreshetError('failure', `${page.url} has no version ${version}.`);
   const kept = store.versions.list(page.id);
   return {
     ...recordOf(store, page, version),

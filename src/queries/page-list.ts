@@ -6,13 +6,10 @@ import type { PageQuery } from '../store/catalogue.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 
-export type ListTables = Parameters<typeof reasonOf>[0] & Tables<'catalogue' | 'pages' | 'ranks'>;
+export type ListTables = Tables<'catalogue' | 'hosts' | 'pages' | 'ranks'>;
 
 export interface PageSummary
-  extends Pick<
-    PageRecord,
-    'url' | 'title' | 'state' | 'reason' | 'lastError' | 'version' | 'visitedAt' | 'changedAt' | 'nextVisitAt'
-  > {
+  extends Omit<PageRecord, 'redirectTo' | 'httpStatus' | 'markdown' | 'text' | 'links' | 'depth' | 'order'> {
   /** PageRank, where the mean stored page has 1. */
   readonly importance: number | null;
 }

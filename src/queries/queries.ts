@@ -1,10 +1,11 @@
 import { diffContents } from '../content/compare/diff.js';
-import { type RecordFilter, recordOf, records } from '../deliver/records.js';
+import { type RecordFilter, reasonOf, recordOf, records } from '../deliver/records.js';
 import type { Diff } from '../model/change.js';
 import { FreshetError } from '../model/errors.js';
-import { type ChangeKind, isoTime, type PageRecord } from '../model/page.js';
+import { isoTime, type PageRecord } from '../model/page.js';
 import { oneLine } from '../model/printable.js';
 import { readTypedUrl } from '../model/url.js';
+import type { ChangeRow } from '../store/changes.js';
 import type { PageRow } from '../store/pages.js';
 import { PastSearches } from '../store/past-searches.js';
 import { explainStorageError } from '../store/storage-error.js';
@@ -14,14 +15,9 @@ import type { SearchResult } from './search.js';
 import { type Status, statusOf } from './status.js';
 import type { Why } from './why.js';
 
-export interface ChangeRecord {
+export interface ChangeRecord extends Omit<ChangeRow, 'at'> {
   readonly type: 'change';
-  readonly url: string;
-  readonly title: string | null;
-  readonly kind: ChangeKind;
   readonly at: string;
-  readonly version: number;
-  readonly diff: Diff | null;
 }
 
 export interface DiffRecord extends Diff {
@@ -128,7 +124,7 @@ export function findPage(store: Tables<'pages'>, typed: string): PageRow | undef
   return pages.find((page) => page.version > 0) ?? pages[0];
 }
 
-export function pageWithContent(store: Parameters<typeof recordOf>[0], typed: string): PageRow {
+export function pageWithContent(store: Tables<'pages' | 'hosts'>, typed: string): PageRow {
   const asked = findPage(store, typed);
   if (!asked)
     throw new FreshetError('failure', `${typed} is not in this storage; "freshet export --all" lists what is.`);
@@ -139,8 +135,8 @@ export function pageWithContent(store: Parameters<typeof recordOf>[0], typed: st
     page = store.pages.get(page.sameAs);
   }
   if (page.version > 0) return page;
-  const { state, reason } = recordOf(store, asked);
-  throw new FreshetError('failure', `${asked.url} has no stored content; its state is ${state} (${reason}).`);
+  const state = `${asked.state} (${reasonOf(store, asked)})`;
+  throw new FreshetError('failure', `${asked.url} has no stored content; its state is ${state}.`);
 }
 
 function versionOf(store: Tables<'versions'>, page: PageRow, number: number): Version {

@@ -16,26 +16,19 @@ export interface ReadPagesOptions extends ReadOptions {
 }
 
 /** The stored pages, one at a time, in the order of the crawl. Works during a crawl. */
-export async function* readPages({
-  storage = DEFAULTS.storage,
-  all,
-  since,
-}: ReadPagesOptions = {}): AsyncGenerator<PageRecord> {
+export async function* readPages(options: ReadPagesOptions = {}): AsyncGenerator<PageRecord> {
+  const { storage = DEFAULTS.storage, all, since } = options;
   yield* readRecords(storage, { all, since: since?.getTime() });
 }
 
 /** The stored pages, split by heading. With `since`, only the chunks that were added, changed or removed from then on. */
-export async function* readChunks({
-  storage = DEFAULTS.storage,
-  since,
-}: Omit<ReadPagesOptions, 'all'> = {}): AsyncGenerator<ChunkRecord> {
+export async function* readChunks(options: Omit<ReadPagesOptions, 'all'> = {}): AsyncGenerator<ChunkRecord> {
+  const { storage = DEFAULTS.storage, since } = options;
   yield* stream(storage, (store) => chunkRecords(store, since?.getTime()));
 }
 
 /** One page's record, or undefined for a URL that the storage has not heard of. Works during a crawl. */
-export async function readPage(
-  url: string,
-  { storage = DEFAULTS.storage }: ReadOptions = {},
-): Promise<PageRecord | undefined> {
+export async function readPage(url: string, options: ReadOptions = {}): Promise<PageRecord | undefined> {
+  const { storage = DEFAULTS.storage } = options;
   return readRecord(storage, url);
 }

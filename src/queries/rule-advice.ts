@@ -5,15 +5,18 @@ import { extract } from '../content/extract.js';
 import { selectorAround } from '../content/regions/pickable.js';
 import { findRegions } from '../content/regions/regions.js';
 import { checkSelectors } from '../content/selectors.js';
+import type { Content } from '../model/block.js';
 import type { Hunk } from '../model/change.js';
 import { isoTime } from '../model/page.js';
-import type { Overrides, PageRules, Rule } from '../model/rules.js';
+import type { Overrides, Rule } from '../model/rules.js';
 import { trimTemplate } from '../reading/site-template.js';
 import { rulesFor } from '../settings/page-settings.js';
+import { settingsIn } from '../settings/stored-settings.js';
 import { matchesGlob } from '../site/glob.js';
 import type { ChangeRow } from '../store/changes.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
+import { pageWithContent } from './queries.js';
 
 /** What a rule would do. */
 export interface RulePreview {
@@ -32,20 +35,22 @@ export interface RulePreview {
   }[];
 }
 
+type AdviceTables = Tables<
+  'catalogue' | 'changes' | 'folder' | 'hosts' | 'pages' | 'snapshots' | 'templates' | 'versions'
+>;
+
 const CHANGES_READ = 500;
 const CHANGES_TRIED = 20;
 const MOST_LINES = 200;
 
+const textsOf = ({ blocks }: Content): string[] => blocks.map(({ text }) => text);
 const addedIn = (hunks: readonly Hunk[]): string[] =>
   hunks.flatMap(({ spans }) => spans.filter(({ kind }) => kind === 'added').flatMap(({ text }) => text.split('\n')));
 
 /** Ways to ignore changes like a hunk of a page's, narrowest first. */
-export function suggestionsFor(
-  store: Tables<'snapshots'>,
-  page: PageRow,
-  hunk: Hunk,
-  rules: readonly Rule[],
-): Overrides[] {
+export function suggestionsFor(store: AdviceTables, url: string, hunk: Hunk): Overrides[] {
+  const page = pageWithContent(store, url);
+  const { rules } = settingsIn(store.folder);
   const regions = findRegions(store.snapshots.get(page.id), rulesFor(page.url, rules));
   const lines = hunk.spans.flatMap(({ kind, text }) => (kind === 'removed' ? [] : text)).join('');
   const added = addedIn([hunk]);
@@ -59,35 +64,28 @@ export function suggestionsFor(
   ];
 }
 
-export function previewOf(
-  store: Tables<'pages' | 'snapshots' | 'versions' | 'templates' | 'changes' | 'catalogue'>,
-  page: PageRow,
-  rule: Rule,
-  rules: readonly Rule[],
-): RulePreview {
+export function previewOf(store: AdviceTables, typed: string, rule: Rule): RulePreview {
+  const page = pageWithContent(store, typed);
+  const { rules } = settingsIn(store.folder);
   checkSelectors([rule]);
-  const linesOf = (some: PageRow, under: PageRules): string[] =>
-    trimTemplate(
-      store,
-      some.hostId,
-      extract(store.snapshots.get(some.id), under),
-      store.versions.latestContent(some.id),
-    ).blocks.flatMap(({ text }) => text || []);
-  const [old, next] = [rules, [...rules, rule]].map((all) => linesOf(page, rulesFor(page.url, all))) as [
-    string[],
-    string[],
-  ];
-  const patterns = matchesGlob(page.url, rule.match) ? [rule.ignoreText ?? []].flat() : [];
+  const linesOf = ({ id, url, hostId }: PageRow, under: readonly Rule[]): string[] => {
+    const extracted = extract(store.snapshots.get(id), rulesFor(url, under));
+    return trimTemplate(store, hostId, extracted, store.versions.latestContent(id)).blocks.flatMap(
+      ({ text }) => text || [],
+    );
+  };
+  const proposed = [...rules, rule];
+  const [old, next] = [linesOf(page, rules), linesOf(page, proposed)];
+  const masked = maskIgnored(next, matchesGlob(page.url, rule.match) ? [rule.ignoreText ?? []].flat() : []);
 
   const isSilenced = ({ url, version, diff }: ChangeRow): boolean => {
     const changed = store.pages.get(store.pages.find(url)?.id as number);
-    const under = rulesFor(url, [...rules, rule]);
     const [from, to] = [version - 1, version].map((number) => store.versions.get(changed.id, number)?.content);
-    if (from && to && diffContents(from, to, under.ignoreText).size === 0) return true;
+    if (from && to && diffContents(from, to, rulesFor(url, proposed).ignoreText).size === 0) return true;
     // Only the latest version has its markup, for a selector to run on.
     if (version !== changed.version || !(rule.ignore || rule.content) || !from || !to) return false;
-    const gone = new Set(lacking(linesOf(changed, rulesFor(url, rules)), linesOf(changed, under)));
-    const fresh = lacking(...([to, from].map(({ blocks }) => blocks.map(({ text }) => text)) as [string[], string[]]));
+    const gone = new Set(lacking(linesOf(changed, rules), linesOf(changed, proposed)));
+    const fresh = lacking(textsOf(to), textsOf(from));
     return fresh.length > 0 && fresh.every((line) => gone.has(line)) && addedIn(diff?.hunks ?? []).length > 0;
   };
   let pages = 0;
@@ -96,9 +94,7 @@ export function previewOf(
     pages,
     dropped: lacking(old, next).slice(0, MOST_LINES),
     gained: lacking(next, old).slice(0, MOST_LINES),
-    masked: maskIgnored(next, patterns)
-      .flatMap((line, index) => (line === next[index] ? [] : (next[index] as string)))
-      .slice(0, MOST_LINES),
+    masked: next.filter((line, index) => line !== masked[index]).slice(0, MOST_LINES),
     changes: store.changes
       .latest(CHANGES_READ)
       .filter(({ url, diff }) => diff && matchesGlob(url, rule.match))

@@ -18,21 +18,12 @@ export interface SearchResult {
 
 export function searchIn(store: Tables<'pages' | 'search' | 'versions'>, query: string, limit: number): SearchResult[] {
   const phrases = phrasesOf(query);
-  return store.search.find(phrases, limit).map(({ page, score }) => {
-    const { url, title, changedAt } = store.pages.get(page);
-    const blocks = store.versions.latestContent(page)?.blocks ?? [];
-    const { text, marks } = snippetOf(
-      textOf(blocks.length > 1 && blocks[0]?.text === title ? blocks.slice(1) : blocks),
-      phrases,
-    );
-    return {
-      type: 'result',
-      url,
-      title,
-      score: Number(score.toPrecision(4)),
-      snippet: text,
-      marks,
-      changedAt: isoTime(changedAt),
-    };
+  return store.search.find(phrases, limit).map((hit) => {
+    const { url, title, changedAt } = store.pages.get(hit.page);
+    const blocks = store.versions.latestContent(hit.page)?.blocks ?? [];
+    const body = blocks.length > 1 && blocks[0]?.text === title ? blocks.slice(1) : blocks;
+    const { text: snippet, marks } = snippetOf(textOf(body), phrases);
+    const score = Number(hit.score.toPrecision(4));
+    return { type: 'result', url, title, score, snippet, marks, changedAt: isoTime(changedAt) };
   });
 }

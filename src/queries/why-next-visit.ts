@@ -50,11 +50,8 @@ export function nextVisitOf(store: NextVisitTables, page: PageRow, settings: Set
     changedAt === null && !isSeed
       ? 'which is late because it has never had content'
       : `where the mean page waits ${formatDuration(budget.period())}`;
-  const cause = hint
-    ? `which is early because ${HINTS[hint.kind]}`
-    : planCause
-      ? CAUSES[planCause as keyof typeof CAUSES]
-      : usual;
+  const planned = planCause ? CAUSES[planCause as keyof typeof CAUSES] : usual;
+  const cause = hint ? `which is early because ${HINTS[hint.kind]}` : planned;
   return {
     nextVisitAt: isoTime(nextVisitAt),
     nextVisitReason: `${formatDuration(nextVisitAt - visitedAt)} after the last visit, ${cause}`,

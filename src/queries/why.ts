@@ -1,7 +1,7 @@
 import { reasonOf } from '../deliver/records.js';
 import { revalidationBan, routeBan } from '../fetch/bans.js';
 import { counted } from '../model/counted.js';
-import { isUnfollowed, type PageId, type PageState, type SkipReason, shownDepth, type Via } from '../model/page.js';
+import { isUnfollowed, type PageId, type PageRecord, type SkipReason, shownDepth, type Via } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import type { ScorePart } from '../order/strategy.js';
 import type { OrderTables } from '../planning/crawl-order.js';
@@ -21,14 +21,9 @@ export interface Step {
   readonly text?: string;
 }
 
-export interface Why extends NextVisit {
+export interface Why extends NextVisit, Pick<PageRecord, 'url' | 'state' | 'reason' | 'depth' | 'order'> {
   readonly type: 'why';
-  readonly url: string;
-  readonly state: PageState;
-  readonly reason: string | null;
   readonly skipReason: SkipReason | null;
-  readonly depth: number;
-  readonly order: number | null;
   /** The shortest known path to the page: from a seed or a listed page, to the page itself. */
   readonly found: readonly Step[];
   /** The sitemap, feed or range that lists it, whatever else leads to it. */
@@ -51,10 +46,7 @@ export interface Why extends NextVisit {
   readonly noRevalidate: string | null;
 }
 
-type WhyTables = OrderTables &
-  NextVisitTables &
-  Parameters<typeof reasonOf>[0] &
-  Tables<'inputs' | 'lessons' | 'sources'>;
+type WhyTables = OrderTables & NextVisitTables & Tables<'inputs' | 'lessons' | 'sources'>;
 type Scoring = Pick<Why, 'score' | 'scoreMeaning' | 'scoreParts' | 'placeInQueue' | 'relevance'>;
 
 const UNSCORED: Scoring = { score: null, scoreMeaning: null, scoreParts: [], placeInQueue: null, relevance: null };
@@ -64,6 +56,8 @@ export function whyOf(store: WhyTables, page: PageRow, settings: Settings): Why 
   const linkedFrom = store.links.to(page.id);
   const strategy = strategyIn(store, settings);
   const source = store.sweeps.sourceOf(page.id);
+  const subject = { page, settings: pageSettings(settings, page) };
+  const row = store.inputs.get(page.id);
   return {
     type: 'why',
     url: page.url,
@@ -78,18 +72,6 @@ export function whyOf(store: WhyTables, page: PageRow, settings: Settings): Why 
     strategy,
     ...(strategy === 'own' || isUnfollowed(page) ? UNSCORED : scoringOf(store, page, settings, linkedFrom)),
     ...nextVisitOf(store, page, settings),
-    ...shortcutsOf(store, page, settings),
-  };
-}
-
-function shortcutsOf(
-  store: WhyTables,
-  page: PageRow,
-  settings: Settings,
-): Pick<Why, 'via' | 'noRoute' | 'noRevalidate'> {
-  const subject = { page, settings: pageSettings(settings, page) };
-  const row = store.inputs.get(page.id);
-  return {
     via: store.visits.of(page.id)[0]?.via ?? null,
     noRoute: routeBan(subject, store, Date.now()) ?? (row && !row.inputs.hasRouter ? 'it runs no router' : null),
     noRevalidate: revalidationBan(subject, row, store, Date.now()) ?? null,
@@ -124,14 +106,12 @@ function scoringOf(store: OrderTables, page: PageRow, settings: Settings, linked
   if (!score) return UNSCORED;
 
   const text = focus && storedText(store, page.id);
-  const place = page.state === 'queued' ? placeInQueue(frontier, page.id) : null;
-  const relevance = focus && text ? focus.relevanceOf(text) : null;
   return {
     score: score.value,
     scoreMeaning: score.meaning,
     scoreParts: summarise(store, score.parts),
-    placeInQueue: place,
-    relevance,
+    placeInQueue: page.state === 'queued' ? placeInQueue(frontier, page.id) : null,
+    relevance: focus && text ? focus.relevanceOf(text) : null,
   };
 }
 

@@ -1,11 +1,10 @@
 import { DAY } from '../model/duration.js';
-import type { Observation, PageId } from '../model/page.js';
-import { Activity, STEPS } from './activity.js';
-import { claimOf } from './claim.js';
+import type { PageId } from '../model/page.js';
+import { claimOf, historyText } from './change-rate.js';
+import { clamp } from './clamp.js';
+import { Activity, STEPS, Tally } from './evidence.js';
 import { familyOf } from './family.js';
-import { historyText } from './history-text.js';
 import type { Estimate, Policy, PolicyContext } from './policy.js';
-import { Tally } from './tally.js';
 
 /** The weight of each prior, in changes: for a page, for a group, and for one time step's activity. */
 const PAGE_PRIOR = 2;
@@ -89,7 +88,7 @@ export function adaptive({ period, urlOf, historyOf, importanceOf }: PolicyConte
       members.set(page, { groups: own, tally: new Tally(), streak: 0 });
     },
 
-    observed(page, { at, interval, changed }: Observation): PageId[] {
+    observed(page, { at, interval, changed }): PageId[] {
       const member = memberOf(page);
       stepLength ||= period() / STEPS_PER_PERIOD;
       const { rate, burstRate } = ratesOf(member);
@@ -117,12 +116,8 @@ export function adaptive({ period, urlOf, historyOf, importanceOf }: PolicyConte
       for (const group of member.groups) {
         group.tally.add(changes, interval, at, memory);
         const { pages } = group;
-        for (
-          let left = Math.min(changed ? REPLANNED_IF_CHANGED : REPLANNED_IF_SAME, pages.length - 1);
-          left > 0;
-          left--
-        )
-          neighbours.push(pages[group.next++ % pages.length] as PageId);
+        const count = Math.min(changed ? REPLANNED_IF_CHANGED : REPLANNED_IF_SAME, pages.length - 1);
+        for (let taken = 0; taken < count; taken++) neighbours.push(pages[group.next++ % pages.length] as PageId);
       }
       return neighbours;
     },
@@ -132,10 +127,7 @@ export function adaptive({ period, urlOf, historyOf, importanceOf }: PolicyConte
       const { rate: usual, burstRate } = ratesOf(member);
       const rate = usual + (member.streak * STREAK_RATE) / period();
       const excess = stepLength > 0 && now > checkedAt ? activeTime(member, checkedAt, now) - (now - checkedAt) : 0;
-      const importance = Math.min(
-        Math.max(Math.sqrt(Math.sqrt(importanceOf(page))), 1 / MOST_FOR_IMPORTANCE),
-        MOST_FOR_IMPORTANCE,
-      );
+      const importance = clamp(Math.sqrt(Math.sqrt(importanceOf(page))), 1 / MOST_FOR_IMPORTANCE, MOST_FOR_IMPORTANCE);
       return {
         rate,
         weight: claimOf(rate * period()) * importance,

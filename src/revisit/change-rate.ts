@@ -1,4 +1,8 @@
+import { counted } from '../model/counted.js';
+import { formatDuration } from '../model/duration.js';
 import type { Observation } from '../model/page.js';
+
+const SATURATION = 0.5;
 
 /**
  * The most likely rate λ of a Poisson process, per millisecond, given visits that only tell whether it fired:
@@ -25,4 +29,21 @@ export function changeRate(history: Iterable<Observation>, period: number): numb
     if (surplus < 1e-6 * unchanged) break;
   }
   return rate;
+}
+
+/**
+ * The weight that a rate earns, given in changes a period. Freshness is greatest when visits follow the rate's square
+ * root, and fall behind that for pages that no budget can keep fresh (Cho and Garcia-Molina's optimum).
+ */
+export function claimOf(changesPerPeriod: number): number {
+  const root = Math.sqrt(changesPerPeriod);
+  return root / (1 + SATURATION * root);
+}
+
+/** Describes a page's revisits, for `why`. */
+export function historyText(history: readonly Observation[]): string {
+  if (history.length === 0) return 'no revisit yet';
+  const span = formatDuration(history.reduce((sum, { interval }) => sum + interval, 0));
+  const changes = history.filter(({ changed }) => changed).length;
+  return `changed at ${changes} of ${counted(history.length, 'revisit')} over ${span}`;
 }

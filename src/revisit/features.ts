@@ -1,5 +1,6 @@
 import type { Observation, PageId } from '../model/page.js';
 import { changeRate } from './change-rate.js';
+import { clamp } from './clamp.js';
 import { meanOf, type Point } from './k-means.js';
 import type { PolicyContext } from './policy.js';
 
@@ -37,11 +38,8 @@ export function everyOther(history: readonly Observation[], half: 0 | 1): Observ
 export function featuresOf(page: PageId, age: number, context: PolicyContext): Features {
   const { characters, images, depth, linksIn, linksOut, text, drift } = context.traitsOf(page);
   const url = context.urlOf(page);
-  const shape = [
-    url.split('/').length,
-    Number(/\d{3}/.test(url.replace(/^.*?\/\/[^/]*/, ''))),
-    Number(url.includes('?')),
-  ];
+  const hasNumber = /\d{3}/.test(url.replace(/^.*?\/\/[^/]*/, ''));
+  const shape = [url.split('/').length, Number(hasNumber), Number(url.includes('?'))];
   const counts = [characters, images, depth, linksIn, linksOut, context.importanceOf(page)];
   const history = context.historyOf(page);
   const words = text.toLowerCase().match(/\p{sc=Han}|\p{L}{4,}/gu) ?? [];
@@ -92,21 +90,18 @@ export class Space {
 
   moving(features: Features): Point | undefined {
     const motion = features.motion && this.#motion(features.motion);
-    return (
-      motion && [...this.still(features), ...motion.map((value, axis) => (axis === 0 ? RATE_SPAN * value : value))]
-    );
+    if (!motion) return undefined;
+    return [...this.still(features), ...motion.map((value, axis) => (axis === 0 ? RATE_SPAN * value : value))];
   }
 }
 
 function standardiser(points: readonly Point[]): (point: Point) => number[] {
   const mean = meanOf(points);
   const variance = meanOf(points.map((point) => point.map((value, axis) => (value - (mean[axis] as number)) ** 2)));
-  // A few outliers would each take a group of their own.
-  const bounded = (value: number): number => Math.max(-3, Math.min(3, value));
   return (point) =>
-    point.map((value, axis) =>
-      (variance[axis] ?? 0) > 1e-9
-        ? bounded((value - (mean[axis] as number)) / Math.sqrt(variance[axis] as number))
-        : 0,
-    );
+    point.map((value, axis) => {
+      const spread = variance[axis] ?? 0;
+      // A few outliers would each take a group of their own.
+      return spread > 1e-9 ? clamp((value - (mean[axis] as number)) / Math.sqrt(spread), -3, 3) : 0;
+    });
 }

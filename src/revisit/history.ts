@@ -1,6 +1,4 @@
-import { changeRate } from './change-rate.js';
-import { claimOf } from './claim.js';
-import { historyText } from './history-text.js';
+import { changeRate, claimOf, historyText } from './change-rate.js';
 import type { Estimate, Policy, PolicyContext } from './policy.js';
 
 /** Estimates each page's rate from its own visits alone. */

@@ -1,6 +1,7 @@
 import type { Observation, PageId } from '../model/page.js';
 import type { Intervals } from '../model/rules.js';
 import { type Budget, type Claim, MINOR_PART, RESERVE, SURPLUS } from './budget.js';
+import { clamp } from './clamp.js';
 import type { Policy } from './policy.js';
 
 /** What planning needs to know of a watched page. */
@@ -55,14 +56,14 @@ export class Planner {
     const mean = budget.meanWeight() ?? wanted;
     const least = minInterval ?? Math.min(SHORTEST * period, maxInterval ?? Infinity);
     const greatest = Math.max(maxInterval ?? LONGEST * period, least);
-    const bounded = (interval: number): number => Math.min(Math.max(interval, least), greatest);
+    const bounded = (interval: number): number => clamp(interval, least, greatest);
     const fair = (period * mean) / (part * wanted);
     // A page whose interval is clamped claims only the visits that it gets, so that the budget still adds up.
     const weight = (wanted * fair) / bounded(fair);
     budget.reweigh({ part, weight: wanted }, { part, weight });
 
     const pace = this.policy.isEven ? 1 : 1 + GAIN * (Math.max(savings - SURPLUS, 0) + Math.min(savings, 0));
-    const shift = excess * (excess > 0 ? Math.min(Math.max(savings / RESERVE, 0), 1) : 1);
+    const shift = excess * (excess > 0 ? clamp(savings / RESERVE, 0, 1) : 1);
     const usual = fair / pace - shift;
     const interval = hasFailed ? RETRY_PART * bounded(fair) : Math.min(usual, (hintedAt ?? Infinity) - visitedAt);
     const cause = (): Plan['cause'] => {

@@ -1,8 +1,7 @@
 import type { Observation, PageId } from '../model/page.js';
-import { changeRate } from './change-rate.js';
-import { claimOf } from './claim.js';
+import { changeRate, claimOf, historyText } from './change-rate.js';
+import { clamp } from './clamp.js';
 import { everyOther, type Features, featuresOf, Space } from './features.js';
-import { historyText } from './history-text.js';
 import { meanOf, type Point, squaredDistance } from './k-means.js';
 import type { Estimate, Explanation, Policy, PolicyContext } from './policy.js';
 
@@ -46,7 +45,7 @@ export function sampledGroups(context: PolicyContext, grouping: Grouping): Polic
     const samples = points
       .map(([page, point]) => ({ page, away: squaredDistance(point, centre) }))
       .sort((a, b) => a.away - b.away)
-      .slice(0, Math.min(MOST_SAMPLES, Math.max(LEAST_SAMPLES, SAMPLED_PART * points.length)))
+      .slice(0, clamp(SAMPLED_PART * points.length, LEAST_SAMPLES, MOST_SAMPLES))
       .map(({ page }) => page);
     return { name, samples, rate: changeRate(evidenceFrom(samples), Math.LN2 / prior) };
   };
@@ -74,7 +73,7 @@ export function sampledGroups(context: PolicyContext, grouping: Grouping): Polic
 
   const groupOf = (page: PageId, now: number): Group => {
     // Regrouping is more frequent at first, when each period adds much evidence.
-    const pause = period() * Math.min(8, Math.max(0.5, (now - firstAt) / period() / 4));
+    const pause = period() * clamp((now - firstAt) / period() / 4, 0.5, 8);
     if (!place || now - last.at >= pause || births.size > 2 * last.pages) place = regroup(now);
     const group = placed.get(page) ?? place(described(page, now));
     placed.set(page, group);

@@ -1,5 +1,4 @@
-import { changeRate } from './change-rate.js';
-import { historyText } from './history-text.js';
+import { changeRate, historyText } from './change-rate.js';
 import type { Policy, PolicyContext } from './policy.js';
 
 const LATEST = 20;

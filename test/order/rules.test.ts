@@ -7,6 +7,9 @@ import { anyPage, contextOf, crawlOrder, tell } from '../support/order.js';
 
 const [A, B, C, D, E, F, G, H, I] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 const TREE = { [A]: [F, E, B, C, D], [F]: [G], [E]: [H], [H]: [I] };
+/** What each of the first pages holds and then the pool, as parts of all the cash. */
+const partsOf = ({ held, pooled, shares }, pages) =>
+  [...Array.from({ length: pages }, (_, index) => held.get(index + 1)), pooled].map((amount) => amount / shares);
 const orderUnder = (name, seeds, graph, context) => crawlOrder(STRATEGIES[name](contextOf(context)), seeds, graph);
 
 test('bfs goes level by level, and dfs chain by chain', () => {
@@ -62,7 +65,7 @@ test("OPIC's total cash never changes", () => {
       for (const [starts, page, targets] of steps) {
         if (starts) cash.fund(page);
         else cash.spend(page, targets);
-        const amounts = [cash.pool, ...Array.from({ length: 25 }, (_, index) => cash.heldBy(index + 1))];
+        const amounts = partsOf(cash, 25);
         expect(amounts.reduce((sum, amount) => sum + amount)).toBeCloseTo(1, 12);
         expect(Math.min(...amounts)).toBeGreaterThanOrEqual(0);
       }
@@ -76,7 +79,7 @@ test('what a page without links pays into the pool funds the next starter', () =
   cash.fund(2);
   cash.spend(1, []);
   cash.fund(3);
-  expect([cash.heldBy(1), cash.heldBy(2), cash.heldBy(3), cash.pool]).toEqual([0, 0.5, 0.5, 0]);
+  expect(partsOf(cash, 3)).toEqual([0, 0.5, 0.5, 0]);
 });
 
 test('a ranked queue gives what sorting gives, across hosts and after its priorities move', () => {
