@@ -47,7 +47,6 @@ const LONGEST_SLEEP = 60_000;
 
 class StoredQueue extends RequestAdapter {
   readonly turns = new Map<PageId, Turn>();
-  readonly retryTimes = new Map<PageId, number>();
 
   constructor(private readonly parts: LoopParts) {
     super(parts.frontier);
@@ -82,12 +81,6 @@ class StoredQueue extends RequestAdapter {
   protected requestFor(page: PageId): Request {
     this.turns.set(page, this.parts.throttle.take(this.frontier.hostOf(page)));
     return Object.assign(new Request({ url: this.parts.urlOf(page), uniqueKey: String(page) }), { id: String(page) });
-  }
-
-  protected retryAt(page: PageId): number {
-    const time = this.retryTimes.get(page) ?? 0;
-    this.retryTimes.delete(page);
-    return time;
   }
 }
 

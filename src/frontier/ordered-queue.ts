@@ -60,12 +60,9 @@ export class OrderedQueue extends RequestAdapter implements IRequestManager {
   override markRequestHandled(request: Request): Promise<RequestQueueOperationInfo> {
     const page = Number(request.id);
     request.handledAt ??= new Date().toISOString();
-    const links = [...(this.#linksOf.get(page) ?? [])];
+    const links = [...(this.#linksOf.get(page) ?? [])].map((link) => this.#known(link));
     this.#linksOf.delete(page);
-    this.frontier.visited(
-      this.#known(page),
-      links.map((link) => this.#known(link)),
-    );
+    this.frontier.visited(this.#known(page), links);
     this.#texts.delete(page);
     return super.markRequestHandled(request);
   }
@@ -73,10 +70,6 @@ export class OrderedQueue extends RequestAdapter implements IRequestManager {
   protected requestFor(page: PageId): Request {
     this.#hasStarted = true;
     return this.#requestOf(page);
-  }
-
-  protected retryAt(): number {
-    return 0;
   }
 
   async #addAll(

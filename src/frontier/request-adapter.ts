@@ -4,15 +4,14 @@ import type { Frontier } from './frontier.js';
 
 /** The side of Crawlee's request queue that a crawler takes from, served by a frontier. A request's id is its page's. */
 export abstract class RequestAdapter {
+  /** When a page that Crawlee is about to give back may go again. Without an entry, it may go at once. */
+  readonly retryTimes = new Map<PageId, number>();
   #handled = 0;
 
   constructor(protected readonly frontier: Frontier) {}
 
   /** Called once for each lease. */
   protected abstract requestFor(page: PageId): Request;
-
-  /** When a page that Crawlee gives back may go again. */
-  protected abstract retryAt(page: PageId): number;
 
   async fetchNextRequest<Data extends Dictionary = Dictionary>(): Promise<Request<Data> | null> {
     const page = this.frontier.lease();
@@ -27,7 +26,9 @@ export abstract class RequestAdapter {
   }
 
   async reclaimRequest(request: Request): Promise<RequestQueueOperationInfo> {
-    this.frontier.retry(Number(request.id), this.retryAt(Number(request.id)));
+    const page = Number(request.id);
+    this.frontier.retry(page, this.retryTimes.get(page) ?? 0);
+    this.retryTimes.delete(page);
     return operationInfo(request, true);
   }
 

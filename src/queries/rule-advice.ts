@@ -16,7 +16,7 @@ import { matchesGlob } from '../site/glob.js';
 import type { ChangeRow } from '../store/changes.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
-import { pageWithContent } from './queries.js';
+import { type ChangeRecord, pageWithContent } from './queries.js';
 
 /** What a rule would do. */
 export interface RulePreview {
@@ -27,12 +27,7 @@ export interface RulePreview {
   readonly gained: readonly string[];
   readonly masked: readonly string[];
   /** The latest changes to the pages that it matches. */
-  readonly changes: readonly {
-    readonly url: string;
-    readonly title: string | null;
-    readonly at: string;
-    readonly isSilenced: boolean;
-  }[];
+  readonly changes: readonly (Pick<ChangeRecord, 'url' | 'title' | 'at'> & { readonly isSilenced: boolean })[];
 }
 
 type AdviceTables = Tables<

@@ -50,12 +50,8 @@ export class Catalogue extends Repository {
     const from = `FROM ${tables} WHERE ${conditions.map(([sql]) => sql).join(' AND ')}`;
     const values = conditions.flatMap(([, ...own]) => own);
     const order = `${COLUMNS[sort]} ${isDescending ? 'DESC' : 'ASC'} NULLS LAST, version = 0, pages.id`;
-    const ids = this.db.column<PageId>(
-      `SELECT pages.id ${from} ORDER BY ${order} LIMIT ? OFFSET ?`,
-      ...values,
-      limit,
-      offset,
-    );
+    const sql = `SELECT pages.id ${from} ORDER BY ${order} LIMIT ? OFFSET ?`;
+    const ids = this.db.column<PageId>(sql, ...values, limit, offset);
     return { total: this.db.value(`SELECT count(*) ${from}`, ...values), ids };
   }
 

@@ -39,11 +39,8 @@ export class Database {
     this.#connection.exec('PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 12000');
     this.#checkpointer = new Checkpointer(this.path);
     migrations.slice(version).forEach((step, index) => {
-      this.transaction(() =>
-        this.#connection.exec(
-          `${step}; PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${version + index + 1}`,
-        ),
-      );
+      const stamp = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${version + index + 1}`;
+      this.transaction(() => this.#connection.exec(`${step}; ${stamp}`));
     });
   }
 

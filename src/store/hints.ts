@@ -33,12 +33,9 @@ export class Hints extends Repository {
 
   /** Raises a hint for each of a host's pages that was last rendered with some bundle. */
   raiseForBundle(host: HostId, bundle: string): void {
-    this.db.run(
-      `INSERT OR IGNORE INTO hints (page_id, host_id, kind) SELECT page_id, host_id, kind FROM marks JOIN pages ON id = page_id
-       WHERE kind = 'bundle' AND mark = ? AND host_id = ? AND state = 'ok'`,
-      bundle,
-      host,
-    );
+    const sql = `INSERT OR IGNORE INTO hints (page_id, host_id, kind) SELECT page_id, host_id, kind
+      FROM marks JOIN pages ON id = page_id WHERE kind = 'bundle' AND mark = ? AND host_id = ? AND state = 'ok'`;
+    this.db.run(sql, bundle, host);
   }
 
   get(page: PageId): Hint | undefined {

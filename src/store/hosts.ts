@@ -27,7 +27,7 @@ export class Hosts extends Repository {
   }
 
   namesOn(site: string): string[] {
-    return this.db.json('SELECT json_group_array(host) FROM hosts WHERE site = ?', site);
+    return this.db.column('SELECT host FROM hosts WHERE site = ?', site);
   }
 
   setPrivate(id: HostId, isPrivate: boolean): void {

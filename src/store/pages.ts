@@ -49,6 +49,8 @@ const ROW_COLUMNS = `${STUB_COLUMNS}, coalesce(request_url, url) AS requestUrl, 
 const BATCH = 1000;
 const ROWS = `SELECT ${ROW_COLUMNS} FROM pages`;
 const GET = `${ROWS} WHERE id = ?`;
+const ADD = `INSERT INTO pages (url, request_url, host_id, state, skip_reason, depth, found_on)
+  VALUES (?, ?, ?, ?, ?, ?, ?)`;
 const FIND_ALL = `SELECT json_group_array(json_array(wanted.key, pages.id, host_id, state, skip_reason, depth))
   FROM json_each(?) AS wanted CROSS JOIN pages ON url = wanted.value`;
 
@@ -79,16 +81,8 @@ export class Pages extends Repository {
   }
 
   add({ url, requestUrl }: Address, page: Omit<PageStub, 'id' | 'url'>, foundOn: PageId | null): PageStub {
-    const id = this.db.run(
-      'INSERT INTO pages (url, request_url, host_id, state, skip_reason, depth, found_on) VALUES (?, ?, ?, ?, ?, ?, ?)',
-      url,
-      requestUrl === url ? null : requestUrl,
-      page.hostId,
-      page.state,
-      page.skipReason,
-      page.depth,
-      foundOn,
-    );
+    const { hostId, state, skipReason, depth } = page;
+    const id = this.db.run(ADD, url, requestUrl === url ? null : requestUrl, hostId, state, skipReason, depth, foundOn);
     return { ...page, id, url };
   }
 
@@ -119,11 +113,9 @@ export class Pages extends Repository {
   }
 
   hostsOf(ids: readonly PageId[]): Pick<PageRow, 'id' | 'hostId' | 'skipReason'>[] {
-    return this.db.json(
-      `SELECT json_group_array(json_object('id', id, 'hostId', host_id, 'skipReason', skip_reason))
-       FROM pages WHERE id IN (SELECT value FROM json_each(?))`,
-      JSON.stringify(ids),
-    );
+    const sql = `SELECT json_group_array(json_object('id', id, 'hostId', host_id, 'skipReason', skip_reason))
+      FROM pages WHERE id IN (SELECT value FROM json_each(?))`;
+    return this.db.json(sql, JSON.stringify(ids));
   }
 
   firstQueued(): PageId | undefined {
@@ -155,10 +147,9 @@ export class Pages extends Repository {
   }
 
   outOfScopeOn(site: string): PageStub[] {
-    return this.db.all(
-      `SELECT ${STUB_COLUMNS} FROM hosts JOIN pages ON host_id = hosts.id WHERE site = ? AND state = 'skipped' AND skip_reason = 'out-of-scope'`,
-      site,
-    );
+    const sql = `SELECT ${STUB_COLUMNS} FROM hosts JOIN pages ON host_id = hosts.id
+      WHERE site = ? AND state = 'skipped' AND skip_reason = 'out-of-scope'`;
+    return this.db.all(sql, site);
   }
 
   /** Pages for checking a host's sign-in: its seed or else its first stored page, and the one checked most recently. */

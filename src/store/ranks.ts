@@ -18,7 +18,7 @@ export class Ranks extends Repository {
 
   /** A page that has not been ranked yet counts as average. */
   importanceOf(page: PageId): number {
-    return this.db.get<PageRank>('SELECT importance FROM ranks WHERE page_id = ?', page)?.importance ?? 1;
+    return this.db.value('SELECT importance FROM ranks WHERE page_id = ?', page) ?? 1;
   }
 
   /** A page's first rank and its latest. */

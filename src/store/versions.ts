@@ -18,11 +18,8 @@ export class Versions extends Repository {
   readonly #search = new SearchIndex(this.db);
 
   get(page: PageId, number: number): Version | undefined {
-    const row = this.db.get<Omit<Version, 'content'> & { content: Uint8Array }>(
-      'SELECT number, seen_at AS seenAt, extractor, content FROM versions WHERE page_id = ? AND number = ?',
-      page,
-      number,
-    );
+    const sql = 'SELECT number, seen_at AS seenAt, extractor, content FROM versions WHERE page_id = ? AND number = ?';
+    const row = this.db.get<Omit<Version, 'content'> & { content: Uint8Array }>(sql, page, number);
     return row && { ...row, content: unpack(row.content) };
   }
 

@@ -12,11 +12,8 @@ export interface VisitRow {
 export class Visits extends Repository {
   add(page: PageId, { at, outcome, via, interval }: VisitRow): void {
     this.db.put('visits', { pageId: page, at, outcome, via, interval });
-    this.db.run(
-      'DELETE FROM visits WHERE page_id = ?1 AND id <= (SELECT id FROM visits WHERE page_id = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2)',
-      page,
-      LIMITS.visitsKeptPerPage,
-    );
+    const lastDropped = 'SELECT id FROM visits WHERE page_id = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2';
+    this.db.run(`DELETE FROM visits WHERE page_id = ?1 AND id <= (${lastDropped})`, page, LIMITS.visitsKeptPerPage);
   }
 
   /** What the page's revisits saw, oldest first. Failed visits teach nothing. */
