@@ -4,18 +4,15 @@ import { hashOf } from '../model/hash.js';
 import type { PageSettings } from '../model/settings.js';
 import { kindOf } from '../site/endpoints.js';
 import type { InputsRow } from '../store/page-inputs.js';
-import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
+import type { Visit } from '../visit/visit.js';
 
 // Each ban is the reason why a page gets no shortcut. The fetchers decline with it, and `why` prints it.
 
 /** A shortcut that was turned off is tried again after this time, since sites are rebuilt. */
 const BAN_LENGTH = 30 * DAY;
 
-interface Subject {
-  readonly page: PageRow;
-  readonly settings: PageSettings;
-}
+type Subject = Pick<Visit, 'page' | 'settings'>;
 
 export function routeBan({ page, settings }: Subject, store: Tables<'lessons'>, now: number): string | undefined {
   if (!settings.route) return '--no-route is set';

@@ -2,11 +2,13 @@ import type { LoadRequest, LoadResult, Renderer } from '../browser/renderer.js';
 import type { Throttle } from '../frontier/throttle.js';
 import { loadInTurns } from '../frontier/visit-turns.js';
 import type { RedirectGate } from '../hosts/redirect-gate.js';
-import { HOST_CLOSED } from '../model/failure.js';
+import { type Failure, HOST_CLOSED } from '../model/failure.js';
 import type { Guard } from '../network/guard.js';
+import type { Extractor } from '../reading/extractor.js';
+import type { Extracted } from '../visit/results.js';
 import type { Visit } from '../visit/visit.js';
 
-export type LoadOptions = Partial<Pick<LoadRequest, 'confirming' | 'click' | 'route' | 'clockShift'>>;
+type LoadOptions = Partial<Pick<LoadRequest, 'confirming' | 'click' | 'route' | 'clockShift'>>;
 
 /** Has the browser make one load of a visit's page, in its host's turn. */
 export class PageLoader {
@@ -15,7 +17,13 @@ export class PageLoader {
     private readonly throttle: Throttle,
     private readonly guard: Guard,
     private readonly redirects: RedirectGate,
+    private readonly extractor: Extractor,
   ) {}
+
+  /** A load beside the one that is fetched, to confirm or to check something. */
+  async loadAndExtract(visit: Visit, options?: LoadOptions): Promise<Extracted | Failure> {
+    return this.extractor.extract(await this.load(visit, options), visit);
+  }
 
   async load(visit: Visit, options: LoadOptions = {}): Promise<LoadResult> {
     const { page, settings, deadline, freshSince } = visit;

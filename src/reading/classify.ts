@@ -6,7 +6,6 @@ import type { Snapshot } from '../model/snapshot.js';
 import { siteOf } from '../model/url.js';
 import { isSignInUrl } from '../site/sign-out.js';
 import type { Extracted, Landing } from '../visit/results.js';
-import { inputFailure, ownFaults } from './input-faults.js';
 import type { Extraction } from './tasks.js';
 
 /** What is known of the page that was asked for. */
@@ -25,6 +24,17 @@ const LEAST_TEXT = 100;
 
 export function hasDirective({ directives }: Snapshot, directive: 'noindex' | 'nofollow'): boolean {
   return directives.includes(directive) || directives.includes('none');
+}
+
+/** The site's own scripts and data that failed to load. A refusal, or another site's failure, is too common to count. */
+export function ownFaults({ url, failedInputs }: Snapshot): string[] {
+  return failedInputs
+    .filter(({ endpoint, wasRefused }) => !wasRefused && siteOf(endpoint) === siteOf(url))
+    .map(({ endpoint }) => endpoint);
+}
+
+export function inputFailure(endpoint: string): Failure {
+  return failure(`the page could not load ${endpoint}`, 'page');
 }
 
 /** Tells real content from a soft error page: one that answers 200, but shows an error, a block or a sign-in form. */

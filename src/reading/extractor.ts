@@ -1,14 +1,13 @@
-import type { LoadResult } from '../browser/renderer.js';
 import { type Failure, failure } from '../model/failure.js';
 import type { PageRules } from '../model/rules.js';
 import type { SettingsFor } from '../model/settings.js';
 import { addressOf } from '../model/url.js';
 import { isSignInUrl } from '../site/sign-out.js';
 import type { Tables } from '../store/store.js';
-import type { Extracted } from '../visit/results.js';
+import type { Extracted, Load } from '../visit/results.js';
 import type { Visit } from '../visit/visit.js';
 import { classify, type Expected, SIGN_IN_PAGE } from './classify.js';
-import type { ThreadPool } from './thread-pool.js';
+import { THREAD_POOL } from './thread-pool.js';
 
 interface Request extends Expected {
   readonly url: string;
@@ -19,19 +18,18 @@ interface Request extends Expected {
 /** The extract stage: turns a load into content, or into the reason why it has none. */
 export class Extractor {
   /** A fetcher may look at a load before it vouches for it. The stage then gets the same answer without the work. */
-  readonly #done = new WeakMap<LoadResult, Promise<Extracted | Failure>>();
+  readonly #done = new WeakMap<Load, Promise<Extracted | Failure>>();
 
   constructor(
     private readonly store: Tables<'versions'>,
-    private readonly pool: ThreadPool,
     private readonly settingsFor: SettingsFor,
     private readonly isSignedIn: (url: string) => boolean,
   ) {}
 
-  extract(load: LoadResult, { page, settings, deadline, replacesVersion }: Visit): Promise<Extracted | Failure> {
+  extract(load: Load, { page, settings, deadline, replacesVersion }: Visit): Promise<Extracted | Failure> {
     const extracted =
       this.#done.get(load) ??
-      extractLoad(load, this.pool, {
+      extractLoad(load, {
         url: page.url,
         signal: deadline.signal,
         isSeed: page.isSeed === 1,
@@ -45,7 +43,7 @@ export class Extractor {
 }
 
 /** As `Extractor.extract`, for a load that is no part of a visit. */
-export async function extractLoad(load: LoadResult, pool: ThreadPool, request: Request): Promise<Extracted | Failure> {
+export async function extractLoad(load: Load, request: Request): Promise<Extracted | Failure> {
   if (load.kind === 'failure') return load;
   const { url, status } = load.kind === 'page' ? load.snapshot : load;
   const address = addressOf(url);
@@ -59,6 +57,6 @@ export async function extractLoad(load: LoadResult, pool: ThreadPool, request: R
   // Extraction does not read the links, and the store has a table of their own for them.
   const json = JSON.stringify({ ...load.snapshot, links: [] });
   const input = { url: address.url, json, rules: request.rulesFor(address.url) };
-  const extraction = await pool.run('extractPage', input, request.signal);
+  const extraction = await THREAD_POOL.run('extractPage', input, request.signal);
   return classify(load.snapshot, extraction, { ...landing, route: load.route }, request);
 }

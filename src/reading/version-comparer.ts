@@ -15,7 +15,7 @@ import {
 import type { Visit } from '../visit/visit.js';
 import { EMPTY_PAGE } from './classify.js';
 import { trimTemplate } from './site-template.js';
-import type { ThreadPool } from './thread-pool.js';
+import { THREAD_POOL } from './thread-pool.js';
 
 /** The loads so far do not settle it. A clock on the page shows itself only if a second passes before the next. */
 export interface Unsure {
@@ -28,10 +28,7 @@ type Subject = Pick<Visit, 'page' | 'settings' | 'deadline'>;
 
 /** Compares loads with a page's latest version. Both sides are read under the same rules and the same site template. */
 export class VersionComparer {
-  constructor(
-    private readonly store: Tables<'versions' | 'snapshots' | 'templates' | 'visits'>,
-    private readonly pool: ThreadPool,
-  ) {}
+  constructor(private readonly store: Tables<'versions' | 'snapshots' | 'templates' | 'visits'>) {}
 
   /** Takes one or more loads of one visit. */
   async compare(visit: Subject, loads: readonly ExtractedContent[]): Promise<Comparison | Unsure | Failure> {
@@ -49,7 +46,7 @@ export class VersionComparer {
       unsteady: noise.unsteady,
       snapshots: [snapshots.packed(page.id), (loads.at(-1) as ExtractedContent).packedSnapshot] as const,
     };
-    const weighing = await this.pool.run('weighLoads', input, deadline.signal);
+    const weighing = await THREAD_POOL.run('weighLoads', input, deadline.signal);
     if (weighing.verdict === 'emptied') return EMPTY_PAGE;
     if (weighing.verdict === 'unsure') return { kind: 'unsure', mayBeClock: weighing.mayBeClock };
     const compared = { kind: 'comparison', baseline } as const;
@@ -87,7 +84,7 @@ export class VersionComparer {
     if (version.extractor === extractorKey(rules)) return version;
     const json = JSON.stringify(this.store.snapshots.get(page.id));
     const input = { url: page.url, json, rules };
-    const { extractor, content, fingerprint } = await this.pool.run('extractPage', input, deadline.signal);
+    const { extractor, content, fingerprint } = await THREAD_POOL.run('extractPage', input, deadline.signal);
     const trimmed = trimTemplate(this.store, page.hostId, content, version.content);
     return { ...version, extractor, content: trimmed, reextracted: { fingerprint } };
   }
@@ -103,6 +100,6 @@ export class VersionComparer {
 
   #diff({ page, deadline }: Subject, one: Content, other: Content): Promise<Diff> {
     const [before, after] = [trimTemplate(this.store, page.hostId, one), trimTemplate(this.store, page.hostId, other)];
-    return this.pool.run('diff', { before, after }, deadline.signal);
+    return THREAD_POOL.run('diff', { before, after }, deadline.signal);
   }
 }

@@ -2,6 +2,7 @@ import type { LoadResult, Route } from '../browser/renderer.js';
 import type { SoftError } from '../content/soft-error.js';
 import type { Content } from '../model/block.js';
 import type { Diff, Ignored, Noise } from '../model/change.js';
+import type { Failure } from '../model/failure.js';
 import type { Inputs } from '../model/inputs.js';
 import type { PageId, SkipReason, Via } from '../model/page.js';
 import type { Snapshot } from '../model/snapshot.js';
@@ -26,7 +27,8 @@ export interface Postponed {
 }
 
 /** Fetch: a load of the page, or the proof that it needs none. */
-export type Fetched = LoadResult | Unchanged;
+export type Fetched = Load | Unchanged;
+export type Load = LoadResult | Failure;
 
 /** The page is as it was at its last visit, in whatever state that is. */
 export interface Unchanged {

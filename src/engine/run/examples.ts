@@ -10,7 +10,6 @@ import { readTypedUrl } from '../../model/url.js';
 import type { Guard } from '../../network/guard.js';
 import { excerptOf } from '../../planning/ordering.js';
 import { extractLoad } from '../../reading/extractor.js';
-import { THREAD_POOL } from '../../reading/thread-pool.js';
 import type { Fetch } from '../../site/fetch.js';
 import type { Tables } from '../../store/store.js';
 import type { Extracted } from '../../visit/results.js';
@@ -60,6 +59,6 @@ export class ExampleReader {
     if (load.kind === 'failure') return polite.failed(url, load);
     // The user's selectors are meant for the crawl's own sites, so none applies here.
     const expected = { isSeed: true, isSignedIn: false, stored: (): undefined => undefined };
-    return extractLoad(load, THREAD_POOL, { ...expected, url, signal, rulesFor: () => NO_RULES });
+    return extractLoad(load, { ...expected, url, signal, rulesFor: () => NO_RULES });
   }
 }

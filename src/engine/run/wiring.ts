@@ -4,7 +4,6 @@ import { Spotlight } from '../../browser/spotlight.js';
 import { Notifier } from '../../deliver/notify/notifier.js';
 import { PageLoader } from '../../fetch/page-loader.js';
 import { RenderFetcher } from '../../fetch/render-fetcher.js';
-import { ClockCheck } from '../../fetch/revalidate/clock-check.js';
 import { RevalidateFetcher } from '../../fetch/revalidate/revalidate-fetcher.js';
 import { RouteFetcher } from '../../fetch/route/route-fetcher.js';
 import type { Concurrency } from '../../frontier/crawl-loop.js';
@@ -25,8 +24,6 @@ import { Network } from '../../network/network.js';
 import { CrawlOrder } from '../../planning/crawl-order.js';
 import { Scheduler } from '../../planning/scheduler.js';
 import { Extractor } from '../../reading/extractor.js';
-import { InputFaults } from '../../reading/input-faults.js';
-import { THREAD_POOL } from '../../reading/thread-pool.js';
 import { VersionComparer } from '../../reading/version-comparer.js';
 import { Admission } from '../../record/admission.js';
 import { ChangeHints } from '../../record/change-hints.js';
@@ -155,15 +152,13 @@ export function wire(prepared: Prepared, traits: RunTraits, { signal, notice, em
   const renderer = remote ?? new LocalRenderer(browser, network, onPage, spotlight);
   const concurrency = concurrencyOf(prepared, remote?.fleet);
   const redirects = new RedirectGate({ store, scope, guard, safety, robots, health, throttle });
-  const loader = new PageLoader(renderer, throttle, guard, redirects);
-  const pool = THREAD_POOL;
-  const extractor = new Extractor(store, pool, settingsFor, isSignedIn);
-  const comparer = new VersionComparer(store, pool);
-  const clockCheck = new ClockCheck(store, loader, extractor, comparer, clock);
+  const extractor = new Extractor(store, settingsFor, isSignedIn);
+  const loader = new PageLoader(renderer, throttle, guard, redirects, extractor);
+  const comparer = new VersionComparer(store);
   const isEnding = (): boolean => frontier.size <= concurrency.now();
   const fetchers = [
-    new RevalidateFetcher({ store, fetch, guard, robots, clockCheck, clock }),
-    new RouteFetcher({ store, loader, extractor, comparer, pool, clock, isEnding, notice }),
+    new RevalidateFetcher({ store, fetch, guard, robots, loader, comparer, clock }),
+    new RouteFetcher({ store, loader, extractor, comparer, clock, isEnding, notice }),
     new RenderFetcher(loader),
   ];
 
@@ -192,13 +187,12 @@ export function wire(prepared: Prepared, traits: RunTraits, { signal, notice, em
   // A visit.
   const visits = new Visits(settingsFor, throttle, clock, signal);
   const retries = new Retries(new FlakyHosts(store, clock));
-  const inputFaults = new InputFaults(store);
-  const signIns = new SignInCheck({ store, visits, loader, extractor, health, isSignedIn, notice });
+  const signIns = new SignInCheck({ store, visits, loader, health, isSignedIn, notice });
   const stages: Stages = {
     screening: new ScreenStage({ order, duplicates, traps, firstCrawl, safety, health, robots, clock }),
     fetchers,
     extractor,
-    comparing: new CompareStage({ store, settingsFor, loader, extractor, comparer, inputFaults, clock }),
+    comparing: new CompareStage({ store, settingsFor, loader, comparer, clock }),
     recording: new RecordStage(recorder, retries, health, signIns, clock),
   };
   const debugging = new Debugging(prepared, live, spotlight, signal, notice);

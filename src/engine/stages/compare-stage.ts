@@ -1,27 +1,29 @@
 import type { PageLoader } from '../../fetch/page-loader.js';
+import { textOf } from '../../model/block.js';
 import type { Clock } from '../../model/clock.js';
 import { SECOND } from '../../model/duration.js';
 import { type Failure, failure } from '../../model/failure.js';
 import type { SettingsFor } from '../../model/settings.js';
-import type { Extractor } from '../../reading/extractor.js';
-import type { InputFaults } from '../../reading/input-faults.js';
+import { inputFailure, ownFaults } from '../../reading/classify.js';
 import type { VersionComparer } from '../../reading/version-comparer.js';
 import type { Tables } from '../../store/store.js';
 import { type Extracted, type ExtractedContent, type Finding, isContentAt } from '../../visit/results.js';
 import type { Visit } from '../../visit/visit.js';
 
+const CONFIRMING = { confirming: true };
 const INCONSISTENT = failure('the page answers differently from one load to the next', 'page');
 
 /** The compare stage: holds a load against what is stored, and renders the page again until a difference is confirmed. */
 export class CompareStage {
+  /** These failed at every try of some page, so they are no reason to try another page again. */
+  readonly #brokenEndpoints = new Set<string>();
+
   constructor(
     private readonly deps: {
-      store: Tables<'pages'>;
+      store: Tables<'pages' | 'snapshots' | 'versions'>;
       settingsFor: SettingsFor;
       loader: PageLoader;
-      extractor: Extractor;
       comparer: VersionComparer;
-      inputFaults: InputFaults;
       clock: Clock;
     },
   ) {}
@@ -32,27 +34,27 @@ export class CompareStage {
     const hasContent = page.state === 'ok' && !visit.replacesVersion;
     if (hasContent || (page.state === 'file' && first.kind === 'gone')) {
       // That a stored page has gone or moved is believed only if a second load agrees.
-      const load = isContentAt(page.url, first) ? first : await this.#loadAgain(visit);
+      const load = isContentAt(page.url, first) ? first : await this.deps.loader.loadAndExtract(visit, CONFIRMING);
       if (load.kind === 'failure') return load;
       if (hasContent && isContentAt(page.url, load)) return this.#confirm(load, visit);
       return hasContent && load.kind !== first.kind ? INCONSISTENT : this.#accept(load, visit);
     }
-    const fault = first.kind === 'content' ? this.deps.inputFaults.checkFirst(first, visit) : undefined;
+    const fault = first.kind === 'content' ? this.#checkFirst(first, visit) : undefined;
     return fault ?? this.#accept(first, visit);
   }
 
   /** Loads a stored page until its loads settle whether it has changed. */
   async #confirm(first: ExtractedContent, visit: Visit): Promise<Finding | Failure> {
-    const { comparer, inputFaults, clock } = this.deps;
+    const { loader, comparer, clock } = this.deps;
     for (let [last, loads] = [first, [first]]; ; loads = [...loads, last]) {
       const comparison = await comparer.compare(visit, loads);
       if (comparison.kind === 'failure') return comparison;
       if (comparison.kind === 'comparison') {
         const extracted = visit.settings.click && last !== first ? withClickedLinks(last, first) : last;
-        return (comparison.diff && inputFaults.checkChange(last, visit)) ?? { kind: 'finding', extracted, comparison };
+        return (comparison.diff && this.#checkChange(last, visit)) ?? { kind: 'finding', extracted, comparison };
       }
       if (comparison.mayBeClock) await clock.sleep(SECOND, visit.deadline.signal);
-      const load = await this.#loadAgain(visit);
+      const load = await loader.loadAndExtract(visit, CONFIRMING);
       if (!isContentAt(visit.page.url, load)) return load.kind === 'failure' ? load : INCONSISTENT;
       last = load;
     }
@@ -68,8 +70,23 @@ export class CompareStage {
     return { kind: 'finding', extracted, restoration };
   }
 
-  async #loadAgain(visit: Visit): Promise<Extracted | Failure> {
-    return this.deps.extractor.extract(await this.deps.loader.load(visit, { confirming: true }), visit);
+  /** A page that lacks some of its data becomes a first version only at the last try. */
+  #checkFirst({ snapshot }: ExtractedContent, { isLastTry }: Visit): Failure | undefined {
+    const faults = ownFaults(snapshot).filter((endpoint) => !this.#brokenEndpoints.has(endpoint));
+    if (faults[0] && !isLastTry) return inputFailure(faults[0]);
+    for (const endpoint of faults) this.#brokenEndpoints.add(endpoint);
+    return undefined;
+  }
+
+  /** A change that comes with a newly failing request is believed only at the last try, and only if the page has not shrunk. */
+  #checkChange({ snapshot, content }: ExtractedContent, { page, isLastTry }: Visit): Failure | undefined {
+    const harmless = this.deps.store.snapshots.harmlessFaults(page.id);
+    const fault = snapshot.failedInputs.find(({ endpoint }) => !harmless.includes(endpoint));
+    if (!fault) return undefined;
+    const stored = this.deps.store.versions.latestContent(page.id)?.blocks ?? [];
+    return isLastTry && textOf(content.blocks).length >= textOf(stored).length
+      ? undefined
+      : inputFailure(fault.endpoint);
   }
 }
 

@@ -3,7 +3,6 @@ import type { HostHealth } from '../../hosts/host-health.js';
 import type { Failure } from '../../model/failure.js';
 import type { HostId } from '../../model/page.js';
 import { hostOf, withoutQueries } from '../../model/url.js';
-import type { Extractor } from '../../reading/extractor.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Tables } from '../../store/store.js';
 import type { Extracted } from '../../visit/results.js';
@@ -34,7 +33,6 @@ export class SignInCheck {
       store: Tables<'pages'>;
       visits: Visits;
       loader: PageLoader;
-      extractor: Extractor;
       health: HostHealth;
       isSignedIn(url: string): boolean;
       notice(message: string): void;
@@ -58,14 +56,12 @@ export class SignInCheck {
   }
 
   async #check(page: PageRow, wall: string): Promise<boolean> {
-    const { store, visits, loader, extractor, health, notice } = this.deps;
+    const { store, visits, loader, health, notice } = this.deps;
     const witnesses = store.pages.witnessesOn(page.hostId, page.id);
     let hasExpired = wall === SIGN_IN && (witnesses.length === 0 || (this.#walls.get(page.hostId) ?? 0) >= MOST_WALLS);
     for (const witness of witnesses) {
       if (hasExpired) break;
-      const shown = await visits.run(witness, async (visit) =>
-        extractor.extract(await loader.load(visit, { confirming: true }), visit),
-      );
+      const shown = await visits.run(witness, (visit) => loader.loadAndExtract(visit, { confirming: true }));
       hasExpired = [wall, SIGN_IN].includes(wallIn(witness, shown) ?? '');
     }
     if (!hasExpired) return false;

@@ -86,9 +86,7 @@ export class InputCheck {
   }
 
   #unmasked(input: Input, fresh: Fingerprint): string[] {
-    return differences(input, fresh).filter(
-      (path) => !this.store.lessons.has(this.visit.page.hostId, 'mask', this.#maskName(input, path)),
-    );
+    return differences(input, fresh).filter((path) => !this.#isMasked(input, path));
   }
 
   /** An ad whose whole reply is masked is not asked for, since the request would only count as a view of it. */
@@ -97,10 +95,11 @@ export class InputCheck {
     const leaves = paths.filter(
       (path) => !paths.some((other) => other.startsWith(`${path}.`) || other === `${path}[]`),
     );
-    return (
-      isNamedAsAd(input.url) &&
-      leaves.every((path) => this.store.lessons.has(this.visit.page.hostId, 'mask', this.#maskName(input, path)))
-    );
+    return isNamedAsAd(input.url) && leaves.every((path) => this.#isMasked(input, path));
+  }
+
+  #isMasked(input: Input, path: string): boolean {
+    return this.store.lessons.has(this.visit.page.hostId, 'mask', this.#maskName(input, path));
   }
 
   #maskName({ url }: Input, path: string): string {

@@ -1,11 +1,12 @@
 import type { RobotsCache } from '../../hosts/robots-cache.js';
 import { textOf } from '../../model/block.js';
 import type { Clock } from '../../model/clock.js';
-import { DAY } from '../../model/duration.js';
-import { type Failure, HOST_CLOSED } from '../../model/failure.js';
+import { DAY, HOUR, MINUTE, SECOND } from '../../model/duration.js';
+import { HOST_CLOSED } from '../../model/failure.js';
 import type { Inputs } from '../../model/inputs.js';
 import type { HostId } from '../../model/page.js';
 import type { Guard } from '../../network/guard.js';
+import type { VersionComparer } from '../../reading/version-comparer.js';
 import { kindOf } from '../../site/endpoints.js';
 import type { Fetch } from '../../site/fetch.js';
 import type { InputsRow } from '../../store/page-inputs.js';
@@ -14,7 +15,7 @@ import type { Fetched, Finding } from '../../visit/results.js';
 import type { Visit } from '../../visit/visit.js';
 import { revalidationBan } from '../bans.js';
 import { type Declined, declined, type Fetcher } from '../fetcher.js';
-import type { ClockCheck } from './clock-check.js';
+import type { PageLoader } from '../page-loader.js';
 import { FreshReplies } from './fresh-replies.js';
 import { InputCheck } from './input-check.js';
 
@@ -26,6 +27,8 @@ const REVALIDATIONS_BEFORE_AUDITS = 3;
 const AUDIT_CHANCE = 1 / 40;
 /** For so many renders after such a finding, revalidation is not even tried. */
 const BANNED_RENDERS = { unsteadyInput: 8, clock: 100 };
+/** It moves every field of a date. */
+const CLOCK_SHIFT = 400 * DAY + 5 * HOUR + 17 * MINUTE + 23 * SECOND;
 
 /** Spares a page its render by showing, with plain requests, that all the inputs of its last render are unchanged. */
 export class RevalidateFetcher implements Fetcher {
@@ -39,7 +42,8 @@ export class RevalidateFetcher implements Fetcher {
       fetch: Fetch;
       guard: Guard;
       robots: RobotsCache;
-      clockCheck: ClockCheck;
+      loader: PageLoader;
+      comparer: VersionComparer;
       clock: Clock;
     },
   ) {
@@ -47,7 +51,7 @@ export class RevalidateFetcher implements Fetcher {
   }
 
   async fetch(visit: Visit): Promise<Answer> {
-    const { store, guard, robots, clock, clockCheck } = this.deps;
+    const { store, guard, robots, clock } = this.deps;
     const { page, settings } = visit;
     const row = store.inputs.get(page.id);
     const ban = revalidationBan(visit, row, store, clock.now());
@@ -62,7 +66,7 @@ export class RevalidateFetcher implements Fetcher {
     if (closed) return banned(`needs ${closed.url.split('?', 1)[0]}, which robots.txt disallows`);
 
     const turn = await visit.takeTurn();
-    if (!turn) return this.#failed(HOST_CLOSED);
+    if (!turn) return HOST_CLOSED;
     turn.sent();
     this.#replies.enterPass(visit.freshSince);
     const options = { timeout: settings.timeout, isGuarded: guard.guards(page.url) };
@@ -71,15 +75,15 @@ export class RevalidateFetcher implements Fetcher {
       check.ask(inputs.replies),
       !inputs.lacksOwnDocument || visit.deadline.race(this.#replies.servesPlainPage(page.requestUrl, options)),
     ]);
-    if (fault) return this.#failed(fault);
+    if (fault) return fault;
     if (isServed === false) return declined('its own URL answers with no plain page', { needsRender: true });
-    if (isServed !== true) return this.#failed(isServed);
+    if (isServed !== true) return isServed;
     if (check.hasPassedDeadline()) return declined('a time that its data names has come');
     if (check.moved().length > 0) {
       const answer = await this.#oneAtATime(visit, () => this.#learnMasks(visit, check));
       if (answer) return answer;
     }
-    if (clockCheck.untestedReads(page, inputs).length > 0) {
+    if (this.#untestedClockReads(visit, inputs).length > 0) {
       const answer = await this.#oneAtATime(visit, () => this.#testClock(visit, inputs));
       if (answer) return answer;
     }
@@ -105,15 +109,23 @@ export class RevalidateFetcher implements Fetcher {
     return declined('an input has changed', { learn: async (finding) => banIfUnsteady(finding, check) });
   }
 
+  /** The places in a page's scripts that read the clock, and are not yet known to be harmless. */
+  #untestedClockReads({ page: { state, hostId } }: Visit, { clockReads = [] }: Inputs): string[] {
+    return state === 'ok' ? clockReads.filter((place) => !this.deps.store.lessons.has(hostId, 'clock', place)) : [];
+  }
+
+  /** A page whose scripts read the clock can change while its inputs do not. A load with the clock set far ahead tells. */
   async #testClock(visit: Visit, inputs: Inputs): Promise<Answer | undefined> {
-    const { clockCheck } = this.deps;
+    const { store, loader, comparer, clock } = this.deps;
     // Another page may have tested the same scripts meanwhile.
-    const reads = clockCheck.untestedReads(visit.page, inputs);
+    const reads = this.#untestedClockReads(visit, inputs);
     if (reads.length === 0) return undefined;
-    const isHarmless = await clockCheck.test(visit, reads);
-    if (isHarmless === true) return { kind: 'unchanged', via: 'render' };
-    if (isHarmless !== false) return this.#failed(isHarmless);
-    return { ...banned('shows other content when the clock is set ahead', BANNED_RENDERS.clock), needsRender: true };
+    const load = await loader.loadAndExtract(visit, { clockShift: CLOCK_SHIFT });
+    if (load.kind === 'failure' && load.retry === 'host') return load;
+    if (!(await comparer.equalsStored(visit, load)))
+      return { ...banned('shows other content when the clock is set ahead', BANNED_RENDERS.clock), needsRender: true };
+    for (const place of reads) store.lessons.set(visit.page.hostId, 'clock', place, clock.now());
+    return { kind: 'unchanged', via: 'render' };
   }
 
   #isAuditDue({ inputs, drawnAt, revalidations }: InputsRow): boolean {
@@ -147,10 +159,6 @@ export class RevalidateFetcher implements Fetcher {
       .then(() => this.#learning.get(hostId) === done && this.#learning.delete(hostId));
     this.#learning.set(hostId, done);
     return answer;
-  }
-
-  #failed(failure: Failure): Fetched {
-    return { ...failure, via: this.via };
   }
 }
 

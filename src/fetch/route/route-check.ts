@@ -1,8 +1,9 @@
 import type { Failure } from '../../model/failure.js';
 import { addressOf } from '../../model/url.js';
-import type { ThreadPool } from '../../reading/thread-pool.js';
+import { THREAD_POOL } from '../../reading/thread-pool.js';
 import { type Extracted, type ExtractedContent, isContentAt } from '../../visit/results.js';
 import type { Visit } from '../../visit/visit.js';
+import type { PageLoader } from '../page-loader.js';
 
 /** One of a few links that rotate may well show in two loads in a row, and not on the routed page. */
 const LOADS_TO_MISS_A_LINK = 4;
@@ -14,18 +15,17 @@ const LOADS_TO_MISS_A_LINK = 4;
 export async function faultOfRoute(
   routed: ExtractedContent,
   firstLoad: Extracted,
-  loadAgain: () => Promise<Extracted | Failure>,
-  { page, settings, deadline }: Visit,
-  pool: ThreadPool,
+  visit: Visit,
+  loader: PageLoader,
 ): Promise<string | undefined | Failure> {
-  const rules = { ...settings.rules, leastWords: 0, leastShare: 0 };
+  const rules = { ...visit.settings.rules, leastWords: 0, leastShare: 0 };
   const loads: ExtractedContent[] = [];
-  for (let load: Extracted | Failure = firstLoad; ; load = await loadAgain()) {
+  for (let load: Extracted | Failure = firstLoad; ; load = await loader.loadAndExtract(visit)) {
     if (load.kind === 'failure') return load;
-    if (!isContentAt(page.url, load)) return 'showed a page where a full load finds none';
+    if (!isContentAt(visit.page.url, load)) return 'showed a page where a full load finds none';
     loads.push(load);
     const input = { rules, stored: routed.content, loads: loads.map(({ content }) => content) };
-    const { verdict } = await pool.run('weighLoads', input, deadline.signal);
+    const { verdict } = await THREAD_POOL.run('weighLoads', input, visit.deadline.signal);
     if (verdict === 'changed') return 'showed other content';
     if (verdict !== 'same') continue;
 

@@ -4,10 +4,8 @@ import type { Clock } from '../../model/clock.js';
 import { HOUR } from '../../model/duration.js';
 import type { Failure } from '../../model/failure.js';
 import type { HostId } from '../../model/page.js';
-import { hasDirective } from '../../reading/classify.js';
+import { hasDirective, ownFaults } from '../../reading/classify.js';
 import type { Extractor } from '../../reading/extractor.js';
-import { ownFaults } from '../../reading/input-faults.js';
-import type { ThreadPool } from '../../reading/thread-pool.js';
 import type { VersionComparer } from '../../reading/version-comparer.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Tables } from '../../store/store.js';
@@ -49,7 +47,6 @@ export class RouteFetcher implements Fetcher {
       loader: PageLoader;
       extractor: Extractor;
       comparer: VersionComparer;
-      pool: ThreadPool;
       clock: Clock;
       /** Whether the pages under way are the last that the run knows of. */
       isEnding(): boolean;
@@ -94,9 +91,7 @@ export class RouteFetcher implements Fetcher {
     trust.checkedDepth = Math.max(trust.checkedDepth, route.depth);
     if (trust.firstChecks.length < FIRST_CHECKS) trust.firstChecks.push(visit.ended);
     return this.#decline(page, 'the route must be checked against a full load', async (full) => {
-      const { loader, extractor, pool } = this.deps;
-      const loadAgain = async (): Promise<Extracted | Failure> => extractor.extract(await loader.load(visit), visit);
-      const fault = await faultOfRoute(routed, full, loadAgain, visit, pool);
+      const fault = await faultOfRoute(routed, full, visit, this.deps.loader);
       if (typeof fault !== 'string') return fault;
       this.#distrust(page, trust, `a route to ${page.url} ${fault}, against a full load`, true);
       return undefined;
