@@ -90,7 +90,7 @@ export class Control {
     const done = this.#turn.then(async () => {
       if ((await this.#handOver(instruction, Infinity)) || !otherwise) return;
       const options = { ...this.options, storage: this.storage, signal: this.#stop.signal };
-      this.#start(otherwise(await import('./commands.js'), options));
+      this.#running = this.#follow(otherwise(await import('./commands.js'), options));
     });
     this.#turn = done.catch(() => {});
     return Promise.race([done, sleep(PATIENCE, undefined, { ref: false })]);
@@ -116,18 +116,14 @@ export class Control {
     }
   }
 
-  #start(run: Promise<unknown>): void {
+  async #follow(run: Promise<unknown>): Promise<void> {
     this.problem = null;
-    this.#running = run
-      .then(
-        () => {},
-        (error: unknown) => {
-          this.problem = messageOf(error);
-        },
-      )
-      .finally(() => {
-        this.#running = undefined;
-      });
+    try {
+      await run;
+    } catch (error) {
+      this.problem = messageOf(error);
+    }
+    this.#running = undefined;
   }
 }
 

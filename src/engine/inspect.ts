@@ -64,12 +64,7 @@ export async function* inspect(typed: readonly string[], options: InspectOptions
   checkSelectors(settings.rules);
   if (headed) checkDisplay();
   const executablePath = await findBrowser(options.settings.browser ?? undefined, settings.browser);
-  const browser = {
-    executablePath,
-    headed,
-    drawsAll: screenshot !== undefined,
-    emulation: settings.emulation,
-  };
+  const browser = { executablePath, headed, drawsAll: screenshot !== undefined, emulation: settings.emulation };
   const store = Store.exists(storage) ? Store.openForReading(storage) : undefined;
   const files = new SavedPages(browser);
   const pages = new SinglePages(browser, settings, credentials, signal);
@@ -81,15 +76,13 @@ export async function* inspect(typed: readonly string[], options: InspectOptions
         yield { url: isFile ? pathToFileURL(target).href : target[0].url, ...NOTHING, error: opened.reason };
         continue;
       }
-      const inspection = inspectionOf(opened.snapshot, settings.rules, store);
+      const { snapshot, page } = opened;
+      const inspection = inspectionOf(snapshot, settings.rules, store);
       if (screenshot === 'bare') {
-        const pickable = pickableIn(findRegions(opened.snapshot, rulesFor(inspection.url, settings.rules)));
-        yield { ...inspection, pickable, screenshot: await screenshotOf(opened.page, [], 'jpeg') };
+        const pickable = pickableIn(findRegions(snapshot, rulesFor(inspection.url, settings.rules)));
+        yield { ...inspection, pickable, screenshot: await screenshotOf(page, [], 'jpeg') };
       } else
-        yield {
-          ...inspection,
-          screenshot: screenshot && (await screenshotOf(opened.page, inspection.regions, screenshot)),
-        };
+        yield { ...inspection, screenshot: screenshot && (await screenshotOf(page, inspection.regions, screenshot)) };
     }
   } finally {
     await Promise.allSettled([files.close(), pages.close()]);

@@ -13,9 +13,8 @@ export const CRAWL: RunMode = {
   command: 'crawl',
   chargesBudget: true,
   async drive(run) {
-    const seeds = run.seeds();
     await run.parts.firstCrawl.during(() => run.drain());
-    return whyNothingWasDone(run, seeds);
+    return whyNothingWasDone(run, run.seeds);
   },
 };
 
@@ -55,7 +54,7 @@ export const WATCH: RunMode = {
   outlastsOutages: true,
   async drive(run) {
     const { pages, schedule } = run.store;
-    const seeds = run.seeds();
+    const { seeds } = run;
     const isFirstCrawl = schedule.nextDueAfter(0) === null || seeds.some((id) => pages.get(id).state === 'queued');
     await (isFirstCrawl ? run.parts.firstCrawl.during(() => run.drain()) : run.drain());
     const problem = pages.hasEverStored() ? undefined : whyNothingWasDone(run, seeds);

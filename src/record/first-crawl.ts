@@ -5,22 +5,18 @@ import type { PageRow } from '../store/pages.js';
 export class FirstCrawl {
   /** The same holds for a site that was added to a running watch. */
   readonly addedHosts = new Set<HostId>();
-  #isUnderWay = false;
+  isUnderWay = false;
 
   constructor(private readonly runStartedAt: number) {}
 
-  get isUnderWay(): boolean {
-    return this.#isUnderWay;
-  }
-
   async during(crawl: () => Promise<void>): Promise<void> {
-    this.#isUnderWay = true;
+    this.isUnderWay = true;
     await crawl();
-    this.#isUnderWay = false;
+    this.isUnderWay = false;
   }
 
   covers({ hostId }: PageRow): boolean {
-    return this.#isUnderWay || this.addedHosts.has(hostId);
+    return this.isUnderWay || this.addedHosts.has(hostId);
   }
 
   /** Whether this very crawl stored a page. Nobody relies on such a page yet, so it may be corrected in silence. */

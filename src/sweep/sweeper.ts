@@ -32,19 +32,18 @@ export class Sweeper {
       frontier: Pick<Frontier, 'listed'>;
       sourceIntake: SourceIntake;
       reader: SourceReader;
-      signal: AbortSignal;
       limit: PageLimit;
       clock: Clock;
       /** Called when a source has been read, since the run may have been waiting for that alone. */
       onChange(): void;
-      notice(message: string): void;
-      fail(error: unknown): void;
     },
+    private readonly run: { signal: AbortSignal; notice(message: string): void; fail(error: unknown): void },
   ) {}
 
   /** Starts reading what is due. Returns whether a run should wait for that. */
   keepBusy(): boolean {
-    const { store, settings, frontier, signal, limit, onChange, fail } = this.deps;
+    const { store, settings, frontier, limit, onChange } = this.deps;
+    const { signal, fail } = this.run;
     if (limit.room <= 0 || signal.aborted) return false;
     while (this.#reading.size < HOSTS_AT_ONCE && frontier.listed < ENOUGH_LISTED) {
       const resting = [...this.#failures].filter(([, count]) => count >= FAILURES_BEFORE_REST).map(([host]) => host);
@@ -73,7 +72,8 @@ export class Sweeper {
   }
 
   async #read(source: SourceRow): Promise<void> {
-    const { store, reader, signal, notice } = this.deps;
+    const { store, reader, sourceIntake, clock } = this.deps;
+    const { signal, notice } = this.run;
     const reading = await reader.read(source);
     signal.throwIfAborted();
     if (reading === HOST_CLOSED) return void this.#failures.set(source.hostId, Infinity);
@@ -83,8 +83,8 @@ export class Sweeper {
       : 0;
     if (failures > 0) this.#failures.set(source.hostId, failures);
     else this.#failures.delete(source.hostId);
-    const problem = await this.deps.sourceIntake.use(source, reading);
-    store.sources.setRead(source.id, this.deps.clock.now(), hasFailed && !source.isGuess);
+    const problem = await sourceIntake.use(source, reading);
+    store.sources.setRead(source.id, clock.now(), hasFailed && !source.isGuess);
     const message = problem && `The ${source.kind === 'feed' ? 'feed' : 'sitemap'} ${source.url} ${problem}.`;
     if (message) notice(message);
     if (message && source.isSeed) this.seedProblem = message;

@@ -1,22 +1,24 @@
+import { SECOND } from '../../model/duration.js';
 import { readTypedSeeds } from '../../model/range.js';
 import type { RunState } from '../../queries/run-state.js';
 import { type Instruction, Instructions } from '../../store/instructions.js';
 import type { Run } from './run.js';
-import { Sampler } from './sampler.js';
 
 const TICK = 250;
+const SAMPLE_GAP = { busy: 2 * SECOND, idle: 60 * SECOND };
+/** A sample reads every page, so samples are spaced to take at most this share of a run's time. */
+const SAMPLING_SHARE = 0.005;
 
 /** A run's side of the dashboard, which may be in another process: it carries out instructions, and publishes its state. */
 export class RunControl {
   readonly #instructions: Instructions;
-  readonly #sampler: Sampler;
+  #sampled = { at: 0, cost: 0, visits: 0, wasBusy: false };
   #published = '';
   #timer: NodeJS.Timeout | undefined;
   #ticking: Promise<void> | undefined;
 
   constructor(private readonly run: Run) {
     this.#instructions = new Instructions(run.store.folder);
-    this.#sampler = new Sampler(run.store, run.parts.clock);
     // A pause that was meant for an earlier run would hold a cron job for ever.
     for (const [name, { kind }] of this.#instructions.waiting())
       if (kind === 'pause') this.#instructions.withdraw(name);
@@ -25,7 +27,7 @@ export class RunControl {
 
   /** Instructions are taken from now on. */
   open(): void {
-    this.#sampler.take(this.run.visits);
+    this.#sample();
     this.#timer = setInterval(() => {
       this.#ticking ??= this.#tick()
         .catch((error: unknown) => void (this.run.signal.aborted || this.run.fail(error)))
@@ -38,7 +40,7 @@ export class RunControl {
   async close(): Promise<void> {
     clearInterval(this.#timer);
     await this.#ticking;
-    if (this.run.visits > 0 && !this.run.failure) this.#sampler.take(this.run.visits);
+    if (this.run.visits > 0 && !this.run.failure) this.#sample();
   }
 
   async #tick(): Promise<void> {
@@ -50,10 +52,12 @@ export class RunControl {
       this.#instructions.withdraw(name);
       this.run.wake();
     }
-    const { frontier, firstCrawl } = this.run.parts;
+    const { frontier, firstCrawl, clock } = this.run.parts;
     if (frontier.size === frontier.revisitsUnderWay()) firstCrawl.addedHosts.clear();
     this.#publish();
-    this.#sampler.takeIfDue(this.run.visits);
+    const { at, cost, visits, wasBusy } = this.#sampled;
+    const gap = visits < this.run.visits || wasBusy ? SAMPLE_GAP.busy : SAMPLE_GAP.idle;
+    if (clock.now() - at > Math.max(gap, cost / SAMPLING_SHARE)) this.#sample();
   }
 
   async #carryOut(instruction: Instruction): Promise<void> {
@@ -66,6 +70,14 @@ export class RunControl {
       frontier.isPaused = instruction.kind === 'pause';
       this.run.notice(`${frontier.isPaused ? 'Paused' : 'Resumed'} from the dashboard.`);
     }
+  }
+
+  /** Notes rate and freshness, for the dashboard's charts. */
+  #sample(): void {
+    const { store, visits, parts } = this.run;
+    const at = parts.clock.now();
+    store.samples.add(at, store.stats.freshness(at));
+    this.#sampled = { at, cost: parts.clock.now() - at, visits, wasBusy: this.#sampled.visits < visits };
   }
 
   #publish(): void {

@@ -25,6 +25,8 @@ export class Run {
   readonly parts: RunParts;
   /** The first error that stopped the run. */
   failure: { error: unknown } | undefined;
+  /** As `Starter.start` returns them. */
+  seeds: readonly PageId[] = [];
   /** The latest few, for the dashboard. */
   notices: RunState['notices'] = [];
   readonly #stop = new AbortController();
@@ -32,13 +34,12 @@ export class Run {
   readonly #via: Record<Via, number>;
   readonly #corrected = new Set<PageId>();
   readonly #startedAt = performance.now();
-  #givenSeeds: readonly PageStub[] = [];
   #alarm = new AbortController();
 
   constructor(
     readonly mode: RunMode,
-    private readonly prepared: Prepared,
-    private readonly onEvent?: (event: CrawlEvent) => void,
+    prepared: Prepared,
+    readonly emit: (event: CrawlEvent) => void = () => {},
   ) {
     setMaxListeners(0, this.signal);
     this.store = prepared.store;
@@ -71,20 +72,12 @@ export class Run {
   };
 
   async start(): Promise<void> {
-    const { fleet, starter, notifier } = this.parts;
+    const { fleet, depths, starter, notifier } = this.parts;
     await fleet?.join(this.signal);
-    this.#givenSeeds = await starter.start(this.prepared);
+    // A run that was stopped may have left depths too great, and a new depth limit must see the true ones.
+    depths.settle();
+    this.seeds = await starter.start();
     notifier.start();
-  }
-
-  /** Returns this run's seeds, or else the storage's. The run fails if none of them can be crawled. */
-  seeds(): PageId[] {
-    const { pages, sources } = this.store;
-    const typed = this.prepared.seeds;
-    // A range has gaps, so a crawl that has pages does not fail just because its first number is missing.
-    const isByRange = typed.length > 0 ? typed.some(({ range }) => range) : sources.ranges().length > 0;
-    if (isByRange && pages.hasEverStored()) return [];
-    return (typed.length > 0 ? this.#givenSeeds : pages.seeds()).map(({ id }) => id);
   }
 
   /** Hands pages that are due to the frontier. */
@@ -148,10 +141,6 @@ export class Run {
       await rankIfNeeded(this.store, this.signal);
     }
     scheduler.replanIfNeeded();
-  }
-
-  emit(event: CrawlEvent): void {
-    this.onEvent?.(event);
   }
 
   notice(message: string): void {

@@ -1,11 +1,9 @@
-import type { Clock } from '../../model/clock.js';
+import type { PageId } from '../../model/page.js';
 import type { TypedSeed } from '../../model/range.js';
-import type { Settings } from '../../model/settings.js';
 import { siteOf } from '../../model/url.js';
 import type { Guard } from '../../network/guard.js';
 import type { CrawlOrder } from '../../planning/crawl-order.js';
 import type { Scheduler } from '../../planning/scheduler.js';
-import type { Depths } from '../../record/depths.js';
 import type { Intake } from '../../record/intake.js';
 import { applyRetention } from '../../record/version-writer.js';
 import type { Fetch } from '../../site/fetch.js';
@@ -17,28 +15,30 @@ import type { ExampleReader } from './examples.js';
 import type { Prepared } from './prepare.js';
 import { noteRange, type ResolvedSeed, resolveSeeds } from './seeds.js';
 
+type Given = Pick<Prepared, 'seeds' | 'settings' | 'credentials' | 'ownStrategy' | 'undoSettings' | 'clock'> & {
+  readonly store: Tables<'transaction' | 'pages' | 'hosts' | 'sources' | 'notes' | 'versions' | 'changes'>;
+};
+
 /** Brings the storage in line with a run's seeds and settings, before the first visit. */
 export class Starter {
   constructor(
+    private readonly given: Given,
     private readonly deps: {
-      store: Tables<'transaction' | 'pages' | 'hosts' | 'sources' | 'notes' | 'versions' | 'changes'>;
-      settings: Settings;
       scope: Scope;
       guard: Guard;
       fetch: Fetch;
       intake: Intake;
       sourceIntake: SourceIntake;
       examples: ExampleReader;
-      depths: Depths;
       order: CrawlOrder;
       scheduler: Scheduler;
-      clock: Clock;
     },
   ) {}
 
-  /** Returns the pages of the seeds that the run was given. */
-  async start({ seeds: typed, credentials, ownStrategy, undoSettings }: Prepared): Promise<PageStub[]> {
-    const { store, settings, examples, depths, order, scheduler, sourceIntake, clock } = this.deps;
+  /** Returns this run's seeds, or else the storage's. The run fails if none of them can be crawled. */
+  async start(): Promise<PageId[]> {
+    const { store, seeds: typed, settings, credentials, ownStrategy, undoSettings, clock } = this.given;
+    const { examples, order, scheduler, sourceIntake } = this.deps;
     const seeds = await this.#resolve(typed);
     const typedBefore = (): string[] =>
       store.pages.seeds().flatMap(({ id, url }) => (store.pages.get(id).foundOn === null ? url : []));
@@ -53,25 +53,26 @@ export class Starter {
       undoSettings();
       throw error;
     }
-    // A run that was stopped may have left depths too great, and a new depth limit must see the true ones.
-    depths.settle();
     const pages = store.transaction(() => {
       const added = this.#add(seeds, typed);
-      this.#applyChangedSettings(ownStrategy !== undefined);
+      this.#applyChangedSettings();
       applyRetention(store, settings, clock.now());
       return added;
     });
     scheduler.replanIfNeeded();
     order.resume();
     await sourceIntake.takeRanges();
-    return pages;
+    // A range has gaps, so a crawl that has pages does not fail just because its first number is missing.
+    const isByRange = typed.length > 0 ? typed.some(({ range }) => range) : store.sources.ranges().length > 0;
+    if (isByRange && store.pages.hasEverStored()) return [];
+    return (typed.length > 0 ? pages : store.pages.seeds()).map(({ id }) => id);
   }
 
   /** Takes more seeds into a run that has started. */
   async addSeeds(typed: readonly TypedSeed[]): Promise<PageStub[]> {
-    const { store, order, intake, sourceIntake } = this.deps;
+    const { order, intake, sourceIntake } = this.deps;
     const seeds = await this.#resolve(typed);
-    const pages = store.transaction(() => {
+    const pages = this.given.store.transaction(() => {
       const added = this.#add(seeds, typed);
       for (const page of added) order.frontier.seed(page);
       for (const site of new Set(added.map(({ url }) => siteOf(url)))) intake.reconsiderSite(site);
@@ -82,17 +83,13 @@ export class Starter {
   }
 
   #resolve(typed: readonly TypedSeed[]): Promise<ResolvedSeed[]> {
-    const { store, guard, fetch } = this.deps;
-    return resolveSeeds(
-      typed.map(({ choices }) => choices),
-      guard,
-      fetch,
-      store,
-    );
+    const spellings = typed.map(({ choices }) => choices);
+    return resolveSeeds(spellings, this.deps.guard, this.deps.fetch, this.given.store);
   }
 
   #add(seeds: readonly ResolvedSeed[], typed: readonly TypedSeed[]): PageStub[] {
-    const { store, settings, scope, intake, guard } = this.deps;
+    const { store, settings } = this.given;
+    const { scope, intake, guard } = this.deps;
     return seeds.map(({ mayBePrivate, ...address }, index) => {
       const range = typed[index]?.range;
       if (range) noteRange(store, scope, range, address);
@@ -104,8 +101,9 @@ export class Starter {
   }
 
   /** Looks again at the pages that earlier runs skipped or queued, where the settings or the seeds have changed. */
-  #applyChangedSettings(hasOwnStrategy: boolean): void {
-    const { store, settings, intake, clock } = this.deps;
+  #applyChangedSettings(): void {
+    const { store, settings, ownStrategy, clock } = this.given;
+    const { intake } = this.deps;
     const { notes, pages, sources } = store;
     const { scope, include, exclude, maxDepth, topic, topicExamples, minRelevance, allowPrivate, allowTraps } =
       settings;
@@ -118,11 +116,11 @@ export class Starter {
         sources.expire(clock.now(), clock.now());
       },
     );
-    const floor = hasOwnStrategy ? [] : [topic, topicExamples, minRelevance];
+    const floor = ownStrategy ? [] : [topic, topicExamples, minRelevance];
     notes.whenChanged('floor', floor, () => intake.lift('off-topic', 'far-from-topic'));
     notes.whenChanged('private', allowPrivate, () => allowPrivate && intake.lift('private'));
     notes.whenChanged('traps', allowTraps, () => allowTraps && intake.lift('trap'));
-    notes.set('own strategy', hasOwnStrategy);
+    notes.set('own strategy', ownStrategy !== undefined);
     sources.retryFailed();
   }
 }

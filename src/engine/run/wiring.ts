@@ -103,7 +103,8 @@ export interface RunParts {
 }
 
 /** Builds a run's parts. Each is given just what it uses, and uses only what stands above it. */
-export function wire(prepared: Prepared, traits: RunTraits, { signal, notice, emit, fail }: RunHooks): RunParts {
+export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): RunParts {
+  const { signal, notice, emit, fail } = hooks;
   const { store, settings, credentials, browser, clock, onPage } = prepared;
   const { chargesBudget, onlyRequested, outlastsOutages = false } = traits;
   const live = new LiveSettings(settings, new SettingsFile(store.folder), notice);
@@ -201,36 +202,10 @@ export function wire(prepared: Prepared, traits: RunTraits, { signal, notice, em
   // Seeds, sitemaps and feeds.
   const reader = new SourceReader({ polite, safety, settingsFor, fetch, clock, signal });
   const sourceIntake = new SourceIntake({ store, settingsFor, intake, hints, sources, clock, signal, onChange });
-  const sweeper = new Sweeper({
-    store,
-    settings,
-    frontier,
-    limit,
-    reader,
-    sourceIntake,
-    clock,
-    signal,
-    onChange,
-    notice,
-    fail,
-  });
+  const sweeper = new Sweeper({ store, settings, frontier, limit, reader, sourceIntake, clock, onChange }, hooks);
   const examples = new ExampleReader({ store, settings, polite, throttle, guard, renderer, fetch, signal });
-  const starter = new Starter({
-    store,
-    settings,
-    scope,
-    guard,
-    fetch,
-    intake,
-    sourceIntake,
-    examples,
-    depths,
-    order,
-    scheduler,
-    clock,
-  });
+  const starter = new Starter(prepared, { scope, guard, fetch, intake, sourceIntake, examples, order, scheduler });
 
-  const fleet = remote?.fleet;
   return {
     clock,
     order,
@@ -246,7 +221,7 @@ export function wire(prepared: Prepared, traits: RunTraits, { signal, notice, em
     http,
     health,
     renderer,
-    fleet,
+    fleet: remote?.fleet,
     visits,
     stages,
     handler,
