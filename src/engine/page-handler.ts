@@ -44,12 +44,10 @@ export class PageHandler {
       isLastTry: retries.isLast(page),
       replacesVersion: page.state === 'ok' && store.inputs.isInDoubt(id, clock.now() - TIME_IN_DOUBT),
     };
+    // The visit gives a bare failure if it ran out of time, or if a stage threw a `PageError`.
     const ending = await visits.run(page, (visit) => visitPage(visit, stages), attempt, turn);
-    const {
-      retryAt,
-      events = [],
-      result,
-    } = 'kind' in ending ? await stages.recording.retryOrFail(page, ending) : ending;
+    const conclusion = 'kind' in ending ? await stages.recording.retryOrFail(page, ending) : ending;
+    const { retryAt, events = [], result } = conclusion;
     if (retryAt === undefined) retries.unfinished.delete(id);
     for (const event of events) emit(event);
     if (result) await debugging.after(page, result, events.at(-1));

@@ -5,15 +5,14 @@ import type { Scheduler } from '../planning/scheduler.js';
 import { canonicalOf } from '../reading/fingerprint.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
-import type { Comparison, ExtractedContent } from '../visit/results.js';
+import type { ExtractedContent } from '../visit/results.js';
 import type { Duplicates } from './duplicates.js';
 import type { FirstCrawl } from './first-crawl.js';
 import type { PageLimit } from './page-limit.js';
 import { absent, CLEAN, type PageUpdate } from './page-update.js';
 import type { Traps } from './traps.js';
-import type { VersionWriter } from './version-writer.js';
 
-/** Stores a page that has content for the first time, or again, unless it is a trap, a duplicate, off the topic or past the limit. */
+/** Refuses a page that has content for the first time, or again, if it is a trap, a duplicate, off the topic or past the limit. */
 export class Admission {
   constructor(
     private readonly deps: {
@@ -25,18 +24,16 @@ export class Admission {
       duplicates: Duplicates;
       traps: Traps;
       scheduler: Scheduler;
-      versions: VersionWriter;
     },
   ) {}
 
-  /** Runs within the recorder's transaction. */
-  admit(page: PageRow, extracted: ExtractedContent, restoration: Comparison | undefined): PageUpdate {
-    const { traps, limit, versions } = this.deps;
+  /** Undefined if the page may be stored. Runs within the recorder's transaction. */
+  refusal(page: PageRow, extracted: ExtractedContent): PageUpdate | undefined {
+    const { traps, limit } = this.deps;
     const detail = traps.saw(page, extracted.content);
     if (detail) return absent(page, { state: 'skipped', skipReason: 'trap', detail });
     const refusal = this.#asDuplicate(page, extracted) ?? this.#asOffTopic(page, extracted);
-    if (refusal) return refusal;
-    if (limit.room > 0) return versions.entered(page, extracted, restoration);
+    if (refusal || limit.room > 0) return refusal;
     return { outcome: 'error', fields: { lastError: 'not stored, because the page limit is reached' } };
   }
 

@@ -33,6 +33,7 @@ export class Intake {
     private readonly scope: Scope,
     private readonly frontier: Frontier,
     private readonly depths: Depths,
+    private readonly isSignedIn: (url: string) => boolean = () => false,
   ) {}
 
   /** A seed is always visited, even if it failed or was skipped before. The caller tells the frontier. */
@@ -50,11 +51,7 @@ export class Intake {
   }
 
   /** Stores a visited page's links, and hands them to the frontier. */
-  addLinks(
-    page: PageRow,
-    links: readonly Link[],
-    { follow, isSignedIn }: { follow: boolean; isSignedIn?: boolean },
-  ): void {
+  addLinks(page: PageRow, links: readonly Link[], { follow }: { follow: boolean }): void {
     this.depths.earnMove();
     const distinct = distinctLinks(links);
     const known = this.store.pages.findAll(distinct.map(({ address }) => address.url));
@@ -69,6 +66,7 @@ export class Intake {
       return target;
     });
     const texts = distinct.map(({ text }) => text);
+    const isSignedIn = this.isSignedIn(page.url);
     const screened = targets.map((target, index) =>
       isSignedIn && SIGN_OUT_LABEL.test(texts[index] ?? '') ? this.#skipSignOut(target) : target,
     );
@@ -140,11 +138,8 @@ export class Intake {
   #add(address: Address, depth: number, foundOn: PageId | null, follow: boolean): PageStub {
     const skipReason = this.scope.refusal(address.url, depth) ?? (follow ? null : 'nofollow');
     const hostId = this.store.hosts.idFor(address.url);
-    return this.store.pages.add(
-      address,
-      { hostId, depth, skipReason, state: skipReason ? 'skipped' : 'queued' },
-      foundOn,
-    );
+    const state = skipReason ? 'skipped' : 'queued';
+    return this.store.pages.add(address, { hostId, depth, skipReason, state }, foundOn);
   }
 
   #reach(known: PageStub, depth: number, foundOn: PageId | null): PageStub {

@@ -1,4 +1,3 @@
-import type { Frontier } from '../frontier/frontier.js';
 import type { Clock } from '../model/clock.js';
 import type { VisitEvent } from '../model/events.js';
 import type { Failure } from '../model/failure.js';
@@ -21,7 +20,6 @@ export class Recorder {
   constructor(
     private readonly deps: {
       store: Tables<'transaction' | 'pages' | 'inputs'>;
-      frontier: Pick<Frontier, 'claim'>;
       intake: Intake;
       admission: Admission;
       versions: VersionWriter;
@@ -30,8 +28,8 @@ export class Recorder {
       impacts: Impacts;
       log: VisitLog;
       clock: Clock;
-      /** Whether robots.txt lets a redirect's target be kept from the load that led to it. */
-      mayStore(url: string): boolean;
+      /** Takes a redirect's target out of the frontier. False if robots.txt disallows it, or its own visit is near. */
+      claim(target: PageRow): boolean;
     },
   ) {}
 
@@ -78,7 +76,7 @@ export class Recorder {
 
   /** The load ended at another page, which is stored from the same load if it still waits for a visit. */
   #redirected(page: PageRow, finding: Finding): VisitEvent[] {
-    const { store, intake, frontier, inputs, log, mayStore } = this.deps;
+    const { store, intake, inputs, log, claim } = this.deps;
     const { extracted, restoration } = finding;
     const target = store.pages.get(intake.addRedirect(page, extracted.address).id);
     const httpStatus = extracted.kind === 'redirect' ? extracted.status : null;
@@ -88,8 +86,7 @@ export class Recorder {
       (target.state === 'gone' && extracted.kind !== 'gone');
     // Another visit may have given the target a version since this load was compared with it.
     const isCompared = extracted.kind !== 'content' || target.version === (restoration?.baseline.number ?? 0);
-    const mayKeep = extracted.kind !== 'redirect' && needsVisit && isCompared && mayStore(target.url);
-    if (!mayKeep || !frontier.claim(target.id)) return [moved];
+    if (extracted.kind === 'redirect' || !needsVisit || !isCompared || !claim(target)) return [moved];
     inputs.keep(target, finding);
     return [moved, this.#landed(target, finding)];
   }
@@ -109,7 +106,7 @@ export class Recorder {
     let update: PageUpdate;
     if (extracted.kind !== 'content') update = withoutContent(page, extracted);
     else if (comparison) update = versions.revisited(page, extracted, comparison);
-    else update = admission.admit(page, extracted, restoration);
+    else update = admission.refusal(page, extracted) ?? versions.entered(page, extracted, restoration);
     const fields = { httpStatus: extracted.status, ...update.fields };
     const snapshot = 'snapshot' in extracted ? extracted.snapshot : undefined;
     return log.add(page, extracted.via, { ...update, fields, impact: impact?.() }, snapshot);

@@ -28,7 +28,6 @@ export class VisitLog {
       scheduler: Scheduler;
       notifier: Notifier;
       clock: Clock;
-      isSignedIn(url: string): boolean;
     },
   ) {}
 
@@ -77,9 +76,7 @@ export class VisitLog {
   }
 
   addLinks(page: PageRow, snapshot: Snapshot): void {
-    const { intake, isSignedIn } = this.deps;
-    const follow = !hasDirective(snapshot, 'nofollow');
-    intake.addLinks(page, snapshot.links, { follow, isSignedIn: isSignedIn(page.url) });
+    this.deps.intake.addLinks(page, snapshot.links, { follow: !hasDirective(snapshot, 'nofollow') });
   }
 
   /** Takes the page as its visit has left it. */

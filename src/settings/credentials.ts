@@ -24,13 +24,8 @@ export interface GivenAccess extends Omit<AccessInput, 'storageState'> {
 }
 
 /** Takes the secrets out of checked settings, which may then be stored. */
-export function splitAccess({
-  header,
-  auth,
-  storageState,
-  proxy,
-  ...rest
-}: SettingsInput): [GivenAccess, SettingsInput] {
+export function splitAccess(settings: SettingsInput): [GivenAccess, SettingsInput] {
+  const { header, auth, storageState, proxy, ...rest } = settings;
   const session = typeof storageState === 'string' ? readSessionFile(storageState) : storageState;
   return [{ header, auth, proxy, session }, rest];
 }

@@ -83,14 +83,8 @@ export class RunControl {
   #publish(): void {
     const { mode, visits: visited, notices, parts, store } = this.run;
     const { isPaused, size: waiting } = parts.frontier;
-    const workers =
-      parts.fleet &&
-      [...parts.fleet.workers.values()].map(({ card: { name, version, tabs }, visits }) => ({
-        name,
-        version,
-        tabs,
-        visits,
-      }));
+    const connected = parts.fleet && [...parts.fleet.workers.values()];
+    const workers = connected?.map(({ card: { name, version, tabs }, visits }) => ({ name, version, tabs, visits }));
     const state: RunState = { command: mode.command, isPaused, visited, waiting, notices, workers };
     if (JSON.stringify(state) !== this.#published) store.notes.set('run', state);
     this.#published = JSON.stringify(state);

@@ -25,7 +25,7 @@ export class Run {
   readonly parts: RunParts;
   /** The first error that stopped the run. */
   failure: { error: unknown } | undefined;
-  /** As `Starter.start` returns them. */
+  /** The run fails if none of these can be crawled. */
   seeds: readonly PageId[] = [];
   /** The latest few, for the dashboard. */
   notices: RunState['notices'] = [];

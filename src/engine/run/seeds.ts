@@ -24,15 +24,8 @@ export function scopeOf(store: Tables<'pages' | 'sources'>, settings: Settings):
 export function noteRange(store: Tables<'hosts' | 'sources'>, scope: Scope, typed: string, first: Address): void {
   const url = /^https?:/i.test(typed) ? typed : `${new URL(first.url).protocol}//${typed}`;
   if (store.sources.find(url)) return;
-  store.sources.add({
-    url,
-    kind: 'range',
-    hostId: store.hosts.idFor(first.url),
-    isGuess: 0,
-    isSeed: 1,
-    isVouched: 0,
-    nesting: 0,
-  });
+  const hostId = store.hosts.idFor(first.url);
+  store.sources.add({ url, kind: 'range', hostId, isGuess: 0, isSeed: 1, isVouched: 0, nesting: 0 });
   widenByRange(scope, url);
 }
 

@@ -35,7 +35,7 @@ export class Starter {
     },
   ) {}
 
-  /** Returns this run's seeds, or else the storage's. The run fails if none of them can be crawled. */
+  /** Returns this run's seeds, or else the storage's. */
   async start(): Promise<PageId[]> {
     const { store, seeds: typed, settings, credentials, ownStrategy, undoSettings, clock } = this.given;
     const { examples, order, scheduler, sourceIntake } = this.deps;

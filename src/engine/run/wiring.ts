@@ -7,7 +7,7 @@ import { RenderFetcher } from '../../fetch/render-fetcher.js';
 import { RevalidateFetcher } from '../../fetch/revalidate/revalidate-fetcher.js';
 import { RouteFetcher } from '../../fetch/route/route-fetcher.js';
 import type { Concurrency } from '../../frontier/crawl-loop.js';
-import type { Frontier } from '../../frontier/frontier.js';
+import type { Frontier, Gatekeeper } from '../../frontier/frontier.js';
 import { Throttle } from '../../frontier/throttle.js';
 import { FlakyHosts } from '../../hosts/flaky-hosts.js';
 import { HostHealth } from '../../hosts/host-health.js';
@@ -41,6 +41,7 @@ import { VersionWriter } from '../../record/version-writer.js';
 import { VisitLog } from '../../record/visit-log.js';
 import type { Fleet } from '../../remote/fleet.js';
 import { LiveSettings } from '../../settings/page-settings.js';
+import type { PageRow } from '../../store/pages.js';
 import { SettingsFile } from '../../store/settings-file.js';
 import { SourceIntake } from '../../sweep/source-intake.js';
 import { SourceReader } from '../../sweep/source-reader.js';
@@ -116,20 +117,16 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
   const limit = new PageLimit(settings.maxPages, () => store.stats.pages().pages.ok);
   const throttle = new Throttle(settings.delay, clock);
   const onChange = (): void => throttle.onChange();
-  const order = new CrawlOrder(store, settings, {
-    own: prepared.ownStrategy,
-    gate: {
-      readyAt: (host) => throttle.readyAt(host),
-      isGivenUp: (host) => throttle.isGivenUp(host),
-      room: () => limit.room,
-    },
-    onlyRequested,
-    clock,
-  });
+  const gate: Gatekeeper = {
+    readyAt: (host) => throttle.readyAt(host),
+    isGivenUp: (host) => throttle.isGivenUp(host),
+    room: () => limit.room,
+  };
+  const order = new CrawlOrder(store, settings, { own: prepared.ownStrategy, gate, onlyRequested, clock });
   const { frontier } = order;
   const scheduler = new Scheduler(store, scope, live, clock, chargesBudget);
   const depths = new Depths(store);
-  const intake = new Intake(store, scope, frontier, depths);
+  const intake = new Intake(store, scope, frontier, depths, isSignedIn);
 
   // How a host is asked.
   const network = new Network(credentials, settings.allowPrivate);
@@ -145,11 +142,8 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
 
   // Fetching, extracting and comparing.
   const spotlight = browser.headed || browser.traces ? new Spotlight(browser.traces === true) : undefined;
-  const remote = prepared.remote?.createRenderer(
-    { isPatient: outlastsOutages, notice, onChange },
-    browser,
-    credentials,
-  );
+  const fleetOptions = { isPatient: outlastsOutages, notice, onChange };
+  const remote = prepared.remote?.createRenderer(fleetOptions, browser, credentials);
   const renderer = remote ?? new LocalRenderer(browser, network, onPage, spotlight);
   const concurrency = concurrencyOf(prepared, remote?.fleet);
   const redirects = new RedirectGate({ store, scope, guard, safety, robots, health, throttle });
@@ -171,19 +165,12 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
   const sources = new SourceFinder(store, scope, settingsFor);
   const notifier = new Notifier(store, settings, { signal, clock, notice, fail });
   const versions = new VersionWriter(store, settingsFor, firstCrawl, clock);
-  const recorder = new Recorder({
-    store,
-    frontier,
-    intake,
-    admission: new Admission({ store, settingsFor, order, limit, firstCrawl, duplicates, traps, scheduler, versions }),
-    versions,
-    inputs: new InputKeeper(store, settingsFor, isSignedIn, clock, onPage !== undefined),
-    sources,
-    impacts: new Impacts(store, settingsFor),
-    log: new VisitLog({ store, intake, limit, firstCrawl, duplicates, hints, scheduler, notifier, clock, isSignedIn }),
-    clock,
-    mayStore: (url) => robots.allows(url),
-  });
+  const admission = new Admission({ store, settingsFor, order, limit, firstCrawl, duplicates, traps, scheduler });
+  const inputs = new InputKeeper(store, settingsFor, isSignedIn, clock, onPage !== undefined);
+  const impacts = new Impacts(store, settingsFor);
+  const log = new VisitLog({ store, intake, limit, firstCrawl, duplicates, hints, scheduler, notifier, clock });
+  const claim = ({ id, url }: PageRow): boolean => robots.allows(url) && frontier.claim(id);
+  const recorder = new Recorder({ store, intake, admission, versions, inputs, sources, impacts, log, clock, claim });
 
   // A visit.
   const visits = new Visits(settingsFor, throttle, clock, signal);

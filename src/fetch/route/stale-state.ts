@@ -11,7 +11,7 @@ interface Shown {
 }
 
 const CHECKS_OF_A_FIELD = 2;
-const MOST_REMEMBERED = 50_000;
+const REMEMBERED = { maxSize: 25_000 };
 
 /** A block's kind counts, so that a page's heading is not taken for the link that led to it. */
 const labelOf = ({ kind, text, targets }: Block): string => `${kind}${targets?.length ? ' link' : ''} ${text}`;
@@ -22,22 +22,17 @@ const textsOf = ({ content }: ExtractedContent): string[] => content.blocks.filt
 export class StaleState {
   readonly #recentPages = new QuickLRU<string, Shown>({ maxSize: 200 });
   /** How often a page was checked for lacking each field that the page before had. */
-  readonly #lacked = new Map<string, number>();
-  readonly #pageHashes = new Set<string>();
+  readonly #lacked = new QuickLRU<string, number>(REMEMBERED);
+  readonly #pageHashes = new QuickLRU<string, true>(REMEMBERED);
   /** How often each text showed on a page whose predecessor lacked it. From two, the text is common to the site. */
-  readonly #textCounts = new Map<string, number>();
+  readonly #textCounts = new QuickLRU<string, number>(REMEMBERED);
 
   note(page: ExtractedContent): void {
     const texts = new Set([titleOf(page), ...textsOf(page)]);
     const before = page.route && this.#recentPages.get(page.route.from);
-    if (this.#textCounts.size > MOST_REMEMBERED)
-      for (const [key, count] of this.#textCounts) if (count < 2) this.#textCounts.delete(key);
-    if (this.#textCounts.size > MOST_REMEMBERED / 2 && this.#pageHashes.size > MOST_REMEMBERED)
-      this.#textCounts.clear();
-    if (this.#pageHashes.size > MOST_REMEMBERED) this.#pageHashes.clear();
     for (const text of texts)
       if (!before?.texts.has(text)) this.#textCounts.set(keyOf(text), this.#timesShown(text) + 1);
-    this.#pageHashes.add(hashOfPage(page));
+    this.#pageHashes.set(hashOfPage(page), true);
     const { url } = page.snapshot;
     const { pathname, hash } = new URL(url);
     const headline = page.content.blocks.find(({ kind, margin }) => kind === 'heading' && !margin)?.text;
@@ -73,7 +68,6 @@ export class StaleState {
         fields.has(field.replace(/\$.*/, '$$')) &&
         (this.#lacked.get(field) ?? 0) < CHECKS_OF_A_FIELD,
     );
-    if (this.#lacked.size > MOST_REMEMBERED) this.#lacked.clear();
     for (const field of lacking) this.#lacked.set(field, (this.#lacked.get(field) ?? 0) + 1);
     return lacking.length > 0;
   }
