@@ -85,6 +85,13 @@ test.each([
   expect([wrong, crawler.changes()]).toEqual([[], []]);
 });
 
+test('a check whose full load fails earns the router no trust', async () => {
+  const refused = ['/p/1', '/p/3', '/p/5'];
+  const routes = Object.fromEntries(refused.map((path) => [path, { status: 403 }]));
+  const { wrong } = await crawlApp(8, { after: "if (routes++) main.append('Stray on ' + number)", routes });
+  expect(wrong).toEqual(refused);
+});
+
 test('the pages that a failed check puts in doubt are drawn again, and reported once', async () => {
   const { wrong, visits, notices, crawler, why } = await crawlApp(14, {
     after: "if (++routes > 4) main.append('Stray ' + routes)",

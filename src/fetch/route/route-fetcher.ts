@@ -22,6 +22,8 @@ interface Trust {
   readonly method: RouteMethod;
   /** The visits that check the first routes. Later routes wait for their results. */
   readonly firstChecks: Promise<void>[];
+  /** A check whose full load fails proves nothing, and is not counted. */
+  passedChecks: number;
   /** The longest chain of routes whose end has been checked, or is being checked. */
   checkedDepth: number;
   accepted: number;
@@ -34,7 +36,14 @@ interface Trust {
 export const TIME_IN_DOUBT: number = HOUR;
 const FIRST_CHECKS = 3;
 
-const untried = (method: RouteMethod): Trust => ({ method, firstChecks: [], checkedDepth: 0, accepted: 0, failed: 0 });
+const untried = (method: RouteMethod): Trust => ({
+  method,
+  firstChecks: [],
+  passedChecks: 0,
+  checkedDepth: 0,
+  accepted: 0,
+  failed: 0,
+});
 
 /** Reaches pages through their app's own router, for as long as that gives what a full load does. */
 export class RouteFetcher implements Fetcher {
@@ -92,6 +101,7 @@ export class RouteFetcher implements Fetcher {
     if (trust.firstChecks.length < FIRST_CHECKS) trust.firstChecks.push(visit.ended);
     return this.#decline(page, 'the route must be checked against a full load', async (full) => {
       const fault = await faultOfRoute(routed, full, visit, this.deps.loader);
+      if (fault === undefined) trust.passedChecks++;
       if (typeof fault !== 'string') return fault;
       this.#distrust(page, trust, `a route to ${page.url} ${fault}, against a full load`, true);
       return undefined;
@@ -99,8 +109,8 @@ export class RouteFetcher implements Fetcher {
   }
 
   /** An app's state piles up along a chain of routes, so ever longer chains are checked, and the end of each. */
-  #isDue({ firstChecks, checkedDepth }: Trust, { depth, isLast }: Route): boolean {
-    if (firstChecks.length < FIRST_CHECKS || isLast) return true;
+  #isDue({ passedChecks, checkedDepth }: Trust, { depth, isLast }: Route): boolean {
+    if (passedChecks < FIRST_CHECKS || isLast) return true;
     return depth >= Math.max(4 * checkedDepth, 8) || (depth > checkedDepth && this.deps.isEnding());
   }
 
