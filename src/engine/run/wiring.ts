@@ -50,7 +50,6 @@ import { Visits } from '../../visit/visit.js';
 import { PageHandler } from '../page-handler.js';
 import { CompareStage } from '../stages/compare-stage.js';
 import { RecordStage } from '../stages/record-stage.js';
-import { Retries } from '../stages/retries.js';
 import { ScreenStage } from '../stages/screen-stage.js';
 import { SignInCheck } from '../stages/sign-in-check.js';
 import type { Stages } from '../visit-page.js';
@@ -174,17 +173,16 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
 
   // A visit.
   const visits = new Visits(settingsFor, throttle, clock, signal);
-  const retries = new Retries(new FlakyHosts(store, clock));
   const signIns = new SignInCheck({ store, visits, loader, health, isSignedIn, notice });
   const stages: Stages = {
     screening: new ScreenStage({ order, duplicates, traps, firstCrawl, safety, health, robots, clock }),
     fetchers,
     extractor,
     comparing: new CompareStage({ store, settingsFor, loader, comparer, clock }),
-    recording: new RecordStage(recorder, retries, health, signIns, clock),
+    recording: new RecordStage(recorder, new FlakyHosts(store, clock), health, signIns, clock),
   };
   const debugging = new Debugging(prepared, live, spotlight, signal, notice);
-  const handler = new PageHandler({ store, visits, stages, recorder, retries, debugging, clock, emit });
+  const handler = new PageHandler({ store, visits, stages, debugging, clock, emit });
 
   // Seeds, sitemaps and feeds.
   const reader = new SourceReader({ polite, safety, settingsFor, fetch, clock, signal });

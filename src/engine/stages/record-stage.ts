@@ -1,14 +1,21 @@
+import type { FlakyHosts } from '../../hosts/flaky-hosts.js';
 import type { HostHealth } from '../../hosts/host-health.js';
 import type { Clock } from '../../model/clock.js';
 import type { VisitEvent } from '../../model/events.js';
 import { type Failure, failure } from '../../model/failure.js';
-import { SKIP_REASONS } from '../../model/page.js';
+import { type HostId, type PageId, SKIP_REASONS } from '../../model/page.js';
 import type { Recorder } from '../../record/recorder.js';
 import type { PageRow } from '../../store/pages.js';
 import { type Finding, isContentAt, type Postponed, type Skip, type Unchanged } from '../../visit/results.js';
 import type { Visit } from '../../visit/visit.js';
-import type { Retries } from './retries.js';
 import type { SignInCheck } from './sign-in-check.js';
+
+/** The pause before the second try, and before each later one. */
+const [FIRST_PAUSE, LATER_PAUSE] = [1000, 3000];
+const TRIES = 3;
+/** For a server that says when to come back, and for a browser that died under the page. */
+const TRIES_WHEN_EXCUSED = 6;
+const TRIES_ON_FLAKY_HOST = 8;
 
 /** How a try has ended. */
 export interface Conclusion {
@@ -22,60 +29,86 @@ export interface Conclusion {
 
 /** The record stage: stores what a try found, or says when to try again. */
 export class RecordStage {
+  /** The pages that have been tried, and have gone back to the frontier. */
+  readonly #unfinished = new Map<PageId, { readonly hostId: HostId; readonly failures: number }>();
+
   constructor(
     private readonly recorder: Recorder,
-    private readonly retries: Retries,
+    private readonly flakyHosts: FlakyHosts,
     private readonly health: HostHealth,
     private readonly signIns: SignInCheck,
     private readonly clock: Clock,
   ) {}
 
+  isFirstTry(page: PageRow): boolean {
+    return this.#failuresOf(page) === 0;
+  }
+
+  isLastTry(page: PageRow): boolean {
+    return this.#failuresOf(page) + 1 >= (this.flakyHosts.has(page.hostId) ? TRIES_ON_FLAKY_HOST : TRIES);
+  }
+
+  skip(page: PageRow, skip: Skip): Conclusion {
+    this.recorder.skipped(page.id, skip);
+    return this.#finish(page, []);
+  }
+
   /** Takes a page that was not requested. One that was stored before keeps its version. */
   refuse(page: PageRow, refusal: Skip | Postponed | Failure): Conclusion {
     if (refusal.kind === 'postponed') return refusal.until ? { retryAt: refusal.until } : this.#waitForHost(page);
-    if (refusal.kind === 'failure') return { events: [this.recorder.failed(page.id, refusal)] };
-    if (page.state !== 'queued') return this.refuse(page, failure(SKIP_REASONS[refusal.skipReason], 'never'));
-    this.recorder.skipped(page.id, refusal);
-    return {};
+    if (refusal.kind === 'skip' && page.state === 'queued') return this.skip(page, refusal);
+    const fault = refusal.kind === 'skip' ? failure(SKIP_REASONS[refusal.skipReason], 'never') : refusal;
+    return this.#finish(page, [this.recorder.failed(page.id, fault)]);
   }
 
   async record(visit: Visit, result: Finding | Unchanged | Failure): Promise<Conclusion> {
     const { page } = visit;
     const shown = result.kind === 'finding' ? result.extracted : result;
     if (shown.kind !== 'unchanged' && (await visit.deadline.excluding(this.signIns.hasExpired(page, shown))))
-      return { ...this.#waitForHost(page), result };
+      return this.#waitForHost(page, result);
     if (result.kind === 'failure') return this.retryOrFail(page, result);
 
     const hasContent = result.kind === 'unchanged' ? page.state === 'ok' : isContentAt(page.url, shown);
     this.health.answered(page, hasContent ? page.requestUrl : undefined);
     this.signIns.succeeded(page);
-    this.retries.succeeded(page);
+    if (!this.isFirstTry(page) && !this.isLastTry(page)) this.flakyHosts.recovered(page.hostId);
     const { recorder } = this;
-    return {
-      result,
-      events: result.kind === 'finding' ? recorder.found(visit, result) : [recorder.unchanged(page.id, result)],
-    };
+    const events = result.kind === 'finding' ? recorder.found(visit, result) : [recorder.unchanged(page.id, result)];
+    return this.#finish(page, events, result);
   }
 
   async retryOrFail(page: PageRow, result: Failure): Promise<Conclusion> {
-    if ((await this.health.blame(page, result)) === 'host') return { ...this.#waitForHost(page), result };
-    const pause = this.retries.failed(page, result);
-    if (pause !== undefined) return { retryAt: this.clock.now() + pause, result };
-    return { events: [this.recorder.failed(page.id, result)], result };
+    if ((await this.health.blame(page, result)) === 'host') return this.#waitForHost(page, result);
+    const failures = this.#failuresOf(page) + 1;
+    const isExcused = (result.retryAfter !== undefined || result.fault === 'browser') && failures < TRIES_WHEN_EXCUSED;
+    if (result.retry === 'never' || (!isExcused && this.isLastTry(page)))
+      return this.#finish(page, [this.recorder.failed(page.id, result)], result);
+    this.#unfinished.set(page.id, { hostId: page.hostId, failures });
+    return { retryAt: this.clock.now() + (isExcused || failures === 1 ? FIRST_PAUSE : LATER_PAUSE), result };
   }
 
   /** Reports the pages that were tried on hosts which are now given up. They stay queued or due. */
   strand(): VisitEvent[] {
-    return [...this.retries.unfinished].flatMap(([id, { hostId }]) => {
+    return [...this.#unfinished].flatMap(([id, { hostId }]) => {
       const trouble = this.health.givenUp.get(hostId);
       if (!trouble) return [];
-      this.retries.unfinished.delete(id);
+      this.#unfinished.delete(id);
       return this.recorder.stranded(id, trouble.reason);
     });
   }
 
-  #waitForHost(page: PageRow): Conclusion {
-    this.retries.postponed(page);
-    return { retryAt: 0 };
+  /** Waiting for its host uses up none of a page's tries. */
+  #waitForHost(page: PageRow, result?: Conclusion['result']): Conclusion {
+    this.#unfinished.set(page.id, { hostId: page.hostId, failures: this.#failuresOf(page) });
+    return { retryAt: 0, result };
+  }
+
+  #finish({ id }: PageRow, events: readonly VisitEvent[], result?: Conclusion['result']): Conclusion {
+    this.#unfinished.delete(id);
+    return { events, result };
+  }
+
+  #failuresOf({ id }: PageRow): number {
+    return this.#unfinished.get(id)?.failures ?? 0;
   }
 }
