@@ -17,7 +17,7 @@ import type { PageHook, Tab } from './tab.js';
 /** Most routers request their data within this time, so probing the page any earlier is wasted. */
 const ROUTER_DELAY = 25;
 
-const routeFailure = (reason: string): Failure => failure(reason, 'page', 'route');
+const routeFailure = (reason: string): Failure => failure(reason, 'page');
 
 /** One load of one page in a tab: through the router of the app that runs there if possible, else in full. */
 export class PageLoad {

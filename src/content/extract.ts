@@ -1,5 +1,4 @@
 import type { Content } from '../model/block.js';
-import { hashOf } from '../model/hash.js';
 import { oneLine } from '../model/printable.js';
 import type { Region } from '../model/region.js';
 import type { PageRules } from '../model/rules.js';
@@ -8,9 +7,6 @@ import { writeBlocks } from './markdown/blocks.js';
 import { describeRegions } from './regions/describe.js';
 import { headingsBySize } from './regions/headings.js';
 import { findRegions, type Regions } from './regions/regions.js';
-
-/** Raise this whenever one snapshot may give other blocks than before. */
-const EXTRACTOR_VERSION = 3;
 
 type Selectors = Pick<PageRules, 'content' | 'ignore'>;
 
@@ -28,11 +24,6 @@ export function explain(
   const regions = findRegions(snapshot, rules);
   const content = trim(contentOf(snapshot, regions));
   return { content, regions: describeRegions(regions, content.margins ?? []) };
-}
-
-/** Blocks can be compared only if they were extracted under the same key. */
-export function extractorKey({ content, ignore }: Selectors): string {
-  return hashOf(JSON.stringify([EXTRACTOR_VERSION, content, ignore]));
 }
 
 function contentOf(snapshot: Snapshot, { outline, roots, candidates }: Regions): Content {

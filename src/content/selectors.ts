@@ -1,10 +1,14 @@
-import { compile, type Options, selectAll } from 'css-select';
+import { createRequire } from 'node:module';
+import type { Options } from 'css-select';
 import { FreshetError, messageOf } from '../model/errors.js';
 import type { Overrides } from '../model/rules.js';
 import type { SnapshotElement, SnapshotNode } from '../model/snapshot.js';
 import { isElement, visibleText } from './tree.js';
 
 type Adapter = NonNullable<Options<SnapshotNode, SnapshotElement>['adapter']>;
+
+/** It is loaded at first use, since most crawls have no selectors. */
+const cssSelect = (): typeof import('css-select') => createRequire(import.meta.url)('css-select');
 
 /** Refuses a selector that cannot be read. */
 export function checkSelectors(rules: readonly Overrides[]): void {
@@ -15,7 +19,7 @@ export function checkSelectors(rules: readonly Overrides[]): void {
 function check(selector: string): void {
   try {
     if (/[>+~,]\s*$/.test(selector)) throw new Error('it ends too early');
-    compile(selector);
+    cssSelect().compile(selector);
   } catch (error) {
     throw new FreshetError('usage', `"${selector}" is not a CSS selector (${messageOf(error).toLowerCase()}).`);
   }
@@ -25,7 +29,7 @@ function check(selector: string): void {
 export function select(body: SnapshotElement, selectors: readonly string[]): Set<SnapshotElement> {
   if (selectors.length === 0) return new Set();
   const html: SnapshotElement = { tag: 'html', children: [body] };
-  return new Set(selectAll<SnapshotNode, SnapshotElement>(selectors.join(','), [html], { adapter: adapterFor(html) }));
+  return new Set(cssSelect().selectAll(selectors.join(','), [html], { adapter: adapterFor(html) }));
 }
 
 function adapterFor(root: SnapshotElement): Adapter {

@@ -1,4 +1,4 @@
-import { extractorKey } from '../content/extract.js';
+import { extractorKey } from '../content/extractor-key.js';
 import { DAY } from '../model/duration.js';
 import { hashOf } from '../model/hash.js';
 import type { PageSettings } from '../model/settings.js';

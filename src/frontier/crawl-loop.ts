@@ -16,9 +16,6 @@ import type { Frontier } from './frontier.js';
 import { RequestAdapter } from './request-adapter.js';
 import type { Throttle, Turn } from './throttle.js';
 
-/** Visits a leased page. Returns the time of another try, or undefined when the page is done. A rejection ends the loop. */
-export type PageHandler = (page: PageId, turn: Turn) => Promise<number | undefined>;
-
 /** How many pages are leased at once. */
 export interface Concurrency {
   readonly most: number;
@@ -33,7 +30,8 @@ export interface LoopParts {
   urlOf(page: PageId): string;
   /** Skips a leased page that is not worth a visit, before Crawlee makes a request for it. Returns whether it did. */
   dismiss?(page: PageId): boolean;
-  readonly handle: PageHandler;
+  /** Visits a leased page. Returns the time of another try, or undefined when the page is done. A rejection ends the loop. */
+  handle(page: PageId, turn: Turn): Promise<number | undefined>;
   /** Whether more pages may still come, as from a sitemap. It is asked whenever the loop looks for work. */
   expectsMore(): boolean;
   /** Must fire `signal`. */

@@ -1,6 +1,5 @@
 import querystring from 'node:querystring';
-import { getDomain } from 'tldts';
-import { siteOf } from './url.js';
+import { getDomain, siteOf } from './url.js';
 
 /** Credentials and a proxy, as users write them. They are stored apart from the other settings. */
 export interface AccessInput {

@@ -1,6 +1,5 @@
 /** The faults that get special handling. */
-export type Fault =
-  'no-server' | 'no-answer' | 'bad-certificate' | 'redirect-loop' | 'private' | 'sign-in' | 'browser' | 'route';
+export type Fault = 'no-server' | 'no-answer' | 'bad-certificate' | 'redirect-loop' | 'private' | 'sign-in' | 'browser';
 
 /** Why a request or a visit failed. */
 export interface Failure {

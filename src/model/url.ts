@@ -1,6 +1,9 @@
-import { getDomain } from 'tldts';
+import { createRequire } from 'node:module';
 import { FreshetError } from './errors.js';
 import { LIMITS } from './limits.js';
+
+// An `import` would scan all of tldts's suffix list for exports, which costs every command 50 ms.
+export const { getDomain }: typeof import('tldts') = createRequire(import.meta.url)('tldts');
 
 const TRACKING_PARAMETER =
   /^(utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|yclid|twclid|ttclid|igshid|li_fat_id|mc_cid|mc_eid|mkt_tok|_ga|_gl|_hsenc|_hsmi|__hstc|__hssc|__hsfp|pk_campaign|pk_kwd|mtm_\w+)$/i;

@@ -2,16 +2,19 @@ import { diffContents } from '../content/compare/diff.js';
 import { rejudgedKeys } from '../content/compare/rejudged.js';
 import { type View, viewOf } from '../content/compare/view.js';
 import { type Weighing, weigh } from '../content/compare/weigh.js';
-import { extract, extractorKey } from '../content/extract.js';
+import { extract } from '../content/extract.js';
+import { extractorKey } from '../content/extractor-key.js';
 import { softErrorOf } from '../content/soft-error.js';
 import { pageHash } from '../content/tree.js';
 import type { Content } from '../model/block.js';
 import type { Diff } from '../model/change.js';
+import { hashOf } from '../model/hash.js';
 import type { PageRules } from '../model/rules.js';
 import type { Snapshot } from '../model/snapshot.js';
+import { addressOf } from '../model/url.js';
+import { canonicalOf, stemOf } from '../site/aliases.js';
 import { pack, unpack } from '../store/packing.js';
 import type { ExtractedContent, Landing } from '../visit/results.js';
-import { canonicalOf, fingerprintOf } from './fingerprint.js';
 
 // The work that runs on the pool's threads. Each task is a pure function of plain data.
 
@@ -29,6 +32,18 @@ export function extractPage({ url, json, rules }: { url: string; json: string; r
     pageHash: pageHash(snapshot.body),
     fingerprint: fingerprintOf(url, content, canonicalOf(url, snapshot)),
   };
+}
+
+/** Equal for two URLs that are one page. Null for a page without content, which proves nothing. */
+function fingerprintOf(url: string, { title, blocks, margins = [] }: Content, canonical = url): string | null {
+  const stem = stemOf(canonical);
+  // A page's links to itself follow the spelling that it was loaded by, so they are left out.
+  const leadsAway = (target: string): boolean =>
+    ![stem, stemOf(url)].includes(stemOf(addressOf(target)?.url ?? target));
+  // Template candidates count by their hashes, which stay the same once the site's template is learned.
+  const own = blocks.flatMap((block) => (block.margin ? [] : { ...block, targets: block.targets?.filter(leadsAway) }));
+  const keys = [...viewOf({ title, blocks: own }).entries.map(({ key }) => key), ...margins.map(({ hash }) => hash)];
+  return keys.length === 0 ? null : hashOf([stem, ...keys].join(' '));
 }
 
 interface LoadsToWeigh {

@@ -1,5 +1,5 @@
 import { calmed, weighReturn } from '../content/compare/flapping.js';
-import { extractorKey } from '../content/extract.js';
+import { extractorKey } from '../content/extractor-key.js';
 import type { Content } from '../model/block.js';
 import type { Diff } from '../model/change.js';
 import type { Failure } from '../model/failure.js';

@@ -2,7 +2,7 @@ import type { SettingsFor } from '../model/settings.js';
 import type { CrawlOrder } from '../planning/crawl-order.js';
 import { excerptOf } from '../planning/ordering.js';
 import type { Scheduler } from '../planning/scheduler.js';
-import { canonicalOf } from '../reading/fingerprint.js';
+import { canonicalOf } from '../site/aliases.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 import type { ExtractedContent } from '../visit/results.js';

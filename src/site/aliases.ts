@@ -1,4 +1,5 @@
-import { parameterName, splitQuery, withoutQueries, withoutScheme } from '../model/url.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { addressOf, parameterName, siteOf, splitQuery, withoutQueries, withoutScheme } from '../model/url.js';
 
 /** A parameter and its value, in a URL's query or in its route's. */
 export interface Parameter {
@@ -37,4 +38,10 @@ export function stemOf(url: string): string {
     .replace(/\.(html?|php|aspx?|md)(?=#|$)/gi, '')
     .replace(/\/(index|readme)(?=#|$)/gi, '/')
     .replace(/#!?\/?$/, '');
+}
+
+/** What a page's `rel=canonical` names, if that is on its own site. */
+export function canonicalOf(url: string, { canonical }: Snapshot): string | undefined {
+  const named = addressOf(canonical ?? '')?.url;
+  return named && siteOf(named) === siteOf(url) ? named : undefined;
 }

@@ -11,7 +11,6 @@ import type { LiveSettings } from '../../settings/page-settings.js';
 import type { PageRow } from '../../store/pages.js';
 import { explainStorageError } from '../../store/storage-error.js';
 import type { Finding, Unchanged } from '../../visit/results.js';
-import { overlayOf } from './overlay.js';
 import type { Prepared } from './prepare.js';
 
 /** What `--trace`, `--headed` and `--pause-on` do once a try has been recorded. */
@@ -35,7 +34,8 @@ export class Debugging {
     const extracted = result.kind === 'finding' ? result.extracted : undefined;
     const reason = visit.outcome === 'error' ? 'error' : visit.change && 'change';
     const pauses = pausing?.on.some((cause) => cause === 'visit' || cause === reason) === true;
-    if (browser.headed) await spotlight?.draw(overlayOf(store, this.live.current(), visit, extracted, pauses));
+    const overlay = browser.headed && (await import('./overlay.js'));
+    if (overlay) await spotlight?.draw(overlay.overlayOf(store, this.live.current(), visit, extracted, pauses));
     if (pauses) await pausing.wait(visit, browser.headed ? spotlight?.awaitKey() : undefined, signal);
     else if (slowMo > 0) await sleep(slowMo, undefined, { signal });
   }
