@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Piscina } from 'piscina';
-import { Deadline } from '../model/deadline.js';
+import { Deadline, within } from '../model/deadline.js';
 import { formatDuration, MINUTE } from '../model/duration.js';
 import { messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
@@ -12,14 +12,18 @@ type Tasks = typeof tasks;
 
 /** A thread can only run the built file, so this path leads there from src/ too, where the tests start. */
 const TASKS_FILE = new URL('../../dist/reading/tasks.js', import.meta.url).href;
-/** Even on one core, a page that takes long must leave a thread for the others. */
-const THREADS = Math.min(Math.max(availableParallelism(), 2), 8);
+/** Each thread must warm up by itself, and the browser needs the cores too, so quick tasks share few threads. */
+const QUICK_THREADS = Math.ceil(availableParallelism() / 4);
+/** A task that has run for this long keeps its thread to itself, and the tasks behind it get another. */
+const SLOW_TASK = 500;
+const MOST_THREADS = QUICK_THREADS + 8;
 
 /** Runs extraction and comparison off the main thread. A task that throws or takes too long fails its own page alone. */
 export class ThreadPool {
   #threads: Piscina | undefined;
   /** Tasks queue here, not in Piscina, so that the time limit counts only once a task has a thread. */
-  readonly #whenFree: LimitFunction = pLimit(THREADS);
+  readonly #whenFree: LimitFunction = pLimit(MOST_THREADS);
+  readonly #whenQuickFree: LimitFunction = pLimit(QUICK_THREADS);
 
   constructor(private readonly timeLimit: number = LIMITS.readingMilliseconds) {}
 
@@ -30,20 +34,29 @@ export class ThreadPool {
     signal: AbortSignal,
   ): Promise<ReturnType<Tasks[Name]>> {
     return this.#whenFree(async () => {
-      const deadline = new Deadline(this.timeLimit, signal);
-      try {
-        return await this.#start().run(input, { name, signal: deadline.signal });
-      } catch (error) {
-        signal.throwIfAborted();
-        const step = name === 'extractPage' ? 'extracting' : 'comparing';
-        const fault = deadline.signal.aborted
-          ? `took longer than the limit of ${formatDuration(this.timeLimit)}`
-          : `failed: ${messageOf(error)}`;
-        throw new PageError(`${step} its content ${fault}`);
-      } finally {
-        deadline.end();
-      }
+      let result: Promise<unknown> | undefined;
+      await this.#whenQuickFree(() => {
+        result = this.#runNow(name, input, signal);
+        return within(SLOW_TASK, result).catch(() => {});
+      });
+      return result as Promise<ReturnType<Tasks[Name]>>;
     });
+  }
+
+  async #runNow(name: keyof Tasks, input: unknown, signal: AbortSignal): Promise<unknown> {
+    const deadline = new Deadline(this.timeLimit, signal);
+    try {
+      return await this.#start().run(input, { name, signal: deadline.signal });
+    } catch (error) {
+      signal.throwIfAborted();
+      const step = name === 'extractPage' ? 'extracting' : 'comparing';
+      const fault = deadline.signal.aborted
+        ? `took longer than the limit of ${formatDuration(this.timeLimit)}`
+        : `failed: ${messageOf(error)}`;
+      throw new PageError(`${step} its content ${fault}`);
+    } finally {
+      deadline.end();
+    }
   }
 
   /** Starts a thread ahead of the first task. */
@@ -54,7 +67,7 @@ export class ThreadPool {
 
   #start(): Piscina {
     // Some of the parent's options, such as --input-type, would keep a thread from starting.
-    const options = { execArgv: [], minThreads: 0, maxThreads: THREADS, idleTimeout: MINUTE, recordTiming: false };
+    const options = { execArgv: [], minThreads: 0, maxThreads: MOST_THREADS, idleTimeout: MINUTE, recordTiming: false };
     // A thread that dies while it is idle costs nothing, since the next task starts another.
     this.#threads ??= new Piscina({ ...options, filename: TASKS_FILE }).on('error', () => {});
     return this.#threads;
