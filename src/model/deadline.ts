@@ -1,5 +1,8 @@
 import { type Clock, SYSTEM_CLOCK } from './clock.js';
 
+/** One shared reason spares making an exception, with its stack, at the end of every task. */
+const ENDED = new DOMException('the task has ended', 'AbortError');
+
 /** One time limit and one abort signal for all the steps of a task. The signal also fires when `outer` does. */
 export class Deadline {
   readonly #controller = new AbortController();
@@ -53,7 +56,7 @@ export class Deadline {
   end(): void {
     this.#cancelTimer();
     this.outer.removeEventListener('abort', this.#onAbort);
-    this.#controller.abort();
+    this.#controller.abort(ENDED);
   }
 
   #endIn(ms: number): void {

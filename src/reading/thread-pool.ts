@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Piscina } from 'piscina';
-import { Deadline, within } from '../model/deadline.js';
+import { Deadline } from '../model/deadline.js';
 import { formatDuration, MINUTE } from '../model/duration.js';
 import { messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
@@ -23,7 +23,7 @@ export class ThreadPool {
   #threads: Piscina | undefined;
   /** Tasks queue here, not in Piscina, so that the time limit counts only once a task has a thread. */
   readonly #whenFree: LimitFunction = pLimit(MOST_THREADS);
-  readonly #whenQuickFree: LimitFunction = pLimit(QUICK_THREADS);
+  readonly #quickLanes: LimitFunction = pLimit(QUICK_THREADS);
 
   constructor(private readonly timeLimit: number = LIMITS.readingMilliseconds) {}
 
@@ -33,17 +33,18 @@ export class ThreadPool {
     input: Parameters<Tasks[Name]>[0],
     signal: AbortSignal,
   ): Promise<ReturnType<Tasks[Name]>> {
-    return this.#whenFree(async () => {
-      let result: Promise<unknown> | undefined;
-      await this.#whenQuickFree(() => {
-        result = this.#runNow(name, input, signal);
-        return within(SLOW_TASK, result).catch(() => {});
-      });
-      return result as Promise<ReturnType<Tasks[Name]>>;
+    return new Promise((resolve, reject) => {
+      const runInQuickLane = (): Promise<unknown> =>
+        new Promise((leaveLane) => {
+          const timer = setTimeout(leaveLane, SLOW_TASK);
+          const task = this.#whenFree(() => this.#runNow<ReturnType<Tasks[Name]>>(name, input, signal));
+          void task.then(resolve, reject).then(() => leaveLane(clearTimeout(timer)));
+        });
+      void this.#quickLanes(runInQuickLane);
     });
   }
 
-  async #runNow(name: keyof Tasks, input: unknown, signal: AbortSignal): Promise<unknown> {
+  async #runNow<Result>(name: keyof Tasks, input: unknown, signal: AbortSignal): Promise<Result> {
     const deadline = new Deadline(this.timeLimit, signal);
     try {
       return await this.#start().run(input, { name, signal: deadline.signal });

@@ -17,6 +17,7 @@ export function rulesFor(url: string, rules: readonly Rule[]): PageRules {
 /** A run's settings. The rules follow the settings file, so that a watch takes a new rule without a restart. */
 export class LiveSettings {
   #stamp: string;
+  #latest: { readonly url: string; readonly settings: PageSettings } | undefined;
 
   constructor(
     private settings: Settings,
@@ -26,7 +27,12 @@ export class LiveSettings {
     this.#stamp = file.stamp();
   }
 
-  readonly settingsFor: SettingsFor = (page) => pageSettings(this.current(), page);
+  readonly settingsFor: SettingsFor = (page) => {
+    // A transaction asks several times for one page, so the answer is kept until the code that is running has ended.
+    if (!this.#latest) queueMicrotask(() => (this.#latest = undefined));
+    if (this.#latest?.url !== page.url) this.#latest = { url: page.url, settings: pageSettings(this.current(), page) };
+    return this.#latest.settings;
+  };
 
   current(): Settings {
     const stamp = this.file.stamp();

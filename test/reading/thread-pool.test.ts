@@ -7,12 +7,15 @@ import { graph, page, serve } from '../support/serve.js';
 const NEVER = new AbortController().signal;
 const contentOf = (text) => ({ title: '', blocks: [{ kind: 'paragraph', markdown: text, text }] });
 const SMALL = { before: contentOf('one'), after: contentOf('two') };
-/** Each pattern backtracks until it is stopped, which takes two seconds. */
-const SLOW = { rules: { ...NO_RULES, ignoreText: ['/(a+)+b/'] }, stored: contentOf('a'.repeat(60)), loads: [] };
+/** Each pattern backtracks for well under its own limit, and all of them together for minutes. */
+const SLOW = {
+  rules: { ...NO_RULES, ignoreText: Array(50_000).fill('/(a+)+b/') },
+  stored: contentOf('a'.repeat(20)),
+  loads: [],
+};
 
 test('a slow task holds up no other, and its signal ends it', async () => {
   const stop = new AbortController();
-  await Promise.all([1, 2].map(() => THREAD_POOL.run('diff', SMALL, NEVER)));
   const slow = THREAD_POOL.run('weighLoads', SLOW, stop.signal);
   for (let task = 0; task < 5; task++) expect((await THREAD_POOL.run('diff', SMALL, NEVER)).size).toBe(1);
   stop.abort(new Error('stopped'));

@@ -9,14 +9,14 @@ import { tempFolder } from '../support/folder.js';
 
 const [PRICES, ABOUT] = [{ url: 'https://shop.test/prices' }, { url: 'https://shop.test/about' }];
 
-test("a page gets the defaults, the storage's settings and the rules that match it, as they are now", () => {
+test("a page gets the defaults, the storage's settings and the rules that match it, as they are now", async () => {
   const [folder, notices] = [tempFolder(), []];
   const file = new SettingsFile(folder);
   file.write({ timeout: '5s', ignore: '.ad' });
   const { settingsFor } = new LiveSettings(resolveSettings(file.read()), file, (notice) => notices.push(notice));
   expect(settingsFor(PRICES)).toMatchObject({ timeout: 5000, route: true, rules: { ignore: ['.ad'] } });
 
-  addRule(folder, { match: '/prices', ignore: '.clock' });
+  await addRule(folder, { match: '/prices', ignore: '.clock' });
   const ignored = () => [PRICES, ABOUT].map((page) => settingsFor(page).rules.ignore);
   expect(ignored()).toEqual([['.ad', '.clock'], ['.ad']]);
 

@@ -126,7 +126,7 @@ export class Run {
         throttle,
         concurrency,
         signal: this.signal,
-        urlOf: (page) => this.store.pages.get(page).requestUrl,
+        urlOf: (page) => this.store.pages.urlOf(page),
         dismiss: (page) => handler.dismiss(page),
         handle: (page, turn) => handler.handle(page, turn),
         expectsMore: () => sweeper.keepBusy(),

@@ -61,11 +61,11 @@ export class CompareStage {
   }
 
   /** Takes a load as it is. Where it ended at a page that had content earlier, it is compared with that content. */
-  async #accept(extracted: Extracted, { deadline }: Visit): Promise<Finding> {
+  async #accept(extracted: Extracted, { page: visited, deadline }: Visit): Promise<Finding> {
     const { store, settingsFor, comparer } = this.deps;
-    const known = store.pages.find(extracted.address.url);
-    const page = known && known.state !== 'ok' ? store.pages.get(known.id) : undefined;
-    if (extracted.kind !== 'content' || !page?.version) return { kind: 'finding', extracted };
+    const target = extracted.address.url === visited.url ? undefined : store.pages.find(extracted.address.url);
+    const page = extracted.address.url === visited.url ? visited : target && store.pages.get(target.id);
+    if (extracted.kind !== 'content' || !page?.version || page.state === 'ok') return { kind: 'finding', extracted };
     const restoration = await comparer.compareRestored({ page, settings: settingsFor(page), deadline }, extracted);
     return { kind: 'finding', extracted, restoration };
   }
