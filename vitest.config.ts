@@ -4,10 +4,10 @@ export default defineConfig({
   test: {
     dir: 'test',
     include: ['**/*.test.ts'],
-    setupFiles: ['test/support/seed.ts', 'test/support/shared-browser.ts'],
+    setupFiles: ['test/support/seed.ts', 'test/support/shared-browser.ts', 'test/support/headless-shell.ts'],
     isolate: false,
-    // Each worker runs a Chromium of its own.
-    maxWorkers: 2,
+    // Each worker runs a Chromium of its own. A third keeps two cores busy while another waits.
+    maxWorkers: 3,
     testTimeout: 90_000,
     expect: { poll: { timeout: 30_000 } },
   },

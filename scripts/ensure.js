@@ -56,6 +56,11 @@ export async function ensureBrowser() {
  * @returns {void}
  */
 export function ensureTestPrograms() {
+  // The tests only run faster with this one. Beside Debian's Chromium, it is of the same version.
+  if (existsSync('/usr/lib/chromium/chromium') && !existsSync('/usr/bin/chromium-headless-shell')) {
+    say('installing chromium-headless-shell for the tests…');
+    installDebianPackages(['chromium-headless-shell']);
+  }
   const screen = process.platform === 'linux' ? { 'xvfb-run': 'xvfb', xauth: 'xauth' } : {};
   const missing = Object.entries({ ...screen, ps: 'procps', openssl: 'openssl', 'redis-server': 'redis-server' })
     .filter(([program]) => !run('sh', ['-c', `command -v ${program}`], { stdio: 'ignore' }))

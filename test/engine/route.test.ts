@@ -93,11 +93,11 @@ test('a check whose full load fails earns the router no trust', async () => {
 });
 
 test('the pages that a failed check puts in doubt are drawn again, and reported once', async () => {
-  const { wrong, visits, notices, crawler, why } = await crawlApp(14, {
+  const { wrong, visits, notices, crawler, why } = await crawlApp(20, {
     after: "if (++routes > 4) main.append('Stray ' + routes)",
   });
   expect([wrong, crawler.changes()]).toEqual([[], []]);
-  expect(visits.map(({ outcome }) => outcome)).toEqual(Array(14).fill('new'));
+  expect(visits.map(({ outcome }) => outcome)).toEqual(Array(20).fill('new'));
   expect(notices).toEqual([expect.stringContaining('is loaded in full from now on')]);
   expect((await why()).noRoute).toContain('showed other content');
 });
