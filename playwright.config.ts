@@ -1,5 +1,9 @@
+import { existsSync } from 'node:fs';
 import { defineConfig } from '@playwright/test';
 import { findBrowser } from './src/browser/find-browser.js';
+
+// This is only the browser that looks at the dashboard. The crawls under test find their own.
+const SHELL = '/usr/lib/chromium/chromium-headless-shell';
 
 export default defineConfig({
   testDir: 'test/e2e',
@@ -8,5 +12,5 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   expect: { timeout: 30_000 },
-  use: { launchOptions: { executablePath: await findBrowser() } },
+  use: { launchOptions: { executablePath: existsSync(SHELL) ? SHELL : await findBrowser() } },
 });

@@ -27,6 +27,10 @@ export class Stats extends Repository {
     };
   }
 
+  storedPages(): number {
+    return this.db.value("SELECT count(*) FROM pages WHERE state = 'ok'");
+  }
+
   pagesBySite(): Tally {
     const rows = this.db.all<{ site: string; state: PageState; reason: SkipReason | null; count: number }>(
       `SELECT site, state, reason, count FROM hosts JOIN

@@ -27,7 +27,6 @@ export class RunControl {
 
   /** Instructions are taken from now on. */
   open(): void {
-    this.#sample();
     this.#timer = setInterval(() => {
       this.#ticking ??= this.#tick()
         .catch((error: unknown) => void (this.run.signal.aborted || this.run.fail(error)))

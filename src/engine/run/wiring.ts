@@ -113,7 +113,7 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
 
   // Which page goes next, and when it goes again.
   const scope = scopeOf(store, settings);
-  const limit = new PageLimit(settings.maxPages, () => store.stats.pages().pages.ok);
+  const limit = new PageLimit(settings.maxPages, () => store.stats.storedPages());
   const throttle = new Throttle(settings.delay, clock);
   const onChange = (): void => throttle.onChange();
   const gate: Gatekeeper = {
