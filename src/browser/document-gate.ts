@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { SOFT_ERRORS } from '../content/soft-error.js';
 import { type Failure, failure, httpFailure, pastLimit } from '../model/failure.js';
 import type { Input, Inputs } from '../model/inputs.js';
@@ -5,7 +6,6 @@ import { LIMITS, mebibytes } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import { bareFingerprint, isRedirect, validatorsOf } from '../site/fingerprint.js';
 import type { Cdp } from './cdp.js';
-import { hashOfBody } from './file-hash.js';
 import type { LoadControl, LoadOutcome } from './renderer.js';
 
 /** The parts of Chromium's `Fetch.requestPaused` event that matter here. */
@@ -126,4 +126,22 @@ export class DocumentGate {
 function directivesForUs(value: string): string[] {
   const [, robot, rest = ''] = /^(?:\s*(?!max-|unavailable_after)([\w-]+)\s*:)?(.*)$/s.exec(value.toLowerCase()) ?? [];
   return robot === undefined || robot === ROBOT_NAME ? rest.trim().split(/\s*,\s*/) : [];
+}
+
+/** Hashes a paused reply's body as a stream. Returns undefined for a body past the limit. */
+async function hashOfBody(cdp: Cdp, requestId: string): Promise<string | undefined> {
+  const { stream: handle } = await cdp.send('Fetch.takeResponseBodyAsStream', { requestId });
+  const hash = createHash('sha256');
+  try {
+    for (let size = 0; size <= LIMITS.hashedFileBytes; ) {
+      const { data, base64Encoded, eof } = await cdp.send('IO.read', { handle, size: 1 << 20 });
+      const chunk = Buffer.from(data, base64Encoded ? 'base64' : 'utf8');
+      hash.update(chunk);
+      size += chunk.length;
+      if (eof) return hash.digest('base64url');
+    }
+    return undefined;
+  } finally {
+    await cdp.send('IO.close', { handle });
+  }
 }

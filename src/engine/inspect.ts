@@ -19,8 +19,7 @@ import type { Snapshot } from '../model/snapshot.js';
 import { type Address, addressOf, hostOf, readTypedUrl } from '../model/url.js';
 import { trimTemplate } from '../reading/site-template.js';
 import { StoredCredentials, splitAccess } from '../settings/credentials.js';
-import { rulesFor } from '../settings/page-settings.js';
-import { settingsIn } from '../settings/stored-settings.js';
+import { rulesFor, settingsIn } from '../settings/page-settings.js';
 import { Store, type Tables } from '../store/store.js';
 import { SinglePages } from './single-pages.js';
 

@@ -8,7 +8,7 @@ import { readTypedUrl } from '../model/url.js';
 import { HttpClient } from '../network/http.js';
 import { Network } from '../network/network.js';
 import { StoredCredentials, splitAccess } from '../settings/credentials.js';
-import { settingsIn } from '../settings/stored-settings.js';
+import { settingsIn } from '../settings/page-settings.js';
 import { makeFolder } from '../store/files.js';
 import { explainStorageError } from '../store/storage-error.js';
 import { chooseSchemes } from './run/seeds.js';

@@ -95,7 +95,7 @@ export function readDiff(
 /** Loads the strategies, which no other query needs. */
 export async function readWhy(storage: string, url: string): Promise<Why> {
   const { whyOf } = await import('./why.js');
-  const { settingsIn } = await import('../settings/stored-settings.js');
+  const { settingsIn } = await import('../settings/page-settings.js');
   return ask(storage, (store) => {
     const page = findPage(store, url);
     if (!page) {

@@ -2,7 +2,7 @@ import { isoTime, shownDepth } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import type { OrderTables } from '../planning/crawl-order.js';
 import { queueInOrder, strategyIn } from '../planning/replay.js';
-import { settingsIn } from '../settings/stored-settings.js';
+import { settingsIn } from '../settings/page-settings.js';
 import { Store, type Tables } from '../store/store.js';
 import { ask } from './queries.js';
 

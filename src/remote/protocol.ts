@@ -15,7 +15,6 @@ export interface Member {
   readonly version: string;
   readonly tabs: number;
 }
-export type { Member as Card };
 
 /** A job in a worker's BullMQ queue. */
 export interface LoadJob {

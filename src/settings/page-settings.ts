@@ -1,9 +1,16 @@
 import { checkSelectors } from '../content/selectors.js';
 import { messageOf } from '../model/errors.js';
 import { combineRules, type PageRules, type Rule } from '../model/rules.js';
-import { type PageSettings, resolveSettings, type Settings, type SettingsFor } from '../model/settings.js';
+import {
+  mergeSettings,
+  type PageSettings,
+  resolveSettings,
+  type Settings,
+  type SettingsFor,
+  type SettingsInput,
+} from '../model/settings.js';
 import { matchesGlob } from '../site/glob.js';
-import type { SettingsFile } from '../store/settings-file.js';
+import { SettingsFile } from '../store/settings-file.js';
 
 /** Resolves what holds for one page: the storage's settings, and the rules that match its URL. */
 export function pageSettings(settings: Settings, { url }: { readonly url: string }): PageSettings {
@@ -51,4 +58,9 @@ export class LiveSettings {
       return this.settings.rules;
     }
   }
+}
+
+/** A storage's settings, overridden by any that one command was given. Nothing is written. */
+export function settingsIn(storage: string, given: SettingsInput = {}): Settings {
+  return resolveSettings(mergeSettings(new SettingsFile(storage).read(), given));
 }

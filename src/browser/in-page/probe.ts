@@ -12,9 +12,9 @@ export interface Probe {
   readonly refreshIn: number | null;
   /** Characters that are not digits, so that a clock does not count as growth. */
   readonly size: number;
-  /** Characters outside links, headings and the page's furniture. */
+  /** Characters outside links, headings and the page's boilerplate. */
   readonly prose: number;
-  /** A hash of the text outside the furniture. */
+  /** A hash of the text outside the boilerplate. */
   readonly signature: number;
   readonly showsSpinner: boolean;
   /** The element that an app renders into is empty. */
@@ -42,7 +42,7 @@ export async function probe({ ask, timers, pause }: Toolkit, watchFor: number): 
   const { pending, tasks } = timers();
 
   const WITHOUT_TEXT = /^(script|style|noscript|template|svg)$/;
-  const FURNITURE = /^(nav|aside|footer|header)$/;
+  const BOILERPLATE = /^(nav|aside|footer|header)$/;
   const NOT_PROSE = /^(a|h[1-6]|button)$/;
   const LOADING_TEXT = /^((loading|fetching)\b.{0,30}(\.\.\.|…)|(loading|please wait|加载中|正在加载|载入中)[\s.…]*)$/i;
   const LOADING_NAME = /(^|[\s_-])(spinner|skeleton|loader|loading)($|[\s_-])/i;
@@ -55,13 +55,13 @@ export async function probe({ ask, timers, pause }: Toolkit, watchFor: number): 
 
   const stack: [Node, boolean, boolean][] = document.body ? [[document.body, false, true]] : [];
   for (let entry = stack.pop(); entry; entry = stack.pop()) {
-    const [parent, inFurniture, isProse] = entry;
+    const [parent, inBoilerplate, isProse] = entry;
     for (let node = parent.firstChild; node; node = node.nextSibling) {
       if (node.nodeType === Node.TEXT_NODE) {
         const text = (node as Text).data.trim();
         if (text === '') continue;
         size += text.length < 40 ? text.replace(/\d/g, '').length : text.length;
-        if (inFurniture) continue;
+        if (inBoilerplate) continue;
         for (let index = 0; index < text.length; index++) signature = (signature * 31 + text.charCodeAt(index)) | 0;
         if (isProse && text.length < 50 && LOADING_TEXT.test(text))
           showsSpinner ||= node.parentElement ? isVisible(node.parentElement) : true;
@@ -70,7 +70,7 @@ export async function probe({ ask, timers, pause }: Toolkit, watchFor: number): 
         const element = node as Element;
         const tag = element.localName;
         if (WITHOUT_TEXT.test(tag)) continue;
-        if (!showsSpinner && !inFurniture && tag !== 'img' && element.hasAttributes()) {
+        if (!showsSpinner && !inBoilerplate && tag !== 'img' && element.hasAttributes()) {
           const saysBusy = element.getAttribute('aria-busy') === 'true';
           const isIndicator =
             element.getAttribute('role') === 'progressbar'
@@ -80,7 +80,7 @@ export async function probe({ ask, timers, pause }: Toolkit, watchFor: number): 
             (saysBusy || (isIndicator && (element.textContent ?? '').trim().length < 50)) && isVisible(element);
         }
         for (const root of [element, element.shadowRoot, (element as HTMLIFrameElement).contentDocument?.body]) {
-          if (root) stack.push([root, inFurniture || FURNITURE.test(tag), isProse && !NOT_PROSE.test(tag)]);
+          if (root) stack.push([root, inBoilerplate || BOILERPLATE.test(tag), isProse && !NOT_PROSE.test(tag)]);
         }
       }
     }

@@ -9,7 +9,7 @@ import type { LoggedReply } from './reply-log.js';
 import { isTracker } from './trackers.js';
 
 const AROUND_CONTENT = /^(a|nav|header|footer|aside)$/;
-const FURNITURE = /^(nav|header|footer|aside)$/;
+const BOILERPLATE = /^(nav|header|footer|aside)$/;
 /** A page may label an item "new" for this long after its date. */
 const RECENT = 31 * DAY;
 /** A word that is in more replies than this is common to the site, and points to none of them. */
@@ -44,7 +44,7 @@ export function inputsOf(
     if (holders.length <= MAX_HOLDERS) for (const holder of holders) kept.add(holder);
   }
   // A title in a link may be made of common words, and so is looked for whole.
-  for (const phrase of others.length > 0 ? new Set(textsIn(body, FURNITURE).map((text) => text.trim())) : []) {
+  for (const phrase of others.length > 0 ? new Set(textsIn(body, BOILERPLATE).map((text) => text.trim())) : []) {
     const holds = ({ text }: LoggedReply): boolean => text.includes(`"${phrase}"`);
     const holders = phrase.length > 3 && phrase.length < 200 && !own.some(holds) ? others.filter(holds) : [];
     if (holders.length <= MAX_HOLDERS) for (const holder of holders) kept.add(holder);

@@ -8,9 +8,8 @@ import type { Tables } from '../../store/store.js';
 import { summaryOf } from '../summary.js';
 import { command } from './command.js';
 import { FeedFile } from './feed-file.js';
-import { webhookSecret } from './secret.js';
 import { type NotifyContext, Sender } from './sender.js';
-import { slack, webhook } from './webhook.js';
+import { slack, webhook, webhookSecret } from './webhook.js';
 
 /** Tells the receivers of a run about each change. */
 export class Notifier {

@@ -1,7 +1,9 @@
-import { createHmac } from 'node:crypto';
+import { createHmac, randomBytes } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { basicAuthorization, userAndPassword } from '../../model/access.js';
 import type { Clock } from '../../model/clock.js';
-import { messageOf } from '../../model/errors.js';
+import { describeFileError, FreshetError, messageOf } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import type { ChangeMessage, Message } from '../../model/messages.js';
 import { userAgent } from '../../model/product.js';
@@ -63,5 +65,19 @@ async function post(address: string, body: string, extra: Record<string, string>
     throw new Error(
       cause.code === 'ECONNREFUSED' ? 'the connection was refused' : messageOf(cause) || String(cause.code),
     );
+  }
+}
+
+/** The key that signs webhooks: from the environment, else from a file in the storage that is made at first use. */
+export function webhookSecret(folder: string): string {
+  if (process.env.FRESHET_WEBHOOK_SECRET) return process.env.FRESHET_WEBHOOK_SECRET;
+  const path = join(folder, 'webhook.secret');
+  try {
+    const stored = existsSync(path) ? readFileSync(path, 'utf8').trim() : '';
+    const secret = stored || randomBytes(32).toString('hex');
+    if (!stored) writeFileSync(path, `${secret}\n`, { mode: 0o600 });
+    return secret;
+  } catch (error) {
+    throw new FreshetError('failure', `Cannot use ${path}: ${describeFileError(error)}.`);
   }
 }

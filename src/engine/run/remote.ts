@@ -2,7 +2,7 @@ import type { BrowserOptions } from '../../browser/launch.js';
 import type { Credentials } from '../../network/network.js';
 import type { WorkerState } from '../../queries/run-state.js';
 import type { FleetOptions } from '../../remote/fleet.js';
-import type { Card } from '../../remote/protocol.js';
+import type { Member } from '../../remote/protocol.js';
 import { cannotUse, connect, readRedisUrl } from '../../remote/redis.js';
 import { RemoteRenderer } from '../../remote/remote-renderer.js';
 import { listWorkers } from '../../remote/roster.js';
@@ -22,7 +22,7 @@ export interface Remote {
 /** Refuses a Redis that cannot be used. If the signal fires meanwhile, it resolves, and the run then ends itself. */
 export async function reachRedis(url: string, signal: AbortSignal = new AbortController().signal): Promise<Remote> {
   const address = readRedisUrl(url);
-  const ask = async (): Promise<Card[]> => {
+  const ask = async (): Promise<Member[]> => {
     const redis = await connect(address, signal);
     return listWorkers(redis).finally(() => redis.disconnect());
   };
