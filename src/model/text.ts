@@ -1,25 +1,3 @@
-import { createRequire } from 'node:module';
-
-interface WhatwgEncoding {
-  decode(bytes: Uint8Array, fallback: string): string;
-  labelToName(label: string): string | null;
-  getBOMEncoding(bytes: Uint8Array): string | null;
-}
-
-// It is loaded at first use, since most commands decode nothing.
-const require = createRequire(import.meta.url);
-const whatwg = (): WhatwgEncoding => require('whatwg-encoding');
-
-/** The WHATWG "decode": a byte order mark wins over the label, and without a known label the text is UTF-8. */
-export function decodeText(bytes: Uint8Array, label = ''): string {
-  return whatwg().decode(bytes, whatwg().labelToName(label) ?? 'UTF-8');
-}
-
-/** A decoder for a stream that is too long for `decodeText`. It takes the stream's first bytes. */
-export function streamDecoder(start: Uint8Array): TextDecoder {
-  return new TextDecoder(whatwg().getBOMEncoding(start) ?? 'UTF-8');
-}
-
 /** Leaves single spaces alone, which in prose is several times as fast as replacing each. */
 export function collapseSpace(text: string): string {
   return text.replace(/\s{2,}|[^\S ]/g, ' ');

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
+import { decodeText } from '../model/decode.js';
 import { describeFileError, FreshetError } from '../model/errors.js';
 import { LIMITS, mebibytes } from '../model/limits.js';
-import { decodeText } from '../model/text.js';
 
 /** Reads a user's file: UTF-8, or UTF-16 with a byte order mark. */
 export function readText(path: string): string {

@@ -1,9 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { describeFileError, FreshetError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
-import { isGzip, streamDecoder } from '../model/text.js';
+import { isGzip } from '../model/text.js';
 
 /** Says what is wrong with one line. The reader adds the file and the line's number. */
 export class BadLine extends Error {}
@@ -57,7 +58,7 @@ function takeLine(line: string, take: (record: Record<string, unknown>) => void)
 async function* textOf(path: string): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
   for await (const chunk of await unpacked(createReadStream(path))) {
-    decoder ??= streamDecoder(chunk);
+    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
     yield decoder.decode(chunk, { stream: true });
   }
 }

@@ -1,8 +1,9 @@
 import { setImmediate as yieldToLoop } from 'node:timers/promises';
 import { constants, gunzipSync } from 'node:zlib';
 import { Parser } from 'htmlparser2';
+import { decodeText } from '../model/decode.js';
 import { LIMITS, mebibytes } from '../model/limits.js';
-import { decodeText, isGzip } from '../model/text.js';
+import { isGzip } from '../model/text.js';
 
 /** What a sitemap or a feed lists. URLs are as written, and may be relative. */
 export interface Listing {
@@ -50,10 +51,8 @@ export async function readListing(body: Uint8Array): Promise<Listing | Refusal> 
     return error instanceof RangeError ? TOO_LARGE : refusal('its gzip data is damaged');
   }
   if (bytes.length > LIMITS.sitemapBytes) return TOO_LARGE;
-  const text = decodeText(
-    bytes,
-    DECLARED.exec(Buffer.from(bytes.subarray(0, 200)).toString('latin1'))?.[1],
-  ).trimStart();
+  const label = DECLARED.exec(Buffer.from(bytes.subarray(0, 200)).toString('latin1'))?.[1];
+  const text = decodeText(bytes, label).trimStart();
   const listing = text.startsWith('<') ? await readXml(text) : text.startsWith('{') ? readJson(text) : readLines(text);
   return listing.kind !== 'refusal' && listing.pages.length > LIMITS.sitemapUrls ? TOO_MANY : listing;
 }

@@ -40,13 +40,11 @@ export class Starter {
     const { store, seeds: typed, settings, credentials, ownStrategy, undoSettings, clock } = this.given;
     const { examples, order, scheduler, sourceIntake } = this.deps;
     const seeds = await this.#resolve(typed);
+    const urls = seeds.map(({ url }) => url);
     const typedBefore = (): string[] =>
       store.pages.seeds().flatMap(({ id, url }) => (store.pages.get(id).foundOn === null ? url : []));
     try {
-      credentials.assign(
-        seeds.map(({ url }) => url),
-        typedBefore,
-      );
+      credentials.assign(urls, typedBefore);
       if (settings.strategy === 'topic' && !ownStrategy) await examples.readNew();
     } catch (error) {
       // A mistyped example that stayed in the settings would fail every later run.
@@ -107,15 +105,12 @@ export class Starter {
     const { notes, pages, sources } = store;
     const { scope, include, exclude, maxDepth, topic, topicExamples, minRelevance, allowPrivate, allowTraps } =
       settings;
-    notes.whenChanged(
-      'scope',
-      [scope, include, exclude, maxDepth, pages.seeds().length + sources.ranges().length],
-      () => {
-        for (const page of pages.unvisited()) if (page.skipReason !== 'nofollow') intake.reconsider(page);
-        // The sitemaps are read again, since what the scope refused of them was not recorded.
-        sources.expire(clock.now(), clock.now());
-      },
-    );
+    const seedCount = pages.seeds().length + sources.ranges().length;
+    notes.whenChanged('scope', [scope, include, exclude, maxDepth, seedCount], () => {
+      for (const page of pages.unvisited()) if (page.skipReason !== 'nofollow') intake.reconsider(page);
+      // The sitemaps are read again, since what the scope refused of them was not recorded.
+      sources.expire(clock.now(), clock.now());
+    });
     const floor = ownStrategy ? [] : [topic, topicExamples, minRelevance];
     notes.whenChanged('floor', floor, () => intake.lift('off-topic', 'far-from-topic'));
     notes.whenChanged('private', allowPrivate, () => allowPrivate && intake.lift('private'));

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import QuickLRU from 'quick-lru';
 import type { Clock } from '../../model/clock.js';
+import { decodeText } from '../../model/decode.js';
 import { type Failure, httpFailure, isServerTrouble } from '../../model/failure.js';
 import type { Fingerprint, Input } from '../../model/inputs.js';
 import { LIMITS } from '../../model/limits.js';
-import { decodeText } from '../../model/text.js';
 import type { Fetch, FetchOptions, Reply } from '../../site/fetch.js';
 import { bareFingerprint, fingerprintOf, mayBeShown, validatorsOf } from '../../site/fingerprint.js';
 

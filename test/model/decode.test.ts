@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decodeText } from '../../src/model/text.js';
+import { decodeText } from '../../src/model/decode.js';
 
 const TEXT = 'Crème €4';
 const wide = () => Buffer.from(`\uFEFF${TEXT}`, 'utf16le');
@@ -13,4 +13,13 @@ test.each([
   ['with an unknown label', Buffer.from(TEXT), 'klingon'],
 ])('text is decoded: %s', (_, bytes, label) => {
   expect(decodeText(new Uint8Array(bytes), label)).toBe(TEXT);
+});
+
+test.each([
+  ['ISO-2022-JP', '1b2442243324731b2842', 'こん'],
+  ['x-mac-cyrillic', '84e0', 'Да'],
+  ['ISO-8859-8-I', 'ebef', 'כן'],
+  ['gb2312', 'd6d0', '中'],
+])('text in the legacy encoding %s is decoded', (label, hex, text) => {
+  expect(decodeText(Buffer.from(hex, 'hex'), label)).toBe(text);
 });
