@@ -59,6 +59,6 @@ async function runToEnd(mode: RunMode, options: CrawlOptions): Promise<Summary> 
     if (run) options.signal?.removeEventListener('abort', run.stop);
     run?.stop();
     await Promise.allSettled([control?.close()]);
-    await Promise.resolve(run?.close()).finally(() => prepared.store.close());
+    await Promise.resolve(run?.parts.close()).finally(() => prepared.store.close());
   }
 }

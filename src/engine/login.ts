@@ -93,10 +93,8 @@ async function watchSignIn(
     signal.addEventListener('abort', resolve);
   });
   await page.goto(url, { waitUntil: 'commit' }).catch((error: unknown) => {
-    throw new FreshetError(
-      'failure',
-      `Could not open ${url} (${/ERR_\w+/.exec(String(error))?.[0] ?? messageOf(error)}).`,
-    );
+    const cause = /ERR_\w+/.exec(String(error))?.[0] ?? messageOf(error);
+    throw new FreshetError('failure', `Could not open ${url} (${cause}).`);
   });
   await Promise.race([ended, awaitPerson()]);
   return context.storageState({ indexedDB: true }).catch(() => noted);

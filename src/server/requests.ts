@@ -84,8 +84,6 @@ function checked<Schema extends z.ZodType>(value: unknown, schema: Schema): z.ou
   const { data, error } = schema.safeParse(value);
   const [issue] = error?.issues ?? [];
   if (!issue) return data as z.output<Schema>;
-  throw new FreshetError(
-    'usage',
-    `${issue.path.length > 0 ? `"${issue.path.join('.')}"` : 'The body'}: ${issue.message}`,
-  );
+  const where = issue.path.length > 0 ? `"${issue.path.join('.')}"` : 'The body';
+  throw new FreshetError('usage', `${where}: ${issue.message}`);
 }

@@ -1,14 +1,8 @@
 import { checkSelectors } from '../content/selectors.js';
 import { messageOf } from '../model/errors.js';
 import { combineRules, type PageRules, type Rule } from '../model/rules.js';
-import {
-  mergeSettings,
-  type PageSettings,
-  resolveSettings,
-  type Settings,
-  type SettingsFor,
-  type SettingsInput,
-} from '../model/settings.js';
+import type { PageSettings, Settings, SettingsFor, SettingsInput } from '../model/settings.js';
+import { mergeSettings, resolveSettings } from '../model/settings.js';
 import { matchesGlob } from '../site/glob.js';
 import { SettingsFile } from '../store/settings-file.js';
 

@@ -28,7 +28,7 @@ async function crawledApp() {
   const run = new Run(refreshOf('all'), await prepare('refresh', { storage: crawler.storage, clock: crawler.clock }));
   onTestFinished(async () => {
     run.stop();
-    await run.close();
+    await run.parts.close();
     run.store.close();
   });
   await run.start();

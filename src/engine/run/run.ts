@@ -165,13 +165,6 @@ export class Run {
     };
   }
 
-  /** Call it once the run is stopped. */
-  async close(): Promise<void> {
-    const { renderer, fleet, sweeper, notifier, http, network } = this.parts;
-    await Promise.allSettled([renderer.close(), sweeper.close(), notifier.close(), http.close()]);
-    await Promise.all([network.close(), fleet?.leave()]);
-  }
-
   /** Queues the routed pages that a failed check has put in doubt, once in a run. Returns whether there were any. */
   #queueDoubted(): boolean {
     const { frontier, clock } = this.parts;

@@ -89,8 +89,6 @@ export interface RunParts {
   readonly depths: Depths;
   readonly firstCrawl: FirstCrawl;
   readonly notifier: Notifier;
-  readonly network: Network;
-  readonly http: HttpClient;
   readonly health: HostHealth;
   readonly renderer: Renderer;
   /** Only with `--redis`. */
@@ -100,6 +98,8 @@ export interface RunParts {
   readonly handler: PageHandler;
   readonly sweeper: Sweeper;
   readonly starter: Starter;
+  /** Call it once the run is stopped. */
+  close(): Promise<void>;
 }
 
 /** Builds a run's parts. Each is given just what it uses, and uses only what stands above it. */
@@ -144,7 +144,7 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
   const fleetOptions = { isPatient: outlastsOutages, notice, onChange };
   const remote = prepared.remote?.createRenderer(fleetOptions, browser, credentials);
   const renderer = remote ?? new LocalRenderer(browser, network, onPage, spotlight);
-  const concurrency = concurrencyOf(prepared, remote?.fleet);
+  const concurrency = concurrencyOf(settings.concurrency, prepared.isConcurrencyChosen ? undefined : remote?.fleet);
   const redirects = new RedirectGate({ store, scope, guard, safety, robots, health, throttle });
   const extractor = new Extractor(store, settingsFor, isSignedIn);
   const loader = new PageLoader(renderer, throttle, guard, redirects, extractor);
@@ -202,8 +202,6 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
     depths,
     firstCrawl,
     notifier,
-    network,
-    http,
     health,
     renderer,
     fleet: remote?.fleet,
@@ -212,15 +210,16 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
     handler,
     sweeper,
     starter,
+    async close(): Promise<void> {
+      await Promise.allSettled([renderer.close(), sweeper.close(), notifier.close(), http.close()]);
+      await Promise.all([network.close(), remote?.fleet.leave()]);
+    },
   };
 }
 
 /** Revalidation needs no tab, so a coordinator keeps its usual concurrency while it has few workers or none. */
-function concurrencyOf(
-  { settings: { concurrency }, isConcurrencyChosen }: Prepared,
-  fleet: Fleet | undefined,
-): Concurrency {
-  return fleet && !isConcurrencyChosen
+function concurrencyOf(concurrency: number, fleet: Fleet | undefined): Concurrency {
+  return fleet
     ? { most: LIMITS.visitsAtOnce, now: () => Math.max(concurrency, fleet.tabs) }
     : { most: concurrency, now: () => concurrency };
 }
