@@ -47,6 +47,11 @@ export function markdownOf(blocks: readonly Block[]): string {
   return blocks.map((block, index) => (index === 0 ? '' : block.tight ? '\n' : '\n\n') + block.markdown).join('');
 }
 
+/** The first heading outside the regions that may be the site's template. */
+export function headlineOf(blocks: readonly Block[]): string | undefined {
+  return blocks.find(({ kind, margin }) => kind === 'heading' && !margin)?.text;
+}
+
 export function textOf(blocks: readonly Block[]): string {
   return blocks
     .map((block) => block.text)

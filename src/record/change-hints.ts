@@ -1,3 +1,4 @@
+import { clamp } from '../model/clamp.js';
 import type { Clock } from '../model/clock.js';
 import { DAY } from '../model/duration.js';
 import type { HostId } from '../model/page.js';
@@ -26,7 +27,7 @@ export class ChangeHints {
   /** Sitemaps and feeds are read again after this time: sooner if there are few of them and their dates are used as hints. */
   rereadAfter(): number {
     const isUseful = this.live.current().policy === 'adaptive' && this.store.hints.hasDates();
-    return this.scheduler.period * (isUseful ? Math.min(Math.max(this.store.sources.count() / 100, 1 / 8), 1) : 1);
+    return this.scheduler.period * (isUseful ? clamp(this.store.sources.count() / 100, 1 / 8, 1) : 1);
   }
 
   /** Takes the dates that a source gives, by their pages' normalised URLs. */

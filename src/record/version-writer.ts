@@ -1,3 +1,4 @@
+import { headlineOf } from '../model/block.js';
 import type { Noise } from '../model/change.js';
 import type { Clock } from '../model/clock.js';
 import { hashOf } from '../model/hash.js';
@@ -78,9 +79,8 @@ export class VersionWriter {
   }
 
   #noteTemplate(page: PageRow, { content: { title, blocks, margins = [] } }: ExtractedContent): PageId[] {
-    const headline = blocks.find(({ kind, margin }) => kind === 'heading' && !margin)?.text ?? title;
     const hashes = margins.map(({ hash }) => hash);
-    return this.store.templates.set(page.id, page.hostId, hashOf(headline), hashes);
+    return this.store.templates.set(page.id, page.hostId, hashOf(headlineOf(blocks) ?? title), hashes);
   }
 }
 

@@ -1,7 +1,7 @@
+import { clamp } from '../model/clamp.js';
 import { DAY } from '../model/duration.js';
 import type { PageId } from '../model/page.js';
 import { claimOf, historyText } from './change-rate.js';
-import { clamp } from './clamp.js';
 import { Activity, STEPS, Tally } from './evidence.js';
 import { familyOf } from './family.js';
 import type { Estimate, Policy, PolicyContext } from './policy.js';

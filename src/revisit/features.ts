@@ -1,6 +1,6 @@
+import { clamp } from '../model/clamp.js';
 import type { Observation, PageId } from '../model/page.js';
 import { changeRate } from './change-rate.js';
-import { clamp } from './clamp.js';
 import { meanOf, type Point } from './k-means.js';
 import type { PolicyContext } from './policy.js';
 

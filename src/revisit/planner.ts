@@ -1,7 +1,7 @@
+import { clamp } from '../model/clamp.js';
 import type { Observation, PageId } from '../model/page.js';
 import type { Intervals } from '../model/rules.js';
 import { type Budget, type Claim, MINOR_PART, RESERVE, SURPLUS } from './budget.js';
-import { clamp } from './clamp.js';
 import type { Policy } from './policy.js';
 
 /** What planning needs to know of a watched page. */

@@ -1,6 +1,6 @@
+import { clamp } from '../model/clamp.js';
 import type { Observation, PageId } from '../model/page.js';
 import { changeRate, claimOf, historyText } from './change-rate.js';
-import { clamp } from './clamp.js';
 import { everyOther, type Features, featuresOf, Space } from './features.js';
 import { meanOf, type Point, squaredDistance } from './k-means.js';
 import type { Estimate, Explanation, Policy, PolicyContext } from './policy.js';

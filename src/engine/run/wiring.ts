@@ -15,6 +15,7 @@ import { PoliteFetcher } from '../../hosts/polite-fetcher.js';
 import { RedirectGate } from '../../hosts/redirect-gate.js';
 import { RobotsCache } from '../../hosts/robots-cache.js';
 import { UrlSafety } from '../../hosts/url-safety.js';
+import { clamp } from '../../model/clamp.js';
 import type { Clock } from '../../model/clock.js';
 import { MINUTE, SECOND } from '../../model/duration.js';
 import type { VisitEvent } from '../../model/events.js';
@@ -133,8 +134,7 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
   const http = new HttpClient(network, settings.emulation.locale, signal);
   const { fetch } = http;
   const robots = new RobotsCache(fetch, throttle, clock, intake.liftRobotsRefusals.bind(intake));
-  const giveUpFor = (): number =>
-    outlastsOutages ? Math.min(Math.max(scheduler.period / 4, 5 * SECOND), 10 * MINUTE) : Infinity;
+  const giveUpFor = (): number => (outlastsOutages ? clamp(scheduler.period / 4, 5 * SECOND, 10 * MINUTE) : Infinity);
   const health = new HostHealth({ store, throttle, robots, fetch, clock, signal, giveUpFor, notice, fail });
   const safety = new UrlSafety(store, guard, isSignedIn);
   const polite = new PoliteFetcher({ store, robots, health, throttle, clock, signal });

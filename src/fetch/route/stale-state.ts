@@ -1,5 +1,5 @@
 import QuickLRU from 'quick-lru';
-import type { Block } from '../../model/block.js';
+import { type Block, headlineOf } from '../../model/block.js';
 import { hashOf } from '../../model/hash.js';
 import { endpointOf } from '../../site/endpoints.js';
 import type { ExtractedContent } from '../../visit/results.js';
@@ -35,8 +35,7 @@ export class StaleState {
     this.#pageHashes.set(hashOfPage(page), true);
     const { url } = page.snapshot;
     const { pathname, hash } = new URL(url);
-    const headline = page.content.blocks.find(({ kind, margin }) => kind === 'heading' && !margin)?.text;
-    const names = [headline ?? '', hash.slice(1) || pathname].filter((name) => name.length > 2);
+    const names = [headlineOf(page.content.blocks) ?? '', hash.slice(1) || pathname].filter((name) => name.length > 2);
     this.#recentPages.set(url, { texts, names, fields: fieldsOf(page) });
   }
 
