@@ -1,10 +1,8 @@
 import { calmed, weighReturn } from '../content/compare/flapping.js';
-import { extractorKey } from '../content/extractor-key.js';
 import type { Content } from '../model/block.js';
 import type { Diff } from '../model/change.js';
 import type { Failure } from '../model/failure.js';
 import type { Tables } from '../store/store.js';
-import type { Version } from '../store/versions.js';
 import {
   type Baseline,
   type Comparison,
@@ -12,7 +10,7 @@ import {
   type ExtractedContent,
   isContentAt,
 } from '../visit/results.js';
-import type { Visit } from '../visit/visit.js';
+import type { Baselines, Revisit } from './baselines.js';
 import { EMPTY_PAGE } from './classify.js';
 import { trimTemplate } from './site-template.js';
 import { THREAD_POOL } from './thread-pool.js';
@@ -23,28 +21,28 @@ export interface Unsure {
   readonly mayBeClock: boolean;
 }
 
-/** A page that has a version. */
-type Subject = Pick<Visit, 'page' | 'settings' | 'deadline'>;
-
 /** Compares loads with a page's latest version. Both sides are read under the same rules and the same site template. */
 export class VersionComparer {
-  constructor(private readonly store: Tables<'versions' | 'snapshots' | 'templates' | 'visits'>) {}
+  constructor(
+    private readonly store: Tables<'snapshots' | 'templates' | 'visits'>,
+    private readonly baselines: Baselines,
+  ) {}
 
   /** Takes one or more loads of one visit. */
-  async compare(visit: Subject, loads: readonly ExtractedContent[]): Promise<Comparison | Unsure | Failure> {
+  async compare(visit: Revisit, loads: readonly ExtractedContent[]): Promise<Comparison | Unsure | Failure> {
     const { page, settings, deadline } = visit;
-    const { snapshots, versions } = this.store;
-    const baseline = await this.#baselineOf(visit);
+    const baseline = await this.baselines.of(visit);
     const trim = (content: Content): Content => trimTemplate(this.store, page.hostId, content, baseline.content);
-    const noise = snapshots.noise(page.id);
-    const earlier = loads.length > 1 ? versions.get(page.id, page.version - 1) : undefined;
+    const noise = this.store.snapshots.noise(page.id);
+    const earlier = loads.length > 1 ? await this.baselines.earlier(visit, page.version - 1) : undefined;
+    const seen = await Promise.all(loads.map((load) => this.baselines.comparable(visit, load)));
     const input = {
       rules: settings.rules,
       stored: trim(baseline.content),
-      loads: loads.map(({ content }) => trim(content)),
-      earlier: earlier && trim(earlier.content),
+      loads: seen.map(({ content }) => trim(content)),
+      earlier: earlier && trim(earlier),
       unsteady: noise.unsteady,
-      snapshots: [snapshots.packed(page.id), (loads.at(-1) as ExtractedContent).packedSnapshot] as const,
+      snapshots: [baseline.packedSnapshot, (seen.at(-1) as ExtractedContent).packedSnapshot] as const,
     };
     const weighing = await THREAD_POOL.run('weighLoads', input, deadline.signal);
     if (weighing.verdict === 'emptied') return EMPTY_PAGE;
@@ -65,40 +63,31 @@ export class VersionComparer {
   }
 
   /** Whether one load shows exactly the stored version. */
-  async equalsStored(visit: Subject, load: Extracted | Failure): Promise<boolean> {
+  async equalsStored(visit: Revisit, load: Extracted | Failure): Promise<boolean> {
     if (!isContentAt(visit.page.url, load)) return false;
     const comparison = await this.compare(visit, [load]);
     return comparison.kind === 'comparison' && comparison.isExact === true;
   }
 
   /** For a page that has content again. One load is enough, since its return is reported in any case. */
-  async compareRestored(visit: Subject, { content }: ExtractedContent): Promise<Comparison> {
-    const baseline = await this.#baselineOf(visit);
+  async compareRestored(visit: Revisit, load: ExtractedContent): Promise<Comparison> {
+    const { content } = await this.baselines.comparable(visit, load);
+    const baseline = await this.baselines.of(visit);
     const after = trimTemplate(this.store, visit.page.hostId, content, baseline.content);
     const diff = await this.#diff(visit, baseline.content, after);
     return { kind: 'comparison', baseline, noise: { unsteady: [] }, ...(diff.size > 0 && { diff }) };
   }
 
-  async #baselineOf({ page, settings: { rules }, deadline }: Subject): Promise<Baseline> {
-    const version = this.store.versions.get(page.id, page.version) as Version;
-    if (version.extractor === extractorKey(rules)) return version;
-    const json = JSON.stringify(this.store.snapshots.get(page.id));
-    const input = { url: page.url, json, rules };
-    const { extractor, content, fingerprint } = await THREAD_POOL.run('extractPage', input, deadline.signal);
-    const trimmed = trimTemplate(this.store, page.hostId, content, version.content);
-    return { ...version, extractor, content: trimmed, reextracted: { fingerprint } };
-  }
-
   /** Whether the last two visits each changed the page, the second back to where it was. */
-  async #hasJustFlippedBack(visit: Subject, baseline: Baseline): Promise<boolean> {
+  async #hasJustFlippedBack(visit: Revisit, baseline: Baseline): Promise<boolean> {
     const { page } = visit;
     const lastTwo = this.store.visits.observationsOf(page.id).slice(-2);
-    const start = this.store.versions.get(page.id, page.version - 2)?.content;
+    const start = await this.baselines.earlier(visit, page.version - 2);
     if (!start || !lastTwo.every(({ changed }) => changed)) return false;
     return (await this.#diff(visit, start, baseline.content)).size === 0;
   }
 
-  #diff({ page, deadline }: Subject, one: Content, other: Content): Promise<Diff> {
+  #diff({ page, deadline }: Revisit, one: Content, other: Content): Promise<Diff> {
     const [before, after] = [trimTemplate(this.store, page.hostId, one), trimTemplate(this.store, page.hostId, other)];
     return THREAD_POOL.run('diff', { before, after }, deadline.signal);
   }

@@ -95,6 +95,8 @@ export interface Comparison {
 
 /** A page's latest version, as today's rules read it. */
 export interface Baseline extends Version {
+  /** The snapshot that the content was read from. */
+  readonly packedSnapshot: Uint8Array;
   /** Set if it was stored under other rules, and so was extracted again. */
   readonly reextracted?: Pick<ExtractedContent, 'fingerprint'>;
 }

@@ -24,6 +24,7 @@ import { HttpClient } from '../../network/http.js';
 import { Network } from '../../network/network.js';
 import { CrawlOrder } from '../../planning/crawl-order.js';
 import { Scheduler } from '../../planning/scheduler.js';
+import { Baselines } from '../../reading/baselines.js';
 import { Extractor } from '../../reading/extractor.js';
 import { VersionComparer } from '../../reading/version-comparer.js';
 import { Admission } from '../../record/admission.js';
@@ -148,7 +149,8 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
   const redirects = new RedirectGate({ store, scope, guard, safety, robots, health, throttle });
   const extractor = new Extractor(store, settingsFor, isSignedIn);
   const loader = new PageLoader(renderer, throttle, guard, redirects, extractor);
-  const comparer = new VersionComparer(store);
+  const baselines = new Baselines(store);
+  const comparer = new VersionComparer(store, baselines);
   const isEnding = (): boolean => frontier.size <= concurrency.now();
   const fetchers = [
     new RevalidateFetcher({ store, fetch, guard, robots, loader, comparer, clock }),
