@@ -3,7 +3,7 @@ import { Deadline } from '../model/deadline.js';
 import { type Failure, failure, pastLimit } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
-import type { Link, Snapshot } from '../model/snapshot.js';
+import { CAPTURE_VERSION, type Link, type Snapshot } from '../model/snapshot.js';
 import { withoutQueries } from '../model/url.js';
 import { Clicker } from './clicking.js';
 import { captureFrames } from './frames.js';
@@ -84,7 +84,14 @@ function toSnapshot(json: string, { tab, request, gate }: PageContext): Snapshot
   const isSamePage = !gate.wasRedirected && withoutQueries(captured.url) === withoutQueries(request.url);
   const url = isSamePage ? request.url : captured.url;
   const directives = [...captured.directives, ...gate.directives];
-  return { ...captured, url, status: gate.status, directives, failedInputs: tab.requests.failedInputs };
+  return {
+    ...captured,
+    capture: CAPTURE_VERSION,
+    url,
+    status: gate.status,
+    directives,
+    failedInputs: tab.requests.failedInputs,
+  };
 }
 
 /** Runs under a deadline of its own, so that a timeout or a hang loses neither the snapshot nor the links found so far. */

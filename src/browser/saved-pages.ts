@@ -7,7 +7,7 @@ import { messageOf } from '../model/errors.js';
 import { type Failure, failure, pastLimit } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
-import type { Snapshot } from '../model/snapshot.js';
+import { CAPTURE_VERSION, type Snapshot } from '../model/snapshot.js';
 import { type Captured, capture } from './in-page/capture.js';
 import { revealContent } from './in-page/reveal.js';
 import { scriptOf } from './isolated-world.js';
@@ -47,7 +47,11 @@ export class SavedPages {
       const json = await deadline.race(page.evaluate<string>(scriptOf(capture, null, LIMITS, ROBOT_NAME)));
       const captured = JSON.parse(json) as Captured;
       if ('overLimit' in captured) return pastLimit(captured.overLimit);
-      return { kind: 'page', page, snapshot: { ...captured, url, status: 200, failedInputs: [] } };
+      return {
+        kind: 'page',
+        page,
+        snapshot: { ...captured, capture: CAPTURE_VERSION, url, status: 200, failedInputs: [] },
+      };
     } catch (error) {
       signal.throwIfAborted();
       this.#page = undefined;

@@ -33,19 +33,58 @@ export function visibleText(node: SnapshotNode): string {
   return node.hidden ? '' : (node.children ?? []).map(visibleText).join('');
 }
 
-/** A hash of a page's visible text and targets. It ignores markup. */
+/** Tags that change what their text says. */
+const TELLING_TAG = /^(s|del|strike|sup|sub|rt|option|optgroup)$/;
+const TELLING_ATTRIBUTES = [
+  'href',
+  'src',
+  'data-src',
+  'alt',
+  'value',
+  'label',
+  'aria-label',
+  'title',
+  'start',
+  'reversed',
+];
+
+/** A hash of all that a page says: its visible text, its targets, and the marks and states that content shows. */
 export function pageHash(body: SnapshotElement): string {
   const pieces: string[] = [];
+  const note = (field: string, value: string | boolean | undefined): void => {
+    if (value !== undefined) pieces.push(`\0${field}=${value}\0`);
+  };
   const gather = (node: SnapshotNode): void => {
-    if (!isElement(node)) pieces.push(node);
-    else if (!node.hidden) {
-      const { href, src, alt = '', value = '', 'data-src': lazy } = node.attrs ?? {};
-      pieces.push(href ?? lazy ?? src ?? '', alt, value);
-      node.children?.forEach(gather);
+    if (!isElement(node)) {
+      pieces.push(node);
+      return;
     }
+    note('name', node.name);
+    if (node.hidden) return;
+    const { tag, attrs, children } = node;
+    const count = pieces.length;
+    if (TELLING_TAG.test(tag)) note('tag', tag);
+    if (attrs) for (const name of TELLING_ATTRIBUTES) note(name, attrs[name]);
+    for (const field of ['label', 'struck', 'shift', 'before', 'after', 'disabled', 'checked', 'gutter'] as const)
+      note(field, node[field]);
+    note('formula', node.formula?.tex);
+    note('sign', iconSign(node));
+    const isMarked = pieces.length > count;
+    children?.forEach(gather);
+    // Where a mark ends matters as much as where it begins.
+    if (isMarked) pieces.push('\0');
   };
   gather(body);
   return hashOf(pieces.join(''));
+}
+
+/** The tick or cross that an empty element draws, going by the words in its class or in its symbol's name. */
+export function iconSign({ tag, attrs, children }: SnapshotElement): '✓' | '✗' | undefined {
+  if (!attrs || (tag !== 'svg' && children?.some((child) => isElement(child) || child.trim() !== ''))) return undefined;
+  const names = tag === 'use' ? (attrs.href ?? attrs['xlink:href'])?.split('#')[1] : attrs.class;
+  if (!names) return undefined;
+  if (/(^|[\s_-])(cross|times|xmark|close|(x|no)(?![\w-])|not-included)($|[\s_-])/i.test(names)) return '✗';
+  return /(^|[\s_-])(check|checkmark|tick|yes|included)($|[\s_-])/i.test(names) ? '✓' : undefined;
 }
 
 export function headingLevel({ tag, attrs }: SnapshotElement): number | undefined {

@@ -7,6 +7,10 @@ export interface Block {
   readonly targets?: readonly string[];
   /** Follows the block before it without a blank line, as the rows of one table do. */
   readonly tight?: true;
+  /** What the blank line before it holds, if that line is inside a quote. */
+  readonly gap?: string;
+  /** On a heading: the fragment that leads to it, without `#` and not percent-encoded. It is never compared. */
+  readonly anchor?: string;
   /** The `place` of the template candidate that holds it. */
   readonly margin?: string;
 }
@@ -44,7 +48,8 @@ export function keepBlocks(content: Content, isKept: (block: Block, index: numbe
 }
 
 export function markdownOf(blocks: readonly Block[]): string {
-  return blocks.map((block, index) => (index === 0 ? '' : block.tight ? '\n' : '\n\n') + block.markdown).join('');
+  const separator = ({ tight, gap = '' }: Block): string => (tight ? '\n' : `\n${gap}\n`);
+  return blocks.map((block, index) => (index === 0 ? '' : separator(block)) + block.markdown).join('');
 }
 
 /** The first heading outside the regions that may be the site's template. */

@@ -1,3 +1,6 @@
+/** Raised whenever a capture sees more of a page than the one before it. */
+export const CAPTURE_VERSION = 2;
+
 /** Left, top, width and height in CSS pixels, from the top left of the document. */
 export type Box = readonly [x: number, y: number, width: number, height: number];
 
@@ -22,6 +25,37 @@ export interface SnapshotElement {
   readonly fontSize?: number;
   /** It is styled as a `<pre>`, though it is not one. */
   readonly preformatted?: true;
+  /** A tab's panel or an accordion's body, open or closed. The boxes in a closed one say nothing of the layout. */
+  readonly panel?: true;
+  /** On a panel: the text of its tab. */
+  readonly label?: string;
+  /** It opens a panel. A `tab` has given its text to that panel as the `label`. */
+  readonly opens?: 'tab' | 'fold';
+  /** Its style draws a line through it. */
+  readonly struck?: true;
+  /** Its style sets it above or below the line. */
+  readonly shift?: 'raised' | 'lowered';
+  /** These two are the text that CSS generates. */
+  readonly before?: string;
+  readonly after?: string;
+  /** The text that only a screen reader gets: an SVG's title, or the words in a box that is too small to see. */
+  readonly name?: string;
+  /** It draws this formula, and its children are only the means. */
+  readonly formula?: Formula;
+  /** A control that cannot be used, or the label of one. */
+  readonly disabled?: true;
+  /** Whether a checkbox is ticked. The label of a hidden checkbox has this in its stead. */
+  readonly checked?: boolean;
+  /** A number in code that its style sets apart from the code, as that of a line is. */
+  readonly gutter?: true;
+  /** How the first capture saw it, where that differs. content/first-capture.ts says what each value means. */
+  readonly firstSeen?: 'hidden' | 'clipped' | 'invisible' | 'transparent';
+}
+
+export interface Formula {
+  readonly tex: string;
+  /** It stands on a line of its own. */
+  readonly isDisplay: boolean;
 }
 
 export interface Link {
@@ -39,6 +73,8 @@ export interface FailedInput {
 
 /** A rendered page, as plain data. It is stored, so fields may be added but never renamed. */
 export interface Snapshot {
+  /** The `CAPTURE_VERSION` that took it. The first capture wrote none. */
+  readonly capture?: number;
   /** Where the page ended up, after any redirects. */
   readonly url: string;
   readonly status: number;
@@ -46,6 +82,8 @@ export interface Snapshot {
   /** What the robots meta tags and headers say, in lower case. */
   readonly directives: readonly string[];
   readonly body: SnapshotElement;
+  /** The body as the page first drew it, if panels then had to be opened by clicks. It is never content. */
+  readonly unopenedBody?: SnapshotElement;
   /** From the whole page, hidden parts included, in document order. Those that scrolling or a click revealed come last. */
   readonly links: readonly Link[];
   /** What `rel=canonical` names. */
