@@ -1,11 +1,13 @@
 import { type Block, markdownOf, textOf } from '../model/block.js';
 import { hashOf } from '../model/hash.js';
-import { LIMITS } from '../model/limits.js';
+import { type Cutter, cutByContent } from './pieces.js';
 
 /** The part of a page under one heading. */
 export interface Chunk {
   /** Stays the same while the page's URL and the chunk's headings do, even if the chunk moves. */
   readonly id: string;
+  /** The page's URL, with the anchor of the nearest heading that has one. */
+  readonly link: string;
   /** Outermost first. */
   readonly headings: readonly string[];
   readonly markdown: string;
@@ -22,7 +24,7 @@ interface Section {
 const levelOf = ({ markdown }: Block): number => /#+/.exec(markdown)?.[0].length ?? 1;
 
 /** Together, the chunks hold every block once, in order. */
-export function chunksOf(url: string, blocks: readonly Block[]): Chunk[] {
+export function chunksOf(url: string, blocks: readonly Block[], cut: Cutter = cutByContent): Chunk[] {
   const headings = blocks.filter(({ kind }) => kind === 'heading');
   const [first] = headings;
   // A new headline must not rename every chunk under it.
@@ -32,8 +34,9 @@ export function chunksOf(url: string, blocks: readonly Block[]): Chunk[] {
     const name = JSON.stringify(path.map((heading) => (heading === headline ? 0 : heading.text)));
     const occurrence = counts.get(name) ?? 0;
     counts.set(name, occurrence + 1);
-    return piecesOf(own).map((piece, index) => ({
-      id: hashOf(`${url} ${name} ${occurrence} ${index}`),
+    return cut(own).map(({ key, blocks: piece }) => ({
+      id: hashOf(`${url} ${name} ${occurrence} ${key}`),
+      link: linkTo(url, path),
       headings: path.map(({ text }) => text),
       markdown: markdownOf(piece),
       text: textOf(piece),
@@ -59,17 +62,11 @@ function sectionsOf(blocks: readonly Block[]): Section[] {
   return sections;
 }
 
-/** Cuts a long section between blocks. */
-function piecesOf(blocks: readonly Block[]): Block[][] {
-  const pieces: Block[][] = [[]];
-  let length = 0;
-  for (const [index, block] of blocks.entries()) {
-    if (index > 0 && blocks[index - 1]?.kind !== 'heading' && length + block.markdown.length > LIMITS.chunkCharacters) {
-      pieces.push([]);
-      length = 0;
-    }
-    pieces.at(-1)?.push(block);
-    length += block.markdown.length + 2;
-  }
-  return pieces;
+/** An anchor that begins with `/` or `!` is a whole hash route. A plain one cannot be added to a URL that has a route. */
+function linkTo(url: string, path: readonly Block[]): string {
+  const anchor = path.findLast((heading) => heading.anchor)?.anchor;
+  if (!anchor || (url.includes('#') && !/^[/!]/.test(anchor))) return url;
+  const link = new URL(url);
+  link.hash = anchor;
+  return link.href;
 }
