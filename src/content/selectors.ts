@@ -3,12 +3,21 @@ import type { Options } from 'css-select';
 import { FreshetError, messageOf } from '../model/errors.js';
 import type { Overrides } from '../model/rules.js';
 import type { SnapshotElement, SnapshotNode } from '../model/snapshot.js';
+import { labelOf, shapeOf } from './label.js';
 import { isElement, visibleText } from './tree.js';
 
 type Adapter = NonNullable<Options<SnapshotNode, SnapshotElement>['adapter']>;
 
 /** It is loaded at first use, since most crawls have no selectors. */
 const cssSelect = (): typeof import('css-select') => createRequire(import.meta.url)('css-select');
+
+/** freshet's one addition to CSS. In `:label("Sold #")`, the `#` stands for any figure. */
+const PSEUDO_CLASSES = {
+  label: (element: SnapshotElement, wanted?: string | null): boolean => {
+    const label = labelOf(element);
+    return [label, shapeOf(label)].includes(wanted?.replace(/^["']|["']$/g, '') ?? '');
+  },
+};
 
 /** Refuses a selector that cannot be read. */
 export function checkSelectors(rules: readonly Overrides[]): void {
@@ -19,7 +28,7 @@ export function checkSelectors(rules: readonly Overrides[]): void {
 function check(selector: string): void {
   try {
     if (/[>+~,]\s*$/.test(selector)) throw new Error('it ends too early');
-    cssSelect().compile(selector);
+    cssSelect().compile(selector, { pseudos: PSEUDO_CLASSES });
   } catch (error) {
     throw new FreshetError('usage', `"${selector}" is not a CSS selector (${messageOf(error).toLowerCase()}).`);
   }
@@ -29,7 +38,9 @@ function check(selector: string): void {
 export function select(body: SnapshotElement, selectors: readonly string[]): Set<SnapshotElement> {
   if (selectors.length === 0) return new Set();
   const html: SnapshotElement = { tag: 'html', children: [body] };
-  return new Set(cssSelect().selectAll(selectors.join(','), [html], { adapter: adapterFor(html) }));
+  return new Set(
+    cssSelect().selectAll(selectors.join(','), [html], { adapter: adapterFor(html), pseudos: PSEUDO_CLASSES }),
+  );
 }
 
 function adapterFor(root: SnapshotElement): Adapter {

@@ -2,8 +2,12 @@ import { markdownOf, textOf } from '../model/block.js';
 import { isoTime, type PageRecord, SKIP_REASONS, shownDepth } from '../model/page.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
+import type { Version } from '../store/versions.js';
 
-type RecordTables = Tables<'pages' | 'hosts' | 'versions' | 'links'>;
+type RecordTables = Tables<'pages' | 'hosts' | 'links'>;
+
+/** Gives a page's latest version under today's rules, if it has one. */
+export type ViewOf = (page: PageRow) => Version | undefined;
 
 export interface RecordFilter {
   /** Every record, whatever its state. */
@@ -31,9 +35,9 @@ export function reasonOf(store: Tables<'pages' | 'hosts'>, page: PageRow): strin
   }
 }
 
-/** A page with one of its versions; the latest unless another is named. */
-export function recordOf(store: RecordTables, page: PageRow, version: number = page.version): PageRecord {
-  const content = store.versions.get(page.id, version)?.content;
+/** A page with one of its versions, or with the view of its latest. */
+export function recordOf(store: RecordTables, page: PageRow, shown: Version | undefined): PageRecord {
+  const { number: version = page.version, content } = shown ?? {};
   return {
     url: page.url,
     state: page.state,
@@ -55,8 +59,12 @@ export function recordOf(store: RecordTables, page: PageRow, version: number = p
 }
 
 /** One record at a time, in the order of the crawl. */
-export function records(store: RecordTables & Tables<'transaction'>, filter: RecordFilter): Generator<PageRecord> {
-  return wantedPages(store, filter, (page) => recordOf(store, page));
+export function records(
+  store: RecordTables & Tables<'transaction'>,
+  filter: RecordFilter,
+  viewOf: ViewOf,
+): Generator<PageRecord> {
+  return wantedPages(store, filter, (page) => recordOf(store, page, viewOf(page)));
 }
 
 /** Reads each page in a transaction of its own: a crawl may be writing, and a page must agree with its content and links. */

@@ -21,6 +21,7 @@ export async function visitPage(visit: Visit, stages: Stages): Promise<Conclusio
   const refusal = await screening.screen(visit);
   if (refusal) return recording.refuse(visit.page, refusal);
 
+  await comparing.prepare(visit);
   const { fetched, declines } = await firstAccepted(fetchers, visit);
   if (fetched.kind === 'unchanged') return recording.record(visit, fetched);
 

@@ -68,6 +68,8 @@ export const LIMITS = {
   rules: 1_000,
   /** For one ignored text pattern on one page. */
   patternMilliseconds: 2_000,
+  /** For trying a rule on the pages that it matches, and on their changes. */
+  previewMilliseconds: 8_000,
   visitsKeptPerPage: 100,
   /** The latest revisits that a policy is told again at the start of a run. */
   visitsReplayed: 2_000_000,

@@ -42,6 +42,19 @@ export interface PageRules extends Intervals {
   readonly waitFor?: string | undefined;
 }
 
+/** The rules that decide what a page's content is. */
+export type Selectors = Pick<PageRules, 'content' | 'ignore'>;
+
+/** A selector or a text pattern that no longer matches the place on a page that it once did. */
+export interface LostRule {
+  readonly field: 'content' | 'ignore' | 'ignoreText';
+  readonly value: string;
+  /** The first words of what it used to match. */
+  readonly held: string;
+  /** The first words of what it matches instead, if anything. */
+  readonly holds: string | null;
+}
+
 /** `ignore` and `ignoreText` accumulate over the layers. For every other field, the last value wins. */
 export function combineRules(layers: readonly Overrides[]): PageRules {
   const listed = (name: 'content' | 'ignore' | 'ignoreText'): string[][] =>

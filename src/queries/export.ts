@@ -11,6 +11,7 @@ import { LIMITS } from '../model/limits.js';
 import { jsonLine } from '../model/printable.js';
 import { explainStorageError, isDatabaseError } from '../store/storage-error.js';
 import { Store } from '../store/store.js';
+import { currentViews } from './current-view.js';
 
 export interface ExportOptions extends RecordFilter {
   readonly format: ExportFormat;
@@ -37,6 +38,7 @@ const CHUNK_COLUMNS = [
   'hash',
   'version',
   'changedAt',
+  'link',
 ] as const;
 
 export async function exportPages(storage: string, options: ExportOptions): Promise<ExportCounts> {
@@ -60,9 +62,10 @@ export async function exportPages(storage: string, options: ExportOptions): Prom
 async function write(store: Store, { format, chunks, to, ...filter }: ExportOptions): Promise<ExportCounts> {
   const zips = typeof to === 'string' && to.endsWith('.gz');
   if (format === 'sitemap') return writeSitemaps(store, filter.since, to, zips);
+  const viewOf = currentViews(store);
   // Pages that are no longer stored are included, so that their files are removed.
   if (format === 'markdown' && typeof to === 'string')
-    return updateFolder(to, records(store, { since: filter.since, everStored: true }));
+    return updateFolder(to, records(store, { since: filter.since, everStored: true }, viewOf));
 
   const counts = { written: 0 };
   function* counted<Item>(items: Iterable<Item>): Generator<Item> {
@@ -77,7 +80,7 @@ async function write(store: Store, { format, chunks, to, ...filter }: ExportOpti
     await writeOut(warcRecords(store, filter, { zips, onPage }), to);
     return counts;
   }
-  const [pages, pieces] = [counted(records(store, filter)), counted(chunkRecords(store, filter.since))];
+  const [pages, pieces] = [counted(records(store, filter, viewOf)), counted(chunkRecords(store, filter.since, viewOf))];
   if (format === 'csv') {
     const { csvRows } = await import('../deliver/export/csv.js');
     await writeOut(chunks ? csvRows(pieces, CHUNK_COLUMNS) : csvRows(pages, PAGE_COLUMNS), to, { zips });

@@ -2,6 +2,7 @@ import { recordOf } from '../deliver/records.js';
 import { FreshetError } from '../model/errors.js';
 import { isoTime, type Outcome, type PageRecord, type Via } from '../model/page.js';
 import type { Tables } from '../store/store.js';
+import { currentViews, type ViewTables } from './current-view.js';
 import { findPage } from './queries.js';
 
 export interface PageHistory extends PageRecord {
@@ -17,17 +18,17 @@ export interface PageHistory extends PageRecord {
 }
 
 export function historyOf(
-  store: Tables<'hosts' | 'links' | 'pages' | 'versions' | 'visits'>,
+  store: ViewTables & Tables<'hosts' | 'links' | 'pages' | 'visits'>,
   url: string,
   version: number | undefined,
 ): PageHistory {
   const page = findPage(store, url);
   if (!page) throw new FreshetError('failure', `${url} is not in this storage.`);
-  if (version !== undefined && !store.versions.get(page.id, version))
-    throw new FreshetError('failure', `${page.url} has no version ${version}.`);
+  const shown = version === undefined ? currentViews(store)(page) : store.versions.get(page.id, version);
+  if (version !== undefined && !shown) throw new FreshetError('failure', `${page.url} has no version ${version}.`);
   const kept = store.versions.list(page.id);
   return {
-    ...recordOf(store, page, version),
+    ...recordOf(store, page, shown),
     versions: kept.map(({ number, seenAt }) => ({ version: number, at: isoTime(seenAt) })),
     visits: store.visits.of(page.id).map(({ at, outcome, via }) => ({
       at: isoTime(at),

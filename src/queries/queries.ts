@@ -1,4 +1,3 @@
-import { diffContents } from '../content/compare/diff.js';
 import { type RecordFilter, reasonOf, recordOf, records } from '../deliver/records.js';
 import type { Diff } from '../model/change.js';
 import { FreshetError } from '../model/errors.js';
@@ -11,8 +10,10 @@ import { PastSearches } from '../store/past-searches.js';
 import { explainStorageError } from '../store/storage-error.js';
 import { NoCrawlError, Store, type Tables } from '../store/store.js';
 import type { Version } from '../store/versions.js';
+import { currentViews } from './current-view.js';
 import type { SearchResult } from './search.js';
 import { type Status, statusOf } from './status.js';
+import { diffBetween } from './version-diff.js';
 import type { Why } from './why.js';
 
 export interface ChangeRecord extends Omit<ChangeRow, 'at'> {
@@ -45,7 +46,7 @@ export function readStatus(storage: string): Status {
 }
 
 export function readRecords(storage: string, filter: RecordFilter): Generator<PageRecord> {
-  return stream(storage, (store) => records(store, filter));
+  return stream(storage, (store) => records(store, filter, currentViews(store)));
 }
 
 /** Oldest first. */
@@ -59,15 +60,15 @@ export function readChanges(storage: string, since: number): Generator<ChangeRec
 export function readRecord(storage: string, url: string): PageRecord | undefined {
   return ask(storage, (store) => {
     const page = findPage(store, url);
-    return page && recordOf(store, page);
+    return page && recordOf(store, page, currentViews(store)(page));
   });
 }
 
-/** A page that has content, or the page that it redirects to or repeats. */
+/** A page that has content, or the page that it redirects to or repeats. A version that is named comes as it was stored. */
 export function readVersion(storage: string, url: string, number: number | undefined): PageRecord {
   return ask(storage, (store) => {
     const page = pageWithContent(store, url);
-    return recordOf(store, page, versionOf(store, page, number ?? page.version).number);
+    return recordOf(store, page, number === undefined ? currentViews(store)(page) : versionOf(store, page, number));
   });
 }
 
@@ -87,7 +88,7 @@ export function readDiff(
       url: page.url,
       from: { version: from, at: isoTime(store.versions.get(page.id, from)?.seenAt ?? null) },
       to: { version: to.number, at: isoTime(to.seenAt) },
-      ...(found ?? diffContents(versionOf(store, page, from).content, to.content)),
+      ...(found ?? diffBetween(store, page, versionOf(store, page, from), to)),
     };
   });
 }

@@ -1,6 +1,7 @@
 import { type ChunkRecord, chunkRecords } from '../deliver/export/chunk-records.js';
 import { DEFAULTS } from '../model/choices.js';
 import type { PageRecord } from '../model/page.js';
+import { currentViews } from './current-view.js';
 import { readRecord, readRecords, stream } from './queries.js';
 
 export interface ReadOptions {
@@ -24,7 +25,7 @@ export async function* readPages(options: ReadPagesOptions = {}): AsyncGenerator
 /** The stored pages, split by heading. With `since`, only the chunks that were added, changed or removed from then on. */
 export async function* readChunks(options: Omit<ReadPagesOptions, 'all'> = {}): AsyncGenerator<ChunkRecord> {
   const { storage = DEFAULTS.storage, since } = options;
-  yield* stream(storage, (store) => chunkRecords(store, since?.getTime()));
+  yield* stream(storage, (store) => chunkRecords(store, since?.getTime(), currentViews(store)));
 }
 
 /** One page's record, or undefined for a URL that the storage has not heard of. Works during a crawl. */

@@ -2,6 +2,8 @@ import { MINUTE } from '../model/duration.js';
 import { isoTime } from '../model/page.js';
 import type { StateCounts, Tally } from '../store/stats.js';
 import type { Tables } from '../store/store.js';
+import { readableRules } from './current-view.js';
+import { type LostRuleRecord, lostRulesIn } from './lost-rules.js';
 import { runStateOf, type WorkerState } from './run-state.js';
 
 export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
@@ -22,9 +24,10 @@ export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
   /** The pages that have any problem. */
   readonly problemPages: number;
   readonly problems: readonly { readonly reason: string; readonly pages: number; readonly example: string }[];
+  readonly lostRules: readonly LostRuleRecord[];
 }
 
-export type StatusTables = Tables<'folder' | 'notes' | 'outbox' | 'schedule' | 'stats' | 'visits'>;
+export type StatusTables = Tables<'folder' | 'lostRules' | 'notes' | 'outbox' | 'schedule' | 'stats' | 'visits'>;
 
 const LISTED = 5;
 const VISITS_FOR_RATE = 200;
@@ -52,6 +55,7 @@ export function statusOf(store: StatusTables, now: number): Status {
     dueNext: store.schedule.dueNext(LISTED).map(({ url, at }) => ({ url, at: isoTime(at) })),
     problemPages: problems[0]?.total ?? 0,
     problems: problems.map(({ reason, pages, example }) => ({ reason, pages, example })),
+    lostRules: lostRulesIn(store, () => readableRules(store.folder) ?? []),
   };
 }
 

@@ -6,7 +6,8 @@ import { historyOf } from './page-history.js';
 import { listPages } from './page-list.js';
 import { ask, readDiff, readSearch, readStatus, readWhy } from './queries.js';
 import { readQueue } from './queue.js';
-import { previewOf, suggestionsFor } from './rule-advice.js';
+import { previewOf } from './rule-preview.js';
+import { suggestionsFor } from './rule-suggestions.js';
 
 /** Gives a query the storage's folder in place of its open store. */
 function view<Values extends unknown[], Answer>(

@@ -2,7 +2,6 @@ import { viewOf } from '../content/compare/view.js';
 import { extract } from '../content/extract.js';
 import { extractorKey } from '../content/extractor-key.js';
 import { softErrorOf } from '../content/soft-error.js';
-import { pageHash } from '../content/tree.js';
 import type { Content } from '../model/block.js';
 import { hashOf } from '../model/hash.js';
 import type { PageRules } from '../model/rules.js';
@@ -15,6 +14,7 @@ import type { ExtractedContent, Landing } from '../visit/results.js';
 // The work that runs on the pool's threads. Each task is a pure function of plain data.
 
 export * from './compare-tasks.js';
+export * from './history-tasks.js';
 
 export type Extraction = Omit<ExtractedContent, keyof Landing | 'kind' | 'snapshot'>;
 
@@ -24,10 +24,10 @@ export function extractPage({ url, json, rules }: { url: string; json: string; r
   const content = extract(snapshot, rules);
   return {
     content,
+    rules,
     extractor: extractorKey(rules),
     softError: softErrorOf(content, snapshot),
     packedSnapshot: pack(snapshot),
-    pageHash: pageHash(snapshot.body),
     fingerprint: fingerprintOf(url, content, canonicalOf(url, snapshot)),
   };
 }

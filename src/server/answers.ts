@@ -28,10 +28,11 @@ export interface Screenshot {
 }
 
 /** Each route's response, by its path after `/api/`. */
-export interface Answers extends Pick<ViewAnswers, 'pages' | 'page' | 'changes' | 'diff' | 'why' | 'queue' | 'graph'> {
+export interface Answers
+  extends Pick<ViewAnswers, 'status' | 'pages' | 'page' | 'changes' | 'diff' | 'why' | 'queue' | 'graph'> {
   overview: OverviewAnswer;
   rules: { readonly rules: readonly Rule[]; readonly isNew?: boolean };
-  'rules/suggest': { readonly suggestions: readonly Overrides[] };
+  'rules/suggest': ViewAnswers['suggestions'];
   'rules/preview': ViewAnswers['preview'];
   screenshot: Screenshot;
   sites: object;

@@ -92,7 +92,7 @@ export function apiOf({ storage, control, views, slowViews, screenshots }: Backe
   });
   api.post('/rules/suggest', async (c) => {
     const { url, hunk } = await bodyOf(c, SCHEMAS.hunk);
-    return c.json({ suggestions: await views.ask('suggestions', url, hunk) });
+    return c.json(await views.ask('suggestions', url, hunk));
   });
   api.post('/rules/preview', async (c) => {
     const { url, rule } = await bodyOf(c, SCHEMAS.preview);

@@ -240,4 +240,35 @@ export const MIGRATIONS: readonly string[] = [
     value TEXT NOT NULL
   ) WITHOUT ROWID;
   `,
+  // Every version keeps its snapshot, and is read under other rules through a view. deltas.ts says what a delta is.
+  `
+  ALTER TABLE versions ADD COLUMN is_delta INTEGER NOT NULL DEFAULT 0; -- against the next version's content
+  ALTER TABLE versions ADD COLUMN selectors TEXT; -- JSON: the content and ignore rules that it was read under
+  ALTER TABLE versions ADD COLUMN view_extractor TEXT;
+  ALTER TABLE versions ADD COLUMN view BLOB; -- a delta against its content
+
+  -- A latest version without a row has the snapshot in "snapshots". An earlier one without a row is of format 1.
+  CREATE TABLE version_snapshots (
+    page_id INTEGER NOT NULL REFERENCES pages,
+    number INTEGER NOT NULL,
+    is_delta INTEGER NOT NULL, -- against the next version's snapshot or, for the latest, the one in "snapshots"
+    snapshot BLOB NOT NULL,
+    PRIMARY KEY (page_id, number)
+  );
+
+  ALTER TABLE snapshots ADD COLUMN capture INTEGER NOT NULL DEFAULT 1; -- the version of the code that took it
+  ALTER TABLE snapshots ADD COLUMN rules TEXT; -- a hash of the rules under which it reads as the latest version
+  ALTER TABLE snapshots ADD COLUMN wait_for TEXT; -- the selector that its load waited for
+  ALTER TABLE snapshots ADD COLUMN last_seen BLOB; -- a delta against it, if a later load differed by noise or too little
+
+  CREATE TABLE lost_rules (
+    page_id INTEGER NOT NULL REFERENCES pages,
+    field TEXT NOT NULL,
+    value TEXT NOT NULL,
+    since INTEGER NOT NULL,
+    held TEXT NOT NULL, -- the first words of what it used to match
+    holds TEXT, -- the first words of what it matches instead
+    PRIMARY KEY (page_id, field, value)
+  );
+  `,
 ];

@@ -1,10 +1,18 @@
 import { deflateSync, inflateSync } from 'node:zlib';
 
 export function pack(value: unknown): Uint8Array {
+  return packJson(JSON.stringify(value));
+}
+
+export function packJson(json: string): Uint8Array {
   // The fastest level gives most of the saving, and this runs once for every page stored.
-  return deflateSync(JSON.stringify(value), { level: 1 });
+  return deflateSync(json, { level: 1 });
 }
 
 export function unpack<Value>(packed: Uint8Array): Value {
-  return JSON.parse(inflateSync(packed).toString()) as Value;
+  return JSON.parse(unpackJson(packed)) as Value;
+}
+
+export function unpackJson(packed: Uint8Array): string {
+  return inflateSync(packed).toString();
 }

@@ -1,26 +1,50 @@
 import type { Content } from '../model/block.js';
 import type { PageId } from '../model/page.js';
+import type { Selectors } from '../model/rules.js';
 import { Repository } from './database.js';
-import { pack, unpack } from './packing.js';
+import { deltaOf, oldestOf, patched, type Revision, staysWhole } from './deltas.js';
+import { packJson, unpackJson } from './packing.js';
 import { SearchIndex } from './search-index.js';
 
 export interface Version {
   readonly number: number;
   readonly seenAt: number;
-  /** The key of the extractor and rules that gave the content. */
+  /** The key of the extractor and selectors that gave the content. */
   readonly extractor: string;
   readonly content: Content;
 }
 
-const unpackAny = <Value>(packed: Uint8Array | undefined): Value | undefined => packed && unpack<Value>(packed);
+interface Row extends Omit<Version, 'content'>, Revision {
+  readonly viewExtractor: string | null;
+  readonly view: Uint8Array | null;
+}
 
+/** From the nearest version that is stored whole, back to the one that is wanted. */
+const CHAIN = `SELECT number, seen_at AS seenAt, extractor, is_delta AS isDelta, content AS data,
+    view_extractor AS viewExtractor, view
+  FROM versions WHERE page_id = ?1 AND number BETWEEN ?2 AND
+    (SELECT number FROM versions WHERE page_id = ?1 AND number >= ?2 AND NOT is_delta ORDER BY number LIMIT 1)
+  ORDER BY number DESC`;
+
+/**
+ * A version is a fact: its content, as it was read when it was stored.
+ * Its view is the same page as later rules or a later extractor read it. A view is last set while its version is the latest.
+ */
 export class Versions extends Repository {
   readonly #search = new SearchIndex(this.db);
 
   get(page: PageId, number: number): Version | undefined {
-    const sql = 'SELECT number, seen_at AS seenAt, extractor, content FROM versions WHERE page_id = ? AND number = ?';
-    const row = this.db.get<Omit<Version, 'content'> & { content: Uint8Array }>(sql, page, number);
-    return row && { ...row, content: unpack(row.content) };
+    return this.#read(page, number, 'fact');
+  }
+
+  view(page: PageId, number: number): Version | undefined {
+    return this.#read(page, number, 'view');
+  }
+
+  /** Undefined for a version that was read without any, or that is of format 1. */
+  selectors(page: PageId, number: number): Selectors | undefined {
+    const sql = 'SELECT selectors FROM versions WHERE page_id = ? AND number = ?';
+    return this.db.json<Selectors | null>(sql, page, number) ?? undefined;
   }
 
   /** The versions that are kept, oldest first. */
@@ -28,20 +52,36 @@ export class Versions extends Repository {
     return this.db.all('SELECT number, seen_at AS seenAt FROM versions WHERE page_id = ? ORDER BY number', page);
   }
 
+  /** The view of the latest version. */
   latestContent(page: PageId): Content | undefined {
-    return unpackAny(
-      this.db.value('SELECT content FROM versions WHERE page_id = ? ORDER BY number DESC LIMIT 1', page),
-    );
+    return this.view(page, this.db.value('SELECT max(number) FROM versions WHERE page_id = ?', page))?.content;
+  }
+
+  /** Content that knows which of a version's regions are the site's template. A view under a content rule does not. */
+  templateHolder(page: PageId, number: number): Content | undefined {
+    const view = this.view(page, number)?.content;
+    return view?.margins?.length ? view : this.get(page, number)?.content;
   }
 
   /** The content of the oldest version that is kept. */
   earliestContent(page: PageId): Content | undefined {
-    return unpackAny(this.db.value('SELECT content FROM versions WHERE page_id = ? ORDER BY number LIMIT 1', page));
+    return this.view(page, this.db.value('SELECT min(number) FROM versions WHERE page_id = ?', page))?.content;
   }
 
-  /** Stores a page's latest version. It takes the place of one with the same number, as when that is read under other rules. */
-  put(page: PageId, { number, seenAt, extractor, content }: Version): void {
-    this.db.put('versions', { pageId: page, number, seenAt, extractor, content: pack(content) });
+  /** Stores a page's next version, or corrects its first and only one. */
+  put(page: PageId, { number, seenAt, extractor, content }: Version, selectors?: Selectors): void {
+    const json = JSON.stringify(content);
+    if (!staysWhole(number - 1)) this.#shrink(page, number - 1, json);
+    const row = { pageId: page, number, seenAt, extractor, content: packJson(json) };
+    this.db.put('versions', { ...row, selectors: selectors ? JSON.stringify(selectors) : null });
+    this.#search.set(page, content);
+  }
+
+  /** For the latest version. */
+  setView(page: PageId, { number, extractor, content }: Omit<Version, 'seenAt'>): void {
+    const [fact, view] = [this.#wholeJson(page, number) as string, JSON.stringify(content)];
+    const sql = 'UPDATE versions SET view_extractor = ?, view = ? WHERE page_id = ? AND number = ?';
+    this.db.run(sql, extractor, view === fact ? null : deltaOf(fact, view), page, number);
     this.#search.set(page, content);
   }
 
@@ -54,21 +94,39 @@ export class Versions extends Repository {
     this.#dropWhere('later.number > versions.number AND later.seen_at < ?', time, page);
   }
 
+  #read(page: PageId, number: number, kind: 'fact' | 'view'): Version | undefined {
+    const chain = this.db.all<Row>(CHAIN, page, number);
+    const row = chain.at(-1);
+    if (row?.number !== number) return undefined;
+    const { seenAt, extractor, viewExtractor, view } = row;
+    const fact = oldestOf(chain) as string;
+    if (kind === 'fact') return { number, seenAt, extractor, content: JSON.parse(fact) };
+    const content = JSON.parse(view ? patched(fact, view) : fact);
+    return { number, seenAt, extractor: viewExtractor ?? extractor, content };
+  }
+
+  #wholeJson(page: PageId, number: number): string | undefined {
+    const sql = 'SELECT content FROM versions WHERE page_id = ? AND number = ?';
+    const packed = this.db.value<Uint8Array | undefined>(sql, page, number);
+    return packed && unpackJson(packed);
+  }
+
+  /** The row is replaced and not updated, since SQLite would leave the room that it frees unused. */
+  #shrink(page: PageId, number: number, next: string): void {
+    const json = this.#wholeJson(page, number);
+    if (json === undefined) return;
+    const kept = 'page_id, number, seen_at, extractor, selectors, view_extractor, view';
+    const sql = `INSERT OR REPLACE INTO versions (${kept}, is_delta, content)
+      SELECT ${kept}, 1, ? FROM versions WHERE page_id = ? AND number = ?`;
+    this.db.run(sql, deltaOf(next, json), page, number);
+  }
+
+  /** Only the oldest versions may go, since each delta needs all the versions after it. */
   #dropWhere(condition: string, value: number, page: PageId | undefined): void {
-    const sql = `DELETE FROM versions WHERE EXISTS
-      (SELECT 1 FROM versions AS later WHERE later.page_id = versions.page_id AND ${condition})`;
-    if (page === undefined) this.db.run(sql, value);
-    else this.db.run(`${sql} AND page_id = ?`, value, page);
-  }
-}
-
-/** The text of pages that a topic has learned from, but that have no version: examples, and pages below the floor. */
-export class Excerpts extends Repository {
-  get(url: string): string | undefined {
-    return unpackAny(this.db.value('SELECT text FROM excerpts WHERE url = ?', url));
-  }
-
-  set(url: string, text: string): void {
-    this.db.put('excerpts', { url, text: pack(text) });
+    const [ofPage, pages] = page === undefined ? ['', []] : ['AND page_id = ?', [page]];
+    const isExpired = `EXISTS (SELECT 1 FROM versions AS later WHERE later.page_id = versions.page_id AND ${condition})`;
+    this.db.run(`DELETE FROM versions WHERE ${isExpired} ${ofPage}`, value, ...pages);
+    const oldest = 'SELECT min(number) FROM versions WHERE versions.page_id = version_snapshots.page_id';
+    this.db.run(`DELETE FROM version_snapshots WHERE number < (${oldest}) ${ofPage}`, ...pages);
   }
 }

@@ -5,8 +5,10 @@ import type { Diff, Ignored, Noise } from '../model/change.js';
 import type { Failure } from '../model/failure.js';
 import type { Inputs } from '../model/inputs.js';
 import type { PageId, SkipReason, Via } from '../model/page.js';
+import type { LostRule, PageRules } from '../model/rules.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { Address } from '../model/url.js';
+import type { Revision } from '../store/deltas.js';
 import type { StoredInputs } from '../store/page-inputs.js';
 import type { Version } from '../store/versions.js';
 
@@ -62,10 +64,9 @@ export interface ExtractedContent extends Landing {
   readonly content: Content;
   /** Set if it looks like an error page, but too little speaks for that to refuse it. */
   readonly softError: SoftError | undefined;
+  readonly rules: PageRules;
   /** Names the extractor and the selectors that gave the content. */
   readonly extractor: string;
-  /** Of all the page's text and link targets, content or not. */
-  readonly pageHash: string;
   /** Equal for two URLs that are one page. */
   readonly fingerprint: string | null;
 }
@@ -75,9 +76,9 @@ export interface Finding {
   readonly kind: 'finding';
   readonly extracted: Extracted;
   /** For a page that had content, and still has. */
-  readonly comparison?: Comparison;
+  readonly comparison?: Settled;
   /** For a page that has content again: how that differs from what it had before. */
-  readonly restoration?: Comparison;
+  readonly restoration?: Settled;
   /** Set if the visit has shown that the page's inputs cannot vouch for it. */
   readonly revalidationBan?: Pick<StoredInputs, 'unexplained' | 'restsFor'>;
 }
@@ -93,12 +94,24 @@ export interface Comparison {
   readonly noise: Noise;
 }
 
+/** A comparison that stands, with what the store needs to keep its last load. */
+export interface Settled extends Comparison {
+  readonly keeping: Keeping;
+  /** The page is the same, but this load sees more of it than the baseline did, and so gives its content from now on. */
+  readonly isTakenIn: boolean;
+  readonly lostRules: readonly LostRule[];
+}
+
+/** A load becomes the baseline, or is kept beside it as the last seen, or is not kept. */
+export type Keeping =
+  | { readonly as: 'baseline'; readonly original: Revision | undefined }
+  | { readonly as: 'last seen'; readonly delta: Uint8Array }
+  | { readonly as: 'nothing' };
+
 /** A page's latest version, as today's rules read it. */
 export interface Baseline extends Version {
   /** The snapshot that the content was read from. */
   readonly packedSnapshot: Uint8Array;
-  /** Set if it was stored under other rules, and so was extracted again. */
-  readonly reextracted?: Pick<ExtractedContent, 'fingerprint'>;
 }
 
 /** Whether a load found content at the very URL of a page, and not behind a redirect. */

@@ -10,7 +10,7 @@ function addContent(store, id, title, count) {
   const content = { title, blocks: [{ kind: 'paragraph', markdown: text, text }] };
   store.versions.put(id, { number: 1, seenAt: Date.now(), extractor: '', content });
   const packedSnapshot = pack({ title, body: { tag: 'body', children: [text] }, failedInputs: [] });
-  store.snapshots.set(id, { packedSnapshot, pageHash: '' }, { unsteady: [] });
+  store.snapshots.start(id, { packed: packedSnapshot });
   store.ranks.set(id, { importance: count / (10 * id), linksIn: 0, linksOut: 0 });
 }
 

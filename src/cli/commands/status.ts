@@ -1,12 +1,13 @@
 import { counted } from '../../model/counted.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import { VERSION } from '../../model/product.js';
+import type { LostRuleRecord } from '../../queries/lost-rules.js';
 import { hasCrawl, readStatus } from '../../queries/queries.js';
 import type { WorkerState } from '../../queries/run-state.js';
 import type { Status } from '../../queries/status.js';
-import type { CommonFlags } from '../arguments.js';
+import { type CommonFlags, flagOf } from '../arguments.js';
 import { paint, print } from '../output.js';
-import { fromNow, localTime, skipCounts, stateCounts, table } from '../text/words.js';
+import { fromNow, localTime, quoted, skipCounts, stateCounts, table } from '../text/words.js';
 
 const SITES_SHOWN = 10;
 
@@ -51,5 +52,18 @@ function statusText(status: Status): string {
     ...(workers ? ['', ...workersText(workers)] : []),
     ...section('Due next', dueNext),
     ...section('Problems', problems),
+    ...section(
+      'Rules that have lost their place',
+      status.lostRules.flatMap(lostRuleText).map((line) => [oneLine(line)]),
+    ),
   ].join('\n');
+}
+
+function lostRuleText({ number, field, value, held, holds, pages, example, since }: LostRuleRecord): string[] {
+  const fault = holds === null ? 'no longer matches' : 'now matches something else';
+  const former = held === '' ? '' : `: it matched "${held}"`;
+  return [
+    `${number === null ? 'The setting' : `Rule ${number},`} ${flagOf(field)} ${quoted(value)}${number === null ? '' : ','} ${fault} on ${counted(pages, 'page')}`,
+    `↳ ${example} since ${localTime(since)}${former}${holds === null ? '' : `, and now "${holds}"`}`,
+  ];
 }

@@ -1,7 +1,8 @@
 import type { TemplateCandidate } from '../../model/block.js';
 import type { Region } from '../../model/region.js';
+import { PlaceSelectors } from '../rules/place-selector.js';
 import { keptCounts } from './kept.js';
-import { boxOf, selectorsIn } from './locate.js';
+import { boxOf } from './locate.js';
 import { ancestry, holds, keptText, type Part, type Verdict } from './outline.js';
 import type { Regions } from './regions.js';
 
@@ -18,7 +19,7 @@ export function describeRegions(
 ): Region[] {
   const template = new Set(judged.filter(({ isTemplate }) => isTemplate).map(({ place }) => place));
   for (const [part, { place }] of candidates) if (template.has(place)) part.verdict = TEMPLATE;
-  const selectorOf = selectorsIn(outline);
+  const selectors = new PlaceSelectors(outline);
   const counts = keptCounts(outline);
   const regions: Region[] = [];
   const chosen = new Set(roots);
@@ -30,7 +31,7 @@ export function describeRegions(
     regions.push({
       kind,
       reason,
-      selector: selectorOf(part),
+      selector: selectors.of(part),
       box: boxOf(part),
       characters: text.length,
       text: excerpt,

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Answers, Hunk, Overrides } from '../../server/answers.js';
+import type { Answers, Hunk } from '../../server/answers.js';
 import { useAnswer } from '../api.js';
 import { counted, dateTime, number, percent, versionOptions } from '../format.js';
 import { amend, type Place } from '../location.js';
@@ -73,19 +73,32 @@ function Passage({ hunk: { section, spans, targets }, onIgnore }: { hunk: Hunk; 
   );
 }
 
-function offerOf({ ignore, ignoreText }: Overrides): Offer {
-  if (ignore) return { label: 'The whole region', field: 'ignore', values: [ignore].flat() };
-  const values = [ignoreText ?? ''].flat();
-  const label = values[0]?.startsWith('/^') ? 'This line, with any numbers' : 'The words in this place';
-  return { label, field: 'ignoreText', values };
+const BY_HAND: Offer = { label: 'Something else', field: 'ignoreText', values: [] };
+const short = (text: string): string => (text.length > 30 ? `${text.slice(0, 30)}…` : text);
+
+function offersFor({ kind, before, after, rules }: Answers['rules/suggest']['places'][number]): Offer[] {
+  const place = [before, after].flatMap((text) => (text === '' ? [] : `“${short(text)}”`)).join(' → ');
+  const inText = kind === 'figure' ? 'this figure' : kind === 'line' ? 'these wordings' : 'the words in this place';
+  return rules.map(({ ignore, ignoreText }, index) => {
+    if (!ignore)
+      return { label: `${place}: stop comparing ${inText}`, field: 'ignoreText', values: [ignoreText ?? []].flat() };
+    const box = rules[index - 1]?.ignore ? 'the whole box around it' : 'its element';
+    return { label: `${place}: leave out ${box}`, field: 'ignore', values: [ignore].flat() };
+  });
 }
 
 function Suggestions({ url, hunk, onClose }: { url: string; hunk: Hunk; onClose(): void }): VNode {
   return (
     <Answer of={useAnswer('rules/suggest', {}, { body: { url, hunk } })}>
-      {({ suggestions }) => (
-        <RuleForm url={url} offers={(suggestions.length > 0 ? suggestions : [{}]).map(offerOf)} onClose={onClose} />
-      )}
+      {({ places }) => {
+        const offers = places.flatMap(offersFor);
+        return (
+          <>
+            {offers.length === 0 && <p class="notice">Nothing tells this place from others on the page.</p>}
+            <RuleForm url={url} offers={offers.length > 0 ? offers : [BY_HAND]} onClose={onClose} />
+          </>
+        );
+      }}
     </Answer>
   );
 }

@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
-import type { Rule } from '../../server/answers.js';
+import type { Answers, Rule } from '../../server/answers.js';
 import { send, useAnswer } from '../api.js';
+import { counted, shortUrl } from '../format.js';
+import { pageHref } from '../location.js';
 import { Button } from '../parts/basics.js';
 import { Answer, Empty, Title } from '../parts/states.js';
 import { act } from '../parts/toasts.js';
@@ -17,6 +19,7 @@ const MEANINGS: Readonly<Record<string, string>> = {
 
 export function RulesScreen(): VNode {
   const list = useAnswer('rules');
+  const lost = useAnswer('overview').value?.crawl?.lostRules ?? [];
   return (
     <>
       <Title>Rules</Title>
@@ -30,7 +33,12 @@ export function RulesScreen(): VNode {
             )}
             <ul class="rows">
               {rules.map((rule, index) => (
-                <RuleRow key={JSON.stringify(rule)} rule={rule} number={index + 1} />
+                <RuleRow
+                  key={JSON.stringify(rule)}
+                  rule={rule}
+                  number={index + 1}
+                  lost={lost.filter(({ match }) => match === rule.match)}
+                />
               ))}
             </ul>
           </section>
@@ -40,7 +48,9 @@ export function RulesScreen(): VNode {
   );
 }
 
-function RuleRow({ rule, number }: { rule: Rule; number: number }): VNode {
+type Lost = Answers['status']['lostRules'];
+
+function RuleRow({ rule, number, lost }: { rule: Rule; number: number; lost: Lost }): VNode {
   const { match, ...overrides } = rule;
   const undo = (): Promise<unknown> => send('rules', rule, 'POST', { number });
   const remove = (): void => act(send('rules', rule, 'DELETE'), { text: 'The rule is removed.', undo });
@@ -55,6 +65,16 @@ function RuleRow({ rule, number }: { rule: Rule; number: number }): VNode {
             </p>
           )),
         )}
+        {lost
+          .filter(({ field, value }) => [rule[field]].flat().includes(value))
+          .map(({ value, holds, pages, example }) => (
+            <p key={value} class="notice bad">
+              <span>
+                <code>{value}</code> {holds === null ? 'no longer matches' : `now matches “${holds}”`} on{' '}
+                {counted(pages, 'page')}, such as <a href={pageHref(example)}>{shortUrl(example)}</a>.
+              </span>
+            </p>
+          ))}
       </div>
       <Button aria-label={`Remove the rule for ${match}`} onClick={remove}>
         Remove

@@ -180,7 +180,7 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
     screening: new ScreenStage({ order, duplicates, traps, firstCrawl, safety, health, robots, clock }),
     fetchers,
     extractor,
-    comparing: new CompareStage({ store, settingsFor, loader, comparer, clock }),
+    comparing: new CompareStage({ store, settingsFor, loader, baselines, comparer, clock }),
     recording: new RecordStage(recorder, new FlakyHosts(store, clock), health, signIns, clock),
   };
   const debugging = new Debugging(prepared, live, spotlight, signal, notice);

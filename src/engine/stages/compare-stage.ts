@@ -4,14 +4,27 @@ import type { Clock } from '../../model/clock.js';
 import { SECOND } from '../../model/duration.js';
 import { type Failure, failure } from '../../model/failure.js';
 import type { SettingsFor } from '../../model/settings.js';
+import type { Baselines } from '../../reading/baselines.js';
 import { inputFailure, ownFaults } from '../../reading/classify.js';
 import type { VersionComparer } from '../../reading/version-comparer.js';
 import type { Tables } from '../../store/store.js';
-import { type Extracted, type ExtractedContent, type Finding, isContentAt } from '../../visit/results.js';
+import {
+  type Comparison,
+  type Extracted,
+  type ExtractedContent,
+  type Finding,
+  isContentAt,
+} from '../../visit/results.js';
 import type { Visit } from '../../visit/visit.js';
 
 const CONFIRMING = { confirming: true };
 const INCONSISTENT = failure('the page answers differently from one load to the next', 'page');
+
+interface Confirmed {
+  readonly kind: 'confirmed';
+  readonly extracted: ExtractedContent;
+  readonly comparison: Comparison;
+}
 
 /** The compare stage: holds a load against what is stored, and renders the page again until a difference is confirmed. */
 export class CompareStage {
@@ -23,10 +36,16 @@ export class CompareStage {
       store: Tables<'pages' | 'snapshots' | 'versions'>;
       settingsFor: SettingsFor;
       loader: PageLoader;
+      baselines: Baselines;
       comparer: VersionComparer;
       clock: Clock;
     },
   ) {}
+
+  /** Reads what is stored of the page under today's rules, since every stage from here on holds a load against that. */
+  async prepare(visit: Visit): Promise<void> {
+    if (visit.page.version > 0) await this.deps.baselines.update(visit);
+  }
 
   async compare(first: Extracted | Failure, visit: Visit): Promise<Finding | Failure> {
     const { page } = visit;
@@ -36,22 +55,42 @@ export class CompareStage {
       // That a stored page has gone or moved is believed only if a second load agrees.
       const load = isContentAt(page.url, first) ? first : await this.deps.loader.loadAndExtract(visit, CONFIRMING);
       if (load.kind === 'failure') return load;
-      if (hasContent && isContentAt(page.url, load)) return this.#confirm(load, visit);
+      if (hasContent && isContentAt(page.url, load)) return this.#revisit(load, visit);
       return hasContent && load.kind !== first.kind ? INCONSISTENT : this.#accept(load, visit);
     }
     const fault = first.kind === 'content' ? this.#checkFirst(first, visit) : undefined;
     return fault ?? this.#accept(first, visit);
   }
 
+  async #revisit(first: ExtractedContent, visit: Visit): Promise<Finding | Failure> {
+    const confirmed = await this.#confirm(first, visit);
+    if (confirmed.kind === 'failure') return confirmed;
+    const { extracted } = confirmed;
+    const comparison =
+      (confirmed.comparison.diff && (await this.#sameAsFormerlyAwaited(visit))) ?? confirmed.comparison;
+    return { kind: 'finding', extracted, comparison: await this.deps.baselines.settle(visit, extracted, comparison) };
+  }
+
+  /** Waiting for another selector can show more or less of a page. That is no change if the former wait finds none. */
+  async #sameAsFormerlyAwaited(visit: Visit): Promise<Comparison | undefined> {
+    const { page, settings } = visit;
+    const waitFor = this.deps.store.snapshots.latest(page.id, page.version).waitFor ?? undefined;
+    if (waitFor === settings.rules.waitFor) return undefined;
+    const former = { ...visit, settings: { ...settings, rules: { ...settings.rules, waitFor } } };
+    const load = await this.deps.loader.loadAndExtract(former, CONFIRMING);
+    const confirmed = isContentAt(page.url, load) ? await this.#confirm(load, former) : undefined;
+    return confirmed?.kind === 'confirmed' && !confirmed.comparison.diff ? confirmed.comparison : undefined;
+  }
+
   /** Loads a stored page until its loads settle whether it has changed. */
-  async #confirm(first: ExtractedContent, visit: Visit): Promise<Finding | Failure> {
+  async #confirm(first: ExtractedContent, visit: Visit): Promise<Confirmed | Failure> {
     const { loader, comparer, clock } = this.deps;
     for (let [last, loads] = [first, [first]]; ; loads = [...loads, last]) {
       const comparison = await comparer.compare(visit, loads);
       if (comparison.kind === 'failure') return comparison;
       if (comparison.kind === 'comparison') {
         const extracted = visit.settings.click && last !== first ? withClickedLinks(last, first) : last;
-        return (comparison.diff && this.#checkChange(last, visit)) ?? { kind: 'finding', extracted, comparison };
+        return (comparison.diff && this.#checkChange(last, visit)) ?? { kind: 'confirmed', extracted, comparison };
       }
       if (comparison.mayBeClock) await clock.sleep(SECOND, visit.deadline.signal);
       const load = await loader.loadAndExtract(visit, CONFIRMING);
@@ -62,11 +101,13 @@ export class CompareStage {
 
   /** Takes a load as it is. Where it ended at a page that had content earlier, it is compared with that content. */
   async #accept(extracted: Extracted, { page: visited, deadline }: Visit): Promise<Finding> {
-    const { store, settingsFor, comparer } = this.deps;
+    const { store, settingsFor, baselines, comparer } = this.deps;
     const target = extracted.address.url === visited.url ? undefined : store.pages.find(extracted.address.url);
     const page = extracted.address.url === visited.url ? visited : target && store.pages.get(target.id);
     if (extracted.kind !== 'content' || !page?.version || page.state === 'ok') return { kind: 'finding', extracted };
-    const restoration = await comparer.compareRestored({ page, settings: settingsFor(page), deadline }, extracted);
+    const revisit = { page, settings: { ...settingsFor(page), rules: extracted.rules }, deadline };
+    await baselines.update(revisit);
+    const restoration = await baselines.settle(revisit, extracted, await comparer.compareRestored(revisit, extracted));
     return { kind: 'finding', extracted, restoration };
   }
 

@@ -1,0 +1,40 @@
+import { isoTime } from '../model/page.js';
+import type { LostRule, Rule } from '../model/rules.js';
+import { matchesGlob } from '../site/glob.js';
+import type { Tables } from '../store/store.js';
+
+/** A rule's selector or pattern that has lost its place. `held`, `holds` and `since` are those of `example`. */
+export interface LostRuleRecord extends LostRule {
+  /** As `freshet rules` numbers it. Null for a setting that holds for every page. */
+  readonly number: number | null;
+  readonly match: string;
+  readonly pages: number;
+  /** The page on which it was lost first. */
+  readonly example: string;
+  readonly since: string;
+}
+
+/** Takes a storage's resolved rules, of which the first holds its own settings. */
+export function lostRulesIn(store: Tables<'lostRules'>, rules: () => readonly Rule[]): LostRuleRecord[] {
+  const records = new Map<string, LostRuleRecord>();
+  let inForce: readonly Rule[] | undefined;
+  for (const { url, since, ...lost } of store.lostRules.all()) {
+    inForce ??= rules();
+    const index = inForce.findLastIndex(
+      (rule) => [rule[lost.field]].flat().includes(lost.value) && matchesGlob(url, rule.match),
+    );
+    const match = inForce[index]?.match;
+    if (match === undefined) continue;
+    const key = JSON.stringify([index, lost.field, lost.value]);
+    const known = records.get(key) ?? {
+      number: index || null,
+      match,
+      ...lost,
+      pages: 0,
+      example: url,
+      since: isoTime(since),
+    };
+    records.set(key, { ...known, pages: known.pages + 1 });
+  }
+  return [...records.values()];
+}

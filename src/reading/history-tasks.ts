@@ -1,0 +1,51 @@
+import { asFirstCaptured } from '../content/first-capture.js';
+import { lostRules, type Reading } from '../content/rules/lost-rules.js';
+import type { Content } from '../model/block.js';
+import type { LostRule, PageRules } from '../model/rules.js';
+import { deltaOf, patched, type Revision } from '../store/deltas.js';
+import { pack, packJson, unpack, unpackJson } from '../store/packing.js';
+
+// The tasks that keep a page's history. Snapshots come and go packed.
+
+export function deltaBetween({ base, target }: { base: Uint8Array; target: Uint8Array }): Uint8Array {
+  return deltaOf(unpackJson(base), unpackJson(target));
+}
+
+export function applyPatch({ base, delta }: { base: Uint8Array; delta: Uint8Array }): Uint8Array {
+  return packJson(patched(unpackJson(base), delta));
+}
+
+interface Rebase {
+  readonly baseline: Uint8Array;
+  /** Undefined if it is the baseline. */
+  readonly original: Revision | undefined;
+  /** The next baseline. Without one, the result is whole. */
+  readonly onto: Uint8Array | undefined;
+}
+
+/** A version's own snapshot, as it is stored once the baseline has been replaced. */
+export function rebase({ baseline, original, onto }: Rebase): Revision {
+  const json = original ? patched(unpackJson(baseline), original.data) : unpackJson(baseline);
+  return onto ? { isDelta: 1, data: deltaOf(unpackJson(onto), json) } : { isDelta: 0, data: packJson(json) };
+}
+
+export function narrow(snapshot: Uint8Array): Uint8Array {
+  return pack(asFirstCaptured(unpack(snapshot)));
+}
+
+interface Packed {
+  readonly packedSnapshot: Uint8Array;
+  readonly content: Content;
+}
+
+interface RuleCheck {
+  readonly rules: PageRules;
+  readonly before: Packed;
+  readonly after: Packed;
+  readonly known: readonly LostRule[];
+}
+
+export function checkRules({ rules, before, after, known }: RuleCheck): LostRule[] {
+  const read = ({ packedSnapshot, content }: Packed): Reading => ({ snapshot: unpack(packedSnapshot), content });
+  return lostRules(rules, read(before), read(after), known);
+}
