@@ -21,14 +21,17 @@ const PSEUDO_CLASSES = {
 
 /** Refuses a selector that cannot be read. */
 export function checkSelectors(rules: readonly Overrides[]): void {
-  for (const { content, ignore, waitFor } of rules)
-    for (const selector of [content ?? [], ignore ?? [], waitFor ?? []].flat()) check(selector);
+  for (const { content, ignore, waitFor } of rules) {
+    for (const selector of [content ?? [], ignore ?? []].flat()) check(selector, PSEUDO_CLASSES);
+    // Chromium runs this one.
+    if (waitFor) check(waitFor, {});
+  }
 }
 
-function check(selector: string): void {
+function check(selector: string, pseudos: Partial<typeof PSEUDO_CLASSES>): void {
   try {
     if (/[>+~,]\s*$/.test(selector)) throw new Error('it ends too early');
-    cssSelect().compile(selector, { pseudos: PSEUDO_CLASSES });
+    cssSelect().compile(selector, { pseudos });
   } catch (error) {
     throw new FreshetError('usage', `"${selector}" is not a CSS selector (${messageOf(error).toLowerCase()}).`);
   }

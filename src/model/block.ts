@@ -63,3 +63,12 @@ export function textOf(blocks: readonly Block[]): string {
     .filter((text) => text !== '')
     .join('\n');
 }
+
+export type Size = [characters: number, images: number];
+
+export function sizeOf(blocks: readonly Block[]): Size {
+  return [
+    blocks.reduce((sum, { text }) => sum + text.length, 0),
+    blocks.reduce((sum, { markdown }) => sum + markdown.split('![').length - 1, 0),
+  ];
+}

@@ -1,4 +1,4 @@
-import { type Content, textOf } from '../model/block.js';
+import { sizeOf, textOf } from '../model/block.js';
 import type { PolicyName } from '../model/choices.js';
 import { LIMITS } from '../model/limits.js';
 import { type PageId, shownDepth } from '../model/page.js';
@@ -35,16 +35,12 @@ export function teach(policy: Policy, store: PolicyTables): void {
 }
 
 function traitsOf(store: PolicyTables, page: PageId): Traits {
-  const sizesOf = (content: Content | undefined): [number, number] => [
-    content?.blocks.reduce((sum, { text }) => sum + text.length, 0) ?? 0,
-    content?.blocks.reduce((sum, { markdown }) => sum + markdown.split('![').length - 1, 0) ?? 0,
-  ];
   const { depth, version } = store.pages.get(page);
   const latest = store.versions.latestContent(page);
-  const [characters, images] = sizesOf(latest);
+  const [characters, images] = sizeOf(latest?.blocks ?? []);
   const [first, now] = store.ranks.span(page);
-  const earliest = version > 1 ? store.versions.earliestContent(page) : latest;
-  const before = [...sizesOf(earliest), first.linksIn, first.linksOut, first.importance];
+  const earliest = version > 1 ? store.versions.earliestSize(page) : [characters, images];
+  const before = [...earliest, first.linksIn, first.linksOut, first.importance];
   const after = [characters, images, now.linksIn, now.linksOut, now.importance];
   return {
     characters,

@@ -244,6 +244,7 @@ export const MIGRATIONS: readonly string[] = [
   `
   ALTER TABLE versions ADD COLUMN is_delta INTEGER NOT NULL DEFAULT 0; -- against the next version's content
   ALTER TABLE versions ADD COLUMN selectors TEXT; -- JSON: the content and ignore rules that it was read under
+  ALTER TABLE versions ADD COLUMN size TEXT; -- JSON: its characters and images, known without applying any delta
   ALTER TABLE versions ADD COLUMN view_extractor TEXT;
   ALTER TABLE versions ADD COLUMN view BLOB; -- a delta against its content
 

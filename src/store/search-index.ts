@@ -13,6 +13,9 @@ const RANKED = `SELECT pages.id AS page, -bm25(search, 4, 1) * pow(coalesce(impo
   FROM search CROSS JOIN pages ON pages.id = search.rowid LEFT JOIN ranks ON ranks.page_id = pages.id
   WHERE search MATCH ? AND state = 'ok' ORDER BY score DESC, pages.id LIMIT ?`;
 
+/** The most database pages that one merge writes. It does nothing until a tenth of a level's rows are deleted. */
+const MERGED_PAGES = 200;
+
 /** Phrases hold only letters, digits and spaces, so none can be read as FTS5's syntax. */
 export const expression = (phrases: readonly string[], joiner: string): string =>
   phrases.map((phrase) => `"${indexable(phrase)}"`).join(joiner);
@@ -20,7 +23,12 @@ export const expression = (phrases: readonly string[], joiner: string): string =
 /** The full-text index of each page's latest version. */
 export class SearchIndex extends Repository {
   set(page: PageId, { title, blocks }: Content): void {
-    const sql = 'INSERT OR REPLACE INTO search (rowid, title, text) VALUES (?, ?, ?)';
+    if (this.db.has('SELECT 1 FROM search WHERE rowid = ?', page)) {
+      this.db.run('DELETE FROM search WHERE rowid = ?', page);
+      // FTS5 only marks a row as deleted. Merging first frees its room, or each edit would cost a whole page's words.
+      this.db.run(`INSERT INTO search (search, rank) VALUES ('merge', ${MERGED_PAGES})`);
+    }
+    const sql = 'INSERT INTO search (rowid, title, text) VALUES (?, ?, ?)';
     this.db.run(sql, page, indexable(title), indexable(textOf(blocks)));
   }
 

@@ -1,4 +1,4 @@
-import type { Content } from '../model/block.js';
+import { type Content, type Size, sizeOf, textOf } from '../model/block.js';
 import type { PageId } from '../model/page.js';
 import type { Selectors } from '../model/rules.js';
 import { Repository } from './database.js';
@@ -63,9 +63,11 @@ export class Versions extends Repository {
     return view?.margins?.length ? view : this.get(page, number)?.content;
   }
 
-  /** The content of the oldest version that is kept. */
-  earliestContent(page: PageId): Content | undefined {
-    return this.view(page, this.db.value('SELECT min(number) FROM versions WHERE page_id = ?', page))?.content;
+  /** Of the oldest version that is kept. */
+  earliestSize(page: PageId): Size {
+    const sql = 'SELECT number, size FROM versions WHERE page_id = ? ORDER BY number LIMIT 1';
+    const { number = 0, size } = this.db.get<{ number: number; size: string | null }>(sql, page) ?? {};
+    return size ? JSON.parse(size) : sizeOf(this.get(page, number)?.content.blocks ?? []);
   }
 
   /** Stores a page's next version, or corrects its first and only one. */
@@ -79,10 +81,11 @@ export class Versions extends Repository {
 
   /** For the latest version. */
   setView(page: PageId, { number, extractor, content }: Omit<Version, 'seenAt'>): void {
+    const old = this.latestContent(page) as Content;
+    if (old.title !== content.title || textOf(old.blocks) !== textOf(content.blocks)) this.#search.set(page, content);
     const [fact, view] = [this.#wholeJson(page, number) as string, JSON.stringify(content)];
     const sql = 'UPDATE versions SET view_extractor = ?, view = ? WHERE page_id = ? AND number = ?';
     this.db.run(sql, extractor, view === fact ? null : deltaOf(fact, view), page, number);
-    this.#search.set(page, content);
   }
 
   /** Keeps so many versions of one page, or of each. */
@@ -116,9 +119,10 @@ export class Versions extends Repository {
     const json = this.#wholeJson(page, number);
     if (json === undefined) return;
     const kept = 'page_id, number, seen_at, extractor, selectors, view_extractor, view';
-    const sql = `INSERT OR REPLACE INTO versions (${kept}, is_delta, content)
-      SELECT ${kept}, 1, ? FROM versions WHERE page_id = ? AND number = ?`;
-    this.db.run(sql, deltaOf(next, json), page, number);
+    const sql = `INSERT OR REPLACE INTO versions (${kept}, is_delta, content, size)
+      SELECT ${kept}, 1, ?, ? FROM versions WHERE page_id = ? AND number = ?`;
+    const size = JSON.stringify(sizeOf((JSON.parse(json) as Content).blocks));
+    this.db.run(sql, deltaOf(next, json), size, page, number);
   }
 
   /** Only the oldest versions may go, since each delta needs all the versions after it. */

@@ -50,6 +50,7 @@ describe.each([
   const banner = (tag) => h(tag, 'Free delivery this week');
 
   test('each is a place with rules of its own', () => {
+    if (/[$元]/.test(JSON.stringify(nodes(15, 32)))) expect(advice[0].after).toMatch(/15/);
     expect(advice.map((place) => place.rules.length > 0)).toEqual([true, true]);
   });
 
@@ -128,10 +129,10 @@ test("each element's selector matches that element and no other", () => {
       .map(([tag, children]) => h(tag, ...children)),
   }));
   fc.assert(
-    fc.property(fc.array(node, { maxLength: 4 }), (nodes) => {
+    fc.property(fc.array(node, { maxLength: 4 }), fc.boolean(), (nodes, hasLabels) => {
       const body = h('body', ...nodes);
       const outline = new Outline(body);
-      const selectors = new PlaceSelectors(outline);
+      const selectors = new PlaceSelectors(outline, () => hasLabels);
       for (const part of outline.parts) {
         const found = [...select(body, [selectors.of(part)])];
         expect([found.length, found[0] === part.element], selectors.of(part)).toEqual([1, true]);

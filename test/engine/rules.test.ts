@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { markedText } from '../../src/model/change.js';
+import { VIEWS } from '../../src/queries/views.js';
 import { addRule } from '../../src/settings/rules.js';
 import { Store } from '../../src/store/store.js';
 import { crawlerOf } from '../support/crawler.js';
@@ -51,4 +53,39 @@ test('an unchanged visit adds no version, and retention drops only old ones', as
   expect(kept()).toEqual([2, 3]);
   await crawler.refresh({ keepFor: '1ms' });
   expect([kept(), crawler.changes(), crawler.pages()['/'].text]).toEqual([[3], [], 'Prices\nIt costs $3.']);
+});
+
+test("a preview shows all that a rule would have hidden, in a page's history and on the other pages", async () => {
+  const state = { sold: 12, price: 40 };
+  const site = await serve({
+    '/kettle': () => page('Kettle', `<p class="sold">Sold ${state.sold}</p><p>$${state.price}</p>`),
+    '/teapot': () => page('Teapot', `<p class="sold">Sold for $${state.price}</p><p>It is blue.</p>`),
+  });
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ seeds: ['/kettle', '/teapot'] });
+  for (const edit of [{ sold: 15, price: 32 }, { sold: 19 }]) {
+    Object.assign(state, edit);
+    await crawler.refresh();
+  }
+  const url = `${site.url}/kettle`;
+  const preview = (overrides) => {
+    const { changes, ...rest } = VIEWS.preview(crawler.storage, url, { match: '*', ...overrides });
+    const told = changes.map((one) => `${one.title} ${one.version} ${one.isSilenced}: ${one.hidden.map(markedText)}`);
+    return { ...rest, changes: told.sort() };
+  };
+  const onKettle = ['Kettle 2 false: Sold [-12-]{+15+}', 'Kettle 3 true: Sold [-15-]{+19+}'];
+
+  // The hunk is of the earlier change, in which both figures moved.
+  const { places } = VIEWS.suggestions(crawler.storage, url, VIEWS.diff(crawler.storage, url, { to: 2 }).hunks[0]);
+  expect(places.map(({ after }) => after)).toEqual(['15', '$32']);
+  const [inText, byElement] = places[0].rules;
+  expect(preview(inText)).toMatchObject({ pages: 2, pagesTried: 2, masked: ['Sold 19'], others: [] });
+  expect(preview(inText).changes).toEqual([...onKettle, 'Teapot 2 false: ']);
+  const wide = [...onKettle, 'Teapot 2 true: Sold for [-$40-]{+$32+}'];
+  expect(preview(byElement)).toMatchObject({
+    dropped: ['Sold 19'],
+    others: [{ dropped: ['Sold for $32'] }],
+    changes: wide,
+  });
+  expect(preview({ ignoreText: 'Sold *' })).toMatchObject({ others: [{ masked: ['Sold for $32'] }], changes: wide });
 });

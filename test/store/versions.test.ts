@@ -8,6 +8,9 @@ import { Store } from '../../src/store/store.js';
 import { tempFolder } from '../support/folder.js';
 import { paragraphs } from '../support/snapshot.js';
 
+const addPage = (store, url) =>
+  store.pages.add(addressOf(url), { hostId: store.hosts.idFor(url), state: 'ok', skipReason: null, depth: 0 }, null).id;
+
 test('a delta gives back the very text that it was made from', () => {
   const box = fc.array(fc.oneof(fc.integer(), fc.maxSafeInteger()), { minLength: 4, maxLength: 4 });
   const text = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('"box":[1,2,3,4]', '"box":{1,2,', '\ud800'));
@@ -25,12 +28,7 @@ test('a line more at the top, which moves every box below it, makes a small delt
 
 test('every version and its snapshot read back as stored, across a whole one and after the oldest are dropped', () => {
   const store = Store.openForWriting(tempFolder());
-  const url = 'https://a.test/';
-  const { id } = store.pages.add(
-    addressOf(url),
-    { hostId: store.hosts.idFor(url), state: 'ok', skipReason: null, depth: 0 },
-    null,
-  );
+  const id = addPage(store, 'https://a.test/');
   const contentAt = (number) => ({ title: 'Log', blocks: paragraphs('The same old text.', `Entry ${number}`) });
   const snapshotAt = (number, ad = '') => ({
     body: { tag: 'body', box: [0, number, 9, 9], children: [`Entry ${number}`, ad] },
@@ -62,5 +60,24 @@ test('every version and its snapshot read back as stored, across a whole one and
   expectKept(LATEST);
   store.versions.keepLatest(20);
   expectKept(20);
+  store.close();
+});
+
+test("a one-word edit takes less than 3 KB of the database, the search index's share included", () => {
+  const store = Store.openForWriting(tempFolder());
+  const words = fc.sample(fc.stringMatching(/^[a-z]{5,9}$/), 4000);
+  const ids = Array.from({ length: 20 }, (_, number) => addPage(store, `https://a.test/${number}`));
+  const put = (id, number) => {
+    words[(97 * number) % words.length] = `edit${number}`;
+    const lines = Array.from({ length: 80 }, (_, line) => words.slice(50 * line, 50 * line + 50).join(' '));
+    const version = { number, seenAt: number, extractor: '', content: { title: '', blocks: paragraphs(...lines) } };
+    store.transaction(() => store.versions.put(id, version));
+  };
+  const bytes = () => store.db.value('SELECT page_count * page_size FROM pragma_page_count, pragma_page_size');
+  for (const id of ids) put(id, 1);
+  const before = bytes();
+  for (const number of [2, 3, 4]) for (const id of ids) put(id, number);
+  expect((bytes() - before) / (3 * ids.length)).toBeLessThan(3000);
+  expect(store.search.find(['edit4'], 100)).toHaveLength(ids.length);
   store.close();
 });

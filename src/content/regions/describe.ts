@@ -19,7 +19,8 @@ export function describeRegions(
 ): Region[] {
   const template = new Set(judged.filter(({ isTemplate }) => isTemplate).map(({ place }) => place));
   for (const [part, { place }] of candidates) if (template.has(place)) part.verdict = TEMPLATE;
-  const selectors = new PlaceSelectors(outline);
+  // Programs may run these selectors in a browser, which knows no labels.
+  const selectors = new PlaceSelectors(outline, () => false);
   const counts = keptCounts(outline);
   const regions: Region[] = [];
   const chosen = new Set(roots);

@@ -9,7 +9,7 @@ const EXCERPT = 80;
 
 /** The boxes that a user can click, outer before inner. Of nested boxes with the same content, only the outermost. */
 export function pickableIn({ outline, roots }: Regions): Pickable[] {
-  const selectors = new PlaceSelectors(outline);
+  const selectors = new PlaceSelectors(outline, () => true);
   const chosen = new Set(roots);
   const found: Pickable[] = [];
   let level = [{ part: outline.body, isKept: chosen.has(outline.body) }];

@@ -75,6 +75,6 @@ function source(text: string, figure?: string): string {
   };
   return text
     .split(signs)
-    .map((piece, index) => (index % 2 === 1 ? spelt(piece) : literalPattern(piece)))
+    .map((piece, index) => (index % 2 === 1 ? spelt(piece) : piece.split(' ').map(literalPattern).join(' ')))
     .join('');
 }

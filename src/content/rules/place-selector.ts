@@ -19,10 +19,10 @@ export class PlaceSelectors {
   readonly #families = new Map<Part, Census>();
   readonly #headline: Part | undefined;
 
-  /** `movingWords` are known to come and go, and so are no use in a label. */
+  /** `mayUse` says which labels are steady enough to go by. Without any, the selectors are standard CSS. */
   constructor(
     { parts }: Outline,
-    private readonly movingWords: readonly string[] = [],
+    private readonly mayUse: (label: string) => boolean,
   ) {
     this.#onPage = new Census(parts);
     this.#headline = this.#onPage.sole(['h1']) ? parts.find(({ tag }) => tag === 'h1') : undefined;
@@ -83,7 +83,7 @@ export class PlaceSelectors {
 
   #isSteady(element: SnapshotElement): boolean {
     const label = labelOf(element);
-    return label !== '' && !this.movingWords.some((word) => label.includes(word));
+    return label !== '' && this.mayUse(label);
   }
 }
 

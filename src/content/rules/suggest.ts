@@ -2,6 +2,7 @@ import type { Content } from '../../model/block.js';
 import type { Hunk } from '../../model/change.js';
 import { type Overrides, textPattern } from '../../model/rules.js';
 import { viewOf } from '../compare/view.js';
+import { PRICE } from '../phrases.js';
 import type { Part } from '../regions/outline.js';
 import type { Regions } from '../regions/regions.js';
 import { PlaceFinder } from './place-finder.js';
@@ -24,7 +25,7 @@ export function adviceOn(hunk: Hunk, regions: Regions, content: Content): Advice
   const moving = passage.places.flatMap(({ kind, after }) =>
     kind === 'figure' || after === '' ? [] : after.slice(0, 12),
   );
-  const selectors = new PlaceSelectors(regions.outline, moving);
+  const selectors = new PlaceSelectors(regions.outline, (label) => !moving.some((words) => label.includes(words)));
   const ignoring = (boxes: readonly Part[]): Overrides[] => boxes.map((box) => ({ ignore: [selectors.of(box)] }));
   const texts = viewOf(content).entries.map(({ text }) => text);
   const matchesOnce = (pattern: string): boolean => {
@@ -32,17 +33,23 @@ export function adviceOn(hunk: Hunk, regions: Regions, content: Content): Advice
     return texts.reduce((count, text) => count + (text.match(expression)?.length ?? 0), 0) <= 1;
   };
 
-  const inText = passage.places.slice(0, MOST_PLACES).map((place): Advice => {
-    const { kind, before, after } = place;
-    const pattern = patternsFor(place, passage).find(matchesOnce);
-    const wordings = kind === 'line' && !pattern ? patternsForWordings(place) : [];
-    const rules = [
-      ...(pattern ? [{ ignoreText: [pattern] }] : []),
-      ...ignoring(finder.boxesOf(place, passage, hunk.section)),
-      ...(wordings.length > 0 && wordings.every(matchesOnce) ? [{ ignoreText: wordings }] : []),
-    ];
-    return { kind, before, after, rules };
-  });
+  // The first offer is the one that people take unread, so that must not be a price.
+  const isPrice = ({ start, end, after }: Place): number =>
+    PRICE.test(after) ? 2 : Number(PRICE.test(passage.text.slice(Math.max(start - 2, 0), end + 2)));
+  const inText = passage.places
+    .toSorted((a, b) => isPrice(a) - isPrice(b))
+    .slice(0, MOST_PLACES)
+    .map((place): Advice => {
+      const { kind, before, after } = place;
+      const pattern = patternsFor(place, passage).find(matchesOnce);
+      const wordings = kind === 'line' && !pattern ? patternsForWordings(place) : [];
+      const rules = [
+        ...(pattern ? [{ ignoreText: [pattern] }] : []),
+        ...ignoring(finder.boxesOf(place, passage, hunk.section)),
+        ...(wordings.length > 0 && wordings.every(matchesOnce) ? [{ ignoreText: wordings }] : []),
+      ];
+      return { kind, before, after, rules };
+    });
   if (inText.length > 0) return inText;
   const { text, places } = placesOf({ ...hunk, spans: hunk.targets });
   const lines = new Set(
