@@ -43,7 +43,7 @@ export class Baselines {
       ? await THREAD_POOL.run('applyPatch', { base: latest.packed, delta }, deadline.signal)
       : latest.packed;
     const original = await this.#originalUnder(visit, latest, packed);
-    const { extractor, content, fingerprint } = await this.#extract(visit, packed);
+    const { extractor, content, fingerprint } = await this.extract(visit, packed);
     store.transaction(() => {
       const trimmed = trimTemplate(store, page.hostId, content, store.versions.templateHolder(page.id, page.version));
       store.versions.setView(page.id, { number: page.version, extractor, content: trimmed });
@@ -61,7 +61,7 @@ export class Baselines {
   /** A load, without what the baseline's capture could not see. */
   comparable(visit: Revisit, load: ExtractedContent): Promise<Comparable> {
     const narrowed = async (): Promise<Comparable> =>
-      this.#extract(visit, await THREAD_POOL.run('narrow', load.packedSnapshot, visit.deadline.signal));
+      this.extract(visit, await THREAD_POOL.run('narrow', load.packedSnapshot, visit.deadline.signal));
     const { page } = visit;
     const comparable =
       this.#comparables.get(load) ??
@@ -121,7 +121,8 @@ export class Baselines {
     return THREAD_POOL.run('checkRules', { rules, before, after, known }, deadline.signal);
   }
 
-  #extract({ page, settings: { rules }, deadline }: Revisit, packed: Uint8Array): Promise<Extraction> {
+  /** Reads a snapshot under a visit's rules. */
+  extract({ page, settings: { rules }, deadline }: Revisit, packed: Uint8Array): Promise<Extraction> {
     return THREAD_POOL.run('extractPage', { url: page.url, json: unpackJson(packed), rules }, deadline.signal);
   }
 }

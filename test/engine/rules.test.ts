@@ -37,6 +37,16 @@ test('a rule holds for its own pages, raises no change by itself, and hides no o
   expect(await changed()).toEqual(['/content', '/ignore', '/least', '/plain', '/text']);
 });
 
+test("a rule for a page does not make a new page of that page's other spelling", async () => {
+  const home = page('Home', '<p>The water is calm.</p><p class="poll">Yes leads</p>', { nav: ['/index.html'] });
+  const crawler = crawlerOf(await serve({ '/': home, '/index.html': home }));
+  await crawler.crawl();
+  addRule(crawler.storage, { match: '/', ignore: '.poll' });
+  crawler.clock.advance(400 * 86_400_000);
+  expect((await crawler.refresh()).outcomes).toHaveProperty(['/index.html']);
+  expect([crawler.stored(), crawler.changes()]).toEqual([['/'], []]);
+});
+
 test('an unchanged visit adds no version, and retention drops only old ones', async () => {
   let price = 1;
   const crawler = crawlerOf(await serve({ '/': () => page('Prices', `<p>It costs $${price}.</p>`) }));

@@ -1,3 +1,4 @@
+import { extractorKey } from '../../content/extractor-key.js';
 import type { PageLoader } from '../../fetch/page-loader.js';
 import { textOf } from '../../model/block.js';
 import type { Clock } from '../../model/clock.js';
@@ -58,8 +59,20 @@ export class CompareStage {
       if (hasContent && isContentAt(page.url, load)) return this.#revisit(load, visit);
       return hasContent && load.kind !== first.kind ? INCONSISTENT : this.#accept(load, visit);
     }
-    const fault = first.kind === 'content' ? this.#checkFirst(first, visit) : undefined;
-    return fault ?? this.#accept(first, visit);
+    if (first.kind !== 'content') return this.#accept(first, visit);
+    return this.#checkFirst(first, visit) ?? this.#accept(await this.#asKnownDuplicate(first, visit), visit);
+  }
+
+  /** A rule for a page may not match its other spellings, which must not pass for new pages because of it. */
+  async #asKnownDuplicate(load: ExtractedContent, visit: Visit): Promise<ExtractedContent> {
+    const { store, settingsFor, baselines } = this.deps;
+    const { skipReason, sameAs } = visit.page;
+    if (skipReason !== 'duplicate' || sameAs === null) return load;
+    const original = store.pages.get(sameAs);
+    const settings = settingsFor(original);
+    if (extractorKey(settings.rules) === load.extractor) return load;
+    const { fingerprint } = await baselines.extract({ ...visit, settings }, load.packedSnapshot);
+    return fingerprint === original.fingerprint ? { ...load, fingerprint } : load;
   }
 
   async #revisit(first: ExtractedContent, visit: Visit): Promise<Finding | Failure> {
