@@ -1,54 +1,70 @@
-// How much of the labelled content `inspect` keeps, how pairs of pages are judged, and how long that takes.
+// How much of the labelled content is kept, how verdicts stand up to edits, how pairs of pages are judged, and the time.
 // Takes a folder with pages/ and pairs/, each with its labels.jsonl. The pages are opened with scripts and network off.
-import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { findBrowser } from '../../dist/browser/find-browser.js';
-import { SavedPages } from '../../dist/browser/saved-pages.js';
+import { parseArgs } from 'node:util';
 import { table } from '../../dist/cli/text/words.js';
 import { diffContents } from '../../dist/content/compare/diff.js';
 import { extract } from '../../dist/content/extract.js';
 import { softErrorOf } from '../../dist/content/soft-error.js';
+import { textOf } from '../../dist/model/block.js';
 import { NO_RULES } from '../../dist/model/rules.js';
+import { hasWordScore, means, snippetCounts, snippetScore, wordScore } from './content-scores.js';
+import { editTrials } from './edit-trials.js';
+import { isHeldOut, labelsIn, savedPages, withSnapshots } from './labelled-pages.js';
 
-if (!process.argv[2]) {
-  console.error('Usage: npm run bench:content -- FOLDER');
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { 'held-out': { type: 'boolean' }, cache: { type: 'string' } },
+});
+if (positionals.length !== 1) {
+  console.error('Usage: npm run bench:content -- FOLDER [--held-out] [--cache FOLDER]');
   process.exit(2);
 }
-const folder = resolve(process.env.INIT_CWD ?? '.', process.argv[2]);
-const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
-const jsonLines = (text) =>
-  text
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-const labelsOf = (name) => jsonLines(readFileSync(join(folder, name, 'labels.jsonl'), 'utf8'));
-const bare = (text) => text.normalize('NFKC').replace(/[\s\u00ad\u200b-\u200d\u2060\ufeff]/gu, '');
+const fromCaller = (path) => resolve(process.env.INIT_CWD ?? '.', path);
+const folder = fromCaller(positionals[0]);
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
-function scoreRows(labels, files) {
-  const output = execFileSync(process.execPath, [MAIN, 'inspect', '--json', ...files], {
-    encoding: 'utf8',
-    maxBuffer: 2 ** 29,
-  });
-  const texts = jsonLines(output).map(({ title, text }) => bare(title + text));
-  const row = (name, isInGroup) => {
-    const pages = labels.map((label, index) => ({ label, text: texts[index] })).filter(({ label }) => isInGroup(label));
-    const found = (key) =>
-      pages.flatMap(({ label, text }) => label[key].map((snippet) => text.includes(bare(snippet))));
-    const [wanted, unwanted] = [found('with'), found('without')];
-    const [kept, leaked] = [wanted, unwanted].map((flags) => flags.filter(Boolean).length);
-    const shares = [kept / wanted.length, leaked / unwanted.length, (2 * kept) / (kept + leaked + wanted.length)];
-    return [name, `${pages.length}`, ...shares.map((share) => share.toFixed(3))];
+function scored(page) {
+  const { title, blocks } = extract(page.snapshot, NO_RULES);
+  const text = textOf(blocks);
+  const words = hasWordScore(page) ? wordScore(text, page.text) : undefined;
+  return { ...page, words, snippets: snippetCounts(title + text, page) };
+}
+
+function printScores(name, pages) {
+  const row = (group, members) => {
+    const words = members.flatMap((page) => (page.words ? [page.words] : []));
+    const shares = (numbers) => numbers.map((share) => (Number.isNaN(share) ? '' : share.toFixed(3)));
+    const snippets = snippetScore(members.map((page) => page.snippets));
+    return [group, `${words.length}`, ...shares(means(words)), `${members.length}`, ...shares(snippets)];
   };
-  return [
-    ['pages', 'count', 'recall', 'leak', 'F1'],
-    row('all', () => true),
-    ...[...new Set(labels.map(({ type }) => type))].sort().map((name) => row(name, ({ type }) => type === name)),
-    row('Chinese', ({ lang }) => lang === 'zh'),
+  const types = [...new Set(pages.map(({ type }) => type))].sort();
+  const rows = [
+    [name, 'by words', 'precision', 'recall', 'F1', 'by snippets', 'recall', 'leak', 'F1'],
+    row('all', pages),
+    ...types.map((type) =>
+      row(
+        type,
+        pages.filter((page) => page.type === type),
+      ),
+    ),
+    row(
+      'Chinese',
+      pages.filter(({ lang }) => lang === 'zh'),
+    ),
   ];
+  console.log(`${table(rows).join('\n')}\n`);
+}
+
+function printTrials(name, trials) {
+  const count = (test) => trials.filter(test).length;
+  const flips = (wasKept) => count(({ flipped }) => flipped.some(({ isKept }) => isKept === wasKept));
+  console.log(
+    `${trials.length} edits ${name}: ${count(({ isSeen }) => isSeen)} are in the content, ` +
+      `${flips(true)} put other text out, ${flips(false)} bring other text in`,
+  );
 }
 
 function judged(before, after) {
@@ -84,19 +100,29 @@ function listing(elements) {
   };
 }
 
-const labels = labelsOf('pages');
-const files = labels.map(({ id }) => join(folder, 'pages', `${id}.html.gz`));
-console.log(`${table(scoreRows(labels, files)).join('\n')}\n`);
+// The held-out pages are scored only on request, so that everyday runs cannot tune the rules to them.
+const labels = labelsIn(join(folder, 'pages')).filter((label) => flags['held-out'] || !isHeldOut(label));
+const pages = (await withSnapshots(labels, join(folder, 'pages'), flags.cache && fromCaller(flags.cache))).map(scored);
+const tuning = pages.filter((page) => !isHeldOut(page));
+printScores('tuning', tuning);
+if (flags['held-out']) {
+  printScores('held out', pages.filter(isHeldOut));
+  printScores('both', pages);
+}
+for (const everywhere of [true, false])
+  printTrials(
+    everywhere ? 'wherever a text stands' : 'in one place',
+    tuning.filter(hasWordScore).flatMap((page) => editTrials(page, everywhere)),
+  );
 
-const saved = new SavedPages({ executablePath: await findBrowser(), headed: false });
-const open = async (path) => (await saved.open(path, 60_000, new AbortController().signal)).snapshot;
+const saved = await savedPages();
 const scratch = mkdtempSync(join(tmpdir(), 'freshet-pair-'));
 /** Both sides of a pair need one URL, or their relative links would differ. */
 function openAsOnePage(name) {
   copyFileSync(join(folder, 'pairs', name), join(scratch, 'page.html.gz'));
-  return open(join(scratch, 'page.html.gz'));
+  return saved.open(join(scratch, 'page.html.gz'));
 }
-const pairs = labelsOf('pairs');
+const pairs = labelsIn(join(folder, 'pairs'));
 const wrong = [];
 for (const { id, expect } of pairs) {
   const verdict = judged(await openAsOnePage(`${id}.a.html.gz`), await openAsOnePage(`${id}.b.html.gz`));
@@ -104,11 +130,9 @@ for (const { id, expect } of pairs) {
 }
 console.log([`pairs: ${pairs.length - wrong.length} of ${pairs.length} right`, ...wrong].join('\n'));
 
-const snapshots = [];
-for (const file of files) snapshots.push(await open(file));
 await saved.close();
 rmSync(scratch, { recursive: true });
-const times = snapshots.map(milliseconds);
+const times = pages.map(({ snapshot }) => milliseconds(snapshot));
 console.log(`classify and compare: median ${median(times).toFixed(1)} ms, longest ${Math.max(...times).toFixed(0)} ms`);
 for (const elements of [2_000, 20_000, 200_000])
   console.log(`${elements} elements: ${median([1, 2, 3].map(() => milliseconds(listing(elements)))).toFixed(0)} ms`);
