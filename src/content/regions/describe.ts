@@ -3,7 +3,7 @@ import type { Region } from '../../model/region.js';
 import { PlaceSelectors } from '../rules/place-selector.js';
 import { keptCounts } from './kept.js';
 import { boxOf } from './locate.js';
-import { ancestry, holds, keptText, type Part, type Verdict } from './outline.js';
+import { ancestry, holds, keptText, ownSize, type Part, type Verdict } from './outline.js';
 import type { Regions } from './regions.js';
 
 const EXCERPT = 80;
@@ -50,7 +50,7 @@ export function describeRegions(
       return;
     }
     const kept = counts(part).size;
-    const hasOwnText = part.children.reduce((rest, child) => rest - child.size, part.size) > 0;
+    const hasOwnText = ownSize(part) > 0;
     const isWrapper = part.children.some(
       (child) => !child.element.inline && counts(child).size === kept && !child.verdict,
     );

@@ -3,13 +3,14 @@ import { ancestry, keptText, type Outline, type Part, sizeOf } from './outline.j
 import { namesOf } from './vocabulary.js';
 
 const LONGEST_HEADLINE = 400;
+const LONGEST_BYLINE = 200;
 const MOST_CANDIDATES = 300;
 const APART = new Set(['nav', 'aside', 'footer', 'dialog']);
 
 const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 
 /** The heading that names the page. Sites put their own name in an `<h1>` too, and some pages have none. */
-export function findHeadline(outline: Outline, title: string): Part | undefined {
+export function findHeadline(outline: Outline, title: string, main: Part | undefined): Part | undefined {
   const large = largeLines(outline);
   const largest = [...large.values()].reduce((a, b) => Math.max(a, b), 0);
   const whole = bare(title);
@@ -26,6 +27,8 @@ export function findHeadline(outline: Outline, title: string): Part | undefined 
     !element.inline &&
     opening?.holder.size === size &&
     (opening.holder.element === element || opening.holder.parent?.element === element);
+  const opensMain = ({ first, before, size }: Part): boolean =>
+    main !== undefined && first < main.first && main.before - before - size < LONGEST_BYLINE;
   const start = title.trim().slice(0, 4);
   const candidates = outline.parts.filter(
     (part) =>
@@ -44,7 +47,7 @@ export function findHeadline(outline: Outline, title: string): Part | undefined 
     const score =
       (part.heading === 1 ? 3 : isTop ? 1.5 : 0) +
       named * (part.heading ? 3.5 : 1.5) +
-      (isTop || named > 0 ? Number(part.inMain || part.inArticle) : 0) -
+      (isTop || named > 0 ? Number(part.inMain || part.inArticle || (named === 1 && opensMain(part))) : 0) -
       (around.some(({ tag, element }) => APART.has(tag) || element.attrs?.role === 'dialog') ? 4 : 0) -
       (isSiteName(part, around, outline) ? 5 : 0) -
       (part.linked > 0 && !part.heading ? 1.5 : 0);

@@ -62,6 +62,9 @@ function afterText(part: Part, { container, isSeveralParagraphs, prose }: MainTe
   const counts = kept(part);
   // Under a short introduction, a list of cards is what the page is for.
   if (counts.links < 2 || (prose < 2 * LONG_TEXT && part.headings > 3 && counts.size > prose / 2)) return undefined;
+  // So is a list of long titles that outweighs the text, as on a front page.
+  if (part.headings > 3 && counts.size > prose && counts.linked > 2 * LONGEST_MENU_ENTRY * counts.links)
+    return undefined;
   const isApart = !holds(container, part) && !part.inMain;
   const isOutweighed =
     linkShare(part, kept) >= HALF_LINKS

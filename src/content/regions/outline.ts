@@ -38,6 +38,8 @@ export interface Part {
   images: number;
   /** Fields to type in. */
   fields: number;
+  /** Checkboxes, radio buttons and drop-down lists. */
+  choices: number;
   buttons: number;
   headings: number;
   /** The first text, and the part that holds it. */
@@ -96,6 +98,7 @@ export class Outline {
       fields: Number(
         tag === 'textarea' || (tag === 'input' && /^(text|email|search|password|tel|)$/i.test(attrs?.type ?? '')),
       ),
+      choices: Number(tag === 'select' || (tag === 'input' && /^(checkbox|radio)$/i.test(attrs?.type ?? ''))),
       buttons: Number(tag === 'button' || attrs?.role === 'button' || attrs?.type === 'submit'),
       headings: Number(heading !== undefined),
       opening: undefined,
@@ -137,6 +140,7 @@ function addChild(part: Part, child: Part): void {
   part.links += child.links;
   part.images += child.images;
   part.fields += child.fields;
+  part.choices += child.choices;
   part.buttons += child.buttons;
   part.headings += child.headings;
   part.opening ??= child.opening;
@@ -173,6 +177,11 @@ export function nextSibling({ last, parent }: Part, { parts }: Outline): Part | 
   for (let next = parts[last + 1]; next && next.parent === parent; next = parts[next.last + 1])
     if (next.size + next.images > 0) return next;
   return undefined;
+}
+
+/** The size of the text that stands directly in a part, outside its children. */
+export function ownSize({ size, children }: Part): number {
+  return children.reduce((rest, child) => rest - child.size, size);
 }
 
 /** The part and its ancestors, innermost first. */

@@ -2,9 +2,11 @@ import type { TemplateCandidate } from '../../model/block.js';
 import type { PageRules } from '../../model/rules.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { select } from '../selectors.js';
+import { dropCopies } from './copies.js';
 import { adLabel, adMarkup, adWrapper, looseAdLabel } from './evidence/ads.js';
 import { control, forScreenReaders } from './evidence/controls.js';
-import { landmark, overlay } from './evidence/landmarks.js';
+import { contactForm, listControls } from './evidence/forms.js';
+import { bareFooter, landmark, overlay } from './evidence/landmarks.js';
 import { named } from './evidence/names.js';
 import {
   imprint,
@@ -12,6 +14,7 @@ import {
   memberCard,
   neighbourLink,
   scriptNotice,
+  signInPrompt,
   smallBox,
   suggestions,
 } from './evidence/wording.js';
@@ -19,8 +22,10 @@ import { findHeadline } from './headline.js';
 import { keptCounts } from './kept.js';
 import { holds, isMain, Outline, type Part, walkKept } from './outline.js';
 import { judgeByPosition } from './position.js';
+import { trimPosts } from './posts.js';
 import { boilerplate, type Evidence, isEssential, isOffer, type Layout } from './signals.js';
 import { findTemplateCandidates } from './template-candidates.js';
+import { dropTrailers } from './trailers.js';
 
 /** The content is everything under the roots, except the parts that have a verdict. */
 export interface Regions {
@@ -43,10 +48,14 @@ const EVIDENCE: readonly Evidence[] = [
   suggestions,
   looseLabel,
   smallBox,
+  contactForm,
+  listControls,
   neighbourLink,
   memberCard,
   scriptNotice,
+  signInPrompt,
   imprint,
+  bareFooter,
   control,
   forScreenReaders,
   overlay,
@@ -73,10 +82,14 @@ export function findRegions(
     if (wanted.has(part.element) && part.first > (roots.at(-1)?.last ?? -1)) roots.push(part);
   if (roots.length > 0) return { outline, roots, candidates: new Map(), headline: undefined, byRule: true };
 
-  const headline = findHeadline(outline, title);
-  const layout = { outline, headline, main: findMain(outline) };
+  const main = findMain(outline);
+  const headline = findHeadline(outline, title, main);
+  const layout = { outline, headline, main };
   judgeByEvidence(layout);
+  trimPosts(layout);
   const mainText = judgeByPosition(layout);
+  dropTrailers(layout, mainText);
+  dropCopies(layout);
   keepSoleList(layout);
   return {
     outline,

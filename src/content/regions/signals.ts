@@ -1,7 +1,7 @@
 import { PRICE, STOCK } from '../phrases.js';
 import { holds, keptText, linkDensity, type Outline, type Part, type Verdict } from './outline.js';
 import { APPENDIX_LABEL, IMPRINT } from './stock-phrases.js';
-import { LONG_TEXT, MOSTLY_LINKS } from './thresholds.js';
+import { LONG_TEXT, MANY_LINKS, MOSTLY_LINKS } from './thresholds.js';
 import { CALLOUT_NAMES, namesOf } from './vocabulary.js';
 
 /** What is known of a page before any region is judged. */
@@ -15,6 +15,7 @@ export interface Layout {
 export type Evidence = (part: Part, layout: Layout) => Verdict | undefined;
 
 const SUBSTANTIAL_PROSE = 400;
+const DATE = /(?<!\d)(19|20)\d\d(?!\d)|\d:\d\d|\bago\b|\d ?(分钟|小时|天)前/;
 const FILE = /\.(zip|gz|tgz|dmg|exe|msi|deb|pkg|pdf|docx?|xlsx?|csv)($|\?)/i;
 
 /** Whether a part holds the headline, the main landmark or most of the running text. Only sure evidence drops the last. */
@@ -63,4 +64,19 @@ export function statesOwnPrice(part: Part, { headline }: Layout): boolean {
   const isSmall = part.links <= 1 && part.size <= LONG_TEXT / 2 && part.linked <= part.size / 2;
   if (!headline || part.first < headline.first || !isSmall) return false;
   return PRICE.test(keptText(part, 40)) && !IMPRINT.test(keptText(part));
+}
+
+export function isButton({ tag, element }: Part): boolean {
+  if (tag === 'button' || element.attrs?.role === 'button') return true;
+  return tag === 'a' && namesOf(element, false).some((name) => /^(btn|button|cta)$/.test(name));
+}
+
+/** It is a `<time>`, or it names a year, a time of day or an age. */
+export function isDated(part: Part): boolean {
+  return part.tag === 'time' || DATE.test(keptText(part, LONG_TEXT));
+}
+
+/** Many links before the headline. A menu that describes its entries has more plain text than links. */
+export function isSiteHeader(part: Part, { headline }: Layout): boolean {
+  return headline !== undefined && part.last < headline.first && part.links >= MANY_LINKS && !part.inArticle;
 }

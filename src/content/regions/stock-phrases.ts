@@ -58,14 +58,19 @@ export const MEMBER_FIGURES: RegExp = anywhere(
   '\\b(posts|messages):? ?\\d.{0,80}\\b(join(ed| date)|member since|registered)\\b',
   '\\d ?主题.{1,12}帖子.{1,12}积分',
 );
+export const SIGN_IN_PROMPT: RegExp = anywhere(
+  '\\b(log|sign)(ged|ed)? ?(in|up)\\b.{0,60}\\bto (reply|comment|post|answer|vote|(leave|post|add|write) a (comment|reply|review)|join (the|this) (conversation|discussion))',
+  '(browsing|viewing) .{0,40} as a guest|already have an account|登录后.{0,4}(评论|回复|回帖)',
+);
 export const IMPRINT: RegExp = anywhere(
   '©|\\(c\\) ?\\d{4}|copyright \\d{4}|all rights reserved|(^|[|·•.] ?)(proudly )?powered by(?! an? )|alle rechte vorbehalten|版权所有|ICP ?[备证]',
 );
 
 /** These mark a control on a link as well as on a button. */
 export const STOCK_CONTROL: RegExp = whole(
-  '(skip|jump) (to|navigation|links?)\\b.*|(back|go|scroll|return) to (the )?top|edit (this page|on github).*|report (an? )?\\w+',
+  '(skip|jump) (to|navigation|links?)\\b.*|(back|go|scroll|return) to (the )?top|edit (this page|on github).*|report (an? )?\\w+( content)?',
   '(read|learn|see|view|show|load|find out|discover|explore) (more|less)( \\w+)?|(see|view|shop|show|browse) all\\b.*|continue reading',
+  'read (the )?(full )?(story|article|post|blog)|click to (expand|shrink|enlarge|zoom)|quick (view|look|shop)|wish ?list|compare',
   '(log|sign) ?(in|up|out)( for free| now| free)?|register|subscribe( now)?|share|tweet|print|permalink|reply|quote|sort by|send feedback',
   'get started( \\w+){0,2}|(shop|book|apply|join|start|try|enrol+|call) (now|today|(it )?(for )?free)|(get|request|book|schedule|watch) an? (\\w+ )?(demo|quote|call)',
   'contact (us|sales)|add to (my )?(wish ?list|list|registry|compare|favou?rites)|forgot(ten)? (your )?password',

@@ -30,6 +30,9 @@ export const AD_HOST =
 const NOT_ABOUT_ITSELF =
   /^(has|with|without|no|is|bg|text|border|tag|category|not)(-|_|[A-Z])|[-_](has|with|no)[-_]|[:[(]/;
 
+/** CSS modules end a name in a hash, such as `table_root__adKqa`, whose letters spell words by chance. */
+const MODULE_HASH = /(?<=[a-z\d]_[a-zA-Z\d-]+)__(?=[\w-]{0,4}[A-Z\d])[\w-]{5}$/;
+
 const MOST_REMEMBERED = 20_000;
 /** A site uses the same few class names thousands of times. */
 const remembered = new Map<string, readonly string[]>();
@@ -42,6 +45,7 @@ export function namesOf({ attrs }: SnapshotElement, useId: boolean): readonly st
   const names = written
     .split(/\s+/)
     .filter((name) => !NOT_ABOUT_ITSELF.test(name))
+    .map((name) => name.replace(MODULE_HASH, ''))
     .join(' ')
     .replace(/([a-z]|[A-Z](?=[A-Z][a-z]))([A-Z])/g, '$1 $2')
     .toLowerCase()

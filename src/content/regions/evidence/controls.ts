@@ -1,7 +1,6 @@
-import { keptText, type Part } from '../outline.js';
-import { boilerplate, type Evidence, isOffer } from '../signals.js';
+import { keptText, ownSize, type Part } from '../outline.js';
+import { boilerplate, type Evidence, isButton, isOffer } from '../signals.js';
 import { COMMAND, STOCK_CONTROL } from '../stock-phrases.js';
-import { namesOf } from '../vocabulary.js';
 
 const LONGEST_CONTROL = 40;
 const UTILITY = /^(skip|jump|back|edit|share|tweet|print|permalink|reply|quote|report|分享|回复|举报|返回|打印|收藏)/i;
@@ -14,14 +13,8 @@ function standsAlone(part: Part): boolean {
   while (inner.element.inline && inner.parent?.element.inline && inner.parent.size === inner.size) inner = inner.parent;
   const { parent } = inner;
   if (!inner.element.inline || !parent) return true;
-  const own = parent.children.reduce((rest, child) => rest - child.size, parent.size);
-  return own <= parent.children.length && !parent.heading;
+  return ownSize(parent) <= parent.children.length && !parent.heading;
 }
-
-const isButton = ({ tag, element }: Part): boolean =>
-  tag === 'button' ||
-  element.attrs?.role === 'button' ||
-  (tag === 'a' && namesOf(element, false).some((name) => /^(btn|button|cta)$/.test(name)));
 
 /** A button or link that only names an action. One that states a price or stock is content. */
 export const control: Evidence = (part, { headline }) => {

@@ -1,6 +1,16 @@
-import { ancestry, linkDensity, nextSibling, type Part, type Verdict } from '../outline.js';
-import { boilerplate, type Evidence, isCallout, isOffer, type Layout, navigation, statesOwnPrice } from '../signals.js';
-import { MOSTLY_LINKS, PARTLY_LINKS } from '../thresholds.js';
+import { ancestry, keptText, linkDensity, nextSibling, type Part, type Verdict } from '../outline.js';
+import {
+  boilerplate,
+  type Evidence,
+  isCallout,
+  isOffer,
+  isSiteHeader,
+  type Layout,
+  navigation,
+  statesOwnPrice,
+} from '../signals.js';
+import { IMPRINT } from '../stock-phrases.js';
+import { LONG_TEXT, LONGEST_MENU_ENTRY, MANY_LINKS, MOSTLY_LINKS, PARTLY_LINKS } from '../thresholds.js';
 
 const ROLES: ReadonlyMap<string, Verdict['kind']> = new Map([
   ...['navigation', 'menu', 'menubar', 'search'].map((role) => [role, 'navigation'] as const),
@@ -33,6 +43,7 @@ export const landmark: Evidence = (part, layout) => {
   const isBoilerplate =
     tag === 'dialog' ||
     (tag === 'header' && !isAfterHeadline && !isInSection(part) && (!inMain || linkDensity(part) >= PARTLY_LINKS)) ||
+    (tag === 'header' && isSiteHeader(part, layout)) ||
     (tag === 'footer' && (linkDensity(part) >= PARTLY_LINKS || !isInSection(part))) ||
     ((tag === 'aside' || role === 'complementary') && !belongsToText(part, layout));
   if (!isBoilerplate || (tag === 'footer' && statesOwnPrice(part, layout))) return undefined;
@@ -47,3 +58,14 @@ export const overlay: Evidence = (part, layout) =>
   part.element.fixed && !part.inMain && part.size < LONGEST_OVERLAY && !statesOwnPrice(part, layout)
     ? boilerplate('floats over the page')
     : undefined;
+
+/** A footer without the tag or the name: the page's last box, with many short links and the imprint. */
+export const bareFooter: Evidence = (part, { outline: { body }, headline }) => {
+  const { size, links, linked, prose, before, first } = part;
+  if (links < MANY_LINKS || part.inMain || part.inArticle || first < (headline?.first ?? 0)) return undefined;
+  const isLast = body.size - before - size < LONG_TEXT / 3 && size < body.size / 2;
+  const isMenus = linked < links * LONGEST_MENU_ENTRY && linkDensity(part) >= PARTLY_LINKS && prose < LONG_TEXT;
+  return isLast && isMenus && IMPRINT.test(keptText(part)) && !isOffer(part)
+    ? boilerplate('links and the imprint at the foot of the page')
+    : undefined;
+};

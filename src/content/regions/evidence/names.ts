@@ -1,6 +1,16 @@
 import { PRICE } from '../../phrases.js';
-import { keptText, linkDensity, type Part } from '../outline.js';
-import { boilerplate, type Evidence, isCallout, isOffer, isRunningText, type Layout, navigation } from '../signals.js';
+import { ancestry, keptText, linkDensity, type Part } from '../outline.js';
+import {
+  boilerplate,
+  type Evidence,
+  isCallout,
+  isDated,
+  isOffer,
+  isRunningText,
+  isSiteHeader,
+  type Layout,
+  navigation,
+} from '../signals.js';
 import { MOSTLY_LINKS, PARTLY_LINKS } from '../thresholds.js';
 import {
   AD_NAMES,
@@ -21,6 +31,8 @@ const KNOWN_NAMES = new Set([
   ...SUGGESTION_NAMES,
   ...['copybutton', 'copy', 'clipboard', 'header', 'footer', 'sidebar'],
 ]);
+const MENU_NAME = /^(header|nav|navbar|navigation|menu|megamenu)$/;
+const FORUM_NAME = /^(forums?|topic|question|answers?|discussion)$/;
 const SHORTEST_ARTICLE = 1500;
 const LONGEST_PROFILE = 1500;
 
@@ -39,7 +51,7 @@ export const named: Evidence = (part, layout) => {
   for (const name of names) {
     if (!KNOWN_NAMES.has(name)) continue;
     const reason = `named "${name}"`;
-    if (AD_NAMES.has(name) && size <= LONGEST_AD && !isOwnText(name, names, part)) return advertising(reason);
+    if (AD_NAMES.has(name) && size <= LONGEST_AD && !isOwnText(name, names, part, layout)) return advertising(reason);
     if (name === 'copybutton' || (tag === 'button' && (name === 'copy' || name === 'clipboard')))
       return boilerplate(reason);
     if (isTitle(part) || (element.inline && links < 2)) continue;
@@ -49,6 +61,7 @@ export const named: Evidence = (part, layout) => {
       return { ...boilerplate(reason), isSure: part.buttons > 0 };
     if (name === 'header' && links > 1 && density >= PARTLY_LINKS && part.first < (headline?.first ?? 0))
       return navigation(reason);
+    if (MENU_NAME.test(name) && !inMain && isSiteHeader(part, layout)) return navigation(reason);
     const mayBeSuggestion = SUGGESTION_NAMES.has(name) && links > 0 && isUnderHeadline && !isRunningText(part);
     if (mayBeSuggestion && !(links < 2 && isOffer(part))) return { ...navigation(reason), isSuggestion: true };
     if (
@@ -73,19 +86,46 @@ export const named: Evidence = (part, layout) => {
 };
 
 /** Some content has an ad-like name: a shop's own promotion, a classified ad's details, or a bill's sponsor. */
-function isOwnText(name: string, names: readonly string[], part: Part): boolean {
-  if (name === 'promo') return part.links === 0 || isOffer(part) || /\bcode\b/i.test(keptText(part));
+function isOwnText(name: string, names: readonly string[], part: Part, layout: Layout): boolean {
+  if (name === 'promo')
+    return part.links === 0 || isInRowOfPromos(part, layout) || isOffer(part) || /\bcode\b/i.test(keptText(part));
   return (
     part.links === 0 &&
     ((name === 'sponsor' && part.tag === 'p') || names.some((other) => /^(details|price)$/.test(other)))
   );
 }
 
+/** Publishers call the teasers for their own pages promos. Those come in rows, and have headings. */
+function isInRowOfPromos(part: Part, { outline }: Layout): boolean {
+  const isPromo = (box: Part): boolean =>
+    box.headings > 0 &&
+    box.size <= LONGEST_AD &&
+    outline.within(box).some(({ element }) => namesOf(element, false).includes('promo'));
+  return ancestry(part).some(
+    (box) => isPromo(box) && (box.parent?.children.slice(0, 20).filter(isPromo).length ?? 0) > 2,
+  );
+}
+
 /** Comments are dropped only under a long article. A short first post suggests a forum, where replies are content. */
-function isCommentSection({ element, before }: Part, names: readonly string[], { headline }: Layout): boolean {
-  const isNamed =
-    /^(comments|disqus_thread)$/.test(element.attrs?.id ?? '') ||
-    /\bcomments (area|section|wrapper)\b/.test(names.join(' '));
-  if (!isNamed || element.attrs?.class === undefined || !headline) return false;
-  return before - headline.before > SHORTEST_ARTICLE;
+function isCommentSection(part: Part, names: readonly string[], { outline, headline }: Layout): boolean {
+  const { element, before, first } = part;
+  if (!headline || before - headline.before <= SHORTEST_ARTICLE || element.inline) return false;
+  const id = element.attrs?.id ?? '';
+  const words = names.join(' ');
+  if (!/comment|disqus/i.test(`${id} ${words}`)) return false;
+  if (
+    ancestry(part).some(
+      (outer) => outer.tag !== 'body' && namesOf(outer.element, true).some((name) => FORUM_NAME.test(name)),
+    )
+  )
+    return false;
+  if (/^(comments|disqus_thread)$/.test(id) && element.attrs?.class !== undefined) return true;
+  if (/\bcomments (area|section|wrapper)\b|\bcommentlist\b/.test(words)) return true;
+  // Any name for comments will do under a text with subheadings, which a forum's first post seldom has.
+  const isNamed = /\bcomments\b|\bcomment (list|section|area|thread)\b/.test(words) && isDated(part) && part.prose > 0;
+  return (
+    isNamed &&
+    outline.parts.slice(headline.last + 1, Math.min(first, headline.last + 2000)).filter(({ heading }) => heading === 2)
+      .length > 1
+  );
 }

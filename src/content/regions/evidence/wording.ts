@@ -15,6 +15,7 @@ import {
   IMPRINT,
   MEMBER_FIGURES,
   NEIGHBOUR,
+  SIGN_IN_PROMPT,
   SIGN_UP,
   SUGGESTIONS_LABEL,
   SURE_SUGGESTIONS_LABEL,
@@ -22,6 +23,7 @@ import {
 import { PARTLY_LINKS } from '../thresholds.js';
 
 const LONGEST_LABEL = 60;
+const LONGEST_PROMPT = 300;
 const LONGEST_BOX = 700;
 
 /** The text that a box opens with, if that stands on a line of its own. */
@@ -38,13 +40,14 @@ const linksUnder = (label: string): Verdict => ({
   isSuggestion: !/^(recent|latest|archive|categories)/i.test(label),
 });
 
-function suggests(label: string, box: Part, { outline, main }: Layout): boolean {
+function suggests(label: string, box: Part, { outline, main, headline }: Layout): boolean {
   if (box.links === 0 || isRunningText(box)) return false;
   if (SURE_SUGGESTIONS_LABEL.test(label)) return box.prose < 400 * box.links;
   if (box.links < 2 && isOffer(box)) return false;
   // A front page or a catalogue is made of such boxes.
   const page = main ?? outline.body;
-  if (box.size > LONGEST_BOX && page.linked > 2 * page.prose && (box.inMain || box.size > page.size / 4)) return false;
+  const isPartOfPage = box.inMain || !headline || box.size > page.size / 4;
+  if (box.size > LONGEST_BOX && page.linked > 2 * page.prose && isPartOfPage) return false;
   return (
     SUGGESTIONS_LABEL.test(label) &&
     (linkDensity(box) >= (box.links > 2 && box.size < 200 * box.links ? PARTLY_LINKS / 2 : PARTLY_LINKS) ||
@@ -105,6 +108,16 @@ export const scriptNotice: Evidence = (part) =>
   part.tag === 'noscript' && part.size < 400 && /javascript/i.test(keptText(part))
     ? boilerplate('asks for JavaScript')
     : undefined;
+
+/** A forum's notice to guests. A paragraph, a step or a section that says the same belongs to a manual. */
+export const signInPrompt: Evidence = (part, { outline }) => {
+  const { tag, size, links, buttons } = part;
+  if (tag !== 'div' || size > LONGEST_PROMPT || links + buttons === 0 || size > outline.body.size / 4) return undefined;
+  const asks = (one: Part): boolean => one.links + one.buttons > 0 && SIGN_IN_PROMPT.test(keptText(one));
+  // The innermost such box, since the one around it may hold a short post.
+  const isPrompt = asks(part) && !part.children.some((child) => !child.element.inline && asks(child));
+  return isPrompt && !isOffer(part) ? boilerplate('asks for a sign-in') : undefined;
+};
 
 function isSmallPrint(part: Part): boolean {
   if (part.prose === 0) return true;

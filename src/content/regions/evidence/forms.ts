@@ -1,0 +1,37 @@
+import type { Part } from '../outline.js';
+import { boilerplate, type Evidence, isOffer, navigation } from '../signals.js';
+import { LONG_TEXT } from '../thresholds.js';
+import { namesOf } from '../vocabulary.js';
+
+const FILTER_NAME = /^(filters?|facets|refinements?|sort|sorting|sorter|pagination)$/;
+const SEARCH_NAME = /^(search|searchbox|searchform)$/;
+const LONGEST_SEARCH_BOX = 60;
+const LONGEST_LABEL = 40;
+
+/** A form that takes a message or an address. It is kept where it is what the page is for. */
+export const contactForm: Evidence = (part, { outline }) => {
+  if (part.tag !== 'form' || part.fields === 0 || part.prose > LONG_TEXT / 2) return undefined;
+  const isPersonal = ({ tag, element: { attrs } }: Part): boolean =>
+    tag === 'textarea' || attrs?.type === 'password' || /mail/i.test(`${attrs?.type} ${attrs?.name}`);
+  const isBesideText = outline.body.prose - part.prose > LONG_TEXT;
+  const inner = outline.within(part);
+  return isBesideText && inner.some(isPersonal) && !inner.some(isData) && !isOffer(part)
+    ? boilerplate('a form beside the text')
+    : undefined;
+};
+
+/** The controls that search, filter, sort or page through a list. */
+export const listControls: Evidence = (part, { outline }) => {
+  const { element, size, prose, images, headings, choices, fields, buttons, links } = part;
+  const controls = choices + fields + buttons;
+  if (size === 0 || controls === 0 || prose > size / 4 || images > 2 || isData(part)) return undefined;
+  const names = namesOf(element, false);
+  const isSearch = fields > 0 && size < LONGEST_SEARCH_BOX && names.some((name) => SEARCH_NAME.test(name));
+  const name = isSearch ? 'search' : names.find((one) => FILTER_NAME.test(one));
+  if (!name || size > LONGEST_SEARCH_BOX + LONGEST_LABEL * (controls + links) || headings > controls) return undefined;
+  // The list itself may be named after its filters. Price ranges to tick are no offers.
+  const holdsList = outline.within(part).some(isData) || (choices < 3 && isOffer(part));
+  return holdsList ? undefined : navigation(`controls named "${name}"`);
+};
+
+const isData = ({ tag }: Part): boolean => /^(table|th|pre|code|article)$/.test(tag);

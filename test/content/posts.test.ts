@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { extract } from '../../src/content/extract.js';
+import { textOf } from '../../src/model/block.js';
+import { NO_RULES } from '../../src/model/rules.js';
+import { a, contentOf, h } from '../support/snapshot.js';
+
+const text = (...children) => textOf(contentOf([h('h1', 'Weirs'), ...children]).blocks);
+const QUESTION = 'Can a boat of twelve metres pass the weir in spring, when the river is high?';
+const post = (name, number, message, ...extra) =>
+  h(
+    'div.post',
+    h('div.who', h('div', a(name, `https://site.test/members/${name}`)), h('div', `Lives in ${name}ville`)),
+    h('div.when', h('time', `${number} May 2026`), h('span', `#${number}`)),
+    h('div.body', message),
+    h('div.likes', `${number * 7} likes`),
+    ...extra,
+  );
+
+test('a post keeps its author, its date and its message, however short', () => {
+  const signature = h('div.signature', 'Fair winds to all who sail on this river of ours.');
+  expect(text(post('Ann', 1, QUESTION), post('Bob', 2, 'No', signature), post('Cy', 3, 'No'))).toBe(
+    `Weirs\nAnn\n1 May 2026\n${QUESTION}\nBob\n2 May 2026\nNo\nCy\n3 May 2026\nNo`,
+  );
+});
+
+test('what only one post has, a price and an attachment are kept', () => {
+  const extras = (n) => [h('div.ask', `$${n}0`), h('div.file', a(`map${n}`, `https://site.test/${n}.pdf`))];
+  const kept = text(post('Ann', 1, QUESTION, ...extras(1)), post('Bob', 2, 'No', h('div', 'Solved'), ...extras(2)));
+  for (const piece of ['$10', 'map1', 'Solved', '$20', 'map2']) expect(kept).toContain(piece);
+});
+
+test('posts with titles of their own are a listing, and keep everything', () => {
+  const titles = ['A narrowboat for sale, hardly used', 'Two oars and a rudder, well kept'];
+  const posts = titles.map((title, n) => post('Ann', n + 1, QUESTION, h('h2', a(title))));
+  expect(text(...posts)).toContain('14 likes');
+});
+
+test('dated entries that no member signs keep everything', () => {
+  const entry = (n) => h('div.post', h('div', `${n} May 2026`), h('div.kind', 'Breaking'), h('div.body', QUESTION));
+  expect(text(entry(1), entry(2))).toContain('2 May 2026\nBreaking');
+});
+
+test('comments are dropped under an article with subheadings, and kept under an answer', () => {
+  const sections = ['Spring', 'Summer'].flatMap((name) => [h('h2', name), h('p', `${name}. ${QUESTION.repeat(20)}`)]);
+  const comments = h('div.reader-comments', h('div', '2 May 2026'), h('p', 'We passed it last week without trouble.'));
+  expect(text(h('div', ...sections, comments))).not.toContain('We passed');
+  expect(text(h('div.answer', ...sections, comments))).toContain('We passed');
+});
+
+test("a question's title is the headline, though an answer in <main> repeats it", () => {
+  const title = h('div.header', h('h1', a('Passing the weir')), a('Ask'));
+  const body = h('body', title, h('main', h('p', QUESTION), h('h1', 'Passing the weir'), h('p', 'It can.')));
+  expect(textOf(extract({ title: 'Passing the weir - Boats', body }, NO_RULES).blocks)).toMatch(/^Passing the weir/);
+});
