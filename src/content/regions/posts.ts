@@ -1,5 +1,5 @@
 import { groupBy, shapeOf } from './likeness.js';
-import { ancestry, holds, keptText, type Outline, ownSize, type Part, walkKept } from './outline.js';
+import { ancestry, holds, holdsOneLine, keptText, type Outline, ownSize, type Part, walkKept } from './outline.js';
 import { boilerplate, isAppendix, isCallout, isDated, isOffer, type Layout } from './signals.js';
 import { namesOf } from './vocabulary.js';
 
@@ -112,12 +112,24 @@ function trim(posts: readonly Post[], headline: Part | undefined): void {
     const card = ancestry(author).findLast(
       (box) => box.first > part.first && box.size < LONGEST_CARD && !messages.some((message) => holds(box, message)),
     );
-    for (const one of details) {
-      if (one === author || one === date || holds(one, headline)) continue;
-      if (isSignature(one)) one.verdict = boilerplate("a member's signature");
-      else if (one.size >= LONGEST_DETAIL || isOffer(one) || isCallout(one) || isAppendix(one)) continue;
-      else if (card && holds(card, one)) one.verdict = boilerplate("a member's figures");
-      else if (one.tag !== 'p' && repeated.has(wordingOf(one))) one.verdict = boilerplate('repeats from post to post');
+    const reasonAgainst = (one: Part): string | undefined => {
+      if (one === author || one === date || holds(one, headline)) return undefined;
+      if (isSignature(one)) return "a member's signature";
+      if (one.size >= LONGEST_DETAIL || isOffer(one) || isCallout(one) || isAppendix(one)) return undefined;
+      if (card && holds(card, one)) return "a member's figures";
+      return one.tag !== 'p' && repeated.has(wordingOf(one)) ? 'repeats from post to post' : undefined;
+    };
+    // Only whole lines go. Half a line would read as an edit when new markup brings the other half back.
+    for (const line of groupBy(details, (one) => `${lineOf(one).first}`)) {
+      const reasons = line.map(reasonAgainst);
+      const block = lineOf(line[0] as Part);
+      if (reasons.includes(undefined) || messages.some((message) => lineOf(message) === block)) continue;
+      for (const one of holdsOneLine(block) && block.images === 0 ? [block] : line)
+        one.verdict = boilerplate(reasons[0] as string);
     }
   }
+}
+
+function lineOf(part: Part): Part {
+  return part.element.inline && part.parent ? lineOf(part.parent) : part;
 }
