@@ -1,5 +1,7 @@
-import { type Content, textOf } from '../model/block.js';
+import { type Block, type Content, headlineOf, textOf } from '../model/block.js';
 import type { Snapshot, SnapshotElement } from '../model/snapshot.js';
+import { BLOCK, NOT_FOUND, QUEUE, REDIRECT, SIGN_IN, SIGN_IN_DEMAND, TROUBLE } from './notice-words.js';
+import { PRICE, STOCK } from './phrases.js';
 import { findAll } from './tree.js';
 
 export const SOFT_ERRORS = {
@@ -9,62 +11,115 @@ export const SOFT_ERRORS = {
   block: 'the site blocks freshet, or asks for a CAPTCHA',
   'sign-in': 'the page asks for a sign-in in place of content',
   redirect: 'the page shows only a redirect notice',
+  queue: 'the page shows a waiting room in place of content',
 } as const;
 export type SoftError = keyof typeof SOFT_ERRORS;
 
+/** What a short page's words or fields suggest, and how far the page itself bears that out. */
+export interface Notice {
+  readonly kind: SoftError;
+  /** It is the first thing that the page says, its headline aside. */
+  readonly opens: boolean;
+  /** It is all that the page is about, so no earlier version is needed to refuse the page. */
+  readonly isPlain: boolean;
+  readonly hasPasswordField?: true;
+}
+
 /** A longer page is content, even if it is about an error. */
 const LONGEST_NOTICE = 400;
-/** Block and sign-in pages may be longer, since they come with instructions and small print. */
-const LONGEST_WALL = 1000;
+/** Block pages, sign-in pages and waiting rooms may be longer, since they come with instructions and small print. */
+export const LONGEST_WALL = 1000;
+/** A notice comes to its point at once. A sentence that only mentions one has more words around it. */
+const MOST_WORDS = { before: 3, after: 7 };
+/** A shorter heading may be the site's name, or "Sorry". */
+const WORDS_OF_A_HEADLINE = 3;
+/** A page with its own headline and this much other text is about something. */
+const LEAST_OWN_TEXT = 60;
+const BESIDE_THE_CONTENT = /^(header|nav|aside|footer)$/;
 
-const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join('|'), 'im');
+/** Detects a soft error page, by the page alone: one that answers 200, but shows a notice in place of content. */
+export function softErrorOf(content: Content, snapshot: Pick<Snapshot, 'body'>): SoftError | undefined {
+  const notice = noticeOf(content, snapshot);
+  return notice?.isPlain ? notice.kind : undefined;
+}
 
-const NOT_FOUND =
-  /^(oops\W*|sorry\W*)?(error\W*)?(404\W*(error)?|(404\W*)?((the |this )?(page|file|document|article|product|item) )?(was |is |could |can)?(not found|not be found|does not exist|doesn['’]t exist)\W*(404\W*)?)$|^(404\W*)?(页面|网页)(不存在|未找到)|^找不到(页面|网页)/i;
-const TROUBLE = anyOf(
-  'try again (later|shortly|soon|in a)|(?<!\\n(\\W*|currently ))temporarily (unavailable|down|offline)|service (is )?unavailable',
-  'come back (later|in a)|(servers?|site|service|system) (is|are) (too |currently )?(overloaded|busy|down|over capacity)',
-  'something (has )?(went|gone) wrong|internal server error|bad gateway|gateway time-?out|too many requests',
-  '(down|offline|unavailable) for (scheduled )?maintenance|(site|service|system) is (currently )?(under|undergoing) maintenance',
-  "we(['’]ll| will) be (right )?back (soon|shortly|in)|technical difficulties|(unexpected|application|an) error (has )?occurred",
-  "(failed to|could not|couldn['’]t|unable to) (load|fetch)|error establishing a database|application error:|rate limit exceeded",
-  '稍[后候](再|重)试|稍後(再|重)試|(系统|服务器|网站)(繁忙|正在维护|维护|错误|异常|开小差)|加载失败|服务(暂时)?不可用',
-  'später (noch einmal|erneut)|vorübergehend nicht|réessayer plus tard|inténtalo (de nuevo )?más tarde',
-);
-const BLOCK = anyOf(
-  '^(\\W*40[13]\\W*)?(access (is )?denied|forbidden|request (blocked|rejected)|just a moment|attention required|security check)\\W*$',
-  "(verify|confirm|prove|verifying) (that )?you( are|['’]re) (a )?(human|not a (ro)?bot)|are you a (robot|human)",
-  "you( have|['’]ve) been blocked|checking (your browser|if the site connection)|unusual traffic|pardon our interruption",
-  '(complete|solve) the (captcha|security check)|enable javascript and cookies|access to this page has been denied',
-  '访问(被拒绝|受限|过于频繁|异常)|请完成.{0,6}验证|人机验证|安全验证',
-);
-const SIGN_IN = /\b(sign|log)[ -]?(in|on)\b|登[录入錄]|anmelden|connexion|iniciar sesión/i;
-const SIGN_IN_DEMAND = anyOf(
-  '^(please |you (must|need to|have to) )?(sign|log) ?in to (continue|view|see|read|access|your account)',
-  '^(please (sign|log) ?in|(sign|log)[ -]?in required|authentication required)|session (has )?(expired|timed out)',
-  'you (must|need to) be (signed|logged) in|请先?登录|登录(已)?(过期|失效)|登录后(才能|可)?(查看|继续)',
-);
-const REDIRECT = /redirect(ing|ed)|has moved|正在跳转|即将跳转/i;
-
-/** Detects a soft error page: one that answers 200, but shows a notice in place of content. */
-export function softErrorOf({ blocks: all }: Content, { body }: Pick<Snapshot, 'body'>): SoftError | undefined {
-  if (all.length === 0) return 'empty';
+export function noticeOf({ blocks: all }: Content, { body }: Pick<Snapshot, 'body'>): Notice | undefined {
+  const plain = (kind: SoftError): Notice => ({ kind, opens: true, isPlain: true });
+  if (all.length === 0) return plain('empty');
   const blocks = all.filter(({ margin }) => !margin);
   const text = textOf(blocks);
   if (text.length > LONGEST_WALL) return undefined;
-  const [first = '', second = '', third = ''] = text.split('\n');
-  const opening = [first, second, third].join('\n');
-  if (BLOCK.test(opening)) return 'block';
-  const hasPasswordField = (): boolean => findAll(body, ({ attrs }) => attrs?.type === 'password').length > 0;
-  if (SIGN_IN.test(text.length > LONGEST_NOTICE ? opening : text) && hasPasswordField()) return 'sign-in';
-  if (text.length > LONGEST_NOTICE) return undefined;
-  const asksForName = ({ tag, attrs }: SnapshotElement): boolean =>
-    tag === 'input' && (attrs?.type === 'email' || attrs?.autocomplete === 'username');
-  if (SIGN_IN.test(text) && findAll(body, asksForName, ({ tag }) => tag === 'footer' || tag === 'aside').length > 0)
-    return 'sign-in';
-  // An app may show its own name first, and the notice as the second heading.
-  if (NOT_FOUND.test(first) || (blocks[1]?.kind === 'heading' && NOT_FOUND.test(second))) return 'not-found';
-  if (TROUBLE.test(opening)) return 'trouble';
-  if (SIGN_IN_DEMAND.test(`${first}\n${second}`)) return 'sign-in';
-  return blocks.length <= 2 && REDIRECT.test(text) ? 'redirect' : undefined;
+  const [first = '', second = ''] = text.split('\n');
+  const suggested = [saying('block', BLOCK, blocks), formIn(body, blocks), saying('queue', QUEUE, blocks)];
+  if (text.length <= LONGEST_NOTICE) {
+    // An app may show its own name first, and the notice as the second heading.
+    const isNotFound = NOT_FOUND.test(first) || (blocks[1]?.kind === 'heading' && NOT_FOUND.test(second));
+    suggested.push(
+      isNotFound ? plain('not-found') : undefined,
+      saying('trouble', TROUBLE, blocks),
+      saysStock(blocks) ? undefined : saying('sign-in', SIGN_IN_DEMAND, blocks),
+      blocks.length <= 2 && REDIRECT.test(text) ? plain('redirect') : undefined,
+    );
+  }
+  return suggested.find((notice) => notice?.isPlain) ?? suggested.find((notice) => notice !== undefined);
+}
+
+/** A notice that some wording suggests in the first three lines. */
+function saying(kind: SoftError, wording: RegExp, blocks: readonly Block[]): Notice | undefined {
+  const text = textOf(blocks);
+  const opening = text.split('\n', 3).join('\n');
+  if (!wording.test(opening)) return undefined;
+  const isDirect = (sentence: string): boolean => {
+    const match = wording.exec(sentence);
+    if (!match) return false;
+    const before =
+      sentence
+        .slice(0, match.index)
+        .split(/[,:;，：–—]| - /)
+        .at(-1) ?? '';
+    const after = sentence.slice(match.index + match[0].length);
+    return !/["“„«‘]$/.test(before) && countWords(before) <= MOST_WORDS.before && countWords(after) <= MOST_WORDS.after;
+  };
+  const headline = headlineOf(blocks) ?? '';
+  const sentences = sentencesOf(text).filter((sentence) => !headline.includes(sentence));
+  const isHeadline = sentencesOf(headline).every(isDirect) && headline !== '';
+  const ownText = sentences.filter((sentence) => !isDirect(sentence)).join(' ');
+  const hasOwnHeadline = !isHeadline && countWords(headline) >= WORDS_OF_A_HEADLINE;
+  const isAboutSomething = ownText.length > (hasOwnHeadline ? LEAST_OWN_TEXT : LONGEST_NOTICE);
+  const opens = isHeadline || isDirect(sentences[0] ?? '');
+  return { kind, opens, isPlain: !isAboutSomething && (opens || sentencesOf(opening).some(isDirect)) };
+}
+
+/** A sign-in form that is the main thing on the page, and no box in its frame or offer under a product. */
+function formIn(body: SnapshotElement, blocks: readonly Block[]): Notice | undefined {
+  if (saysStock(blocks)) return undefined;
+  const fields = findAll(
+    body,
+    ({ tag }) => tag === 'input',
+    ({ tag }) => BESIDE_THE_CONTENT.test(tag),
+  );
+  const text = textOf(blocks);
+  const opens = SIGN_IN.test(sentencesOf(text)[0] ?? '');
+  if (fields.some(({ attrs }) => attrs?.type === 'password')) {
+    const isNamed = SIGN_IN.test(text.length > LONGEST_NOTICE ? text.split('\n', 3).join('\n') : text);
+    return { kind: 'sign-in', opens, isPlain: isNamed && !PRICE.test(text), hasPasswordField: true };
+  }
+  const asksForName = fields.some(({ attrs }) => attrs?.type === 'email' || attrs?.autocomplete === 'username');
+  const isSuggested = asksForName && text.length <= LONGEST_NOTICE && SIGN_IN.test(text);
+  return isSuggested ? { kind: 'sign-in', opens, isPlain: opens } : undefined;
+}
+
+/** Whether the page begins by saying, say, "Sold out". */
+function saysStock(blocks: readonly Block[]): boolean {
+  const opening = sentencesOf(textOf(blocks)).slice(0, 3);
+  return opening.some((sentence) => countWords(sentence) <= 4 && STOCK.test(sentence));
+}
+
+function sentencesOf(text: string): string[] {
+  return text.split(/\n|(?<=[.!?])\s+|(?<=[。！？])/).filter((sentence) => sentence !== '');
+}
+
+/** Two Chinese characters count as a word. */
+function countWords(text: string): number {
+  return text.match(/\p{sc=Han}{1,2}|[^\s\p{sc=Han}]*[^\P{L}\p{sc=Han}][^\s\p{sc=Han}]*/gu)?.length ?? 0;
 }

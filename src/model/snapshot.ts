@@ -88,6 +88,8 @@ export interface Snapshot {
   readonly links: readonly Link[];
   /** What `rel=canonical` names. */
   readonly canonical?: string | undefined;
+  /** It has a meta refresh, as a waiting room does. */
+  readonly reloads?: true | undefined;
   /** The feeds and sitemaps that the page's head names. */
   readonly listings?: readonly { readonly url: string; readonly kind: 'feed' | 'sitemap' }[];
   /** The URL of its first script from its own origin that names a build, as `app.3f9c1a7e.js` does. */

@@ -3,6 +3,7 @@ import { FreshetError } from '../model/errors.js';
 import { isoTime, type Outcome, type PageRecord, type Via } from '../model/page.js';
 import type { Tables } from '../store/store.js';
 import { currentViews, type ViewTables } from './current-view.js';
+import { type LastIgnored, lastIgnoredOn } from './last-ignored.js';
 import { findPage } from './queries.js';
 
 export interface PageHistory extends PageRecord {
@@ -15,6 +16,7 @@ export interface PageHistory extends PageRecord {
     readonly via: Via;
     readonly version: number | null;
   }[];
+  readonly lastIgnored: LastIgnored | null;
 }
 
 export function historyOf(
@@ -36,5 +38,6 @@ export function historyOf(
       via,
       version: kept.findLast(({ seenAt }) => seenAt <= at)?.number ?? null,
     })),
+    lastIgnored: lastIgnoredOn(store, page),
   };
 }

@@ -10,6 +10,7 @@ import { placeInQueue, replayedFrontier, strategyIn } from '../planning/replay.j
 import { pageSettings } from '../settings/page-settings.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
+import { type LastIgnored, lastIgnoredOn } from './last-ignored.js';
 import { type NextVisit, type NextVisitTables, nextVisitOf } from './why-next-visit.js';
 
 /** One step of the path to a page. `from` is the linking or redirecting page, the sitemap, the feed or the range. */
@@ -44,9 +45,10 @@ export interface Why extends NextVisit, Pick<PageRecord, 'url' | 'state' | 'reas
   /** Why each shortcut may not be used for it; null for one that may. */
   readonly noRoute: string | null;
   readonly noRevalidate: string | null;
+  readonly lastIgnored: LastIgnored | null;
 }
 
-type WhyTables = OrderTables & NextVisitTables & Tables<'inputs' | 'lessons' | 'sources'>;
+type WhyTables = OrderTables & NextVisitTables & Tables<'inputs' | 'lessons' | 'snapshots' | 'sources'>;
 type Scoring = Pick<Why, 'score' | 'scoreMeaning' | 'scoreParts' | 'placeInQueue' | 'relevance'>;
 
 const UNSCORED: Scoring = { score: null, scoreMeaning: null, scoreParts: [], placeInQueue: null, relevance: null };
@@ -75,6 +77,7 @@ export function whyOf(store: WhyTables, page: PageRow, settings: Settings): Why 
     via: store.visits.of(page.id)[0]?.via ?? null,
     noRoute: routeBan(subject, store, Date.now()) ?? (row && !row.inputs.hasRouter ? 'it runs no router' : null),
     noRevalidate: revalidationBan(subject, row, store, Date.now()) ?? null,
+    lastIgnored: lastIgnoredOn(store, page),
   };
 }
 

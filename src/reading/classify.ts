@@ -1,7 +1,10 @@
 import { hasLostMost } from '../content/compare/words.js';
-import { SOFT_ERRORS } from '../content/soft-error.js';
-import { type Content, textOf } from '../model/block.js';
+import { replacementOf, type Shown } from '../content/replacement.js';
+import { LONGEST_WALL, SOFT_ERRORS, type SoftError } from '../content/soft-error.js';
+import { type Content, headlineOf, textOf } from '../model/block.js';
+import { DAY } from '../model/duration.js';
 import { type Failure, failure } from '../model/failure.js';
+import { oneLine } from '../model/printable.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { siteOf } from '../model/url.js';
 import { isSignInUrl } from '../site/sign-out.js';
@@ -13,12 +16,28 @@ export interface Expected {
   readonly isSeed: boolean;
   /** freshet is signed in there, so a sign-in page can only mean that it was turned away. */
   readonly isSignedIn: boolean;
-  /** The page's latest version. */
-  stored(): Content | undefined;
+  stored(): StoredPage | undefined;
+}
+
+/** A page's latest version, and how its visits have gone since. */
+export interface StoredPage extends Shown {
+  /** The latest visits in a row that failed, if the last did for this reason, and how many of the host's pages did. */
+  failuresFor(reason: string): { visits: number; duration: number; pages: number };
 }
 
 export const SIGN_IN_PAGE: Failure = failure(SOFT_ERRORS['sign-in'], 'never', 'sign-in');
 export const EMPTY_PAGE: Failure = failure(SOFT_ERRORS.empty, 'page');
+const REFUSALS: Partial<Record<SoftError, Failure>> = {
+  trouble: failure(SOFT_ERRORS.trouble, 'page'),
+  block: failure(SOFT_ERRORS.block, 'never'),
+  'sign-in': SIGN_IN_PAGE,
+  redirect: failure(SOFT_ERRORS.redirect, 'page'),
+  queue: failure(SOFT_ERRORS.queue, 'never'),
+};
+/** What is only guessed to be a notice is the page's new content once it has outlasted this many visits. */
+const VISITS_TO_BELIEVE = 3;
+/** A notice that so many pages show, or that reloads itself, must also last a day. */
+const PAGES_WITH_ONE_NOTICE = 3;
 /** With less text than this, a page whose data was refused is only the app's empty shell. */
 const LEAST_TEXT = 100;
 
@@ -44,28 +63,43 @@ export function classify(
   landing: Landing,
   { isSeed, isSignedIn, stored: readStored }: Expected,
 ): Extracted | Failure {
-  const { softError } = extraction;
-  const { blocks } = extraction.content;
+  const { softError, content } = extraction;
+  const text = textOf(content.blocks.filter(({ margin }) => !margin));
+  const stored = text.length <= LONGEST_WALL ? readStored() : undefined;
+  const replacesContent = (): boolean => !stored || hasLostMost(stored.content.blocks, content.blocks);
   const isRefused = snapshot.failedInputs.some(
     ({ endpoint, wasRefused }) => wasRefused && siteOf(endpoint) === siteOf(snapshot.url),
   );
-  const stored = softError || isRefused ? readStored() : undefined;
-  // A status page may well say "unavailable". A real error page also takes most of the stored words away.
-  const replacesContent = (): boolean => !stored || hasLostMost(stored.blocks, blocks);
-  const isBare = (): boolean => softError !== undefined || textOf(blocks).length < LEAST_TEXT;
+  const isBare = (): boolean => softError !== undefined || textOf(content.blocks).length < LEAST_TEXT;
   const [fault] = ownFaults(snapshot);
 
   if (isSignedIn && (softError === 'sign-in' || (isRefused && isBare() && replacesContent()))) return SIGN_IN_PAGE;
   // Many apps show "not found" whenever their data does not come, whatever the cause.
   if (fault && (softError === 'not-found' || softError === 'empty')) return inputFailure(fault);
   if (softError === 'not-found') return { ...landing, kind: 'gone', reason: SOFT_ERRORS[softError] };
-  if (softError === 'trouble' && replacesContent()) return failure(SOFT_ERRORS.trouble, 'page');
-  if (softError === 'block' && replacesContent()) return failure(SOFT_ERRORS.block, 'never');
-  if (softError === 'sign-in' && (stored ? replacesContent() : !isSeed && !isSignInUrl(snapshot.url)))
-    return SIGN_IN_PAGE;
-  if (softError === 'redirect' && stored && replacesContent()) return failure(SOFT_ERRORS.redirect, 'page');
-  if (softError === 'empty' && (stored ? stored.blocks.length > 0 : snapshot.links.length === 0))
+  if (softError === 'empty' && (stored ? stored.content.blocks.length > 0 : snapshot.links.length === 0))
     return stored ? EMPTY_PAGE : { ...EMPTY_PAGE, retry: 'never' };
+  const mayBeWanted = softError === 'redirect' || (softError === 'sign-in' && (isSeed || isSignInUrl(snapshot.url)));
+  const refusal = stored
+    ? refusalOfRevisit(stored, content, snapshot)
+    : softError && !mayBeWanted && REFUSALS[softError];
+  if (refusal) return refusal;
   if (!isSeed && hasDirective(snapshot, 'noindex')) return { ...landing, kind: 'noindex', snapshot };
   return { ...landing, ...extraction, kind: 'content', snapshot };
+}
+
+function refusalOfRevisit(stored: StoredPage, content: Content, snapshot: Snapshot): Failure | undefined {
+  const replacement = replacementOf(stored, { content, snapshot: () => snapshot });
+  if (!replacement) return undefined;
+  const refusal = replacement.kind ? REFUSALS[replacement.kind] : unknownNotice(content);
+  if (!refusal || replacement.certainty === 'sure') return refusal;
+  const { visits, duration, pages } = stored.failuresFor(refusal.reason);
+  const isLikelyNotice = replacement.hasTimer || pages >= PAGES_WITH_ONE_NOTICE;
+  return visits >= VISITS_TO_BELIEVE && (!isLikelyNotice || duration >= DAY) ? undefined : refusal;
+}
+
+/** The reason quotes the notice without its figures, and so is the same on every page and at every visit that shows it. */
+function unknownNotice({ blocks }: Content): Failure {
+  const opening = oneLine(headlineOf(blocks) ?? textOf(blocks)).replace(/\p{Nd}[\p{Nd}.,:]*/gu, '…');
+  return failure(`the page shows a short notice in place of content: "${opening.slice(0, 60)}"`, 'never');
 }

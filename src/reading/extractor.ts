@@ -1,12 +1,15 @@
+import type { Clock } from '../model/clock.js';
 import { type Failure, failure } from '../model/failure.js';
 import type { PageRules } from '../model/rules.js';
 import type { SettingsFor } from '../model/settings.js';
 import { addressOf } from '../model/url.js';
 import { isSignInUrl } from '../site/sign-out.js';
+import { unpack } from '../store/packing.js';
+import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 import type { Extracted, Load } from '../visit/results.js';
 import type { Visit } from '../visit/visit.js';
-import { classify, type Expected, SIGN_IN_PAGE } from './classify.js';
+import { classify, type Expected, SIGN_IN_PAGE, type StoredPage } from './classify.js';
 import { THREAD_POOL } from './thread-pool.js';
 
 interface Request extends Expected {
@@ -21,9 +24,10 @@ export class Extractor {
   readonly #done = new WeakMap<Load, Promise<Extracted | Failure>>();
 
   constructor(
-    private readonly store: Tables<'versions'>,
+    private readonly store: Tables<'pages' | 'snapshots' | 'versions' | 'visits'>,
     private readonly settingsFor: SettingsFor,
     private readonly isSignedIn: (url: string) => boolean,
+    private readonly clock: Clock,
   ) {}
 
   extract(load: Load, { page, settings, deadline, replacesVersion }: Visit): Promise<Extracted | Failure> {
@@ -34,11 +38,28 @@ export class Extractor {
         signal: deadline.signal,
         isSeed: page.isSeed === 1,
         isSignedIn: this.isSignedIn(page.url),
-        stored: () => (replacesVersion ? undefined : this.store.versions.latestContent(page.id)),
+        stored: () => (replacesVersion ? undefined : this.#stored(page)),
         rulesFor: (url) => (url === page.url ? settings : this.settingsFor({ url })).rules,
       });
     this.#done.set(load, extracted);
     return extracted;
+  }
+
+  #stored({ id, hostId, version, lastError }: PageRow): StoredPage | undefined {
+    const { pages, snapshots, versions, visits } = this.store;
+    const content = versions.latestContent(id);
+    const failuresFor: StoredPage['failuresFor'] = (reason) => {
+      const latest = lastError === reason ? visits.of(id) : [];
+      const lastSuccess = latest.findIndex(({ outcome }) => outcome !== 'error');
+      const failed = lastSuccess < 0 ? latest : latest.slice(0, lastSuccess);
+      const now = this.clock.now();
+      return {
+        visits: failed.length,
+        duration: now - (failed.at(-1)?.at ?? now),
+        pages: pages.countFailing(hostId, reason),
+      };
+    };
+    return content && { content, snapshot: () => unpack(snapshots.latest(id, version).packed), failuresFor };
   }
 }
 

@@ -1,3 +1,5 @@
+import { roughShapeOf } from '../content/compare/churn/find.js';
+import { MASK } from '../content/compare/churn/phrase.js';
 import { viewOf } from '../content/compare/view.js';
 import { extract } from '../content/extract.js';
 import { extractorKey } from '../content/extractor-key.js';
@@ -40,6 +42,7 @@ function fingerprintOf(url: string, { title, blocks, margins = [] }: Content, ca
     ![stem, stemOf(url)].includes(stemOf(addressOf(target)?.url ?? target));
   // Template candidates count by their hashes, which stay the same once the site's template is learned.
   const own = blocks.flatMap((block) => (block.margin ? [] : { ...block, targets: block.targets?.filter(leadsAway) }));
-  const keys = [...viewOf({ title, blocks: own }).entries.map(({ key }) => key), ...margins.map(({ hash }) => hash)];
+  const shapes = viewOf({ title, blocks: own }).entries.map(roughShapeOf);
+  const keys = [...shapes.filter((shape) => shape !== MASK), ...margins.map(({ hash }) => hash)];
   return keys.length === 0 ? null : hashOf([stem, ...keys].join(' '));
 }

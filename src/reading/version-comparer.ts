@@ -1,15 +1,10 @@
-import { calmed, weighReturn } from '../content/compare/flapping.js';
+import { conclude } from '../content/compare/conclude.js';
 import type { Content } from '../model/block.js';
-import type { Diff } from '../model/change.js';
+import type { Diff, Noise } from '../model/change.js';
+import type { Clock } from '../model/clock.js';
 import type { Failure } from '../model/failure.js';
 import type { Tables } from '../store/store.js';
-import {
-  type Baseline,
-  type Comparison,
-  type Extracted,
-  type ExtractedContent,
-  isContentAt,
-} from '../visit/results.js';
+import { type Comparison, type Extracted, type ExtractedContent, isContentAt } from '../visit/results.js';
 import type { Baselines, Revisit } from './baselines.js';
 import { EMPTY_PAGE } from './classify.js';
 import { trimTemplate } from './site-template.js';
@@ -26,6 +21,7 @@ export class VersionComparer {
   constructor(
     private readonly store: Tables<'snapshots' | 'templates' | 'visits'>,
     private readonly baselines: Baselines,
+    private readonly clock: Clock,
   ) {}
 
   /** Takes one or more loads of one visit. */
@@ -41,25 +37,17 @@ export class VersionComparer {
       stored: trim(baseline.content),
       loads: seen.map(({ content }) => trim(content)),
       earlier: earlier && trim(earlier),
-      unsteady: noise.unsteady,
+      noise,
       snapshots: [baseline.packedSnapshot, (seen.at(-1) as ExtractedContent).packedSnapshot] as const,
     };
     const weighing = await THREAD_POOL.run('weighLoads', input, deadline.signal);
     if (weighing.verdict === 'emptied') return EMPTY_PAGE;
     if (weighing.verdict === 'unsure') return { kind: 'unsure', mayBeClock: weighing.mayBeClock };
-    const compared = { kind: 'comparison', baseline } as const;
-    if (weighing.verdict === 'same') {
-      const { ignored, unsteady, hasSetAside } = weighing;
-      const isExact = !hasSetAside && ignored !== 'noise' && ignored !== 'small';
-      return { ...compared, ignored, isExact, noise: { unsteady, streak: calmed(noise.streak) } };
-    }
-    const { diff, isReturn, unsteady } = weighing;
-    if (!isReturn) return { ...compared, diff, noise: { unsteady } };
-    const hasJustSwung = await this.#hasJustFlippedBack(visit, baseline);
-    const { isFlap, streak } = weighReturn(diff, { streak: noise.streak, hasJustSwung: () => hasJustSwung });
-    return isFlap
-      ? { ...compared, ignored: 'flapping', noise: { ...noise, streak } }
-      : { ...compared, diff, noise: { unsteady, streak } };
+    return {
+      kind: 'comparison',
+      baseline,
+      ...conclude(weighing, this.#withReturnsInARow(visit, noise), this.clock.now()),
+    };
   }
 
   /** Whether one load shows exactly the stored version. */
@@ -75,16 +63,14 @@ export class VersionComparer {
     const baseline = await this.baselines.of(visit);
     const after = trimTemplate(this.store, visit.page.hostId, content, baseline.content);
     const diff = await this.#diff(visit, baseline.content, after);
-    return { kind: 'comparison', baseline, noise: { unsteady: [] }, ...(diff.size > 0 && { diff }) };
+    const { lastIgnored } = this.store.snapshots.noise(visit.page.id);
+    return { kind: 'comparison', baseline, noise: { unsteady: [], lastIgnored }, ...(diff.size > 0 && { diff }) };
   }
 
-  /** Whether the last two visits each changed the page, the second back to where it was. */
-  async #hasJustFlippedBack(visit: Revisit, baseline: Baseline): Promise<boolean> {
-    const { page } = visit;
-    const lastTwo = this.store.visits.observationsOf(page.id).slice(-2);
-    const start = await this.baselines.earlier(visit, page.version - 2);
-    if (!start || !lastTwo.every(({ changed }) => changed)) return false;
-    return (await this.#diff(visit, start, baseline.content)).size === 0;
+  /** An unchanged visit ends a run of returns, and a revalidation makes one without coming here. */
+  #withReturnsInARow({ page }: Revisit, noise: Noise): Noise {
+    const goesOn = noise.returns !== undefined && this.store.visits.observationsOf(page.id).at(-1)?.changed;
+    return goesOn ? noise : { ...noise, returns: undefined };
   }
 
   #diff({ page, deadline }: Revisit, one: Content, other: Content): Promise<Diff> {

@@ -130,6 +130,11 @@ export class Pages extends Repository {
     );
   }
 
+  /** How many of a host's pages failed for this reason at their latest visit. */
+  countFailing(host: HostId, reason: string): number {
+    return this.db.value('SELECT count(*) FROM pages WHERE host_id = ? AND last_error = ?', host, reason);
+  }
+
   urlOf(id: PageId): string {
     return this.db.value('SELECT url FROM pages WHERE id = ?', id);
   }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { readWhy } from '../../src/queries/queries.js';
 import { crawlerOf } from '../support/crawler.js';
 import { LAYOUTS } from '../support/layouts.js';
 import { serve } from '../support/serve.js';
@@ -26,6 +27,14 @@ const NO_CHANGES = {
   }),
   'times and counts': (round) => ({
     body: `<p>Posted ${round + 2} minutes ago · 1,20${round} views</p><p>发布于${round + 3}小时前，阅读 ${980 + round}</p>`,
+  }),
+  'times in other languages': (round) => ({
+    body: `<p>Publicado ${pick(round, 'há 2 horas', 'há 5 horas', 'ontem', 'há 1 minuto')}</p>
+      <p>Обновлено ${pick(round, '5 часов назад', '1 день назад', '2 дня назад', '21 день назад')}</p>`,
+  }),
+  'addresses of one image': (round) => ({
+    body: `<p>The weir <img alt="Weir" src="/weir.jpg?sv=2024-05-04&se=2027-01-0${round + 1}T10:00Z&sig=c2ln${round}"></p>
+      <p><img alt="" src="/wave.${pick(round, 'png', 'webp')}"></p>`,
   }),
   token: () => ({ body: `<p>Your request is ${randomUUID()}, should you ask.</p>` }),
   parameters: (round) => ({
@@ -56,6 +65,8 @@ const CHANGES = {
   word: around('<p>Dogs are @ on board.</p>', 'welcome', 'forbidden'),
   character: around('<p>船闸在冬季@放，请提前联系管理员。</p>', '开', '停'),
   deadline: around('<p>Apply by @ March 2027.</p>', '1', '15'),
+  quota: around('<ul><li>@ pageviews<li>Two seats</ul>', '100,000', '10,000'),
+  term: around('<p>Orders placed more than @ days ago cannot be returned.</p>', '30', '14'),
   stock: around('<button>@</button>', 'In stock', 'Sold out'),
   cell: around('<table><tr><th>Lock<th>Depth<tr><td>Upper<td>@<tr><td>Lower<td>2 m</table>', '3 m', '4 m'),
   indentation: around('<pre>if open:\n  row()\n@rest()</pre>', '', '  '),
@@ -120,6 +131,46 @@ test('an error, block or sign-in page is no version, whatever its status', async
   expect(crawler.changes()).toEqual([]);
 });
 
+test('a short page is a notice only if its place bears that out, and a guess does not hold for ever', async () => {
+  const framed = (title, body) => LAYOUTS.landmarks({ title, text: '', body });
+  const bare = (head) => `<meta charset="utf-8"><title>Jono</title>${head}<h1>Olet jonossa</h1><p>Odota hetki.</p>`;
+  const later = {
+    '/sold-out': framed('Kettle', '<p>Sold out. Sign in or leave your email</p><input type="email">'),
+    '/rewritten': framed('Moved to the lake', '<p>We no longer row here.</p>'),
+    '/article': framed(
+      'On CAPTCHAs',
+      '<p>Many sites now ask you to verify that you are human before you may read them.</p>',
+    ),
+    '/line': '<title>Wait</title><h1>You are now in line</h1>',
+    '/timer': bare('<meta http-equiv="refresh" content="60">'),
+    '/bare': bare(''),
+  };
+  const site = await serve({
+    ...Object.fromEntries(
+      Object.keys(later).map((path) => [path, LAYOUTS.landmarks({ title: `The river at ${path}` })]),
+    ),
+    '/sold-out': framed(
+      'Kettle',
+      '<p>$20</p><p>A steel kettle that holds two litres, and boils them in four minutes.</p>',
+    ),
+    '/article': framed('On CAPTCHAs', '<p>A CAPTCHA is a test that asks you to prove you are human.</p>'),
+  });
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ seeds: Object.keys(later), maxDepth: 0 });
+  Object.assign(site.routes, later);
+  const rounds = [];
+  while (rounds.length < 4) rounds.push((await crawler.refresh()).outcomes);
+  const reported = ['changed', 'same', 'same', 'same'];
+  expect(Object.fromEntries(Object.keys(later).map((path) => [path, rounds.map((round) => round[path])]))).toEqual({
+    '/sold-out': reported,
+    '/rewritten': reported,
+    '/article': reported,
+    '/line': Array(4).fill('error'),
+    '/timer': Array(4).fill('error'),
+    '/bare': ['error', 'error', 'error', 'changed'],
+  });
+});
+
 test.each([404, 410])(
   'a page that answers %i is removed once, keeps its history, and can come back',
   async (status) => {
@@ -137,18 +188,24 @@ test.each([404, 410])(
   },
 );
 
-test('a page that keeps swinging between two wordings goes quiet, and one between two prices never does', async () => {
+test('a page that keeps swinging between two wordings goes quiet, and one between two prices or states never does', async () => {
   let round = 0;
   const site = await serve({
-    '/words': () => LAYOUTS.landmarks({ body: `<p>Boating is ${pick(round, 'fun', 'easy')} here.</p>` }),
+    '/words': () => LAYOUTS.landmarks({ body: `<p>${pick(round, 'Start your free trial', 'Try it at no cost')}</p>` }),
+    '/status': () => LAYOUTS.landmarks({ body: `<p>Шлюз: ${pick(round, 'открыт', 'закрыт')}</p>` }),
     '/price': () => LAYOUTS.landmarks({ body: `<p>A day costs ${pick(round, '$19', '$21')} here.</p>` }),
   });
   const crawler = crawlerOf(site);
-  await crawler.crawl({ seeds: ['/words', '/price'], maxDepth: 0 });
+  await crawler.crawl({ seeds: ['/words', '/status', '/price'], maxDepth: 0 });
   const rounds = [];
   while (round++ < 5) rounds.push((await crawler.refresh()).outcomes);
   expect(rounds.map((outcomes) => outcomes['/words'])).toEqual(['changed', 'changed', 'same', 'same', 'same']);
-  expect(rounds.map((outcomes) => outcomes['/price'])).toEqual(Array(5).fill('changed'));
+  for (const path of ['/status', '/price'])
+    expect(rounds.map((outcomes) => outcomes[path])).toEqual(Array(5).fill('changed'));
+  const { lastIgnored } = await readWhy(crawler.storage, `${site.url}/words`);
+  expect(lastIgnored.differences).toMatchObject([
+    { reason: 'flapping', before: expect.stringContaining('free trial'), after: expect.stringContaining('no cost') },
+  ]);
 });
 
 test('what a site repeats around its pages is left out, and learning that changes no page', async () => {

@@ -2,7 +2,7 @@ import type { LIMITS } from '../../model/limits.js';
 import type { Link, Snapshot, SnapshotElement, SnapshotNode } from '../../model/snapshot.js';
 
 export type Captured =
-  | Pick<Snapshot, 'url' | 'title' | 'directives' | 'body' | 'links' | 'listings' | 'bundle' | 'canonical'>
+  | Pick<Snapshot, 'url' | 'title' | 'directives' | 'body' | 'links' | 'listings' | 'bundle' | 'canonical' | 'reloads'>
   | { readonly overLimit: string };
 
 /** Takes the whole page in one call, as the JSON of a `Captured`. It needs no toolkit. */
@@ -174,5 +174,6 @@ export function capture(_: unknown, limits: typeof LIMITS, robotName: string): s
     .find((src) => src.startsWith(`${location.origin}/`) && src.length < 500 && BUILD.test(src));
   const title = document.title.slice(0, 1000);
   const canonical = document.querySelector<HTMLLinkElement>('link[rel~=canonical i]')?.href.slice(0, limits.urlLength);
-  return JSON.stringify({ url: location.href, title, directives, body, links, listings, bundle, canonical });
+  const reloads = document.querySelector('meta[http-equiv=refresh i]') ? true : undefined;
+  return JSON.stringify({ url: location.href, title, directives, body, links, listings, bundle, canonical, reloads });
 }

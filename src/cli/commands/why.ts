@@ -1,5 +1,6 @@
+import { markedText } from '../../model/change.js';
 import { counted } from '../../model/counted.js';
-import { DAY, formatDuration } from '../../model/duration.js';
+import { DAY, formatDuration, SECOND } from '../../model/duration.js';
 import type { SkipReason } from '../../model/page.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import { readWhy } from '../../queries/queries.js';
@@ -47,10 +48,25 @@ function whyText(why: Why): string {
     ['Evidence', evidence ? [evidence] : []],
     ['Group', group ? [group] : []],
     ['Last visit', why.via ? [VIA_NAMES[why.via]] : []],
+    ['Last ignored', ignoredLines(why)],
     ['Shortcuts', why.via ? [shortcutText('route', why.noRoute), shortcutText('revalidate', why.noRevalidate)] : []],
   ];
   const rows = sections.flatMap(([name, lines]) => lines.map((line, index) => [index === 0 ? name : '', line]));
   return [paint('bold', why.url), ...table(rows, '  ')].join('\n');
+}
+
+function ignoredLines({ lastIgnored }: Why): string[] {
+  if (!lastIgnored) return [];
+  const lines = lastIgnored.differences.map(({ before, after, meaning }) => {
+    const words = markedText(
+      [
+        { kind: 'removed' as const, text: before },
+        { kind: 'added' as const, text: after },
+      ].filter(({ text }) => text !== ''),
+    );
+    return `${words}: ${meaning}`;
+  });
+  return [`${formatDuration(Math.max(Date.now() - Date.parse(lastIgnored.at), SECOND))} ago`, ...lines];
 }
 
 function shortcutText(name: string, ban: string | null): string {

@@ -1,9 +1,10 @@
 import type { Content } from '../../model/block.js';
 import type { Diff, Hunk, Span } from '../../model/change.js';
-import { type Difference, differencesIn, type Passage, passagesBetween, phraseOf, type WordDiff } from './passages.js';
+import { compareEntries, differencesIn, type Passage } from './passages.js';
 import { inOrderOf } from './reorder.js';
 import { type Entry, viewOf } from './view.js';
-import type { Word } from './words.js';
+import type { Difference, WordDiff } from './word-diff.js';
+import { phraseOf, type Word } from './words.js';
 
 /** A passage of fewer words, such as a price, is shown under the block before it. */
 const FEW_WORDS = 6;
@@ -12,7 +13,7 @@ const FEW_WORDS = 6;
 export function diffContents(before: Content, after: Content, ignoreText: readonly string[] = []): Diff {
   const { entries } = viewOf(before, ignoreText);
   const later = inOrderOf(entries, viewOf(after, ignoreText));
-  return diffOf(passagesBetween(entries, later), entries, later);
+  return diffOf(compareEntries(entries, later).passages, entries, later);
 }
 
 export function diffOf(passages: readonly Passage[], before: readonly Entry[], after: readonly Entry[]): Diff {

@@ -1,4 +1,5 @@
-import { type Difference, hasDifferences, type Passage, type PlacedWord, type WordDiff } from './passages.js';
+import { hasDifferences, type Passage } from './passages.js';
+import type { Difference, PlacedWord, WordDiff } from './word-diff.js';
 
 /** A range of the last load in which other loads had other words, and the most that any of them had there. */
 interface Place {

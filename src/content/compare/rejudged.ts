@@ -1,7 +1,7 @@
 import type { Snapshot } from '../../model/snapshot.js';
 import { writeBlocks } from '../markdown/blocks.js';
+import { shapeOf } from './churn/find.js';
 import { editsBetween } from './edits.js';
-import { keysOf } from './passages.js';
 import { type View, viewOf } from './view.js';
 
 /** Content with the snapshot that it was read from. */
@@ -16,15 +16,18 @@ export interface Sourced {
  */
 export function rejudgedKeys(before: Sourced, after: Sourced, ignoreText: readonly string[]): Set<string> {
   const wholePage = ({ snapshot }: Sourced): string[] =>
-    keysOf(
-      viewOf({ title: '', ...writeBlocks([snapshot.body], { isKept: ({ hidden }) => !hidden }) }, ignoreText).entries,
+    viewOf({ title: '', ...writeBlocks([snapshot.body], { isKept: ({ hidden }) => !hidden }) }, ignoreText).entries.map(
+      shapeOf,
     );
   const [old, fresh] = [wholePage(before), wholePage(after)];
   const untouched = new Set(old);
   for (const { from, to, start, end } of editsBetween(old, fresh)) {
-    for (const key of [...old.slice(from, to), ...fresh.slice(start, end)]) untouched.delete(key);
+    for (const shape of [...old.slice(from, to), ...fresh.slice(start, end)]) untouched.delete(shape);
   }
-  const wasKept = new Set(keysOf(before.view.entries));
-  const isKept = new Set(keysOf(after.view.entries));
-  return new Set([...untouched].filter((key) => wasKept.has(key) !== isKept.has(key)));
+  const onlyIn = ({ view }: Sourced, other: Sourced): string[] => {
+    const keptThere = new Set(other.view.entries.map(shapeOf));
+    const isRejudged = (shape: string): boolean => untouched.has(shape) && !keptThere.has(shape);
+    return view.entries.filter((entry) => isRejudged(shapeOf(entry))).map(({ key }) => key);
+  };
+  return new Set([...onlyIn(before, after), ...onlyIn(after, before)]);
 }

@@ -1,3 +1,4 @@
+import { shapeOf } from './churn/find.js';
 import type { Entry, View } from './view.js';
 
 /** Repeated entries, such as "Add to cart", are no use in finding a card. */
@@ -5,8 +6,8 @@ const MOST_PLACES_TRIED = 50;
 
 /** Sorts the cards within each group into the order that they have in `reference`. */
 export function inOrderOf(reference: readonly Entry[], { entries, decks }: View): readonly Entry[] {
-  if (entries.length === reference.length && entries.every(({ key }, index) => key === reference[index]?.key))
-    return entries;
+  const isSame = entries.length === reference.length && entries.every(({ key }, at) => key === reference[at]?.key);
+  if (isSame || decks.length === 0) return entries;
   const finder = new CardFinder(reference);
   const ordered = [...entries];
   for (const cuts of decks) {
@@ -25,28 +26,38 @@ export function inOrderOf(reference: readonly Entry[], { entries, decks }: View)
   return ordered;
 }
 
+/** Finds cards by their shapes, since a card's times and counts move. */
 class CardFinder {
-  readonly #byKey: Map<string, number[]>;
+  readonly #byShape: Map<string, number[]>;
   #byWord: Map<string, number[]> | undefined;
 
   constructor(private readonly reference: readonly Entry[]) {
-    this.#byKey = this.#index(({ key }) => [key]);
+    this.#byShape = this.#index((entry) => [shapeOf(entry)]);
   }
 
   /** Finds the card in the reference. An edited card is found by its first unique entry or word. */
   placeOf(card: readonly Entry[], near: number, taken: ReadonlySet<number>): number | undefined {
-    const places = card.map(({ key }) => this.#byKey.get(key) ?? []);
+    const places = card.map((entry) => this.#byShape.get(shapeOf(entry)) ?? []);
+    const isAt = (start: number, termOf: (entry: Entry) => string): boolean =>
+      card.every((entry, at) => {
+        const other = this.reference[start + at];
+        return other !== undefined && termOf(entry) === termOf(other);
+      });
+    const isInexact = (start: number): number => Number(!isAt(start, ({ key }) => key));
     const rarest = places.reduce((best, { length }, index) => (length < (places[best]?.length ?? 0) ? index : best), 0);
     const candidates = places[rarest] ?? [];
     const [whole] = (candidates.length > MOST_PLACES_TRIED ? [] : candidates)
       .map((place) => place - rarest)
-      .filter((start) => !taken.has(start) && card.every(({ key }, at) => key === this.reference[start + at]?.key))
-      .sort((a, b) => Number(a < near) - Number(b < near) || Math.abs(a - near) - Math.abs(b - near));
+      .filter((start) => !taken.has(start) && isAt(start, shapeOf))
+      .sort(
+        (a, b) =>
+          isInexact(a) - isInexact(b) || Number(a < near) - Number(b < near) || Math.abs(a - near) - Math.abs(b - near),
+      );
     return whole ?? places.find(({ length }) => length === 1)?.[0] ?? this.#placeByWord(card);
   }
 
   #placeByWord(card: readonly Entry[]): number | undefined {
-    const wordsIn = ({ key }: Entry): string[] => key.split(' ');
+    const wordsIn = (entry: Entry): string[] => shapeOf(entry).split(' ');
     this.#byWord ??= this.#index((entry) => new Set(wordsIn(entry)));
     const byWord = this.#byWord;
     return card.flatMap((entry) => wordsIn(entry).map((word) => byWord.get(word))).find((at) => at?.length === 1)?.[0];

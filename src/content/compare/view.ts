@@ -1,38 +1,74 @@
 import { type Block, type CardGroup, type Content, keepBlocks } from '../../model/block.js';
-import { CHURN, MASK, maskCounters } from './churn.js';
-import { maskIgnored } from './ignored-text.js';
+import { hashOf } from '../../model/hash.js';
+import { PRICE } from '../phrases.js';
+import { figureIn } from './churn/figures.js';
+import { labelledCounts } from './churn/hints.js';
+import { type CountPhrase, MASK, masked, type Range } from './churn/phrase.js';
+import { ignoredRanges } from './ignored-text.js';
 import { steadyTarget, targetKey } from './targets.js';
 
 /** A block as it is compared: its text and its link targets, without markup. */
 export interface Entry {
   readonly kind: Block['kind'];
   readonly text: string;
+  /** Without tracking and cache-busting parameters. */
   readonly targets: readonly string[];
-  /** Equal for entries that differ only by churn. */
+  /** The same targets, as the page has them. */
+  readonly writtenTargets: readonly string[];
+  /** Equal for entries that differ only in ignored text and in those parameters. */
   readonly key: string;
+  /** The parts of the text that rules ignore. */
+  readonly ignored: readonly Range[];
+  /** A figure that another block labels as views. */
+  readonly count?: CountPhrase | undefined;
+  /** Such a figure on this page is not round, so its column counts something. */
+  readonly isAmongCounts: boolean;
+  readonly isNearPrice: boolean;
 }
 
 /** Content as it is compared. */
 export interface View {
   readonly entries: readonly Entry[];
   readonly decks: readonly CardGroup[];
+  /** All that rules ignore, in order. */
+  readonly ignoredTexts: readonly string[];
 }
 
+/** A plan's price is seldom more blocks away from its quotas. */
+const PRICE_REACH = 8;
+
 export function viewOf(content: Content, ignoreText: readonly string[] = [], keysLeftOut?: ReadonlySet<string>): View {
-  const texts = maskCounters(content.blocks, maskIgnored(content.blocks.map(comparedText), ignoreText));
-  const all = content.blocks.map(({ kind, markdown, targets: written = [] }, index): Entry => {
-    const text = texts[index] ?? '';
-    // Ignoring a whole block ignores its links too.
-    const targets =
-      text === MASK
-        ? []
-        : written.map((target) => steadyTarget(target, written.length === 1 && markdown.includes('![')));
-    const words = kind === 'code' ? text : text.replaceAll('\n', ' ').replace(CHURN, MASK);
-    return { kind, text, targets, key: [words, ...targets.map(targetKey)].join(' ') };
-  });
+  const all = entriesOf(content.blocks, ignoreText);
   const isCompared = ({ key }: Entry): boolean => key !== '' && key !== MASK && !keysLeftOut?.has(key);
   const { decks = [] } = keepBlocks(content, (_, index) => isCompared(all[index] as Entry));
-  return { entries: all.filter(isCompared), decks };
+  const ignoredTexts = all.flatMap(({ text, ignored }) => ignored.map(({ start, end }) => text.slice(start, end)));
+  return { entries: all.filter(isCompared), decks, ignoredTexts };
+}
+
+/** Names an entry in what is stored about a page's noise. */
+export function hashOfEntry(entry: Pick<Entry, 'key'> | undefined): string {
+  return hashOf(entry?.key ?? '').slice(0, 8);
+}
+
+function entriesOf(blocks: readonly Block[], ignoreText: readonly string[]): Entry[] {
+  const texts = blocks.map(comparedText);
+  const ranges = ignoredRanges(texts, ignoreText);
+  const counts = labelledCounts(blocks.map(({ kind }, index) => ({ kind, text: texts[index] ?? '' })));
+  const hasCounts = counts.some(
+    (count, at) => count && !figureIn(texts[at]?.slice(count.start, count.end) ?? '').isRound,
+  );
+  const prices = texts.map((text) => PRICE.test(text));
+  return blocks.map(({ kind, markdown, targets: all = [] }, index): Entry => {
+    const [text = '', ignored = [], count] = [texts[index], ranges[index], counts[index]];
+    const shown = masked(text, ignored);
+    // Ignoring a whole block ignores its links too.
+    const writtenTargets = shown === MASK ? [] : all;
+    const targets = writtenTargets.map((target) => steadyTarget(target, all.length === 1 && markdown.includes('![')));
+    const key = [kind === 'code' ? shown : shown.replaceAll('\n', ' '), ...targets.map(targetKey)].join(' ');
+    const isNearPrice = prices.slice(Math.max(index - PRICE_REACH, 0), index + PRICE_REACH + 1).includes(true);
+    const isAmongCounts = hasCounts && count !== undefined && !prices[index];
+    return { kind, text, targets, writtenTargets, key, ignored, count, isAmongCounts, isNearPrice };
+  });
 }
 
 /** A block's text with its `~~` marks, since striking out a price changes its meaning. */

@@ -1,12 +1,13 @@
-import type { Diff, Ignored } from '../../model/change.js';
-import { hashOf } from '../../model/hash.js';
+import type { Diff, Ignored, IgnoredDifference } from '../../model/change.js';
 import type { PageRules } from '../../model/rules.js';
 import { mayTick } from './dates.js';
 import { diffOf } from './diff.js';
+import { type Evidence, NO_EVIDENCE } from './evidence.js';
+import { ignoredByViews, ignoredOrder, ignoredWords } from './ignored.js';
 import { isPlain, withoutNoise } from './noise.js';
-import { differencesIn, type Passage, passagesBetween } from './passages.js';
+import { compareEntries, differencesIn, type Passage } from './passages.js';
 import { inOrderOf } from './reorder.js';
-import type { Entry, View } from './view.js';
+import { type Entry, hashOfEntry, type View } from './view.js';
 
 export interface Known extends Pick<PageRules, 'leastWords' | 'leastShare'> {
   readonly stored: View;
@@ -14,17 +15,25 @@ export interface Known extends Pick<PageRules, 'leastWords' | 'leastShare'> {
   readonly earlier: () => View | undefined;
   /** Hashes of the stored entries that have differed between the loads of one visit. */
   readonly unsteady: readonly string[];
+  readonly evidence?: Evidence;
+}
+
+/** What a verdict comes with. The hashes are those of `Noise`, for the version that is then the latest. */
+interface Findings {
+  readonly unsteady: readonly string[];
+  readonly counters: readonly string[];
+  /** The differences that are not reported. */
+  readonly passedOver: readonly IgnoredDifference[];
 }
 
 export type Weighing =
-  | { readonly verdict: 'same'; readonly ignored?: Ignored; readonly unsteady: readonly string[] }
-  | {
+  | (Findings & { readonly verdict: 'same'; readonly ignored?: Ignored })
+  | (Findings & {
       readonly verdict: 'changed';
       readonly diff: Diff;
       /** The page is back at the version before the stored one. */
       readonly isReturn: boolean;
-      readonly unsteady: readonly string[];
-    }
+    })
   /** Another load is needed. With `mayBeClock`, wait a second first, so that a clock on the page ticks. */
   | { readonly verdict: 'unsure'; readonly mayBeClock: boolean };
 
@@ -43,15 +52,28 @@ export function weigh(known: Known, loads: readonly View[], hold = HOLD): Weighi
   const stored = known.stored.entries;
   const latest = loads.at(-1) as View;
   const last = inOrderOf(stored, latest);
-  const passages = passagesBetween(stored, last);
-  const moves = loads.slice(0, -1).map((load) => passagesBetween(inOrderOf(last, load), last));
+  const { evidence = NO_EVIDENCE } = known;
+  const { passages, excused } = compareEntries(stored, last, evidence);
+  const passagesFrom = (view: View): Passage[] => compareEntries(inOrderOf(last, view), last, evidence).passages;
+  const moves = loads.slice(0, -1).map(passagesFrom);
   const heldThrough = (count: number): Passage[] => withoutNoise(passages, moves.slice(1 - count));
   const moved = moves.flat().flatMap(({ start, end }) => hashesAt(last, start, end));
   const inStored = (found: readonly Passage[]): string[] => found.flatMap(({ from, to }) => hashesAt(stored, from, to));
-  const same = (ignored: Ignored | undefined, learned: readonly string[] = []): Weighing => ({
+  const reordered = ignoredOrder(latest.entries, last);
+  /** The differences that have not `held` through the loads are noise. */
+  const passedOver = (held: readonly Passage[]): IgnoredDifference[] => {
+    const steady = new Set(differencesIn(held));
+    const noise = differencesIn(passages).filter((difference) => !steady.has(difference));
+    const churn = excused.filter(({ reason }) => reason !== 'rule');
+    return [...ignoredWords('noise', noise), ...churn, ...reordered, ...ignoredByViews(known.stored, latest)];
+  };
+  const counted = excused.flatMap(({ reason, entry }) => (reason === 'counter' && entry ? hashOfEntry(entry) : []));
+  const same = (ignored?: Ignored, learned: readonly string[] = [], small: readonly Passage[] = []): Weighing => ({
     verdict: 'same',
     ignored,
     unsteady: capped([...known.unsteady, ...learned]),
+    counters: capped([...evidence.counters, ...counted]),
+    passedOver: [...ignoredWords('small', differencesIn(small)), ...passedOver(small)],
   });
   const isSmall = ({ size, share }: Diff): boolean => size < known.leastWords || share < known.leastShare;
   const unsure: Weighing = {
@@ -59,8 +81,12 @@ export function weigh(known: Known, loads: readonly View[], hold = HOLD): Weighi
     mayBeClock: differencesIn(passages).some(({ added }) => added.length === 1 && mayTick(added[0]?.key ?? '')),
   };
 
-  if (passages.length === 0) return loads.length > 1 ? same('noise', moved) : same(harmlessDifference(stored, latest));
-  if (loads.length === 1) return isSmall(diffOf(passages, stored, last)) ? same('small') : unsure;
+  if (passages.length === 0) {
+    if (loads.length > 1) return same('noise', moved);
+    const hasChurn = excused.some(({ reason }) => reason === 'time' || reason === 'counter');
+    return same(reordered.length > 0 ? 'order' : hasChurn ? 'churn' : undefined);
+  }
+  if (loads.length === 1) return isSmall(diffOf(passages, stored, last)) ? same('small', [], passages) : unsure;
 
   const unsteady = new Set(known.unsteady);
   const lately = heldThrough(2);
@@ -70,8 +96,7 @@ export function weigh(known: Known, loads: readonly View[], hold = HOLD): Weighi
   }
 
   const earlier = known.earlier();
-  const isReturn =
-    earlier !== undefined && withoutNoise(passagesBetween(inOrderOf(last, earlier), last), moves).length === 0;
+  const isReturn = earlier !== undefined && withoutNoise(passagesFrom(earlier), moves).length === 0;
   const needed = (): number => {
     if (inStored(lately).some((hash) => unsteady.has(hash))) return hold.knownToMove;
     const hasJustSettled = differencesIn(heldThrough(loads.length)).length < differencesIn(lately).length;
@@ -82,14 +107,8 @@ export function weigh(known: Known, loads: readonly View[], hold = HOLD): Weighi
   const held = loads.length < needed() ? [] : heldThrough(needed());
   if (held.length === 0) return loads.length < MOST_LOADS ? unsure : same('noise', inStored(passages));
   const diff = diffOf(held, stored, last);
-  return isSmall(diff) ? same('small') : { verdict: 'changed', diff, isReturn, unsteady: capped(moved) };
-}
-
-function harmlessDifference(stored: readonly Entry[], { entries }: View): Ignored | undefined {
-  if (passagesBetween(stored, entries).length > 0) return 'order';
-  return stored.some(({ text, key }, index) => key === entries[index]?.key && text !== entries[index].text)
-    ? 'churn'
-    : undefined;
+  if (isSmall(diff)) return same('small', [], held);
+  return { verdict: 'changed', diff, isReturn, unsteady: capped(moved), counters: [], passedOver: passedOver(held) };
 }
 
 /** Whether a passage looks like a rotating ad: it is short, and is mostly replaced or comes and goes with a link. */
@@ -102,8 +121,7 @@ function mayRotate({ text: { before, after, differences }, targets }: Passage): 
 
 /** An empty range is identified by the entry before it. */
 function hashesAt(entries: readonly Entry[], from: number, to: number): string[] {
-  const keys = from < to ? entries.slice(from, to).map(({ key }) => key) : [entries[from - 1]?.key ?? ''];
-  return keys.slice(0, MOST_UNSTEADY).map((key) => hashOf(key).slice(0, 8));
+  return (from < to ? entries.slice(from, to) : [entries[from - 1]]).slice(0, MOST_UNSTEADY).map(hashOfEntry);
 }
 
 function capped(hashes: readonly string[]): string[] {

@@ -1,38 +1,61 @@
 import type { Block } from '../../model/block.js';
 import { segmentsOf, UNSPACED_SCRIPTS } from '../../model/unspaced.js';
-import { CHURN, MASK } from './churn.js';
+import { MASK, type Phrase } from './churn/phrase.js';
 import { MOMENT } from './dates.js';
 import { targetKey } from './targets.js';
-import type { Entry } from './view.js';
 
 export interface Word {
   /** The separator before it. */
   readonly space: string;
   readonly text: string;
   readonly key: string;
+  /** The phrase that it is a part of. */
+  readonly phrase?: Phrase | undefined;
 }
 
 const UNSPACED = `${UNSPACED_SCRIPTS}ー`;
 const WIDE_SIGNS = `，。；：！？、（）「」《》【】${MASK}`;
 // The segmenter's time grows with the square of a text's length.
 const PIECE = new RegExp(`(\\s*)(?:([${UNSPACED}]{1,200})|([${WIDE_SIGNS}]|[^\\s${UNSPACED}${WIDE_SIGNS}]+))`, 'guy');
-const PHRASE = new RegExp(`(${CHURN.source})|${MOMENT.source}`, 'gi');
-const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
+const CELL_BORDER = ' | ';
 
-export function isUnspaced(text: string): boolean {
-  return STARTS_UNSPACED.test(text);
-}
-
-/** The first word's space is a line end. */
-export function wordsOf({ kind, text }: Pick<Entry, 'kind' | 'text'>): Word[] {
-  const words = kind === 'code' ? codeWords(text) : kind === 'row' ? rowWords(text) : proseWords(text);
-  return prefixed(words, '\n');
+/** The first word's space is a line end. No word reaches across the edge of a phrase, and ignored text is one word. */
+export function wordsOf({ kind, text }: Pick<Block, 'kind' | 'text'>, phrases: readonly Phrase[] = []): Word[] {
+  const words: Word[] = [];
+  let position = 0;
+  /** Adds the words from `position` to `end`. */
+  const read = (end: number, phrase?: Phrase): void => {
+    const part = text.slice(position, end);
+    const pieces =
+      phrase?.kind === 'rule' ? [{ ...bare(part), key: MASK }] : kind === 'code' ? codeWords(part) : proseWords(part);
+    if (kind !== 'code' && pieces[0]?.space === '') prefixed(pieces, /\s/.exec(text[position - 1] ?? '')?.[0] ?? '');
+    for (const word of pieces) words.push(phrase ? { ...word, phrase } : word);
+    position = end;
+  };
+  for (const cell of kind === 'row' ? text.split('\t') : [text]) {
+    const [first, cellEnd] = [words.length, position + cell.length];
+    for (const phrase of phrases.filter(({ start, end }) => start < cellEnd && end > position)) {
+      read(Math.max(phrase.start, position));
+      read(Math.min(phrase.end, cellEnd), phrase);
+    }
+    read(cellEnd);
+    // An empty cell is a word, or a value could move to another column unseen.
+    if (kind === 'row' && cell === '') words.push(bare('∅'));
+    const opening = words[first];
+    if (opening) words[first] = { ...opening, space: first === 0 ? '\n' : CELL_BORDER };
+    position++;
+  }
+  return words;
 }
 
 /** Each parameter is a word, so that a parameter which varies cannot hide a changed path. */
-export function targetWordsOf({ targets }: Entry): Word[] {
+export function targetWordsOf(target: string): Word[] {
   const wordOf = (text: string): Word => ({ ...bare(text), key: targetKey(text) });
-  return targets.flatMap((target) => prefixed(target.split(/(?=[?&#])/).map(wordOf), '\n'));
+  return prefixed(target.split(/(?=[?&#])/).map(wordOf), '\n');
+}
+
+export function phraseOf(words: readonly Word[]): string {
+  return words.map(({ space, text }, index) => (index === 0 ? text : space + text)).join('');
 }
 
 function bare(text: string): Word {
@@ -49,19 +72,14 @@ function codeWords(text: string): Word[] {
   return (text.match(/\n|[^\S\n]+|\S+/g) ?? []).map(bare);
 }
 
-/** An empty cell is a word, or a value could move to another column unseen. */
-function rowWords(text: string): Word[] {
-  return text.split('\t').flatMap((cell) => prefixed(cell === '' ? [bare('∅')] : proseWords(cell), ' | '));
-}
-
 function proseWords(text: string): Word[] {
   const words: Word[] = [];
   let position = 0;
-  for (const { 0: phrase, 1: churn, index } of text.replaceAll('\n', ' ').matchAll(PHRASE)) {
+  for (const { 0: moment, index } of text.replaceAll('\n', ' ').matchAll(MOMENT)) {
     const before = text.slice(position, index);
     split(before, words);
-    words.push({ space: before.slice(before.trimEnd().length), text: phrase, key: churn ? MASK : phrase });
-    position = index + phrase.length;
+    words.push({ ...bare(moment), space: before.slice(before.trimEnd().length) });
+    position = index + moment.length;
   }
   split(text.slice(position), words);
   return words;

@@ -8,6 +8,7 @@ import { Badge, Choice } from '../parts/cells.js';
 import { Answer, Empty, Title } from '../parts/states.js';
 import { act } from '../parts/toasts.js';
 import { DiffTab } from './diff.js';
+import { LastIgnored } from './last-ignored.js';
 import { Markdown } from './markdown.js';
 import { NextVisit } from './next-visit.js';
 import { RegionsTab } from './regions.js';
@@ -59,6 +60,7 @@ export function PageScreen({ url, query }: { url: string; query: Place['query'] 
             {tab !== 'regions' && (
               <div class="stack">
                 <NextVisit page={page} />
+                <LastIgnored {...page} />
                 <Timeline {...page} />
               </div>
             )}

@@ -147,10 +147,10 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
   const renderer = remote ?? new LocalRenderer(browser, network, onPage, spotlight);
   const concurrency = concurrencyOf(settings.concurrency, prepared.isConcurrencyChosen ? undefined : remote?.fleet);
   const redirects = new RedirectGate({ store, scope, guard, safety, robots, health, throttle });
-  const extractor = new Extractor(store, settingsFor, isSignedIn);
+  const extractor = new Extractor(store, settingsFor, isSignedIn, clock);
   const loader = new PageLoader(renderer, throttle, guard, redirects, extractor);
   const baselines = new Baselines(store);
-  const comparer = new VersionComparer(store, baselines);
+  const comparer = new VersionComparer(store, baselines, clock);
   const isEnding = (): boolean => frontier.size <= concurrency.now();
   const fetchers = [
     new RevalidateFetcher({ store, fetch, guard, robots, loader, comparer, clock }),

@@ -1,0 +1,103 @@
+import { isUnspaced } from '../../../model/unspaced.js';
+import { relativeTimeLocales } from './locales.js';
+import type { TimePhrase } from './phrase.js';
+
+type Wording = Pick<TimePhrase, 'unit' | 'isPast'> & { readonly languages: Set<string> };
+
+/** A trie of wordings, by their symbols: a character in lower case, or `#` for a number. Spaces are left out. */
+interface TrieNode {
+  next?: Map<string, TrieNode>;
+  wording?: Wording;
+}
+
+const UNITS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'] as const;
+/** Between them, these take every plural form that a language has for whole numbers under a million. */
+const AMOUNTS = [0, 1, 2, 3, 4, 6, 7, 11, 20, 21, 100];
+const SYMBOL = /[ \u00a0\u202f\u200e\u200f]*(?:(\p{Nd}+)|([^\t\n]))/uy;
+const LETTER = /[\p{L}\p{M}]/u;
+const START =
+  /(?<!\p{Nd}[.,]?)\p{Nd}|(?<![\p{L}\p{M}])\p{L}|(?<!\S)[−–-](?=\p{Nd})|[^\P{L}\p{sc=Latin}\p{sc=Cyrillic}]/gu;
+const TIME_OF_DAY = /^,? ?(?:\p{L}{1,3} ){0,2}\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?/iu;
+
+let wordings: TrieNode | undefined;
+
+/** Finds the past and present times that `Intl` would write, in any language. The first call builds the trie. */
+export function intlTimesIn(text: string): TimePhrase[] {
+  wordings ??= buildTrie();
+  const found: TimePhrase[] = [];
+  for (const { index } of text.matchAll(START)) {
+    if (index < (found.at(-1)?.end ?? 0) || isInsideWord(text, index)) continue;
+    const phrase = longestAt(text, index, wordings);
+    if (phrase) found.push(phrase);
+  }
+  return found;
+}
+
+function longestAt(text: string, start: number, root: TrieNode): TimePhrase | undefined {
+  let phrase: TimePhrase | undefined;
+  let node: TrieNode | undefined = root;
+  let hasAmount = false;
+  SYMBOL.lastIndex = start;
+  while (node) {
+    const match = SYMBOL.exec(text);
+    if (!match) break;
+    const end = SYMBOL.lastIndex;
+    node = node.next?.get(symbolOf(match));
+    hasAmount ||= match[1] !== undefined;
+    if (!node?.wording || isInsideWord(text, end)) continue;
+    const clock = hasAmount || node.wording.unit !== 'day' ? '' : (TIME_OF_DAY.exec(text.slice(end))?.[0] ?? '');
+    phrase = { kind: 'time', start, end: end + clock.length, hasAmount, ...node.wording };
+  }
+  return phrase;
+}
+
+function isInsideWord(text: string, index: number): boolean {
+  const isSpacedLetter = (character = ''): boolean => LETTER.test(character) && !isUnspaced(character);
+  return isSpacedLetter(text[index - 1]) && isSpacedLetter(text[index]);
+}
+
+function symbolOf([, number, character = '']: RegExpExecArray): string {
+  return number ? '#' : character.toLowerCase();
+}
+
+function buildTrie(): TrieNode {
+  const root: TrieNode = {};
+  for (const locale of relativeTimeLocales()) {
+    const [language = ''] = locale.split('-');
+    for (const [text, wording] of wordingsOf(locale)) {
+      let node = root;
+      SYMBOL.lastIndex = 0;
+      for (let match = SYMBOL.exec(text); match; match = SYMBOL.exec(text)) {
+        node.next ??= new Map();
+        const child = node.next.get(symbolOf(match)) ?? {};
+        node.next.set(symbolOf(match), child);
+        node = child;
+      }
+      node.wording ??= { ...wording, languages: new Set() };
+      node.wording.languages.add(language);
+    }
+  }
+  return root;
+}
+
+function wordingsOf(locale: string): Map<string, Omit<Wording, 'languages'>> {
+  const found = new Map<string, Omit<Wording, 'languages'>>();
+  const plurals = new Intl.PluralRules(locale);
+  const amounts = new Map(AMOUNTS.map((amount) => [plurals.select(amount), amount])).values();
+  const oneOfEachForm = [...amounts];
+  for (const style of ['long', 'short', 'narrow'] as const) {
+    const numeric = new Intl.RelativeTimeFormat(locale, { style });
+    const named = new Intl.RelativeTimeFormat(locale, { style, numeric: 'auto' });
+    for (const unit of UNITS) {
+      const add = (format: Intl.RelativeTimeFormat, amount: number): void => {
+        const text = format.format(-amount, unit);
+        if (found.has(text)) return;
+        // "-3 h" may as well be an offset, and Hindi has one word for yesterday and tomorrow.
+        found.set(text, { unit, isPast: !/^\P{L}?[−–-]/u.test(text) && text !== format.format(amount, unit) });
+      };
+      for (const amount of oneOfEachForm) add(numeric, amount);
+      for (const amount of [0, 1, 2]) add(named, amount);
+    }
+  }
+  return found;
+}
