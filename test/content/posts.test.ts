@@ -10,7 +10,7 @@ const post = (name, number, message, ...extra) =>
   h(
     'div.post',
     h('div.who', h('div', a(name, `https://site.test/members/${name}`)), h('div', `Lives in ${name}ville`)),
-    h('div.when', h('time', `${number} May 2026`), h('span', `#${number}`)),
+    h('div.when', h('time', `${number} May 2026`), h('div', `#${number}`)),
     h('div.body', message),
     h('div.likes', `${number * 7} likes`),
     ...extra,
@@ -51,4 +51,13 @@ test("a question's title is the headline, though an answer in <main> repeats it"
   const title = h('div.header', h('h1', a('Passing the weir')), a('Ask'));
   const body = h('body', title, h('main', h('p', QUESTION), h('h1', 'Passing the weir'), h('p', 'It can.')));
   expect(textOf(extract({ title: 'Passing the weir - Boats', body }, NO_RULES).blocks)).toMatch(/^Passing the weir/);
+});
+
+test("a blog's comments are dropped even where they outweigh the article", () => {
+  const article = h('p', `${QUESTION} `.repeat(30));
+  const comments = [1, 2, 3].map((n) => h('li', h('p', `We passed it ${n} times without any trouble. `.repeat(30))));
+  expect(text(article, h('ol.comment-list', ...comments))).not.toContain('We passed');
+  expect(text(article, h('div.section#comments', h('h2', 'Comments'), h('p', 'Start one with #.')))).toContain(
+    'Start one',
+  );
 });

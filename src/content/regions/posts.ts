@@ -1,5 +1,5 @@
 import { groupBy, shapeOf } from './likeness.js';
-import { ancestry, holds, holdsOneLine, keptText, type Outline, ownSize, type Part, walkKept } from './outline.js';
+import { ancestry, holds, keptText, type Outline, ownSize, type Part, walkKept } from './outline.js';
 import { boilerplate, isAppendix, isCallout, isDated, isOffer, type Layout } from './signals.js';
 import { namesOf } from './vocabulary.js';
 
@@ -20,6 +20,8 @@ interface Post {
   readonly messages: readonly Part[];
   /** Each piece of text that the forum put around it. */
   readonly details: readonly Part[];
+  /** The posts that are nested in it. */
+  readonly replies: readonly Part[];
 }
 
 /** In a discussion, keeps each post's author, date and message, and drops the ranks, counters and signatures around them. */
@@ -48,26 +50,25 @@ const isSignature = ({ element }: Part): boolean => namesOf(element, false).incl
 function postsOf(group: readonly Part[]): Post[] {
   const members = new Set(group);
   const placeOf = (part: Part): string => `${shapeOf(part.parent as Part)}>${shapeOf(part)}`;
-  const walk = (post: Part, visit: (part: Part) => boolean): void =>
-    walkKept(post, (part) => part.size > 0 && !members.has(part) && visit(part));
   const places = new Set<string>();
   for (const post of group)
-    walk(post, (part) => {
-      if (isSignature(part)) return false;
-      if (!holdsText(part)) return true;
+    walkKept(post, (part) => {
+      if (members.has(part) || isSignature(part)) return false;
+      if (!holdsText(part)) return part.size > 0;
       places.add(placeOf(part));
       return false;
     });
   const posts = group.map((post): Post => {
-    const [messages, details]: [Part[], Part[]] = [[], []];
-    walk(post, (part) => {
-      if (isSignature(part)) details.push(part);
+    const [messages, details, replies]: [Part[], Part[], Part[]] = [[], [], []];
+    walkKept(post, (part) => {
+      if (members.has(part)) replies.push(part);
+      else if (isSignature(part)) details.push(part);
       else if (places.has(placeOf(part))) messages.push(part);
       else if (ownSize(part) > 1 || part.size === 1 || part.tag === 'time') details.push(part);
       else return true;
       return false;
     });
-    return { part: post, messages, details };
+    return { part: post, messages, details, replies };
   });
   return posts.filter(({ messages }) => messages.length > 0);
 }
@@ -104,32 +105,39 @@ const wordingOf = (detail: Part): string => keptText(detail, 200).replace(/\d[\d
 function trim(posts: readonly Post[], headline: Part | undefined): void {
   const wordings = posts.flatMap(({ details }) => [...new Set(details.map(wordingOf))]);
   const repeated = new Set(groupBy(wordings, (wording) => wording).flatMap((same) => same.slice(1, 2)));
-  for (const { part, messages, details } of posts) {
+  for (const { part: post, messages, details, replies } of posts) {
     const start = (messages[0] as Part).first;
-    const author = details.find((one) => isMember(one, part));
+    const author = details.find((one) => isMember(one, post));
     const dates = details.filter(isDate);
     const date = dates.findLast(({ first }) => first < start) ?? dates.at(-1);
+    const written = pathsTo([...messages, ...replies], post);
     const card = ancestry(author).findLast(
-      (box) => box.first > part.first && box.size < LONGEST_CARD && !messages.some((message) => holds(box, message)),
+      (box) => box.first > post.first && box.size < LONGEST_CARD && !written.has(box),
     );
-    const reasonAgainst = (one: Part): string | undefined => {
-      if (one === author || one === date || holds(one, headline)) return undefined;
-      if (isSignature(one)) return "a member's signature";
-      if (one.size >= LONGEST_DETAIL || isOffer(one) || isCallout(one) || isAppendix(one)) return undefined;
-      if (card && holds(card, one)) return "a member's figures";
-      return one.tag !== 'p' && repeated.has(wordingOf(one)) ? 'repeats from post to post' : undefined;
+    const isInCard = (part: Part): boolean => card !== undefined && holds(card, part);
+    const isWanted = (one: Part): boolean => {
+      if (one === author || one === date || holds(one, headline)) return true;
+      if (isSignature(one)) return false;
+      if (one.size >= LONGEST_DETAIL || isOffer(one) || isCallout(one) || isAppendix(one)) return true;
+      return !isInCard(one) && (one.tag === 'p' || !repeated.has(wordingOf(one)));
     };
-    // Only whole lines go. Half a line would read as an edit when new markup brings the other half back.
-    for (const line of groupBy(details, (one) => `${lineOf(one).first}`)) {
-      const reasons = line.map(reasonAgainst);
-      const block = lineOf(line[0] as Part);
-      if (reasons.includes(undefined) || messages.some((message) => lineOf(message) === block)) continue;
-      for (const one of holdsOneLine(block) && block.images === 0 ? [block] : line)
-        one.verdict = boilerplate(reasons[0] as string);
-    }
+    const wanted = new Set([...messages, ...replies, ...details.filter(isWanted)]);
+    const paths = pathsTo([...wanted], post);
+    walkKept(post, (part) => {
+      if (paths.has(part)) return !wanted.has(part);
+      // Only whole lines go. Half a line would read as an edit when new markup brings the other half back.
+      if (part.element.inline) return true;
+      if (isSignature(part)) part.verdict = boilerplate("a member's signature");
+      else if (isInCard(part)) part.verdict = boilerplate("a member's figures");
+      else if (part.size > 0 && part.images === 0) part.verdict = boilerplate('repeats from post to post');
+      return true;
+    });
   }
 }
 
-function lineOf(part: Part): Part {
-  return part.element.inline && part.parent ? lineOf(part.parent) : part;
+/** Some parts of a post, and all the boxes around them there. */
+function pathsTo(parts: readonly Part[], post: Part): Set<Part> {
+  const paths = new Set([post]);
+  for (const part of parts) for (let next = part; !paths.has(next); next = next.parent as Part) paths.add(next);
+  return paths;
 }

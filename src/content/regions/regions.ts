@@ -4,8 +4,9 @@ import type { Snapshot } from '../../model/snapshot.js';
 import { select } from '../selectors.js';
 import { dropCopies } from './copies.js';
 import { adLabel, adMarkup, adWrapper, looseAdLabel } from './evidence/ads.js';
+import { comments } from './evidence/comments.js';
 import { control, forScreenReaders } from './evidence/controls.js';
-import { contactForm, listControls } from './evidence/forms.js';
+import { contactForm, listControls, sortMenu } from './evidence/forms.js';
 import { bareFooter, landmark, overlay } from './evidence/landmarks.js';
 import { named } from './evidence/names.js';
 import {
@@ -45,11 +46,13 @@ const EVIDENCE: readonly Evidence[] = [
   adLabel,
   landmark,
   named,
+  comments,
   suggestions,
   looseLabel,
   smallBox,
   contactForm,
   listControls,
+  sortMenu,
   neighbourLink,
   memberCard,
   scriptNotice,
@@ -110,7 +113,7 @@ function judgeByEvidence(layout: Layout): void {
   walkKept(outline.body, (part) => {
     if (
       VERBATIM.has(part.tag) ||
-      (part.size + part.images === 0 && part.tag !== 'iframe' && part.children.length === 0)
+      (part.size + part.images + part.choices === 0 && part.tag !== 'iframe' && part.children.length === 0)
     )
       return false;
     if (holds(part, headline) || holds(part, main)) return true;

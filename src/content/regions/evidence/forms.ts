@@ -6,6 +6,7 @@ import { namesOf } from '../vocabulary.js';
 const FILTER_NAME = /^(filters?|facets|refinements?|sort|sorting|sorter|pagination)$/;
 const SEARCH_NAME = /^(search|searchbox|searchform)$/;
 const LONGEST_SEARCH_BOX = 60;
+const SORT_NAME = /(^|[^a-z])sort(by|er|ing)?($|[^a-z])|order.?by|per.?page|page.?size|^page$/i;
 const LONGEST_LABEL = 40;
 
 /** A form that takes a message or an address. It is kept where it is what the page is for. */
@@ -33,5 +34,12 @@ export const listControls: Evidence = (part, { outline }) => {
   const holdsList = outline.within(part).some(isData) || (choices < 3 && isOffer(part));
   return holdsList ? undefined : navigation(`controls named "${name}"`);
 };
+
+/** A drop-down list that sorts or pages. One of sizes or colours is content. */
+export const sortMenu: Evidence = ({ tag, element: { attrs } }) =>
+  tag === 'select' &&
+  [attrs?.name, attrs?.id, attrs?.class, attrs?.['aria-label']].some((name) => SORT_NAME.test(name ?? ''))
+    ? navigation('sorts or pages a list')
+    : undefined;
 
 const isData = ({ tag }: Part): boolean => /^(table|th|pre|code|article)$/.test(tag);

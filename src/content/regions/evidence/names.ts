@@ -4,7 +4,6 @@ import {
   boilerplate,
   type Evidence,
   isCallout,
-  isDated,
   isOffer,
   isRunningText,
   isSiteHeader,
@@ -32,8 +31,6 @@ const KNOWN_NAMES = new Set([
   ...['copybutton', 'copy', 'clipboard', 'header', 'footer', 'sidebar'],
 ]);
 const MENU_NAME = /^(header|nav|navbar|navigation|menu|megamenu)$/;
-const FORUM_NAME = /^(forums?|topic|question|answers?|discussion)$/;
-const SHORTEST_ARTICLE = 1500;
 const LONGEST_PROFILE = 1500;
 
 const isTitle = ({ heading, tag }: Part): boolean => heading !== undefined || tag === 'dt';
@@ -80,7 +77,6 @@ export const named: Evidence = (part, layout) => {
     if (name === 'sidebar' && !isCallout(part) && (density >= PARTLY_LINKS || (!inArticle && !isOffer(part))))
       return navigation(reason);
   }
-  if (isCommentSection(part, names, layout)) return boilerplate('comments under the text');
   const profile = size <= LONGEST_PROFILE && PROFILE_NAME.exec(names.join(' '));
   return profile ? boilerplate(`named "${profile[0]}"`) : undefined;
 };
@@ -103,29 +99,5 @@ function isInRowOfPromos(part: Part, { outline }: Layout): boolean {
     outline.within(box).some(({ element }) => namesOf(element, false).includes('promo'));
   return ancestry(part).some(
     (box) => isPromo(box) && (box.parent?.children.slice(0, 20).filter(isPromo).length ?? 0) > 2,
-  );
-}
-
-/** Comments are dropped only under a long article. A short first post suggests a forum, where replies are content. */
-function isCommentSection(part: Part, names: readonly string[], { outline, headline }: Layout): boolean {
-  const { element, before, first } = part;
-  if (!headline || before - headline.before <= SHORTEST_ARTICLE || element.inline) return false;
-  const id = element.attrs?.id ?? '';
-  const words = names.join(' ');
-  if (!/comment|disqus/i.test(`${id} ${words}`)) return false;
-  if (
-    ancestry(part).some(
-      (outer) => outer.tag !== 'body' && namesOf(outer.element, true).some((name) => FORUM_NAME.test(name)),
-    )
-  )
-    return false;
-  if (/^(comments|disqus_thread)$/.test(id) && element.attrs?.class !== undefined) return true;
-  if (/\bcomments (area|section|wrapper)\b|\bcommentlist\b/.test(words)) return true;
-  // Any name for comments will do under a text with subheadings, which a forum's first post seldom has.
-  const isNamed = /\bcomments\b|\bcomment (list|section|area|thread)\b/.test(words) && isDated(part) && part.prose > 0;
-  return (
-    isNamed &&
-    outline.parts.slice(headline.last + 1, Math.min(first, headline.last + 2000)).filter(({ heading }) => heading === 2)
-      .length > 1
   );
 }
