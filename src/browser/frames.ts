@@ -1,7 +1,7 @@
 import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import { siteOf } from '../model/url.js';
-import { capture } from './in-page/capture.js';
+import { CAPTURE_PARTS, capture } from './in-page/capture/capture.js';
 import { IsolatedWorld } from './isolated-world.js';
 import type { PageContext } from './page-context.js';
 import { settle } from './settle.js';
@@ -16,7 +16,7 @@ function storeSnapshot(this: Element, json: string): void {
 
 /**
  * Captures the frames that belong to the page's site but have another origin, which the page's own snapshot cannot read.
- * Each result is stored on the frame's element, where in-page/capture.ts picks it up.
+ * Each result is stored on the frame's element, where in-page/capture/capture.ts picks it up.
  */
 export async function captureFrames(context: PageContext): Promise<void> {
   const { cdp, frameUrls, url: top } = context.tab;
@@ -32,7 +32,7 @@ export async function captureFrames(context: PageContext): Promise<void> {
       return false;
     };
     await settle({ ...context, world, isNavigating });
-    const json = await world.call(capture, limits as typeof LIMITS, ROBOT_NAME);
+    const json = await world.call(capture, limits as typeof LIMITS, ROBOT_NAME, ...CAPTURE_PARTS);
     if (json && !json.startsWith('{"overLimit"')) await context.world.callOnIframe(id, storeSnapshot, json);
   };
   // A frame may be removed at any moment, which must not fail the page.

@@ -7,7 +7,7 @@ import { CAPTURE_VERSION, type Link, type Snapshot } from '../model/snapshot.js'
 import { withoutQueries } from '../model/url.js';
 import { Clicker } from './clicking.js';
 import { captureFrames } from './frames.js';
-import { type Captured, capture } from './in-page/capture.js';
+import { CAPTURE_PARTS, type Captured, capture } from './in-page/capture/capture.js';
 import { declineConsent } from './in-page/decline-consent.js';
 import { hasMatch, readState } from './in-page/probe.js';
 import { findScrolling } from './in-page/scroll.js';
@@ -44,7 +44,7 @@ export async function readPage(
 ): Promise<{ kind: 'read'; snapshot: Snapshot; state: StateReport } | Failure> {
   const { tab, world, request } = context;
   await captureFrames(context);
-  const answers = await world.call(readAtOnce, capture, readState, findScrolling, LIMITS, ROBOT_NAME);
+  const answers = await world.call(readAtOnce, capture, readState, findScrolling, LIMITS, ROBOT_NAME, ...CAPTURE_PARTS);
   // The page navigated meanwhile.
   if (!answers) return settle(context).then(() => readPage(context));
   const [json, state, scrolling] = answers;
@@ -56,7 +56,7 @@ export async function readPage(
   const revealed: Link[] = [];
   if (scrolling && (await explore(context, (bounded) => scrollThrough(bounded, scrolling, revealed)))) {
     await captureFrames(context);
-    const grown = toSnapshot((await world.call(capture, LIMITS, ROBOT_NAME)) ?? json, context);
+    const grown = toSnapshot((await world.call(capture, LIMITS, ROBOT_NAME, ...CAPTURE_PARTS)) ?? json, context);
     if (!('kind' in grown)) snapshot = { ...grown, url: first.url };
   }
   if (request.click) await explore(context, (bounded) => new Clicker(bounded, revealed).run());
@@ -72,8 +72,9 @@ function readAtOnce(
   scrolling: typeof findScrolling,
   limits: typeof LIMITS,
   robotName: string,
+  ...parts: typeof CAPTURE_PARTS
 ): [string, StateReport, string | null] {
-  return [take(tools, limits, robotName), state(tools), scrolling(tools)];
+  return [take(tools, limits, robotName, ...parts), state(tools), scrolling(tools)];
 }
 
 function toSnapshot(json: string, { tab, request, gate }: PageContext): Snapshot | Failure {

@@ -8,7 +8,7 @@ import { type Failure, failure, pastLimit } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import { CAPTURE_VERSION, type Snapshot } from '../model/snapshot.js';
-import { type Captured, capture } from './in-page/capture.js';
+import { CAPTURE_PARTS, type Captured, capture } from './in-page/capture/capture.js';
 import { revealContent } from './in-page/reveal.js';
 import { scriptOf } from './isolated-world.js';
 import { type BrowserOptions, launchOffline } from './launch.js';
@@ -44,7 +44,9 @@ export class SavedPages {
       const url = pathToFileURL(path).href;
       await deadline.race(page.goto(url, { timeout: 0 }));
       await deadline.race(page.evaluate(revealContent));
-      const json = await deadline.race(page.evaluate<string>(scriptOf(capture, null, LIMITS, ROBOT_NAME)));
+      const json = await deadline.race(
+        page.evaluate<string>(scriptOf(capture, null, LIMITS, ROBOT_NAME, ...CAPTURE_PARTS)),
+      );
       const captured = JSON.parse(json) as Captured;
       if ('overLimit' in captured) return pastLimit(captured.overLimit);
       return {

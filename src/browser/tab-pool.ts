@@ -3,6 +3,7 @@ import { type Access, cookieSite, type Session, sessionOn, sitesOf } from '../mo
 import type { Gateway } from '../network/gateway.js';
 import { createHiddenPage, createPage } from './cdp.js';
 import type { TabKind } from './host-profile.js';
+import { trackFormulas } from './in-page/capture/formulas.js';
 import { imitateAnimations, imitateFrames } from './in-page/imitate-frames.js';
 import { answerer } from './in-page/toolkit.js';
 import { trackListeners } from './in-page/track-listeners.js';
@@ -33,6 +34,7 @@ export class TabPool {
     this.#trackers =
       scriptOf(trackTimers, answerer) +
       scriptOf(trackListeners, answerer, options.click) +
+      scriptOf(trackFormulas, answerer) +
       scriptOf(trackState, answerer);
   }
 

@@ -6,14 +6,14 @@ import { isElement } from './tree.js';
  * compared with this one, so that what only the newer capture sees is not taken for an edit.
  */
 export function asFirstCaptured(snapshot: Snapshot): Snapshot {
-  const { capture, unopenedBody, ...rest } = snapshot;
+  const { capture, unopenedBody, reloads, ...rest } = snapshot;
   return capture === undefined ? snapshot : { ...rest, body: firstElement(unopenedBody ?? snapshot.body) };
 }
 
 function firstElement(element: SnapshotElement): SnapshotElement {
   const { tag, attrs, box, inline, hidden, fixed, fontSize, preformatted, firstSeen } = element;
-  // Each value of `firstSeen` means that the element's own text was missed.
-  const kept = element.children?.filter((child) => isElement(child) || !firstSeen);
+  const hadText = firstSeen === undefined || firstSeen === 'shown';
+  const kept = element.children?.filter((child) => isElement(child) || hadText);
   const children = kept?.length ? kept.map((child) => (isElement(child) ? firstElement(child) : child)) : undefined;
   const whole = { tag, attrs, box, inline, hidden, fixed, fontSize, preformatted, children };
   switch (firstSeen) {
@@ -27,6 +27,10 @@ function firstElement(element: SnapshotElement): SnapshotElement {
     case 'invisible':
       return defined({ ...whole, fontSize: undefined, hidden: tag === 'img' ? true : hidden });
     case 'transparent':
+      return defined(whole);
+    // It stands in a closed panel, and would lie off the page if that were open.
+    case 'shown':
+      return defined({ ...whole, hidden: undefined });
     case undefined:
       return defined(whole);
   }

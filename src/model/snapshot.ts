@@ -44,12 +44,12 @@ export interface SnapshotElement {
   readonly formula?: Formula;
   /** A control that cannot be used, or the label of one. */
   readonly disabled?: true;
-  /** Whether a checkbox is ticked. The label of a hidden checkbox has this in its stead. */
+  /** Whether a checkbox is ticked. Its label has this too, since the box itself is often hidden. */
   readonly checked?: boolean;
   /** A number in code that its style sets apart from the code, as that of a line is. */
   readonly gutter?: true;
   /** How the first capture saw it, where that differs. content/first-capture.ts says what each value means. */
-  readonly firstSeen?: 'hidden' | 'clipped' | 'invisible' | 'transparent';
+  readonly firstSeen?: 'hidden' | 'clipped' | 'invisible' | 'transparent' | 'shown';
 }
 
 export interface Formula {
