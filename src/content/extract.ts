@@ -33,6 +33,7 @@ function contentOf(snapshot: Snapshot, { outline, roots, candidates }: Regions):
     {
       isKept: (element) => !element.hidden && !dropped.has(element),
       candidates: new Map([...candidates].map(([{ element }, { place }]) => [element, place])),
+      url: snapshot.url,
       headings: headingsBySize(outline),
     },
   );

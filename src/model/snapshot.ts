@@ -44,7 +44,7 @@ export interface SnapshotElement {
   readonly formula?: Formula;
   /** A control that cannot be used, or the label of one. */
   readonly disabled?: true;
-  /** Whether a checkbox is ticked. Its label has this too, since the box itself is often hidden. */
+  /** Whether a checkbox is ticked. If it has a label, the label has this in its stead. */
   readonly checked?: boolean;
   /** A number in code that its style sets apart from the code, as that of a line is. */
   readonly gutter?: true;

@@ -1,29 +1,32 @@
 import type { Block, CardGroup } from '../../model/block.js';
+import { oneLine } from '../../model/printable.js';
 import type { SnapshotElement, SnapshotNode } from '../../model/snapshot.js';
-import { headingLevel, isElement, NOT_RENDERED_AS_TEXT, visibleChildren, visibleText } from '../tree.js';
+import { headingLevel, isElement, NOT_RENDERED_AS_TEXT, visibleChildren } from '../tree.js';
+import { anchorOf, idOf, isPermalink } from './anchors.js';
 import { type Child, cardGroupsAmong, isNumbered } from './card-groups.js';
-import { codeBlock, languageOf } from './code.js';
-import { Line, type Style } from './line.js';
+import { codeBlock, codeIn, languageOf } from './code.js';
+import { escapeHeadingEnd, escapeLineStarts } from './escape.js';
+import { hintIn, namesIcon } from './icons.js';
+import { Line, type WrittenLine } from './line.js';
+import { Nesting } from './nesting.js';
+import { codeBesideGutter, isNumberedCode, numberedLines } from './numbered-code.js';
+import { DISABLED } from './options.js';
+import {
+  type Context,
+  contextIn,
+  formulaOf,
+  generatedText,
+  isWrittenDisabled,
+  readingOf,
+  shiftOf,
+  textOf,
+  writeLeaf,
+} from './phrasing.js';
 import { dataRows, rowBlocks } from './table.js';
 
-const STYLES = new Map<string, Style>([
-  ...['b', 'strong'].map((tag) => [tag, { strong: true }] as const),
-  ...['i', 'em'].map((tag) => [tag, { emphasis: true }] as const),
-  ...['s', 'del', 'strike'].map((tag) => [tag, { struck: true }] as const),
-  ...['code', 'kbd', 'samp', 'tt'].map((tag) => [tag, { code: true }] as const),
-]);
-const SAFE_TARGET = /^(https?|mailto|tel|ftp|file):/i;
-
-/** A quote or list item that is open: what its first line begins with, and what its other lines do. */
-interface Container {
-  first: string | undefined;
-  readonly rest: string;
-}
-
-interface List {
-  /** The next item's number; undefined in a list with bullets. */
-  next: number | undefined;
-}
+/** A ruby's readings are written after it, and an SVG's description is never drawn. */
+const WRITTEN_ELSEWHERE = /^(rt|rp|desc|metadata)$/;
+const ALWAYS_A_BLOCK = /^(h[1-6]|li|pre|table|dt|dd)$/;
 
 /** What region detection has decided about a page's elements. */
 export interface BlockOptions {
@@ -32,6 +35,8 @@ export interface BlockOptions {
   readonly candidates?: ReadonlyMap<SnapshotElement, string>;
   /** The levels of the headings that only their size marks. */
   readonly headings?: ReadonlyMap<SnapshotElement, number>;
+  /** The page's URL, which tells a heading's permalink from a link to another page. */
+  readonly url?: string;
 }
 
 /** Writes what is kept under some elements as Markdown blocks. */
@@ -39,7 +44,7 @@ export function writeBlocks(
   roots: readonly SnapshotElement[],
   options: BlockOptions,
 ): { blocks: Block[]; decks: CardGroup[] } {
-  const writer = new BlockWriter(options);
+  const writer = new BlockWriter(options, new Line());
   for (const root of roots) {
     writer.write(root, {});
     writer.endBlock();
@@ -50,181 +55,190 @@ export function writeBlocks(
 class BlockWriter {
   readonly blocks: Block[] = [];
   readonly decks: CardGroup[] = [];
-  readonly #line = new Line();
-  readonly #containers: Container[] = [];
-  readonly #lists: List[] = [];
-  #headingLevel: number | undefined;
-  #followsItem = false;
+  readonly #nesting = new Nesting();
   /** Set inside a highlighter's wrapper around a `<pre>`. */
   #language: string | undefined;
   #candidate: string | undefined;
+  /** The last id that was passed since any text. It leads to a heading that follows. */
+  #anchor: string | undefined;
 
-  constructor(private readonly options: BlockOptions) {}
+  constructor(
+    private readonly options: BlockOptions,
+    private readonly line: Line,
+  ) {}
 
-  write(node: SnapshotNode, style: Style): void {
-    if (!isElement(node)) this.#line.addText(node, style);
-    else if (!this.options.isKept(node) || NOT_RENDERED_AS_TEXT.has(node.tag)) return;
-    else if (node.tag === 'br') this.#line.addBreak();
-    else if (node.tag === 'img') this.#writeImage(node, style);
-    else if (node.tag === 'input') this.#writeInput(node, style);
-    else if (!this.#standsAlone(node)) this.#writeChildren(node, style);
+  write(node: SnapshotNode, context: Context): void {
+    if (!isElement(node)) this.line.addText(textOf(node, context), context);
+    else if (!this.#isWritten(node)) return;
+    else if (node.tag === 'br' && !context.isInHeading) this.line.addBreak();
+    else if (!this.#standsAlone(node, context)) this.#writeContent(node, context);
     else {
       this.endBlock();
       const outer = this.#candidate;
       this.#candidate ??= this.options.candidates?.get(node);
-      this.#writeBlock(node, style);
+      this.#writeBlock(node, context);
       this.endBlock();
       this.#candidate = outer;
     }
   }
 
   endBlock(): void {
-    const line = this.#line.take();
+    const line = this.line.take();
     if (!line) return;
-    if (this.#headingLevel) {
-      const markdown = `${'#'.repeat(this.#headingLevel)} ${line.markdown.replaceAll('\n', ' ')}`;
-      this.#add({ ...line, kind: 'heading', markdown });
-    } else {
-      const markdown = line.markdown
-        .replace(/^(\d+)([.)] )|^([#>]|[-+] |[-=]+$)/gm, '$1\\$2$3')
-        .replaceAll('\n', '  \n');
-      this.#add({ ...line, kind: this.#lists.length > 0 ? 'item' : 'paragraph', markdown });
-    }
+    const markdown = escapeLineStarts(line.markdown).replaceAll('\n', '  \n');
+    this.#add({ ...line, kind: this.#nesting.isInList ? 'item' : 'paragraph', markdown });
   }
 
-  #standsAlone({ inline, tag }: SnapshotElement): boolean {
-    return !this.#headingLevel && (!inline || /^(h[1-6]|li|pre|table)$/.test(tag));
+  #isWritten(element: SnapshotElement): boolean {
+    const { tag, opens } = element;
+    if (!this.options.isKept(element) || opens === 'tab' || WRITTEN_ELSEWHERE.test(tag)) return false;
+    return tag === 'select' || !NOT_RENDERED_AS_TEXT.has(tag);
   }
 
-  #writeBlock(element: SnapshotElement, style: Style): void {
-    const level = headingLevel(element) ?? this.options.headings?.get(element);
-    if (level) {
-      this.#headingLevel = level;
-      this.#writeChildren(element, style);
+  /** Inside a heading or a cell, blocks are set on one line. */
+  #standsAlone({ inline, tag, label, formula }: SnapshotElement, { isInHeading, isInCell }: Context): boolean {
+    if (isInHeading || isInCell || /^(img|input)$/.test(tag)) return false;
+    return formula ? formula.isDisplay : !inline || label !== undefined || ALWAYS_A_BLOCK.test(tag);
+  }
+
+  #writeBlock(element: SnapshotElement, context: Context): void {
+    const writeInside = (): void => {
+      this.#writeContent(element, context);
       this.endBlock();
-      this.#headingLevel = undefined;
-      return;
+    };
+    if (element.label) {
+      this.line.addText(element.label, { strong: true });
+      this.endBlock();
     }
-    switch (element.preformatted && element.tag !== 'table' ? 'pre' : element.tag) {
-      case 'pre':
-        this.#add(codeBlock(element, this.options.isKept, this.#language));
-        break;
-      case 'hr':
-        this.#add({ kind: 'rule', markdown: '---', text: '' });
-        break;
-      case 'table':
-        this.#writeTable(element, style);
-        break;
-      case 'blockquote':
-        this.#writeInside({ first: '> ', rest: '> ' }, element, style);
-        break;
-      case 'ul':
-      case 'ol':
-        this.#writeList(element, style);
-        break;
-      case 'li': {
-        const list = this.#lists.at(-1);
-        const marker = list?.next === undefined ? '- ' : `${list.next++}. `;
-        this.#writeInside({ first: marker, rest: ' '.repeat(marker.length) }, element, style);
-        break;
-      }
-      default:
-        this.#writeDivision(element, style);
-    }
+    const level = headingLevel(element) ?? this.options.headings?.get(element);
+    if (level) this.#writeHeading(element, level, context);
+    else if (element.formula) writeInside();
+    else if (element.tag === 'table') this.#writeTable(element, context);
+    else if (element.tag === 'pre' || element.preformatted) this.#writeCode([element]);
+    // After a bullet, three hyphens would be read as a rule of four.
+    else if (element.tag === 'hr')
+      this.#add({ kind: 'rule', markdown: this.#nesting.isNested ? '___' : '---', text: '' });
+    else if (element.tag === 'blockquote') this.#nesting.inQuote(writeInside);
+    else if (/^(ul|ol|menu)$/.test(element.tag)) this.#nesting.inList(element, writeInside);
+    else if (element.tag === 'li') this.#nesting.inItem(element, writeInside);
+    else this.#writeDivision(element, context);
   }
 
-  #writeDivision(element: SnapshotElement, style: Style): void {
+  #writeHeading(element: SnapshotElement, level: number, context: Context): void {
+    const anchor = anchorOf(element, this.#anchor, this.options.url);
+    this.#writeContent(element, { ...context, isInHeading: true });
+    const line = this.line.take();
+    if (!line) return;
+    const markdown = `${'#'.repeat(level)} ${escapeHeadingEnd(line.markdown)}`;
+    this.#add({ ...line, kind: 'heading', markdown, anchor });
+  }
+
+  #writeCode(lines: readonly SnapshotElement[]): void {
+    const code = lines.map((line) => codeIn(line, this.options.isKept).replace(/\n$/, '')).join('\n');
+    this.#add(codeBlock(code, (lines[0] && languageOf(lines[0])) ?? this.#language));
+  }
+
+  #writeDivision(element: SnapshotElement, context: Context): void {
     const outer = this.#language;
     const isLanguageLabel = outer !== undefined && element.children?.length === 1 && element.children[0] === outer;
     if (isLanguageLabel) return;
     this.#language = languageOf(element) ?? outer;
-    this.#writeChildren(element, style);
+    const lines = numberedLines(element);
+    if (lines) this.#writeCode(lines.filter(this.options.isKept));
+    else this.#writeContent(element, context);
     this.#language = outer;
   }
 
-  #writeChildren(element: SnapshotElement, outer: Style): void {
-    const href = element.tag === 'a' ? element.attrs?.href : undefined;
-    if (href?.includes('#') && /^[\s#¶§\u200b]+$/.test(visibleText(element))) return;
-    const own = href && SAFE_TARGET.test(href) && !this.#isAnchorOfHeading(href) ? { href } : STYLES.get(element.tag);
-    const style = own ? { ...outer, ...own } : outer;
-    // Inside a heading, blocks are set on one line.
-    const isSetApart = !element.inline || element.tag === 'button';
-    if (isSetApart) this.#line.addText(' ', outer);
+  /** Writes what an element holds or stands for, with its marks. */
+  #writeContent(element: SnapshotElement, outer: Context): void {
+    const { line } = this;
+    const { tag, checked, opens } = element;
+    const context = contextIn(element, outer);
+    const formula = formulaOf(element);
+    const isSetApart = !formula && tag !== 'img' && (!element.inline || tag === 'button' || tag === 'br');
+    if (isSetApart) line.addText(' ', outer);
+    if (tag !== 'body' && tag !== 'main' && line.length === 0) this.#anchor = idOf(element) ?? this.#anchor;
+    if (isPermalink(element) && !outer.isInCell) return;
+    if (tag === 'li' && outer.isInCell) line.addSign('-', '');
+    if (checked !== undefined && !opens && !outer.isInHeading) line.addTick(checked);
+    const [start, said, count] = [line.length, line.said, this.blocks.length];
+    if (formula) line.addFormula(formula.tex, formula.isDisplay && !outer.isInCell && !outer.isInHeading, context);
+    else if (!writeLeaf(line, element, context, this.options.isKept)) {
+      this.#writeGenerated(element.before, context);
+      this.#writeChildren(element, context);
+      this.#writeGenerated(element.after, context);
+      if (tag === 'ruby') line.addText(readingOf(element), context);
+      if (isWrittenDisabled(element) && line.said > said) line.addText(DISABLED, outer);
+    }
+    const shift = shiftOf(element);
+    if (shift && this.blocks.length === count) line.shiftFrom(start, shift);
+    // A box whose text came before it, in a block of its own, waits no longer.
+    if (!element.inline && line.said > said) line.flushTick();
+    if (isSetApart) line.addText(' ', outer);
+  }
+
+  #writeGenerated(generated: string | undefined, context: Context): void {
+    if (generated && generated.trim() !== this.#language) this.line.addText(generatedText(generated, context), context);
+  }
+
+  #writeChildren(element: SnapshotElement, context: Context): void {
+    const { isKept } = this.options;
+    const numbered = element.inline || context.isInCell ? undefined : codeBesideGutter(element);
     const children: Child[] = [];
-    for (const child of element.children ?? []) {
-      if (isElement(child) && this.options.isKept(child) && this.#standsAlone(child)) this.endBlock();
-      const start = this.#line.isEmpty ? this.blocks.length : Infinity;
-      this.write(child, style);
-      const end = this.blocks.length;
-      if (isElement(child) && start < end && this.#line.isEmpty) children.push({ element: child, start, end });
+    for (const [index, child] of (element.children ?? []).entries()) {
+      if (!isElement(child)) this.write(child, context);
+      else if (child.hidden) {
+        if (child.name && !context.isInControl && namesIcon(element, index))
+          this.line.addText(` ${child.name} `, context);
+      } else if (child !== numbered?.gutter && isKept(child)) {
+        if (this.#isWritten(child) && this.#standsAlone(child, context)) this.endBlock();
+        const start = this.line.length === 0 ? this.blocks.length : Infinity;
+        if (child === numbered?.code) this.#writeCode([child]);
+        else this.write(child, context);
+        const end = this.blocks.length;
+        if (start < end && this.line.length === 0) children.push({ element: child, start, end });
+      }
     }
     if (children.length > 1)
       for (const group of cardGroupsAmong(element, children, this.blocks)) this.decks.push(group);
-    if (isSetApart) this.#line.addText(' ', outer);
   }
 
-  /** A button may say "Sold out". The value of any other field is not page text. */
-  #writeInput({ attrs = {} }: SnapshotElement, style: Style): void {
-    if (attrs.value && /^(submit|button)$/i.test(attrs.type ?? '')) this.#line.addText(` ${attrs.value} `, style);
-  }
-
-  #isAnchorOfHeading(href: string): boolean {
-    return this.#headingLevel !== undefined && /#[^/!]|#.*[?#]/.test(href);
-  }
-
-  #writeImage({ attrs = {} }: SnapshotElement, style: Style): void {
-    const isPixel = attrs.width === '1' || attrs.height === '1';
-    // A lazy image shows a placeholder until it is scrolled to.
-    const source = attrs['data-src'] ?? attrs.src;
-    if (source && SAFE_TARGET.test(source) && !isPixel) this.#line.addImage(source, attrs.alt ?? '', style);
-  }
-
-  #writeInside(container: Container, element: SnapshotElement, style: Style): void {
-    this.#containers.push(container);
-    this.#writeChildren(element, style);
-    this.endBlock();
-    this.#containers.pop();
-  }
-
-  #writeList(element: SnapshotElement, style: Style): void {
-    const start = /^\d{1,9}$/.test(element.attrs?.start ?? '') ? Number(element.attrs?.start) : 1;
-    if (this.#lists.length === 0) this.#followsItem = false;
-    this.#lists.push({ next: element.tag === 'ol' ? start : undefined });
-    this.#writeChildren(element, style);
-    this.endBlock();
-    this.#lists.pop();
-  }
-
-  #writeTable(table: SnapshotElement, style: Style): void {
-    const rows = dataRows(table, this.options.isKept);
+  #writeTable(table: SnapshotElement, outer: Context): void {
+    const rows = isNumberedCode(table) ? undefined : dataRows(table, this.options.isKept);
     if (!rows) {
-      this.#writeChildren(table, style);
+      this.#writeDivision(table, outer);
       return;
     }
-    for (const child of visibleChildren(table)) if (child.tag === 'caption') this.write(child, style);
-    const written = rowBlocks(rows, (cell) => writeBlocks([cell], { isKept: this.options.isKept }).blocks);
+    const context = contextIn(table, outer);
+    for (const child of visibleChildren(table)) if (child.tag === 'caption') this.write(child, context);
+    const written = rowBlocks(rows, (cell) => this.#cellOf(cell, context));
     const headers = rows[0]?.every(({ tag }) => tag === 'th') ? 1 : 0;
     const cuts = written.map((row) => this.#add(row)).slice(headers);
     if (cuts.length > 1 && !written.some(isNumbered)) this.decks.push([...cuts, this.blocks.length]);
+  }
+
+  #cellOf(cell: SnapshotElement, { struck }: Context): WrittenLine | undefined {
+    const line = new Line(true);
+    new BlockWriter(this.options, line).write(cell, { struck, isInCell: true });
+    line.flushTick();
+    if (line.length === 0) line.addText(hintIn(cell, this.options.isKept) ?? '', {});
+    const written = line.take();
+    return written?.text === '' ? { ...written, text: oneLine(hintIn(cell, this.options.isKept) ?? '') } : written;
   }
 
   /** Returns the block's index. */
   #add(block: Block | undefined): number {
     const index = this.blocks.length;
     if (!block) return index;
-    const opensItem = this.#lists.length > 0 && this.#containers.some(({ first, rest }) => first && first !== rest);
-    const first = this.#containers.map((container) => container.first ?? container.rest).join('');
-    const rest = this.#containers.map((container) => container.rest).join('');
-    for (const container of this.#containers) container.first = undefined;
+    this.#anchor = undefined;
     this.blocks.push({
       kind: block.kind,
-      markdown: first + block.markdown.replaceAll('\n', `\n${rest}`),
+      ...this.#nesting.place(block),
       text: block.text,
       ...(block.targets?.length ? { targets: block.targets } : {}),
-      ...(block.tight || (opensItem && this.#followsItem) ? { tight: true } : {}),
+      ...(block.anchor && { anchor: block.anchor }),
       ...(this.#candidate && { margin: this.#candidate }),
     });
-    this.#followsItem = block.kind === 'item';
     return index;
   }
 }

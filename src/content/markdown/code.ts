@@ -1,35 +1,80 @@
 import type { Block } from '../../model/block.js';
 import { printable } from '../../model/printable.js';
 import type { SnapshotElement } from '../../model/snapshot.js';
-import { isElement, visibleChildren } from '../tree.js';
-import { backticksAround } from './line.js';
+import { isElement, visibleChildren, visibleText } from '../tree.js';
+import { backticksAround } from './escape.js';
+import { countsUp, isSetApart, numbersIn } from './line-numbers.js';
 
-/** A `<pre>` as a fenced block, with its indentation; undefined if it is blank. */
-export function codeBlock(
-  pre: SnapshotElement,
-  isKept: (element: SnapshotElement) => boolean,
-  outerLanguage: string | undefined,
-): Block | undefined {
-  const pieces: string[] = [];
-  const endLine = (): void => {
-    if (pieces.length > 0 && !pieces.at(-1)?.endsWith('\n')) pieces.push('\n');
+type IsKept = (element: SnapshotElement) => boolean;
+
+/** Code, or what may be the numbers of its lines. */
+type Piece = string | { readonly text: string; readonly numbers: readonly number[] };
+
+/** A fenced block; undefined if the code is blank. */
+export function codeBlock(code: string, language = ''): Block | undefined {
+  const text = printable(code)
+    .replace(/^\s*\n/, '')
+    .trimEnd();
+  if (text === '') return undefined;
+  const fence = backticksAround(text, 3);
+  return { kind: 'code', markdown: `${fence}${language}\n${text}\n${fence}`, text };
+}
+
+/** An element's text with its indentation, and without the numbers of its lines. */
+export function codeIn(root: SnapshotElement, isKept: IsKept): string {
+  const pieces = piecesOf(root, isKept);
+  const numbers = pieces.flatMap((piece) => (typeof piece === 'string' ? [] : piece.numbers));
+  const code = pieces.filter((piece) => typeof piece === 'string').join('');
+  // An excerpt may skip lines, and some highlighters number only every fifth.
+  const rises = numbers.every((number, index) => index === 0 || number > (numbers[index - 1] as number));
+  return rises ? code : pieces.map((piece) => (typeof piece === 'string' ? piece : piece.text)).join('');
+}
+
+function piecesOf(root: SnapshotElement, isKept: IsKept): Piece[] {
+  const pieces: Piece[] = [];
+  let isAtLineStart = true;
+  /** The line has text or a number. With a number, it counts even if it stays blank. */
+  let hasBegun = false;
+  let followsLine = false;
+  const add = (text: string): void => {
+    if (text === '') return;
+    pieces.push(text);
+    followsLine = false;
+    isAtLineStart = text.endsWith('\n');
+    hasBegun = !isAtLineStart;
+  };
+  const addText = (text: string): void => {
+    if (followsLine && !isAtLineStart && /^[^\n]/.test(text)) add('\n');
+    add(text);
+  };
+  const addNumbers = (element: SnapshotElement, parent: SnapshotElement): boolean => {
+    const isFirstCell = element.tag === 'td' && parent.children?.find(isElement) === element;
+    const numbers = isSetApart(element) || isFirstCell ? numbersIn(element) : undefined;
+    if (!numbers?.length || !(numbers.length > 1 ? countsUp(numbers) : isAtLineStart && !hasBegun)) return false;
+    pieces.push({ text: visibleText(element), numbers });
+    hasBegun ||= numbers.length === 1;
+    return true;
   };
   const gather = (parent: SnapshotElement): void => {
+    // Highlighters that make each line a block leave the line ends out of the text. Blocks within a line are its columns.
+    const holdsLines = parent === root || /^(pre|code)$/.test(parent.tag);
     for (const child of parent.children ?? []) {
-      if (!isElement(child)) pieces.push(child);
-      else if (child.tag === 'br') pieces.push('\n');
+      if (!isElement(child)) addText(/^(table|tbody|tr)$/.test(parent.tag) ? '' : child);
+      else if (child.tag === 'br') addText('\n');
       else if (isKept(child) && child.tag !== 'button') {
-        // Highlighters that make each line a block leave the line ends out of the text.
-        if (child.tag === 'div') endLine();
+        const isLine = /^(div|tr|li|p)$/.test(child.tag) || (holdsLines && !child.inline);
+        if (isLine && !isAtLineStart) add('\n');
+        if (addNumbers(child, parent)) continue;
+        const [count, hadBegun] = [pieces.length, hasBegun];
         gather(child);
+        const isBlank = pieces.length === count ? child.tag === 'tr' : isAtLineStart && hasBegun && !hadBegun;
+        if (isLine && isBlank) add('\n');
+        followsLine ||= isLine;
       }
     }
   };
-  gather(pre);
-  const text = printable(pieces.join('')).replace(/^\n+/, '').trimEnd();
-  if (text === '') return undefined;
-  const fence = backticksAround(text, 3);
-  return { kind: 'code', markdown: `${fence}${languageOf(pre) ?? outerLanguage ?? ''}\n${text}\n${fence}`, text };
+  gather(root);
+  return pieces;
 }
 
 /** The language that a highlighter named on the element or on its first child. */

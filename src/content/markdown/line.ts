@@ -1,19 +1,9 @@
 import { printable } from '../../model/printable.js';
 import { collapseSpace } from '../../model/text.js';
-
-export interface Style {
-  readonly href?: string;
-  readonly strong?: boolean;
-  readonly emphasis?: boolean;
-  readonly struck?: boolean;
-  readonly code?: boolean;
-}
-
-interface Run {
-  text: string;
-  readonly style: Style;
-  readonly imageSource?: string;
-}
+import { destination, escapeText, inertTex } from './escape.js';
+import { writeLines } from './inline.js';
+import { groupRuns, type Run, type Style } from './runs.js';
+import { type Shift, shifted } from './shifted.js';
 
 export interface WrittenLine {
   readonly markdown: string;
@@ -22,39 +12,80 @@ export interface WrittenLine {
 }
 
 const INVISIBLE = /[\u00ad\u200b\u2060\ufeff]/g;
-const MARKS = [
-  ['strong', '**'],
-  ['emphasis', '*'],
-  ['struck', '~~'],
-] as const;
+const BREAK: Run = { text: '\n', style: {} };
+const IN_BRACKETS = { mayPairBrackets: true, mayPairTildes: true, isInLink: true, isLast: false };
 
 /** The inline content of one block, gathered run by run with white space collapsed as a browser does. */
 export class Line {
+  /** Counts the runs with words in them, over all blocks, so that a caller can tell whether an element said anything. */
+  said = 0;
   #runs: Run[] = [];
   #endsInSpace = true;
+  /** A box that waits for its text, which may stand in the next block. */
+  #tick: string | undefined;
 
-  get isEmpty(): boolean {
-    return this.#runs.length === 0;
+  /** A table's cell has no line breaks, and its pipes are escaped. */
+  constructor(private readonly isCell = false) {}
+
+  get length(): number {
+    return this.#runs.length;
   }
 
   addText(raw: string, style: Style): void {
     const collapsed = printable(collapseSpace(raw.replace(INVISIBLE, '')));
     const text = this.#endsInSpace ? collapsed.trimStart() : collapsed;
-    if (text === '') return;
-    const last = this.#runs.at(-1);
-    if (last && !last.imageSource && isSameStyle(last.style, style)) last.text += text;
-    else this.#runs.push({ text, style });
-    this.#endsInSpace = text.endsWith(' ');
+    if (text !== '') this.#add({ text, style });
   }
 
   addBreak(): void {
-    if (this.#runs.length > 0) this.#runs.push({ text: '\n', style: {} });
+    if (this.isCell) this.addText(' ', {});
+    else if (this.#runs.length > 0) this.#runs.push(BREAK);
     this.#endsInSpace = true;
   }
 
-  addImage(source: string, alt: string, style: Style): void {
-    this.#runs.push({ text: printable(collapseSpace(alt)).trim(), style, imageSource: source });
-    this.#endsInSpace = false;
+  /** An icon's `alt` is part of the text. That of any other image is not. */
+  addImage(source: string, rawAlt: string, isIcon: boolean, style: Style): void {
+    const alt = printable(collapseSpace(rawAlt)).trim();
+    const markdown = `![${escapeText(alt, IN_BRACKETS)}](${destination(source)})`;
+    const text = isIcon && alt !== '' ? ` ${alt} ` : '';
+    this.#add({ text, style: { ...style, code: false }, markdown, imageSource: source });
+  }
+
+  addFormula(source: string, isDisplay: boolean, style: Style): void {
+    const inert = inertTex(source);
+    // In a cell, `\|` is an escaped pipe.
+    const tex = this.isCell ? inert.replace(/\\./g, (pair) => (pair === '\\|' ? '\\Vert ' : pair)).trim() : inert;
+    const text = isDisplay ? `$$${tex}$$` : `$${tex}$`;
+    if (tex !== '') this.#add({ text, style: { href: style.href, struck: style.struck }, markdown: text });
+  }
+
+  addTick(isTicked: boolean): void {
+    this.#tick = isTicked ? '[x]' : '[ ]';
+    if (this.#runs.length > 0) this.flushTick();
+  }
+
+  flushTick(): void {
+    const tick = this.#tick;
+    this.#tick = undefined;
+    if (tick) this.addSign(tick, tick);
+  }
+
+  /** A tick box or a bullet, which stands between spaces. */
+  addSign(markdown: string, text: string): void {
+    this.addText(' ', {});
+    this.#add({ text, style: {}, markdown });
+    this.addText(' ', {});
+  }
+
+  /** Raises or lowers all that was added since the line had this length. */
+  shiftFrom(start: number, shift: Shift): void {
+    if (this.#runs.includes(BREAK, start)) return;
+    for (const run of shifted(this.#runs.splice(start), shift)) {
+      if (run.markdown === undefined) {
+        this.#endsInSpace = this.#runs.length === 0 || /\s$/.test(this.#runs.at(-1)?.text ?? '');
+        this.addText(run.text, run.style);
+      } else this.#add(run);
+    }
   }
 
   /** Empties the line. Undefined if it held nothing to see. */
@@ -63,61 +94,27 @@ export class Line {
     if (runs.length === 0) return undefined;
     this.#runs = [];
     this.#endsInSpace = true;
-    let markdown = '';
-    const targets: string[] = [];
-    for (let start = 0, end = 0; start < runs.length; start = end) {
-      const href = runs[start]?.style.href;
-      while (end < runs.length && runs[end]?.style.href === href) end++;
-      const group = runs.slice(start, end);
-      const inner = group.map(writeRun).join('');
-      for (const { imageSource } of group) if (imageSource) targets.push(imageSource);
-      if (href && inner.trim() !== '') targets.push(href);
-      // A `!` just before a link would turn it into an image.
-      if (href && markdown.endsWith('!')) markdown = `${markdown.slice(0, -1)}\\!`;
-      markdown += href ? wrap(inner, '[', `](${destination(href)})`) : inner;
-    }
-    const text = runs.map((run) => (run.imageSource ? '' : run.text)).join('');
-    const tidy = (lines: string): string =>
-      lines
-        .split('\n')
-        .map((line) => line.trim())
-        .filter(Boolean)
-        .join('\n');
-    return markdown.trim() === '' ? undefined : { markdown: tidy(markdown), text: tidy(text), targets };
+    const lines = groupRuns(runs, (run) => run === BREAK).filter(([first]) => first !== BREAK);
+    const markdown = writeLines(lines, this.isCell).filter(Boolean).join('\n');
+    if (markdown === '') return undefined;
+    const texts = lines.map((line) => collapseSpace(line.map(({ text }) => text).join('')).trim());
+    return {
+      markdown: this.isCell ? markdown.replaceAll('|', '\\|') : markdown,
+      text: texts.filter(Boolean).join('\n'),
+      targets: groupRuns(runs, ({ style }) => style.href).flatMap(targetsOf),
+    };
+  }
+
+  #add(run: Run): void {
+    this.flushTick();
+    this.#runs.push(run);
+    this.#endsInSpace = run.markdown === undefined && run.text.endsWith(' ');
+    if (run.text !== ' ' && run.text !== '') this.said++;
   }
 }
 
-function isSameStyle(a: Style, b: Style): boolean {
-  return a.href === b.href && a.code === b.code && MARKS.every(([mark]) => a[mark] === b[mark]);
-}
-
-function writeRun({ text, style, imageSource }: Run): string {
-  if (imageSource) return `![${escapeText(text)}](${destination(imageSource)})`;
-  const fence = style.code ? backticksAround(text, 1) : '';
-  const pad = fence.length > 1 ? ' ' : '';
-  const plain = style.code ? wrap(text, fence + pad, pad + fence) : escapeText(text);
-  return MARKS.reduce((inner, [mark, sign]) => (style[mark] ? wrap(inner, sign, sign) : inner), plain);
-}
-
-/** Markdown wants the white space outside its marks. */
-function wrap(text: string, open: string, close: string): string {
-  const core = text.trim();
-  if (core === '') return text;
-  const start = text.length - text.trimStart().length;
-  return text.slice(0, start) + open + core + close + text.slice(start + core.length);
-}
-
-/** A run of backticks longer than any in the code. */
-export function backticksAround(code: string, least: number): string {
-  return '`'.repeat((code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
-}
-
-function escapeText(text: string): string {
-  return text.replace(/[\\`*[\]]|<(?=[a-z/!?]|$)|&(?=#?\w+;)|~(?=~)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/giu, '\\$&');
-}
-
-function destination(url: string): string {
-  return printable(url).replace(/[()<>\s\\]/g, (sign) =>
-    sign === '(' ? '%28' : sign === ')' ? '%29' : encodeURIComponent(sign),
-  );
+function targetsOf(group: readonly Run[]): string[] {
+  const href = group[0]?.style.href;
+  const sources = group.flatMap(({ imageSource }) => imageSource ?? []);
+  return href && (sources.length > 0 || group.some(({ text }) => text.trim() !== '')) ? [...sources, href] : sources;
 }

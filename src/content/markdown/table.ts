@@ -1,6 +1,7 @@
 import type { Block } from '../../model/block.js';
 import type { SnapshotElement } from '../../model/snapshot.js';
 import { findAll, headingLevel, visibleChildren } from '../tree.js';
+import type { WrittenLine } from './line.js';
 
 const WIDEST_SPAN = 50;
 
@@ -13,9 +14,14 @@ export function dataRows(
   const holdsLayout = (inner: SnapshotElement): boolean =>
     /^(table|pre|ul|ol)$/.test(inner.tag) || headingLevel(inner) !== undefined;
   const isRow = ({ tag }: SnapshotElement): boolean => tag === 'tr';
+  const isCell = ({ tag }: SnapshotElement): boolean => tag === 'td' || tag === 'th';
   const rows = findAll(table, isRow, (inner) => !isKept(inner))
     .filter(isKept)
-    .map((row) => visibleChildren(row).filter((cell) => cell.tag === 'td' || cell.tag === 'th'))
+    .map((row) =>
+      visibleChildren(row)
+        .filter(isCell)
+        .map((cell) => (row.struck && isKept(cell) ? { ...cell, struck: row.struck } : cell)),
+    )
     .filter((cells) => cells.length > 0);
   const hasHeader = rows[0]?.every((cell) => cell.tag === 'th');
   const isData = rows.some((cells) => cells.length > 1) && (hasHeader || findAll(table, holdsLayout).length === 0);
@@ -42,23 +48,17 @@ function gridOf(rows: readonly SnapshotElement[][]): (SnapshotElement | undefine
 /** One block for each row, so that an edited cell is a small change. The first row serves as the header. */
 export function rowBlocks(
   rows: readonly SnapshotElement[][],
-  read: (cell: SnapshotElement) => readonly Block[],
+  read: (cell: SnapshotElement) => WrittenLine | undefined,
 ): Block[] {
-  const grid = gridOf(rows).map((cells) => cells.map((cell) => (cell ? read(cell) : [])));
+  const grid = gridOf(rows).map((cells) => cells.map((cell) => cell && read(cell)));
   const width = grid.reduce((widest, cells) => Math.max(widest, cells.length), 0);
-  const flatten = (cell: readonly Block[], field: 'markdown' | 'text'): string =>
-    cell
-      .map((block) => block[field])
-      .join(' ')
-      .replace(/\s+/g, ' ');
   return grid.map((cells, index) => {
-    const written = cells.map((cell) => flatten(cell, 'markdown').replaceAll('|', '\\|'));
-    const row = `| ${written.join(' | ')} |`;
+    const row = `| ${cells.map((cell) => cell?.markdown ?? '').join(' | ')} |`;
     return {
       kind: 'row',
       markdown: index === 0 ? `${row}${'  |'.repeat(width - cells.length)}\n|${' --- |'.repeat(width)}` : row,
-      text: cells.map((cell) => flatten(cell, 'text')).join('\t'),
-      targets: cells.flat().flatMap((block) => block.targets ?? []),
+      text: cells.map((cell) => cell?.text ?? '').join('\t'),
+      targets: cells.flatMap((cell) => cell?.targets ?? []),
       ...(index > 0 && { tight: true }),
     };
   });

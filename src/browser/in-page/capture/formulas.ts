@@ -48,7 +48,10 @@ export function findFormulas(
   }
   // MathJax 2 draws a formula just before the script that holds its source.
   for (const script of scope.querySelectorAll<HTMLScriptElement>('script[type^="math/tex"]')) {
-    const drawing = script.previousElementSibling;
+    const last = script.previousElementSibling;
+    // Until the drawing is ready, a preview stands before it.
+    const preview = last?.previousElementSibling;
+    const drawing = preview?.matches('.MathJax_Preview:not(:empty)') && preview.checkVisibility() ? preview : last;
     if (drawing?.matches('[class*=MathJax], [class*=MJX]')) add(drawing, script.text, script.type.includes('display'));
   }
   const containers = [...scope.querySelectorAll('mjx-container')];

@@ -14,6 +14,8 @@ export function markReader(): Marks {
   const STRING = /"((?:[^"\\]|\\.)*)"/g;
   const LONGEST_GENERATED = 500;
   const pixels = Number.parseFloat;
+  /** The draft that holds each checkbox's state: its label's if it has one, since the box itself is often hidden. */
+  const boxes = new Map<Element, Draft>();
 
   const shiftOf = (element: Element, style: CSSStyleDeclaration): Draft['shift'] => {
     const { verticalAlign } = style;
@@ -22,6 +24,7 @@ export function markReader(): Marks {
     // Badges and icons are nudged too, so any other way counts only for a few characters in smaller type.
     if (element.childElementCount > 0 || !/^\s*\S{1,4}\s*$/.test(element.textContent)) return undefined;
     if (style.fontVariantPosition !== 'normal') return style.fontVariantPosition === 'super' ? 'raised' : 'lowered';
+    if (/^(kbd|code)$/.test(element.localName) || style.backgroundColor !== 'rgba(0, 0, 0, 0)') return undefined;
     const size = pixels(style.fontSize);
     const aligned = verticalAlign.endsWith('top') ? size : pixels(verticalAlign) || 0;
     const rise = aligned + (style.position === 'relative' ? -pixels(style.top) || pixels(style.bottom) || 0 : 0);
@@ -49,17 +52,25 @@ export function markReader(): Marks {
     );
   };
 
+  const markBox = (input: HTMLInputElement, draft: Draft): void => {
+    const earlier = boxes.get(input);
+    if (earlier) earlier.checked = undefined;
+    draft.checked = input.checked;
+    boxes.set(input, draft);
+  };
+
   const markState = (element: Element, draft: Draft): void => {
     const { tag, attrs = {} } = draft;
     if (attrs['aria-disabled'] === 'true' || (CONTROL.test(tag) && element.matches(':disabled'))) draft.disabled = true;
-    if (tag === 'input' && (element as HTMLInputElement).type === 'checkbox')
-      draft.checked = (element as HTMLInputElement).checked;
-    else if (attrs.role === 'checkbox' || attrs.role === 'switch') draft.checked = attrs['aria-checked'] === 'true';
+    if (tag === 'input' && (element as HTMLInputElement).type === 'checkbox') {
+      if (!boxes.has(element)) markBox(element as HTMLInputElement, draft);
+    } else if (attrs.role === 'checkbox' || attrs.role === 'switch') draft.checked = attrs['aria-checked'] === 'true';
     const input = tag === 'label' ? ((element as HTMLLabelElement).control as HTMLInputElement | null) : null;
     if (input?.type !== 'checkbox' && input?.type !== 'radio') return;
     // The boxes of a task list are all disabled, and have no name.
     if (input.name !== '' && input.matches(':disabled')) draft.disabled = true;
-    if (input.type === 'checkbox') draft.checked = input.checked;
+    const hasBox = element.contains(input) || element.textContent.trim() !== '';
+    if (input.type === 'checkbox' && hasBox && boxes.get(input)?.tag !== 'label') markBox(input, draft);
   };
 
   const mark = (element: Element, draft: Draft, style: CSSStyleDeclaration): void => {
