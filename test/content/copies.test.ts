@@ -18,6 +18,10 @@ test.each([
 test.each([
   ['layouts with different prices', [box('div.desktop', h('p', '$9')), box('div.mobile', h('p', '$8'))]],
   ['cards with different links', ['/1', '/2'].map((path) => box('div', h('h2', a('Upper', `https://a.test${path}`))))],
+  [
+    'layouts whose buttons differ in state',
+    [box('div.desktop', h('button', 'Buy')), box('div.mobile', { ...h('button', 'Buy'), disabled: true })],
+  ],
   ['cells of a grid', [h('div.cell.basic', LINE), h('div.cell.pro', LINE)]],
   ['cells of a table', [h('table', h('tr', h('td.mobile', LINE), h('td.mobile', LINE)))]],
   ['tab panels', ['desktop', 'mobile'].map((name) => h(`div.${name}`, { role: 'tabpanel' }, LINE))],

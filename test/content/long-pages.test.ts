@@ -27,6 +27,8 @@ test.each([
   ['a contact form', inside, form()],
   ['a demand to sign in', inside, h('div', `${MARK}. You must `, a('log in'), ' to reply here.')],
   ['filters', short, h('div.filters', ...boxes(MARK, '$5 to $10', '$10 to $20'))],
+  ['a list to sort by', short, h('select', { name: 'sortBy' }, h('option', MARK))],
+  ['a table of contents with one entry', after, h('div.toc', a(MARK))],
   ['a search box', short, h('div.search', h('div', MARK), h('input'))],
 ])('%s: dropped', (_, page, box) => {
   expect(page(box)).not.toContain(MARK);
@@ -40,6 +42,14 @@ test.each([
   ['a call to action within the text', inside, pitch(SENTENCE)],
   ['a folded answer', after, h('div', h('button', 'Is it safe?'), h('p', `${MARK}. ${SENTENCE}`))],
   ['a form that the page is for', short, form()],
+  ['a list of sizes', short, h('select', { name: 'size' }, h('option', MARK))],
+  [
+    'variants named as filters',
+    short,
+    h('div', h('div.size-filter', ...boxes(MARK, 'M', 'L')), h('button', 'Add to cart')),
+  ],
+  ['a question that begins with a verb', short, h('div', { ...h('button', `Read: ${MARK}`), opens: 'fold' })],
+  ['teasers in a panel', after, { ...cards('2 May 2026'), panel: true }],
   ['an order form', inside, form(h('p', '$19'))],
   ['a manual on signing in', inside, h('p', `${MARK}. `, a('Log in'), ' to post a comment on your own site.')],
   ['products in a box named after its filters', short, h('div.filters', h('p', `${MARK} $19`), h('button', 'Buy'))],

@@ -61,3 +61,15 @@ test("a blog's comments are dropped even where they outweigh the article", () =>
     'Start one',
   );
 });
+
+test('posts and messages that only their ids name are told apart', () => {
+  const byId = (name, n) =>
+    h(
+      `div#post${n}`,
+      h('p', a(name, `https://site.test/u/${name}`)),
+      h('time', `${n} May`),
+      h(`div#post_text${n}`, QUESTION),
+      h('div', `${n} likes`),
+    );
+  expect(text(byId('Ann', 1), byId('Bob', 2))).toBe(`Weirs\nAnn\n1 May\n${QUESTION}\nBob\n2 May\n${QUESTION}`);
+});

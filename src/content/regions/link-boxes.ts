@@ -44,8 +44,9 @@ function linkShare(part: Part, kept: Kept): number {
   return linked === 0 ? 0 : linked / Math.max(size - labelSize, linked);
 }
 
-export function isSideColumn({ element: { box } }: Part, { element: { box: other } }: Part): boolean {
-  if (!box || !other) return false;
+export function isSideColumn({ element: { box }, inPanel }: Part, { element: { box: other } }: Part): boolean {
+  // A closed panel has no layout, and opening it must not change a verdict.
+  if (!box || !other || inPanel) return false;
   const isApart = box[0] >= other[0] + other[2] - 1 || box[0] + box[2] <= other[0] + 1;
   return isApart && box[2] < 0.7 * other[2] && box[1] < other[1] + other[3];
 }

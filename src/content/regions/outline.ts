@@ -27,6 +27,8 @@ export interface Part {
   readonly inArticle: boolean;
   readonly inMain: boolean;
   readonly inLink: boolean;
+  /** It is a tab's panel or an accordion's body, or stands in one. */
+  readonly inPanel: boolean;
   /** The size of all text before it. */
   readonly before: number;
   size: number;
@@ -89,6 +91,7 @@ export class Outline {
       inArticle: parent !== undefined && (parent.inArticle || parent.tag === 'article'),
       inMain: parent !== undefined && (parent.inMain || isMain(parent)),
       inLink: isLink || parent?.inLink === true,
+      inPanel: element.panel === true || attrs?.role === 'tabpanel' || parent?.inPanel === true,
       before: this.#total,
       size: 0,
       linked: 0,

@@ -58,6 +58,7 @@ export const MEMBER_FIGURES: RegExp = anywhere(
   '\\b(posts|messages):? ?\\d.{0,80}\\b(join(ed| date)|member since|registered)\\b',
   '\\d ?主题.{1,12}帖子.{1,12}积分',
 );
+export const BUY: RegExp = anywhere('add to (cart|basket|bag)|buy (it )?now|in den warenkorb|ajouter au panier|购物车');
 export const SIGN_IN_PROMPT: RegExp = anywhere(
   '\\b(log|sign)(ged|ed)? ?(in|up)\\b.{0,60}\\bto (reply|comment|post|answer|vote|(leave|post|add|write) a (comment|reply|review)|join (the|this) (conversation|discussion))',
   '(browsing|viewing) .{0,40} as a guest|already have an account|登录后.{0,4}(评论|回复|回帖)',

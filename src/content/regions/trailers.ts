@@ -31,7 +31,7 @@ export function dropTrailers({ outline, headline }: Layout, { holder }: MainText
     const before = { ...start };
     for (const part of parent.children) {
       const { size, linked, prose } = kept(part);
-      if (size > 0 && !TEXT_ITSELF.test(part.tag) && part.element.attrs?.role !== 'tabpanel') {
+      if (size > 0 && !TEXT_ITSELF.test(part.tag) && !part.inPanel) {
         const followsText = before.prose > Math.max(SHORTEST_TEXT, 3 * size) && before.linked < before.size / 4;
         const isOutside = part.first > holder.last;
         const isLast = isOutside || page.prose - before.prose - prose < LONG_TEXT;
@@ -81,8 +81,8 @@ function isPitch(part: Part, kept: Kept, outline: Outline): boolean {
     return false;
   if (linkDensity(part) > MOSTLY_LINKS || /\d/.test(keptText(part))) return false;
   const inner = outline.within(part);
-  const holdsMore = ({ tag, element }: Part): boolean =>
-    /^(pre|code|table|ul|ol|dl|details)$/.test(tag) || element.attrs?.['aria-expanded'] !== undefined;
+  const holdsMore = ({ tag, element, inPanel }: Part): boolean =>
+    inPanel || /^(pre|code|table|ul|ol|dl|details)$/.test(tag) || element.attrs?.['aria-expanded'] !== undefined;
   // An accordion opens with its button, and a call to action ends with it.
   const isAction = (one: Part): boolean => isButton(one) && one.size > 0 && one.before > part.before + part.size / 2;
   return !inner.some(holdsMore) && (part.fields > 0 || inner.some(isAction));

@@ -15,10 +15,10 @@ const ANY_NAME = /\bcomments\b|\bcomment (list|section|area|thread)\b/;
 /** Comments are dropped only under a long article. A short first post suggests a forum, where replies are content. */
 export const comments: Evidence = (part, { outline, headline }) => {
   const { element, before, first, tag } = part;
-  if (!headline || before - headline.before <= SHORTEST_ARTICLE || element.inline) return undefined;
+  if (!headline || before - headline.before <= SHORTEST_ARTICLE || element.inline || part.inPanel) return undefined;
   const names = namesOf(element, true).join(' ');
   const isBlogs = BLOG_NAME.test(names) || (tag === 'ol' && names.includes('comment list'));
-  if (!(isBlogs || ANY_NAME.test(names)) || ancestry(part).slice(0, -1).some(holdsReplies)) return undefined;
+  if (!(isBlogs || ANY_NAME.test(names)) || ancestry(part).slice(0, -1).some(isForum)) return undefined;
   const verdict = boilerplate('comments under the text');
   // A blog's comments often outweigh its article.
   if (isBlogs) return { ...verdict, isSure: true };
@@ -31,7 +31,4 @@ export const comments: Evidence = (part, { outline, headline }) => {
   return isNamed && article.filter(({ heading }) => heading === 2).length > 1 ? verdict : undefined;
 };
 
-/** What stands in a forum or in a tab's panel is content, whatever it is called. */
-function holdsReplies({ element }: Part): boolean {
-  return element.attrs?.role === 'tabpanel' || namesOf(element, true).some((name) => FORUM_NAME.test(name));
-}
+const isForum = ({ element }: Part): boolean => namesOf(element, true).some((name) => FORUM_NAME.test(name));

@@ -24,9 +24,11 @@ export const control: Evidence = (part, { headline }) => {
   const text = keptText(part).replace(/^\P{L}+|[^\p{L}\p{N}]+$/gu, '');
   // In a list of links, "Get started" is a row like any other.
   const isRow = tag === 'a' && /^(li|td|dt|h[1-6])$/.test(parent?.tag ?? '') && !/^skip/i.test(text);
-  const isCommand = isButton(part)
-    ? COMMAND.test(text) || STOCK_CONTROL.test(text)
-    : !isRow && STOCK_CONTROL.test(text);
+  // What opens a panel may be a question that begins with a verb, as "Start a return" does.
+  const isCommand =
+    isButton(part) && element.opens !== 'fold'
+      ? COMMAND.test(text) || STOCK_CONTROL.test(text)
+      : !isRow && STOCK_CONTROL.test(text);
   // A link among the main text's paragraphs is kept whatever its label, since its target matters.
   const isInText =
     headline &&

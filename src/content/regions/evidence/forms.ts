@@ -1,5 +1,6 @@
-import type { Part } from '../outline.js';
+import { ancestry, keptText, type Part } from '../outline.js';
 import { boilerplate, type Evidence, isOffer, navigation } from '../signals.js';
+import { BUY } from '../stock-phrases.js';
 import { LONG_TEXT } from '../thresholds.js';
 import { namesOf } from '../vocabulary.js';
 
@@ -7,6 +8,7 @@ const FILTER_NAME = /^(filters?|facets|refinements?|sort|sorting|sorter|paginati
 const SEARCH_NAME = /^(search|searchbox|searchform)$/;
 const LONGEST_SEARCH_BOX = 60;
 const SORT_NAME = /(^|[^a-z])sort(by|er|ing)?($|[^a-z])|order.?by|per.?page|page.?size|^page$/i;
+const LONGEST_BUY_BOX = 1500;
 const LONGEST_LABEL = 40;
 
 /** A form that takes a message or an address. It is kept where it is what the page is for. */
@@ -32,7 +34,9 @@ export const listControls: Evidence = (part, { outline }) => {
   if (!name || size > LONGEST_SEARCH_BOX + LONGEST_LABEL * (controls + links) || headings > controls) return undefined;
   // The list itself may be named after its filters. Price ranges to tick are no offers.
   const holdsList = outline.within(part).some(isData) || (choices < 3 && isOffer(part));
-  return holdsList ? undefined : navigation(`controls named "${name}"`);
+  // Beside a button to buy, they choose a variant.
+  const isInBuyBox = ancestry(part).some((box) => box.size < LONGEST_BUY_BOX && BUY.test(keptText(box)));
+  return holdsList || isInBuyBox ? undefined : navigation(`controls named "${name}"`);
 };
 
 /** A drop-down list that sorts or pages. One of sizes or colours is content. */

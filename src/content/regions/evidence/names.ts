@@ -63,7 +63,7 @@ export const named: Evidence = (part, layout) => {
     if (mayBeSuggestion && !(links < 2 && isOffer(part))) return { ...navigation(reason), isSuggestion: true };
     if (
       NAVIGATION_NAMES.has(name) &&
-      links > (name.startsWith('prev') ? 0 : 1) &&
+      links > (name.startsWith('prev') || name === 'toc' ? 0 : 1) &&
       density >= PARTLY_LINKS &&
       !isCallout(part) &&
       !(name === 'menu' && headline && isUnderHeadline && PRICE.test(keptText(part, 100)))
