@@ -1,6 +1,6 @@
 import { diffContents } from '../content/compare/diff.js';
 import { extract } from '../content/extract.js';
-import { asFirstCaptured } from '../content/first-capture.js';
+import { capturedLike } from '../content/like-captured.js';
 import type { Content } from '../model/block.js';
 import type { Diff } from '../model/change.js';
 import { NO_RULES, type Selectors } from '../model/rules.js';
@@ -31,12 +31,11 @@ export function diffBetween(store: DiffTables, page: PageRow, from: Version, to:
 export function readAlike(
   store: Tables<'templates'>,
   { hostId }: PageRow,
-  snapshots: readonly [Snapshot, Snapshot],
+  [one, other]: readonly [Snapshot, Snapshot],
   selectors: Selectors,
   templateHolder: Content | undefined,
 ): [Content, Content] {
-  const isMixed = snapshots[0].capture !== snapshots[1].capture;
   const read = (snapshot: Snapshot): Content =>
-    trimTemplate(store, hostId, extract(isMixed ? asFirstCaptured(snapshot) : snapshot, selectors), templateHolder);
-  return [read(snapshots[0]), read(snapshots[1])];
+    trimTemplate(store, hostId, extract(snapshot, selectors), templateHolder);
+  return [read(capturedLike(other, one)), read(capturedLike(one, other))];
 }

@@ -60,9 +60,11 @@ export class Baselines {
 
   /** A load, without what the baseline's capture could not see. */
   comparable(visit: Revisit, load: ExtractedContent): Promise<Comparable> {
-    const narrowed = async (): Promise<Comparable> =>
-      this.extract(visit, await THREAD_POOL.run('narrow', load.packedSnapshot, visit.deadline.signal));
-    const { page } = visit;
+    const { page, deadline } = visit;
+    const narrowed = async (): Promise<Comparable> => {
+      const input = { older: this.store.snapshots.latest(page.id, page.version).packed, snapshot: load.packedSnapshot };
+      return this.extract(visit, await THREAD_POOL.run('narrow', input, deadline.signal));
+    };
     const comparable =
       this.#comparables.get(load) ??
       (seesMore(load, this.store.snapshots.keys(page.id, page.version)) ? narrowed() : Promise.resolve(load));

@@ -1,4 +1,4 @@
-import { asFirstCaptured } from '../content/first-capture.js';
+import { capturedLike } from '../content/like-captured.js';
 import { lostRules, type Reading } from '../content/rules/lost-rules.js';
 import type { Content } from '../model/block.js';
 import type { LostRule, PageRules } from '../model/rules.js';
@@ -29,8 +29,8 @@ export function rebase({ baseline, original, onto }: Rebase): Revision {
   return onto ? { isDelta: 1, data: deltaOf(unpackJson(onto), json) } : { isDelta: 0, data: packJson(json) };
 }
 
-export function narrow(snapshot: Uint8Array): Uint8Array {
-  return pack(asFirstCaptured(unpack(snapshot)));
+export function narrow({ older, snapshot }: { older: Uint8Array; snapshot: Uint8Array }): Uint8Array {
+  return pack(capturedLike(unpack(older), unpack(snapshot)));
 }
 
 interface Packed {
