@@ -22,6 +22,12 @@ const rankOf = ({ isControl, isMore, isFurniture }: Clickable): number =>
 const isAction = ({ label, isButton }: Clickable): boolean =>
   SIGN_OUT_LABEL.test(label) || (isActionLabel(label) && (isButton || label.split(' ').length < 3));
 
+/** Keeps the page's document from navigating, submitting forms or saving anything. */
+export async function forbidSideEffects({ tab, world, deadline }: PageContext): Promise<void> {
+  await deadline.race(tab.cdp.send('Runtime.evaluate', { expression: PROTECTION }));
+  await deadline.race(world.call(catchNavigations));
+}
+
 /** Clicks what looks clickable, and adds to `links` where the clicks would lead and what they reveal. */
 export class Clicker {
   readonly #presses = new Map<string, number>();
@@ -55,10 +61,9 @@ export class Clicker {
   }
 
   async #begin(): Promise<void> {
-    const { world, deadline, tab } = this.context;
+    const { world, deadline } = this.context;
     await deadline.race(world.call(scrollBack));
-    await deadline.race(tab.cdp.send('Runtime.evaluate', { expression: PROTECTION }));
-    await deadline.race(world.call(catchNavigations));
+    await forbidSideEffects(this.context);
     await this.#survey('');
   }
 

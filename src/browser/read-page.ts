@@ -13,6 +13,7 @@ import { hasMatch, readState } from './in-page/probe.js';
 import { findScrolling } from './in-page/scroll.js';
 import type { Toolkit } from './in-page/toolkit.js';
 import type { StateReport } from './in-page/track-state.js';
+import { mayOpen, openPanels } from './opening.js';
 import type { PageContext } from './page-context.js';
 import { scrollThrough } from './scrolling.js';
 import { settle } from './settle.js';
@@ -48,16 +49,36 @@ export async function readPage(
   // The page navigated meanwhile.
   if (!answers) return settle(context).then(() => readPage(context));
   const [json, state, scrolling] = answers;
-  const first = toSnapshot(json, context);
+  const first = toReading(json, context);
   if ('kind' in first) return first;
 
   tab.interceptor.checkDocument = undefined;
-  let snapshot = first;
+  let latest = first;
+  const captureAgain = async (): Promise<readonly string[]> => {
+    const again = await world.call(capture, LIMITS, ROBOT_NAME, ...CAPTURE_PARTS);
+    const reading = again === undefined ? undefined : toReading(again, context);
+    if (!reading || 'kind' in reading) return [];
+    latest = reading;
+    return reading.unopened;
+  };
   const revealed: Link[] = [];
   if (scrolling && (await explore(context, (bounded) => scrollThrough(bounded, scrolling, revealed)))) {
     await captureFrames(context);
-    const grown = toSnapshot((await world.call(capture, LIMITS, ROBOT_NAME, ...CAPTURE_PARTS)) ?? json, context);
-    if (!('kind' in grown)) snapshot = { ...grown, url: first.url };
+    await captureAgain();
+  }
+  let snapshot = { ...latest.snapshot, url: first.snapshot.url };
+  const { unopened } = latest;
+  if (unopened.some(mayOpen)) {
+    const known = new Set(snapshot.links.map(({ url }) => url));
+    await explore(context, (bounded) =>
+      openPanels(bounded, unopened, async () => {
+        const labels = await captureAgain();
+        for (const link of latest.snapshot.links) if (!known.has(link.url) && known.add(link.url)) revealed.push(link);
+        return labels;
+      }),
+    );
+    const { body, failedInputs } = latest.snapshot;
+    if (body !== snapshot.body) snapshot = { ...snapshot, body, failedInputs, unopenedBody: snapshot.body };
   }
   if (request.click) await explore(context, (bounded) => new Clicker(bounded, revealed).run());
   const links = snapshot.links.concat(revealed).slice(0, LIMITS.linksPerPage);
@@ -77,15 +98,19 @@ function readAtOnce(
   return [take(tools, limits, robotName, ...parts), state(tools), scrolling(tools)];
 }
 
-function toSnapshot(json: string, { tab, request, gate }: PageContext): Snapshot | Failure {
-  const captured = JSON.parse(json) as Captured;
-  if ('overLimit' in captured) return pastLimit(captured.overLimit);
+function toReading(
+  json: string,
+  { tab, request, gate }: PageContext,
+): { snapshot: Snapshot; unopened: readonly string[] } | Failure {
+  const parsed = JSON.parse(json) as Captured;
+  if ('overLimit' in parsed) return pastLimit(parsed.overLimit);
+  const { unopened = [], ...captured } = parsed;
   if (!captured.url.startsWith('http')) return failure('the page went to an address that is not a web URL', 'page');
   // Apps keep their state in the query string, so rewriting it in place does not make another page.
   const isSamePage = !gate.wasRedirected && withoutQueries(captured.url) === withoutQueries(request.url);
   const url = isSamePage ? request.url : captured.url;
   const directives = [...captured.directives, ...gate.directives];
-  return {
+  const snapshot = {
     ...captured,
     capture: CAPTURE_VERSION,
     url,
@@ -93,6 +118,7 @@ function toSnapshot(json: string, { tab, request, gate }: PageContext): Snapshot
     directives,
     failedInputs: tab.requests.failedInputs,
   };
+  return { snapshot, unopened };
 }
 
 /** Runs under a deadline of its own, so that a timeout or a hang loses neither the snapshot nor the links found so far. */

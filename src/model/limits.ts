@@ -19,7 +19,10 @@ export const LIMITS = {
   /** How often a page may load more while it is scrolled. */
   scrollLoads: 100,
   clicksPerPage: 200,
-  /** For scrolling a page, and again for clicking it. */
+  /** These two hold for the panels that an app draws only on a click. */
+  panelsOpened: 500,
+  openingRounds: 40,
+  /** For scrolling a page, again for opening its panels, and again for clicking it. */
   exploringMilliseconds: 20_000,
   /** Requests for documents, code and data. A page that makes more is rendered at every visit. */
   inputsPerPage: 500,

@@ -23,6 +23,8 @@ export interface Survey {
 
 /** From now on, a click's destination is recorded instead of opened, and no form is submitted. */
 export function catchNavigations({ notes, newLinks }: Toolkit): void {
+  // Opening the page's panels has already set this up.
+  if (notes.destinations) return;
   const destinations: string[] = [];
   notes.destinations = destinations;
   const stop = (event: Event): void => {

@@ -22,7 +22,7 @@ import {
   textOf,
   writeLeaf,
 } from './phrasing.js';
-import { dataRows, rowBlocks } from './table.js';
+import { dataRows, isWideRow, rowBlocks, treeRows } from './table.js';
 
 /** A ruby's readings are written after it, and an SVG's description is never drawn. */
 const WRITTEN_ELSEWHERE = /^(rt|rp|desc|metadata)$/;
@@ -204,6 +204,13 @@ class BlockWriter {
   }
 
   #writeTable(table: SnapshotElement, outer: Context): void {
+    const tree = treeRows(table, outer.isInTree === true);
+    if (tree) {
+      this.#nesting.inList(table, () =>
+        this.#writeTree(tree.filter(this.options.isKept), { ...outer, isInTree: true }),
+      );
+      return;
+    }
     const rows = isNumberedCode(table) ? undefined : dataRows(table, this.options.isKept);
     if (!rows) {
       this.#writeDivision(table, outer);
@@ -215,6 +222,18 @@ class BlockWriter {
     const headers = rows[0]?.every(({ tag }) => tag === 'th') ? 1 : 0;
     const cuts = written.map((row) => this.#add(row)).slice(headers);
     if (cuts.length > 1 && !written.some(isNumbered)) this.decks.push([...cuts, this.blocks.length]);
+  }
+
+  /** Markdown's tables do not nest, so each row becomes an item. */
+  #writeTree(rows: readonly SnapshotElement[], context: Context): void {
+    for (const row of rows) {
+      if (isWideRow(row)) this.#nesting.underLastItem(() => this.write(row, context));
+      else
+        this.#nesting.inItem(row, () => {
+          this.#writeContent(row, { ...context, isInCell: true });
+          this.endBlock();
+        });
+    }
   }
 
   #cellOf(cell: SnapshotElement, { struck }: Context): WrittenLine | undefined {

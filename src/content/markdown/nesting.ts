@@ -47,7 +47,7 @@ export class Nesting {
     const outer = this.#lists.at(-1);
     // A list that stands directly in another is drawn under the item before it.
     if (outer?.lastItem && this.#containers.at(-1) === outer.parent) {
-      this.#inside(outer.lastItem, () => this.inList(element, write));
+      this.underLastItem(() => this.inList(element, write));
       return;
     }
     const list = this.#listOf(element);
@@ -69,6 +69,12 @@ export class Nesting {
     const item = { first: marker, rest: ' '.repeat(marker.length), list };
     if (list) list.lastItem = item;
     this.#inside(item, write);
+  }
+
+  underLastItem(write: () => void): void {
+    const item = this.#lists.at(-1)?.lastItem;
+    if (item) this.#inside(item, write);
+    else write();
   }
 
   /** Sets a block in the open containers. */

@@ -15,6 +15,8 @@ export interface Context extends Style {
   readonly isInHeading?: boolean;
   readonly isInCell?: boolean;
   readonly isInItem?: boolean;
+  /** It is in a table that is written as a nested list. */
+  readonly isInTree?: boolean;
 }
 
 const STYLES = new Map<string, Style>([

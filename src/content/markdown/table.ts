@@ -28,6 +28,23 @@ export function dataRows(
   return isData ? rows : undefined;
 }
 
+/** Whether a row has one cell, which spans the others. */
+export function isWideRow(row: SnapshotElement): boolean {
+  const [cell, other] = visibleChildren(row);
+  return cell?.attrs?.colspan !== undefined && other === undefined;
+}
+
+/** The rows of a table in which a row's button unfolds a wide row with another table, as a schema's fields do. */
+export function treeRows(table: SnapshotElement, isInTree: boolean): SnapshotElement[] | undefined {
+  const rows = findAll(table, ({ tag }) => tag === 'tr');
+  if (isInTree) return rows;
+  const holds = (row: SnapshotElement | undefined, name: string): boolean =>
+    row !== undefined && findAll(row, ({ tag }) => tag === name).length > 0;
+  return rows.some((row, at) => isWideRow(row) && holds(rows[at - 1], 'button') && holds(row, 'table'))
+    ? rows
+    : undefined;
+}
+
 /** Each cell in its column. The places that a cell spans are left empty. */
 function gridOf(rows: readonly SnapshotElement[][]): (SnapshotElement | undefined)[][] {
   const spanOf = (written: string | undefined): number => Math.max(Math.trunc(Number(written)) || 1, 1);

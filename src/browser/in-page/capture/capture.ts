@@ -9,8 +9,14 @@ import { texOfMathml } from './mathml.js';
 import { panelFinder } from './panels.js';
 import { findStyleTargets, type Scope } from './style-rules.js';
 import { labelPanels } from './tab-labels.js';
+import { trackUnopened } from './unopened.js';
 
-export type Captured = (Head & Pick<Snapshot, 'body' | 'links'>) | { readonly overLimit: string };
+interface Page extends Head, Pick<Snapshot, 'body' | 'links'> {
+  /** The labels of the controls whose panels are not drawn until they are pressed. */
+  readonly unopened?: readonly string[];
+}
+
+export type Captured = Page | { readonly overLimit: string };
 
 /** `capture` runs in the page, where it has no imports, so it takes these as arguments. */
 export const CAPTURE_PARTS = [
@@ -22,6 +28,7 @@ export const CAPTURE_PARTS = [
   findStyleTargets,
   findFormulas,
   texOfMathml,
+  trackUnopened,
 ] as const;
 
 /** Takes the whole page in one call, as the JSON of a `Captured`. A saved page has no toolkit. */
@@ -31,7 +38,7 @@ export function capture(
   robotName: string,
   ...parts: typeof CAPTURE_PARTS
 ): string {
-  const [headOf, newLayout, newMarks, newPanels, label, styleTargetsIn, formulasIn, texOf] = parts;
+  const [headOf, newLayout, newMarks, newPanels, label, styleTargetsIn, formulasIn, texOf, newUnopened] = parts;
   const WITHOUT_TEXT = /^(script|style|template|link|meta|object|title)$/;
   const runsScripts = matchMedia('(scripting: enabled)').matches;
   const SKIPPED_ATTRIBUTE = /^(style|on.*|srcset|sizes|srcdoc|d|data-v-.*)$/;
@@ -98,6 +105,7 @@ export function capture(
   const bodyFontSize = getComputedStyle(root).fontSize;
   const layout = newLayout(bodyFontSize, opens);
   const marks = newMarks();
+  const unopened = tools ? newUnopened(tools.notes) : undefined;
 
   const describe = (element: Element, draft: Draft, outer: Sight): Sight => {
     const control = panels.controls.get(element);
@@ -154,7 +162,11 @@ export function capture(
       let sight = describe(element, draft, hasNoText ? HIDDEN : outer);
       noteLink(element, draft);
       const isKept = depth <= limits.nesting;
-      if (isKept) append(parent, draft);
+      const restored = unopened?.restored.get(element);
+      if (restored) {
+        if (restored.panel !== element) append(parent, draft);
+        append(parent, restored.draft);
+      } else if (isKept) append(parent, draft);
       // An element that is merged into its parent cannot carry a mark, so it is read as the first capture read it.
       else if (draft.firstSeen && !parent.firstSeen) sight = draft.firstSeen === 'shown' ? sight : HIDDEN;
       else if (sight.showsText && !draft.inline) append(parent, parent.firstSeen ? ' ' : { tag: 'br', inline: true });
@@ -172,5 +184,5 @@ export function capture(
       return JSON.stringify({ overLimit: `${limits.charactersPerPage} characters` });
   }
   label(panels, drafts);
-  return JSON.stringify({ ...headOf(limits, robotName), body, links });
+  return JSON.stringify({ ...headOf(limits, robotName), body, links, unopened: unopened?.offer(panels, drafts) });
 }

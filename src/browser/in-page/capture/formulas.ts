@@ -51,7 +51,9 @@ export function findFormulas(
     const last = script.previousElementSibling;
     // Until the drawing is ready, a preview stands before it.
     const preview = last?.previousElementSibling;
-    const drawing = preview?.matches('.MathJax_Preview:not(:empty)') && preview.checkVisibility() ? preview : last;
+    const isPreviewed =
+      preview?.matches('.MathJax_Preview:not(:empty)') && getComputedStyle(preview).display !== 'none';
+    const drawing = isPreviewed ? preview : last;
     if (drawing?.matches('[class*=MathJax], [class*=MJX]')) add(drawing, script.text, script.type.includes('display'));
   }
   const containers = [...scope.querySelectorAll('mjx-container')];

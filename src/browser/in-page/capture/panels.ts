@@ -7,10 +7,14 @@ export interface Panels {
   readonly controlsOf: Map<Element, Element[]>;
   /** A `tab` stands in a row with others, apart from its panel. */
   readonly controls: Map<Element, 'tab' | 'fold'>;
+  /** The buttons without `aria-expanded` that would draw a panel. */
+  readonly closedApiFolds: ReadonlySet<Element>;
   /** Finds those that ARIA, links or radio buttons announce. `switched` are the elements that `:checked` shows. */
   scan(scope: Scope, switched: readonly Element[]): void;
   /** Whether a click would show an element that is hidden now. */
   wouldOpen(element: Element, style: CSSStyleDeclaration): boolean;
+  /** What follows a control, or the heading that it stands in. */
+  following(control: Element): Element | undefined;
 }
 
 export function panelFinder(): Panels {
@@ -25,6 +29,8 @@ export function panelFinder(): Panels {
   const LONGEST_BADGE = 20;
   const controlsOf = new Map<Element, Element[]>();
   const controls = new Map<Element, 'tab' | 'fold'>();
+
+  const closedApiFolds = new Set<Element>();
 
   const textOf = (element: Element): string => element.textContent.replace(/\s+/g, ' ').trim();
   const isDisplayed = (element: Element): boolean => {
@@ -58,7 +64,6 @@ export function panelFinder(): Panels {
     return ids.flatMap((id) => scope.getElementById(id) ?? []).filter((target) => !target.contains(control));
   };
 
-  /** What follows a control, or the heading that it stands in. */
   const following = (control: Element): Element | undefined => {
     let outer: Element | null = control;
     for (let level = 0; outer && level < 3; level++, outer = outer.parentElement) {
@@ -95,6 +100,20 @@ export function panelFinder(): Panels {
       const isNextOne = next && (named.length === 0 || named.some((panel) => next !== panel && next.contains(panel)));
       for (const panel of isNextOne ? [next, ...named] : named)
         if (!isPopup(panel, control)) add(panel, control, 'fold');
+    }
+  };
+
+  /** An API's manual folds nested fields and responses behind buttons that have no `aria-expanded`. */
+  const scanApiFolds = (scope: Scope): void => {
+    const headings = [...scope.querySelectorAll('h3, h4')].filter(({ textContent }) => textContent === 'Responses');
+    const responses = headings.flatMap(({ parentElement }) => [
+      ...(parentElement?.querySelectorAll(':scope > div > button:first-child') ?? []),
+    ]);
+    const fields = scope.querySelectorAll('button[aria-label^="expand " i]:not([aria-expanded], [aria-haspopup])');
+    for (const button of [...responses.filter((one) => /^(\d[\dX]{2}|default)\b/.test(textOf(one))), ...fields]) {
+      controls.set(button, 'fold');
+      const nestedRow = button.closest('tr')?.nextElementSibling?.querySelector(':scope > [colspan]');
+      if (!(button.hasAttribute('aria-label') ? nestedRow : button.nextElementSibling)) closedApiFolds.add(button);
     }
   };
 
@@ -186,9 +205,10 @@ export function panelFinder(): Panels {
     const switched = new Set(switchedElements);
     scanAriaTabs(scope);
     scanDisclosures(scope);
+    scanApiFolds(scope);
     scanPlainTabs(scope);
     scanRadioTabs(scope, switched);
     scanSwitches(switched);
   };
-  return { controlsOf, controls, scan, wouldOpen };
+  return { controlsOf, controls, closedApiFolds, scan, wouldOpen, following };
 }
