@@ -188,8 +188,7 @@ class BlockWriter {
     for (const [index, child] of (element.children ?? []).entries()) {
       if (!isElement(child)) this.write(child, context);
       else if (child.hidden) {
-        if (child.name && !context.isInControl && namesIcon(element, index))
-          this.line.addText(` ${child.name} `, context);
+        if (child.name && !context.isInControl && namesIcon(element, index)) this.line.addName(child.name, context);
       } else if (child !== numbered?.gutter && isKept(child)) {
         if (this.#isWritten(child) && this.#standsAlone(child, context)) this.endBlock();
         const start = this.line.length === 0 ? this.blocks.length : Infinity;

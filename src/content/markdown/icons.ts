@@ -6,10 +6,14 @@ const WORDS = /[\p{L}\p{N}]/u;
 const TELLING_SIGN = /[\p{Sc}%✓✔✅☑☐☒✗✘✕✖❌★☆]/u;
 const PRIVATE_USE = /\p{Co}/gu;
 /** What a drawing program or a designer called the picture. */
-const WORKING_NAME = /\b(icon|logo|layer|asset|group|artboard|shape|path|vector|svg)\b|_/i;
+const WORKING_NAME =
+  /\b(icon|logo|image|illustration|layer|asset|group|artboard|shape|path|vector|svg)\b|_|^[a-z]+-[a-z-]+$/i;
+const VERDICT =
+  /\b(yes|no|not|ja|nein|oui|non|(in|ex)cluded|(un)?available|(un)?supported|stock|sold)\b|\d (out of |of |stars?)|\d\/\d+$|支持|包含/i;
 const MAY_BE_ICON = /^(svg|i|span|em|b|div|td)$|-/;
 const TALLEST_ICON = 64;
 const LONGEST_NAME = 80;
+const LONGEST_VERDICT = 40;
 
 /** Whether an element shows a word, a picture or a control. */
 function showsMore(node: SnapshotNode): boolean {
@@ -25,14 +29,21 @@ function labelOf({ attrs, name }: SnapshotElement): string | undefined {
   return label && label.length <= LONGEST_NAME ? label : undefined;
 }
 
+/** Whether a tooltip or an image's `alt` gives a verdict, such as "Not included", and does not just describe a picture. */
+export function isVerdict(name: string): boolean {
+  return name.length <= LONGEST_VERDICT && VERDICT.test(name);
+}
+
 /** The accessible name of an element that shows only a glyph or a drawing. */
-export function iconName(element: SnapshotElement): string | undefined {
+export function iconName(element: SnapshotElement, isInCell = false): string | undefined {
   const { tag, attrs, box } = element;
   const label = labelOf(element);
   if (!label || !MAY_BE_ICON.test(tag) || attrs?.['aria-hidden'] === 'true' || WORKING_NAME.test(label))
     return undefined;
   if (!/^(img|image|cell|gridcell|)$/.test(attrs?.role ?? '') || (tag !== 'td' && box && box[3] > TALLEST_ICON))
     return undefined;
+  const isTooltip = !attrs?.['aria-label'] && !element.name && attrs?.role !== 'img';
+  if (isTooltip && !isInCell && !isVerdict(label)) return undefined;
   // An icon font may draw a word, such as "check", as its picture.
   if (showsMore(element))
     return attrs?.role === 'img' && /^\s*[a-z_]+\s*$/.test(visibleText(element)) ? label : undefined;

@@ -35,6 +35,8 @@ function safeAsCode(run: Run, isCell: boolean): Run {
 }
 
 function writeMarked(runs: readonly Run[], surroundings: Surroundings): string {
+  if (!runs.some(({ style }) => style.strong || style.emphasis || style.struck))
+    return runs.map((run) => writeRun(run, surroundings)).join('');
   const writeStressed = (group: readonly Run[]): string => {
     const stars = starsOf(group[0] as Run);
     return stars + group.map((run) => writeRun(run, surroundings)).join('') + stars;

@@ -1,4 +1,4 @@
-import { printable } from '../../model/printable.js';
+import { oneLine, printable } from '../../model/printable.js';
 import { collapseSpace } from '../../model/text.js';
 import { destination, escapeText, inertTex } from './escape.js';
 import { writeLines } from './inline.js';
@@ -35,6 +35,11 @@ export class Line {
     const collapsed = printable(collapseSpace(raw.replace(INVISIBLE, '')));
     const text = this.#endsInSpace ? collapsed.trimStart() : collapsed;
     if (text !== '') this.#add({ text, style });
+  }
+
+  addName(name: string, style: Style): void {
+    this.addText(' ', style);
+    this.#add({ text: `${oneLine(name)} `, style, isName: true });
   }
 
   addBreak(): void {
@@ -90,8 +95,8 @@ export class Line {
 
   /** Empties the line. Undefined if it held nothing to see. */
   take(): WrittenLine | undefined {
-    const runs = this.#runs;
-    if (runs.length === 0) return undefined;
+    if (this.#runs.length === 0) return undefined;
+    const runs = withoutRepeatedNames(this.#runs);
     this.#runs = [];
     this.#endsInSpace = true;
     const lines = groupRuns(runs, (run) => run === BREAK).filter(([first]) => first !== BREAK);
@@ -111,6 +116,12 @@ export class Line {
     this.#endsInSpace = run.markdown === undefined && run.text.endsWith(' ');
     if (run.text !== ' ' && run.text !== '') this.said++;
   }
+}
+
+function withoutRepeatedNames(runs: readonly Run[]): readonly Run[] {
+  if (!runs.some(({ isName }) => isName)) return runs;
+  const said = new Set(runs.map(({ text, isName }) => (isName ? '' : text.trim().toLowerCase())));
+  return runs.filter(({ text, isName }) => !isName || !said.has(text.trim().toLowerCase()));
 }
 
 function targetsOf(group: readonly Run[]): string[] {

@@ -26,7 +26,7 @@ export function optionsText(select: SnapshotElement, isKept: (element: SnapshotE
   const options = findAll(select, ({ tag }) => tag === 'option')
     .filter(isKept)
     .map((option) => optionOf(option, select))
-    .filter(({ label }) => label !== '');
+    .filter(({ label }) => /[\p{L}\p{N}]/u.test(label));
   const isMenu =
     options.filter(({ label, value }) => value !== label && /^(https?:)?\//.test(value)).length > MOST * options.length;
   if (isMenu) return '';

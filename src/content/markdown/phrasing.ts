@@ -1,6 +1,6 @@
 import type { Formula, SnapshotElement } from '../../model/snapshot.js';
 import { findAll, visibleText } from '../tree.js';
-import { iconGlyph, iconName, tellingText, withoutPrivateGlyphs } from './icons.js';
+import { iconGlyph, iconName, isVerdict, tellingText, withoutPrivateGlyphs } from './icons.js';
 import type { Line } from './line.js';
 import { DISABLED, optionsText } from './options.js';
 import type { Style } from './runs.js';
@@ -14,7 +14,6 @@ export interface Context extends Style {
   readonly isInOpener?: boolean;
   readonly isInHeading?: boolean;
   readonly isInCell?: boolean;
-  readonly isInItem?: boolean;
   /** It is in a table that is written as a nested list. */
   readonly isInTree?: boolean;
 }
@@ -30,7 +29,7 @@ const ANCHOR_IN_PAGE = /#[^/!]|#.*[?#]/;
 const OPENER_STATE =
   /^\s*([-+−–×›»>▲▼▶►▸▾▴⌄⌃]|(show|read|see|view) (more|less)|show|hide|expand|collapse|expand_(more|less))\s*$/i;
 const LARGEST_ICON = 32;
-const LONGEST_ICON_ALT = 30;
+const EMOJI = /^\p{Extended_Pictographic}\P{L}*$/u;
 
 /** The context of an element's children. */
 export function contextIn(element: SnapshotElement, outer: Context): Context {
@@ -40,7 +39,7 @@ export function contextIn(element: SnapshotElement, outer: Context): Context {
     href !== undefined && SAFE_TARGET.test(href) && !((outer.isInHeading || opens) && ANCHOR_IN_PAGE.test(href));
   const isControl = href !== undefined || tag === 'button' || attrs?.role === 'button' || opens !== undefined;
   const style = STYLES.get(tag);
-  if (!style && !isControl && !struck && tag !== 'li') return outer;
+  if (!style && !isControl && !struck) return outer;
   return {
     ...outer,
     ...style,
@@ -48,7 +47,6 @@ export function contextIn(element: SnapshotElement, outer: Context): Context {
     ...(struck && { struck }),
     ...(isControl && { isInControl: true }),
     ...(opens && { isInOpener: true }),
-    ...(tag === 'li' && { isInItem: true }),
   };
 }
 
@@ -98,12 +96,14 @@ export function writeLeaf(
     const isButton = attrs.value && /^(submit|button)$/i.test(attrs.type ?? '');
     if (isButton) line.addText(` ${attrs.value}${disabled ? DISABLED : ''} `, context);
   } else {
-    const name = context.isInControl ? undefined : iconName(element);
+    const name = context.isInControl ? undefined : iconName(element, context.isInCell);
     if (name === undefined) return false;
     const glyph = iconGlyph(element).trim();
     // An emoji says what its name would.
     const isEmoji = /\p{Emoji_Presentation}/u.test(glyph) && !context.isInCell;
-    line.addText(isEmoji ? glyph : ` ${glyph} ${name} `, { ...context, emphasis: false });
+    const style = { ...context, emphasis: false };
+    line.addText(isEmoji ? glyph : ` ${glyph} `, style);
+    if (!isEmoji) line.addName(name, style);
   }
   return true;
 }
@@ -111,9 +111,8 @@ export function writeLeaf(
 function writeImage(line: Line, { attrs = {} }: SnapshotElement, context: Context): void {
   const { alt = '', width, height } = attrs;
   if (width === '1' || height === '1') return;
-  const isSmall = Number(width) <= LARGEST_ICON || Number(height) <= LARGEST_ICON;
-  const isIcon =
-    !context.isInControl && alt.length <= LONGEST_ICON_ALT && (isSmall || !!context.isInCell || !!context.isInItem);
+  const isSmall = Number(width ?? height) <= LARGEST_ICON;
+  const isIcon = !context.isInControl && (isVerdict(alt) || (isSmall && context.isInCell === true) || EMOJI.test(alt));
   // A lazy image shows a placeholder until it is scrolled to.
   const source = attrs['data-src'] ?? attrs.src;
   if (source && SAFE_TARGET.test(source)) line.addImage(source, alt, isIcon, context);

@@ -13,6 +13,8 @@ export interface Run {
   /** Set for what is not plain text, such as an image or a formula. It begins and ends with punctuation. */
   readonly markdown?: string;
   readonly imageSource?: string;
+  /** It is an icon's name, which is left out if the line says it anyway. */
+  readonly isName?: true;
 }
 
 /** Splits runs into groups of neighbours with the same key. */

@@ -10,8 +10,8 @@ const FORMS: Record<Shift, ReadonlyMap<string, string>> = {
   lowered: pairs('0123456789+-−=() ', '₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ '),
 };
 const HAS_FORMS = { raised: /^([\d+\-−=() ]+|st|nd|rd|th|er?|n)$/, lowered: /^[\d+\-−=() ]+$/ };
-/** A footnote's `[1]`, a `®` or a currency sign cannot be misread as part of its neighbour. */
-const STANDS_APART = /^[^\p{L}\p{N}]*$|^\[.*\]$/u;
+/** A footnote's `[1]`, a `®`, a currency sign or a price's `.99` cannot be misread beside its neighbour. */
+const STANDS_APART = /^[^\p{L}\p{N}]*$|^\[.*\]$|^[.,]\d+$/u;
 const LONGEST_SHIFTED = 30;
 
 /** Rewrites raised or lowered runs so that they cannot join their neighbours: as `10⁶` if Unicode can, else as `x^(a+b)`. */
