@@ -1,4 +1,6 @@
 import { LIMITS } from '../model/limits.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { withoutQueries } from '../model/url.js';
 import { SIGN_OUT_LABEL } from '../site/sign-out.js';
 import { isActionLabel } from '../site/writes.js';
 import { forbidSideEffects } from './clicking.js';
@@ -36,4 +38,10 @@ export async function openPanels(
     await settle(context);
     labels = await deadline.race(capture());
   }
+}
+
+/** Panels that there was no time to open count as a failed input, so that their absence is not taken for an edit. */
+export function withOpenPanels(unopened: Snapshot, { body, failedInputs }: Snapshot, isDone: boolean): Snapshot {
+  const missed = isDone ? [] : [{ endpoint: `${withoutQueries(unopened.url)}#panels`, wasRefused: false }];
+  return { ...unopened, body, unopenedBody: unopened.body, failedInputs: [...failedInputs, ...missed] };
 }

@@ -13,7 +13,7 @@ import { hasMatch, readState } from './in-page/probe.js';
 import { findScrolling } from './in-page/scroll.js';
 import type { Toolkit } from './in-page/toolkit.js';
 import type { StateReport } from './in-page/track-state.js';
-import { mayOpen, openPanels } from './opening.js';
+import { mayOpen, openPanels, withOpenPanels } from './opening.js';
 import type { PageContext } from './page-context.js';
 import { scrollThrough } from './scrolling.js';
 import { settle } from './settle.js';
@@ -66,19 +66,17 @@ export async function readPage(
     await captureFrames(context);
     await captureAgain();
   }
-  let snapshot = { ...latest.snapshot, url: first.snapshot.url };
+  let snapshot: Snapshot = { ...latest.snapshot, url: first.snapshot.url };
   const { unopened } = latest;
   if (unopened.some(mayOpen)) {
     const known = new Set(snapshot.links.map(({ url }) => url));
-    await explore(context, (bounded) =>
-      openPanels(bounded, unopened, async () => {
-        const labels = await captureAgain();
-        for (const link of latest.snapshot.links) if (!known.has(link.url) && known.add(link.url)) revealed.push(link);
-        return labels;
-      }),
-    );
-    const { body, failedInputs } = latest.snapshot;
-    if (body !== snapshot.body) snapshot = { ...snapshot, body, failedInputs, unopenedBody: snapshot.body };
+    const afterRound = async (): Promise<readonly string[]> => {
+      const labels = await captureAgain();
+      for (const link of latest.snapshot.links) if (!known.has(link.url) && known.add(link.url)) revealed.push(link);
+      return labels;
+    };
+    const isDone = await explore(context, (bounded) => openPanels(bounded, unopened, afterRound).then(() => true));
+    snapshot = withOpenPanels(snapshot, latest.snapshot, isDone === true);
   }
   if (request.click) await explore(context, (bounded) => new Clicker(bounded, revealed).run());
   const links = snapshot.links.concat(revealed).slice(0, LIMITS.linksPerPage);

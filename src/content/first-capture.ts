@@ -28,7 +28,7 @@ function firstElement(element: SnapshotElement): SnapshotElement {
       return defined({ ...whole, fontSize: undefined, hidden: tag === 'img' ? true : hidden });
     case 'transparent':
       return defined(whole);
-    // It stands in a closed panel, and would lie off the page if that were open.
+    // It is a menu that was taken for a panel, or it would lie off the page if its panel were open.
     case 'shown':
       return defined({ ...whole, hidden: undefined });
     case undefined:

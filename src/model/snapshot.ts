@@ -27,6 +27,8 @@ export interface SnapshotElement {
   readonly preformatted?: true;
   /** A tab's panel or an accordion's body, open or closed. The boxes in a closed one say nothing of the layout. */
   readonly panel?: true;
+  /** On a closed panel: its children flow in a line now, but would each be a block if it were open. */
+  readonly hasColumns?: true;
   /** On a panel: the text of its tab. */
   readonly label?: string;
   /** It opens a panel. A `tab` has given its text to that panel as the `label`. */

@@ -41,6 +41,11 @@ export const PANELS = {
       <div><p id=l0 ${open ? 'hidden' : ''}>Wait for wind.</p><p id=l1 ${open ? '' : 'hidden'}>${ANSWER}</p></div>`,
     `**Sail**\n\nWait for wind.\n\n**Row**\n\n${ANSWER}`,
   ],
+  'panels of flex': [
+    (open) =>
+      `<div role=tablist><b role=tab>Month</b><b role=tab>Year</b></div>${range(2, (n) => `<div role=tabpanel class=price style="display:${n === open ? 'flex' : 'none'}"><span>$${['2', '@@'][n]}</span><span>each</span></div>`).join('')}`,
+    '**Month**\n\n$2\n\neach\n\n**Year**\n\n$@@\n\neach',
+  ],
   'scripted details': [
     (open) =>
       `<details ${open ? 'open' : ''}><summary>Refunds</summary><div style="${open ? '' : 'display:none;height:0'}"><p>${ANSWER}</div></details>`,
@@ -154,6 +159,10 @@ export const COPIES = {
   ],
   counters: [`<pre class=counted>${LINES.map((line) => `<span>${line}</span>`).join('\n')}</pre>`, CODE],
   gutter: [`<div style="display:flex"><div>1<br>2<br>3<br>4</div><pre>${LINES.join('\n')}</pre></div>`, CODE],
+  'lines named for their numbers': [
+    `<pre>${LINES.map((line) => `<span class=line-number>${line}\n</span>`).join('')}</pre>`,
+    CODE,
+  ],
   'numbers that are code': ['<pre><span>1</span> ash\n<span>2</span> oak</pre>', '```\n1 ash\n2 oak\n```'],
   'raised and lowered': [
     '<p>H<sub>2</sub>O, 5 m<span class=up>2</span>, x<span style="vertical-align:super">a+b</span>y, Oar<sup>®</sup>',
@@ -172,7 +181,7 @@ export const COPIES = {
   ],
   'hidden things': [
     `<h3>Oar</h3><span hidden>Sold out</span><p>Ash. <input aria-describedby=e><span id=e hidden>This field is required.</span></p>
-     <div><button aria-expanded=false aria-controls=menu></button><ul id=menu hidden>${range(3, (n) => `<li><a href="#${n}">Place ${n}</a>`).join('')}</ul></div>
+     <div><button aria-expanded=false aria-controls=menu></button><ul id=menu hidden>${range(2, (n) => `<li><a href="#${n}">Place ${n}</a>`).join('')}</ul></div>
      <div><button aria-expanded=false></button><div role=tooltip hidden>A long hint about the oar.</div></div>
      <dialog>Sign up today.</dialog><template>Nothing here.</template>
      <div hidden><h3><button aria-expanded=false>On a phone</button></h3><p hidden>The same again.</div>`,

@@ -71,11 +71,15 @@ class BlockWriter {
     if (!isElement(node)) this.line.addText(textOf(node, context), context);
     else if (!this.#isWritten(node)) return;
     else if (node.tag === 'br' && !context.isInHeading) this.line.addBreak();
-    else if (!this.#standsAlone(node, context)) this.#writeContent(node, context);
-    else {
+    else if (!this.#standsAlone(node, context)) {
+      if (node.label) this.line.addText(` ${node.label} `, { strong: true });
+      this.#writeContent(node, context);
+    } else {
       this.endBlock();
       const outer = this.#candidate;
       this.#candidate ??= this.options.candidates?.get(node);
+      if (node.label) this.line.addText(node.label, { strong: true });
+      this.endBlock();
       this.#writeBlock(node, context);
       this.endBlock();
       this.#candidate = outer;
@@ -106,10 +110,6 @@ class BlockWriter {
       this.#writeContent(element, context);
       this.endBlock();
     };
-    if (element.label) {
-      this.line.addText(element.label, { strong: true });
-      this.endBlock();
-    }
     const level = headingLevel(element) ?? this.options.headings?.get(element);
     if (level) this.#writeHeading(element, level, context);
     else if (element.formula) writeInside();
@@ -168,13 +168,20 @@ class BlockWriter {
       this.#writeChildren(element, context);
       this.#writeGenerated(element.after, context);
       if (tag === 'ruby') line.addText(readingOf(element), context);
-      if (isWrittenDisabled(element) && line.said > said) line.addText(DISABLED, outer);
+      if (isWrittenDisabled(element) && line.said > said) this.#writeDisabled(outer);
     }
     const shift = shiftOf(element);
     if (shift && this.blocks.length === count) line.shiftFrom(start, shift);
     // A box whose text came before it, in a block of its own, waits no longer.
     if (!element.inline && line.said > said) line.flushTick();
     if (isSetApart) line.addText(' ', outer);
+  }
+
+  /** The note follows the control's text, even if that has ended its block. */
+  #writeDisabled(context: Context): void {
+    const last = this.line.length === 0 ? this.blocks.at(-1) : undefined;
+    if (last?.kind !== 'paragraph' && last?.kind !== 'item') this.line.addText(DISABLED, context);
+    else this.blocks.splice(-1, 1, { ...last, markdown: last.markdown + DISABLED, text: last.text + DISABLED });
   }
 
   #writeGenerated(generated: string | undefined, context: Context): void {
@@ -190,10 +197,12 @@ class BlockWriter {
       else if (child.hidden) {
         if (child.name && !context.isInControl && namesIcon(element, index)) this.line.addName(child.name, context);
       } else if (child !== numbered?.gutter && isKept(child)) {
-        if (this.#isWritten(child) && this.#standsAlone(child, context)) this.endBlock();
+        const isColumn = element.hasColumns && !context.isInCell;
+        if (isColumn || (this.#isWritten(child) && this.#standsAlone(child, context))) this.endBlock();
         const start = this.line.length === 0 ? this.blocks.length : Infinity;
         if (child === numbered?.code) this.#writeCode([child]);
         else this.write(child, context);
+        if (isColumn) this.endBlock();
         const end = this.blocks.length;
         if (start < end && this.line.length === 0) children.push({ element: child, start, end });
       }

@@ -27,7 +27,11 @@ export function codeIn(root: SnapshotElement, isKept: IsKept): string {
   const code = pieces.filter((piece) => typeof piece === 'string').join('');
   // An excerpt may skip lines, and some highlighters number only every fifth.
   const rises = numbers.every((number, index) => index === 0 || number > (numbers[index - 1] as number));
-  return rises ? code : pieces.map((piece) => (typeof piece === 'string' ? piece : piece.text)).join('');
+  if (!rises || code.trim() === '')
+    return pieces.map((piece) => (typeof piece === 'string' ? piece : piece.text)).join('');
+  // A single space before every line only kept it off its number.
+  const isSpaced = numbers.length > 0 && /^ \S/m.test(code) && !/^\S/m.test(code);
+  return isSpaced ? code.replace(/^ /gm, '') : code;
 }
 
 function piecesOf(root: SnapshotElement, isKept: IsKept): Piece[] {
@@ -36,6 +40,7 @@ function piecesOf(root: SnapshotElement, isKept: IsKept): Piece[] {
   /** The line has text or a number. With a number, it counts even if it stays blank. */
   let hasBegun = false;
   let followsLine = false;
+  const codeClasses = new Set<string | undefined>();
   const add = (text: string): void => {
     if (text === '') return;
     pieces.push(text);
@@ -50,6 +55,11 @@ function piecesOf(root: SnapshotElement, isKept: IsKept): Piece[] {
   const addNumbers = (element: SnapshotElement, parent: SnapshotElement): boolean => {
     const isFirstCell = element.tag === 'td' && parent.children?.find(isElement) === element;
     const numbers = isSetApart(element) || isFirstCell ? numbersIn(element) : undefined;
+    // Some highlighters give a class such as "line-number" to the whole line.
+    if (!numbers && isSetApart(element)) codeClasses.add(element.attrs?.class);
+    const isWholeLine =
+      numbers?.length === 1 && (codeClasses.has(element.attrs?.class) || /\d\n/.test(visibleText(element)));
+    if (isWholeLine && !element.gutter && !isFirstCell) return false;
     if (!numbers?.length || !(numbers.length > 1 ? countsUp(numbers) : isAtLineStart && !hasBegun)) return false;
     pieces.push({ text: visibleText(element), numbers });
     hasBegun ||= numbers.length === 1;

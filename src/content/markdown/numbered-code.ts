@@ -47,16 +47,21 @@ function isLeftOf({ box }: SnapshotElement, other: SnapshotElement | undefined):
 export function numberedLines(element: SnapshotElement): SnapshotElement[] | undefined {
   const numbers: number[] = [];
   const lines: SnapshotElement[] = [];
+  let hasCode = false;
   for (const row of visibleChildren(element)) {
     const [gutter, line, ...others] = visibleChildren(row);
     if (!gutter || !line || others.length > 0 || hasOwnText(row)) return undefined;
     const own = gutter.tag === 'td' || isSetApart(gutter) ? numbersIn(gutter) : undefined;
-    if (!own || own.length > 1 || !(isCode(line) || visibleText(line).trim() === '')) return undefined;
+    // Numbered steps may each have a command too, so inline code needs a gutter that says what it is.
+    const isDeclared = isSetApart(gutter) || gutter.attrs?.['data-line-number'] !== undefined;
+    const holdsCode = own !== undefined && (isCode(line) || (isDeclared && visibleChildren(line)[0]?.tag === 'code'));
+    if (!own || own.length > 1 || !(holdsCode || visibleText(line).trim() === '')) return undefined;
+    hasCode ||= holdsCode;
     numbers.push(...own);
     lines.push(line);
   }
   // CSS may generate the numbers, which leaves their cells empty.
-  return lines.length > 1 && lines.some(isCode) && (numbers.length === 0 || countsUp(numbers)) ? lines : undefined;
+  return lines.length > 1 && hasCode && (numbers.length === 0 || countsUp(numbers)) ? lines : undefined;
 }
 
 /** Whether a table only sets line numbers beside code. */

@@ -6,9 +6,9 @@ import { type Head, readHead } from './head.js';
 import { type Draft, layoutReader, type Sight } from './layout.js';
 import { markReader } from './marks.js';
 import { texOfMathml } from './mathml.js';
+import { labelPanels, markColumns } from './panel-marks.js';
 import { panelFinder } from './panels.js';
 import { findStyleTargets, type Scope } from './style-rules.js';
-import { labelPanels } from './tab-labels.js';
 import { trackUnopened } from './unopened.js';
 
 interface Page extends Head, Pick<Snapshot, 'body' | 'links'> {
@@ -25,6 +25,7 @@ export const CAPTURE_PARTS = [
   markReader,
   panelFinder,
   labelPanels,
+  markColumns,
   findStyleTargets,
   findFormulas,
   texOfMathml,
@@ -38,7 +39,8 @@ export function capture(
   robotName: string,
   ...parts: typeof CAPTURE_PARTS
 ): string {
-  const [headOf, newLayout, newMarks, newPanels, label, styleTargetsIn, formulasIn, texOf, newUnopened] = parts;
+  const [headOf, newLayout, newMarks, newPanels, label, addColumns, styleTargetsIn, formulasIn, texOf, newUnopened] =
+    parts;
   const WITHOUT_TEXT = /^(script|style|template|link|meta|object|title)$/;
   const runsScripts = matchMedia('(scripting: enabled)').matches;
   const SKIPPED_ATTRIBUTE = /^(style|on.*|srcset|sizes|srcdoc|d|data-v-.*)$/;
@@ -86,11 +88,12 @@ export function capture(
     return nodes;
   };
 
+  const notes = tools?.notes ?? {};
   const panels = newPanels();
   const formulas = new Map<Element, Formula>();
   const generating = new Set<Element>();
   const scan = (scope: Scope): void => {
-    const targets = styleTargetsIn(scope);
+    const targets = styleTargetsIn(scope, notes);
     for (const element of targets.generating) generating.add(element);
     for (const [element, formula] of formulasIn(scope, tools, texOf)) formulas.set(element, formula);
     panels.scan(scope, targets.switched);
@@ -184,5 +187,6 @@ export function capture(
       return JSON.stringify({ overLimit: `${limits.charactersPerPage} characters` });
   }
   label(panels, drafts);
+  addColumns(panels, drafts);
   return JSON.stringify({ ...headOf(limits, robotName), body, links, unopened: unopened?.offer(panels, drafts) });
 }

@@ -97,9 +97,8 @@ export function layoutReader(
     if (outer.wasHidden) draft.firstSeen = 'hidden';
     const wasHidden = outer.wasHidden || wasClipped || (isNone && !wasKnownPanel(element));
     const hasNoRoom = outer.isUndisplayed && draft.box ? wouldHaveNoRoom(element, style) : wasClipped;
-    if (isNone && !outer.wasHidden && !wasHidden) draft.panel = true;
-    else if (isNone || hasNoRoom) {
-      if (opens(element, style) || (isNone && wasKnownPanel(element))) draft.panel = true;
+    if (isNone || hasNoRoom) {
+      if (opens(element, style)) draft.panel = true;
       else {
         hide(element, draft, style);
         if (wasHidden) return HIDDEN;

@@ -39,9 +39,9 @@ export function markReader(): Marks {
     if (first?.nodeType !== Node.TEXT_NODE || !NUMBERS.test((first as Text).data)) return false;
     if (!element.parentElement || !(/mono|courier/i.test(style.fontFamily) || element.closest('pre'))) return false;
     const outer = getComputedStyle(element.parentElement);
-    const code = element.nextElementSibling ?? element.parentElement;
+    const isSelectable = (code: Element | null): boolean => !!code && getComputedStyle(code).userSelect !== 'none';
     return (
-      (style.userSelect === 'none' && getComputedStyle(code).userSelect !== 'none') ||
+      (style.userSelect === 'none' && [element.parentElement, element.nextElementSibling].some(isSelectable)) ||
       /^(inline-block|table-cell)$/.test(style.display) ||
       style.float !== 'none' ||
       style.position === 'absolute' ||

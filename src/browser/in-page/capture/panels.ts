@@ -27,6 +27,8 @@ export function panelFinder(): Panels {
   const TARGET_ATTRIBUTE = /^(href|data-(.*-)?(target|tab|panel|id))$/;
   const LONGEST_LABEL = 200;
   const LONGEST_BADGE = 20;
+  const MOST_BODIES = 20;
+  const NARROWEST_ROW = 300;
   const controlsOf = new Map<Element, Element[]>();
   const controls = new Map<Element, 'tab' | 'fold'>();
 
@@ -48,7 +50,8 @@ export function panelFinder(): Panels {
   const isPopup = (panel: Element, control: Element | null): boolean => {
     if (panel.matches(POPUP) || panel.firstElementChild?.matches('nav, [role=menu], [role=dialog]')) return true;
     if (control?.closest(NAVIGATION) || /absolute|fixed/.test(getComputedStyle(panel).position)) return true;
-    if (control?.closest(HEADING) || panel.role === 'region') return false;
+    const isRow = control !== null && (control.closest(HEADING) !== null || control.clientWidth >= NARROWEST_ROW);
+    if (isRow || panel.role === 'region' || PANEL_NAME.test(panel.getAttribute('class') ?? '')) return false;
     const links = [...panel.querySelectorAll('a, button')];
     const linked = links.reduce((sum, link) => sum + textOf(link).length, 0);
     return links.length > 1 && linked > 0.7 * textOf(panel).length;
@@ -173,7 +176,7 @@ export function panelFinder(): Panels {
   /** With no markup to say so, an answer is known by the question before it, and by how it is hidden. */
   const isAnswer = (element: Element, style: CSSStyleDeclaration): boolean => {
     const before = element.previousElementSibling;
-    if (!before || before.matches(`a[href], ${FIELD}`) || before.querySelector(FIELD)) return false;
+    if (!before || before.matches(`a[href], label, ${FIELD}`) || before.querySelector(FIELD)) return false;
     const { cursor, display } = getComputedStyle(before);
     const isPressable =
       before.matches('button, [onclick], [role=button], :has(> button)') ||
@@ -190,13 +193,11 @@ export function panelFinder(): Panels {
   const wouldOpen = (element: Element, style: CSSStyleDeclaration): boolean => {
     if (element.role === 'tabpanel' || element.getAttribute('hidden') === 'until-found') return true;
     const parent = element.parentElement;
-    const isAllOf = (most: number): boolean => parent !== null && parent.childElementCount <= most;
-    const isBody =
-      (parent?.localName === 'details' &&
-        !parent.hasAttribute('open') &&
-        element.localName !== 'summary' &&
-        isAllOf(2)) ||
-      (isAllOf(1) && controlsOf.has(parent as Element) && textOf(parent as Element) === textOf(element));
+    const siblings = parent && parent.childElementCount <= MOST_BODIES ? [...parent.children] : [];
+    // In a closed `<details>`, a hidden badge beside a displayed body stays hidden.
+    const isBody = parent?.matches('details:not([open])')
+      ? siblings.length > 0 && siblings.every((one) => one === element || one.matches('summary') || !isDisplayed(one))
+      : siblings.length === 1 && controlsOf.has(parent as Element) && textOf(parent as Element) === textOf(element);
     const isPanel = isBody || PANEL_NAME.test(element.getAttribute('class') ?? '') || isAnswer(element, style);
     return isPanel && !isPopup(element, element.previousElementSibling ?? parent);
   };

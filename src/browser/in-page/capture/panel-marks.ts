@@ -17,7 +17,7 @@ export function labelPanels({ controlsOf, controls }: Panels, drafts: ReadonlyMa
     // Some rows of tabs share one panel, which holds what the selected tab shows.
     const control = tabs.find(({ ariaSelected }) => ariaSelected === 'true') ?? tabs[0];
     const tab = control && drafts.get(control);
-    if (!panel || panel.hidden || !tab) continue;
+    if (!panel || panel.hidden || !tab || element instanceof SVGElement) continue;
     // A heading keeps its place in the outline, and a whole card is no label.
     if (control.matches(':is(h1, h2, h3, h4, h5, h6, :has(h1, h2, h3, h4, h5, h6)), :is(h1, h2, h3, h4, h5, h6) *'))
       continue;
@@ -25,5 +25,19 @@ export function labelPanels({ controlsOf, controls }: Panels, drafts: ReadonlyMa
     if (text === '' || text.length > LONGEST_LABEL) continue;
     panel.label = text;
     tab.opens = 'tab';
+  }
+}
+
+/** A closed panel has lost its `display`, so it is taken to be laid out like an open one of its kind. */
+export function markColumns({ controlsOf }: Panels, drafts: ReadonlyMap<Element, Draft>): void {
+  const kinds = Map.groupBy(controlsOf.keys(), ({ localName, classList }) => `${localName}.${classList[0]}`);
+  for (const panels of kinds.values()) {
+    const displays = panels.map((panel) => getComputedStyle(panel).display);
+    if (!displays.every((display) => /none|flex|grid/.test(display)) || displays.every((one) => one === 'none'))
+      continue;
+    for (const [index, panel] of panels.entries()) {
+      const draft = drafts.get(panel);
+      if (draft?.panel && displays[index] === 'none') draft.hasColumns = true;
+    }
   }
 }
