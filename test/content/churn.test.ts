@@ -58,6 +58,7 @@ test.each([
   '[30>14] gün önce verilen siparişler iade edilemez.',
   'キャンセルは[3>7]日前まで',
   'We are a family firm with two boats. We moved here [3>5] years ago.',
+  'We got the keys [48>24] hours ago. The house is still full of boxes.',
   'Ships in [3>10] days',
   'Entrega em [3>10] dias',
   'Delivery [tomorrow>today]',
@@ -139,6 +140,8 @@ test.each([
   `a.test/oar.jpg?__t=exp=[1767225600>1767229200]~hmac=${HASHES}`,
   `a.test/${HASHES}/[1767225600>1767229200]/oar.jpg`,
   `a.test/terms.pdf?alt=media&token=${HASHES}`,
+  'a.test/cdn-cgi/l/email-protection#[01604163>02634260]',
+  'a.test/cdn-cgi/l/email-protection#[00262339373b>0026237836313b]',
   'a.test/wave.[png>webp]',
   'a.test/wave.png[>.webp]',
   'a.test/image/42?format=[png>webp]',
@@ -155,6 +158,7 @@ test.each([
   `a.test/get?id=${HASHES}`,
   'a.test/chart.png?day=[2026-01-01>2026-02-01]&sig=[abc1>abc2]',
   'a.test/log?from=[1767225600>1767229200]',
+  'a.test/cdn-cgi/l/email-protection#[01604163>02634261]',
   'a.test/terms.[pdf>docx]',
   '[a>b].test/oar.png',
   '[shop>pay].example.com/start',
@@ -206,6 +210,16 @@ test('what was ignored is noted with its reason, also beside an edit, and outlas
   ]);
   for (const text of ['Oars', '[Oars>Rope]'])
     expect(visit(...sides(text), { noise, now: 2 }).noise.lastIgnored).toEqual(noise.lastIgnored);
+});
+
+test('a new order is noted, and a new item is not taken for one', () => {
+  const list = (...items) => contentOf([h('main', h('ul', ...items.map((item) => h('li', item))))]);
+  const before = list('Oars of ash', 'Rope', 'Sails in red');
+  const noted = (after) => visit(before, after).noise.lastIgnored?.differences;
+  expect(noted(list('Rope', 'Oars of ash', 'Sails in red'))).toEqual([
+    { reason: 'order', before: 'Oars of ash', after: 'Rope' },
+  ]);
+  expect(noted(list('Paint in red', 'Oars of ash', 'Rope', 'Sails in red'))).toBeUndefined();
 });
 
 test('the note stays small, however much is ignored', () => {

@@ -1,4 +1,5 @@
 import { shapeOf } from './churn/find.js';
+import { editsBetween } from './edits.js';
 import type { Entry, View } from './view.js';
 
 /** Repeated entries, such as "Add to cart", are no use in finding a card. */
@@ -23,7 +24,14 @@ export function inOrderOf(reference: readonly Entry[], { entries, decks }: View)
     let next = cuts[0] ?? 0;
     for (const { card } of cards.sort((a, b) => a.place - b.place)) for (const entry of card) ordered[next++] = entry;
   }
-  return ordered;
+  // A new card can be mistaken for an old one that shares a word, and would then be moved for nothing.
+  const left = ordered.every((entry, index) => entry === entries[index]) ? 0 : distance(reference, ordered);
+  return left > 0 && distance(reference, entries) <= left ? entries : ordered;
+}
+
+function distance(before: readonly Entry[], after: readonly Entry[]): number {
+  const edits = editsBetween(before.map(shapeOf), after.map(shapeOf));
+  return edits.reduce((sum, { from, to, start, end }) => sum + to - from + end - start, 0);
 }
 
 /** Finds cards by their shapes, since a card's times and counts move. */

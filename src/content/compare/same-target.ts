@@ -26,6 +26,8 @@ export function targetName(target: string): string {
 
 /** Whether two URLs lead to the same thing: they differ only in a signature, an image's format or the site's own name. */
 export function isSameTarget(before: string, after: string, { ownOrigins }: Evidence): boolean {
+  // A scrambled link does not always hold its address.
+  if ([before, after].includes('mailto:')) return [before, after].every((url) => url.startsWith('mailto:'));
   if (![before, after].every((url) => url.startsWith('https:') && URL.canParse(url))) return false;
   const [old, fresh] = [new URL(before), new URL(after)];
   const isImage = [old, fresh].every(({ pathname }) => IMAGE_ENDING.test(pathname));

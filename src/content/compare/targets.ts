@@ -1,3 +1,4 @@
+import { printable } from '../../model/printable.js';
 import { addressOf, parameterName, splitQuery } from '../../model/url.js';
 
 const CACHE_BUSTER =
@@ -19,7 +20,7 @@ export function targetKey(target: string): string {
 /** A link's or image's URL without tracking and cache-busting parameters. */
 export function steadyTarget(target: string, isImage: boolean): string {
   // Cloudflare scrambles an e-mail address with a new key at each load.
-  if (target.includes('/cdn-cgi/l/email-protection')) return 'mailto:';
+  if (target.includes('/cdn-cgi/l/email-protection')) return `mailto:${unscrambled(target.split('#')[1] ?? '')}`;
   if (!target.includes('?') && !target.includes(';')) return target;
   const url = addressOf(target.replace(/;jsessionid=[^/?#]*/i, ''))?.url;
   if (!url || url.includes('#')) return url ?? target;
@@ -32,4 +33,11 @@ export function steadyTarget(target: string, isImage: boolean): string {
   };
   const kept = query.split('&').filter((pair) => pair !== '' && !churns(pair));
   return (kept.length > 0 ? `${path}?${kept.join('&')}` : path) + anchor;
+}
+
+/** The first byte is the key to the others. Some Markdown renderers have first turned letters into entities, at random. */
+function unscrambled(hex: string): string {
+  const [key = 0, ...bytes] = Buffer.from(hex, 'hex');
+  const address = Buffer.from(bytes.map((byte) => byte ^ key)).toString();
+  return printable(address.replace(/&#(x[\da-f]+|\d+);/gi, (_, code) => String.fromCharCode(Number(`0${code}`))));
 }

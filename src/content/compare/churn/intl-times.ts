@@ -13,6 +13,9 @@ interface TrieNode {
 const UNITS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'] as const;
 /** Between them, these take every plural form that a language has for whole numbers under a million. */
 const AMOUNTS = [0, 1, 2, 3, 4, 6, 7, 11, 20, 21, 100];
+/** As in "the day before yesterday". */
+const LARGEST_NAMED = 2;
+const SIGNED = /^\P{L}?[−–-]/u;
 const SYMBOL = /[ \u00a0\u202f\u200e\u200f]*(?:(\p{Nd}+)|([^\t\n]))/uy;
 const LETTER = /[\p{L}\p{M}]/u;
 const START =
@@ -83,21 +86,22 @@ function buildTrie(): TrieNode {
 function wordingsOf(locale: string): Map<string, Omit<Wording, 'languages'>> {
   const found = new Map<string, Omit<Wording, 'languages'>>();
   const plurals = new Intl.PluralRules(locale);
-  const amounts = new Map(AMOUNTS.map((amount) => [plurals.select(amount), amount])).values();
-  const oneOfEachForm = [...amounts];
+  const oneOfEachForm = [...new Map(AMOUNTS.map((amount) => [plurals.select(amount), amount])).values()];
   for (const style of ['long', 'short', 'narrow'] as const) {
-    const numeric = new Intl.RelativeTimeFormat(locale, { style });
     const named = new Intl.RelativeTimeFormat(locale, { style, numeric: 'auto' });
+    const numeric = new Intl.RelativeTimeFormat(locale, { style });
     for (const unit of UNITS) {
       const add = (format: Intl.RelativeTimeFormat, amount: number): void => {
         const text = format.format(-amount, unit);
         if (found.has(text)) return;
         // "-3 h" may as well be an offset, and Hindi has one word for yesterday and tomorrow.
-        found.set(text, { unit, isPast: !/^\P{L}?[−–-]/u.test(text) && text !== format.format(amount, unit) });
+        found.set(text, { unit, isPast: !SIGNED.test(text) && text !== format.format(amount, unit) });
       };
       for (const amount of oneOfEachForm) add(numeric, amount);
-      for (const amount of [0, 1, 2]) add(named, amount);
+      for (let amount = 0; amount <= LARGEST_NAMED; amount++) add(named, amount);
     }
+    // A language that only has names for days has no shorter styles either.
+    if (style === 'long' && [...found.keys()].every((text) => SIGNED.test(text) || !/\p{Nd}/u.test(text))) break;
   }
   return found;
 }

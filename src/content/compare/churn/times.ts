@@ -9,6 +9,8 @@ type Time = Sighting<TimePhrase>;
  * time that moves otherwise is believed in a longer line.
  */
 const MOST_PROSE = { steadyUnit: 4, moving: 6 };
+/** Prose is measured in running words, and each other sign of it counts as this many. */
+const WORDS_PER_SIGN = 2;
 /** "More than 30 days ago" sets a limit. */
 const LIMIT = /\b(?:(?:more|less|fewer|older|newer|later|earlier) than|at (?:least|most)|up to|under|within) $/i;
 
@@ -40,7 +42,7 @@ function isStamp(time: Time, { timeElements, labels }: Evidence, isMoving: boole
   if (LIMIT.test(time.entry.text.slice(Math.max(time.phrase.start - 20, 0), time.phrase.start))) return false;
   const { before, after, isSentence, isInParagraph } = settingOf(time);
   if (!isSentence && labels.has(textOf(time))) return true;
-  const prose =
-    before + after + (before > 0 && after > 0 ? 2 : 0) + (isSentence && after > 0 ? 2 : 0) + (isInParagraph ? 3 : 0);
+  const signsOfProse = [before > 0 && after > 0, isSentence && after > 0, isInParagraph, isInParagraph && isSentence];
+  const prose = before + after + WORDS_PER_SIGN * signsOfProse.filter(Boolean).length;
   return prose <= (isMoving ? MOST_PROSE.moving : MOST_PROSE.steadyUnit);
 }
