@@ -15,16 +15,11 @@ export const MOMENT: RegExp = new RegExp(`\\b(?:${WEEKDAY})?(?:(?:${DATE})(?:t|,
 
 const WHOLE_DATE = new RegExp(`^(?:on )?(?:${WEEKDAY})?(?:${DATE})(?:,? (?:at )?[\\d:]{4,8}(?: ?[ap]m)?)?\\W?$`, 'i');
 
-const SOME_DATE = new RegExp(`\\b(?:${DATE})`, 'i');
 /** A day, a month's name in any language and a year, as in "3 de março de 2026". */
 const DAY_MONTH_YEAR = /^(?:\p{L}{1,3} )?\d{1,2}\.? (?:[\p{L}\p{M}.]+,? ){1,3}(?:19|20)\d\d(?: ?\p{L}?\.)?$/u;
 
 export function isDate(text: string): boolean {
   return WHOLE_DATE.test(text) || DAY_MONTH_YEAR.test(text);
-}
-
-export function holdsDate(text: string): boolean {
-  return SOME_DATE.test(text);
 }
 
 /** Whether a word may be a clock that ticks by the second, or seconds since 1970. */

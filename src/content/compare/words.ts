@@ -25,6 +25,7 @@ export function wordsOf({ kind, text }: Pick<Block, 'kind' | 'text'>, phrases: r
   let position = 0;
   /** Adds the words from `position` to `end`. */
   const read = (end: number, phrase?: Phrase): void => {
+    if (end === position) return;
     const part = text.slice(position, end);
     const pieces =
       phrase?.kind === 'rule' ? [{ ...bare(part), key: MASK }] : kind === 'code' ? codeWords(part) : proseWords(part);
@@ -75,7 +76,7 @@ function codeWords(text: string): Word[] {
 function proseWords(text: string): Word[] {
   const words: Word[] = [];
   let position = 0;
-  for (const { 0: moment, index } of text.replaceAll('\n', ' ').matchAll(MOMENT)) {
+  for (const { 0: moment, index } of text.includes(':') ? text.replaceAll('\n', ' ').matchAll(MOMENT) : []) {
     const before = text.slice(position, index);
     split(before, words);
     words.push({ ...bare(moment), space: before.slice(before.trimEnd().length) });
@@ -86,7 +87,8 @@ function proseWords(text: string): Word[] {
 }
 
 function split(text: string, words: Word[]): void {
-  for (const [, space = '', unspaced, other = ''] of text.matchAll(PIECE)) {
+  for (let match = PIECE.exec(text); match; match = PIECE.exec(text)) {
+    const [, space = '', unspaced, other = ''] = match;
     if (!unspaced) words.push({ space, text: other, key: other });
     else words.push(...prefixed(segmentsOf(unspaced).map(bare), space));
   }

@@ -8,6 +8,9 @@ import { masked, type Phrase } from './phrase.js';
 /** A longer entry is aligned by its exact text, which saves searching all the prose of a page that differs. */
 const LONGEST_SHAPED = 300;
 
+/** No byline is this long, and weighing a block's phrases takes time with the square of their number. */
+const LONGEST_SEARCHED = 10_000;
+
 const found = new WeakMap<Entry, readonly Phrase[]>();
 
 /** An entry's phrases, in order. They are looked for only once a page differs, since that needs `Intl`'s wordings. */
@@ -31,8 +34,8 @@ export function roughShapeOf(entry: Entry): string {
 
 function search({ kind, text, ignored, count }: Entry, findTimes?: typeof intlTimesIn): Phrase[] {
   const ruled = ignored.map((range): Phrase => ({ kind: 'rule', ...range }));
-  if (kind === 'code') return ruled;
-  const guesses = [...(count ? [count] : []), ...hintsIn(text), ...(findTimes?.(text) ?? [])]
+  if (kind === 'code' || text.length > LONGEST_SEARCHED) return ruled;
+  const guesses = [...(count ? [count] : []), ...(findTimes?.(text) ?? []), ...hintsIn(text)]
     .filter(({ start, end }) => !ruled.some((rule) => rule.start < end && start < rule.end))
     .sort((a, b) => a.start - b.start || b.end - a.end);
   const apart: Phrase[] = [];

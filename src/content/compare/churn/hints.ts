@@ -19,14 +19,13 @@ const TIMES = [
   `(?:\\b(?:about|over(?= \\S+ y)|almost|nearly|less than(?= a)) )?(?:${AMOUNT}${UNIT},? (?:and )?){1,3}ago(?![a-z])`,
   '\\b(?:just now|(?:a )?moments? ago|seconds ago)\\b',
   `${STAMPED}(?:today(?:,? (?:at )?${CLOCK})?|\\d{1,2}[smhdw](?=$| [·|•]))`,
-  '\\bvor (?:eine[mr]|wenigen) (?:sekunde|minute|stunde|tag|woche|monat|jahr)e?n?\\b',
-  '\\b(?:il y a|hace) un[ea]? (?:se[cg]\\w{4}|minut[eo]|heure|hora|jour|día|sema[in]{1,2}[ea]|mois|mes|an|año)\\b',
+  '\\bvor wenigen (?:sekunden|minuten|stunden)\\b',
   '(?:\\d{1,4}|[半一两兩二三四五六七八九十几]) ?[个個]? ?(?:秒钟?|分钟?|分鐘|小时|小時|時間|天|周|週|星期|[个個]月|年)以?前',
-  '刚刚|剛剛',
+  "刚刚|剛剛|たった今|только что|gerade eben|agora mesmo|justo ahora|à l[’']instant",
   `\\b(?:generated|rendered) in ${COUNT} ?(?:ms|milliseconds|s|sec|seconds)\\b`,
   `\\bthe time now is ${CLOCK}`,
 ];
-const WITHIN_A_DAY = /sec|sek|seg|min|h(?:ou)?r|\d ?(?:[smh]|ms)\b|now|moment|today|stunde|heure|hora|[秒分时時刚剛]/i;
+const DAYS_OR_MORE = /(?<!to)day|week|wk|mo(?!ment)|year|yr|\d ?[dwy]\b|[天周週期月年]/i;
 
 const AUDIENCE = `\\b${COUNT}k? (?:people|persons?|others?|users?|visitors?) (?:are |is )?(?:currently )?(?:viewing|watching|looking at|online)\\b|${CHINESE_COUNT} ?人正?在看`;
 const TOTALS = [
@@ -50,9 +49,16 @@ export function hintsIn(text: string): (TimePhrase | CountPhrase)[] {
   });
 }
 
+const AFTER_STAMP_VERB = new RegExp(`${STAMPED}$`, 'i');
+
+/** Whether a text ends in a word such as "Updated". */
+export function endsInStampVerb(text: string): boolean {
+  return AFTER_STAMP_VERB.test(text);
+}
+
 /** Only tells whether it is under a day. */
 function unitOf(time: string): TimePhrase['unit'] {
-  return WITHIN_A_DAY.test(time) ? 'hour' : 'day';
+  return DAYS_OR_MORE.test(time) ? 'day' : 'hour';
 }
 
 const VIEWS_LABEL = new RegExp(`^(${VIEWS}|hits|view count|浏览|瀏覽|阅读|查看|点击)[量数]?[:：]?$`, 'i');

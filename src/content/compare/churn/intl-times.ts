@@ -1,5 +1,5 @@
 import { isUnspaced } from '../../../model/unspaced.js';
-import { relativeTimeLocales } from './locales.js';
+import { relativeTimeLocales, WORDS_FOR_ONE } from './locales.js';
 import type { TimePhrase } from './phrase.js';
 
 type Wording = Pick<TimePhrase, 'unit' | 'isPast'> & { readonly languages: Set<string> };
@@ -18,6 +18,8 @@ const LARGEST_NAMED = 2;
 const SIGNED = /^\P{L}?[−–-]/u;
 const SYMBOL = /[ \u00a0\u202f\u200e\u200f]*(?:(\p{Nd}+)|([^\t\n]))/uy;
 const LETTER = /[\p{L}\p{M}]/u;
+/** Korean joins its particles to the word before. */
+const HANGUL = /\p{sc=Hangul}/u;
 const START =
   /(?<!\p{Nd}[.,]?)\p{Nd}|(?<![\p{L}\p{M}])\p{L}|(?<!\S)[−–-](?=\p{Nd})|[^\P{L}\p{sc=Latin}\p{sc=Cyrillic}]/gu;
 const TIME_OF_DAY = /^,? ?(?:\p{L}{1,3} ){0,2}\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?/iu;
@@ -55,7 +57,8 @@ function longestAt(text: string, start: number, root: TrieNode): TimePhrase | un
 }
 
 function isInsideWord(text: string, index: number): boolean {
-  const isSpacedLetter = (character = ''): boolean => LETTER.test(character) && !isUnspaced(character);
+  const isSpacedLetter = (character = ''): boolean =>
+    LETTER.test(character) && !isUnspaced(character) && !HANGUL.test(character);
   return isSpacedLetter(text[index - 1]) && isSpacedLetter(text[index]);
 }
 
@@ -98,10 +101,23 @@ function wordingsOf(locale: string): Map<string, Omit<Wording, 'languages'>> {
         found.set(text, { unit, isPast: !SIGNED.test(text) && text !== format.format(amount, unit) });
       };
       for (const amount of oneOfEachForm) add(numeric, amount);
+      if (style === 'long')
+        for (const text of spokenForms(locale, numeric, unit))
+          found.set(text, found.get(text) ?? { unit, isPast: true });
       for (let amount = 0; amount <= LARGEST_NAMED; amount++) add(named, amount);
     }
     // A language that only has names for days has no shorter styles either.
     if (style === 'long' && [...found.keys()].every((text) => SIGNED.test(text) || !/\p{Nd}/u.test(text))) break;
   }
   return found;
+}
+
+/** People leave out a "1" or spell it, as in "час назад" and "há uma hora". Nor do they add the figure to a Hebrew dual. */
+function spokenForms(locale: string, format: Intl.RelativeTimeFormat, unit: Wording['unit']): string[] {
+  const [one = '', two = ''] = [-1, -2].map((amount) => format.format(amount, unit));
+  const words = ['', ...(WORDS_FOR_ONE[locale] ?? [])];
+  const forms = [...words.map((word) => one.replace(/\(?1\)?/, word)), two.replace('(2)', '')].map((text) =>
+    text.trim(),
+  );
+  return forms.filter((text) => /\p{L} +\p{L}/u.test(text) && !SIGNED.test(text));
 }

@@ -7,9 +7,23 @@ const THREE_LETTER_LANGUAGES = `ars asa ast bas bem bez bgc bho blo brx bua ccp 
   ses shi shn smn syr szl teo tok twq tyv tzm vai vec vmw vun wae xnr xog yav yrl yue zgh`;
 
 /** One locale for each wording of relative times that differs from that of its language. */
-const VARIANTS = `ar-AE az-Cyrl bs-Cyrl en-001 en-AU en-CA en-SG es-419 es-AR es-MX es-PY es-US ff-Adlm fr-CA hi-Latn kk-CN
+const VARIANTS = `ar-AE az-Cyrl bs-Cyrl en-001 en-AU en-CA en-SG es-419 es-AR es-MX es-PY es-SV es-US ff-Adlm fr-CA hi-Latn kk-CN
   kok-Latn ks-Deva ku-IQ kxv-Deva pa-PK ps-PK pt-PT sd-IN se-FI shi-Latn sr-BA sr-Latn sr-Latn-BA ur-IN uz-AF uz-Cyrl
   vai-Latn yo-BJ yue-CN zh-HK zh-Hans-HK zh-TW`;
+
+/** The articles that take the place of "1", in the languages that need one. */
+export const WORDS_FOR_ONE: Readonly<Record<string, readonly string[]>> = {
+  da: ['en', 'et'],
+  de: ['einem', 'einer'],
+  es: ['un', 'una'],
+  fr: ['un', 'une'],
+  it: ['un', 'una', "un'", 'un’'],
+  nb: ['en', 'ett'],
+  nl: ['een'],
+  pt: ['um', 'uma'],
+  sv: ['en', 'ett'],
+  tr: ['bir'],
+};
 
 /** The locales in which `Intl` can write a relative time. */
 export function relativeTimeLocales(): string[] {

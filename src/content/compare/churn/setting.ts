@@ -27,10 +27,16 @@ const FIELD_END = /[\t\n·•|｜]| [–—/-] |(?<=\p{sc=Han}) (?=\p{sc=Han})/u
 const SENTENCE_END = /[.!?](?=\s|$)|[。！？।؟]/u;
 const DENSE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
 const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS}]`, 'gu');
+const PARTICLE = /(?<!\S)\p{Ll}{1,2}(?!\S)/gu;
 const RUNNING_WORD = /(?<!\S)[^\p{L}\p{N}\s]*[\p{Ll}\p{Lo}]/gu;
 
 export function textOf({ phrase, entry }: Sighting): string {
   return entry.text.slice(phrase.start, phrase.end);
+}
+
+/** The last few words before the phrase. */
+export function leadOf({ phrase, entry }: Sighting): string {
+  return entry.text.slice(Math.max(phrase.start - 20, 0), phrase.start);
 }
 
 export function settingOf({ phrase, entry }: Sighting): Setting {
@@ -57,8 +63,11 @@ function textBetween(entry: Entry, from: number, to: number): string {
   return masked(entry.text.slice(offset, to), inside).replaceAll(MASK, ' 0 ');
 }
 
-/** Names and figures do not count, since a byline is full of them. Words in a script without spaces are estimated. */
-export function runningWords(text: string): number {
+/**
+ * Names and figures do not count, since a byline is full of them, and a particle such as "de" counts half.
+ * Words in a script without spaces are estimated from their characters.
+ */
+function runningWords(text: string): number {
   const count = (pattern: RegExp, within = text): number => within.match(pattern)?.length ?? 0;
-  return count(RUNNING_WORD, text.replace(UNSPACED, ' ')) + (count(DENSE) + count(UNSPACED)) / 4;
+  return count(RUNNING_WORD, text.replace(UNSPACED, ' ')) - count(PARTICLE) / 2 + (count(DENSE) + count(UNSPACED)) / 4;
 }
