@@ -11,6 +11,14 @@ import { classify } from '../../dist/reading/classify.js';
 import { extractPage, weighLoads } from '../../dist/reading/tasks.js';
 
 const ORIGIN = 'http://saved.invalid';
+const NEW_MENU = {
+  tag: 'nav',
+  children: ['Webinars', 'Careers at our firm'].map((name, n) => ({
+    tag: 'a',
+    attrs: { href: `${ORIGIN}/new/${n}` },
+    children: [name],
+  })),
+};
 
 /** Gives relative links the addresses that they would have on a server. */
 function asServed(snapshot, folder) {
@@ -57,7 +65,7 @@ function restyled(node, edit) {
   return { ...node, attrs: { ...attrs, class: 'x1' }, children: node.children?.map((child) => restyled(child, edit)) };
 }
 
-/** A page against its restyled self, without and with a new word in its longest block. */
+/** A page against its restyled self with a new menu, without and with a new word in its longest block. */
 export function restylings({ loads: [first] }) {
   const [longest = ''] = first.content.blocks.map(({ text }) => text).sort((a, b) => b.length - a.length);
   const addWord = (text) => (text.trim().length > 20 && longest.includes(text.trim()) ? `${text} Never` : text);
@@ -65,7 +73,8 @@ export function restylings({ loads: [first] }) {
     const body = restyled(first.snapshot.body, edit);
     if (label === 'changed' && JSON.stringify(body) === JSON.stringify(restyled(first.snapshot.body, String)))
       return [];
-    return { loads: [first, loadOf({ ...first.snapshot, body })], labels: [label] };
+    const children = [NEW_MENU, ...body.children];
+    return { loads: [first, loadOf({ ...first.snapshot, body: { ...body, children } })], labels: [label] };
   });
 }
 

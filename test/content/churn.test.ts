@@ -202,6 +202,21 @@ test("a link that drops the site's canonical host leads where it did", () => {
   expect(visitMarkup(...links).diff).toBeDefined();
 });
 
+test('a part of a line that only one reading keeps is no change, and an edit in that line is', () => {
+  const outcome = (menu, price) => {
+    const snapshotOf = (entry, figure) =>
+      pack({
+        url: 'http://a.test/',
+        body: h('body', h('nav', entry), h('h1', 'Oars'), h('p', `Costs ${figure} Share`)),
+      });
+    const snapshots = [snapshotOf('Home', '$5'), snapshotOf(menu, price)];
+    return visit(page('Oars\nCosts $5'), page(`Oars\nCosts ${price} Share`), { snapshots });
+  };
+  expect(outcome('Start', '$5').diff).toBeUndefined();
+  expect(outcome('Start', '$5').noise.lastIgnored.differences).toMatchObject([{ reason: 'region' }]);
+  expect(outcome('Home', '$7').diff).toBeDefined();
+});
+
 test('a counter that has moved before may land on a round figure', () => {
   const { noise } = visit(...sides('[5,000>5,017] views'));
   expect(visit(...sides('[5,000>6,000] views'), { noise }).ignored).toBe('churn');
