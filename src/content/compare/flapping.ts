@@ -38,13 +38,12 @@ export function calmed(streak: number | undefined): number | undefined {
   return streak === undefined || streak <= 1 - VISITS_TO_CALM ? undefined : Math.min(streak, 0) - 1;
 }
 
-/** A figure, a stock state or a short value is a state. A line that is put in other words is a rewording. */
+/** A figure, a stock state or a short value is a state. Other words in a line's place are a rewording. */
 function flipOf({ section, spans }: Hunk): Flip {
   const isEdited = ({ kind }: Span): boolean => kind !== 'kept';
   if (spans.some((span) => isEdited(span) && /\p{Nd}/u.test(span.text))) return 'state';
   if (spans.some(({ text }) => text.length < LONGEST_STOCK_LINE && STOCK.test(text))) return 'state';
-  const counts = [countWords(spans, 'removed'), countWords(spans, 'added')];
-  const [fewer, more] = [Math.min(...counts), Math.max(...counts)];
+  const fewer = Math.min(countWords(spans, 'removed'), countWords(spans, 'added'));
   if (fewer === 0) return 'unclear';
 
   const [first, last] = [spans.findIndex(isEdited), spans.findLastIndex(isEdited)];
@@ -52,8 +51,7 @@ function flipOf({ section, spans }: Hunk): Flip {
   const hasLabel = LABEL_END.test(spans[first - 1]?.text ?? '');
   const closesClause = CLAUSE_END.test(spans[last + 1]?.text ?? '') || /[.,;!]$/.test(spans[last]?.text ?? '');
   if (hasLabel ? fewer <= FEW_WORDS : fewer === 1 && closesClause && !isScattered) return 'state';
-  if (ABOUT_A_STATE.test([section, ...spans.map(({ text }) => text)].join(' '))) return 'unclear';
-  return (isScattered ? fewer > 1 : fewer >= FEW_WORDS && more > FEW_WORDS) ? 'rewording' : 'unclear';
+  return ABOUT_A_STATE.test([section, ...spans.map(({ text }) => text)].join(' ')) ? 'unclear' : 'rewording';
 }
 
 function countWords(spans: readonly Span[], side: Span['kind']): number {
