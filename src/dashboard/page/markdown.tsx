@@ -7,7 +7,7 @@ import { webHref } from '../location.js';
 const LONGEST = 300_000;
 
 /** As in Pandoc, a formula has no space inside its signs and no digit after them, so two prices make none. */
-const FORMULA = /^\$\$[^$\n]+\$\$|^\$(?![\s\d.,]*[\s~*])(?:\\.|[^$\n\\])+(?<![\s~*([])\$(?!\d)/;
+const FORMULA = /^\$\$[^$\n]+\$\$|^\$(?![\s\d.,]*[\s~*])(?:\\.|[^$\n\\])+(?<![\s~([])\$(?!\d)/;
 const reader = new Marked({
   extensions: [
     {
