@@ -25,7 +25,17 @@ const SIGNS = [
   '1.',
   '2)',
 ];
-const TRAPS = ['<b>', '<!--', '&amp;', '&#35;', 'https://a.test/b', 'www.a.test', 'me@a.test', '<1@a>'];
+const TRAPS = [
+  '<b>',
+  '<!--',
+  '&amp;',
+  '&#35;',
+  'https://a.test/b',
+  'www.a.test',
+  'me@a.test',
+  '<1@a>',
+  ' www.a.test/b_c ',
+];
 const WORDS = ['a', 'word', '7', 'é', '水', '：', '€', '🚣', ' ', ' ', ' ', ' '];
 const text = fc
   .array(fc.oneof(fc.constantFrom(...WORDS), fc.constantFrom(...SIGNS, ...TRAPS)), { minLength: 1, maxLength: 5 })
@@ -105,7 +115,9 @@ function outlineOf({ spans: line, rows, blocks, items, ...rest }) {
 }
 
 /** Anything that the page did not hold, such as HTML or an image, comes back as its type's name. */
-function parsedSpan({ type, value, url: href, children }) {
+function parsedSpan({ type, value, url: href, children, position }) {
+  const isBareAddress = type === 'link' && position.start.offset === children[0]?.position.start.offset;
+  if (isBareAddress) return children[0].value;
   if (type === 'text' || type === 'inlineCode') return value;
   const tag = { strong: 'b', emphasis: 'em', delete: 's', link: 'a', break: 'br' }[type];
   return tag ? { tag, href: href && decodeURI(href), spans: children?.map(parsedSpan) } : `<${type}>`;
@@ -147,12 +159,18 @@ test("a block's text is the page's text", () => {
   );
 });
 
+test('a bare address is left as it is, unless its link would swallow an escape', () => {
+  const plain = 'Write to me@a.test, or see (https://a.test/b_c?d=1&e=2) and www.a.test.';
+  expect(markdownOf(write(h('p', plain)))).toBe(plain);
+  expect(markdownOf(write(h('p', 'https://a.test/*b*')))).toBe('https\\://a.test/\\*b\\*');
+});
+
 test('words keep their stress and their code style, whatever stands around them', () => {
   const types = { b: 'strong', em: 'emphasis', code: 'inlineCode' };
   fc.assert(
     fc.property(text, fc.constantFrom(...Object.keys(types)), text, (before, tag, after) => {
       const [paragraph] = parse(markdownOf(write(h('p', before, h(tag, 'some words'), after))));
-      const marked = paragraph.children.filter(({ type }) => type !== 'text');
+      const marked = paragraph.children.filter(({ type }) => type !== 'text' && type !== 'link');
       expect(marked.map((node) => [node.type, node.value ?? node.children[0].value])).toEqual([
         [types[tag], 'some words'],
       ]);

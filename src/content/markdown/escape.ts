@@ -22,8 +22,10 @@ const MARKUP = new RegExp(
   ].join('|'),
   'giu',
 );
-/** GFM makes a link of a bare address. */
+/** GFM makes a link of a bare address, and reads no escape or mark from there to the next space. */
 const ADDRESS = /:(?<=(?:https?|ftp):)(?=\/\/)|\.(?<=(?<![a-z\d])www\.)|@(?<=[\w.+-]@)(?=[\w\\-]*\.[\w\\-])/gi;
+/** Such a word reads the same as a link, so it is left as people would search for it. */
+const PLAIN_WORD = /^\(?[a-z\d][\w.:/@?=&%#+,;)-]*$/i;
 const MAY_BE_MARKUP = /[`\\*_<&[\]~@]|:\/\/|www\./i;
 const OPENS_BLOCK = /^(\d{1,9})(?=[.)](?: |$))|^(?=#{1,6}(?: |$)|>|[-+](?: |$)|=+$|[|: ]*-[-|: ]*$)/gm;
 
@@ -35,7 +37,11 @@ export function escapeText(text: string, { mayPairBrackets, mayPairTildes, isInL
   if (mayPairTildes) signs.push('(?<!\\S )~|~(?=~| ?$)');
   if (!isLast) signs.push('<(?=[^\\s<>]*$)');
   const escaped = text.replace(signs.length === 1 ? MARKUP : new RegExp(signs.join('|'), 'giu'), '\\$&');
-  return isInLink ? escaped : escaped.replace(ADDRESS, '\\$&');
+  if (isInLink) return escaped;
+  const endsHere = (end: number): boolean => isLast || end < escaped.length;
+  return escaped.replace(/\S+/g, (word, start: number) =>
+    PLAIN_WORD.test(word) && endsHere(start + word.length) ? word : word.replace(ADDRESS, '\\$&'),
+  );
 }
 
 /** Keeps the lines of a paragraph from opening a list, a heading, a quote or a table. */
