@@ -1,5 +1,6 @@
 import { extract } from '../content/extract.js';
-import { extractorKey, haveSameSelectors } from '../content/extractor-key.js';
+import { comparingKey, extractorKey, haveSameSelectors } from '../content/extractor-key.js';
+import { keepsBaseline } from '../content/rules/rereading.js';
 import { checkSelectors } from '../content/selectors.js';
 import type { ViewOf } from '../deliver/records.js';
 import { FreshetError } from '../model/errors.js';
@@ -10,16 +11,19 @@ import type { Tables } from '../store/store.js';
 
 export type ViewTables = Tables<'folder' | 'snapshots' | 'templates' | 'versions'>;
 
-/** Gives a page's latest version under today's rules, also where no visit has yet stored it so. */
+/** Gives a page's latest version under today's rules, just as its next visit will store it. */
 export function currentViews(store: ViewTables): ViewOf {
   const rules = readableRules(store.folder);
   return ({ id, url, hostId, version }) => {
     const stored = store.versions.view(id, version);
     if (!stored || !rules) return stored;
-    const selectors = rulesFor(url, rules);
-    const extractor = extractorKey(selectors);
-    if (haveSameSelectors(stored.extractor, extractor)) return stored;
-    const extracted = extract(store.snapshots.lastSeen(id), selectors);
+    const own = rulesFor(url, rules);
+    const extractor = extractorKey(own);
+    const { rules: comparedUnder } = store.snapshots.keys(id, version);
+    const hasNewRules = comparedUnder !== null && comparedUnder !== comparingKey(own);
+    if (!hasNewRules && haveSameSelectors(stored.extractor, extractor)) return stored;
+    const [baseline, lastSeen] = [store.snapshots.get(id), store.snapshots.lastSeen(id)];
+    const extracted = extract(keepsBaseline(baseline, lastSeen, own) ? baseline : lastSeen, own);
     return {
       ...stored,
       extractor,

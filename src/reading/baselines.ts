@@ -25,10 +25,7 @@ export class Baselines {
     private readonly store: Tables<'lostRules' | 'pages' | 'snapshots' | 'templates' | 'transaction' | 'versions'>,
   ) {}
 
-  /**
-   * Reads the latest version again if the rules or the extractor have changed, and stores that as its view.
-   * New rules start from the page as it was last seen, so that they never report what the old ones let pass.
-   */
+  /** Reads the latest version again if the rules or the extractor have changed, and stores that as its view. */
   async update(visit: Revisit): Promise<void> {
     const { store } = this;
     const { page, settings, deadline } = visit;
@@ -38,10 +35,12 @@ export class Baselines {
     if (!hasNewRules && keys.extractor === extractorKey(settings.rules)) return;
 
     const latest = store.snapshots.latest(page.id, page.version);
-    const delta = hasNewRules ? latest.lastSeen : null;
-    const packed = delta
-      ? await THREAD_POOL.run('applyPatch', { base: latest.packed, delta }, deadline.signal)
-      : latest.packed;
+    const { packed: baseline, lastSeen } = latest;
+    const next =
+      hasNewRules && lastSeen
+        ? await THREAD_POOL.run('nextBaseline', { baseline, lastSeen, rules: settings.rules }, deadline.signal)
+        : undefined;
+    const packed = next ?? baseline;
     const original = await this.#originalUnder(visit, latest, packed);
     const { extractor, content, fingerprint } = await this.extract(visit, packed);
     store.transaction(() => {
@@ -49,6 +48,7 @@ export class Baselines {
       store.versions.setView(page.id, { number: page.version, extractor, content: trimmed });
       store.pages.update(page.id, { fingerprint });
       if (hasNewRules) store.snapshots.advance(page.id, { ...latest, packed, rules }, page.version, original);
+      if (lastSeen && !next) store.snapshots.setLastSeen(page.id, lastSeen);
     });
   }
 

@@ -1,5 +1,6 @@
 import { capturedLike } from '../content/like-captured.js';
 import { lostRules, type Reading } from '../content/rules/lost-rules.js';
+import { keepsBaseline } from '../content/rules/rereading.js';
 import type { Content } from '../model/block.js';
 import type { LostRule, PageRules } from '../model/rules.js';
 import { deltaOf, patched, type Revision } from '../store/deltas.js';
@@ -11,8 +12,15 @@ export function deltaBetween({ base, target }: { base: Uint8Array; target: Uint8
   return deltaOf(unpackJson(base), unpackJson(target));
 }
 
-export function applyPatch({ base, delta }: { base: Uint8Array; delta: Uint8Array }): Uint8Array {
-  return packJson(patched(unpackJson(base), delta));
+/** The last seen snapshot, if new rules are to start from it and not from the baseline. */
+export function nextBaseline(input: {
+  baseline: Uint8Array;
+  lastSeen: Uint8Array;
+  rules: PageRules;
+}): Uint8Array | undefined {
+  const baseline = unpackJson(input.baseline);
+  const lastSeen = patched(baseline, input.lastSeen);
+  return keepsBaseline(JSON.parse(baseline), JSON.parse(lastSeen), input.rules) ? undefined : packJson(lastSeen);
 }
 
 interface Rebase {

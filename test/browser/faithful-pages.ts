@@ -64,6 +64,10 @@ export const PANELS = {
       `<div><div>How long?</div><div style="overflow:hidden;max-height:${open ? '9em' : 0}">${ANSWER}</div></div>`,
     `How long?\n\n${ANSWER}`,
   ],
+  'read more': [
+    (open) => `<p>Keep the box.<p ${open ? '' : 'hidden'}>${ANSWER}</p><button>Read more</button>`,
+    `Keep the box.\n\n${ANSWER}`,
+  ],
   'checkbox accordion': [
     (open) =>
       `<div class=switch><input type=checkbox id=c ${open ? 'checked' : ''}><label for=c>Refunds</label><div>${ANSWER}</div></div>`,
@@ -90,6 +94,10 @@ export const STATES = {
     `<p>Oar <select><option>Ash<option ${on ? 'disabled' : ''}>Oak</select>`,
     `Oar Ash / Oak${on ? ' (disabled)' : ''}`,
   ],
+  'long select with prices': (on) =>
+    [options, (labels) => labels.join(' / ')].map((form) =>
+      form(range(35, (n) => `${n} m, $${on && n === 7 ? 9 : n}`)),
+    ),
   'long select': (on) => [
     `<p>Ship to ${options(range(250, (n) => `Land ${n}${on && n === 99 ? ' unavailable' : ''}`))}`,
     `Ship to (250 options${on ? ', among them Land 99 unavailable' : ''})`,
@@ -107,6 +115,14 @@ export const STATES = {
       (on) => [icon, (name) => name].map((form, at) => [plan, planRow][at](form(on ? 'Not included' : 'Included'))),
     ]),
   ),
+  swatch: (on) => [
+    `<p>Hull <button aria-label=Red ${on ? 'disabled' : ''}></button>`,
+    `Hull${on ? ' Red (disabled)' : ''}`,
+  ],
+  'cross in a list': (on) => [
+    `<p><svg class="icon-${on ? 'cross' : 'check'}" width=9 height=9></svg> Mooring`,
+    `${on ? '✗ ' : ''}Mooring`,
+  ],
   'generated glyph': (on) => [plan(`<span class=${on ? 'no' : 'yes'}></span>`), planRow(on ? '✗' : '✓')],
   'nameless icon': (on) => [plan(`<i class="glyph icon-${on ? 'times' : 'check'}"></i>`), planRow(on ? '✗' : '✓')],
   'generated text': (on) => [`<p class=stock data-left=${on ? 2 : 9}>Rope`, `Rope (${on ? 2 : 9} left)`],

@@ -50,6 +50,8 @@ test.each([
   ],
   ['a question that begins with a verb', short, h('div', { ...h('button', `Read: ${MARK}`), opens: 'fold' })],
   ['teasers in a panel', after, { ...cards('2 May 2026'), panel: true }],
+  ['a form that gives a date', inside, form(h('p', 'Back on 3 March'))],
+  ['a form that makes a statement', inside, form(h('p', 'Back in March.'))],
   ['an order form', inside, form(h('p', '$19'))],
   ['a manual on signing in', inside, h('p', `${MARK}. `, a('Log in'), ' to post a comment on your own site.')],
   ['products in a box named after its filters', short, h('div.filters', h('p', `${MARK} $19`), h('button', 'Buy'))],

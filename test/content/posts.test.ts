@@ -29,6 +29,17 @@ test('what only one post has, a price and an attachment are kept', () => {
   for (const piece of ['$10', 'map1', 'Solved', '$20', 'map2']) expect(kept).toContain(piece);
 });
 
+test("a post's rating, code and state are kept, though other posts have the like", () => {
+  const facts = (n) => [
+    h('div.stars', `${n} out of 5 stars`),
+    h('pre', `timeout = ${n}0`),
+    h('div.state', n > 2 ? 'Open' : 'Fixed'),
+  ];
+  const kept = text(...['Ann', 'Bob', 'Cy', 'Di'].map((name, n) => post(name, n + 1, QUESTION, ...facts(n + 1))));
+  for (const piece of ['2 out of 5 stars\ntimeout = 20\nFixed', '4 out of 5 stars\ntimeout = 40\nOpen'])
+    expect(kept).toContain(piece);
+});
+
 test('posts with titles of their own are a listing, and keep everything', () => {
   const titles = ['A narrowboat for sale, hardly used', 'Two oars and a rudder, well kept'];
   const posts = titles.map((title, n) => post('Ann', n + 1, QUESTION, h('h2', a(title))));

@@ -5,6 +5,7 @@ import { extract } from '../../src/content/extract.js';
 import { Outline } from '../../src/content/regions/outline.js';
 import { findRegions } from '../../src/content/regions/regions.js';
 import { editsIn } from '../../src/content/rules/effects.js';
+import { lostRules } from '../../src/content/rules/lost-rules.js';
 import { PlaceSelectors } from '../../src/content/rules/place-selector.js';
 import { adviceOn } from '../../src/content/rules/suggest.js';
 import { select } from '../../src/content/selectors.js';
@@ -41,6 +42,12 @@ describe.each([
     'a row',
     (count, price) => [
       h('table', row('Item', 'Price', 'Sold'), row('Copper', `${price}`, `${count}`), row('Steel', '9', '7')),
+    ],
+  ],
+  [
+    'rows that only a figure tells apart',
+    (count, price) => [
+      h('table', row('Item', 'Price', 'Sold'), row('Pot 2 L', `$${price}`, `${count}`), row('Pot 3 L', '$9', '7')),
     ],
   ],
   ['cards', (count, price) => [h('div', card('Steel', 7, 9), card('Copper', count, price), card('Glass', 3, 5))]],
@@ -101,6 +108,24 @@ test('a box whose lines all rotate can be left out as a whole, and a link whose 
   const build = (name) => [h('p', 'Get ', a('the latest build', `http://a.test/${name}.zip`), ' here.')];
   const [{ rules }] = adviceFor(build('r1'), build('r2'));
   expect(diffUnder(rules[0], build('r2'), build('r3')).size).toBe(0);
+});
+
+test("a figure's selector does not spread to a price of the same class, and one that spreads says so", () => {
+  const nodes = (count, ...above) => [...above, h('div', h('span.small', `${count}`))];
+  const withPrice = (price) => nodes(15, h('div', h('span.small', `Delivery is $${price}`)));
+  const [rule] = adviceFor(nodes(12), nodes(15))[0].rules;
+  expect(editsUnder(rule, withPrice(9), withPrice(5))).toEqual(['$9→$5']);
+
+  const lost = (ignore, before, after, known = []) =>
+    lostRules(combineRules([{ ignore }]), { snapshot: pageOf(before) }, { snapshot: pageOf(after) }, known);
+  const spread = lost('.small', nodes(15), withPrice(9));
+  expect(spread).toMatchObject([{ held: '15', holds: 'Delivery is $9' }]);
+  expect([lost('.small', withPrice(9), withPrice(9), spread), lost('.small', withPrice(9), nodes(16), spread)]).toEqual(
+    [spread, []],
+  );
+  expect(lost('td:label("#")', [h('table', row('Pot', '7'))], [h('table', row('Pot', '7', '40'))])).toMatchObject([
+    { holds: '40' },
+  ]);
 });
 
 test('a figure that stands twice, with nothing to tell which one moved, gets no rule', () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { markedText } from '../../src/model/change.js';
 import { VIEWS } from '../../src/queries/views.js';
-import { addRule } from '../../src/settings/rules.js';
+import { addRule, removeRule } from '../../src/settings/rules.js';
 import { Store } from '../../src/store/store.js';
 import { crawlerOf } from '../support/crawler.js';
 import { page, serve } from '../support/serve.js';
@@ -35,6 +35,26 @@ test('a rule holds for its own pages, raises no change by itself, and hides no o
   // Small edits add up to the least size.
   state.price = '$91';
   expect(await changed()).toEqual(['/content', '/ignore', '/least', '/plain', '/text']);
+});
+
+test('small edits go on adding up through other rules, and show at once when their rule is removed', async () => {
+  const words = ['one', 'two', 'three'];
+  const route = () => page('List', words.map((word) => `<p>The next word is ${word}.</p>`).join(''));
+  const { storage, ...crawler } = crawlerOf(await serve({ '/kept': route, '/removed': route }));
+  for (const match of ['/removed', '/kept']) addRule(storage, { match, minChange: 2 });
+  await crawler.crawl({ seeds: ['/kept', '/removed'] });
+  words[0] = 'first';
+  await crawler.refresh();
+  removeRule(storage, 1);
+  addRule(storage, { match: '/kept', ignoreText: 'Visitors: *' });
+  const texts = () => ['/kept', '/removed'].map((path) => crawler.pages()[path].text.includes('first'));
+  expect(texts()).toEqual([false, true]);
+  expect([(await crawler.refresh()).outcomes, texts()]).toEqual([
+    { '/kept': 'same', '/removed': 'same' },
+    [false, true],
+  ]);
+  words[1] = 'second';
+  expect((await crawler.refresh()).outcomes).toEqual({ '/kept': 'changed', '/removed': 'changed' });
 });
 
 test("a rule for a page does not make a new page of that page's other spelling", async () => {
@@ -92,7 +112,8 @@ test("a preview shows all that a rule would have hidden, in a page's history and
   expect(preview(inText)).toMatchObject({ pages: 2, pagesTried: 2, masked: ['Sold 19'], others: [] });
   expect(preview(inText).changes).toEqual([...onKettle, 'Teapot 2 false: ']);
   const wide = [...onKettle, 'Teapot 2 true: Sold for [-$40-]{+$32+}'];
-  expect(preview(byElement)).toMatchObject({
+  expect(preview(byElement)).toMatchObject({ dropped: ['Sold 19'], others: [] });
+  expect(preview({ ignore: '.sold' })).toMatchObject({
     dropped: ['Sold 19'],
     others: [{ dropped: ['Sold for $32'] }],
     changes: wide,

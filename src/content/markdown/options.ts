@@ -1,5 +1,6 @@
 import { oneLine } from '../../model/printable.js';
 import type { SnapshotElement } from '../../model/snapshot.js';
+import { PRICE } from '../phrases.js';
 import { findAll, visibleText } from '../tree.js';
 
 export const DISABLED = ' (disabled)';
@@ -45,7 +46,8 @@ function summaryOf(options: readonly Option[]): string {
   const list = (some: readonly Option[]): string =>
     some.map(({ label, isDisabled }) => label + (isDisabled ? DISABLED : '')).join(' / ');
   const isRolling = isCalendar(options);
-  if (!isRolling && options.length <= MOST_OPTIONS) return list(options);
+  const isListed = options.length <= MOST_OPTIONS || options.some(({ label }) => PRICE.test(label));
+  if (!isRolling && isListed) return list(options);
   // A calendar's closed days roll on with it.
   const exceptions = options.filter(({ label, isDisabled }) => STOCK.test(label) || (isDisabled && !isRolling));
   const named = list(exceptions.slice(0, MOST_EXCEPTIONS));
@@ -57,7 +59,7 @@ function summaryOf(options: readonly Option[]): string {
 /** Whether the options are days or years in a row, which move on by themselves. */
 function isCalendar(options: readonly Option[]): boolean {
   const dates = options.filter(({ label, value }) => DATE.test(label) || DATE.test(value));
-  if (dates.length < 4 || dates.length < MOST * options.length) return false;
+  if (dates.length < 3 || dates.length < MOST * options.length) return false;
   const numbers = dates.map(({ label }) => (label.match(/\d+/g) ?? []).map(Number));
   const steps = numbers.filter((own, at) =>
     own.some((number, place) => Math.abs(number - (numbers[at - 1]?.[place] ?? NaN)) === 1),

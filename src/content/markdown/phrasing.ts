@@ -1,5 +1,5 @@
 import type { Formula, SnapshotElement } from '../../model/snapshot.js';
-import { findAll, visibleText } from '../tree.js';
+import { findAll, iconSign, visibleText } from '../tree.js';
 import { iconGlyph, iconName, isVerdict, tellingText, withoutPrivateGlyphs } from './icons.js';
 import type { Line } from './line.js';
 import { DISABLED, optionsText } from './options.js';
@@ -97,7 +97,7 @@ export function writeLeaf(
     if (isButton) line.addText(` ${attrs.value}${disabled ? DISABLED : ''} `, context);
   } else {
     const name = context.isInControl ? undefined : iconName(element, context.isInCell);
-    if (name === undefined) return false;
+    if (name === undefined) return writeState(line, element, context);
     const glyph = iconGlyph(element).trim();
     // An emoji says what its name would.
     const isEmoji = /\p{Emoji_Presentation}/u.test(glyph) && !context.isInCell;
@@ -106,6 +106,16 @@ export function writeLeaf(
     if (!isEmoji) line.addName(name, style);
   }
   return true;
+}
+
+/** Writes what a swatch or an unnamed icon denies. In their usual state they only decorate, and stay unwritten. */
+function writeState(line: Line, element: SnapshotElement, context: Context): boolean {
+  const { tag, attrs, children = [] } = element;
+  const swatch =
+    children.length === 0 && isWrittenDisabled(element) ? (attrs?.['aria-label'] ?? attrs?.title) : undefined;
+  const isCross = !context.isInControl && (tag === 'svg' || tag === 'i') && iconSign(element) === '✗';
+  if (swatch || isCross) line.addText(swatch ? ` ${swatch}${DISABLED} ` : ' ✗ ', { ...context, emphasis: false });
+  return Boolean(swatch) || isCross;
 }
 
 function writeImage(line: Line, { attrs = {} }: SnapshotElement, context: Context): void {

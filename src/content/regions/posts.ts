@@ -1,11 +1,15 @@
 import { groupBy, shapeOf } from './likeness.js';
 import { ancestry, holds, keptText, type Outline, ownSize, type Part, walkKept } from './outline.js';
-import { boilerplate, isAppendix, isCallout, isDated, isOffer, type Layout } from './signals.js';
+import { boilerplate, isAppendix, isButton, isCallout, isDated, isOffer, type Layout } from './signals.js';
 import { namesOf } from './vocabulary.js';
 
 const POST_NAME = /^(post|message|msg|comment|reply|answer)\d*$/;
 const MEMBER_NAME = /^(user|username|poster|member)$/;
 const MEMBER_URL = /\/(members?|users?|u|profiles?|people)[/.?]|\/~|[?&;](action=profile|uid=)|-uid-/i;
+/** These two read a wording, in which every number is a 0. */
+const TALLY =
+  /^\W*0k?\W*$|#0|\b(likes?|thanks|votes?|points?|repl(y|ies)|comments?|posts?|messages|reactions?)\b|[赞楼]|回复/i;
+const RATING = /0 ?(\/|out of|of|von) ?0|0 stars?|★/i;
 const LONGEST_DETAIL = 80;
 const LONGEST_CARD = 400;
 const SHORTEST_TITLE = 20;
@@ -104,7 +108,14 @@ const wordingOf = (detail: Part): string => keptText(detail, 200).replace(/\d[\d
 
 function trim(posts: readonly Post[], headline: Part | undefined): void {
   const wordings = posts.flatMap(({ details }) => [...new Set(details.map(wordingOf))]);
-  const repeated = new Set(groupBy(wordings, (wording) => wording).flatMap((same) => same.slice(1, 2)));
+  const repeats = new Map(groupBy(wordings, (wording) => wording).map((same) => [same[0], same.length]));
+  // A line that only some posts have, such as a state, tells those from the rest. So does a figure, unless it is a tally.
+  const isFixture = (one: Part): boolean => {
+    const wording = wordingOf(one);
+    const count = repeats.get(wording) ?? 0;
+    if (wording.includes('0')) return count > 1 && TALLY.test(wording);
+    return count > (one.inLink || isButton(one) ? 1 : Math.max(1, (2 * posts.length) / 3));
+  };
   for (const { part: post, messages, details, replies } of posts) {
     const start = (messages[0] as Part).first;
     const author = details.find((one) => isMember(one, post));
@@ -119,7 +130,8 @@ function trim(posts: readonly Post[], headline: Part | undefined): void {
       if (one === author || one === date || holds(one, headline)) return true;
       if (isSignature(one)) return false;
       if (one.size >= LONGEST_DETAIL || isOffer(one) || isCallout(one) || isAppendix(one)) return true;
-      return !isInCard(one) && (one.tag === 'p' || !repeated.has(wordingOf(one)));
+      if (one.tag === 'pre' || one.tag === 'code' || RATING.test(wordingOf(one))) return true;
+      return !isInCard(one) && (one.tag === 'p' || !isFixture(one));
     };
     const wanted = new Set([...messages, ...replies, ...details.filter(isWanted)]);
     const paths = pathsTo([...wanted], post);

@@ -4,6 +4,7 @@ import type { Snapshot, SnapshotElement } from '../../model/snapshot.js';
 import { maskIgnored } from '../compare/ignored-text.js';
 import { viewOf } from '../compare/view.js';
 import { labelOf, shapeOf } from '../label.js';
+import { PRICE } from '../phrases.js';
 import { select } from '../selectors.js';
 import { findAll } from '../tree.js';
 
@@ -42,11 +43,20 @@ function lossOfPattern(pattern: string, before: Reading, after: Reading, known: 
 
 function lossOfSelector(selector: string, before: Reading, after: Reading, known: Loss | undefined): Loss | undefined {
   const matchedIn = ({ snapshot }: Reading): SnapshotElement[] => [...select(snapshot.body, [selector])];
-  const [now] = matchedIn(after);
-  const [was] = known ? [] : matchedIn(before);
+  const all = matchedIn(after);
+  const [now] = all;
+  const [was, second] = known ? [] : matchedIn(before);
   const held = known?.held ?? (was && labelOf(was));
   if (held === undefined) return undefined;
   if (!now) return { held, holds: null };
+  // A selector that named one place has spread if it takes a second by its label or position, or takes in a price.
+  const wasSole = known ? known.holds !== null : second === undefined;
+  const own = all.findIndex((one) => shapeOf(labelOf(one)) === shapeOf(held));
+  const namesPlace = POSITIONAL.test(selector) || selector.includes(':label(');
+  const stray = all.find(
+    (one, index) => own >= 0 && index !== own && (namesPlace || (!PRICE.test(held) && PRICE.test(labelOf(one)))),
+  );
+  if (wasSole && stray) return { held, holds: labelOf(stray) };
   const holds = labelOf(now);
   if (!POSITIONAL.test(selector) || shapeOf(holds) === shapeOf(held)) return undefined;
   // Text that merely rotates is in one snapshot only. If either text is in both, the selector has moved between elements.

@@ -1,5 +1,6 @@
 import { literalPattern } from '../../model/rules.js';
 import { FIGURE } from '../label.js';
+import { PRICE } from '../phrases.js';
 import { lineAround, type Place, type Places } from './places.js';
 
 const CONTEXT = 60;
@@ -49,7 +50,7 @@ export function patternsFor(place: Place, { text, places }: Places): string[] {
 export function patternsForWordings({ before, after }: Place): string[] {
   const lines = [before, after].flatMap((text) => text.split('\n')).filter((line) => line !== '');
   const isUsable = lines.every((line) => line.length <= LONGEST_LINE && /\p{L}/u.test(line));
-  return isUsable ? lines.map((line) => `/^${source(line)}$/m`) : [];
+  return isUsable ? lines.map((line) => `/^${source(line, undefined, true)}$/m`) : [];
 }
 
 /** A currency sign or a unit stays outside, so that its change is still seen. */
@@ -67,14 +68,17 @@ function bodyOf({ kind, before, after }: Place, shown: string): string {
 }
 
 /** A diff shows a row's tabs as bars, and an empty cell as `∅`. */
-function source(text: string, figure?: string): string {
+function source(text: string, figure?: string, isWording = false): string {
   const signs = new RegExp(`((?:\\s*[|∅])+\\s*|${ANY_WORDS}|${FIGURE.source})`);
-  const spelt = (piece: string): string => {
+  const pieces = text.split(signs);
+  const spelt = (piece: string, index: number): string => {
     if (piece === ANY_WORDS) return '.*?';
-    return /^\d/.test(piece) ? (figure ?? literalPattern(piece)) : '[\\s|]+';
+    if (!/^\d/.test(piece)) return '[\\s|]+';
+    // Only a figure that is part of a name, as in "Kettle 2 L", is ever spelt out. Any other may be a price.
+    const isInName = /\p{L} ?$/u.test(pieces[index - 1] ?? '') && !PRICE.test(piece + pieces[index + 1]);
+    return figure ?? (isInName || isWording ? literalPattern(piece) : FIGURE_OR_MASK);
   };
-  return text
-    .split(signs)
-    .map((piece, index) => (index % 2 === 1 ? spelt(piece) : piece.split(' ').map(literalPattern).join(' ')))
+  return pieces
+    .map((piece, index) => (index % 2 === 1 ? spelt(piece, index) : piece.split(' ').map(literalPattern).join(' ')))
     .join('');
 }

@@ -40,6 +40,12 @@ export class PlaceSelectors {
     return ['body', ...steps].join(' > ');
   }
 
+  /** A class may well turn up on a price too, so the selector also asks for the shape that the figure has now. */
+  ofFigure(target: Part): string {
+    const [selector, label] = [this.of(target), byLabel(target.element, shapeOf).slice(tagOf(target.element).length)];
+    return label.includes('#') && !selector.split(' > ').at(-1)?.includes(label) ? selector + label : selector;
+  }
+
   #amongSiblings(part: Part, parent: Part, target: Part): string {
     const family = this.#families.get(parent) ?? new Census(parent.children);
     this.#families.set(parent, family);

@@ -26,7 +26,8 @@ export function adviceOn(hunk: Hunk, regions: Regions, content: Content): Advice
     kind === 'figure' || after === '' ? [] : after.slice(0, 12),
   );
   const selectors = new PlaceSelectors(regions.outline, (label) => !moving.some((words) => label.includes(words)));
-  const ignoring = (boxes: readonly Part[]): Overrides[] => boxes.map((box) => ({ ignore: [selectors.of(box)] }));
+  const ignoring = (boxes: readonly Part[], isFigure = false): Overrides[] =>
+    boxes.map((box) => ({ ignore: [isFigure ? selectors.ofFigure(box) : selectors.of(box)] }));
   const texts = viewOf(content).entries.map(({ text }) => text);
   const matchesOnce = (pattern: string): boolean => {
     const expression = textPattern(pattern);
@@ -45,7 +46,7 @@ export function adviceOn(hunk: Hunk, regions: Regions, content: Content): Advice
       const wordings = kind === 'line' && !pattern ? patternsForWordings(place) : [];
       const rules = [
         ...(pattern ? [{ ignoreText: [pattern] }] : []),
-        ...ignoring(finder.boxesOf(place, passage, hunk.section)),
+        ...ignoring(finder.boxesOf(place, passage, hunk.section), kind === 'figure'),
         ...(wordings.length > 0 && wordings.every(matchesOnce) ? [{ ignoreText: wordings }] : []),
       ];
       return { kind, before, after, rules };

@@ -25,6 +25,8 @@ export function panelFinder(): Panels {
   const FIELD = 'input, select, textarea';
   const PANEL_NAME = /accordion[\w-]*(body|content|panel|text|collapse)|\btab-pane\b|faq[\w-]*answer/i;
   const TARGET_ATTRIBUTE = /^(href|data-(.*-)?(target|tab|panel|id))$/;
+  const MORE =
+    /^\W*((read|show|see|view) (more|all)|mehr (lesen|anzeigen)|(voir|lire) plus|leer más|展开|查看更多)\W*$/i;
   const LONGEST_LABEL = 200;
   const LONGEST_BADGE = 20;
   const MOST_BODIES = 20;
@@ -190,6 +192,12 @@ export function panelFinder(): Panels {
     return isMoreThanBadge && (style.display !== 'none' || before.matches(HEADING));
   };
 
+  /** The rest of a text that is cut short stands just before the button that shows it. */
+  const isRestOfText = (element: Element): boolean => {
+    const button = element.nextElementSibling ?? element.parentElement?.nextElementSibling;
+    return button?.matches('button, [role=button], a[href^="#"]') === true && MORE.test(textOf(button));
+  };
+
   const wouldOpen = (element: Element, style: CSSStyleDeclaration): boolean => {
     if (element.role === 'tabpanel' || element.getAttribute('hidden') === 'until-found') return true;
     const parent = element.parentElement;
@@ -198,7 +206,11 @@ export function panelFinder(): Panels {
     const isBody = parent?.matches('details:not([open])')
       ? siblings.length > 0 && siblings.every((one) => one === element || one.matches('summary') || !isDisplayed(one))
       : siblings.length === 1 && controlsOf.has(parent as Element) && textOf(parent as Element) === textOf(element);
-    const isPanel = isBody || PANEL_NAME.test(element.getAttribute('class') ?? '') || isAnswer(element, style);
+    const isPanel =
+      isBody ||
+      PANEL_NAME.test(element.getAttribute('class') ?? '') ||
+      isAnswer(element, style) ||
+      isRestOfText(element);
     return isPanel && !isPopup(element, element.previousElementSibling ?? parent);
   };
 

@@ -11,14 +11,14 @@ const SORT_NAME = /(^|[^a-z])sort(by|er|ing)?($|[^a-z])|order.?by|per.?page|page
 const LONGEST_BUY_BOX = 1500;
 const LONGEST_LABEL = 40;
 
-/** A form that takes a message or an address. It is kept where it is what the page is for. */
+/** A form that takes a message or an address. It is kept where it is what the page is for, or states anything. */
 export const contactForm: Evidence = (part, { outline }) => {
-  if (part.tag !== 'form' || part.fields === 0 || part.prose > LONG_TEXT / 2) return undefined;
+  if (part.tag !== 'form' || part.fields === 0 || part.prose > 0 || /\d/.test(keptText(part))) return undefined;
   const isPersonal = ({ tag, element: { attrs } }: Part): boolean =>
     tag === 'textarea' || attrs?.type === 'password' || /mail/i.test(`${attrs?.type} ${attrs?.name}`);
   const isBesideText = outline.body.prose - part.prose > LONG_TEXT;
   const inner = outline.within(part);
-  return isBesideText && inner.some(isPersonal) && !inner.some(isData) && !isOffer(part)
+  return isBesideText && inner.some(isPersonal) && !inner.some(isData) && !inner.some(isStatement) && !isOffer(part)
     ? boilerplate('a form beside the text')
     : undefined;
 };
@@ -46,4 +46,5 @@ export const sortMenu: Evidence = ({ tag, element: { attrs } }) =>
     ? navigation('sorts or pages a list')
     : undefined;
 
+const isStatement = (part: Part): boolean => part.tag === 'p' && /[.。]$/.test(keptText(part));
 const isData = ({ tag }: Part): boolean => /^(table|th|pre|code|article)$/.test(tag);
