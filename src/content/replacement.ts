@@ -1,4 +1,4 @@
-import { type Content, headlineOf, textOf } from '../model/block.js';
+import { type Content, headlineOf, ownText } from '../model/block.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { hasLostMost } from './compare/words.js';
 import { PRICE, STOCK } from './phrases.js';
@@ -65,8 +65,4 @@ function hasLostFrame(stored: Shown, now: Snapshot): boolean {
     frame.length >= LEAST_FRAME_LINKS &&
     frame.filter((link) => kept.has(link)).length < frame.length * SHARE_OF_FRAME_KEPT
   );
-}
-
-function ownText({ blocks }: Content): string {
-  return textOf(blocks.filter(({ margin }) => !margin));
 }

@@ -64,6 +64,11 @@ export function textOf(blocks: readonly Block[]): string {
     .join('\n');
 }
 
+/** The text outside the regions that may be the site's template. */
+export function ownText({ blocks }: Content): string {
+  return textOf(blocks.filter(({ margin }) => !margin));
+}
+
 export type Size = [characters: number, images: number];
 
 export function sizeOf(blocks: readonly Block[]): Size {

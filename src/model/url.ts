@@ -86,3 +86,12 @@ export function siteOf(url: string): string {
   const { hostname, host } = new URL(url);
   return getDomain(hostname, { allowPrivateDomains: true }) ?? host;
 }
+
+/** A part of a URL without its escapes, or as it is if they are not UTF-8. */
+export function percentDecoded(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}

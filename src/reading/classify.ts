@@ -1,7 +1,7 @@
 import { hasLostMost } from '../content/compare/words.js';
 import { replacementOf, type Shown } from '../content/replacement.js';
 import { LONGEST_WALL, SOFT_ERRORS, type SoftError } from '../content/soft-error.js';
-import { type Content, headlineOf, textOf } from '../model/block.js';
+import { type Content, headlineOf, ownText, textOf } from '../model/block.js';
 import { DAY } from '../model/duration.js';
 import { type Failure, failure } from '../model/failure.js';
 import { oneLine } from '../model/printable.js';
@@ -64,7 +64,7 @@ export function classify(
   { isSeed, isSignedIn, stored: readStored }: Expected,
 ): Extracted | Failure {
   const { softError, content } = extraction;
-  const text = textOf(content.blocks.filter(({ margin }) => !margin));
+  const text = ownText(content);
   const stored = text.length <= LONGEST_WALL ? readStored() : undefined;
   const replacesContent = (): boolean => !stored || hasLostMost(stored.content.blocks, content.blocks);
   const isRefused = snapshot.failedInputs.some(

@@ -1,4 +1,4 @@
-import { type Content, textOf } from '../model/block.js';
+import { type Content, ownText } from '../model/block.js';
 import type { SettingsFor } from '../model/settings.js';
 import { withoutQueries } from '../model/url.js';
 import { baseOf, gistOf, pileUpIn, type Shape, shapeOf } from '../site/traps.js';
@@ -16,8 +16,6 @@ const REASONS: Record<Shape['kind'], string> = {
 /** A calendar whose pages once differed may be an archive with a year of empty months. */
 const MOST_QUIET_PAGES_OF_THE_PAST = 14;
 const MOST_GROWING_LINKS = 12;
-
-const ownText = ({ blocks }: Content): string => textOf(blocks.filter(({ margin }) => !margin));
 
 const picturesIn = ({ blocks }: Content): string[] =>
   blocks.flatMap(({ margin, markdown, targets = [] }) => (!margin && markdown.startsWith('![') ? targets : []));

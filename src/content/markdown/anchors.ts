@@ -1,4 +1,5 @@
 import type { SnapshotElement } from '../../model/snapshot.js';
+import { percentDecoded } from '../../model/url.js';
 import { findAll, visibleText } from '../tree.js';
 
 const SIGNS_ALONE = /^([\s#¶§🔗↩\u200b]|\p{Variation_Selector})*$/u;
@@ -20,7 +21,7 @@ export function anchorOf(heading: SnapshotElement, preceding: string | undefined
   const [page = '', route = ''] = pageUrl.split(/#(.*)/);
   const links = descendants(heading).flatMap((link) => {
     const [target, fragment] = link.tag === 'a' ? (link.attrs?.href?.split(/#(.*)/) ?? []) : [];
-    return fragment && (target === page || page === '') ? [{ link, fragment: decoded(fragment) }] : [];
+    return fragment && (target === page || page === '') ? [{ link, fragment: percentDecoded(fragment) }] : [];
   });
   const own = idOf(heading);
   // In an app with hash routes, a bare id would lead to another page.
@@ -28,7 +29,7 @@ export function anchorOf(heading: SnapshotElement, preceding: string | undefined
     ({ fragment }) =>
       HASH_ROUTE.test(fragment) &&
       /.[?#]/.test(fragment) &&
-      (own ? fragment.endsWith(own) : fragment.startsWith(decoded(route))),
+      (own ? fragment.endsWith(own) : fragment.startsWith(percentDecoded(route))),
   );
   const plain = links.filter(({ fragment }) => !HASH_ROUTE.test(fragment));
   return (
@@ -46,12 +47,4 @@ function descendants(element: SnapshotElement): SnapshotElement[] {
   return (element.children ?? []).flatMap((child) =>
     typeof child === 'string' || child.tag === 'svg' ? [] : [child, ...descendants(child)],
   );
-}
-
-function decoded(fragment: string): string {
-  try {
-    return decodeURIComponent(fragment);
-  } catch {
-    return fragment;
-  }
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { percentDecoded } from '../../model/url.js';
 
 const MOST_FOLDERS = 6;
 const LONGEST_NAME = 60;
@@ -28,7 +29,7 @@ export function fileNameOf(url: string): string[] {
 
 /** The result never ends in `.md`, so a folder cannot collide with a page's file. */
 function safeName(spelt: string): string {
-  const plain = decoded(spelt).normalize('NFC').toLowerCase();
+  const plain = percentDecoded(spelt).normalize('NFC').toLowerCase();
   const letters = [...plain.replace(/[^\p{L}\p{N}_.-]+/gu, '-')];
   const name = letters
     .slice(0, letters.every((letter) => letter <= '~') ? LONGEST_NAME : LONGEST_NAME / 2)
@@ -36,12 +37,4 @@ function safeName(spelt: string): string {
     .replace(/^[.-]+|[.-]+$/g, '')
     .replace(/\.md$/, '-md');
   return name === '' || RESERVED_ON_WINDOWS.test(name) ? `_${name}` : name;
-}
-
-function decoded(spelt: string): string {
-  try {
-    return decodeURIComponent(spelt);
-  } catch {
-    return spelt;
-  }
 }
