@@ -27,7 +27,9 @@ test('a task past the time limit fails by that name, and the pool goes on', asyn
   await expect(pool.run('weighLoads', SLOW, NEVER)).rejects.toThrow(
     'comparing its content took longer than the limit of 1s',
   );
-  await expect.poll(() => pool.run('diff', SMALL, NEVER).then(({ size }) => size)).toBe(1);
+  // A thread's first difference builds the wordings of relative times, which a busy machine cannot do within this limit.
+  const unchanged = { rules: NO_RULES, stored: SMALL.before, loads: [SMALL.before] };
+  await expect.poll(() => pool.run('weighLoads', unchanged, NEVER).then(({ verdict }) => verdict)).toBe('same');
 });
 
 test('a page that breaks the extractor fails alone, and one that was stored keeps its version', async () => {
