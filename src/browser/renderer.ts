@@ -1,6 +1,8 @@
+import type { ReadPage } from '../content/extraction.js';
 import type { Failure } from '../model/failure.js';
 import type { Inputs } from '../model/inputs.js';
 import type { Via } from '../model/page.js';
+import type { PageRules } from '../model/rules.js';
 import type { Snapshot } from '../model/snapshot.js';
 
 // Requests and results are plain data, so that a load can be made on another machine.
@@ -29,6 +31,8 @@ export interface LoadRequest {
   /** Nothing that the page does may reach a private address. */
   readonly isGuarded: boolean;
   readonly waitFor?: string | undefined;
+  /** Lets the renderer extract the page under these rules, and answer with a `ReadPage`. */
+  readonly rules?: PageRules | undefined;
   readonly click?: boolean;
   /** Lets a tab that runs the page's app go there through its router. */
   readonly route?: RouteMethod | undefined;
@@ -43,7 +47,8 @@ interface Destination {
 }
 
 type Answer =
-  | { readonly kind: 'page'; readonly snapshot: Snapshot; readonly route?: Route }
+  | { readonly kind: 'page'; readonly snapshot: Snapshot; readonly extraction?: undefined; readonly route?: Route }
+  | (ReadPage & { readonly kind: 'page'; readonly route?: Route })
   | (Destination & { readonly kind: 'file'; readonly mediaType: string; readonly fingerprint: string })
   | (Destination & { readonly kind: 'gone' })
   /** A redirect that was not followed, because `mayEnter` refused its target. */

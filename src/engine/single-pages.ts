@@ -9,6 +9,7 @@ import { SYSTEM_CLOCK } from '../model/clock.js';
 import { type Failure, failure } from '../model/failure.js';
 import { type HostId, SKIP_REASONS } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
+import type { Snapshot } from '../model/snapshot.js';
 import { type Address, hostOf } from '../model/url.js';
 import { HttpClient } from '../network/http.js';
 import { Network } from '../network/network.js';
@@ -64,7 +65,8 @@ export class SinglePages {
     );
     switch (result.kind) {
       case 'page':
-        return { kind: 'page', snapshot: result.snapshot, page: this.#page as Page };
+        // The request names no rules, so the snapshot is whole.
+        return { kind: 'page', snapshot: result.snapshot as Snapshot, page: this.#page as Page };
       case 'file':
         return failure(`not a web page (${result.mediaType})`, 'never');
       case 'gone':

@@ -34,6 +34,7 @@ export class PageLoader {
       url: page.requestUrl,
       timeout: settings.timeout,
       waitFor: settings.rules.waitFor,
+      rules: settings.rules,
       isGuarded: this.guard.guards(page.url),
       freshSince,
       confirming: false,

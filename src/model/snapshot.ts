@@ -98,3 +98,10 @@ export interface Snapshot {
   readonly bundle?: string | undefined;
   readonly failedInputs: readonly FailedInput[];
 }
+
+/** A snapshot without its trees, which are most of its size. */
+export type LightSnapshot = Omit<Snapshot, 'body' | 'unopenedBody'>;
+
+export function withoutBody({ body: _, unopenedBody: __, ...light }: Snapshot): LightSnapshot {
+  return light;
+}

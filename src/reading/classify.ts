@@ -1,15 +1,16 @@
 import { hasLostMost } from '../content/compare/words.js';
+import type { Extraction } from '../content/extraction.js';
 import { replacementOf, type Shown } from '../content/replacement.js';
 import { LONGEST_WALL, SOFT_ERRORS, type SoftError } from '../content/soft-error.js';
 import { type Content, headlineOf, ownText, textOf } from '../model/block.js';
 import { DAY } from '../model/duration.js';
 import { type Failure, failure } from '../model/failure.js';
 import { oneLine } from '../model/printable.js';
-import type { Snapshot } from '../model/snapshot.js';
+import type { LightSnapshot, Snapshot } from '../model/snapshot.js';
 import { siteOf } from '../model/url.js';
 import { isSignInUrl } from '../site/sign-out.js';
+import { unpack } from '../store/packing.js';
 import type { Extracted, Landing } from '../visit/results.js';
-import type { Extraction } from './tasks.js';
 
 /** What is known of the page that was asked for. */
 export interface Expected {
@@ -41,12 +42,12 @@ const PAGES_WITH_ONE_NOTICE = 3;
 /** With less text than this, a page whose data was refused is only the app's empty shell. */
 const LEAST_TEXT = 100;
 
-export function hasDirective({ directives }: Snapshot, directive: 'noindex' | 'nofollow'): boolean {
+export function hasDirective({ directives }: LightSnapshot, directive: 'noindex' | 'nofollow'): boolean {
   return directives.includes(directive) || directives.includes('none');
 }
 
 /** The site's own scripts and data that failed to load. A refusal, or another site's failure, is too common to count. */
-export function ownFaults({ url, failedInputs }: Snapshot): string[] {
+export function ownFaults({ url, failedInputs }: LightSnapshot): string[] {
   return failedInputs
     .filter(({ endpoint, wasRefused }) => !wasRefused && siteOf(endpoint) === siteOf(url))
     .map(({ endpoint }) => endpoint);
@@ -58,7 +59,7 @@ export function inputFailure(endpoint: string): Failure {
 
 /** Tells real content from a soft error page: one that answers 200, but shows an error, a block or a sign-in form. */
 export function classify(
-  snapshot: Snapshot,
+  snapshot: LightSnapshot,
   extraction: Extraction,
   landing: Landing,
   { isSeed, isSignedIn, stored: readStored }: Expected,
@@ -80,16 +81,20 @@ export function classify(
   if (softError === 'empty' && (stored ? stored.content.blocks.length > 0 : snapshot.links.length === 0))
     return stored ? EMPTY_PAGE : { ...EMPTY_PAGE, retry: 'never' };
   const mayBeWanted = softError === 'redirect' || (softError === 'sign-in' && (isSeed || isSignInUrl(snapshot.url)));
-  const refusal = stored
-    ? refusalOfRevisit(stored, content, snapshot)
-    : softError && !mayBeWanted && REFUSALS[softError];
+  const refusal = stored ? refusalOfRevisit(stored, extraction) : softError && !mayBeWanted && REFUSALS[softError];
   if (refusal) return refusal;
   if (!isSeed && hasDirective(snapshot, 'noindex')) return { ...landing, kind: 'noindex', snapshot };
   return { ...landing, ...extraction, kind: 'content', snapshot };
 }
 
-function refusalOfRevisit(stored: StoredPage, content: Content, snapshot: Snapshot): Failure | undefined {
-  const replacement = replacementOf(stored, { content, snapshot: () => snapshot });
+function refusalOfRevisit(stored: StoredPage, { content, packedSnapshot }: Extraction): Failure | undefined {
+  // Only a page that has lost most of its text is unpacked.
+  let whole: Snapshot | undefined;
+  const snapshot = (): Snapshot => {
+    whole ??= unpack<Snapshot>(packedSnapshot);
+    return whole;
+  };
+  const replacement = replacementOf(stored, { content, snapshot });
   if (!replacement) return undefined;
   const refusal = replacement.kind ? REFUSALS[replacement.kind] : unknownNotice(content);
   if (!refusal || replacement.certainty === 'sure') return refusal;

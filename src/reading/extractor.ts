@@ -1,10 +1,13 @@
+import type { Extraction, ReadPage } from '../content/extraction.js';
+import { extractorKey } from '../content/extractor-key.js';
 import type { Clock } from '../model/clock.js';
 import { type Failure, failure } from '../model/failure.js';
 import type { PageRules } from '../model/rules.js';
 import type { SettingsFor } from '../model/settings.js';
+import { withoutBody } from '../model/snapshot.js';
 import { addressOf } from '../model/url.js';
 import { isSignInUrl } from '../site/sign-out.js';
-import { unpack } from '../store/packing.js';
+import { unpack, unpackJson } from '../store/packing.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 import type { Extracted, Load } from '../visit/results.js';
@@ -75,9 +78,25 @@ export async function extractLoad(load: Load, request: Request): Promise<Extract
   if (load.kind === 'redirect' && isSignInUrl(url) && request.stored()) return SIGN_IN_PAGE;
   if (load.kind !== 'page') return { ...load, ...landing };
 
-  // Extraction does not read the links, and the store has a table of their own for them.
-  const json = JSON.stringify({ ...load.snapshot, links: [] });
-  const input = { url: address.url, json, rules: request.rulesFor(address.url) };
-  const extraction = await THREAD_POOL.run('extractPage', input, request.signal);
-  return classify(load.snapshot, extraction, { ...landing, route: load.route }, request);
+  const { snapshot, extraction } = await readUnder(request.rulesFor(address.url), load, request.signal);
+  return classify(snapshot, extraction, { ...landing, route: load.route }, request);
+}
+
+/** Extracts a load on a thread, unless it carries an extraction that holds under these rules. */
+export async function readUnder(
+  rules: PageRules,
+  load: Extract<Load, { kind: 'page' }>,
+  signal: AbortSignal,
+): Promise<ReadPage> {
+  const url = addressOf(load.snapshot.url)?.url ?? load.snapshot.url;
+  const extract = (json: string): Promise<Extraction> => THREAD_POOL.run('extractPage', { url, json, rules }, signal);
+  if (!load.extraction) {
+    // Extraction does not read the links, and the store has a table of their own for them.
+    const json = JSON.stringify({ ...load.snapshot, links: [] });
+    return { snapshot: withoutBody(load.snapshot), extraction: await extract(json) };
+  }
+  // Only the selectors decide the content, and the key names them. A redirect may have led to a page with others.
+  const { snapshot, extraction } = load;
+  if (extraction.extractor === extractorKey(rules)) return { snapshot, extraction: { ...extraction, rules } };
+  return { snapshot, extraction: await extract(unpackJson(extraction.packedSnapshot)) };
 }

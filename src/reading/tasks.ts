@@ -2,27 +2,36 @@ import { roughShapeOf } from '../content/compare/churn/find.js';
 import { MASK } from '../content/compare/churn/phrase.js';
 import { viewOf } from '../content/compare/view.js';
 import { extract } from '../content/extract.js';
+import type { Extraction, ReadPage } from '../content/extraction.js';
 import { extractorKey } from '../content/extractor-key.js';
 import { softErrorOf } from '../content/soft-error.js';
 import type { Content } from '../model/block.js';
 import { hashOf } from '../model/hash.js';
 import type { PageRules } from '../model/rules.js';
-import type { Snapshot } from '../model/snapshot.js';
+import { type Snapshot, withoutBody } from '../model/snapshot.js';
 import { addressOf } from '../model/url.js';
 import { canonicalOf, stemOf } from '../site/aliases.js';
 import { pack } from '../store/packing.js';
-import type { ExtractedContent, Landing } from '../visit/results.js';
 
 // The work that runs on the pool's threads. Each task is a pure function of plain data.
 
 export * from './compare-tasks.js';
 export * from './history-tasks.js';
 
-export type Extraction = Omit<ExtractedContent, keyof Landing | 'kind' | 'snapshot'>;
+export type { Extraction };
 
 /** The snapshot comes as JSON, which crosses between threads faster than its tree does. */
 export function extractPage({ url, json, rules }: { url: string; json: string; rules: PageRules }): Extraction {
-  const snapshot = JSON.parse(json) as Snapshot;
+  return extractionOf(url, JSON.parse(json) as Snapshot, rules);
+}
+
+/** Extracts a page for a load to carry. A task that makes a snapshot can call this on its own thread. */
+export function readPage(snapshot: Snapshot, rules: PageRules): ReadPage {
+  const url = addressOf(snapshot.url)?.url ?? snapshot.url;
+  return { snapshot: withoutBody(snapshot), extraction: extractionOf(url, { ...snapshot, links: [] }, rules) };
+}
+
+function extractionOf(url: string, snapshot: Snapshot, rules: PageRules): Extraction {
   const content = extract(snapshot, rules);
   return {
     content,

@@ -3,7 +3,7 @@ import { reasonOf } from '../deliver/records.js';
 import type { Clock } from '../model/clock.js';
 import type { VisitEvent } from '../model/events.js';
 import { isoTime, type Outcome, type Via } from '../model/page.js';
-import type { Snapshot } from '../model/snapshot.js';
+import type { LightSnapshot } from '../model/snapshot.js';
 import type { Scheduler } from '../planning/scheduler.js';
 import { hasDirective } from '../reading/classify.js';
 import type { PageRow } from '../store/pages.js';
@@ -32,7 +32,7 @@ export class VisitLog {
   ) {}
 
   /** Runs within the recorder's transaction. */
-  add(before: PageRow, via: Via, update: PageUpdate, snapshot?: Snapshot): VisitEvent {
+  add(before: PageRow, via: Via, update: PageUpdate, snapshot?: LightSnapshot): VisitEvent {
     const { outcome, fields, change, diff, ignored, impact } = update;
     const { store, intake, limit, firstCrawl, duplicates, hints, scheduler, notifier, clock } = this.deps;
     const at = clock.now();
@@ -75,7 +75,7 @@ export class VisitLog {
     };
   }
 
-  addLinks(page: PageRow, snapshot: Snapshot): void {
+  addLinks(page: PageRow, snapshot: LightSnapshot): void {
     this.deps.intake.addLinks(page, snapshot.links, { follow: !hasDirective(snapshot, 'nofollow') });
   }
 

@@ -1,4 +1,4 @@
-import type { Snapshot } from '../model/snapshot.js';
+import type { LightSnapshot } from '../model/snapshot.js';
 import { addressOf, parameterName, siteOf, splitQuery, withoutQueries, withoutScheme } from '../model/url.js';
 
 /** A parameter and its value, in a URL's query or in its route's. */
@@ -41,7 +41,7 @@ export function stemOf(url: string): string {
 }
 
 /** What a page's `rel=canonical` names, if that is on its own site. */
-export function canonicalOf(url: string, { canonical }: Snapshot): string | undefined {
+export function canonicalOf(url: string, { canonical }: LightSnapshot): string | undefined {
   const named = addressOf(canonical ?? '')?.url;
   return named && siteOf(named) === siteOf(url) ? named : undefined;
 }

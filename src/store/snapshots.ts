@@ -1,6 +1,6 @@
 import type { Noise } from '../model/change.js';
 import type { PageId } from '../model/page.js';
-import type { Snapshot } from '../model/snapshot.js';
+import type { LightSnapshot, Snapshot } from '../model/snapshot.js';
 import { Repository } from './database.js';
 import { patched, type Revision, unrolled } from './deltas.js';
 import { unpack, unpackJson } from './packing.js';
@@ -109,7 +109,7 @@ export class Snapshots extends Repository {
   }
 
   /** Notes the requests that failed while the page still showed its latest version. */
-  setHarmlessFaults(page: PageId, { failedInputs }: Snapshot): void {
+  setHarmlessFaults(page: PageId, { failedInputs }: LightSnapshot): void {
     if (failedInputs.length === 0) return;
     const sql = 'UPDATE snapshots SET harmless_faults = ?1 WHERE page_id = ?2 AND harmless_faults != ?1';
     this.db.run(sql, JSON.stringify(failedInputs.map(({ endpoint }) => endpoint).sort()), page);

@@ -1,12 +1,11 @@
 import type { LoadResult, Route } from '../browser/renderer.js';
-import type { SoftError } from '../content/soft-error.js';
-import type { Content } from '../model/block.js';
+import type { Extraction } from '../content/extraction.js';
 import type { Diff, Ignored, Noise } from '../model/change.js';
 import type { Failure } from '../model/failure.js';
 import type { Inputs } from '../model/inputs.js';
 import type { PageId, SkipReason, Via } from '../model/page.js';
-import type { LostRule, PageRules } from '../model/rules.js';
-import type { Snapshot } from '../model/snapshot.js';
+import type { LostRule } from '../model/rules.js';
+import type { LightSnapshot } from '../model/snapshot.js';
 import type { Address } from '../model/url.js';
 import type { Revision } from '../store/deltas.js';
 import type { StoredInputs } from '../store/page-inputs.js';
@@ -41,7 +40,7 @@ export interface Unchanged {
 /** Extract: what one load says about a page. */
 export type Extracted =
   | ExtractedContent
-  | (Landing & { readonly kind: 'noindex'; readonly snapshot: Snapshot })
+  | (Landing & { readonly kind: 'noindex'; readonly snapshot: LightSnapshot })
   | (Landing & { readonly kind: 'file'; readonly mediaType: string; readonly fingerprint: string })
   | (Landing & { readonly kind: 'gone'; readonly reason: string })
   | (Landing & { readonly kind: 'redirect' });
@@ -55,20 +54,10 @@ export interface Landing {
   readonly route?: Route | undefined;
 }
 
-export interface ExtractedContent extends Landing {
+export interface ExtractedContent extends Landing, Extraction {
   readonly kind: 'content';
-  readonly snapshot: Snapshot;
-  /** The snapshot as the store keeps it. */
-  readonly packedSnapshot: Uint8Array;
-  /** The site's template is still in it. */
-  readonly content: Content;
-  /** Set if it looks like an error page, but too little speaks for that to refuse it. */
-  readonly softError: SoftError | undefined;
-  readonly rules: PageRules;
-  /** Names the extractor and the selectors that gave the content. */
-  readonly extractor: string;
-  /** Equal for two URLs that are one page. */
-  readonly fingerprint: string | null;
+  /** Its body is in `packedSnapshot`. */
+  readonly snapshot: LightSnapshot;
 }
 
 /** Compare: what the visit has found, once enough loads have confirmed it. */

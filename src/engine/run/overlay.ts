@@ -3,11 +3,12 @@ import { explain } from '../../content/extract.js';
 import type { Diff } from '../../model/change.js';
 import type { VisitEvent } from '../../model/events.js';
 import type { Settings } from '../../model/settings.js';
-import type { Link } from '../../model/snapshot.js';
+import type { Link, Snapshot } from '../../model/snapshot.js';
 import { addressOf } from '../../model/url.js';
 import { queueInOrder } from '../../planning/replay.js';
 import { trimTemplate } from '../../reading/site-template.js';
 import { rulesFor } from '../../settings/page-settings.js';
+import { unpack } from '../../store/packing.js';
 import type { Store } from '../../store/store.js';
 import type { Extracted } from '../../visit/results.js';
 
@@ -29,7 +30,7 @@ export function overlayOf(
   const id = store.pages.find(url)?.id;
   if (extracted?.kind !== 'content' || id === undefined) return { regions: [], banner };
   const page = store.pages.get(id);
-  const { snapshot } = extracted;
+  const snapshot = { ...unpack<Snapshot>(extracted.packedSnapshot), ...extracted.snapshot };
   const { regions } = explain(snapshot, rulesFor(url, settings.rules), (content) =>
     trimTemplate(store, page.hostId, content, store.versions.latestContent(id)),
   );
