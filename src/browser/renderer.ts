@@ -1,4 +1,4 @@
-import type { ReadPage } from '../content/extraction.js';
+import type { Extraction, ReadPage } from '../content/extraction.js';
 import type { Failure } from '../model/failure.js';
 import type { Inputs } from '../model/inputs.js';
 import type { Via } from '../model/page.js';
@@ -6,6 +6,8 @@ import type { PageRules } from '../model/rules.js';
 import type { Snapshot } from '../model/snapshot.js';
 
 // Requests and results are plain data, so that a load can be made on another machine.
+
+export type { Extraction, ReadPage };
 
 /** How an app is sent to a URL that is not a hash route: by a history entry, or by a click on a link. */
 export type RouteMethod = 'history' | 'link';

@@ -4,6 +4,7 @@ import { launch } from '../browser/launch.js';
 import { LocalRenderer } from '../browser/local-renderer.js';
 import { checkSettings } from '../model/check-settings.js';
 import { resolveSettings } from '../model/settings.js';
+import { ExtractingRenderer } from '../reading/extracting-renderer.js';
 import { readRedisUrl } from '../remote/redis.js';
 import { RenderWorker, type RenderWorkerOptions } from '../remote/worker.js';
 
@@ -27,6 +28,7 @@ export async function work({ redis, concurrency, browser, ...options }: WorkOpti
     ...options,
     address,
     tabs,
-    createRenderer: ({ emulation, click }, network) => new LocalRenderer({ ...own, emulation, click }, network),
+    createRenderer: ({ emulation, click }, network) =>
+      new ExtractingRenderer(new LocalRenderer({ ...own, emulation, click }, network)),
   }).run();
 }

@@ -58,6 +58,8 @@ export const LIMITS = {
   concurrency: 64,
   /** Over all workers. */
   visitsAtOnce: 1_024,
+  /** Of a message from Redis, or of a packed snapshot. Node has no longer string. */
+  unpackedBytes: 512 * 1024 * 1024,
   /** After this, a worker, a coordinator or Redis counts as gone. */
   silenceMilliseconds: 10_000,
   /** How long `crawl` and `refresh` wait for Redis or a worker of their version, and for any worker. */

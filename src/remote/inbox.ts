@@ -1,20 +1,18 @@
-import { deflateSync, inflateSync } from 'node:zlib';
 import type { Redis } from 'ioredis';
 import { LIMITS } from '../model/limits.js';
+import { decode, encode } from './frames.js';
 import { inboxKey } from './roster.js';
 
 // Each member has a list that others push messages to. The list expires when its owner stops reading it.
 
-const COMPRESS_FROM = 16 * 1024;
 const LARGE = 256 * 1024;
-const JSON_START = '{'.charCodeAt(0);
 const WAIT_SECONDS = 2;
 const BATCH_SIZE = 64;
 
 /** Returns false if Redis has no room for a large message. A full Redis would refuse all writes, or evict other keys. */
 export async function post(redis: Redis, to: string, message: object): Promise<boolean> {
-  const json = JSON.stringify(message);
-  const packed = json.length < COMPRESS_FROM ? json : deflateSync(json, { level: 1 });
+  const packed = encode(message);
+  if (!packed) return false;
   // Redis holds two copies of a message while receiving it.
   if (packed.length > LARGE && 2 * packed.length > (await freeMemory(redis))) return false;
   const key = inboxKey(to);
@@ -42,7 +40,5 @@ export async function checkInbox(redis: Redis, id: string): Promise<void> {
 export async function collect(redis: Redis, id: string): Promise<unknown[]> {
   const key = inboxKey(id);
   const [first, more] = await Promise.all([redis.blpopBuffer(key, WAIT_SECONDS), redis.lpopBuffer(key, BATCH_SIZE)]);
-  return [...(first ? [first[1]] : []), ...(more ?? [])].map((bytes) =>
-    JSON.parse(String(bytes[0] === JSON_START ? bytes : inflateSync(bytes))),
-  );
+  return [...(first ? [first[1]] : []), ...(more ?? [])].map(decode);
 }

@@ -1,4 +1,4 @@
-import type { LoadRequest, LoadResult } from '../browser/renderer.js';
+import type { Extraction, LoadRequest, LoadResult, ReadPage } from '../browser/renderer.js';
 import type { Access, Session } from '../model/access.js';
 import type { Emulation } from '../model/settings.js';
 
@@ -34,12 +34,19 @@ export interface BrowserSetup {
   readonly access: Access;
 }
 
+/** An extracted page without its packed snapshot, which is no JSON. */
+export type ReadResult = Omit<Extract<LoadResult, ReadPage>, 'extraction'> & {
+  readonly extraction: Omit<Extraction, 'packedSnapshot'>;
+};
+
 /** What a worker may call on a coordinator. The first three are the load's `LoadControl`. */
 export interface CoordinatorCalls {
   onRequest(loadId: number): void;
   mayEnter(loadId: number, url: string): boolean;
   awaitTurn(loadId: number): boolean;
   finish(loadId: number, result: LoadResult): void;
+  /** As `finish`, for a page that the worker has extracted. */
+  finishRead(loadId: number, result: ReadResult, packedSnapshot: Uint8Array): void;
   getSetup(): BrowserSetup;
   /** Hands back the session of a setup, with the cookies and tokens that sites have renewed. */
   keepSession(revision: number, session: Session): void;

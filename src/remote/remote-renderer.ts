@@ -33,6 +33,8 @@ export class RemoteRenderer implements Renderer {
       mayEnter: (from, id, url) => sent(from, id)?.control.mayEnter(url) ?? false,
       awaitTurn: (from, id) => sent(from, id)?.control.awaitTurn() ?? false,
       finish: (from, id, result) => sent(from, id)?.finish(result),
+      finishRead: (from, id, result, packedSnapshot) =>
+        sent(from, id)?.finish({ ...result, extraction: { ...result.extraction, packedSnapshot } }),
       getSetup: () => this.#setups.current(),
       keepSession: (_, revision, session) => this.#setups.keepSession(revision, session),
     });

@@ -11,9 +11,15 @@ export type Handlers<Own> = {
   ) => Result<Own[Name]> | Promise<Result<Own[Name]>>;
 };
 
-/** A call, or the reply to one. A call without an id gets no reply. */
+/** A call, or the reply to one. A call without an id gets no reply. Its `bytes` are its last argument. */
 export type RpcMessage =
-  | { readonly from: string; readonly name: string; readonly args: unknown[]; readonly id?: number }
+  | {
+      readonly from: string;
+      readonly name: string;
+      readonly args: unknown[];
+      readonly id?: number;
+      readonly bytes?: Uint8Array;
+    }
   | { readonly replyTo: number; readonly value?: unknown; readonly error?: string };
 
 /** Remote procedure calls between two processes, over messages that arrive in order. */
@@ -30,7 +36,9 @@ export class Rpc<Own, Other> {
 
   /** Calls without waiting for a reply. Resolves to false if the message was too large to send. */
   notify<Name extends keyof Other & string>(to: string, name: Name, ...args: Args<Other[Name]>): Promise<boolean> {
-    return this.send(to, { from: this.from, name, args });
+    const bytes = args.at(-1);
+    const sent = bytes instanceof Uint8Array ? { args: args.slice(0, -1), bytes } : { args };
+    return this.send(to, { from: this.from, name, ...sent });
   }
 
   call<Name extends keyof Other & string>(
@@ -57,7 +65,8 @@ export class Rpc<Own, Other> {
         ? call?.resolve(message.value as never)
         : call?.reject(new Error(message.error));
     }
-    const { from, name, args, id } = message;
+    const { from, name, bytes, id } = message;
+    const args = bytes ? [...message.args, bytes] : message.args;
     const reply = async (outcome: object): Promise<boolean> =>
       id === undefined || this.send(from, { replyTo: id, ...outcome });
     try {

@@ -40,8 +40,7 @@ export class Tenant {
     // Closing the browser fails its loads. They go unreported, so the coordinator sends them to another worker.
     if (signal.aborted || this.#closing) return;
     this.finishedLoads++;
-    const send = (sent: LoadResult): Promise<boolean> => this.rpc.notify(this.coordinator, 'finish', job.loadId, sent);
-    if (!(await send(result))) await send({ ...NO_ROOM, via: result.via });
+    if (!(await this.#send(job.loadId, result))) await this.#send(job.loadId, { ...NO_ROOM, via: result.via });
   }
 
   /** Also works for a job that is still queued. */
@@ -61,6 +60,13 @@ export class Tenant {
     for (const abort of this.#aborts.values()) abort.abort();
     this.#closing ??= Promise.allSettled([this.closeBrowser().finally(() => this.#network?.close())]);
     return this.#closing;
+  }
+
+  #send(loadId: number, result: LoadResult): Promise<boolean> {
+    const { rpc, coordinator } = this;
+    if (result.kind !== 'page' || !result.extraction) return rpc.notify(coordinator, 'finish', loadId, result);
+    const { packedSnapshot, ...extraction } = result.extraction;
+    return rpc.notify(coordinator, 'finishRead', loadId, { ...result, extraction }, packedSnapshot);
   }
 
   #abortOf(loadId: number): AbortController {

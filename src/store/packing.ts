@@ -1,4 +1,5 @@
 import { deflateSync, inflateSync } from 'node:zlib';
+import { LIMITS } from '../model/limits.js';
 
 export function pack(value: unknown): Uint8Array {
   return packJson(JSON.stringify(value));
@@ -14,5 +15,5 @@ export function unpack<Value>(packed: Uint8Array): Value {
 }
 
 export function unpackJson(packed: Uint8Array): string {
-  return inflateSync(packed).toString();
+  return inflateSync(packed, { maxOutputLength: LIMITS.unpackedBytes }).toString();
 }

@@ -1,5 +1,5 @@
 // How many pages a second one coordinator takes from workers that replay recorded visits, over several sites.
-// A folder of saved pages, if one is given, makes a second row.
+// A folder of saved pages, if one is given, makes two more rows.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
@@ -7,48 +7,62 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { serialize } from 'node:v8';
 import { startRedis } from '../support/redis.js';
-import { recordManual, recordSavedPages } from './recordings.js';
+import { readOn, recordManual, recordSavedPages, withOwnLinks } from './recordings.js';
 import { MAIN, started, timed } from './timed.js';
 
 const REPLAY = fileURLToPath(new URL('replay-worker.js', import.meta.url));
-const [SITES, WORKERS, TABS] = [20, 2, 16];
+const [SITES, WORKERS, TABS, RUNS] = [20, 2, 16, 3];
+/** Has the coordinator print the processor time of all its threads as it exits. */
+const PRINT_USAGE = 'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.cpuUsage())))';
 
 /** The coordinator reads robots.txt and sitemaps itself, so each site is a server, with nothing on it. */
 async function emptySite() {
   const server = createServer((_, response) => response.writeHead(404).end());
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  return `http://127.0.0.1:${server.address().port}/page/0`;
+  return `http://127.0.0.1:${server.address().port}`;
 }
 
-async function measure(recording) {
+async function crawl(answers) {
   const folder = mkdtempSync(join(tmpdir(), 'freshet-bench-'));
-  const [file, storage] = [join(folder, 'recording.json'), join(folder, 'storage')];
-  writeFileSync(file, JSON.stringify(recording));
+  const [file, storage] = [join(folder, 'answers'), join(folder, 'storage')];
+  writeFileSync(file, serialize(answers));
   const redis = await startRedis();
   const workers = await Promise.all(Array.from({ length: WORKERS }, () => started([REPLAY, redis.url, file, TABS])));
-  const seeds = await Promise.all(Array.from({ length: SITES }, emptySite));
+  const seeds = origins.map((origin) => `${origin}/page/0`);
   const flags = ['--redis', redis.url, '--delay', '0ms', '--json', '--storage', storage];
-  const { seconds, lines } = await timed([MAIN, 'crawl', ...seeds, ...flags]);
+  const { seconds, lines } = await timed(['--import', PRINT_USAGE, MAIN, 'crawl', ...seeds, ...flags]);
   await Promise.all(workers.map((worker) => worker.stop()));
   await redis.close();
 
-  const visits = Object.values(recording.visits);
-  const { visited, pages } = lines.at(-1);
-  assert.equal(visited, SITES * visits.length);
+  const [{ visited, pages }, { user, system }] = lines.slice(-2);
+  assert.equal(visited, answers.size);
   const bytes = readdirSync(storage).reduce((sum, name) => sum + statSync(join(storage, name)).size, 0);
   rmSync(folder, { recursive: true });
+  return { stored: pages.ok, seconds, processorTime: (user + system) / 1000, bytes };
+}
+
+async function measure(answers) {
+  const runs = [];
+  while (runs.length < RUNS) runs.push(await crawl(answers));
+  const [{ stored, bytes }] = runs;
+  const sent = [...answers.values()].reduce((sum, { length }) => sum + length, 0);
   return {
-    visited,
-    stored: pages.ok,
-    'snapshot, KB': Math.round(visits.reduce((sum, { length }) => sum + length, 0) / visits.length / 1000),
-    seconds: Number(seconds.toFixed(1)),
-    'pages a second': Math.round(pages.ok / seconds),
-    'disk a page, KB': Math.round(bytes / pages.ok / 1000),
+    visited: answers.size,
+    stored,
+    'sent a page, KB': Math.round(sent / answers.size / 1000),
+    'pages a second': runs.map((run) => Math.round(run.stored / run.seconds)).join(' '),
+    'processor, ms a page': runs.map((run) => (run.processorTime / run.stored).toFixed(1)).join(' '),
+    'disk a page, KB': Math.round(bytes / stored / 1000),
   };
 }
 
-const rows = { manual: await measure(await recordManual(300)) };
-if (process.argv[2])
-  rows['saved pages'] = await measure(await recordSavedPages(resolve(process.env.INIT_CWD ?? '.', process.argv[2])));
+const origins = await Promise.all(Array.from({ length: SITES }, emptySite));
+const rows = { manual: await measure(readOn(origins, await recordManual(300))) };
+if (process.argv[2]) {
+  const answers = readOn(origins, await recordSavedPages(resolve(process.env.INIT_CWD ?? '.', process.argv[2])));
+  rows['saved pages'] = await measure(answers);
+  rows['with own links'] = await measure(withOwnLinks(answers));
+}
 console.table(rows);

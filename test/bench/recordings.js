@@ -1,11 +1,14 @@
-// Visits for replay-worker.js, as JSON by path, and the origin that their URLs name.
+// Visits for replay-worker.js. A recording holds them as JSON by path, and the origin that their URLs name.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { LocalRenderer } from '../../dist/browser/local-renderer.js';
 import { SavedPages } from '../../dist/browser/saved-pages.js';
 import { NO_SESSION } from '../../dist/model/access.js';
+import { NO_RULES } from '../../dist/model/rules.js';
 import { resolveSettings } from '../../dist/model/settings.js';
 import { Network } from '../../dist/network/network.js';
+import { readPage } from '../../dist/reading/tasks.js';
+import { decode, encode } from '../../dist/remote/frames.js';
 import { serveManual } from '../support/apps/manual.js';
 
 const { emulation, timeout } = resolveSettings({}, 1);
@@ -46,4 +49,33 @@ export async function recordSavedPages(folder) {
   }
   await saved.close();
   return { origin, visits };
+}
+
+/** What a worker would answer for each page of a recording on each of these origins, by URL. */
+export function readOn(origins, recording) {
+  const answers = new Map();
+  for (const origin of origins)
+    for (const [path, json] of Object.entries(recording.visits)) {
+      const result = JSON.parse(json.replaceAll(recording.origin, origin));
+      const { snapshot, extraction } = readPage(result.snapshot, NO_RULES);
+      const { packedSnapshot: bytes, ...rest } = extraction;
+      answers.set(origin + path, encode({ ...result, snapshot, extraction: rest, bytes }));
+    }
+  return answers;
+}
+
+/**
+ * The copies of a saved page share their links, and its relative links lead to files. Here each site's are web URLs of
+ * its own, so that the coordinator has far more to store. They are out of scope, and so never requested.
+ */
+export function withOwnLinks(answers) {
+  const moved = [...answers].map(([page, frame]) => {
+    const { origin, port } = new URL(page);
+    const own = (url) =>
+      url.replace(/^file:\/\//, 'https://relative').replace(/^(https?:\/\/[^/?#:]*)/, `$1.s${port}.invalid`);
+    const { snapshot, ...answer } = decode(frame);
+    const links = snapshot.links.map(({ url, text }) => ({ url: url.startsWith(origin) ? url : own(url), text }));
+    return [page, encode({ ...answer, snapshot: { ...snapshot, links } })];
+  });
+  return new Map(moved);
 }

@@ -1,17 +1,19 @@
-// A worker that answers from a file of recorded visits, whose URLs may stand for those of any origin.
+// A worker that answers from a file of pages that were rendered and extracted beforehand. It sends them as any worker does.
 import { readFileSync } from 'node:fs';
+import { deserialize } from 'node:v8';
+import { decode } from '../../dist/remote/frames.js';
 import { readRedisUrl } from '../../dist/remote/redis.js';
 import { RenderWorker } from '../../dist/remote/worker.js';
 
 const [redis, file, tabs] = process.argv.slice(2);
-const recording = JSON.parse(readFileSync(file, 'utf8'));
+const answers = deserialize(readFileSync(file));
 const stop = new AbortController();
 process.on('SIGTERM', () => stop.abort());
 
 async function load({ url }, control) {
-  const { origin, pathname } = new URL(url);
   control.onRequest();
-  return JSON.parse(recording.visits[pathname].replaceAll(recording.origin, origin));
+  const { bytes, extraction, ...result } = decode(answers.get(url));
+  return { ...result, extraction: { ...extraction, packedSnapshot: bytes } };
 }
 
 await new RenderWorker({
