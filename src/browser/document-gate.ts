@@ -4,7 +4,7 @@ import { type Failure, failure, httpFailure, pastLimit } from '../model/failure.
 import type { Input, Inputs } from '../model/inputs.js';
 import { LIMITS, mebibytes } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
-import { bareFingerprint, isRedirect, validatorsOf } from '../site/fingerprint.js';
+import { fingerprintOf, type Headers, isRedirect, storable, validatorsOf } from '../site/fingerprint.js';
 import type { Cdp } from './cdp.js';
 import type { LoadControl, LoadOutcome } from './renderer.js';
 
@@ -36,11 +36,11 @@ export class DocumentGate {
   /** The status and the X-Robots-Tag directives of the latest document. */
   status = 200;
   directives: string[] = [];
-  readonly redirects: Input[] = [];
   /** A new document has been requested, and has not yet replaced the current one. */
   isNavigating = false;
   /** The request id of the latest document. */
   documentId: string | undefined;
+  readonly #redirects: Input[] = [];
   #requests = 0;
   #bytes = { document: 0, page: 0 };
 
@@ -95,9 +95,10 @@ export class DocumentGate {
       responseHeaders.filter((header) => header.name.toLowerCase() === name).map(({ value }) => value);
     const header = (name: string): string | undefined => values(name)[0];
     this.status = status;
-    const bare = bareFingerprint(status, header);
-    const input = bare && ({ url: url.split('#', 1)[0] as string, role: 'document', ...bare } as const);
-    if (input && isRedirect(status) && header('location')) return void this.redirects.push(input);
+    const headers: Headers = Object.fromEntries(responseHeaders.map(({ name, value }) => [name.toLowerCase(), value]));
+    const request = { url: url.split('#', 1)[0] as string, role: 'document' } as const;
+    const input = status >= 300 ? { ...request, ...storable(fingerprintOf(request, status, headers, '')) } : undefined;
+    if (input && isRedirect(status) && header('location')) return void this.#redirects.push(input);
     if (header('cf-mitigated') === 'challenge') return { ...failure(SOFT_ERRORS.block, 'never'), status };
     if (status === 404 || status === 410) return { kind: 'gone', url, status, inputs: this.#inputsWith(input) };
     if (status >= 300 || status === 204 || status === 205)
@@ -109,15 +110,15 @@ export class DocumentGate {
       return Number(header('content-length')) > LIMITS.documentBytes ? TOO_LARGE : undefined;
     const isLarge = Number(header('content-length')) > LIMITS.hashedFileBytes;
     const hash = isLarge || mediaType === 'text/event-stream' ? undefined : await hashOfBody(this.cdp, requestId);
-    const fingerprint = hash ?? validatorsOf(header);
+    const fingerprint = hash ?? validatorsOf(headers);
     const inputs = this.#inputsWith({ url, role: 'file', status, hash: fingerprint });
     return { kind: 'file', url, status, mediaType, fingerprint, inputs };
   }
 
   /** Returns undefined after a redirect by script or meta refresh, since the inputs of the redirecting page are unknown. */
   #inputsWith(last?: Input): Inputs | undefined {
-    return this.#requests === this.redirects.length + 1
-      ? { replies: [...this.redirects, ...(last ? [last] : [])] }
+    return this.#requests === this.#redirects.length + 1
+      ? { replies: [...this.#redirects, ...(last ? [last] : [])] }
       : undefined;
   }
 }

@@ -14,6 +14,7 @@ export class Interceptor {
   /** Decides on the top frame's document requests and their replies. While it is unset, the frame cannot navigate. */
   checkDocument: ((paused: PausedRequest) => Promise<boolean> | boolean) | undefined;
   #blocksWrites = false;
+  #allowedWrites: readonly string[] = [];
   readonly #challenged = new Set<string>();
 
   constructor(
@@ -44,8 +45,14 @@ export class Interceptor {
   }
 
   /** Playwright's own `route`, `httpCredentials` and proxy passwords would each turn the HTTP cache off. */
-  async enable({ blocksWrites }: { blocksWrites: boolean }): Promise<void> {
-    this.#blocksWrites = blocksWrites;
+  async enable({
+    blocksWrites,
+    allowedWrites = [],
+  }: {
+    blocksWrites: boolean;
+    allowedWrites?: readonly string[] | undefined;
+  }): Promise<void> {
+    [this.#blocksWrites, this.#allowedWrites] = [blocksWrites, allowedWrites];
     const seesAll = blocksWrites || Object.keys(this.credentials.access.sites).length > 0;
     await this.cdp.send('Fetch.enable', {
       handleAuthRequests: true,
@@ -59,7 +66,9 @@ export class Interceptor {
   async #answer(paused: PausedRequest, isTopDocument: boolean): Promise<void> {
     const { requestId, request, resourceType } = paused;
     const isReply = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
-    const isBlocked = resourceType === 'Media' || (this.#blocksWrites && !isReply && isWrite(request));
+    const isRefused = (): boolean =>
+      isWrite(request) && !this.#allowedWrites.includes(`${request.url} ${request.postData ?? ''}`);
+    const isBlocked = resourceType === 'Media' || (this.#blocksWrites && !isReply && isRefused());
     if (isBlocked || (isTopDocument && !(await this.checkDocument?.(paused))))
       await this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     else

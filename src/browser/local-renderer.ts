@@ -1,5 +1,6 @@
-import type { Browser } from 'playwright';
+import type { Browser, BrowserContext } from 'playwright';
 import QuickLRU from 'quick-lru';
+import type { Session } from '../model/access.js';
 import { within } from '../model/deadline.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import { failure, HOST_CLOSED, networkFailure } from '../model/failure.js';
@@ -19,7 +20,7 @@ const SESSION_TIMEOUT = 3000;
 /** Loads pages in a local Chromium, which it starts when first needed and again if it dies. */
 export class LocalRenderer implements Renderer {
   #browser: Promise<Browser> | undefined;
-  /** Keyed by `isGuarded`. Guarded pages need a context of their own, since a gateway is set for a whole context. */
+  /** Keyed by `isGuarded`. Guarded pages need tabs of their own, since a gateway is set for a whole browser context. */
   readonly #pools = new Map<boolean, Promise<TabPool>>();
   readonly #profiles = new QuickLRU<string, HostProfile>({ maxSize: 1000 });
 
@@ -99,7 +100,7 @@ export class LocalRenderer implements Renderer {
     });
     if (pool.access === this.network.credentials.access()) return [pool, await pool.take(request, kind)];
     // The user has signed in again. Closing the old context fails its loads, which are then retried.
-    if (forget()) await pool.context.close();
+    if (forget()) await pool.close();
     return this.#takeTab(request, kind);
   }
 
@@ -107,9 +108,9 @@ export class LocalRenderer implements Renderer {
     const { headed, emulation, click = false } = this.options;
     const [browser, gateway] = [await this.#launch(), await this.network.gateway(isGuarded)];
     const access = this.network.credentials.access();
-    const context = await openContext(browser, emulation, gateway?.url, access.session);
+    const open = (session: Session): Promise<BrowserContext> => openContext(browser, emulation, gateway?.url, session);
     const isObserved = headed || this.spotlight !== undefined || this.onPage !== undefined;
-    return new TabPool(context, gateway, access, { isObserved, click });
+    return new TabPool(open, gateway, access, { isObserved, click });
   }
 
   #launch(): Promise<Browser> {

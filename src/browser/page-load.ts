@@ -2,11 +2,13 @@ import { Deadline } from '../model/deadline.js';
 import { formatDuration } from '../model/duration.js';
 import { messageOf } from '../model/errors.js';
 import { type Failure, failure, networkFailure } from '../model/failure.js';
+import { isNamedAsAd } from '../site/endpoints.js';
 import type { Cdp } from './cdp.js';
 import { DocumentGate } from './document-gate.js';
 import type { HostProfile } from './host-profile.js';
 import { goByRouter, servesThisApp } from './in-page/route.js';
-import { distinct, inputsOf } from './inputs/attribution.js';
+import { inputsOf } from './inputs/attribution.js';
+import { sourcesOf } from './inputs/reply-log.js';
 import type { PageContext } from './page-context.js';
 import { awaitContent, readPage } from './read-page.js';
 import type { LoadControl, LoadOutcome, LoadRequest } from './renderer.js';
@@ -129,10 +131,12 @@ export class PageLoad {
     if (!snapshot) return routeFailure('the app did not change the page');
     if (requests.hasRouteError) return routeFailure('a request of the app failed');
     const lacksOwnDocument = !request.url.includes('#');
-    if (lacksOwnDocument && !(await replies.hasOwnReply()) && !(await world.call(servesThisApp)))
+    const log = await replies.collect();
+    const hasOwnReply = log.replies.some((one) => one.pageUrl === request.url && !isNamedAsAd(one.request.url));
+    if (lacksOwnDocument && !hasOwnReply && !(await world.call(servesThisApp)))
       return routeFailure('the server has another page at this URL');
     tab.app = app;
-    const inputs = { ...inputsOf(request.url, snapshot, await replies.collect(), read.state), lacksOwnDocument };
+    const inputs = { ...inputsOf(request.url, snapshot, log, read.state, !tab.state), lacksOwnDocument };
     return { kind: 'page', snapshot, inputs, route: { from, depth: app.depth, isLast: app.needsRestart } };
   }
 
@@ -157,8 +161,9 @@ export class PageLoad {
     const read = await readPage(this.#context);
     if (read.kind === 'failure') return read;
     const { snapshot, state } = read;
-    if (state.hasRouter && !request.click) tab.app = new RunningApp(tab.cdp, snapshot, request.freshSince);
-    const inputs = inputsOf(request.url, snapshot, await tab.replies.collect(), state);
-    return { kind: 'page', snapshot, inputs: { ...inputs, replies: distinct([...gate.redirects, ...inputs.replies]) } };
+    if (state?.hasRouter && !request.click) tab.app = new RunningApp(tab.cdp, snapshot, request.freshSince);
+    const log = await tab.replies.collect();
+    const sources = request.keepsSources ? sourcesOf(log) : undefined;
+    return { kind: 'page', snapshot, inputs: inputsOf(request.url, snapshot, log, state, !tab.state), sources };
   }
 }

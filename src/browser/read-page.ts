@@ -42,13 +42,14 @@ export async function awaitContent(context: PageContext): Promise<Failure | unde
 /** Takes a settled page's snapshot, with all that scrolling and clicking reveal. */
 export async function readPage(
   context: PageContext,
-): Promise<{ kind: 'read'; snapshot: Snapshot; state: StateReport } | Failure> {
+): Promise<{ kind: 'read'; snapshot: Snapshot; state: StateReport | null } | Failure> {
   const { tab, world, request } = context;
   await captureFrames(context);
   const answers = await world.call(readAtOnce, capture, readState, findScrolling, LIMITS, ROBOT_NAME, ...CAPTURE_PARTS);
   // The page navigated meanwhile.
   if (!answers) return settle(context).then(() => readPage(context));
-  const [json, state, scrolling] = answers;
+  const [json, firstState, scrolling] = answers;
+  const { size } = tab.replies;
   const first = toReading(json, context);
   if ('kind' in first) return first;
 
@@ -80,6 +81,13 @@ export async function readPage(
   }
   if (request.click) await explore(context, (bounded) => new Clicker(bounded, revealed).run());
   const links = snapshot.links.concat(revealed).slice(0, LIMITS.linksPerPage);
+  // What scrolling or a click has loaded was read by the page's scripts since the first report.
+  const later = tab.replies.size > size && !tab.mustClose ? await world.call(readState) : undefined;
+  const state = firstState && {
+    ...firstState,
+    ...later,
+    clockReads: [...firstState.clockReads, ...(later?.clockReads ?? [])],
+  };
   return { kind: 'read', snapshot: { ...snapshot, links }, state };
 }
 
@@ -92,7 +100,7 @@ function readAtOnce(
   limits: typeof LIMITS,
   robotName: string,
   ...parts: typeof CAPTURE_PARTS
-): [string, StateReport, string | null] {
+): [string, StateReport | null, string | null] {
   return [take(tools, limits, robotName, ...parts), state(tools), scrolling(tools)];
 }
 

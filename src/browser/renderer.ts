@@ -38,8 +38,12 @@ export interface LoadRequest {
   readonly click?: boolean;
   /** Lets a tab that runs the page's app go there through its router. */
   readonly route?: RouteMethod | undefined;
+  /** A full load is to come with its `sources`. */
+  readonly keepsSources?: boolean | undefined;
   /** Milliseconds by which the page's clock is set ahead. */
   readonly clockShift?: number | undefined;
+  /** Under a shifted clock, only these POSTs go out. Each is a URL, a space and the body. */
+  readonly allowedWrites?: readonly string[] | undefined;
 }
 
 /** Where a load ended, after any redirects. */
@@ -56,7 +60,11 @@ type Answer =
   /** A redirect that was not followed, because `mayEnter` refused its target. */
   | (Destination & { readonly kind: 'redirect' });
 
-export type LoadOutcome = Failure | (Answer & { readonly inputs?: Inputs | undefined });
+/** The bodies of a load's replies, by their URLs. */
+export type Sources = ReadonlyMap<string, { readonly text: string; readonly isStyle: boolean }>;
+
+export type LoadOutcome =
+  Failure | (Answer & { readonly inputs?: Inputs | undefined; readonly sources?: Sources | undefined });
 
 export type LoadResult = LoadOutcome & {
   readonly via: Via;

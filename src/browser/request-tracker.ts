@@ -90,6 +90,13 @@ export class RequestTracker {
     this.#failed.clear();
   }
 
+  /** Counts a request that this session does not see as open, until it has ended. */
+  waitFor(url: string, ended: Promise<unknown>): void {
+    const id = crypto.randomUUID();
+    this.#start(id, url);
+    void ended.catch(() => {}).then(() => this.#end(id));
+  }
+
   /** A request that repeats because the page was scrolled or clicked is not polling. */
   forgetPolls(): void {
     this.#answers.clear();

@@ -15,7 +15,8 @@ const MIN_GROWTH = 30;
  */
 export async function scrollThrough(context: PageContext, scrollKey: string, links: Link[]): Promise<boolean> {
   const { world, profile, deadline } = context;
-  const { requests } = context.tab;
+  const { requests, replies } = context.tab;
+  const { size } = replies;
   const key = `scroll ${hashOf(scrollKey)}`;
   // Scrolling is skipped where it has been useless. A list may be longer than the earlier ones, so it gets one jump to its end.
   const jumps = profile.isUseless(key);
@@ -49,7 +50,7 @@ export async function scrollThrough(context: PageContext, scrollKey: string, lin
   } while (last.steps > 0);
 
   const hasGrown = revealed > 0 || last.characters > first.characters + MIN_GROWTH;
-  profile.noteWait(key, hasGrown);
+  profile.noteWait(key, hasGrown || replies.size > size);
   // Some sites append the next article, and change the URL to that article's.
   if (!hasGrown || withoutQueries(last.url) !== withoutQueries(first.url)) return false;
   await deadline.race(world.call(scrollBack));

@@ -22,10 +22,10 @@ const RESERVE = 500;
  */
 export async function settle(context: PageContext): Promise<'settled' | 'cut-short' | 'loading'> {
   const { world, profile, deadline, isNavigating, needWindow } = context;
-  const { requests } = context.tab;
+  const { requests, replies } = context.tab;
   const reserve = Math.min(RESERVE, deadline.remaining / 4);
-  /** For each timer that was waited for, the text at the time. */
-  const awaitedTimers = new Map<string, number>();
+  /** For each timer that was waited for, the page's text and number of requests at the time. */
+  const awaitedTimers = new Map<string, string>();
   /** How often each timer had run when the text last grew. A timer that keeps adding text is not polling. */
   const runsAtGrowth = new Map<string, number>();
   let contentAt: number | undefined;
@@ -76,6 +76,8 @@ export async function settle(context: PageContext): Promise<'settled' | 'cut-sho
     const isMoving = !page.quiet || requests.events !== eventsBefore || isThinAtFirstSight;
     if (isWaiting || page.size > (last?.size ?? 0)) busyAt = now;
     last = page;
+    // A request may bring content on another day, so a timer that makes one is never useless.
+    const progress = `${page.signature} ${replies.size}`;
 
     const isOutOfTime = deadline.remaining < reserve;
     if (isUnfinished) {
@@ -83,14 +85,14 @@ export async function settle(context: PageContext): Promise<'settled' | 'cut-sho
       if (isOutOfTime || hasStalled)
         return page.prose === 0 && (spins || !page.parsed || open.length > 0) ? 'loading' : 'settled';
     } else if (isOutOfTime || patienceLeft <= 0 || !(isWaiting || isMoving)) {
-      for (const [key, signature] of awaitedTimers) profile.noteWait(key, signature !== page.signature);
+      for (const [key, before] of awaitedTimers) profile.noteWait(key, before !== progress);
       if (patienceLeft <= 0) for (const { endpoint } of open) profile.noteWait(endpoint, false);
       return open.length > 0 ? 'cut-short' : 'settled';
     }
 
     // What happens next can be attributed to the timers only if nothing else is pending.
     if (open.length === 0 && !isMoving) {
-      for (const { key } of timers) if (!awaitedTimers.has(key)) awaitedTimers.set(key, page.signature);
+      for (const { key } of timers) if (!awaitedTimers.has(key)) awaitedTimers.set(key, progress);
     }
     if (isWaiting || isUnfinished) {
       const nap = open.length > 0 ? 200 : Math.min(100, ...timers.map(({ dueIn }) => dueIn));

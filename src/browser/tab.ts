@@ -10,6 +10,7 @@ import { IsolatedWorld, scriptOf } from './isolated-world.js';
 import type { LoadRequest } from './renderer.js';
 import { RequestTracker } from './request-tracker.js';
 import type { RunningApp } from './running-app.js';
+import { TabState } from './tab-state.js';
 
 /** Gets each settled page before its snapshot is taken. What it does to the page is stored. */
 export type PageHook = (page: Page) => void | Promise<void>;
@@ -18,6 +19,8 @@ export interface TabOptions extends TabCredentials {
   readonly isHidden: boolean;
   /** A person, a trace or a hook uses the page through Playwright. */
   readonly isObserved: boolean;
+  /** Other tabs use its cookies and storage too, so they are never cleared. */
+  readonly sharesState: boolean;
 }
 
 const REPLY_BUFFERS = { maxTotalBufferSize: 40_000_000, maxResourceBufferSize: 20_000_000 };
@@ -28,6 +31,7 @@ export class Tab {
   readonly replies: ReplyLog;
   readonly world: IsolatedWorld;
   readonly interceptor: Interceptor;
+  readonly state: TabState | undefined;
   /** The URL of the document, and those of its child frames by frame id. */
   url = '';
   readonly frameUrls = new Map<string, string>();
@@ -49,6 +53,7 @@ export class Tab {
     this.replies = new ReplyLog(cdp, frameId);
     this.world = new IsolatedWorld(cdp, frameId);
     this.interceptor = new Interceptor(cdp, frameId, options, (error) => this.onCrash?.(error));
+    this.state = options.sharesState ? undefined : new TabState(cdp, this.world, options.access.session.cookies);
     const crash = (reason: string): void => {
       this.mustClose = true;
       this.onCrash?.(new Error(reason));
@@ -57,7 +62,7 @@ export class Tab {
     page.on('close', () => crash('the tab was closed'));
     page.on('dialog', (box) => void (box.type() === 'beforeunload' ? box.accept() : box.dismiss()).catch(() => {}));
     page.on('popup', (popup) => void popup.close().catch(() => {}));
-    page.on('worker', () => this.replies.noteUnexplained('runs a worker'));
+    this.#watchWorkers();
     cdp.on('Page.frameDetached', (frame) => this.frameUrls.delete(frame.frameId));
     cdp.on('Page.frameNavigated', ({ frame: { id, parentId, url } }) => {
       if (parentId === frameId && url.startsWith('http')) this.frameUrls.set(id, url);
@@ -82,13 +87,14 @@ export class Tab {
     return tab;
   }
 
-  /** Sets the cache and the clock for a full load. */
-  async prepare({ url, freshSince, confirming, clockShift }: LoadRequest): Promise<void> {
+  /** Sets the state, the cache and the clock for a full load. */
+  async prepare({ url, freshSince, confirming, clockShift, allowedWrites }: LoadRequest): Promise<void> {
     this.app = undefined;
     this.mustClose ||= ++this.#loads >= LIMITS.loadsInOneTab;
     // Navigating between two hash routes of one document would load nothing.
     if (url.includes('#') && this.page.url().split('#', 1)[0] === url.split('#', 1)[0])
       await this.world.call(forgetAddress);
+    await this.state?.reset();
     if (freshSince > this.#freshSince) {
       this.#freshSince = freshSince;
       await this.cdp.send('Network.clearBrowserCache');
@@ -98,8 +104,30 @@ export class Tab {
     if (!clockShift) return;
     // Nothing that the page makes of the false time may be saved or sent.
     this.mustClose = true;
-    await this.interceptor.enable({ blocksWrites: true });
-    const source = scriptOf(shiftClock, clockShift) + scriptOf(freezeStorage);
+    await this.interceptor.enable({ blocksWrites: true, allowedWrites });
+    const source = scriptOf(shiftClock, clockShift) + (this.state ? '' : scriptOf(freezeStorage));
     await this.cdp.send('Page.addScriptToEvaluateOnNewDocument', { source });
+  }
+
+  /** A worker whose code the page holds, and which asks for nothing, adds no input. Only Playwright sees a worker's requests. */
+  #watchWorkers(): void {
+    const { page, replies, requests, options } = this;
+    page.on('worker', (worker) => {
+      if (this.state) this.state.hadWorker = true;
+      if (options.isObserved || !worker.url().startsWith('blob:')) replies.noteUnexplained('runs a worker');
+    });
+    if (options.isObserved) return;
+    page.on(
+      'websocket',
+      () => page.workers().length > 0 && replies.noteUnexplained('runs a worker that listens to a socket'),
+    );
+    page.on('request', (request) => {
+      if (page.workers().length === 0 || !request.url().startsWith('http')) return;
+      replies.noteUnexplained('runs a worker that makes requests');
+      requests.waitFor(
+        request.url(),
+        request.response().then((response) => response?.finished()),
+      );
+    });
   }
 }

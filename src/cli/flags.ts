@@ -77,6 +77,7 @@ export const SETTINGS: Flag[] = [
   ['--sitemaps <mode>', 'read sitemaps and feeds: on, off or auto (default: on, unless the depth is limited)'],
   ...turnsOn('click', 'also find the pages that only a click reveals'),
   ...turnsOff('route', "load every page in full, never through its app's router"),
+  ...turnsOff('parse', 'use the browser even where checked renders show that it adds nothing to the HTML'),
   ...turnsOff('revalidate', 'render at every revisit, even if nothing that the page is made from has changed'),
   ...turnsOn('allow-traps', 'follow links that look like a crawler trap'),
   ...ORDER,

@@ -29,7 +29,11 @@ export function refreshOf(which: 'due' | 'all' | 'failed'): RunMode {
       const startedAt = clock.now();
       const until = startedAt + PART_OF_PERIOD_EARLY * scheduler.period;
       const due =
-        which === 'all' ? schedule.dueOrNoAlias(until) : which === 'failed' ? schedule.failed() : schedule.due(until);
+        which === 'all'
+          ? schedule.dueOrNoDuplicate(until)
+          : which === 'failed'
+            ? schedule.failed()
+            : schedule.due(until);
       run.revisit(due);
       sweeper.expire(startedAt - (which === 'all' ? 0 : (1 - PART_OF_PERIOD_EARLY) * hints.rereadAfter()));
       await run.drain();

@@ -1,4 +1,4 @@
-import { TIME_IN_DOUBT } from '../fetch/route/route-fetcher.js';
+import { TIME_IN_DOUBT } from '../fetch/bans.js';
 import type { Turn } from '../frontier/throttle.js';
 import type { Clock } from '../model/clock.js';
 import type { VisitEvent } from '../model/events.js';

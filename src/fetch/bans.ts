@@ -1,6 +1,7 @@
 import { extractorKey } from '../content/extractor-key.js';
-import { DAY } from '../model/duration.js';
+import { DAY, HOUR } from '../model/duration.js';
 import { hashOf } from '../model/hash.js';
+import { RECORDING } from '../model/inputs.js';
 import type { PageSettings } from '../model/settings.js';
 import { kindOf } from '../site/endpoints.js';
 import type { InputsRow } from '../store/page-inputs.js';
@@ -12,6 +13,9 @@ import type { Visit } from '../visit/visit.js';
 /** A shortcut that was turned off is tried again after this time, since sites are rebuilt. */
 const BAN_LENGTH = 30 * DAY;
 
+/** After a failed check, pages that a shortcut read within this time are corrected in silence. Older ones may really have changed. */
+export const TIME_IN_DOUBT: number = HOUR;
+
 type Subject = Pick<Visit, 'page' | 'settings'>;
 
 export function routeBan({ page, settings }: Subject, store: Tables<'lessons'>, now: number): string | undefined {
@@ -19,6 +23,13 @@ export function routeBan({ page, settings }: Subject, store: Tables<'lessons'>, 
   if (settings.click) return '--click is set, and a clicked page cannot be used again';
   if (settings.rules.waitFor) return 'the selector to wait for might match the previous page';
   return store.lessons.get(page.hostId, 'no-route', '', now - BAN_LENGTH);
+}
+
+export function parseBan({ page, settings }: Subject, store: Tables<'lessons'>, now: number): string | undefined {
+  if (!settings.parse) return '--no-parse is set';
+  if (settings.click) return '--click is set, and only a browser can click';
+  if (settings.rules.waitFor) return 'only a browser can wait for a selector';
+  return store.lessons.get(page.hostId, 'no-parse', kindOf(page.url), now - BAN_LENGTH);
 }
 
 /** A page's recorded inputs vouch for it only under the settings that it was rendered with. This names those. */
@@ -37,8 +48,9 @@ export function revalidationBan(
   if (!row || page.state === 'queued' || page.state === 'failed') return 'it has not been rendered yet';
   if (page.state === 'skipped' && page.skipReason !== 'noindex')
     return 'whether it stays skipped depends on other pages';
+  if (row.inputs.recording !== RECORDING) return 'an earlier release recorded only part of what it was made from';
   if (row.inputs.unexplained) return `it ${row.inputs.unexplained}`;
   if (row.inputs.key !== settingsKey(settings)) return 'the settings have changed since it was rendered';
-  if (store.inputs.isInDoubt(page.id)) return 'it was reached by a route, and routes have since failed a check';
+  if (store.inputs.isInDoubt(page.id)) return 'it was read by a shortcut that has since failed a check';
   return store.lessons.get(page.hostId, 'no-revalidate', kindOf(page.url), now - BAN_LENGTH);
 }

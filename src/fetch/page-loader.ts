@@ -7,8 +7,9 @@ import type { Guard } from '../network/guard.js';
 import type { Extractor } from '../reading/extractor.js';
 import type { Extracted } from '../visit/results.js';
 import type { Visit } from '../visit/visit.js';
+import type { TabSlots } from './tab-slots.js';
 
-type LoadOptions = Partial<Pick<LoadRequest, 'confirming' | 'click' | 'route' | 'clockShift'>>;
+type LoadOptions = Partial<Pick<LoadRequest, 'confirming' | 'click' | 'route' | 'clockShift' | 'allowedWrites'>>;
 
 /** Has the browser make one load of a visit's page, in its host's turn. */
 export class PageLoader {
@@ -18,6 +19,7 @@ export class PageLoader {
     private readonly guard: Guard,
     private readonly redirects: RedirectGate,
     private readonly extractor: Extractor,
+    private readonly tabs: TabSlots,
   ) {}
 
   /** A load beside the one that is fetched, to confirm or to check something. */
@@ -25,7 +27,11 @@ export class PageLoader {
     return this.extractor.extract(await this.load(visit, options), visit);
   }
 
-  async load(visit: Visit, options: LoadOptions = {}): Promise<LoadResult> {
+  load(visit: Visit, options: LoadOptions = {}): Promise<LoadResult> {
+    return this.tabs.use(visit, () => this.#load(visit, options));
+  }
+
+  async #load(visit: Visit, options: LoadOptions): Promise<LoadResult> {
     const { page, settings, deadline, freshSince } = visit;
     const { throttle } = this;
     const turn = await visit.takeTurn();
@@ -38,6 +44,7 @@ export class PageLoader {
       isGuarded: this.guard.guards(page.url),
       freshSince,
       confirming: false,
+      keepsSources: settings.parse,
       ...options,
     };
     const result = await loadInTurns({ throttle, host: page.hostId, turn, signal: deadline.signal }, (turns) =>

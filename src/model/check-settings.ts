@@ -117,6 +117,7 @@ const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
   browser: text('the path of a browser', (value) => value !== ''),
   click: SWITCH,
   route: SWITCH,
+  parse: SWITCH,
   revalidate: SWITCH,
   allowPrivate: SWITCH,
   allowTraps: SWITCH,

@@ -6,7 +6,7 @@ export const PAGE_STATES = ['ok', 'queued', 'redirected', 'file', 'gone', 'faile
 export type PageState = (typeof PAGE_STATES)[number];
 
 export type Outcome = 'new' | 'same' | 'changed' | 'removed' | 'error';
-export type Via = 'render' | 'route' | 'revalidate';
+export type Via = 'render' | 'route' | 'parse' | 'revalidate';
 
 /** Every reason to skip a page. */
 export const SKIP_REASONS = {

@@ -57,6 +57,8 @@ export interface SettingsInput extends Overrides, AccessInput {
   click?: boolean | null;
   /** Whether pages may be reached through a running app's router. On by default. */
   route?: boolean | null;
+  /** Whether a page may be read without a browser where checked renders show that it adds nothing. On by default. */
+  parse?: boolean | null;
   /** Whether a revisit may skip the render of a page whose inputs are unchanged. On by default. */
   revalidate?: boolean | null;
   /** Lets public pages lead to loopback, private and link-local addresses. */
@@ -111,6 +113,7 @@ export interface Settings {
   readonly browser: string | undefined;
   readonly click: boolean;
   readonly route: boolean;
+  readonly parse: boolean;
   readonly revalidate: boolean;
   readonly allowPrivate: boolean;
   readonly allowTraps: boolean;
@@ -191,6 +194,7 @@ export function resolveSettings(input: SettingsInput, cores = 1): Settings {
     browser: input.browser ?? undefined,
     click: input.click ?? false,
     route: input.route ?? true,
+    parse: input.parse ?? true,
     revalidate: input.revalidate ?? true,
     allowPrivate: input.allowPrivate ?? false,
     allowTraps: input.allowTraps ?? false,

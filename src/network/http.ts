@@ -4,7 +4,7 @@ import { Deadline } from '../model/deadline.js';
 import { type Failure, failure, networkFailure } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { userAgent } from '../model/product.js';
-import type { Fetch, Reply } from '../site/fetch.js';
+import type { Fetch, FetchOptions, Reply } from '../site/fetch.js';
 import { refusePrivateHost } from './dial.js';
 import type { Gateway } from './gateway.js';
 import { codedError, lookupAny, lookupPublic } from './lookup.js';
@@ -29,13 +29,14 @@ export class HttpClient {
     try {
       let [url, isGuarded] = [first, options.isGuarded ?? guard.guards(first)];
       for (let redirects = 0; redirects <= LIMITS.redirects; redirects++) {
-        const response = await this.#get(url, isGuarded, deadline.signal, options.headers);
+        const response = await this.#send(url, isGuarded, deadline.signal, options);
         const { status, headers } = response;
         const location = status >= 300 && status < 400 && !stopsAtRedirect ? headers.get('location') : null;
         const target = location === null ? null : URL.parse(location, url);
         if (!target?.protocol.startsWith('http')) {
           const body = await readUpTo(response, maxBytes);
-          return { kind: 'reply', status, headers: Object.fromEntries(headers), body };
+          const cookies = headers.getSetCookie().join('\n') || undefined;
+          return { kind: 'reply', status, headers: { ...Object.fromEntries(headers), 'set-cookie': cookies }, body };
         }
         await response.body?.cancel();
         url = target.origin + target.pathname + target.search;
@@ -57,19 +58,35 @@ export class HttpClient {
     await Promise.all([...this.#agents.values()].map((agent) => agent.destroy()));
   }
 
-  async #get(url: string, isGuarded: boolean, signal: AbortSignal, given: object = {}): Promise<Response> {
+  async #send(
+    url: string,
+    isGuarded: boolean,
+    signal: AbortSignal,
+    { headers: given, body }: FetchOptions,
+  ): Promise<Response> {
     const { proxy, credentials } = this.network;
     refusePrivateHost({ isGuarded, proxy }, new URL(url).hostname);
     const gateway = proxy && (await this.network.gateway(isGuarded));
     const dispatcher = this.#agents.get(isGuarded) ?? agentFor(isGuarded, gateway);
     this.#agents.set(isGuarded, dispatcher);
     const own = { 'user-agent': userAgent(), 'accept-language': this.locale };
-    const headers = { ...given, ...own, ...headersFor(credentials.access(), url, Date.now()) };
-    return fetch(url, { headers, redirect: 'manual', dispatcher, signal }).catch((error: unknown) => {
+    const signedIn = headersFor(credentials.access(), url, Date.now());
+    const cookie = mergeCookies(signedIn.cookie, given?.cookie);
+    const headers = { ...given, ...own, ...signedIn, ...(cookie && { cookie }) };
+    const method = body === undefined ? 'GET' : 'POST';
+    return fetch(url, { method, headers, body, redirect: 'manual', dispatcher, signal }).catch((error: unknown) => {
       const code = gateway?.faultOf(url);
       throw code ? codedError(code) : error;
     });
   }
+}
+
+/** A later cookie replaces an earlier one of its name. */
+function mergeCookies(...headers: (string | undefined)[]): string {
+  const pairs = headers.flatMap((header) => header?.split('; ') ?? []);
+  return headers.every(Boolean)
+    ? [...new Map(pairs.map((pair) => [pair.split('=', 1)[0], pair])).values()].join('; ')
+    : pairs.join('; ');
 }
 
 function agentFor(isGuarded: boolean, gateway: Gateway | undefined): Dispatcher {

@@ -1,5 +1,5 @@
 import { reasonOf } from '../deliver/records.js';
-import { revalidationBan, routeBan } from '../fetch/bans.js';
+import { parseBan, revalidationBan, routeBan } from '../fetch/bans.js';
 import { counted } from '../model/counted.js';
 import { isUnfollowed, type PageId, type PageRecord, type SkipReason, shownDepth, type Via } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
@@ -44,6 +44,7 @@ export interface Why extends NextVisit, Pick<PageRecord, 'url' | 'state' | 'reas
   readonly via: Via | null;
   /** Why each shortcut may not be used for it; null for one that may. */
   readonly noRoute: string | null;
+  readonly noParse: string | null;
   readonly noRevalidate: string | null;
   readonly lastIgnored: LastIgnored | null;
 }
@@ -76,6 +77,7 @@ export function whyOf(store: WhyTables, page: PageRow, settings: Settings): Why 
     ...nextVisitOf(store, page, settings),
     via: store.visits.of(page.id)[0]?.via ?? null,
     noRoute: routeBan(subject, store, Date.now()) ?? (row && !row.inputs.hasRouter ? 'it runs no router' : null),
+    noParse: parseBan(subject, store, Date.now()) ?? (row?.inputs.unparsable ? `it ${row.inputs.unparsable}` : null),
     noRevalidate: revalidationBan(subject, row, store, Date.now()) ?? null,
     lastIgnored: lastIgnoredOn(store, page),
   };

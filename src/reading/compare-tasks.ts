@@ -17,6 +17,7 @@ interface LoadsToWeigh {
   /** The version before the stored one. */
   readonly earlier?: Content | undefined;
   readonly noise?: Noise;
+  readonly vouched?: Known['vouched'];
   /** Packed: the stored version's, then the last load's. */
   readonly snapshots?: readonly [Uint8Array, Uint8Array];
 }
@@ -26,7 +27,7 @@ type Views = Pick<Known, 'stored' | 'earlier'> & { readonly loads: readonly View
 /** `hasSetAside` is true if blocks were left out which both snapshots show, but only one counts as content. */
 type Weighed = (Weighing | { readonly verdict: 'emptied' }) & { readonly hasSetAside?: true };
 
-export function weighLoads({ rules, stored, loads, earlier, noise, snapshots }: LoadsToWeigh): Weighed {
+export function weighLoads({ rules, stored, loads, earlier, noise, vouched, snapshots }: LoadsToWeigh): Weighed {
   const { unsteady = [], counters = [] } = noise ?? {};
   const viewsWithout = (keys?: ReadonlySet<string>): Views => {
     const view = (content: Content): View => viewOf(content, rules.ignoreText, keys);
@@ -34,7 +35,7 @@ export function weighLoads({ rules, stored, loads, earlier, noise, snapshots }: 
   };
   const weighBy = (views: Views, inMarkup = {}): Weighing => {
     const evidence = { ...NO_EVIDENCE, ...inMarkup, counters: new Set(counters) };
-    const weighing = weigh({ ...rules, ...views, unsteady, evidence }, views.loads);
+    const weighing = weigh({ ...rules, ...views, unsteady, evidence, vouched }, views.loads);
     return weighing.verdict === 'unsure' ? weighing : { ...weighing, passedOver: sampleOf(weighing.passedOver) };
   };
   const whole = viewsWithout();

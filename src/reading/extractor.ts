@@ -73,7 +73,7 @@ export async function extractLoad(load: Load, request: Request): Promise<Extract
   const address = addressOf(url);
   if (!address) return failure('redirects to an address that is no web URL, or is too long', 'never');
   if (request.isSignedIn && isSignInUrl(url) && !isSignInUrl(request.url)) return SIGN_IN_PAGE;
-  const landing = { address, status, via: load.via, inputs: load.inputs };
+  const landing = { address, status, via: load.via, inputs: load.inputs, sources: load.sources };
   if (load.kind === 'gone') return { ...landing, kind: 'gone', reason: `HTTP ${status}` };
   if (load.kind === 'redirect' && isSignInUrl(url) && request.stored()) return SIGN_IN_PAGE;
   if (load.kind !== 'page') return { ...load, ...landing };

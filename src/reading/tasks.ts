@@ -1,57 +1,16 @@
-import { roughShapeOf } from '../content/compare/churn/find.js';
-import { MASK } from '../content/compare/churn/phrase.js';
-import { viewOf } from '../content/compare/view.js';
-import { extract } from '../content/extract.js';
-import type { Extraction, ReadPage } from '../content/extraction.js';
-import { extractorKey } from '../content/extractor-key.js';
-import { softErrorOf } from '../content/soft-error.js';
-import type { Content } from '../model/block.js';
-import { hashOf } from '../model/hash.js';
-import type { PageRules } from '../model/rules.js';
-import { type Snapshot, withoutBody } from '../model/snapshot.js';
-import { addressOf } from '../model/url.js';
-import { canonicalOf, stemOf } from '../site/aliases.js';
-import { pack } from '../store/packing.js';
-
 // The work that runs on the pool's threads. Each task is a pure function of plain data.
 
 export * from './compare-tasks.js';
+export * from './extract-tasks.js';
 export * from './history-tasks.js';
 
-export type { Extraction };
+type ParseTasks = typeof import('./parse/parse-tasks.js');
 
-/** The snapshot comes as JSON, which crosses between threads faster than its tree does. */
-export function extractPage({ url, json, rules }: { url: string; json: string; rules: PageRules }): Extraction {
-  return extractionOf(url, JSON.parse(json) as Snapshot, rules);
-}
+/** The parsers take a while to load, and a crawl may never need them. */
+const lazily =
+  <Name extends keyof ParseTasks>(name: Name) =>
+  async (input: Parameters<ParseTasks[Name]>[0]): Promise<ReturnType<ParseTasks[Name]>> =>
+    (await import('./parse/parse-tasks.js'))[name](input as never) as ReturnType<ParseTasks[Name]>;
 
-/** Extracts a page for a load to carry. A task that makes a snapshot can call this on its own thread. */
-export function readPage(snapshot: Snapshot, rules: PageRules): ReadPage {
-  const url = addressOf(snapshot.url)?.url ?? snapshot.url;
-  return { snapshot: withoutBody(snapshot), extraction: extractionOf(url, { ...snapshot, links: [] }, rules) };
-}
-
-function extractionOf(url: string, snapshot: Snapshot, rules: PageRules): Extraction {
-  const content = extract(snapshot, rules);
-  return {
-    content,
-    rules,
-    extractor: extractorKey(rules),
-    softError: softErrorOf(content, snapshot),
-    packedSnapshot: pack(snapshot),
-    fingerprint: fingerprintOf(url, content, canonicalOf(url, snapshot)),
-  };
-}
-
-/** Equal for two URLs that are one page. Null for a page without content, which proves nothing. */
-function fingerprintOf(url: string, { title, blocks, margins = [] }: Content, canonical = url): string | null {
-  const stem = stemOf(canonical);
-  // A page's links to itself follow the spelling that it was loaded by, so they are left out.
-  const leadsAway = (target: string): boolean =>
-    ![stem, stemOf(url)].includes(stemOf(addressOf(target)?.url ?? target));
-  // Template candidates count by their hashes, which stay the same once the site's template is learned.
-  const own = blocks.flatMap((block) => (block.margin ? [] : { ...block, targets: block.targets?.filter(leadsAway) }));
-  const shapes = viewOf({ title, blocks: own }).entries.map(roughShapeOf);
-  const keys = [...shapes.filter((shape) => shape !== MASK), ...margins.map(({ hash }) => hash)];
-  return keys.length === 0 ? null : hashOf([stem, ...keys].join(' '));
-}
+export const parsePage = lazily('parsePage');
+export const studyRender = lazily('studyRender');

@@ -32,12 +32,12 @@ export class ThreadPool {
     name: Name,
     input: Parameters<Tasks[Name]>[0],
     signal: AbortSignal,
-  ): Promise<ReturnType<Tasks[Name]>> {
+  ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     return new Promise((resolve, reject) => {
       const runInQuickLane = (): Promise<unknown> =>
         new Promise((leaveLane) => {
           const timer = setTimeout(leaveLane, SLOW_TASK);
-          const task = this.#whenFree(() => this.#runNow<ReturnType<Tasks[Name]>>(name, input, signal));
+          const task = this.#whenFree(() => this.#runNow<Awaited<ReturnType<Tasks[Name]>>>(name, input, signal));
           void task.then(resolve, reject).then(() => leaveLane(clearTimeout(timer)));
         });
       void this.#quickLanes(runInQuickLane);

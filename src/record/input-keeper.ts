@@ -1,16 +1,20 @@
 import { settingsKey } from '../fetch/bans.js';
 import type { Clock } from '../model/clock.js';
-import type { Input, Inputs } from '../model/inputs.js';
+import { type Input, type Inputs, RECORDING } from '../model/inputs.js';
 import type { PageSettings, SettingsFor } from '../model/settings.js';
+import { sealed } from '../site/masks.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
-import type { Finding } from '../visit/results.js';
+import { contentIn, type Finding } from '../visit/results.js';
 
-const HARMLESS_HEADER = /^(accept|content-type|x-requested-with|cache-control|pragma)$/i;
-const SECRET_PARAMETER = /[?&][\w-]*(token|key|secret|auth|sig|session|password)[\w-]*=/i;
+const HARMLESS_HEADER = /^(accept|content-type|x-requested-with|cache-control|pragma|referer|origin)$/i;
+const SECRET_PARAMETER = /(^|[?&"])[\w-]*(token|key|secret|auth|sig|session|password)[\w-]*(=|"\s*:)/i;
 
-function mayHoldSecret({ url, headers = {} }: Input): boolean {
-  return SECRET_PARAMETER.test(url) || Object.keys(headers).some((name) => !HARMLESS_HEADER.test(name));
+function mayHoldSecret({ url, body = '', headers = {} }: Input): boolean {
+  return (
+    [url, body, headers.referer ?? ''].some((text) => SECRET_PARAMETER.test(text)) ||
+    Object.keys(headers).some((name) => !HARMLESS_HEADER.test(name))
+  );
 }
 
 /** Stores what a page was rendered from, so that its next visit can be a revalidation, or else why it cannot. */
@@ -33,18 +37,24 @@ export class InputKeeper {
     const key = settingsKey(settings);
     const unexplained = this.#whyUseless(page, inputs, finding);
     const { restsFor } = finding.revalidationBan ?? {};
-    const kept = unexplained ? { replies: [], hasRouter: inputs.hasRouter, unexplained, restsFor } : inputs;
-    this.store.inputs.set(page.id, { ...kept, key }, via === 'route' && page.version === 0, this.clock.now());
+    const kept = unexplained
+      ? { replies: [], hasRouter: inputs.hasRouter, residue: inputs.residue, unexplained, restsFor }
+      : { ...inputs, replies: sealed(inputs, contentIn(finding), Date.now()) };
+    const stored = { ...kept, key, recording: RECORDING, unparsable: finding.unparsable };
+    // A parse is no render, and must not put the next one off.
+    const drawnAt =
+      (via === 'parse' && page.version > 0 && this.store.inputs.get(page.id)?.drawnAt) || this.clock.now();
+    this.store.inputs.set(page.id, stored, via !== 'render' && page.version === 0, drawnAt);
   }
 
   /** As the end of the sentence "It …". */
-  #whyUseless(page: PageRow, { unexplained, replies }: Inputs, finding: Finding): string | undefined {
+  #whyUseless(page: PageRow, { unexplained, replies, cookieWrites }: Inputs, finding: Finding): string | undefined {
     const known = finding.revalidationBan?.unexplained ?? unexplained;
     if (known) return known;
     const { ignored } = finding.comparison ?? {};
     if (ignored === 'noise' || ignored === 'flapping') return 'shows other content from one load to the next';
     // A signed-in page's tokens are never stored.
-    if (this.isSignedIn(page.url) && replies.some(mayHoldSecret)) return 'signs its own requests';
+    if (this.isSignedIn(page.url) && (cookieWrites || replies.some(mayHoldSecret))) return 'signs its own requests';
     return replies.some(({ role }) => role === 'document' || role === 'file') ? undefined : 'has no document on record';
   }
 }

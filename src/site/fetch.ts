@@ -3,6 +3,7 @@ import type { Failure } from '../model/failure.js';
 export interface Reply {
   readonly kind: 'reply';
   readonly status: number;
+  /** By their names in lower case. The values of `Set-Cookie` are on lines of their own. */
   readonly headers: Readonly<Record<string, string | undefined>>;
   /** Unpacked, and cut off at `maxBytes`. */
   readonly body: Uint8Array;
@@ -15,9 +16,11 @@ export interface FetchOptions {
   readonly stopsAtRedirect?: boolean;
   /** By their names in lower case. */
   readonly headers?: Readonly<Record<string, string>>;
+  /** Makes it a POST. */
+  readonly body?: string | undefined;
   /** For a request on a page's behalf: whether that page is barred from private addresses. */
   readonly isGuarded?: boolean;
 }
 
-/** A plain GET that follows redirects. It rejects only when the run is stopped. */
+/** A plain request that follows redirects. It rejects only when the run is stopped. */
 export type Fetch = (url: string, options: FetchOptions) => Promise<Reply | Failure>;

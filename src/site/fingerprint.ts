@@ -1,57 +1,107 @@
 import { createHash } from 'node:crypto';
 import { hashOf } from '../model/hash.js';
-import type { Fingerprint, Input } from '../model/inputs.js';
-import { valuesByPath } from './json-paths.js';
+import type { Cut, Fingerprint, Input } from '../model/inputs.js';
+import { cutLeaves, cutStamps, type PlacedCut } from './cuts.js';
 
-export type Header = (name: string) => string | undefined;
+/** By their names in lower case. The values of `Set-Cookie` are on lines of their own. */
+export type Headers = Readonly<Record<string, string | undefined>>;
 
-/** Pages may display these headers' values, as in "58 comments". */
-const COUNTING_HEADERS =
-  'x-total-count x-total x-total-pages x-count total-count x-wp-total x-wp-totalpages x-pagination x-pagination-total-count content-range'.split(
-    ' ',
-  );
-/** These are never rendered, and servers generate new ones for each request. */
-const COMMENTS_AND_NONCES = /<!--[^<>]{0,300}-->|\snonce="[^"<>]{0,200}"/g;
-const FORM_TOKENS = /<(?:meta|input)\s(?=[^<>]{0,300}?name=["']?[\w-]{0,30}(?:csrf|xsrf|_token|nonce))[^<>]{0,600}>/gi;
+/** A fingerprint before it is stored. */
+export interface PlacedFingerprint extends Fingerprint {
+  readonly stamps?: PlacedCut | undefined;
+  readonly leaves?: PlacedCut | undefined;
+}
+
+/** The browser acts on these itself. */
+const OF_DOCUMENTS = ['x-robots-tag', 'refresh', 'content-disposition'];
+/** These describe a reply's journey. They count only where a script asks for one by its name. */
+const OF_TRANSPORT =
+  /^(age|connection|keep-alive|content-(length|encoding)|transfer-encoding|accept-ranges|etag|last-modified|expires|vary|via|server|alt-svc|nel|report.*|set-cookie|cf-.*|x-(amz|vercel|nf|fastly|azure|envoy|served|timer|runtime|response-time).*|.*(cache|timing|rate-?limit|request-?id|trace).*)$/;
+/** A longer script is a bundle, which holds no stamps. */
+const LONGEST_CUT_CODE = 4000;
 
 export function isRedirect(status: number): boolean {
   return status === 301 || status === 302 || status === 303 || status === 307 || status === 308;
 }
 
-/** For a reply whose body does not count: a redirect, an error or "no content". */
-export function bareFingerprint(status: number, header: Header): Fingerprint | undefined {
-  if (isRedirect(status)) return { status, hash: hashOf(header('location') ?? '') };
-  return status >= 300 || status === 204 ? { status, hash: '' } : undefined;
+/** Whether a reply's body can reach the page. A script may read that of an error, but the browser ignores it. */
+export function hasBody(role: Input['role'], status: number): boolean {
+  return status < 300 ? status !== 204 && status !== 205 : status >= 400 && (role === 'data' || role === 'frame');
 }
 
-/** An API's 4xx reply may hold a message that the page displays. */
-export function mayBeShown(role: Input['role'], status: number, header: Header): boolean {
-  return role === 'data' && status >= 400 && status < 500 && /json/.test(header('content-type') ?? '');
+/** The headers that count, as text. */
+export function headOf(
+  { role, readHeaders = [] }: Pick<Input, 'role' | 'readHeaders'>,
+  status: number,
+  headers: Headers,
+): string {
+  const all = readHeaders.includes('*') ? Object.keys(headers).filter((name) => !OF_TRANSPORT.test(name)) : [];
+  const own = isRedirect(status) ? ['location'] : role === 'document' && status < 300 ? OF_DOCUMENTS : [];
+  const names = [...new Set([...own, ...readHeaders, ...all])].filter((name) => name !== 'date').sort();
+  const written = (name: string): string | undefined =>
+    name === 'set-cookie' ? cookiesForScripts(headers[name]) : headers[name]?.replaceAll('\n', ', ');
+  return names.map((name) => (written(name) ? `${name}: ${written(name)}\n` : '')).join('');
 }
 
-export function fingerprintOf(role: Input['role'], status: number, header: Header, text: string): Fingerprint {
-  const steady =
-    role === 'document'
-      ? `${header('x-robots-tag')} ${text.replace(COMMENTS_AND_NONCES, '').replace(FORM_TOKENS, '')}`
-      : text;
-  const values = role === 'data' ? valuesByPath(text) : undefined;
-  const counts = role === 'data' ? COUNTING_HEADERS.map((name) => header(name) ?? '').join('') : '';
-  if (counts) values?.set('headers', counts);
-  // An ETag does not cover the counting headers, so it cannot be used with them.
-  const etag = counts ? undefined : header('etag');
-  const paths = values && Object.fromEntries([...values].map(([path, value]) => [path, hashOf(value).slice(0, 11)]));
+function cookiesForScripts(lines = ''): string {
+  const readable = lines.split('\n').filter((line) => !/;\s*httponly/i.test(line));
+  return readable.map((line) => line.split(';', 1)[0]?.replace('=', ' ')).join('; ');
+}
+
+const joined = (body: string, head: string): string => body + (head && `\n${head}`);
+
+/** The `hash` of a reply's fingerprint, without the work of the rest. */
+export function hashOfReply(
+  input: Pick<Input, 'role' | 'readHeaders'>,
+  status: number,
+  headers: Headers,
+  body: string,
+): string {
+  return hashOf(joined(body, headOf(input, status, headers)));
+}
+
+/** `body` is empty for a reply that has none, or whose body the page did not read. */
+export function fingerprintOf(
+  input: Pick<Input, 'role' | 'readHeaders'>,
+  status: number,
+  headers: Headers,
+  body: string,
+): PlacedFingerprint {
+  const head = headOf(input, status, headers);
+  const text = joined(body, head);
+  const isCut = input.role !== 'code' || text.length <= LONGEST_CUT_CODE;
+  // An ETag does not cover the headers.
+  const etag = head === '' && status === 200 ? headers.etag : undefined;
   return {
     status,
-    hash: hashOf(counts + steady),
-    paths,
+    hash: hashOf(text),
+    size: body.length,
+    stamps: isCut ? cutStamps(text) : undefined,
+    leaves: input.role === 'data' || input.role === 'frame' ? cutLeaves(text) : undefined,
     etag,
-    isDigest: (etag && isDigestOf(text, etag)) || undefined,
+    isDigest: (etag && isDigestOf(body, etag)) || undefined,
   };
 }
 
+/** Drops the places, which the fresh reply supplies when the two are compared. */
+export function storable({ stamps, leaves, ...rest }: PlacedFingerprint): Fingerprint {
+  const bare = (cut: PlacedCut | undefined): Cut | undefined => cut && { frame: cut.frame, values: cut.values };
+  return { ...rest, stamps: bare(stamps), leaves: bare(leaves) };
+}
+
 /** These headers identify a file that is too large to hash. */
-export function validatorsOf(header: Header): string {
-  return ['etag', 'last-modified', 'content-length'].map(header).join(' ');
+export function validatorsOf(headers: Headers): string {
+  return [headers.etag, headers['last-modified'], headers['content-length']].join(' ');
+}
+
+/** Whether a reply is the same for any page and any user, by the server's own word. */
+export function isSharedReply({
+  'cache-control': caching = '',
+  vary = '',
+  'last-modified': modified,
+}: Headers): boolean {
+  if (/referer|cookie|\*/i.test(vary) || /private|no-store/.test(caching)) return false;
+  return modified !== undefined || /max-age=[1-9]/.test(caching);
 }
 
 function isDigestOf(text: string, etag: string): boolean {
@@ -64,16 +114,4 @@ function isDigestOf(text: string, etag: string): boolean {
       );
     })
   );
-}
-
-/** The path of a whole reply that is not JSON. */
-export const WHOLE = '*';
-
-/** The paths at which two replies differ. A different status has a name of its own, which no mask matches. */
-export function differences(one: Fingerprint, other: Fingerprint): string[] {
-  if (one.status !== other.status) return ['status'];
-  if (one.hash === other.hash) return [];
-  if (!one.paths || !other.paths) return [WHOLE];
-  const [before, after] = [one.paths, other.paths];
-  return Object.keys({ ...before, ...after }).filter((path) => before[path] !== after[path]);
 }

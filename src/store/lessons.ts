@@ -2,12 +2,14 @@ import type { HostId } from '../model/page.js';
 import { Repository } from './database.js';
 
 /**
- * - `mask`: a path in an endpoint's replies that does not affect the content.
+ * - `stamp`: a place in an endpoint's replies that differs at every request, and does not affect the content.
  * - `clock`: a place in a script whose reading of the clock does not affect the content.
- * - `etag`: whether an endpoint's ETags change with its replies.
- * - `no-route`, `no-revalidate`: why a shortcut is off, for the host or for a kind of page.
+ * - `validator`: whether an endpoint's ETags change with its replies.
+ * - `no-route`, `no-revalidate`, `no-parse`: why a shortcut is off, for the host or for a kind of page.
+ *
+ * A storage may also hold `mask` and `etag` lessons, which rest on weaker proof and are never read.
  */
-export type LessonKind = 'mask' | 'clock' | 'etag' | 'no-route' | 'no-revalidate';
+export type LessonKind = 'stamp' | 'clock' | 'validator' | 'no-route' | 'no-revalidate' | 'no-parse';
 
 /** What the shortcuts have learned of each host. */
 export class Lessons extends Repository {

@@ -7,6 +7,10 @@ import { type PageStub, STUB_COLUMNS } from './pages.js';
 export interface StoredInputs extends Inputs {
   /** A hash of the settings and rules that the page was read under. */
   readonly key: string;
+  /** The `RECORDING` that made them. The first wrote none. */
+  readonly recording?: number;
+  /** Why its document cannot be read without a browser, as the end of the sentence "It …". */
+  readonly unparsable?: string | undefined;
   /** For so many more renders, revalidation is not tried. */
   readonly restsFor?: number | undefined;
 }
@@ -28,10 +32,15 @@ export class PageInputs extends Repository {
     return row && { ...row, inputs: unpack(row.inputs) };
   }
 
-  /** `isUnchecked` for a first version that came from a route. */
+  /** `isUnchecked` for a first version that came from a route or a parse. */
   set(page: PageId, inputs: StoredInputs, isUnchecked: boolean, now: number): void {
     const standing = isUnchecked ? 'routed' : null;
     this.db.put('inputs', { pageId: page, drawnAt: now, standing, inputs: pack(inputs) });
+  }
+
+  /** For inputs that say the same of the page, so the time of its render stands. */
+  amend(page: PageId, inputs: StoredInputs): void {
+    this.db.run('UPDATE inputs SET inputs = ? WHERE page_id = ?', pack(inputs), page);
   }
 
   forget(page: PageId): void {
@@ -42,8 +51,8 @@ export class PageInputs extends Repository {
     this.db.run('UPDATE inputs SET revalidations = revalidations + 1 WHERE page_id = ?', page);
   }
 
-  /** A host's pages that were routed since some time are to be rendered again now, and the older ones at their next visit. */
-  doubtRouted(host: HostId, since: number): void {
+  /** A host's pages that were routed or parsed since some time are to be rendered again now, and the older ones at their next visit. */
+  doubtUnchecked(host: HostId, since: number): void {
     const ROUTED = "standing = 'routed' AND (SELECT host_id FROM pages WHERE id = page_id) = ?";
     this.db.run(`UPDATE inputs SET standing = 'in doubt' WHERE ${ROUTED} AND drawn_at >= ?`, host, since);
     this.db.run(`DELETE FROM inputs WHERE ${ROUTED}`, host);

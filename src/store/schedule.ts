@@ -59,9 +59,10 @@ export class Schedule extends Repository {
     return { urls: this.db.json(sql, list, stride), stride };
   }
 
-  /** Every watched page, except the redirects and duplicates that were never anything else and are not due. */
-  dueOrNoAlias(until: number): PageStub[] {
-    return this.#oldestFirst('next_visit_at <= ? OR same_as IS NULL OR changed_at IS NOT NULL OR is_seed', until);
+  /** Every watched page, except the duplicates that were never anything else and are not due. */
+  dueOrNoDuplicate(until: number): PageStub[] {
+    const isNoDuplicate = "same_as IS NULL OR state = 'redirected' OR changed_at IS NOT NULL OR is_seed";
+    return this.#oldestFirst(`next_visit_at <= ? OR ${isNoDuplicate}`, until);
   }
 
   nextDueAfter(time: number): number | null {

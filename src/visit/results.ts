@@ -1,5 +1,6 @@
-import type { LoadResult, Route } from '../browser/renderer.js';
+import type { LoadResult, Route, Sources } from '../browser/renderer.js';
 import type { Extraction } from '../content/extraction.js';
+import { textOf } from '../model/block.js';
 import type { Diff, Ignored, Noise } from '../model/change.js';
 import type { Failure } from '../model/failure.js';
 import type { Inputs } from '../model/inputs.js';
@@ -52,6 +53,7 @@ export interface Landing {
   readonly via: Via;
   readonly inputs: Inputs | undefined;
   readonly route?: Route | undefined;
+  readonly sources?: Sources | undefined;
 }
 
 export interface ExtractedContent extends Landing, Extraction {
@@ -70,6 +72,8 @@ export interface Finding {
   readonly restoration?: Settled;
   /** Set if the visit has shown that the page's inputs cannot vouch for it. */
   readonly revalidationBan?: Pick<StoredInputs, 'unexplained' | 'restsFor'>;
+  /** Set if the visit has shown that the page needs a browser. */
+  readonly unparsable?: StoredInputs['unparsable'];
 }
 
 export interface Comparison {
@@ -77,6 +81,8 @@ export interface Comparison {
   readonly baseline: Baseline;
   /** Set if the page has changed. */
   readonly diff?: Diff;
+  /** Names a difference that has held, alike on every page that has it. */
+  readonly edit?: string | undefined;
   readonly ignored?: Ignored | undefined;
   /** The last load equals the baseline, apart from counters, clocks and the order of items. */
   readonly isExact?: boolean;
@@ -106,4 +112,9 @@ export interface Baseline extends Version {
 /** Whether a load found content at the very URL of a page, and not behind a redirect. */
 export function isContentAt(url: string, result: { readonly kind: string }): result is ExtractedContent {
   return result.kind === 'content' && (result as ExtractedContent).address.url === url;
+}
+
+/** The title and the text of the content that a visit found, if any. */
+export function contentIn({ extracted }: Finding): string {
+  return extracted.kind === 'content' ? `${extracted.content.title}\n${textOf(extracted.content.blocks)}` : '';
 }

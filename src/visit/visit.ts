@@ -12,7 +12,7 @@ export interface Attempt {
   /** Only a first try may take a shortcut. */
   readonly isFirstTry: boolean;
   readonly isLastTry: boolean;
-  /** The page's version came from a route that is no longer trusted. It is replaced, and no change is reported. */
+  /** The page's version came from a shortcut that is no longer trusted. It is replaced, and no change is reported. */
   readonly replacesVersion: boolean;
 }
 
@@ -27,6 +27,8 @@ export interface Visit extends Attempt {
   readonly ended: Promise<void>;
   /** Waits until the page's host may be asked; the caller must then use the turn. Undefined if the host is given up. */
   takeTurn(): Promise<Turn | undefined>;
+  /** Waits for another visit. The time does not count, and an unused turn is given back, since that visit may need it. */
+  waitFor<Result>(other: Promise<Result>): Promise<Result>;
 }
 
 /** A fault of one page, from deep inside a stage. It ends that page's visit, and not the run. */
@@ -71,8 +73,21 @@ export class Visits {
       // A host may ask for any delay, so the wait for it does not count against the page.
       return unused.pop() ?? deadline.excluding(this.throttle.wait(page.hostId, deadline.signal));
     };
+    const waitFor = <Other>(other: Promise<Other>): Promise<Other> => {
+      unused.pop()?.end();
+      return deadline.excluding(other);
+    };
     try {
-      return await work({ ...attempt, page, settings, deadline, freshSince: this.#freshSince, ended, takeTurn });
+      return await work({
+        ...attempt,
+        page,
+        settings,
+        deadline,
+        freshSince: this.#freshSince,
+        ended,
+        takeTurn,
+        waitFor,
+      });
     } catch (error) {
       if (error instanceof PageError) return failure(error.message, 'never');
       if (this.signal.aborted || !deadline.signal.aborted) throw error;

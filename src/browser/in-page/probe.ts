@@ -120,11 +120,16 @@ export function hasMatch({ elements }: Toolkit, selector: string): boolean | nul
   }
 }
 
-/** The page may have tampered with the report. Without a valid one, it is assumed to use storage, and is never revalidated. */
-export function readState({ ask }: Toolkit): StateReport {
-  const { clockReads, storedValues, opensDatabase, hasRouter } = ask<StateReport>('state') ?? {};
-  if (!Array.isArray(clockReads) || !Array.isArray(storedValues))
-    return { clockReads: [], storedValues: [], opensDatabase: true, hasRouter: false };
-  const texts = { clockReads: clockReads.map(String), storedValues: storedValues.map(String) };
-  return { ...texts, opensDatabase: !!opensDatabase, hasRouter: !!hasRouter };
+/** The page may have tampered with the report, which is then missing. */
+export function readState({ ask }: Toolkit): StateReport | null {
+  const report = ask<StateReport>('state');
+  const lists = [
+    report?.clockReads,
+    report?.readHeaders,
+    report?.cookieWrites,
+    report?.storedValues,
+    report?.messagesFrom,
+  ];
+  const isValid = lists.every((list) => Array.isArray(list) && list.every((item) => typeof item === 'string'));
+  return report && isValid ? report : null;
 }

@@ -1,3 +1,6 @@
+import type { Toolkit } from './toolkit.js';
+import type { StateReport } from './track-state.js';
+
 /** Drops the page's writes to its cookies and its storage. */
 export function freezeStorage(): void {
   const nothing = (): void => {};
@@ -49,4 +52,24 @@ export function refusePopups(): void {
       set: leadsTo,
     });
   };
+}
+
+/** Ends a page's requests and timers, and clears what only its own tab holds. Returns true if its scripts stored nothing. */
+export function haltPage({ ask }: Toolkit): boolean {
+  const MOST_TIMERS = 10_000;
+  stop();
+  // All the worlds of a document draw their timers' ids from one counter.
+  const latest = window.setTimeout(() => {});
+  for (let id = latest; id > 0 && id > latest - MOST_TIMERS; id--) clearTimeout(id);
+  window.name = '';
+  const state = ask<StateReport>('state');
+  if (
+    state &&
+    !state.opensDatabase &&
+    !state.readsCookies &&
+    state.cookieWrites.length + state.storedValues.length === 0
+  )
+    return true;
+  if (window.origin !== 'null') sessionStorage.clear();
+  return false;
 }

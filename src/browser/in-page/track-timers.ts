@@ -1,6 +1,6 @@
 import type { answerer, PendingTimer, TimerReport } from './toolkit.js';
 
-/** Tracks the page's pending timeouts and its frame and idle callbacks. */
+/** Tracks the page's pending timeouts, its frame and idle callbacks, and the answers that its workers owe. */
 export function trackTimers(createAnswer: typeof answerer): void {
   const MAX_DELAY = 10_000;
   const MAX_REPORTED = 100;
@@ -53,11 +53,33 @@ export function trackTimers(createAnswer: typeof answerer): void {
     post.apply(this, values);
   };
 
+  // A worker counts as a timer from its start, or from a message to it, until it sends one.
+  const WORKER_PATIENCE = 1000;
+  let workers = 0;
+  const awaitAnswer = (port: Worker | MessagePort): void => {
+    const id = `worker${++workers}`;
+    const expect = (): unknown =>
+      pending.set(id, { key: `${WORKER_PATIENCE}:worker`, setAt: now(), delay: WORKER_PATIENCE });
+    const send = port.postMessage as Callable;
+    port.postMessage = (...values: unknown[]): void => void (expect() && send.apply(port, values));
+    for (const type of ['message', 'error']) port.addEventListener(type, () => pending.delete(id));
+    expect();
+  };
+  for (const name of ['Worker', 'SharedWorker'].filter((one) => one in window)) {
+    scope[name] = new Proxy(scope[name] as Callable, {
+      construct(target, values, newTarget): object {
+        const worker: Worker | SharedWorker = Reflect.construct(target, values, newTarget);
+        awaitAnswer('port' in worker ? worker.port : worker);
+        return worker;
+      },
+    });
+  }
+
   createAnswer()('timers', (): TimerReport => {
     const timers: PendingTimer[] = [];
     for (const { key, setAt, delay } of pending.values()) {
       const age = now() - setAt;
-      if (timers.length < MAX_REPORTED)
+      if (timers.length < MAX_REPORTED && !(key.endsWith(':worker') && age > delay))
         timers.push({ key, isAnonymous: key.endsWith(':'), age, dueIn: delay - age, fired: fired.get(key) ?? 0 });
     }
     return { pending: timers, tasks };

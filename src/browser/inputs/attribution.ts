@@ -1,76 +1,118 @@
 import { isElement } from '../../content/tree.js';
-import { DAY } from '../../model/duration.js';
 import type { Input, Inputs } from '../../model/inputs.js';
 import type { Snapshot, SnapshotNode } from '../../model/snapshot.js';
 import { tokensOf } from '../../model/text.js';
-import { timesAfter } from '../../site/times.js';
+import { siteOf } from '../../model/url.js';
+import { formOf } from '../../site/cuts.js';
+import { templateOf } from '../../site/endpoints.js';
+import { namesRecentTime } from '../../site/times.js';
 import type { StateReport } from '../in-page/track-state.js';
-import type { LoggedReply } from './reply-log.js';
+import type { LoggedReply } from './logged-reply.js';
+import type { Log } from './reply-log.js';
 import { isTracker } from './trackers.js';
 
 const AROUND_CONTENT = /^(a|nav|header|footer|aside)$/;
 const BOILERPLATE = /^(nav|header|footer|aside)$/;
-/** A page may label an item "new" for this long after its date. */
-const RECENT = 31 * DAY;
 /** A word that is in more replies than this is common to the site, and points to none of them. */
 const MAX_HOLDERS = 2;
 
-/**
- * Picks a page's inputs from all that its tab has loaded since the app started. A reply to an earlier route is left out
- * only if this page has its own reply from the same endpoint, and none of this page's text seems to come from the earlier one.
- */
+/** `sharesState` is true if the tab's cookies and storage may hold what other pages wrote. */
 export function inputsOf(
   url: string,
   { body }: Snapshot,
-  log: { readonly replies: readonly LoggedReply[]; readonly unexplained: string | undefined },
-  state: StateReport,
+  log: Log,
+  state: StateReport | null,
+  sharesState: boolean,
 ): Inputs {
-  const own = log.replies.filter(({ pageUrl }) => pageUrl === url);
-  const ownTemplates = new Set(own.flatMap((reply) => reply.template ?? []));
-  const isOtherPages = (reply: LoggedReply): boolean =>
-    reply.pageUrl !== url && reply.input.role !== 'document' && ownTemplates.has(reply.template as string);
-  const others = log.replies.filter(isOtherPages);
-  const kept = new Set(log.replies.filter((reply) => !isOtherPages(reply)));
-
-  let unsourced: string[] = [];
-  if (others.length > 0 || state.storedValues.length > 0) {
-    const sources = [...kept].filter((reply) => reply.input.role !== 'code' || reply.template).map(tokensIn);
-    unsourced = [...new Set(tokensOf(textsIn(body, AROUND_CONTENT).join(' ')))].filter(
-      (token) => !sources.some((tokens) => tokens.has(token)),
-    );
-  }
-  for (const token of unsourced) {
-    const holders = others.filter((reply) => tokensIn(reply).has(token));
-    if (holders.length <= MAX_HOLDERS) for (const holder of holders) kept.add(holder);
-  }
-  // A title in a link may be made of common words, and so is looked for whole.
-  for (const phrase of others.length > 0 ? new Set(textsIn(body, BOILERPLATE).map((text) => text.trim())) : []) {
-    const holds = ({ text }: LoggedReply): boolean => text.includes(`"${phrase}"`);
-    const holders = phrase.length > 3 && phrase.length < 200 && !own.some(holds) ? others.filter(holds) : [];
-    if (holders.length <= MAX_HOLDERS) for (const holder of holders) kept.add(holder);
-  }
-  const stored = new Set(state.storedValues.flatMap(tokensOf));
-  const usesStorage = state.opensDatabase || unsourced.some((token) => stored.has(token));
+  if (!state) return { replies: [], unexplained: 'hides what its scripts read' };
+  const { kept, unsourced } = repliesFor(url, body, log.replies);
+  const stored = new Set(sharesState ? state.storedValues.flatMap(tokensOf) : []);
+  const usesStorage =
+    sharesState && (state.opensDatabase || (stored.size > 0 && unsourced().some((token) => stored.has(token))));
+  const sender = state.messagesFrom.find(
+    (origin) => /^http/.test(origin) && !isTracker(`${origin}/`) && siteOf(origin) !== siteOf(url),
+  );
 
   const clockReads = state.clockReads.filter((place) => !isTracker(place));
   // The same code may look at the clock on every page, and find a deadline only in this one's data.
-  const data = own.flatMap(({ input, text }) => (input.role === 'code' ? [] : text)).join(' ');
-  if (clockReads.length > 0 && timesAfter(Date.now() - RECENT, data).length > 0) clockReads.push(url);
+  const namesTime = ({ request, pageUrl, shortText }: LoggedReply): boolean =>
+    pageUrl === url && request.role !== 'code' && namesRecentTime(shortText);
+  if (clockReads.length > 0 && kept.some(namesTime)) clockReads.push(url);
+
+  const isShown = shownIn(body);
+  const inputs = kept.map((reply) => reply.asInput(state));
   return {
-    replies: distinct([...kept].map(({ input }) => input)),
-    unexplained: log.unexplained ?? (usesStorage ? "draws on the browser's storage" : undefined),
+    replies: distinct(inputs).map((input) =>
+      input.leaves?.values.every(isShown) ? { ...input, isAside: true } : input,
+    ),
+    unexplained:
+      log.unexplained ??
+      (usesStorage ? "draws on the browser's storage" : undefined) ??
+      (state.sharesWorker ? 'runs a shared worker' : undefined) ??
+      (sender && `gets messages from a frame of ${sender}`),
     clockReads,
+    cookieWrites: state.cookieWrites.length > 0 ? state.cookieWrites : undefined,
+    setsCookies: log.setsCookies || undefined,
     hasRouter: state.hasRouter,
   };
 }
 
-export function distinct(inputs: readonly Input[]): Input[] {
-  return [...new Map(inputs.map((input) => [`${input.url} ${input.status} ${input.hash}`, input])).values()];
+/**
+ * Picks a page's inputs from all that its tab has loaded since the app started. A prefetch for another page is left out,
+ * and so is a reply to an earlier route if this page has its own from the same endpoint. Either is kept after all if some
+ * of this page's text seems to come from it. `unsourced` gives the words of the page that no other kept reply holds.
+ */
+function repliesFor(
+  url: string,
+  body: SnapshotNode,
+  replies: readonly LoggedReply[],
+): { kept: LoggedReply[]; unsourced(): string[] } {
+  const isOwn = (reply: LoggedReply): boolean =>
+    reply.isPrefetch ? reply.pageUrl !== url && templateOf(reply.request, url) !== undefined : reply.pageUrl === url;
+  const own = new Set(replies.filter(isOwn));
+  const ownTemplates = new Set([...own].flatMap((reply) => templateOf(reply.request, url) ?? []));
+  const isOtherPages = (reply: LoggedReply): boolean =>
+    !own.has(reply) &&
+    (reply.isPrefetch || (reply.request.role !== 'document' && ownTemplates.has(reply.template as string)));
+  const others = replies.filter(isOtherPages);
+  const kept = new Set(replies.filter((reply) => !isOtherPages(reply)));
+  const sources = [...kept].filter((reply) => reply.request.role !== 'code' || reply.template);
+  const unsourced = (): string[] =>
+    [...new Set(tokensOf(textsIn(body, AROUND_CONTENT).join(' ')))].filter(
+      (token) => !sources.some(({ tokens }) => tokens.has(token)),
+    );
+  const keep = (holders: readonly LoggedReply[]): void => {
+    if (holders.length <= MAX_HOLDERS) for (const holder of holders) kept.add(holder);
+  };
+
+  if (others.length > 0) {
+    for (const token of unsourced()) keep(others.filter(({ tokens }) => tokens.has(token)));
+    // A title in a link may be made of common words, and so is looked for whole.
+    for (const phrase of new Set(textsIn(body, BOILERPLATE).map((text) => text.trim()))) {
+      const holds = ({ shortText }: LoggedReply): boolean => shortText.includes(`"${phrase}"`);
+      if (phrase.length > 3 && phrase.length < 200 && ![...own].some(holds)) keep(others.filter(holds));
+    }
+  }
+  return { kept: replies.filter((reply) => kept.has(reply)), unsourced };
 }
 
-function tokensIn(reply: LoggedReply): Set<string> {
-  reply.tokens ??= new Set(tokensOf(reply.text));
-  return reply.tokens;
+function distinct(inputs: readonly Input[]): Input[] {
+  return [
+    ...new Map(inputs.map((input) => [`${input.url} ${input.body} ${input.status} ${input.hash}`, input])).values(),
+  ];
+}
+
+/** Returns a test of whether a reply's value is a whole text or attribute of the page. A token says nothing, and passes. */
+function shownIn(body: SnapshotNode): (value: string) => boolean {
+  let shown: Set<string> | undefined;
+  const valuesIn = (node: SnapshotNode): string[] =>
+    isElement(node) ? [...Object.values(node.attrs ?? {}), ...(node.children ?? []).flatMap(valuesIn)] : [node.trim()];
+  return (value) => {
+    const form = formOf(value);
+    if (form !== 'text') return form === 'token';
+    shown ??= new Set(valuesIn(body));
+    return value.length > 5 && shown.has(value.trim());
+  };
 }
 
 function textsIn(node: SnapshotNode, skipped: RegExp): string[] {

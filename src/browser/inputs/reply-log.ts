@@ -1,99 +1,102 @@
 import QuickLRU from 'quick-lru';
-import type { Fingerprint, Input } from '../../model/inputs.js';
+import type { InputRequest } from '../../model/inputs.js';
 import { LIMITS } from '../../model/limits.js';
 import { siteOf } from '../../model/url.js';
-import { isNamedAsAd, templateOf } from '../../site/endpoints.js';
-import { bareFingerprint, fingerprintOf, type Header, mayBeShown } from '../../site/fingerprint.js';
-import { timesAfter } from '../../site/times.js';
+import { hasBody } from '../../site/fingerprint.js';
+import { mayRepeat } from '../../site/writes.js';
 import type { Cdp } from '../cdp.js';
+import type { Sources } from '../renderer.js';
+import { LoggedReply } from './logged-reply.js';
 import { isTracker } from './trackers.js';
 
-export interface LoggedReply {
-  readonly input: Input;
-  /** The page that the tab was at, or going to, when it made the request. */
-  readonly pageUrl: string;
-  /** Empty for a long reply. */
-  readonly text: string;
-  /** The reply's URL without what identifies its page, if it has such a part. */
-  readonly template: string | undefined;
-  /** Filled in when first needed. */
-  tokens?: Set<string>;
-}
-
-interface LoggedRequest extends Pick<Input, 'url' | 'role' | 'headers'> {
-  readonly pageUrl: string;
-  readonly method: string;
-  reply?: { readonly status: number; readonly header: Header };
-  isFromCache?: boolean;
-}
-
-type Read = Pick<LoggedReply, 'text'> & { readonly fingerprint: Fingerprint };
-
-const ROLES: Readonly<Record<string, Input['role']>> = {
-  Document: 'document',
-  Script: 'code',
-  Stylesheet: 'code',
-  XHR: 'data',
-  Fetch: 'data',
-};
-const SET_BY_BROWSER = /^(user-agent|referer|origin|cookie|accept-language|sec-.*|upgrade-insecure-requests|if-.*)$/i;
-const MAX_TEXT_LENGTH = 256 * 1024;
-const MAX_DEADLINES = 5;
-/** A reply that only acknowledges a request, such as `{"status":"accepted"}`. */
-const RECEIPT = /^\W*(\b(ok|status|success|accepted|received|result|code|true|0|1|20[0-4])\b\W*){0,4}$/i;
-
-/** The replies that a tab has had since its last full load. */
-export class ReplyLog {
+/** What a tab has loaded since its last full load. */
+export interface Log {
+  /** In the order of their requests. */
+  readonly replies: readonly LoggedReply[];
   /** Something besides these replies that the page depends on, which rules out revalidating it. */
+  readonly unexplained: string | undefined;
+  readonly setsCookies: boolean;
+}
+
+interface SentRequest {
+  readonly url: string;
+  readonly method: string;
+  readonly headers: Record<string, string>;
+  readonly postData?: string;
+  readonly hasPostData?: boolean;
+}
+
+/** No script can read the replies to these. Every other kind of request is an input. */
+const UNREADABLE = /^(Image|Font|Media|Ping|Prefetch|Preflight|Manifest|CSPViolationReport)$/;
+const SET_BY_BROWSER = /^(user-agent|cookie|accept-language|sec-(?!purpose).*|upgrade-insecure-requests|if-.*)$/;
+const MAX_BODY_LENGTH = 64 * 1024;
+
+const inLowerCase = (headers: Record<string, string>): [string, string][] =>
+  Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]);
+const endpointIn = (url: string): string => url.split('?', 1)[0] as string;
+
+/** Records the requests that a tab's page and its frames make, and their replies. */
+export class ReplyLog {
   #unexplained: string | undefined;
+  #setsCookies = false;
   #pageUrl = '';
-  #replies: Promise<LoggedReply | undefined>[] = [];
-  readonly #open = new Map<string, LoggedRequest>();
+  #replies: LoggedReply[] = [];
+  /** The requests of each id. A redirect keeps the id. */
+  readonly #byId = new Map<string, LoggedReply[]>();
+  readonly #cookies = new Map<string, (string | undefined)[]>();
   readonly #loaders = new Set<string>();
   /** Scripts and styles are read once for as long as they come from the cache. */
-  readonly #code = new QuickLRU<string, Read>({ maxSize: 100 });
+  readonly #code = new QuickLRU<string, LoggedReply>({ maxSize: 100 });
 
   constructor(
     private readonly cdp: Cdp,
     topId: string,
   ) {
     cdp.on('Network.requestWillBeSent', ({ requestId, loaderId, frameId, type = '', request, redirectResponse }) => {
-      const { url, method } = request;
-      const isTop = type === 'Document' && frameId === topId;
-      if (type === 'Document' && (isTop || (url.startsWith('http') && siteOf(url) === siteOf(this.#pageUrl))))
+      const { url } = request;
+      const isInTop = frameId === topId;
+      if (redirectResponse) this.#answered(requestId, redirectResponse);
+      if (type === 'Document' && (isInTop || (url.startsWith('http') && siteOf(url) === siteOf(this.#pageUrl))))
         this.#loaders.add(loaderId);
       if (!this.#loaders.has(loaderId) || !url.startsWith('http') || isTracker(url) || this.isFull) return;
       if (type === 'EventSource') this.noteUnexplained('listens to an event stream');
-      const role = ROLES[type];
-      if (!role || (redirectResponse && role !== 'document')) return;
-      if (redirectResponse) this.#answered(requestId, redirectResponse);
-      const own = Object.entries(request.headers).filter(([name]) => !SET_BY_BROWSER.test(name));
-      const headers = role === 'data' && own.length > 0 ? Object.fromEntries(own) : undefined;
-      this.#open.set(requestId, { url, role, headers, method, pageUrl: this.#pageUrl });
+      else if (!UNREADABLE.test(type)) this.#asked(requestId, request, roleOf(type, isInTop), isInTop);
     });
     cdp.on('Network.requestServedFromCache', ({ requestId }) => {
-      const asked = this.#open.get(requestId);
-      if (asked) asked.isFromCache = true;
+      const reply = this.#latest(requestId);
+      if (reply) reply.isFromCache = true;
+    });
+    // Only this event has the cookies. It comes once for each reply that was not cached, in no fixed order with the others.
+    cdp.on('Network.responseReceivedExtraInfo', ({ requestId, headers }) => {
+      const cookies = inLowerCase(headers).find(([name]) => name === 'set-cookie')?.[1];
+      this.#setsCookies ||= cookies !== undefined;
+      this.#cookies.set(requestId, [...(this.#cookies.get(requestId) ?? []), cookies]);
     });
     cdp.on('Network.responseReceived', ({ requestId, response }) => this.#answered(requestId, response));
-    cdp.on('Network.loadingFinished', ({ requestId }) =>
-      this.#close(requestId, (asked) => this.#read(requestId, asked)),
-    );
+    cdp.on('Network.loadingFinished', ({ requestId }) => this.#finished(requestId));
     cdp.on('Network.loadingFailed', ({ requestId, canceled, blockedReason }) => {
-      const fingerprint = { status: 0, hash: '' };
-      this.#close(requestId, async () => (canceled || blockedReason ? undefined : { fingerprint, text: '' }));
+      const reply = this.#latest(requestId);
+      if (!reply || reply.reading) return;
+      // A page may read a reply's status or its first part, and then cancel the rest.
+      if (canceled && reply.status > 0) this.#finished(requestId);
+      else if (canceled || blockedReason) this.#replies = this.#replies.filter((other) => other !== reply);
+      else [reply.status, reply.reading] = [0, Promise.resolve()];
     });
     cdp.on('Network.webSocketCreated', ({ url }) => isTracker(url) || this.noteUnexplained('listens to a socket'));
   }
 
+  /** Grows with each request that may be an input. */
+  get size(): number {
+    return this.#replies.length;
+  }
+
   get isFull(): boolean {
-    return this.#replies.length + this.#open.size > LIMITS.inputsPerPage;
+    return this.size > LIMITS.inputsPerPage;
   }
 
   startLoad(url: string): void {
-    [this.#pageUrl, this.#replies, this.#unexplained] = [url, [], undefined];
-    this.#open.clear();
-    this.#loaders.clear();
+    [this.#pageUrl, this.#replies, this.#unexplained, this.#setsCookies] = [url, [], undefined, false];
+    for (const known of [this.#byId, this.#cookies, this.#loaders]) known.clear();
   }
 
   startRoute(url: string): void {
@@ -104,74 +107,87 @@ export class ReplyLog {
     if (this.#loaders.size > 0) this.#unexplained ??= what;
   }
 
-  /** Whether the route to the current page made any request of its own. */
-  async hasOwnReply(): Promise<boolean> {
-    const { replies } = await this.collect();
-    return replies.some(({ pageUrl, input }) => pageUrl === this.#pageUrl && !isNamedAsAd(input.url));
-  }
-
-  async collect(): Promise<{ replies: LoggedReply[]; unexplained: string | undefined }> {
-    // Chromium never reports an error reply as finished if the page does not read its body.
-    for (const [id, { reply }] of this.#open) if (reply) this.#closeIfBare(id, reply);
-    const endless = [...this.#open.values()].find(({ url }) => !isNamedAsAd(url));
-    const replies = (await Promise.all(this.#replies)).filter((reply) => reply !== undefined);
+  async collect(): Promise<Log> {
+    for (const chain of this.#byId.values()) {
+      const last = chain.at(-1) as LoggedReply;
+      // Chromium never reports an error as finished if the page does not read its body.
+      if (!last.reading && last.status >= 400) [last.reading, last.isUnread] = [Promise.resolve(), true];
+    }
+    for (const [id, cookies] of this.#cookies)
+      for (const [hop, reply] of this.#byId.get(id)?.entries() ?? []) reply.headers['set-cookie'] = cookies[hop];
+    const asked = [...this.#replies];
+    await Promise.all(asked.map(({ reading }) => reading));
+    const endless = asked.find(({ reading, isPrefetch }) => !reading && !isPrefetch);
     const unexplained =
       this.#unexplained ??
       (this.isFull ? `makes more than ${LIMITS.inputsPerPage} requests` : undefined) ??
-      (endless && `was still waiting for ${endless.url.split('?', 1)[0]}`);
-    return { replies, unexplained };
+      (endless && `was still waiting for ${endpointIn(endless.request.url)}`);
+    return { replies: asked.filter(({ reading }) => reading), unexplained, setsCookies: this.#setsCookies };
+  }
+
+  #latest(id: string): LoggedReply | undefined {
+    return this.#byId.get(id)?.at(-1);
+  }
+
+  #asked(id: string, sent: SentRequest, role: InputRequest['role'], isInTop: boolean): void {
+    const { url, method, postData = '' } = sent;
+    const isWhole =
+      postData.length <= MAX_BODY_LENGTH && !postData.includes('\uFFFD') && !!postData === !!sent.hasPostData;
+    if (!mayRepeat(method, postData) || !isWhole) {
+      this.noteUnexplained(`sends a ${method} to ${endpointIn(url)} that only a browser may send`);
+      return;
+    }
+    const own = inLowerCase(sent.headers).filter(([name, value]) => value !== '' && !SET_BY_BROWSER.test(name));
+    const headers = own.length > 0 ? Object.fromEntries(own) : undefined;
+    const body = method === 'POST' ? postData : undefined;
+    const reply = new LoggedReply({ url, role, headers, body }, this.#pageUrl, isInTop);
+    this.#replies.push(reply);
+    this.#byId.set(id, [...(this.#byId.get(id) ?? []), reply]);
   }
 
   #answered(id: string, response: { status: number; headers: Record<string, string>; fromDiskCache?: boolean }): void {
-    const asked = this.#open.get(id);
-    if (!asked) return;
-    const headers = new Map(Object.entries(response.headers).map(([name, value]) => [name.toLowerCase(), value]));
-    asked.reply = { status: response.status, header: (name) => headers.get(name)?.replaceAll('\n', ', ') };
-    asked.isFromCache ||= response.fromDiskCache;
-    if (!mayBeShown(asked.role, response.status, asked.reply.header)) this.#closeIfBare(id, asked.reply);
+    const reply = this.#latest(id);
+    if (!reply || reply.reading) return;
+    reply.status = response.status;
+    reply.headers = Object.fromEntries(inLowerCase(response.headers));
+    reply.isFromCache ||= response.fromDiskCache === true;
+    if (!hasBody(reply.request.role, reply.status)) reply.reading = Promise.resolve();
   }
 
-  #closeIfBare(id: string, { status, header }: NonNullable<LoggedRequest['reply']>): void {
-    const fingerprint = bareFingerprint(status, header);
-    if (fingerprint) this.#close(id, async () => ({ fingerprint, text: '' }));
-  }
-
-  #close(id: string, read: (asked: LoggedRequest) => Promise<Read | undefined>): void {
-    const asked = this.#open.get(id);
-    if (!asked) return;
-    this.#open.delete(id);
-    const { url, role, headers, method, pageUrl } = asked;
-    const log = this.#replies;
-    // A reply may be read only after the tab has gone on to another page.
-    const unexplained = (what: string): undefined => void (log === this.#replies && this.noteUnexplained(what));
-    const endpoint = url.split('?', 1)[0];
-    const logged = read(asked).then(
-      (body) => {
-        if (!body) return undefined;
-        const { fingerprint, text } = body;
-        const deadlines = role === 'code' ? [] : timesAfter(Date.now(), text).slice(0, MAX_DEADLINES);
-        const input = { url, role, headers, deadlines, ...fingerprint };
-        if (method === 'GET') return { input, pageUrl, text, template: templateOf(url, pageUrl) };
-        const isReceipt = fingerprint.status === 204 || (isNamedAsAd(url) && RECEIPT.test(text));
-        return isReceipt ? undefined : unexplained(`sends a ${method} to ${endpoint}`);
-      },
-      () => unexplained(`had a reply from ${endpoint} that could not be read again`),
-    );
-    log.push(logged);
-  }
-
-  async #read(requestId: string, { url, role, reply, isFromCache }: LoggedRequest): Promise<Read> {
-    const { status = 200, header = (): undefined => undefined } = reply ?? {};
-    const key = `${url} ${header('date')} ${header('etag')}`;
-    const known = isFromCache ? this.#code.get(key) : undefined;
-    if (known) return known;
-    const { body, base64Encoded } = await this.cdp.send('Network.getResponseBody', { requestId });
-    const text = base64Encoded ? Buffer.from(body, 'base64').toString('latin1') : body;
-    const read = {
-      fingerprint: fingerprintOf(role, status, header, text),
-      text: text.length > MAX_TEXT_LENGTH ? '' : text,
+  #finished(requestId: string): void {
+    const reply = this.#latest(requestId);
+    if (!reply || reply.reading) return;
+    const { request, headers, status } = reply;
+    const key = `${request.url} ${headers.date} ${headers.etag}`;
+    const known = reply.isFromCache ? this.#code.get(key) : undefined;
+    if (known) {
+      reply.copy(known);
+      return;
+    }
+    const read = ({ body, base64Encoded }: { body: string; base64Encoded: boolean }): void => {
+      reply.text = base64Encoded ? Buffer.from(body, 'base64').toString('latin1') : body;
+      if (request.role === 'code') this.#code.set(key, reply);
     };
-    if (role === 'code') this.#code.set(key, read);
-    return read;
+    const fail = (): void => {
+      reply.isUnread = true;
+      // A reply may be read only after the tab has gone on to another page.
+      if (!reply.isPrefetch && status < 400 && this.#replies.includes(reply))
+        this.noteUnexplained(`had a reply from ${endpointIn(request.url)} that could not be read again`);
+    };
+    reply.reading = this.cdp.send('Network.getResponseBody', { requestId }).then(read, fail);
   }
+}
+
+function roleOf(type: string, isInTop: boolean): InputRequest['role'] {
+  if (type === 'Document') return isInTop ? 'document' : 'frame';
+  return type === 'Script' || type === 'Stylesheet' ? 'code' : 'data';
+}
+
+export function sourcesOf({ replies }: Log): Sources {
+  return new Map(
+    replies.map(({ request, text, headers }) => [
+      request.url,
+      { text, isStyle: /css/.test(headers['content-type'] ?? '') },
+    ]),
+  );
 }

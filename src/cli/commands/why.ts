@@ -13,6 +13,7 @@ const STEPS_SHOWN = 6;
 const VIA_NAMES = {
   render: 'a full load',
   route: "through the app's router",
+  parse: 'its HTML was read without a browser',
   revalidate: 'plain requests, with no render',
 };
 const REMEDIES: Partial<Record<SkipReason, string>> = {
@@ -49,7 +50,16 @@ function whyText(why: Why): string {
     ['Group', group ? [group] : []],
     ['Last visit', why.via ? [VIA_NAMES[why.via]] : []],
     ['Last ignored', ignoredLines(why)],
-    ['Shortcuts', why.via ? [shortcutText('route', why.noRoute), shortcutText('revalidate', why.noRevalidate)] : []],
+    [
+      'Shortcuts',
+      why.via
+        ? [
+            shortcutText('route', why.noRoute),
+            shortcutText('parse', why.noParse),
+            shortcutText('revalidate', why.noRevalidate),
+          ]
+        : [],
+    ],
   ];
   const rows = sections.flatMap(([name, lines]) => lines.map((line, index) => [index === 0 ? name : '', line]));
   return [paint('bold', why.url), ...table(rows, '  ')].join('\n');

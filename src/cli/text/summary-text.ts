@@ -30,8 +30,8 @@ export function visitsText(summary: Summary): string {
 /** What a run did, what the storage now holds, and what to type next. */
 export function summaryText(summary: Summary, storage: string): string {
   const { pages, skipped, unreachable, interrupted } = summary;
-  const { render, route, revalidate } = summary.via;
-  const ways = Object.entries({ rendered: render, routed: route, revalidated: revalidate })
+  const { render, route, parse, revalidate } = summary.via;
+  const ways = Object.entries({ rendered: render, routed: route, parsed: parse, revalidated: revalidate })
     .filter(([, count]) => count > 0)
     .map(([way, count]) => `${count.toLocaleString('en')} ${way}`);
   const files = pages.file > 0 ? `, and ${counted(pages.file, 'file')} noted` : '';

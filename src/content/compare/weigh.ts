@@ -1,4 +1,5 @@
 import type { Diff, Ignored, IgnoredDifference } from '../../model/change.js';
+import { hashOf } from '../../model/hash.js';
 import type { PageRules } from '../../model/rules.js';
 import { mayTick } from './dates.js';
 import { diffOf } from './diff.js';
@@ -16,6 +17,8 @@ export interface Known extends Pick<PageRules, 'leastWords' | 'leastShare'> {
   /** Hashes of the stored entries that have differed between the loads of one visit. */
   readonly unsteady: readonly string[];
   readonly evidence?: Evidence;
+  /** An edit that other pages have confirmed. One load that shows just this edit is enough. */
+  readonly vouched?: string | undefined;
 }
 
 /** What a verdict comes with. The hashes are those of `Noise`, for the version that is then the latest. */
@@ -33,9 +36,10 @@ export type Weighing =
       readonly diff: Diff;
       /** The page is back at the version before the stored one. */
       readonly isReturn: boolean;
+      readonly edit: string;
     })
   /** Another load is needed. With `mayBeClock`, wait a second first, so that a clock on the page ticks. */
-  | { readonly verdict: 'unsure'; readonly mayBeClock: boolean };
+  | { readonly verdict: 'unsure'; readonly mayBeClock: boolean; readonly edit: string };
 
 /**
  * How many loads in a row must show a difference before it counts as a change. A random A/B variant survives five
@@ -76,9 +80,10 @@ export function weigh(known: Known, loads: readonly View[], hold = HOLD): Weighi
     passedOver: [...ignoredWords('small', differencesIn(small)), ...passedOver(small)],
   });
   const isSmall = ({ size, share }: Diff): boolean => size < known.leastWords || share < known.leastShare;
-  const unsure: Weighing = {
-    verdict: 'unsure',
+  const unsure = {
+    verdict: 'unsure' as const,
     mayBeClock: differencesIn(passages).some(({ added }) => added.length === 1 && mayTick(added[0]?.key ?? '')),
+    edit: editOf(passages),
   };
 
   if (passages.length === 0) {
@@ -86,9 +91,12 @@ export function weigh(known: Known, loads: readonly View[], hold = HOLD): Weighi
     const hasChurn = excused.some(({ reason }) => reason === 'time' || reason === 'counter');
     return same(reordered.length > 0 ? 'order' : hasChurn ? 'churn' : undefined);
   }
-  if (loads.length === 1) return isSmall(diffOf(passages, stored, last)) ? same('small', [], passages) : unsure;
-
   const unsteady = new Set(known.unsteady);
+  if (loads.length === 1) {
+    if (isSmall(diffOf(passages, stored, last))) return same('small', [], passages);
+    if (known.vouched !== unsure.edit || inStored(passages).some((hash) => unsteady.has(hash))) return unsure;
+  }
+
   const lately = heldThrough(2);
   if (lately.length === 0) {
     const isFamiliar = passages.every((passage) => inStored([passage]).some((hash) => unsteady.has(hash)));
@@ -98,6 +106,7 @@ export function weigh(known: Known, loads: readonly View[], hold = HOLD): Weighi
   const earlier = known.earlier();
   const isReturn = earlier !== undefined && withoutNoise(passagesFrom(earlier), moves).length === 0;
   const needed = (): number => {
+    if (loads.length === 1) return 1;
     if (inStored(lately).some((hash) => unsteady.has(hash))) return hold.knownToMove;
     const hasJustSettled = differencesIn(heldThrough(loads.length)).length < differencesIn(lately).length;
     const isSuspect = isReturn || hasJustSettled || lately.some(mayRotate) || moves.flat().some(mayRotate);
@@ -108,7 +117,23 @@ export function weigh(known: Known, loads: readonly View[], hold = HOLD): Weighi
   if (held.length === 0) return loads.length < MOST_LOADS ? unsure : same('noise', inStored(passages));
   const diff = diffOf(held, stored, last);
   if (isSmall(diff)) return same('small', [], held);
-  return { verdict: 'changed', diff, isReturn, unsteady: capped(moved), counters: [], passedOver: passedOver(held) };
+  return {
+    verdict: 'changed',
+    diff,
+    isReturn,
+    edit: editOf(held),
+    unsteady: capped(moved),
+    counters: [],
+    passedOver: passedOver(held),
+  };
+}
+
+/** Names an edit by the words that it removes and adds, so that the same edit has the same name on every page. */
+function editOf(passages: readonly Passage[]): string {
+  const words = differencesIn(passages).map(({ removed, added }) =>
+    [removed, added].map((side) => side.map(({ key }) => key)),
+  );
+  return hashOf(JSON.stringify(words));
 }
 
 /** Whether a passage looks like a rotating ad: it is short, and is mostly replaced or comes and goes with a link. */

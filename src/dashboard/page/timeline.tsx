@@ -6,7 +6,12 @@ import { Badge, When } from '../parts/cells.js';
 
 type Entry = Pick<Answers['page']['visits'][number], 'at' | 'outcome' | 'version'> & { via?: string; count: number };
 
-const VIA_NAMES: Readonly<Record<string, string>> = { render: 'rendered', route: 'routed', revalidate: 'no render' };
+const VIA_NAMES: Readonly<Record<string, string>> = {
+  render: 'rendered',
+  route: 'routed',
+  parse: 'parsed',
+  revalidate: 'no render',
+};
 
 /** Merges runs of unchanged or failed visits, and adds the versions whose visits are no longer stored. */
 function entriesOf({ visits, versions }: Answers['page']): Entry[] {

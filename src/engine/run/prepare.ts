@@ -99,9 +99,11 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
         ...settings,
         // A person follows one page at a time, and wants to see each.
         ...((headed || traces || pausing) && { concurrency: 1 }),
-        ...((headed || traces) && { revalidate: false }),
+        ...((headed || traces) && { parse: false, revalidate: false }),
+        // A coordinator leaves the reading of pages to its workers.
+        ...(remote && { parse: false }),
         // A hook may do anything to a page, so no shortcut can stand for a load.
-        ...(onPage && { route: false, revalidate: false }),
+        ...(onPage && { route: false, parse: false, revalidate: false }),
       },
       credentials: new StoredCredentials(storage, access, true),
       browser: { executablePath, headed, traces, emulation: settings.emulation, click: settings.click },

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { TIME_IN_DOUBT } from '../../fetch/route/route-fetcher.js';
+import { TIME_IN_DOUBT } from '../../fetch/bans.js';
 import type { CrawlEvent, Summary, VisitEvent } from '../../model/events.js';
 import { isoTime, type Outcome, type PageId, type Via } from '../../model/page.js';
 import { rankIfNeeded } from '../../planning/ranker.js';
@@ -165,7 +165,7 @@ export class Run {
     };
   }
 
-  /** Queues the routed pages that a failed check has put in doubt, once in a run. Returns whether there were any. */
+  /** Queues the routed and parsed pages that a failed check has put in doubt, once in a run. Returns whether there were any. */
   #queueDoubted(): boolean {
     const { frontier, clock } = this.parts;
     const doubted = this.store.inputs.inDoubt(clock.now() - TIME_IN_DOUBT).filter(({ id }) => !this.#corrected.has(id));
@@ -179,6 +179,7 @@ export class Run {
   #visited(event: VisitEvent): void {
     this.#outcomes[event.outcome]++;
     this.#via[event.via]++;
+    this.parts.concurrency.noteVisit(event.via);
     this.emit(event);
     // The page still holds its lease, and so still counts in the frontier's size.
     this.#progress(1);

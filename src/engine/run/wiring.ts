@@ -3,9 +3,13 @@ import type { Renderer } from '../../browser/renderer.js';
 import { Spotlight } from '../../browser/spotlight.js';
 import { Notifier } from '../../deliver/notify/notifier.js';
 import { PageLoader } from '../../fetch/page-loader.js';
+import { ParseFetcher } from '../../fetch/parse/parse-fetcher.js';
+import { PlainRequests } from '../../fetch/plain-requests.js';
 import { RenderFetcher } from '../../fetch/render-fetcher.js';
 import { RevalidateFetcher } from '../../fetch/revalidate/revalidate-fetcher.js';
+import { OwnDocuments } from '../../fetch/route/own-documents.js';
 import { RouteFetcher } from '../../fetch/route/route-fetcher.js';
+import { TabSlots } from '../../fetch/tab-slots.js';
 import type { Concurrency } from '../../frontier/crawl-loop.js';
 import type { Frontier, Gatekeeper } from '../../frontier/frontier.js';
 import { Throttle } from '../../frontier/throttle.js';
@@ -26,6 +30,7 @@ import { CrawlOrder } from '../../planning/crawl-order.js';
 import { Scheduler } from '../../planning/scheduler.js';
 import { Baselines } from '../../reading/baselines.js';
 import { Extractor } from '../../reading/extractor.js';
+import { SiteEdits } from '../../reading/site-edits.js';
 import { VersionComparer } from '../../reading/version-comparer.js';
 import { Admission } from '../../record/admission.js';
 import { ChangeHints } from '../../record/change-hints.js';
@@ -85,7 +90,7 @@ export interface RunParts {
   readonly order: CrawlOrder;
   readonly frontier: Frontier;
   readonly throttle: Throttle;
-  readonly concurrency: Concurrency;
+  readonly concurrency: TabSlots;
   readonly scheduler: Scheduler;
   readonly hints: ChangeHints;
   readonly depths: Depths;
@@ -145,16 +150,23 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
   const fleetOptions = { isPatient: outlastsOutages, notice, onChange };
   const remote = prepared.remote?.createRenderer(fleetOptions, browser, credentials);
   const renderer = remote ?? new LocalRenderer(browser, network, onPage, spotlight);
-  const concurrency = concurrencyOf(settings.concurrency, prepared.isConcurrencyChosen ? undefined : remote?.fleet);
+  const tabs = concurrencyOf(settings.concurrency, prepared.isConcurrencyChosen ? undefined : remote?.fleet);
+  const concurrency = new TabSlots(
+    tabs,
+    prepared.isConcurrencyChosen || remote !== undefined || spotlight !== undefined,
+  );
   const redirects = new RedirectGate({ store, scope, guard, safety, robots, health, throttle });
   const extractor = new Extractor(store, settingsFor, isSignedIn, clock);
-  const loader = new PageLoader(renderer, throttle, guard, redirects, extractor);
+  const loader = new PageLoader(renderer, throttle, guard, redirects, extractor, concurrency);
   const baselines = new Baselines(store);
-  const comparer = new VersionComparer(store, baselines, clock);
+  const comparer = new VersionComparer(store, baselines, new SiteEdits(), clock);
   const isEnding = (): boolean => frontier.size <= concurrency.now();
+  const requests = new PlainRequests(fetch, guard, clock);
+  const ownDocuments = new OwnDocuments(store, requests);
   const fetchers = [
-    new RevalidateFetcher({ store, fetch, guard, robots, loader, comparer, clock }),
-    new RouteFetcher({ store, loader, extractor, comparer, clock, isEnding, notice }),
+    new RevalidateFetcher({ store, requests, ownDocuments, robots, loader, comparer, clock }),
+    new ParseFetcher({ store, requests, extractor, comparer, clock, notice }),
+    new RouteFetcher({ store, loader, extractor, comparer, ownDocuments, clock, isEnding, notice }),
     new RenderFetcher(loader),
   ];
 

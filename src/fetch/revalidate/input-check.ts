@@ -1,126 +1,120 @@
 import type { Clock } from '../../model/clock.js';
-import type { Failure } from '../../model/failure.js';
-import type { Fingerprint, Input } from '../../model/inputs.js';
-import { endpointOf, isNamedAsAd, namesBuild } from '../../site/endpoints.js';
-import { differences, WHOLE } from '../../site/fingerprint.js';
-import { type Mask, masksBetween } from '../../site/masks.js';
+import { SECOND } from '../../model/duration.js';
+import { hashOf } from '../../model/hash.js';
+import type { Input } from '../../model/inputs.js';
+import { endpointOf } from '../../site/endpoints.js';
+import type { PlacedFingerprint } from '../../site/fingerprint.js';
+import { type Move, movesBetween } from '../../site/masks.js';
 import { timeOf } from '../../site/times.js';
 import type { Tables } from '../../store/store.js';
 import type { Visit } from '../../visit/visit.js';
-import type { FreshReplies, FreshReply, RequestOptions } from './fresh-replies.js';
+import type { FreshReply } from '../plain-requests.js';
+import type { Pass } from './pass.js';
+import type { Replay } from './replay.js';
 
-/** If more inputs than this have moved, the page is rendered without a search for masks. */
+/** A value that has moved in one of a page's inputs. `mask` names its place for all the pages that use the endpoint. */
+export interface Moved extends Move {
+  readonly input: Input;
+  readonly cut: 'stamps' | 'leaves';
+  readonly mask: string;
+}
+
+/** If more inputs than this have moved in new places, the page is rendered without a search for masks. */
 const MOST_STUDIED = 4;
+/** An ad may be one of a few, and come up again. */
+const SAMPLES = 4;
+
+/** The places in which an input differs from a fresh reply. Undefined if no mask could cover the difference. */
+export function movesOf(pageUrl: string, input: Input, fresh: PlacedFingerprint): Moved[] | undefined {
+  if (input.status !== fresh.status) return undefined;
+  if (input.hash === fresh.hash) return [];
+  const cut = input.stamps && input.stamps.frame === fresh.stamps?.frame ? 'stamps' : 'leaves';
+  const endpoint = endpointOf(input, pageUrl);
+  return movesBetween(input[cut], fresh[cut], Date.now())?.map((move) => ({
+    ...move,
+    input,
+    cut,
+    mask: hashOf(`${endpoint} ${cut} ${move.name}`),
+  }));
+}
 
 /** Compares one page's recorded inputs with what their URLs answer now. */
 export class InputCheck {
-  #fresh = new Map<Input, FreshReply>();
+  /** The first input that differs beyond any mask. */
+  changed: Input | undefined;
+  moves: Moved[] = [];
 
   constructor(
     private readonly visit: Visit,
-    private readonly store: Tables<'lessons'>,
-    private readonly replies: FreshReplies,
-    private readonly options: RequestOptions,
-    private readonly clock: Clock,
+    readonly replay: Replay,
+    private readonly deps: { store: Tables<'lessons'>; pass: Pass; clock: Clock },
   ) {}
 
-  /** Returns a failure that concerns the page's host: no answer for its document, or a request to slow down. */
-  async ask(inputs: readonly Input[]): Promise<Failure | undefined> {
-    const askOne = async (input: Input): Promise<[Input, FreshReply]> => [
-      input,
-      await this.visit.deadline.race(this.replies.shared(input, this.options, this.#trustsEtag(input))),
-    ];
-    this.#fresh = new Map(await Promise.all(inputs.filter((input) => !this.#isMaskedAd(input)).map(askOne)));
-    const { origin } = new URL(this.visit.page.url);
-    for (const [input, fresh] of this.#fresh) {
-      this.#judgeEtag(input, fresh);
-      const { failure } = fresh;
-      if (!failure || !input.url.startsWith(`${origin}/`)) continue;
-      if (failure.retryAfter !== undefined || failure.status === 429 || input.url === this.visit.page.requestUrl)
-        return failure;
+  async run(inputs: readonly Input[]): Promise<void> {
+    const { pass } = this.deps;
+    const { url } = this.visit.page;
+    const asked = inputs.filter((input) => !input.isAside || !pass.sparesAside(endpointOf(input, url)));
+    await this.replay.run(asked, (input, fresh) => !movesOf(url, input, fresh));
+    for (const [input, fresh] of this.replay.fresh) {
+      const moves = movesOf(url, input, fresh);
+      if (moves) this.moves.push(...moves);
+      else this.changed ??= input;
+      // An ad may come up again, and its first moves are yet to be masked. Neither says anything.
+      if (input.isAside && (!moves || moves.some((move) => this.#isMasked(move))))
+        pass.noteAside(endpointOf(input, url), moves !== undefined);
     }
-    return undefined;
   }
 
-  /** The inputs that differ, under today's masks. */
-  moved(): Input[] {
-    return [...this.#fresh].filter(([input, fresh]) => this.#unmasked(input, fresh).length > 0).map(([input]) => input);
+  /** The moves that no mask covers yet. */
+  unmasked(): Moved[] {
+    return this.moves.filter((move) => !this.#isMasked(move));
   }
 
   /** Whether a future time that an input named has now come. A time that it no longer names was only a token's expiry. */
   hasPassedDeadline(): boolean {
-    return [...this.#fresh].some(([{ deadlines = [], hash }, fresh]) =>
-      deadlines.some((time) => timeOf(time) <= this.clock.now() && (fresh.hash === hash || fresh.text?.includes(time))),
+    return [...this.replay.fresh].some(([{ deadlines = [] }, { text }]) =>
+      deadlines.some((time) => timeOf(time) <= this.deps.clock.now() && (text?.includes(time) ?? true)),
     );
   }
 
-  /** Asks once more for the inputs that differ. Returns masks for their parts that differ at every request, if those are all. */
-  async findMasks(pageText: string): Promise<{ name: string; isEvident: boolean }[] | undefined> {
-    const moved = this.moved();
-    if (moved.length > MOST_STUDIED || moved.some(({ role }) => role === 'document' || role === 'file'))
-      return undefined;
-    const found = [];
-    for (const input of moved) {
-      const fresh = this.#fresh.get(input) as FreshReply;
-      const masks = await this.#masksOf(input, fresh, pageText);
-      if (this.#unmasked(input, fresh).some((path) => !masks.some((mask) => mask.path === path))) return undefined;
-      found.push(...masks.map(({ path, isEvident }) => ({ name: this.#maskName(input, path), isEvident })));
+  /** Whether each of these places differs between requests in a row. */
+  async keepMoving(moves: readonly Moved[]): Promise<boolean> {
+    const inputs = new Set(moves.map(({ input }) => input));
+    if (inputs.size > MOST_STUDIED || moves.some(({ mask }) => this.deps.pass.isRefuted(mask))) return false;
+    for (const input of inputs) {
+      const still = await this.#heldStill(
+        input,
+        moves.filter((move) => move.input === input),
+      );
+      for (const { mask } of still) this.deps.pass.refute(mask);
+      if (still.length > 0) return false;
     }
-    return found;
+    return true;
   }
 
-  /** An input of the render just made that differs from the plain request's reply a moment earlier. */
-  unsteadyAmong(rendered: readonly Input[]): Input | undefined {
-    const freshByUrl = new Map([...this.#fresh].map(([{ url }, fresh]) => [url, fresh]));
-    return rendered.find((input) => this.#unmasked(input, freshByUrl.get(input.url) ?? input).length > 0);
+  async #heldStill(input: Input, moves: readonly Moved[]): Promise<readonly Moved[]> {
+    // A mask of a word is proved at every visit, so its first sample may be the reply at hand. A new mask needs two new ones.
+    const isKnown = moves.every((move) => this.#isMasked(move));
+    const first = isKnown ? this.replay.fresh.get(input) : await this.replay.again(input);
+    let still = moves;
+    for (let sample = 0; first && still.length > 0 && sample < SAMPLES; sample++) {
+      const mayTick = sample === 1 && still.some(({ form }) => form === 'time');
+      if (mayTick) await this.deps.clock.sleep(SECOND, this.visit.deadline.signal);
+      else if (sample > 0 && still.some(({ form }) => form === 'token' || form === 'time')) break;
+      const next = await this.replay.again(input);
+      if (!next || next.status !== first.status) break;
+      still = still.filter((move) => !differsAt(move, first, next));
+    }
+    return still;
   }
 
-  async #masksOf(input: Input, fresh: FreshReply, text: string): Promise<Mask[]> {
-    if (fresh.status !== input.status) return [];
-    const ask = (): Promise<FreshReply> => this.visit.deadline.race(this.replies.ask(input, this.options));
-    const first = fresh.text ?? (await ask()).text;
-    const second = (await ask()).text;
-    return first === undefined || second === undefined
-      ? []
-      : masksBetween(input, [first, second], { url: this.visit.page.url, text });
+  #isMasked({ mask }: Moved): boolean {
+    return this.deps.store.lessons.has(this.visit.page.hostId, 'stamp', mask);
   }
+}
 
-  #unmasked(input: Input, fresh: Fingerprint): string[] {
-    return differences(input, fresh).filter((path) => !this.#isMasked(input, path));
-  }
-
-  /** An ad whose whole reply is masked is not asked for, since the request would only count as a view of it. */
-  #isMaskedAd(input: Input): boolean {
-    const paths = Object.keys(input.paths ?? { [WHOLE]: '' });
-    const leaves = paths.filter(
-      (path) => !paths.some((other) => other.startsWith(`${path}.`) || other === `${path}[]`),
-    );
-    return isNamedAsAd(input.url) && leaves.every((path) => this.#isMasked(input, path));
-  }
-
-  #isMasked(input: Input, path: string): boolean {
-    return this.store.lessons.has(this.visit.page.hostId, 'mask', this.#maskName(input, path));
-  }
-
-  #maskName({ url }: Input, path: string): string {
-    return `${endpointOf(url, this.visit.page.url)} ${path}`;
-  }
-
-  /** A server may answer 304 for ever, so an ETag is trusted only if it is a digest, names a build, or has been seen to change. */
-  #trustsEtag({ url, etag, isDigest }: Input): boolean {
-    if (!etag) return false;
-    const record = this.store.lessons.get(this.visit.page.hostId, 'etag', endpointOf(url, this.visit.page.url));
-    return record === 'moves' || (record === undefined && (isDigest === true || namesBuild(url)));
-  }
-
-  #judgeEtag(input: Input, fresh: FreshReply): void {
-    if (!input.etag || !fresh.etag || input.hash === fresh.hash) return;
-    const name = endpointOf(input.url, this.visit.page.url);
-    // Compression may add to a tag, or weaken it.
-    const core = (etag: string): string => etag.replace(/^W\/|-(gzip|br|zstd)(?="?$)/g, '');
-    const verdict = core(input.etag) === core(fresh.etag) ? 'sticks' : 'moves';
-    const record = this.store.lessons.get(this.visit.page.hostId, 'etag', name);
-    if (record !== 'sticks' && record !== verdict)
-      this.store.lessons.set(this.visit.page.hostId, 'etag', name, this.clock.now(), verdict);
-  }
+function differsAt({ cut, index, form }: Moved, one: FreshReply, other: FreshReply): boolean {
+  // Words that differ only in a stamp among them have not moved.
+  if (form === 'text' && one.stamps && one.stamps.frame === other.stamps?.frame) return false;
+  return one[cut]?.frame === other[cut]?.frame && one[cut]?.values[index] !== other[cut]?.values[index];
 }

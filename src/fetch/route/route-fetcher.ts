@@ -1,7 +1,6 @@
 import QuickLRU from 'quick-lru';
 import type { Route, RouteMethod } from '../../browser/renderer.js';
 import type { Clock } from '../../model/clock.js';
-import { HOUR } from '../../model/duration.js';
 import type { Failure } from '../../model/failure.js';
 import type { HostId } from '../../model/page.js';
 import { hasDirective, ownFaults } from '../../reading/classify.js';
@@ -11,9 +10,10 @@ import type { PageRow } from '../../store/pages.js';
 import type { Tables } from '../../store/store.js';
 import { type Extracted, type ExtractedContent, type Fetched, type Finding, isContentAt } from '../../visit/results.js';
 import type { Visit } from '../../visit/visit.js';
-import { routeBan } from '../bans.js';
+import { routeBan, TIME_IN_DOUBT } from '../bans.js';
 import { type Declined, declined, type Fetcher } from '../fetcher.js';
 import type { PageLoader } from '../page-loader.js';
+import type { OwnDocuments } from './own-documents.js';
 import { faultOfRoute } from './route-check.js';
 import { StaleState } from './stale-state.js';
 
@@ -29,11 +29,11 @@ interface Trust {
   accepted: number;
   /** Routes that visibly went wrong where a full load did not. */
   failed: number;
+  /** Revisits whose route could not stand for the document at the page's own URL. */
+  unserved: number;
   hasEnded?: true;
 }
 
-/** After a failed check, pages that were routed within this time are corrected in silence. Older ones may really have changed. */
-export const TIME_IN_DOUBT: number = HOUR;
 const FIRST_CHECKS = 3;
 
 const untried = (method: RouteMethod): Trust => ({
@@ -43,6 +43,7 @@ const untried = (method: RouteMethod): Trust => ({
   checkedDepth: 0,
   accepted: 0,
   failed: 0,
+  unserved: 0,
 });
 
 /** Reaches pages through their app's own router, for as long as that gives what a full load does. */
@@ -56,6 +57,7 @@ export class RouteFetcher implements Fetcher {
       loader: PageLoader;
       extractor: Extractor;
       comparer: VersionComparer;
+      ownDocuments: OwnDocuments;
       clock: Clock;
       /** Whether the pages under way are the last that the run knows of. */
       isEnding(): boolean;
@@ -64,19 +66,28 @@ export class RouteFetcher implements Fetcher {
   ) {}
 
   async fetch(visit: Visit): Promise<Fetched | Declined> {
-    const { store, loader, extractor, clock } = this.deps;
+    const { store, loader, extractor, comparer, ownDocuments, clock } = this.deps;
     const { page } = visit;
     if (page.state !== 'queued' && page.state !== 'ok') return declined('it had no content at its last visit');
     const ban = routeBan(visit, store, clock.now());
     if (ban) return declined(ban);
 
     const { trust } = this.#hostOf(page);
+    if (page.state === 'ok' && trust.unserved >= FIRST_CHECKS + trust.accepted)
+      return declined("the server's own pages are not those that the app shows");
     // Where no tab runs the page's app, the browser makes a full load instead, which needs no check.
     const load = await loader.load(visit, { route: trust.method });
     const extracted = await extractor.extract(load, visit);
     if (load.via === 'route') {
-      const doubt = await this.#doubtAbout(extracted, visit, trust);
+      const isRevisit = page.state === 'ok' && extracted.kind !== 'failure' && isPlainContent(page, extracted);
+      const settled = isRevisit ? await comparer.settledBy(visit, extracted) : undefined;
+      const doubt = settled ? undefined : await this.#doubtAbout(extracted, visit, trust);
       if (doubt) return doubt;
+      if (settled && isRevisit) {
+        const inputs = await ownDocuments.complete(visit, extracted, settled === 'same');
+        if (!inputs) return this.#decline(page, 'its own URL answers with another page', () => void trust.unserved++);
+        Object.assign(extracted, { inputs });
+      }
       trust.accepted++;
     }
     this.#note(page, extracted);
@@ -87,7 +98,6 @@ export class RouteFetcher implements Fetcher {
     const { page } = visit;
     if (routed.kind === 'failure') return this.#wentWrong(page, trust, routed.reason);
     if (!isPlainContent(page, routed)) return this.#wentWrong(page, trust, 'the app shows no page of its own there');
-    if (page.state === 'ok' && (await this.deps.comparer.equalsStored(visit, routed))) return undefined;
     const { staleState } = this.#hostOf(page);
     if (staleState.repeatsAnother(routed)) return this.#wentWrong(page, trust, 'the app shows another page');
     if (trust.firstChecks.length >= FIRST_CHECKS) await visit.deadline.excluding(Promise.all(trust.firstChecks));
@@ -140,7 +150,7 @@ export class RouteFetcher implements Fetcher {
 
   #distrust(page: PageRow, trust: Trust, reason: string, castsDoubt: boolean): void {
     const { store, clock, notice } = this.deps;
-    if (castsDoubt) store.inputs.doubtRouted(page.hostId, clock.now() - TIME_IN_DOUBT);
+    if (castsDoubt) store.inputs.doubtUnchecked(page.hostId, clock.now() - TIME_IN_DOUBT);
     if (trust.hasEnded) return;
     trust.hasEnded = true;
     const hasOtherMethod = trust.method === 'history' && trust.accepted === 0 && !page.url.includes('#');

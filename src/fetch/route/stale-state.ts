@@ -83,10 +83,9 @@ function titleOf({ content }: ExtractedContent): string {
 /** The paths in a page's JSON, each after its endpoint. */
 function fieldsOf({ inputs, snapshot }: ExtractedContent): Set<string> {
   return new Set(
-    inputs?.replies.flatMap(({ url, paths = {} }) => {
-      const own = Object.keys(paths).filter((path) => !path.includes('[]'));
-      const endpoint = own.length > 0 && endpointOf(url, snapshot.url);
-      return own.map((path) => `${endpoint} ${path}`);
+    inputs?.replies.flatMap((input) => {
+      const endpoint = input.fields && hashOf(endpointOf(input, snapshot.url));
+      return input.fields?.map((path) => `${endpoint} ${path}`) ?? [];
     }),
   );
 }
