@@ -42,7 +42,7 @@ test('an unchanged site is revisited without a browser, whatever its pages are',
   // Node would not start as a browser.
   const run = await crawler.refresh({ browser: process.execPath });
   expect(new Set(Object.values(ways(run)))).toEqual(new Set(['same by revalidate']));
-  expect(run.summary.via).toEqual({ render: 0, route: 0, revalidate: 8 });
+  expect(run.summary.via).toEqual({ render: 0, route: 0, parse: 0, revalidate: 8 });
   expect(site.requests.findLast(({ url }) => url === '/tagged').headers['if-none-match']).toBe(etag);
 
   site.routes['/data'] = () => json({ text: 'Costs $91 — café', meta: { requestId: randomUUID() } });
@@ -56,16 +56,14 @@ test('an unchanged site is revisited without a browser, whatever its pages are',
 test('what plain requests cannot show is rendered, and why says so', async () => {
   let price = '$19';
   const site = await serve({
-    '/post': app("fetch('/query', { method: 'POST' }).then((r) => r.json()).then((text) => main.append(text))"),
+    '/post': app("fetch('/query', { method: 'PUT' }).then((r) => r.json()).then((text) => main.append(text))"),
     '/query': () => json(price),
     '/stream': app("new EventSource('/events').onmessage = ({ data }) => main.replaceChildren(data)"),
     '/events': (_, response) =>
       void response.writeHead(200, { 'content-type': 'text/event-stream' }).write(`data: ${price}\n\n`),
     '/socket': app("new WebSocket('/').onmessage = ({ data }) => main.append(data)"),
-    '/saves': app(
-      "fetch('/query').then((r) => r.json()).then((text) => { localStorage.setItem('price', text); main.append('Saved') })",
-    ),
-    '/stored': app("main.append(localStorage.getItem('price') ?? 'Nothing')"),
+    '/worker': app("new Worker('/worker.js').onmessage = ({ data }) => main.append(data)"),
+    '/worker.js': script("fetch('/query').then((r) => r.json()).then(postMessage)"),
     '/closed': show('/private/data'),
     '/private/data': () => json({ text: price }),
     '/robots.txt': robots('User-agent: *\nDisallow: /private'),
@@ -89,17 +87,17 @@ test('what plain requests cannot show is rendered, and why says so', async () =>
     socket.end(Buffer.from([0x81, price.length, ...Buffer.from(price)]));
   });
   const crawler = crawlerOf(site);
-  const seeds = ['/post', '/stream', '/socket', '/saves', '/stored', '/closed', '/stuck', '/bundled'];
+  const seeds = ['/post', '/stream', '/socket', '/worker', '/closed', '/stuck', '/bundled'];
   await crawler.crawl({ seeds, concurrency: 1 });
   price = '$91';
   await crawler.refresh();
-  expect(seeds.filter((path) => !crawler.pages()[path].text.includes('$91'))).toEqual(['/saves']);
+  expect(seeds.filter((path) => !crawler.pages()[path].text.includes('$91'))).toEqual([]);
   const whyNot = async (path) => (await readWhy(crawler.storage, site.url + path)).noRevalidate;
-  expect(await Promise.all(['/post', '/stream', '/socket', '/stored', '/closed', '/stuck'].map(whyNot))).toEqual([
-    `it sends a POST to ${site.url}/query`,
+  expect(await Promise.all(['/post', '/stream', '/socket', '/worker', '/closed', '/stuck'].map(whyNot))).toEqual([
+    `it sends a PUT to ${site.url}/query that only a browser may send`,
     'it listens to an event stream',
     'it listens to a socket',
-    "it draws on the browser's storage",
+    'it runs a worker',
     `it needs ${site.url}/private/data, which robots.txt disallows`,
     null,
   ]);
@@ -130,7 +128,7 @@ test('only what differs between back-to-back requests is masked', async () => {
   const crawler = crawlerOf(site);
   await crawler.crawl({ seeds: ['/stock', '/mixed'] });
   await crawler.refresh();
-  expect(ways(await crawler.refresh())).toEqual({ '/stock': 'same by revalidate', '/mixed': 'same by render' });
+  expect(ways(await crawler.refresh())).toEqual({ '/stock': 'same by revalidate', '/mixed': 'same by revalidate' });
   stock = 4;
   expect(ways(await crawler.refresh())['/stock']).toBe('same by render');
   [stock, note] = [0, 'Ships on Friday morning'];

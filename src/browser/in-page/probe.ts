@@ -126,6 +126,7 @@ export function readState({ ask }: Toolkit): StateReport | null {
   const lists = [
     report?.clockReads,
     report?.readHeaders,
+    report?.impliedHeaders,
     report?.cookieWrites,
     report?.storedValues,
     report?.messagesFrom,

@@ -66,7 +66,7 @@ export function haltPage({ ask }: Toolkit): boolean {
   if (
     state &&
     !state.opensDatabase &&
-    !state.readsCookies &&
+    !state.impliedHeaders.includes('set-cookie') &&
     state.cookieWrites.length + state.storedValues.length === 0
   )
     return true;

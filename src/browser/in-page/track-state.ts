@@ -6,7 +6,8 @@ export interface StateReport {
   readonly clockReads: readonly string[];
   /** The names of the reply headers that were read. `*` stands for all. */
   readonly readHeaders: readonly string[];
-  readonly readsCookies: boolean;
+  /** The headers whose values were read in another way, as `Set-Cookie` is through `document.cookie`. */
+  readonly impliedHeaders: readonly string[];
   readonly cookieWrites: readonly string[];
   /** What local and session storage hold, if the page has opened them. */
   readonly storedValues: readonly string[];
@@ -27,10 +28,11 @@ export function trackState(createAnswer: typeof answerer): void {
   const Trace = Error;
   const { addEventListener } = EventTarget.prototype;
   const [clockReads, readHeaders, messagesFrom] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const impliedHeaders = new Set<string>();
   const cookieWrites = new Map<string, string>();
   const storages = new Set<Storage>();
   const replyHeaders = new WeakSet<object>();
-  let [reads, readsCookies, opensDatabase, sharesWorker, hasRouter] = [0, false, false, false, false];
+  let [reads, opensDatabase, sharesWorker, hasRouter] = [0, false, false, false];
 
   /** Calls `note` after each use of a built-in's method, getter or setter. */
   const watch = (
@@ -79,11 +81,10 @@ export function trackState(createAnswer: typeof answerer): void {
   watch(XMLHttpRequest.prototype, 'getResponseHeader', 'value', (_, __, header) => noteHeader(header));
   watch(XMLHttpRequest.prototype, 'getAllResponseHeaders', 'value', () => noteHeader('*'));
 
-  const noteCookieRead = (): void => {
-    readsCookies = true;
-  };
-  watch(Document.prototype, 'cookie', 'get', noteCookieRead);
-  watch(window, 'cookieStore', 'get', noteCookieRead);
+  watch(Document.prototype, 'cookie', 'get', () => impliedHeaders.add('set-cookie'));
+  watch(window, 'cookieStore', 'get', () => impliedHeaders.add('set-cookie'));
+  watch(Document.prototype, 'lastModified', 'get', () => impliedHeaders.add('last-modified'));
+  watch(PerformanceResourceTiming.prototype, 'serverTiming', 'get', () => impliedHeaders.add('server-timing'));
   watch(Document.prototype, 'cookie', 'set', (_, __, line) =>
     cookieWrites.set(String(line).split('=', 1)[0] ?? '', String(line)),
   );
@@ -102,7 +103,7 @@ export function trackState(createAnswer: typeof answerer): void {
 
   addEventListener.call(window, 'message', (event) => {
     const { source, origin } = event as MessageEvent;
-    if (source !== window && messagesFrom.size < MAX_VALUES) messagesFrom.add(origin);
+    if (source && source !== window && messagesFrom.size < MAX_VALUES) messagesFrom.add(origin);
   });
   EventTarget.prototype.addEventListener = function (this: EventTarget | undefined, type, listener, options): void {
     hasRouter ||= type === 'popstate' || type === 'hashchange';
@@ -114,7 +115,7 @@ export function trackState(createAnswer: typeof answerer): void {
     const report: StateReport = {
       clockReads: [...clockReads],
       readHeaders: [...readHeaders],
-      readsCookies,
+      impliedHeaders: [...impliedHeaders],
       cookieWrites: [...cookieWrites.values()].slice(0, MAX_VALUES),
       storedValues: stored.slice(0, MAX_VALUES).map((value) => value.slice(0, MAX_VALUE_LENGTH)),
       opensDatabase,

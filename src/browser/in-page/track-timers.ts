@@ -1,12 +1,12 @@
 import type { answerer, PendingTimer, TimerReport } from './toolkit.js';
 
-/** Tracks the page's pending timeouts, its frame and idle callbacks, and the answers that its workers owe. */
+/** Tracks the page's pending timeouts, its frame and idle callbacks, and the answers that its workers and databases owe. */
 export function trackTimers(createAnswer: typeof answerer): void {
   const MAX_DELAY = 10_000;
   const MAX_REPORTED = 100;
   const now = performance.now.bind(performance);
   const sourceOf = Function.prototype.toString;
-  const pending = new Map<string, { key: string; setAt: number; delay: number }>();
+  const pending = new Map<string, { key: string; setAt: number; delay: number; expires?: true }>();
   const fired = new Map<string, number>();
   let tasks = 0;
 
@@ -53,18 +53,41 @@ export function trackTimers(createAnswer: typeof answerer): void {
     post.apply(this, values);
   };
 
-  // A worker counts as a timer from its start, or from a message to it, until it sends one.
-  const WORKER_PATIENCE = 1000;
-  let workers = 0;
-  const awaitAnswer = (port: Worker | MessagePort): void => {
-    const id = `worker${++workers}`;
-    const expect = (): unknown =>
-      pending.set(id, { key: `${WORKER_PATIENCE}:worker`, setAt: now(), delay: WORKER_PATIENCE });
-    const send = port.postMessage as Callable;
-    port.postMessage = (...values: unknown[]): void => void (expect() && send.apply(port, values));
-    for (const type of ['message', 'error']) port.addEventListener(type, () => pending.delete(id));
-    expect();
+  // An answer that a worker or a database owes counts as a timer, for a while.
+  const PATIENCE = 1000;
+  let debts = 0;
+  const owe = (key: string, id = `owed${++debts}`): (() => void) => {
+    pending.set(id, { key, setAt: now(), delay: PATIENCE, expires: true });
+    return () => void pending.delete(id);
   };
+  const awaitAnswer = (port: Worker | MessagePort): void => {
+    const [id, key] = [`owed${++debts}`, `${PATIENCE}:worker`];
+    const pay = owe(key, id);
+    const send = port.postMessage as Callable;
+    port.postMessage = (...values: unknown[]): void => {
+      owe(key, id);
+      send.apply(port, values);
+    };
+    for (const type of ['message', 'error']) port.addEventListener(type, pay);
+  };
+  const awaitCalls = (owner: object | undefined, names: readonly string[]): void => {
+    const methods = owner as Record<string, Callable>;
+    for (const name of owner ? names : []) {
+      const original = methods[name] as Callable;
+      methods[name] = function (this: unknown, ...values): unknown {
+        const [result, pay] = [original.apply(this, values), owe(`${PATIENCE}:`)];
+        if (result instanceof Promise) result.then(pay, pay);
+        else
+          for (const type of ['success', 'error', 'complete', 'abort'])
+            (result as EventTarget).addEventListener(type, pay);
+        return result;
+      };
+    }
+  };
+  awaitCalls(IDBFactory.prototype, ['open']);
+  awaitCalls(IDBDatabase.prototype, ['transaction']);
+  awaitCalls(window.CacheStorage?.prototype, ['open', 'match']);
+  awaitCalls(window.Cache?.prototype, ['match', 'put']);
   for (const name of ['Worker', 'SharedWorker'].filter((one) => one in window)) {
     scope[name] = new Proxy(scope[name] as Callable, {
       construct(target, values, newTarget): object {
@@ -77,10 +100,16 @@ export function trackTimers(createAnswer: typeof answerer): void {
 
   createAnswer()('timers', (): TimerReport => {
     const timers: PendingTimer[] = [];
-    for (const { key, setAt, delay } of pending.values()) {
+    for (const { key, setAt, delay, expires } of pending.values()) {
       const age = now() - setAt;
-      if (timers.length < MAX_REPORTED && !(key.endsWith(':worker') && age > delay))
-        timers.push({ key, isAnonymous: key.endsWith(':'), age, dueIn: delay - age, fired: fired.get(key) ?? 0 });
+      if (timers.length < MAX_REPORTED && !(expires && age > delay))
+        timers.push({
+          key,
+          isAnonymous: key.endsWith(':'),
+          age,
+          dueIn: expires ? 10 : delay - age,
+          fired: fired.get(key) ?? 0,
+        });
     }
     return { pending: timers, tasks };
   });

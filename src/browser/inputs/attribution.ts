@@ -29,9 +29,10 @@ export function inputsOf(
   const stored = new Set(sharesState ? state.storedValues.flatMap(tokensOf) : []);
   const usesStorage =
     sharesState && (state.opensDatabase || (stored.size > 0 && unsourced().some((token) => stored.has(token))));
-  const sender = state.messagesFrom.find(
-    (origin) => /^http/.test(origin) && !isTracker(`${origin}/`) && siteOf(origin) !== siteOf(url),
-  );
+  // The requests of another site's frame, or of a sandboxed one, are not seen.
+  const isUnseen = (origin: string): boolean =>
+    !origin.startsWith('http') || (!isTracker(`${origin}/`) && siteOf(origin) !== siteOf(url));
+  const getsMessages = state.messagesFrom.some(isUnseen);
 
   const clockReads = state.clockReads.filter((place) => !isTracker(place));
   // The same code may look at the clock on every page, and find a deadline only in this one's data.
@@ -49,7 +50,7 @@ export function inputsOf(
       log.unexplained ??
       (usesStorage ? "draws on the browser's storage" : undefined) ??
       (state.sharesWorker ? 'runs a shared worker' : undefined) ??
-      (sender && `gets messages from a frame of ${sender}`),
+      (getsMessages ? 'gets messages from a frame whose requests cannot be seen' : undefined),
     clockReads,
     cookieWrites: state.cookieWrites.length > 0 ? state.cookieWrites : undefined,
     setsCookies: log.setsCookies || undefined,

@@ -58,7 +58,7 @@ export class LoggedReply {
     const { role } = request;
     // Only the top frame reports what it reads.
     const named = role !== 'data' ? [] : this.isInTop ? state.readHeaders : ['*'];
-    const readHeaders = state.readsCookies && role !== 'code' ? [...named, 'set-cookie'] : named;
+    const readHeaders = role === 'code' ? [] : [...named, ...state.impliedHeaders];
     const reads = readHeaders.join();
     if (!this.#made.input || this.#made.reads !== reads) {
       const deadlines = role === 'code' ? undefined : deadlinesIn(this.shortText);

@@ -44,7 +44,12 @@ export class ReplyLog {
   /** The requests of each id. A redirect keeps the id. */
   readonly #byId = new Map<string, LoggedReply[]>();
   readonly #cookies = new Map<string, (string | undefined)[]>();
+  /** Those of the top frame's documents since the load began. */
   readonly #loaders = new Set<string>();
+  /** Another site's frame is no part of the page. */
+  readonly #foreignFrames = new Set<string | undefined>();
+  /** Until the new document has arrived, a frame belongs to the page before. */
+  #hasArrived = false;
   /** Scripts and styles are read once for as long as they come from the cache. */
   readonly #code = new QuickLRU<string, LoggedReply>({ maxSize: 100 });
 
@@ -56,11 +61,18 @@ export class ReplyLog {
       const { url } = request;
       const isInTop = frameId === topId;
       if (redirectResponse) this.#answered(requestId, redirectResponse);
-      if (type === 'Document' && (isInTop || (url.startsWith('http') && siteOf(url) === siteOf(this.#pageUrl))))
-        this.#loaders.add(loaderId);
-      if (!this.#loaders.has(loaderId) || !url.startsWith('http') || isTracker(url) || this.isFull) return;
+      if (type === 'Document' && isInTop) this.#loaders.add(loaderId);
+      else if (type === 'Document' && url.startsWith('http') && siteOf(url) !== siteOf(this.#pageUrl))
+        this.#foreignFrames.add(frameId);
+      const isOwn = isInTop
+        ? this.#loaders.has(loaderId)
+        : loaderId !== '' && this.#hasArrived && !this.#foreignFrames.has(frameId);
+      if (!isOwn || !url.startsWith('http') || isTracker(url) || this.isFull) return;
       if (type === 'EventSource') this.noteUnexplained('listens to an event stream');
       else if (!UNREADABLE.test(type)) this.#asked(requestId, request, roleOf(type, isInTop), isInTop);
+    });
+    cdp.on('Page.frameNavigated', ({ frame }) => {
+      this.#hasArrived ||= this.#loaders.has(frame.loaderId);
     });
     cdp.on('Network.requestServedFromCache', ({ requestId }) => {
       const reply = this.#latest(requestId);
@@ -96,7 +108,8 @@ export class ReplyLog {
 
   startLoad(url: string): void {
     [this.#pageUrl, this.#replies, this.#unexplained, this.#setsCookies] = [url, [], undefined, false];
-    for (const known of [this.#byId, this.#cookies, this.#loaders]) known.clear();
+    for (const known of [this.#byId, this.#cookies, this.#loaders, this.#foreignFrames]) known.clear();
+    this.#hasArrived = false;
   }
 
   startRoute(url: string): void {

@@ -3,7 +3,7 @@ import { onTestFinished } from 'vitest';
 import { findBrowser } from '../../../src/browser/find-browser.js';
 
 /** The options that leave a crawl no way but a render. */
-export const NO_SHORTCUTS = { route: false, revalidate: false };
+export const NO_SHORTCUTS = { route: false, parse: false, revalidate: false };
 
 /** Runs in the page. Gives its lines once the edited sentence is there, which is always the last thing to come. */
 function readWhenShown() {
