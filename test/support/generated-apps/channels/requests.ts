@@ -48,7 +48,7 @@ export const REQUESTS = [
   fetched('fetch', (page) => json(page.data())),
   fetched('max-age', (page) => json(page.data(), { 'cache-control': 'max-age=86400' })),
   fetchedFee('referer', (page, { headers }) =>
-    json({ fee: headers.referer?.endsWith(page.path) ? feeOf(page) : null, requestId: crypto.randomUUID() }),
+    json({ fee: headers.referer?.endsWith(page.path) ? feeOf(page) : `Refused, see ${crypto.randomUUID()}` }),
   ),
   fetched('constant-last-modified', (page, { headers }) =>
     headers['if-modified-since']

@@ -23,7 +23,7 @@ const inDatabase = (call) => `await new Promise((done) => {
   };
 })`;
 
-/** The fee is served only with the cookie, and the reply without it never changes. */
+/** The fee is served only with the cookie, and the refusal looks like noise. */
 const gated = (name, { headers, prepare = () => '' }) => ({
   name,
   traits: ['get'],
@@ -32,7 +32,7 @@ const gated = (name, { headers, prepare = () => '' }) => ({
   script: ({ at }) => `${prepare(at)}; get('${at}data').then(({ fee }) => ${showFee('fee')})`,
   routes: (page) => ({
     data: ({ headers }) =>
-      json({ fee: cookieIn(headers.cookie, 'gate') ? feeOf(page) : null, requestId: crypto.randomUUID() }),
+      json({ fee: cookieIn(headers.cookie, 'gate') ? feeOf(page) : `Refused, see ${crypto.randomUUID()}` }),
   }),
 });
 
