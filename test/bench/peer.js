@@ -1,7 +1,7 @@
 // Crawlee's PlaywrightCrawler, tuned for the site that it is given. Prints each page's text as a line of JSON.
 import { Configuration, LogLevel, log, PlaywrightCrawler } from 'crawlee';
 
-const [seed, ready, executablePath] = process.argv.slice(2);
+const [executablePath, ready, mostPages, ...seeds] = process.argv.slice(2);
 const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync'];
 log.setLevel(LogLevel.ERROR);
 
@@ -9,6 +9,7 @@ const crawler = new PlaywrightCrawler(
   {
     minConcurrency: 4,
     maxConcurrency: 4,
+    maxRequestsPerCrawl: Number(mostPages),
     useSessionPool: false,
     browserPoolOptions: { useFingerprints: false, retireBrowserAfterPageCount: 10_000 },
     launchContext: { launchOptions: { executablePath, args: QUIET } },
@@ -30,4 +31,4 @@ const crawler = new PlaywrightCrawler(
   },
   new Configuration({ persistStorage: false }),
 );
-await crawler.run([{ url: seed, keepUrlFragment: true }]);
+await crawler.run(seeds.map((url) => ({ url, keepUrlFragment: true })));

@@ -1,53 +1,58 @@
-// Times whole processes against Crawlee, and checks that both got every page whole.
+// Times whole processes against Crawlee.
+//   node test/bench/speed.js [rows…] [--pages n] [--alone | --peer-pages n | --full-peer]
 import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { findBrowser } from '../../dist/browser/find-browser.js';
-import { lastLineOf, MANUAL_KINDS, serveManual } from '../support/apps/manual.js';
-import { MAIN, timed } from './timed.js';
+import { LATENCY, ROWS } from './speed-rows.js';
 
-const PEER = fileURLToPath(new URL('peer.js', import.meta.url));
-const [PAGES, LATENCY, EDITED] = [300, 30, [41, 158, 277]];
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { alone: { type: 'boolean' } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    pages: { type: 'string' },
+    alone: { type: 'boolean' },
+    'peer-pages': { type: 'string', default: '200' },
+    'full-peer': { type: 'boolean' },
+  },
+});
+const names = positionals.length > 0 ? positionals : Object.keys(ROWS);
+for (const name of names) assert.ok(name in ROWS, `the rows are ${Object.keys(ROWS).join(', ')}`);
+const pages = values.pages && Number(values.pages);
+const sample = values['full-peer'] ? Infinity : Number(values['peer-pages']);
+assert.ok(sample >= 10 && (pages ?? 10) >= 10, '--pages and --peer-pages take a number from 10 up');
 
-function assertWhole(site, pages) {
-  const texts = new Map(pages.map(({ url, text }) => [url, text]));
-  assert.equal(pages.length, PAGES);
-  for (const [number, edition] of site.editions.entries()) {
-    const text = texts.get(site.urlOf(number)) ?? '';
-    assert.deepEqual(text.match(/Here ends .*?\./g), [lastLineOf(number, edition)]);
-    assert.ok(text.length > 2500, `page ${number} is short`);
+const percent = (share) => `${Math.round(100 * share)}%`;
+
+function describe({ pages, seconds, via, requests, loads, plain, peer, cheerio, ceiling, firstCrawl }) {
+  const timeOf = (time) => `${time.toFixed(1)} s, ${(pages / time).toFixed(1)} pages/s`;
+  const ways = Object.entries(via).map(([way, count]) => `${way} ${count}`);
+  const figures = {
+    freshet: timeOf(seconds),
+    visits: `${ways.join(', ')}; ${percent(via.render / pages)} rendered`,
+    'for each page': `${(loads / pages).toFixed(2)} loads, ${(plain / pages).toFixed(2)} plain requests for its text`,
+    PlaywrightCrawler: peer && `${timeOf(peer)}; freshet is ${(peer / seconds).toFixed(1)}× as fast`,
+    CheerioCrawler: cheerio && `${timeOf(cheerio)}; freshet is ${(cheerio / seconds).toFixed(2)}× as fast`,
+    'six connections':
+      ceiling &&
+      `${Math.round(ceiling)} requests/s; freshet reaches ${percent(pages / seconds / ceiling)} of that in pages, ${percent(requests / seconds / ceiling)} in requests`,
+    'first crawl': firstCrawl && `this takes ${(seconds / firstCrawl).toFixed(2)}× as long`,
+  };
+  return Object.entries(figures).flatMap(([name, figure]) => (figure ? `  ${name.padEnd(19)}${figure}` : []));
+}
+
+console.log(`Whole processes, on loopback with ${LATENCY} ms of latency, at --delay 0ms.`);
+if (!values.alone) {
+  const estimate = `is run on ${sample} pages, and any others are added at its rate after the first quarter of those`;
+  console.log(`PlaywrightCrawler ${values['full-peer'] ? 'is run on every page' : estimate}.`);
+}
+const root = mkdtempSync(join(tmpdir(), 'freshet-bench-'));
+const options = { pages, peerPages: values.alone ? 0 : sample, newFolder: () => mkdtempSync(join(root, 'run-')) };
+try {
+  for (const name of names) {
+    for await (const result of ROWS[name](options))
+      console.log([`\n${name}, ${result.pages} pages: ${result.work}`, ...describe(result)].join('\n'));
   }
+} finally {
+  rmSync(root, { recursive: true });
 }
-
-const rows = {};
-for (const kind of positionals.length > 0 ? positionals : MANUAL_KINDS) {
-  const site = await serveManual(kind, { pages: PAGES, latency: LATENCY });
-  const storage = mkdtempSync(join(tmpdir(), 'freshet-bench-'));
-  const freshet = (...words) => timed([MAIN, ...words, '--json', '--storage', storage]);
-
-  const crawl = await freshet('crawl', site.urlOf(0), '--delay', '0ms');
-  assertWhole(site, (await freshet('export')).lines);
-  // The peer keeps nothing, so its revisit of a site is one more crawl.
-  const peer = values.alone ? undefined : await timed([PEER, site.urlOf(0), site.ready, await findBrowser()]);
-  if (peer) assertWhole(site, peer.lines);
-
-  for (const number of EDITED) site.editions[number]++;
-  const refresh = await freshet('refresh', '--all');
-  const news = refresh.lines.filter(({ type, outcome }) => type === 'visit' && outcome !== 'same');
-  assert.deepEqual(news.map(({ url }) => url).sort(), EDITED.map(site.urlOf).sort());
-  assertWhole(site, (await freshet('export')).lines);
-
-  for (const [name, { seconds, lines }] of Object.entries({ crawl, refresh }))
-    rows[`${kind}, ${name}`] = {
-      seconds: Number(seconds.toFixed(1)),
-      ...(peer && { peer: Number(peer.seconds.toFixed(1)), times: Number((peer.seconds / seconds).toFixed(1)) }),
-      ...lines.at(-1).via,
-    };
-  site.close();
-  rmSync(storage, { recursive: true });
-}
-console.table(rows);

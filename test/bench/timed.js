@@ -5,18 +5,20 @@ import { fileURLToPath } from 'node:url';
 
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
-/** Runs a Node program that prints JSON Lines, from its start to its exit. */
+/** Runs a Node program that prints JSON Lines, from its start to its exit. `times` has the second at which each line came. */
 export async function timed(words, onLine = () => {}) {
   const startedAt = performance.now();
   const child = spawn(process.execPath, words, { stdio: ['ignore', 'pipe', 'inherit'] });
-  const lines = [];
+  const elapsed = () => (performance.now() - startedAt) / 1000;
+  const [lines, times] = [[], []];
   createInterface(child.stdout).on('line', (line) => {
     lines.push(line.startsWith('{') ? JSON.parse(line) : line);
+    times.push(elapsed());
     onLine(lines.at(-1), child);
   });
   const [status] = await once(child, 'close');
   if (status !== 0) throw new Error(`${words.join(' ')} ended with status ${status}`);
-  return { seconds: (performance.now() - startedAt) / 1000, lines };
+  return { seconds: elapsed(), lines, times };
 }
 
 /** Starts a Node program that prints a line when it is ready. */

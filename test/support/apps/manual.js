@@ -14,7 +14,7 @@ const WORDS =
 const ICON = '<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">';
 const MENU = [0, 1, 2, 3, 4, 5];
 
-function pageOf(number, count, edition) {
+function pageOf(number, count, edition, notice) {
   let seed = number + 1;
   const word = () => {
     seed = (seed * 48271) % 2147483647;
@@ -25,6 +25,7 @@ function pageOf(number, count, edition) {
     heading: `The ${words(3)}`,
     paragraphs: [0, 1, 2].map(() => `A ${words(40)}.`),
   }));
+  if (notice) sections[0].paragraphs.push(notice);
   sections.at(-1).paragraphs.push(lastLineOf(number, edition));
   const links = [1, 2, 3, 4].map((step) => 4 * number + step).filter((target) => target < count);
   return { title: `Page ${number}`, sections, links: [...new Set([...links, (7 * number + 3) % count])] };
@@ -48,7 +49,7 @@ const asset = (type, body) => ({ type, body, cacheControl: 'max-age=600' });
 const installed = (path) => readFileSync(createRequire(import.meta.url).resolve(path));
 const json = (value) => ({ type: 'application/json', body: JSON.stringify(value) });
 
-/** Each gives the path of a page, the selector that shows it ready, and what a path answers. */
+/** Each gives the path of a page, the paths that hold a page's text, the selector that shows it ready, and what a path answers. */
 const KINDS = {
   async react(pageAt) {
     const bundle = await bundleReactApp();
@@ -59,7 +60,7 @@ const KINDS = {
       const page = pageAt(/^\/api\/pages\/(\d+)$/.exec(path)?.[1]);
       return page ? json({ ...page, requestId: randomUUID() }) : path.startsWith('/page/') && shell;
     };
-    return { pathOf: (number) => `/page/${number}`, ready: 'article h1', answer };
+    return { pathOf: (number) => `/page/${number}`, textPaths: /^\/api\/pages\//, ready: 'article h1', answer };
   },
 
   docsify(pageAt) {
@@ -84,10 +85,15 @@ const KINDS = {
       const sections = page.sections.flatMap(({ heading, paragraphs }) => [`## ${heading}`, ...paragraphs]);
       return markdown([`# ${page.title}`, ...sections, linkList(page.links)].join('\n\n'));
     };
-    return { pathOf: (number) => `/#/page/${number}`, ready: '.markdown-section h1', answer };
+    return {
+      pathOf: (number) => `/#/page/${number}`,
+      textPaths: /^\/page\/\d+\.md/,
+      ready: '.markdown-section h1',
+      answer,
+    };
   },
 
-  plain(pageAt) {
+  plain(pageAt, shared) {
     const each = (items, write) => items.map(write).join('');
     const linkList = (numbers) =>
       `<ul>${each(numbers, (number) => `<li><a href="/page/${number}">Page ${number}</a>`)}</ul>`;
@@ -101,32 +107,42 @@ const KINDS = {
         ({ heading, paragraphs }) => `<h2>${heading}</h2>${each(paragraphs, (text) => `<p>${text}</p>`)}`,
       );
       return {
-        body: `${ICON}<title>${page.title}</title><link rel="stylesheet" href="/style.css"><nav>${linkList(MENU)}</nav>
-          <main><h1>${page.title}</h1>${sections}${linkList(page.links)}</main><footer>A manual of rivers</footer>`,
+        body: `${ICON}<title>${page.title}</title><link rel="stylesheet" href="/style.css"><nav>${linkList(MENU.filter(pageAt))}</nav>
+          <main><h1>${page.title}</h1>${sections}${linkList(page.links)}</main><footer>${shared.footer}</footer>`,
       };
     };
-    return { pathOf: (number) => `/page/${number}`, ready: 'main h1', answer };
+    return { pathOf: (number) => `/page/${number}`, textPaths: /^\/page\//, ready: 'main h1', answer };
   },
 };
 
 export const MANUAL_KINDS = Object.keys(KINDS);
 
-/** `editions` may be raised while it runs, which edits those pages. */
-export async function serveManual(kind, { pages, latency = 0 }) {
+/**
+ * While it runs, raising one of `editions` edits that page. `shared.notice` adds a sentence to every page, and
+ * `shared.footer` is the footer of plain HTML. `requests` counts all requests, and those for a page's text by who sent them.
+ */
+export async function serveManual(kind, { pages, latency = 0, address = '127.0.0.1' }) {
   const editions = Array(pages).fill(1);
-  const pageAt = (digits) => (Number(digits) < pages ? pageOf(Number(digits), pages, editions[digits]) : undefined);
-  const { pathOf, ready, answer } = await KINDS[kind](pageAt);
+  const shared = { notice: '', footer: 'A manual of rivers' };
+  const requests = { all: 0, byBrowser: 0, plain: 0 };
+  const pageAt = (digits) =>
+    Number(digits) < pages ? pageOf(Number(digits), pages, editions[digits], shared.notice) : undefined;
+  const { pathOf, textPaths, ready, answer } = await KINDS[kind](pageAt, shared);
   const server = createServer(async (request, response) => {
+    requests.all++;
+    if (textPaths.test(request.url)) requests['sec-fetch-site' in request.headers ? 'byBrowser' : 'plain']++;
     await sleep(latency);
     const { type = 'text/html', body, cacheControl = 'no-cache' } = answer(request.url.split('?')[0]) || {};
     response.writeHead(body ? 200 : 404, { 'content-type': type, 'cache-control': cacheControl }).end(body);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${server.address().port}`;
+  await once(server.listen(0, address), 'listening');
+  const url = `http://${address}:${server.address().port}`;
   return {
     url,
     ready,
     editions,
+    shared,
+    requests,
     urlOf: (number) => url + pathOf(number),
     close: () => server.close().closeAllConnections(),
   };
