@@ -16,6 +16,9 @@ const BAN_LENGTH = 30 * DAY;
 /** After a failed check, pages that a shortcut read within this time are corrected in silence. Older ones may really have changed. */
 export const TIME_IN_DOUBT: number = HOUR;
 
+/** A page that reads the clock, or has a masked time, number or word, may drift with no edit that its inputs show. */
+export const LONGEST_WITHOUT_RENDER = { plain: 30 * DAY, drifting: 7 * DAY };
+
 type Subject = Pick<Visit, 'page' | 'settings'>;
 
 export function routeBan({ page, settings }: Subject, store: Tables<'lessons'>, now: number): string | undefined {

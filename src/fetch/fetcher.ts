@@ -24,6 +24,11 @@ export function declined(reason: string, more: Pick<Declined, 'needsRender' | 'l
   return { kind: 'declined', reason, ...more };
 }
 
+/** Declines, and has the reason kept with the inputs of the load that follows. */
+export function banned(revalidationBan: NonNullable<Finding['revalidationBan']>): Declined {
+  return declined(`it ${revalidationBan.unexplained}`, { learn: async (finding) => ({ ...finding, revalidationBan }) });
+}
+
 /** Asks the fetchers in order. The last one renders, and never declines. */
 export async function firstAccepted(
   fetchers: readonly Fetcher[],

@@ -36,9 +36,9 @@ export class InputKeeper {
     }
     const key = settingsKey(settings);
     const unexplained = this.#whyUseless(page, inputs, finding);
-    const { restsFor } = finding.revalidationBan ?? {};
+    const { restsFor, isUnsteady } = finding.revalidationBan ?? {};
     const kept = unexplained
-      ? { replies: [], hasRouter: inputs.hasRouter, residue: inputs.residue, unexplained, restsFor }
+      ? { replies: [], hasRouter: inputs.hasRouter, residue: inputs.residue, unexplained, restsFor, isUnsteady }
       : { ...inputs, replies: sealed(inputs, contentIn(finding), Date.now()) };
     const stored = { ...kept, key, recording: RECORDING, unparsable: finding.unparsable };
     // A parse is no render, and must not put the next one off.

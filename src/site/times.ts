@@ -24,3 +24,8 @@ export function deadlinesIn(text: string): string[] | undefined {
 export function namesRecentTime(text: string): boolean {
   return timesAfter(Date.now() - RECENT, text).length > 0;
 }
+
+export function namesTimeBetween(from: number, to: number, text: string): boolean {
+  const [first] = timesAfter(from, text);
+  return first !== undefined && timeOf(first) <= to;
+}

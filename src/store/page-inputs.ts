@@ -11,6 +11,8 @@ export interface StoredInputs extends Inputs {
   readonly recording?: number;
   /** Why its document cannot be read without a browser, as the end of the sentence "It …". */
   readonly unparsable?: string | undefined;
+  /** All that is `unexplained` is that an input never answers alike. */
+  readonly isUnsteady?: boolean | undefined;
   /** For so many more renders, revalidation is not tried. */
   readonly restsFor?: number | undefined;
 }

@@ -71,7 +71,7 @@ export interface Finding {
   /** For a page that has content again: how that differs from what it had before. */
   readonly restoration?: Settled;
   /** Set if the visit has shown that the page's inputs cannot vouch for it. */
-  readonly revalidationBan?: Pick<StoredInputs, 'unexplained' | 'restsFor'>;
+  readonly revalidationBan?: Pick<StoredInputs, 'unexplained' | 'restsFor' | 'isUnsteady'>;
   /** Set if the visit has shown that the page needs a browser. */
   readonly unparsable?: StoredInputs['unparsable'];
 }

@@ -29,6 +29,7 @@ interface SentRequest {
 /** No script can read the replies to these. Every other kind of request is an input. */
 const UNREADABLE = /^(Image|Font|Media|Ping|Prefetch|Preflight|Manifest|CSPViolationReport)$/;
 const SET_BY_BROWSER = /^(user-agent|cookie|accept-language|sec-(?!purpose).*|upgrade-insecure-requests|if-.*)$/;
+const ICON = /\.(ico|png|svg|gif|jpe?g|webp)(\?|$)|icon/i;
 const MAX_BODY_LENGTH = 64 * 1024;
 
 const inLowerCase = (headers: Record<string, string>): [string, string][] =>
@@ -57,20 +58,25 @@ export class ReplyLog {
     private readonly cdp: Cdp,
     topId: string,
   ) {
-    cdp.on('Network.requestWillBeSent', ({ requestId, loaderId, frameId, type = '', request, redirectResponse }) => {
-      const { url } = request;
-      const isInTop = frameId === topId;
-      if (redirectResponse) this.#answered(requestId, redirectResponse);
-      if (type === 'Document' && isInTop) this.#loaders.add(loaderId);
-      else if (type === 'Document' && url.startsWith('http') && siteOf(url) !== siteOf(this.#pageUrl))
-        this.#foreignFrames.add(frameId);
-      const isOwn = isInTop
-        ? this.#loaders.has(loaderId)
-        : loaderId !== '' && this.#hasArrived && !this.#foreignFrames.has(frameId);
-      if (!isOwn || !url.startsWith('http') || isTracker(url) || this.isFull) return;
-      if (type === 'EventSource') this.noteUnexplained('listens to an event stream');
-      else if (!UNREADABLE.test(type)) this.#asked(requestId, request, roleOf(type, isInTop), isInTop);
-    });
+    cdp.on(
+      'Network.requestWillBeSent',
+      ({ requestId, loaderId, frameId, type = '', request, initiator, redirectResponse }) => {
+        const { url } = request;
+        const isInTop = frameId === topId;
+        if (redirectResponse) this.#answered(requestId, redirectResponse);
+        if (type === 'Document' && isInTop) this.#loaders.add(loaderId);
+        else if (type === 'Document' && url.startsWith('http') && siteOf(url) !== siteOf(this.#pageUrl))
+          this.#foreignFrames.add(frameId);
+        const isOwn = isInTop
+          ? this.#loaders.has(loaderId)
+          : loaderId !== '' && this.#hasArrived && !this.#foreignFrames.has(frameId);
+        if (!isOwn || !url.startsWith('http') || isTracker(url) || this.isFull) return;
+        // The browser asks for the page's icon by itself.
+        if (type === 'Other' && initiator.type === 'other' && ICON.test(url)) return;
+        if (type === 'EventSource') this.noteUnexplained('listens to an event stream');
+        else if (!UNREADABLE.test(type)) this.#asked(requestId, request, roleOf(type, isInTop), isInTop);
+      },
+    );
     cdp.on('Page.frameNavigated', ({ frame }) => {
       this.#hasArrived ||= this.#loaders.has(frame.loaderId);
     });

@@ -2,6 +2,7 @@ import { LocalRenderer } from '../../browser/local-renderer.js';
 import type { Renderer } from '../../browser/renderer.js';
 import { Spotlight } from '../../browser/spotlight.js';
 import { Notifier } from '../../deliver/notify/notifier.js';
+import { ClockTest } from '../../fetch/clock-test.js';
 import { PageLoader } from '../../fetch/page-loader.js';
 import { ParseFetcher } from '../../fetch/parse/parse-fetcher.js';
 import { PlainRequests } from '../../fetch/plain-requests.js';
@@ -163,9 +164,10 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
   const isEnding = (): boolean => frontier.size <= concurrency.now();
   const requests = new PlainRequests(fetch, guard, clock);
   const ownDocuments = new OwnDocuments(store, requests);
+  const clockTest = new ClockTest({ store, loader, comparer, clock });
   const fetchers = [
-    new RevalidateFetcher({ store, requests, ownDocuments, robots, loader, comparer, clock }),
-    new ParseFetcher({ store, requests, extractor, comparer, clock, notice }),
+    new RevalidateFetcher({ store, requests, ownDocuments, robots, clockTest, clock }),
+    new ParseFetcher({ store, requests, robots, extractor, comparer, clockTest, clock, isSignedIn, notice }),
     new RouteFetcher({ store, loader, extractor, comparer, ownDocuments, clock, isEnding, notice }),
     new RenderFetcher(loader),
   ];

@@ -1,7 +1,10 @@
 import QuickLRU from 'quick-lru';
+import { within } from '../../model/deadline.js';
+import { SECOND } from '../../model/duration.js';
 import type { Input, Inputs } from '../../model/inputs.js';
 import type { OtherTemplate } from '../../reading/parse/parse-tasks.js';
 import { kindOf } from '../../site/endpoints.js';
+import type { Visit } from '../../visit/visit.js';
 
 /** One template, and how far it is trusted. */
 export interface Learned {
@@ -14,15 +17,22 @@ export interface Learned {
   readonly readHeaders: Input['readHeaders'];
   /** The rest of what its renders have depended on. */
   shared: Omit<Inputs, 'replies'>;
-  /** The renders in a row that it has foretold. */
+  /** The renders since its last new asset, in all of which the browser added nothing. */
   passes: number;
   /** The pages that it has vouched for. */
   parsed: number;
+  /** Whether its assets are unchanged in this pass. Undefined until that has been asked. */
+  isCurrent?: Promise<boolean>;
+  isSaved?: boolean;
 }
 
 /** Styles alone draw a kind of element the same way on every page. Scripts must be seen to. */
 const PASSES_WITH_SCRIPTS = 2;
 const FIRST_STRIKES = 3;
+export const MOST_TEMPLATES = 20;
+/** So many renders of a host in a row may have its other visits wait, before one of those must have gained by it. */
+const FRUITLESS_TEACHERS = 8;
+const LONGEST_WAIT = 10 * SECOND;
 const FREE_MISSES = 4;
 const LONGEST_REST = 64;
 
@@ -30,16 +40,16 @@ export function isTrusted({ isScripted, passes }: Learned): boolean {
   return !isScripted || passes >= PASSES_WITH_SCRIPTS;
 }
 
-/** What one pass has learned of a host's templates. Scripts and styles may change under their names, so none of it is kept. */
+/** What one pass knows of a host's templates. */
 export class HostTemplates {
-  readonly templates = new QuickLRU<string, Learned>({ maxSize: 25 });
+  readonly templates = new QuickLRU<string, Learned>({ maxSize: MOST_TEMPLATES });
   /** The visit whose render the others wait for, since it may spare them theirs. */
   teacher: Promise<void> | undefined;
-  teachers = 0;
   /** Renders are studied one after another, so that each builds on the last. */
   studying: Promise<unknown> = Promise.resolve();
   readonly #folders = new QuickLRU<string, { strikes: number; matches: number; reason: string }>({ maxSize: 200 });
   #likeliest: string | undefined;
+  #teachers = 0;
   #misses = 0;
   #rest = 0;
 
@@ -72,10 +82,21 @@ export class HostTemplates {
     return folder && folder.strikes >= FIRST_STRIKES + folder.matches ? folder.reason : undefined;
   }
 
-  /** Whether a render of the page may well teach something. */
-  isPromising(url: string): boolean {
-    const { strikes = 0, matches = 0 } = this.#folders.get(kindOf(url)) ?? {};
-    return strikes <= matches;
+  /** Returns whether a render of the visit's page may well teach something. If so, other visits may wait for it. */
+  letTeach({ page, ended }: Visit): boolean {
+    const { strikes = 0, matches = 0 } = this.#folders.get(kindOf(page.url)) ?? {};
+    if (strikes > matches || this.#teachers >= FRUITLESS_TEACHERS) return false;
+    if (this.teacher) return true;
+    this.#teachers++;
+    this.teacher = within(LONGEST_WAIT, ended)
+      .catch(() => {
+        // A page that hangs must not hold up its host again.
+        this.#teachers += FRUITLESS_TEACHERS / 2;
+      })
+      .then(() => {
+        this.teacher = undefined;
+      });
+    return true;
   }
 
   /** Takes what the browser added to a page, or undefined if it added nothing. */
@@ -88,6 +109,7 @@ export class HostTemplates {
 
   /** A request that ends in a render is wasted, so after many in a row, ever more pages go without one. */
   noteTry(hasParsed: boolean): void {
+    if (hasParsed) this.#teachers = 0;
     this.#misses = hasParsed ? 0 : this.#misses + 1;
     this.#rest = this.#misses > FREE_MISSES ? Math.min(2 ** (this.#misses - FREE_MISSES - 1), LONGEST_REST) : 0;
   }

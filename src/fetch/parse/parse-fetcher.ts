@@ -1,7 +1,6 @@
 import QuickLRU from 'quick-lru';
+import type { RobotsCache } from '../../hosts/robots-cache.js';
 import type { Clock } from '../../model/clock.js';
-import { within } from '../../model/deadline.js';
-import { DAY, SECOND } from '../../model/duration.js';
 import type { HostId } from '../../model/page.js';
 import type { Extractor } from '../../reading/extractor.js';
 import type { Parsed } from '../../reading/parse/parse-tasks.js';
@@ -12,16 +11,17 @@ import type { Tables } from '../../store/store.js';
 import { type Fetched, type Finding, isContentAt } from '../../visit/results.js';
 import { PageError, type Visit } from '../../visit/visit.js';
 import { parseBan, TIME_IN_DOUBT } from '../bans.js';
+import type { ClockTest } from '../clock-test.js';
 import { type Declined, declined, type Fetcher } from '../fetcher.js';
 import type { PlainRequests } from '../plain-requests.js';
 import { HostTemplates, isTrusted, type Learned } from './host-templates.js';
+import { doubtAboutRevisit } from './revisit-check.js';
 import { goneBy, htmlOf, inputsOfParse, looksLikeFile } from './served-page.js';
 import { study, type Verdict } from './study.js';
+import { TemplateStore } from './template-store.js';
 
-/** While no template is trusted, so many renders of a host go first, and its other visits wait for each. */
-const FIRST_TEACHERS = 6;
-const LONGEST_WAIT = 3 * SECOND;
-const LONGEST_WITHOUT_RENDER = 30 * DAY;
+/** A page waits for so many other pages' renders before it has its own. */
+const MOST_WAITS = 4;
 /** A template's 16th and 64th pages are rendered to check it, and then every 256th. */
 const isSpotCheck = (count: number): boolean => count === 16 || count === 64 || count % 256 === 0;
 
@@ -29,17 +29,23 @@ const isSpotCheck = (count: number): boolean => count === 16 || count === 64 || 
 export class ParseFetcher implements Fetcher {
   readonly via = 'parse';
   readonly #hosts = new QuickLRU<HostId, HostTemplates>({ maxSize: 200 });
+  readonly #stored: TemplateStore;
 
   constructor(
     private readonly deps: {
       store: Tables<'lessons' | 'inputs'>;
       requests: PlainRequests;
+      robots: RobotsCache;
       extractor: Extractor;
       comparer: VersionComparer;
+      clockTest: ClockTest;
       clock: Clock;
+      isSignedIn(url: string): boolean;
       notice(message: string): void;
     },
-  ) {}
+  ) {
+    this.#stored = new TemplateStore(deps);
+  }
 
   async fetch(visit: Visit): Promise<Fetched | Declined> {
     const { store, requests, clock } = this.deps;
@@ -47,7 +53,7 @@ export class ParseFetcher implements Fetcher {
     const ban = parseBan(visit, store, clock.now());
     if (ban) return declined(ban);
     if (page.requestUrl.includes('#')) return noting('is a hash route, which only its app can draw');
-    if (looksLikeFile(page.url)) return declined('it is likely a file, which would be fetched twice');
+    if (looksLikeFile(page.url)) return noting('has the name of a file, which would be fetched twice');
     const host = this.#hostOf(visit);
     const closed = host.closedTo(page.url);
     if (closed) return noting(`is like other pages of its folder, one of which ${closed}`);
@@ -56,8 +62,9 @@ export class ParseFetcher implements Fetcher {
 
     while (host.teacher && !host.hasTrusted) await visit.waitFor(host.teacher);
     if (!host.hasTrusted) {
-      if (host.isPromising(page.url) && host.teachers < FIRST_TEACHERS) this.#goFirst(host, visit);
-      return this.#decline(visit, 'no checked render vouches for its template yet');
+      // A route teaches nothing, but the first page of a host may as well try one.
+      const needsRender = host.letTeach(visit) && host.templates.size > 0;
+      return this.#decline(visit, 'no checked render vouches for its template yet', needsRender);
     }
     if (!requests.hasDocument(visit) && host.takesRest())
       return this.#decline(visit, "too many of its host's pages have needed a render");
@@ -67,59 +74,61 @@ export class ParseFetcher implements Fetcher {
   }
 
   async #parse(visit: Visit, host: HostTemplates): Promise<Fetched | Declined> {
-    const { requests, extractor } = this.deps;
-    const { page, settings, deadline } = visit;
+    const { requests, extractor, comparer, clockTest } = this.deps;
+    const { page } = visit;
     const reply = await requests.document(visit);
-    // The browser may get through where a plain request does not, but a request to slow down holds for both.
+    // The browser may get through where a plain request does not, but a server's trouble holds for both.
     if (reply.kind === 'failure')
       return reply.status || reply.fault === 'no-answer' ? reply : this.#decline(visit, reply.reason);
     // A host that has served its pages to plain requests is believed when it says that a new one is missing.
     const gone = page.state === 'queued' && host.hasParsed ? goneBy(page.requestUrl, reply) : undefined;
-    if (gone) return gone;
     const html = htmlOf(reply);
-    if (html === undefined) return this.#decline(visit, 'its URL answers with no plain web page');
+    if (html === undefined) return gone ?? this.#decline(visit, 'its URL answers with no plain web page');
 
-    const served = { url: page.requestUrl, html, rules: settings.rules };
-    const attempt = (): Promise<Parsed> =>
-      host
-        .withTemplate<Parsed>((given) => THREAD_POOL.run('parsePage', { ...served, ...given }, deadline.signal))
-        .catch((error: unknown) => ({ kind: 'unparsable', reason: faultIn(error) }));
-    let parsed = await attempt();
-    if (parsed.kind === 'new' && host.teacher) parsed = await visit.waitFor(host.teacher).then(attempt);
-    if (parsed.kind === 'new' && !host.teacher) this.#goFirst(host, visit);
-    if (parsed.kind !== 'parsed') return this.#decline(visit, `it ${parsed.reason}`, parsed.kind === 'new');
-    const learned = host.templates.get(parsed.key);
-    if (!learned || !isTrusted(learned) || isSpotCheck(++learned.parsed))
-      return this.#decline(visit, 'its template is due for a check', true);
+    let read = await this.#read(visit, host, html);
+    for (let waits = 0; read.kind === 'new' && host.teacher && waits < MOST_WAITS; waits++)
+      read = await visit.waitFor(host.teacher).then(() => this.#read(visit, host, html));
+    if (read.kind !== 'parsed')
+      return this.#decline(visit, `it ${read.reason}`, read.kind === 'new' && host.letTeach(visit));
+    const { key, learned } = read;
+    if (isSpotCheck(++learned.parsed)) return this.#decline(visit, 'its template is due for a check', true);
+    this.#stored.save(visit, key, learned);
 
-    const residue = parsed.residue && `${parsed.key} ${parsed.residue}`;
-    const inputs = { ...inputsOfParse(served, reply, learned), residue };
-    const load = { kind: 'page', via: this.via, ...parsed.page, inputs } as const;
+    const inputs = {
+      ...inputsOfParse(page.requestUrl, html, reply, learned),
+      residue: read.residue && `${key} ${read.residue}`,
+    };
+    const load = { kind: 'page', via: this.via, ...read.page, inputs } as const;
     const extracted = await extractor.extract(load, visit);
-    const doubt = isContentAt(page.url, extracted) && !extracted.softError ? undefined : 'it may be an error page';
-    const reason = doubt ?? (page.state === 'ok' ? await this.#doubtAboutRevisit(visit, load, learned) : undefined);
-    return reason === undefined ? load : this.#decline(visit, reason, true);
+    if (!isContentAt(page.url, extracted) || extracted.softError)
+      return this.#decline(visit, 'it may be an error page', true);
+    if (page.state !== 'ok') return load;
+    const doubt = await doubtAboutRevisit(visit, extracted, html, this.deps);
+    if (doubt) return this.#decline(visit, doubt, true);
+    // The test holds a load against the stored version, which a vouched edit has left behind.
+    const tested =
+      (await comparer.settledBy(visit, extracted)) === 'same' ? await clockTest.run(visit, inputs) : undefined;
+    return tested === undefined || tested.kind === 'unchanged' ? load : tested;
   }
 
-  async #doubtAboutRevisit(
+  /** A page that no trusted template vouches for is `new`. */
+  async #read(
     visit: Visit,
-    load: Extract<Fetched, { kind: 'page' }>,
-    { assets }: Learned,
-  ): Promise<string | undefined> {
-    const { store, extractor, comparer, clock } = this.deps;
-    const row = store.inputs.get(visit.page.id);
-    if (!row || clock.now() - row.drawnAt > LONGEST_WITHOUT_RENDER) return 'it is due for a render';
-    const extracted = await extractor.extract(load, visit);
-    const settled = isContentAt(visit.page.url, extracted) && (await comparer.settledBy(visit, extracted));
-    if (!settled) return 'a parse alone reports no change';
-    const [before, now] = [row.inputs.residue, load.inputs?.residue];
-    if (settled === 'vouched' || now === undefined || now === before) return undefined;
-    // A deploy rewrites a page's inline data. Without one, other data may make its scripts do otherwise.
-    const known = new Set(row.inputs.replies.map(({ url }) => url));
-    const isDeploy = before
-      ? before.split(' ', 1)[0] !== now.split(' ', 1)[0]
-      : known.size > 0 && [...assets.values()].some(({ url, role }) => role === 'code' && !known.has(url));
-    return isDeploy ? undefined : 'the data in its scripts has changed';
+    host: HostTemplates,
+    html: string,
+  ): Promise<Exclude<Parsed, { key: string }> | (Parsed & { key: string; learned: Learned })> {
+    const served = { url: visit.page.requestUrl, html, rules: visit.settings.rules };
+    const parsed = await host
+      .withTemplate<Parsed>((given) => THREAD_POOL.run('parsePage', { ...served, ...given }, visit.deadline.signal))
+      .catch((error: unknown): Parsed => ({ kind: 'unparsable', reason: faultIn(error) }));
+    if (parsed.kind !== 'parsed') return parsed;
+    const learned = host.templates.get(parsed.key);
+    if (!learned || !isTrusted(learned))
+      return { kind: 'new', reason: 'has a template that is yet to pass its checks' };
+    if (await this.#stored.isCurrent(visit, learned)) return { ...parsed, learned };
+    if (host.templates.get(parsed.key) === learned) host.templates.delete(parsed.key);
+    this.#stored.forget(visit, parsed.key);
+    return { kind: 'new', reason: 'has scripts or styles that have changed' };
   }
 
   /** The render that takes the parse's place teaches the template, or checks it. */
@@ -134,12 +143,11 @@ export class ParseFetcher implements Fetcher {
     const host = this.#hostOf(visit);
     const studied = host.studying.then(() => study(host, extracted, visit.deadline.signal));
     host.studying = studied.catch(() => {});
-    const { unparsable, refuted, residue } = await studied.catch(
-      (error: unknown): Verdict => ({ unparsable: faultIn(error) }),
-    );
+    const verdict = await studied.catch((error: unknown): Verdict => ({ unparsable: faultIn(error) }));
+    const { unparsable, dropped, hasMisled, residue } = verdict;
     host.noteRender(url, unparsable);
-    if (refuted && refuted.parsed > 0)
-      this.#distrust(visit, `${url} ${unparsable}, although its template vouched for it`);
+    if (dropped) this.#stored.forget(visit, dropped);
+    if (hasMisled) this.#distrust(visit, `${url} ${unparsable}, although its template vouched for it`);
     const inputs = extracted.inputs && { ...extracted.inputs, residue };
     return { ...finding, extracted: { ...extracted, inputs }, unparsable };
   }
@@ -151,19 +159,12 @@ export class ParseFetcher implements Fetcher {
     notice(`Pages like ${page.url} are rendered from now on, and those that were parsed are read again.`);
   }
 
-  #goFirst(host: HostTemplates, { ended }: Visit): void {
-    host.teachers++;
-    host.teacher = within(LONGEST_WAIT, ended)
-      .catch(() => {})
-      .then(() => {
-        host.teacher = undefined;
-      });
-  }
-
-  #hostOf({ page: { hostId }, freshSince }: Visit): HostTemplates {
-    const known = this.#hosts.get(hostId);
-    const host = known && known.freshSince >= freshSince ? known : new HostTemplates(freshSince);
-    this.#hosts.set(hostId, host);
+  #hostOf(visit: Visit): HostTemplates {
+    const known = this.#hosts.get(visit.page.hostId);
+    if (known && known.freshSince >= visit.freshSince) return known;
+    const host = new HostTemplates(visit.freshSince);
+    this.#stored.restore(visit, host);
+    this.#hosts.set(visit.page.hostId, host);
     return host;
   }
 }

@@ -33,7 +33,8 @@ export function htmlOf(reply: Reply): string | undefined {
 
 /** A parsed page is made from its own document, and from all that its template's renders loaded. */
 export function inputsOfParse(
-  { url, html }: { url: string; html: string },
+  url: string,
+  html: string,
   reply: Reply,
   { assets, shared, readHeaders }: Learned,
 ): Inputs {

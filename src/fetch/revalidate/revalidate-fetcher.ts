@@ -1,21 +1,18 @@
 import type { RobotsCache } from '../../hosts/robots-cache.js';
 import type { Clock } from '../../model/clock.js';
-import { DAY } from '../../model/duration.js';
 import { HOST_CLOSED } from '../../model/failure.js';
-import type { HostId } from '../../model/page.js';
-import type { VersionComparer } from '../../reading/version-comparer.js';
 import { kindOf } from '../../site/endpoints.js';
 import { sealed } from '../../site/masks.js';
 import type { InputsRow, StoredInputs } from '../../store/page-inputs.js';
 import type { Tables } from '../../store/store.js';
 import { contentIn, type Fetched, type Finding } from '../../visit/results.js';
 import type { Visit } from '../../visit/visit.js';
-import { revalidationBan } from '../bans.js';
-import { type Declined, declined, type Fetcher } from '../fetcher.js';
-import type { PageLoader } from '../page-loader.js';
+import { LONGEST_WITHOUT_RENDER, revalidationBan } from '../bans.js';
+import type { ClockTest } from '../clock-test.js';
+import { banned, type Declined, declined, type Fetcher } from '../fetcher.js';
+import { HostQueue } from '../host-queue.js';
 import type { PlainRequests } from '../plain-requests.js';
 import type { OwnDocuments } from '../route/own-documents.js';
-import { ClockTest } from './clock-test.js';
 import { Etags } from './etags.js';
 import { InputCheck, movesOf } from './input-check.js';
 import { Pass } from './pass.js';
@@ -23,20 +20,17 @@ import { Replay } from './replay.js';
 
 type Answer = Fetched | Declined;
 
-/** A page that reads the clock, or has a masked time, number or word, may drift with no edit that its inputs show. */
-const LONGEST_WITHOUT_RENDER = { plain: 30 * DAY, drifting: 7 * DAY };
 /** The first few revalidations of a page follow a render so closely that another render would tell little. */
 const REVALIDATIONS_BEFORE_AUDITS = 3;
 const AUDIT_CHANCE = 1 / 40;
-/** For so many renders after such a finding, revalidation is not even tried. */
-const BANNED_RENDERS = { unsteadyInput: 8, clock: 100 };
+/** For so many renders after an input has proved unsteady, revalidation is not even tried. */
+const BANNED_RENDERS = 8;
 
 /** Spares a page its render by showing, with plain requests, that all the inputs of its last render are unchanged. */
 export class RevalidateFetcher implements Fetcher {
   readonly via = 'revalidate';
   readonly #etags: Etags;
-  readonly #clockTest: ClockTest;
-  readonly #learning = new Map<HostId, Promise<unknown>>();
+  readonly #learning = new HostQueue();
   #pass = new Pass(0);
 
   constructor(
@@ -45,23 +39,22 @@ export class RevalidateFetcher implements Fetcher {
       requests: PlainRequests;
       ownDocuments: OwnDocuments;
       robots: RobotsCache;
-      loader: PageLoader;
-      comparer: VersionComparer;
+      clockTest: ClockTest;
       clock: Clock;
     },
   ) {
     this.#etags = new Etags(deps.store, deps.clock);
-    this.#clockTest = new ClockTest(deps);
   }
 
   async fetch(visit: Visit): Promise<Answer> {
-    const { store, requests, ownDocuments, robots, clock } = this.deps;
+    const { store, requests, ownDocuments, robots, clockTest, clock } = this.deps;
     const { page } = visit;
     const row = store.inputs.get(page.id);
     const ban = revalidationBan(visit, row, store, clock.now());
     if (ban !== undefined || !row) {
-      const { unexplained, restsFor } = row?.inputs ?? {};
-      if (unexplained && restsFor && ban === `it ${unexplained}`) return banned(unexplained, restsFor - 1);
+      const { unexplained, restsFor, isUnsteady } = row?.inputs ?? {};
+      if (unexplained && restsFor && ban === `it ${unexplained}`)
+        return banned({ unexplained, restsFor: restsFor - 1, isUnsteady });
       // No shortcut may build on a page that the browser has not been seen to read as today's does.
       return declined(ban as string, { needsRender: row !== undefined && row.inputs.recording === undefined });
     }
@@ -69,7 +62,7 @@ export class RevalidateFetcher implements Fetcher {
     // A browser may load what robots.txt closes to a robot's own requests.
     const { origin } = new URL(page.url);
     const closed = inputs.replies.find(({ url }) => url.startsWith(`${origin}/`) && !robots.allows(url));
-    if (closed) return banned(`needs ${closed.url.split('?', 1)[0]}, which robots.txt disallows`);
+    if (closed) return banned({ unexplained: `needs ${closed.url.split('?', 1)[0]}, which robots.txt disallows` });
 
     if (!(await requests.takeTurn(visit))) return HOST_CLOSED;
     if (visit.freshSince > this.#pass.startedAt) this.#pass = new Pass(visit.freshSince);
@@ -83,7 +76,7 @@ export class RevalidateFetcher implements Fetcher {
     const doubt = await this.#doubtAbout(visit, check);
     if (doubt) return doubt;
     if (own && !(await ownDocuments.adopt(visit, inputs))) return declined('its own URL answers with another page');
-    const tested = await this.#testClock(visit, inputs);
+    const tested = await clockTest.run(visit, inputs);
     if (tested) return tested;
     return this.#isAuditDue(row, check) ? this.#audit(visit, inputs) : { kind: 'unchanged', via: this.via };
   }
@@ -103,7 +96,12 @@ export class RevalidateFetcher implements Fetcher {
     const unmasked = check.unmasked();
     const words = check.moves.filter((move) => move.form === 'text' && !unmasked.includes(move));
     if (!(await check.keepMoving(words))) return hasChanged(visit, check);
-    return unmasked.length > 0 ? this.#oneAtATime(visit, () => this.#learnMasks(visit, check)) : undefined;
+    if (unmasked.length === 0) return undefined;
+    return this.#learning.run(
+      visit,
+      () => this.#learnMasks(visit, check),
+      (doubt) => doubt?.needsRender === true,
+    );
   }
 
   async #learnMasks(visit: Visit, check: InputCheck): Promise<Declined | undefined> {
@@ -120,18 +118,6 @@ export class RevalidateFetcher implements Fetcher {
       return finding;
     };
     return declined('a render must show that what moved is no content', { needsRender: true, learn });
-  }
-
-  async #testClock(visit: Visit, inputs: StoredInputs): Promise<Answer | undefined> {
-    const isDue = (): boolean => this.#clockTest.untested(visit, inputs).length > 0;
-    if (!isDue()) return undefined;
-    return this.#oneAtATime(visit, async () => {
-      // Another page may have tested the same scripts meanwhile.
-      if (!isDue()) return undefined;
-      const effect = await this.#clockTest.run(visit, inputs);
-      if (typeof effect === 'string') return { ...banned(effect, BANNED_RENDERS.clock), needsRender: true };
-      return effect ?? { kind: 'unchanged', via: 'render' };
-    });
   }
 
   #isAuditDue({ inputs, drawnAt, revalidations }: InputsRow, { moves }: InputCheck): boolean {
@@ -155,34 +141,13 @@ export class RevalidateFetcher implements Fetcher {
     };
     return declined('it is due for a spot check', { needsRender: true, learn });
   }
-
-  /** One page of a host learns at a time, up to the end of any render that it asks for, so that the others need none. */
-  #oneAtATime(visit: Visit, work: () => Promise<Answer | undefined>): Promise<Answer | undefined> {
-    const { hostId } = visit.page;
-    const answer = visit.deadline.excluding(this.#learning.get(hostId) ?? Promise.resolve()).then(work);
-    const done: Promise<unknown> = answer
-      .then((given) => (given?.kind === 'declined' && given.needsRender ? visit.ended : undefined))
-      .catch(() => {})
-      .then(() => this.#learning.get(hostId) === done && this.#learning.delete(hostId));
-    this.#learning.set(hostId, done);
-    return answer;
-  }
-}
-
-/** Declines, and has the reason kept with the inputs of the render that follows. It ends the sentence "It …". */
-function banned(unexplained: string, restsFor?: number): Declined {
-  const learn = async (finding: Finding): Promise<Finding> => ({
-    ...finding,
-    revalidationBan: { unexplained, restsFor },
-  });
-  return declined(`it ${unexplained}`, { learn });
 }
 
 /** Declines. An input that never answers alike would cost a request at every visit and spare nothing, so that is noted. */
 function hasChanged({ page }: Visit, { replay }: InputCheck): Declined {
   const learn = async (finding: Finding): Promise<Finding> => {
     const { inputs } = finding.extracted;
-    if (!inputs || finding.comparison?.diff) return finding;
+    if (!inputs || finding.comparison?.diff || finding.extracted.via === 'parse') return finding;
     const asked = new Map([...replay.fresh].map(([{ url, body }, fresh]) => [`${url} ${body}`, fresh]));
     const unsteady = sealed(inputs, contentIn(finding), Date.now()).find((input) => {
       const fresh = asked.get(`${input.url} ${input.body}`);
@@ -191,7 +156,7 @@ function hasChanged({ page }: Visit, { replay }: InputCheck): Declined {
     });
     if (!unsteady) return finding;
     const unexplained = `gets another reply from ${unsteady.url.split('?', 1)[0]} at every request`;
-    return { ...finding, revalidationBan: { unexplained, restsFor: BANNED_RENDERS.unsteadyInput } };
+    return { ...finding, revalidationBan: { unexplained, restsFor: BANNED_RENDERS, isUnsteady: true } };
   };
   return declined('an input has changed', { learn });
 }

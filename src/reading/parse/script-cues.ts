@@ -20,6 +20,8 @@ const FLAG = /^(|0|true|false|null)$/;
 /** Tokens, and the row numbers of a streamed payload, differ from one request to the next. */
 const VOLATILE =
   /\d{4}-\d\d-\d\dT[\d:.]+Z?|[\w+-]{8,}|\$[A-Z@]?[\da-f]+\b|(?<=^|\\n|")[\da-f]{1,4}:(?:T[\da-f]+,)?|\b[BSP]:[\da-f]+/g;
+/** React's own scripts, which only move streamed parts into place. */
+const STREAMING = /^(\$R[A-Z][=(]|requestAnimationFrame\(function\(\)\{\$RT)/;
 const WORD = /(\p{Lo}|\p{L}+|\d+(?:\.\d+)?)(\\*":)?/gu;
 
 const unescaped = (code: string): string =>
@@ -70,11 +72,15 @@ export function offerOf(
   if (known.soughtWords.size > 0)
     for (const word of namesIn(text)) if (known.soughtWords.has(word)) cues.add(`word ${word}`);
   const own = new Set([...`${text} ${values.join(' ').toLowerCase()}`.matchAll(WORD)].map(([, word]) => word));
+  const calls = new Set<string>();
   for (const script of scripts) {
     let before = '';
+    const isPlumbing = STREAMING.test(script);
     const read = (code: string, isString: boolean): void => {
+      // How many calls carry a streamed payload depends on the server's timing.
+      const counts = !isPlumbing && (isString || !code.includes('(') || (!calls.has(code) && calls.add(code)));
       for (const [, word = '', isKey] of unescaped(steady(code)).matchAll(WORD)) {
-        residue.push(word);
+        if (counts) residue.push(word);
         const isNumber = /^\d/.test(word);
         const cue = isNumber
           ? word === '0' && !isString

@@ -1,5 +1,8 @@
 import type { Box, SnapshotElement } from '../../model/snapshot.js';
 
+/** Raised whenever a stored template would be read differently. */
+export const TEMPLATE_VERSION = 1;
+
 /** How the browser drew the elements of one kind. */
 export interface Look {
   readonly marks: Omit<SnapshotElement, 'tag' | 'attrs' | 'children' | 'box' | 'name'>;

@@ -18,7 +18,8 @@ const PSEUDO_ELEMENT = /::[\w-]+|:(before|after)\b/g;
 export const STRING_LITERAL = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`/g;
 /** A short string between like quotes. Unlike a match of whole literals, it does not lose its way at a regular expression. */
 const SHORT_STRING = /(["'`])(?=([^"'`\s]{1,100})\1)/g;
-const READS_ADDRESS = /\blocation\b|\.(URL|baseURI|documentURI)\b/;
+const READS_ADDRESS = /\blocation\b(?!\.(reload|origin|protocol|host))|\.(URL|baseURI|documentURI)\b/g;
+const NEAR = 300;
 const READS_TEXT = /\.(textContent|innerText|innerHTML)\s*[^=\s]|\.(textContent|innerText)\s*==/;
 /** A longer script is a framework's bundle, in which nearly any number or word occurs. */
 const LONGEST_OWN_SCRIPT = 10_000;
@@ -60,15 +61,26 @@ export function vocabularyOf(
       }
       continue;
     }
-    const isSmall = text.length <= LONGEST_OWN_SCRIPT;
-    for (const [, , string = ''] of text.matchAll(SHORT_STRING))
-      if (isSmall || !/^\d+$/.test(string)) addAll(symbols, /^[#.[]/.test(string) ? namesIn(string) : [string]);
-    if (kind === 'data' || (isSmall && READS_ADDRESS.test(text))) addAll(symbols, namesIn(text));
-    else if (isSmall) addAll(symbols, namesIn(text.match(STRING_LITERAL)?.join(' ') ?? ''));
-    if (kind === 'script' && isSmall && READS_TEXT.test(text))
-      addAll(soughtWords, namesIn((text.match(STRING_LITERAL)?.join(' ') ?? '').toLowerCase()));
+    addAll(symbols, kind === 'data' ? [...stringsIn(text), ...namesIn(text)] : symbolsIn(text));
+    if (kind === 'script' && text.length <= LONGEST_OWN_SCRIPT && READS_TEXT.test(text))
+      addAll(soughtWords, namesIn(literalsIn(text).toLowerCase()));
   }
   return { selectors: [...selectors], classes: [...classes], symbols: [...symbols], soughtWords: [...soughtWords] };
+}
+
+const literalsIn = (code: string): string => code.match(STRING_LITERAL)?.join(' ') ?? '';
+const stringsIn = (code: string): string[] => [...code.matchAll(SHORT_STRING)].map(([, , string = '']) => string);
+
+/** A bare number can name a page or an element only in a site's own script: as a whole string, or beside a read of the address. */
+function symbolsIn(code: string): string[] {
+  const strings = stringsIn(code);
+  const words = strings.flatMap((string) => (/^[#.[]/.test(string) ? namesIn(string) : string));
+  const isWord = (name: string): boolean => /\D/.test(name);
+  if (code.length > LONGEST_OWN_SCRIPT) return words.filter(isWord);
+  const nearAddress = [...code.matchAll(READS_ADDRESS)].map(({ index }) =>
+    code.slice(Math.max(0, index - NEAR), index + NEAR),
+  );
+  return [...[...words, ...namesIn(literalsIn(code))].filter(isWord), ...strings, ...namesIn(nearAddress.join(' '))];
 }
 
 function rulesIn(css: string): { selector: string; isTelling: boolean }[] | undefined {
