@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { readWhy } from '../../src/queries/queries.js';
+import { pack, unpack } from '../../src/store/packing.js';
 import { crawlerOf } from '../support/crawler.js';
 import { app, json, page, redirect, robots, serve } from '../support/serve.js';
 
@@ -203,4 +204,70 @@ test("a count in a header or a POST's reply, an error's words and a passing dead
   await sleep(opensAt + 10 - Date.now());
   await crawler.refresh();
   expect(crawler.changes().sort()).toEqual(seeds.map((path) => `changed ${path}`));
+});
+
+test('inputs that an earlier release recorded vouch for nothing, and the page is rendered once more', async () => {
+  const site = await serve({ '/': page('Home') });
+  const crawler = crawlerOf(site);
+  await crawler.crawl();
+  const db = new DatabaseSync(join(crawler.storage, 'freshet.db'));
+  const { recording: _, ...released } = unpack(db.prepare('SELECT inputs FROM inputs').get().inputs);
+  db.prepare('UPDATE inputs SET inputs = ?').run(pack(released));
+  db.close();
+  expect((await readWhy(crawler.storage, site.url)).noRevalidate).toContain('an earlier release');
+  expect(ways(await crawler.refresh())).toEqual({ '/': 'same by render' });
+  expect(ways(await crawler.refresh())).toEqual({ '/': 'same by revalidate' });
+});
+
+test('a rotating ad is masked only for as long as it rotates', async () => {
+  const ADS = ['Buy our woollen hats', 'Try striped socks today', 'Boots for every season'];
+  let [turn, notice] = [0, undefined];
+  const site = await serve({
+    '/': app(
+      `fetch('/slot').then((r) => r.json()).then(({ text }) => text.startsWith('Recall') && main.append(text))`,
+      '<h1>Kettle</h1><p>It boils a litre in three minutes.</p>',
+    ),
+    '/slot': () => json({ text: notice ?? ADS[turn++ % ADS.length] }),
+  });
+  const crawler = crawlerOf(site);
+  await crawler.crawl();
+  expect(ways(await crawler.refresh())).toEqual({ '/': 'same by revalidate' });
+  notice = 'Recall: the handle may come off.';
+  expect(ways(await crawler.refresh())).toEqual({ '/': 'changed by render' });
+});
+
+test('a request that has the date in it is not asked for again as it was', async () => {
+  const site = await serve({
+    '/': app(
+      "fetch('/menu?day=' + new Date().toISOString().slice(0, 10)).then((r) => r.text()).then((text) => main.append(text))",
+    ),
+    '/menu': 'Soup of the day',
+  });
+  const crawler = crawlerOf(site);
+  await crawler.crawl();
+  await crawler.refresh();
+  expect((await readWhy(crawler.storage, site.url)).noRevalidate).toBe(
+    'it asks for other data when the clock is set ahead',
+  );
+});
+
+test("what the browser's cache has checked with its server is an input like any other, and a prefetch is none", async () => {
+  const head =
+    '<link rel="stylesheet" href="/site.css"><link rel="prefetch" href="/next.js"><script src="/app.js"></script>';
+  const tagged =
+    (type, body) =>
+    ({ headers }) =>
+      headers['if-none-match']
+        ? { status: 304 }
+        : { type, body, headers: { etag: 'W/"1"', 'cache-control': 'no-cache' } };
+  const site = await serve({
+    '/site.css': tagged('text/css', 'p { color: navy }'),
+    '/app.js': tagged('text/javascript', 'window.ready = true'),
+    '/next.js': () => script(`// ${randomUUID()}`),
+    '*': ({ url }) => page(url, undefined, { head }),
+  });
+  const crawler = crawlerOf(site, { tabs: 1 });
+  await crawler.crawl({ seeds: ['/a', '/b', '/c'], parse: false });
+  expect(site.requests.some(({ headers }) => headers['if-none-match'])).toBe(true);
+  expect((await crawler.refresh()).summary.via.revalidate).toBe(3);
 });

@@ -5,11 +5,12 @@ import { Run } from '../../src/engine/run/run.js';
 import { declined, firstAccepted, teach } from '../../src/fetch/fetcher.js';
 import { textOf } from '../../src/model/block.js';
 import { crawlerOf } from '../support/crawler.js';
-import { app, json, redirect, robots, serve } from '../support/serve.js';
+import { app, json, page, redirect, robots, serve } from '../support/serve.js';
 
 // The contract of every fetcher. It takes them from a run's own list, so a new one is held to it without a line here.
 
-const PATHS = ['/p/1', '/p/2'];
+// Two routes of an app, and two pages that the server draws.
+const PATHS = ['/p/1', '/p/2', '/s/1', '/s/2'];
 const APP = app(`async function draw() {
   const { text } = await (await fetch('/api' + location.pathname)).json();
   main.innerHTML = '<h1>' + location.pathname + '</h1><p>' + text + '</p>';
@@ -21,7 +22,10 @@ async function crawledApp() {
   const site = await serve({
     '/robots.txt': robots('User-agent: *\nDisallow: /closed'),
     '/sitemap.xml': { status: 404 },
-    '*': ({ url }) => (url.startsWith('/api/') ? json({ text: `The ${state.edition} edition.` }) : APP),
+    '*': ({ url }) => {
+      const text = `The ${state.edition} edition.`;
+      return url.startsWith('/api/') ? json({ text }) : url.startsWith('/s/') ? page(url, `<p>${text}</p>`) : APP;
+    },
   });
   const crawler = crawlerOf(site, { tabs: 1 });
   await crawler.crawl({ seeds: PATHS });

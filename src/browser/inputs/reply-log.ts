@@ -71,8 +71,9 @@ export class ReplyLog {
           ? this.#loaders.has(loaderId)
           : loaderId !== '' && this.#hasArrived && !this.#foreignFrames.has(frameId);
         if (!isOwn || !url.startsWith('http') || isTracker(url) || this.isFull) return;
-        // The browser asks for the page's icon by itself.
-        if (type === 'Other' && initiator.type === 'other' && ICON.test(url)) return;
+        // The browser asks for the page's icon by itself, and gives the lowest priority to what a link tag only prefetches.
+        const isUnused = request.initialPriority === 'VeryLow' || (initiator.type === 'other' && ICON.test(url));
+        if (type === 'Other' && isUnused) return;
         if (type === 'EventSource') this.noteUnexplained('listens to an event stream');
         else if (!UNREADABLE.test(type)) this.#asked(requestId, request, roleOf(type, isInTop), isInTop);
       },
@@ -167,7 +168,8 @@ export class ReplyLog {
   #answered(id: string, response: { status: number; headers: Record<string, string>; fromDiskCache?: boolean }): void {
     const reply = this.#latest(id);
     if (!reply || reply.reading) return;
-    reply.status = response.status;
+    // The cache has asked whether its copy still holds, and gives the page that copy.
+    reply.status = response.status === 304 ? 200 : response.status;
     reply.headers = Object.fromEntries(inLowerCase(response.headers));
     reply.isFromCache ||= response.fromDiskCache === true;
     if (!hasBody(reply.request.role, reply.status)) reply.reading = Promise.resolve();

@@ -21,6 +21,9 @@ export interface Learned {
   passes: number;
   /** The pages that it has vouched for. */
   parsed: number;
+  /** A page that it has learned from, until a plain request has been seen to get the same as the browser did. */
+  sample?: { readonly url: string; readonly digest: string } | undefined;
+  sampling?: Promise<boolean> | undefined;
   /** Whether its assets are unchanged in this pass. Undefined until that has been asked. */
   isCurrent?: Promise<boolean>;
   isSaved?: boolean;

@@ -17,7 +17,7 @@ import type { PlainRequests } from '../plain-requests.js';
 import { HostTemplates, isTrusted, type Learned } from './host-templates.js';
 import { doubtAboutRevisit } from './revisit-check.js';
 import { goneBy, htmlOf, inputsOfParse, looksLikeFile } from './served-page.js';
-import { study, type Verdict } from './study.js';
+import { digestOf, study, type Verdict } from './study.js';
 import { TemplateStore } from './template-store.js';
 
 /** A page waits for so many other pages' renders before it has its own. */
@@ -117,18 +117,36 @@ export class ParseFetcher implements Fetcher {
     host: HostTemplates,
     html: string,
   ): Promise<Exclude<Parsed, { key: string }> | (Parsed & { key: string; learned: Learned })> {
-    const served = { url: visit.page.requestUrl, html, rules: visit.settings.rules };
-    const parsed = await host
-      .withTemplate<Parsed>((given) => THREAD_POOL.run('parsePage', { ...served, ...given }, visit.deadline.signal))
-      .catch((error: unknown): Parsed => ({ kind: 'unparsable', reason: faultIn(error) }));
+    const parsed = await parseUnder(host, visit, visit.page.requestUrl, html);
     if (parsed.kind !== 'parsed') return parsed;
     const learned = host.templates.get(parsed.key);
     if (!learned || !isTrusted(learned))
       return { kind: 'new', reason: 'has a template that is yet to pass its checks' };
+    if (!(await this.#isServedAlike(visit, host, learned)))
+      return { kind: 'new', reason: 'is on a site that may send a browser other pages than it sends a plain request' };
     if (await this.#stored.isCurrent(visit, learned)) return { ...parsed, learned };
     if (host.templates.get(parsed.key) === learned) host.templates.delete(parsed.key);
     this.#stored.forget(visit, parsed.key);
     return { kind: 'new', reason: 'has scripts or styles that have changed' };
+  }
+
+  /** A template learns from what the browser was sent. Before it is used, one of those pages is asked for without the browser. */
+  async #isServedAlike(visit: Visit, host: HostTemplates, learned: Learned): Promise<boolean> {
+    const { requests } = this.deps;
+    const { sample } = learned;
+    if (!sample) return true;
+    const compare = async (): Promise<boolean> => {
+      const reply =
+        (await requests.takeTurn(visit)) && (await requests.send(visit, { url: sample.url, role: 'document' }));
+      const html = reply && reply.kind === 'reply' ? htmlOf(reply) : undefined;
+      const parsed = html === undefined ? undefined : await parseUnder(host, visit, sample.url, html);
+      return parsed?.kind === 'parsed' && digestOf(parsed.page.extraction) === sample.digest;
+    };
+    // The visit that asks may end before it has the answer, which must not end the others.
+    learned.sampling ??= compare().catch(() => false);
+    const isAlike = await visit.waitFor(learned.sampling);
+    if (isAlike) learned.sample = undefined;
+    return isAlike;
   }
 
   /** The render that takes the parse's place teaches the template, or checks it. */
@@ -167,6 +185,17 @@ export class ParseFetcher implements Fetcher {
     this.#hosts.set(visit.page.hostId, host);
     return host;
   }
+}
+
+function parseUnder(
+  host: HostTemplates,
+  { settings: { rules }, deadline }: Visit,
+  url: string,
+  html: string,
+): Promise<Parsed> {
+  return host
+    .withTemplate<Parsed>((given) => THREAD_POOL.run('parsePage', { url, html, rules, ...given }, deadline.signal))
+    .catch((error: unknown): Parsed => ({ kind: 'unparsable', reason: faultIn(error) }));
 }
 
 /** Declines, and has the reason kept for `why`. It ends the sentence "It …". */

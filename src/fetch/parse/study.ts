@@ -1,3 +1,5 @@
+import { markdownOf } from '../../model/block.js';
+import { hashOf } from '../../model/hash.js';
 import type { Input, Inputs } from '../../model/inputs.js';
 import type { Studied } from '../../reading/parse/parse-tasks.js';
 import type { Asset } from '../../reading/parse/vocabulary.js';
@@ -21,6 +23,11 @@ type Taught = Extract<Studied, { kind: 'taught' }>;
 
 const addressOf = ({ url, body }: Input): string => `${withoutCacheBusters(url)} ${body}`;
 const loadsForItself = ({ url }: Input): string => `loads ${url.split('?', 1)[0]} for itself`;
+
+/** Equal for two loads with the same content. */
+export function digestOf({ content: { title, blocks } }: Pick<ExtractedContent, 'content'>): string {
+  return hashOf(`${title}\n${markdownOf(blocks)}`);
+}
 
 /** Lets a full render teach its page's template, or check it. */
 export async function study(host: HostTemplates, render: ExtractedContent, signal: AbortSignal): Promise<Verdict> {
@@ -52,7 +59,10 @@ export async function study(host: HostTemplates, render: ExtractedContent, signa
     return THREAD_POOL.run('studyRender', { ...served, ...given, hasNewAssets }, signal);
   });
   if (studied.kind === 'taught')
-    return { ...teach(host, studied, inputs, url), residue: studied.residue && `${studied.key} ${studied.residue}` };
+    return {
+      ...teach(host, studied, inputs, { url, digest: digestOf(render) }),
+      residue: studied.residue && `${studied.key} ${studied.residue}`,
+    };
   if (studied.kind !== 'refuted') return { unparsable: studied.reason };
   const learned = host.templates.get(studied.key);
   host.templates.delete(studied.key);
@@ -66,7 +76,7 @@ function teach(
   host: HostTemplates,
   { key, template, isScripted, novelty }: Taught,
   inputs: Inputs,
-  url: string,
+  sample: NonNullable<Learned['sample']>,
 ): Verdict {
   const { replies, clockReads = [], ...rest } = inputs;
   // An asset's every byte must stay the same, so it needs no cuts.
@@ -74,7 +84,9 @@ function teach(
   const assets = new Map(bare.map((input) => [addressOf(input), input]));
   const learned = host.templates.get(key);
   // A page's own URL among its clock reads stands for the times in its data, which are not another page's.
-  const places = [...new Set([...(learned?.shared.clockReads ?? []), ...clockReads])].filter((place) => place !== url);
+  const places = [...new Set([...(learned?.shared.clockReads ?? []), ...clockReads])].filter(
+    (place) => place !== sample.url,
+  );
   const shared = { ...rest, clockReads: places };
   if (!learned) {
     const { readHeaders } = replies[0] as Input;
@@ -88,6 +100,7 @@ function teach(
       passes: 0,
       parsed: 0,
       isCurrent,
+      sample,
     });
     return {};
   }
@@ -104,6 +117,10 @@ function teach(
 
   for (const input of added) learned.assets.set(addressOf(input), input);
   const passes = added.length > 0 ? 0 : learned.passes + 1;
-  Object.assign(learned, { json: template, shared, passes, isSaved: false });
+  Object.assign(
+    learned,
+    { json: template, shared, passes, isSaved: false },
+    learned.sample && { sample, sampling: undefined },
+  );
   return { unparsable: added[0] && loadsForItself(added[0]) };
 }

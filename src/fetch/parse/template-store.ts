@@ -10,7 +10,7 @@ import type { Visit } from '../../visit/visit.js';
 import type { PlainRequests } from '../plain-requests.js';
 import { type HostTemplates, type Learned, MOST_TEMPLATES } from './host-templates.js';
 
-interface Stored extends Omit<Learned, 'assets' | 'isCurrent' | 'isSaved'> {
+interface Stored extends Omit<Learned, 'assets' | 'isCurrent' | 'isSaved' | 'sampling'> {
   readonly assets: [string, Input][];
   /** Names all that the template holds good for. */
   readonly conditions: string;
@@ -44,7 +44,7 @@ export class TemplateStore {
   /** What a signed-in user's pages hold is never stored outside their versions. */
   save(visit: Visit, key: string, learned: Learned): void {
     const { store, isSignedIn, clock } = this.deps;
-    const { assets, isCurrent: _, isSaved, ...rest } = learned;
+    const { assets, isCurrent: _, sampling: __, isSaved, ...rest } = learned;
     if (isSaved || isSignedIn(visit.page.url)) return;
     learned.isSaved = true;
     const stored: Stored = { ...rest, assets: [...assets], conditions: conditionsOf(visit) };

@@ -136,7 +136,9 @@ export class RevalidateFetcher implements Fetcher {
       const check = await this.#check(visit, inputs, new Pass(clock.now()));
       if (check.changed || check.unmasked().length > 0) return finding;
       const reason = `${page.url} changed while all that it was made from stayed the same`;
-      store.lessons.set(page.hostId, 'no-revalidate', kindOf(page.url), clock.now(), reason);
+      // A parse sees no more than these requests did.
+      for (const ban of ['no-revalidate', 'no-parse'] as const)
+        store.lessons.set(page.hostId, ban, kindOf(page.url), clock.now(), reason);
       return finding;
     };
     return declined('it is due for a spot check', { needsRender: true, learn });
