@@ -36,9 +36,11 @@ export function inputsOf(
 
   const clockReads = state.clockReads.filter((place) => !isTracker(place));
   // The same code may look at the clock on every page, and find a deadline only in this one's data.
-  const namesTime = ({ request, pageUrl, shortText }: LoggedReply): boolean =>
-    pageUrl === url && request.role !== 'code' && namesRecentTime(shortText);
-  if (clockReads.length > 0 && kept.some(namesTime)) clockReads.push(url);
+  for (const { request, pageUrl, template, shortText } of clockReads.length > 0 ? kept : []) {
+    const place = template || request.role === 'document' ? url : request.url;
+    if (pageUrl === url && request.role !== 'code' && !clockReads.includes(place) && namesRecentTime(shortText))
+      clockReads.push(place);
+  }
 
   const isShown = shownIn(body);
   const inputs = kept.map((reply) => reply.asInput(state));

@@ -36,6 +36,8 @@ export const MOST_TEMPLATES = 20;
 /** So many renders of a host in a row may have its other visits wait, before one of those must have gained by it. */
 const FRUITLESS_TEACHERS = 8;
 const LONGEST_WAIT = 10 * SECOND;
+const FREE_LESSONS = 5;
+const PARSES_PER_LESSON = 16;
 const FREE_MISSES = 4;
 const LONGEST_REST = 64;
 
@@ -53,6 +55,8 @@ export class HostTemplates {
   readonly #folders = new QuickLRU<string, { strikes: number; matches: number; reason: string }>({ maxSize: 200 });
   #likeliest: string | undefined;
   #teachers = 0;
+  #lessons = 0;
+  #parsed = 0;
   #misses = 0;
   #rest = 0;
 
@@ -89,6 +93,10 @@ export class HostTemplates {
   letTeach({ page, ended }: Visit): boolean {
     const { strikes = 0, matches = 0 } = this.#folders.get(kindOf(page.url)) ?? {};
     if (strikes > matches || this.#teachers >= FRUITLESS_TEACHERS) return false;
+    // An app's router is a cheap way too, so there the teaching must keep paying.
+    const hasRouter = [...this.templates.values()].some(({ shared }) => shared.hasRouter);
+    if (hasRouter && this.#lessons >= FREE_LESSONS + this.#parsed / PARSES_PER_LESSON) return false;
+    this.#lessons++;
     if (this.teacher) return true;
     this.#teachers++;
     this.teacher = within(LONGEST_WAIT, ended)
@@ -112,7 +120,7 @@ export class HostTemplates {
 
   /** A request that ends in a render is wasted, so after many in a row, ever more pages go without one. */
   noteTry(hasParsed: boolean): void {
-    if (hasParsed) this.#teachers = 0;
+    if (hasParsed) [this.#teachers, this.#parsed] = [0, this.#parsed + 1];
     this.#misses = hasParsed ? 0 : this.#misses + 1;
     this.#rest = this.#misses > FREE_MISSES ? Math.min(2 ** (this.#misses - FREE_MISSES - 1), LONGEST_REST) : 0;
   }
