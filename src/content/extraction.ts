@@ -9,6 +9,8 @@ export interface Extraction {
   readonly packedSnapshot: Uint8Array;
   /** The site's template is still in it. */
   readonly content: Content;
+  /** The same content as the store keeps it, so that the main thread need not pack it. */
+  readonly packedContent: Uint8Array;
   /** Set if it looks like an error page, but too little speaks for that to refuse it. */
   readonly softError: SoftError | undefined;
   readonly rules: PageRules;

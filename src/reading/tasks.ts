@@ -35,6 +35,7 @@ function extractionOf(url: string, snapshot: Snapshot, rules: PageRules): Extrac
   const content = extract(snapshot, rules);
   return {
     content,
+    packedContent: pack(content),
     rules,
     extractor: extractorKey(rules),
     softError: softErrorOf(content, snapshot),

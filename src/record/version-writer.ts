@@ -73,7 +73,9 @@ export class VersionWriter {
     const { extractor, fingerprint, rules } = extracted;
     const number = page.version + 1;
     const content = trimTemplate(this.store, page.hostId, extracted.content, settled?.baseline.content);
-    versions.put(page.id, { number, seenAt: this.clock.now(), extractor, content }, selectorsIn(rules));
+    const isTrimmed = content.margins?.some(({ isTemplate }) => isTemplate);
+    const packed = isTrimmed ? undefined : extracted.packedContent;
+    versions.put(page.id, { number, seenAt: this.clock.now(), extractor, content }, selectorsIn(rules), packed);
     if (settled) this.#keepLoad(page, extracted, settled);
     else {
       snapshots.start(page.id, baselineSnapshotOf(extracted));

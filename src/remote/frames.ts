@@ -1,34 +1,47 @@
-import { deflateSync, inflateSync } from 'node:zlib';
+import { deflateSync } from 'node:zlib';
+import { inflateText } from '../model/inflate.js';
 import { LIMITS } from '../model/limits.js';
 
-// A short message is plain JSON, which other versions can read too. Any other is a frame:
-// one byte that marks it, the length of its deflated JSON, that JSON, and the message's `bytes` as they are.
+// A short message is plain JSON, which other versions can read too. Any other is a frame: one byte that marks it,
+// then its deflated JSON and each of its attachments, every one after its length.
 
-/** `bytes` are packed already. As text they would be a third larger, and be compressed twice. */
+/** Attachments are packed already. As text they would be a third larger, and be compressed twice. */
 export interface Framed {
-  readonly bytes?: Uint8Array | undefined;
+  readonly attachments?: readonly Uint8Array[] | undefined;
 }
 
 const COMPRESS_FROM = 1024;
-const [JSON_ALONE, WITH_BYTES] = [1, 2];
-const HEADER = 5;
+const FRAME_MARK = 1;
+const LENGTH_BYTES = 4;
 
 /** Undefined for a message that `decode` would refuse for its size. */
-export function encode({ bytes, ...message }: Framed): Buffer | undefined {
+export function encode({ attachments = [], ...message }: Framed): Buffer | undefined {
   const json = Buffer.from(JSON.stringify(message));
-  if (!bytes && json.length < COMPRESS_FROM) return json;
+  if (attachments.length === 0 && json.length < COMPRESS_FROM) return json;
   if (json.length > LIMITS.unpackedBytes) return undefined;
-  const packed = deflateSync(json, { level: 1 });
-  const header = Buffer.alloc(HEADER, bytes ? WITH_BYTES : JSON_ALONE);
-  header.writeUInt32BE(packed.length, 1);
-  return Buffer.concat(bytes ? [header, packed, bytes] : [header, packed]);
+  const parts = [deflateSync(json, { level: 1 }), ...attachments];
+  return Buffer.concat([Uint8Array.of(FRAME_MARK), ...parts.flatMap((part) => [lengthOf(part), part])]);
 }
 
 export function decode(frame: Buffer): Framed {
-  if (frame[0] !== JSON_ALONE && frame[0] !== WITH_BYTES) return JSON.parse(frame.toString());
-  const end = HEADER + frame.readUInt32BE(1);
-  const json = inflateSync(frame.subarray(HEADER, end), { maxOutputLength: LIMITS.unpackedBytes, chunkSize: 65_536 });
-  const message = JSON.parse(json.toString());
-  // The copy keeps a thread that is sent the bytes from being sent all that was read from the socket with them.
-  return frame[0] === WITH_BYTES ? { ...message, bytes: new Uint8Array(frame.subarray(end)) } : message;
+  if (frame[0] !== FRAME_MARK) return JSON.parse(frame.toString());
+  const [json, ...attachments] = partsOf(frame);
+  const message = JSON.parse(inflateText(json as Buffer));
+  // The copy keeps a thread that is sent an attachment from being sent all that was read from the socket with it.
+  return attachments.length === 0 ? message : { ...message, attachments: attachments.map((one) => new Uint8Array(one)) };
+}
+
+function lengthOf(part: Uint8Array): Buffer {
+  const length = Buffer.alloc(LENGTH_BYTES);
+  length.writeUInt32BE(part.length);
+  return length;
+}
+
+function* partsOf(frame: Buffer): Generator<Buffer> {
+  for (let end = 1; end < frame.length; ) {
+    const start = end + LENGTH_BYTES;
+    end = start + frame.readUInt32BE(end);
+    if (end > frame.length) throw new Error('a message is cut off');
+    yield frame.subarray(start, end);
+  }
 }

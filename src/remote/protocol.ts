@@ -1,6 +1,7 @@
-import type { Extraction, LoadRequest, LoadResult, ReadPage } from '../browser/renderer.js';
+import type { LoadRequest, LoadResult } from '../browser/renderer.js';
 import type { Access, Session } from '../model/access.js';
 import type { Emulation } from '../model/settings.js';
+import type { SentPage } from './sent-page.js';
 
 // Only equal versions work together, so a change here needs a new version of the package.
 
@@ -34,11 +35,6 @@ export interface BrowserSetup {
   readonly access: Access;
 }
 
-/** An extracted page without its packed snapshot, which is no JSON. */
-export type ReadResult = Omit<Extract<LoadResult, ReadPage>, 'extraction'> & {
-  readonly extraction: Omit<Extraction, 'packedSnapshot'>;
-};
-
 /** What a worker may call on a coordinator. The first three are the load's `LoadControl`. */
 export interface CoordinatorCalls {
   onRequest(loadId: number): void;
@@ -46,7 +42,7 @@ export interface CoordinatorCalls {
   awaitTurn(loadId: number): boolean;
   finish(loadId: number, result: LoadResult): void;
   /** As `finish`, for a page that the worker has extracted. */
-  finishRead(loadId: number, result: ReadResult, packedSnapshot: Uint8Array): void;
+  finishRead(loadId: number, ...page: SentPage): void;
   getSetup(): BrowserSetup;
   /** Hands back the session of a setup, with the cookies and tokens that sites have renewed. */
   keepSession(revision: number, session: Session): void;

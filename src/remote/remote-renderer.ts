@@ -8,6 +8,7 @@ import { hostOf } from '../model/url.js';
 import type { Credentials } from '../network/network.js';
 import { BrowserSetups } from './browser-setups.js';
 import { Fleet, type FleetOptions, type FleetWorker, type SentLoad } from './fleet.js';
+import { fromSentPage } from './sent-page.js';
 
 /** A page whose load is lost this often may itself be crashing the workers or Redis, so it counts as a failed try. */
 const MAX_LOSSES = 3;
@@ -33,8 +34,7 @@ export class RemoteRenderer implements Renderer {
       mayEnter: (from, id, url) => sent(from, id)?.control.mayEnter(url) ?? false,
       awaitTurn: (from, id) => sent(from, id)?.control.awaitTurn() ?? false,
       finish: (from, id, result) => sent(from, id)?.finish(result),
-      finishRead: (from, id, result, packedSnapshot) =>
-        sent(from, id)?.finish({ ...result, extraction: { ...result.extraction, packedSnapshot } }),
+      finishRead: (from, id, ...page) => sent(from, id)?.finish(fromSentPage(...page)),
       getSetup: () => this.#setups.current(),
       keepSession: (_, revision, session) => this.#setups.keepSession(revision, session),
     });

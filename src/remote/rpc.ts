@@ -11,14 +11,14 @@ export type Handlers<Own> = {
   ) => Result<Own[Name]> | Promise<Result<Own[Name]>>;
 };
 
-/** A call, or the reply to one. A call without an id gets no reply. Its `bytes` are its last argument. */
+/** A call, or the reply to one. A call without an id gets no reply. Its attachments are its last arguments. */
 export type RpcMessage =
   | {
       readonly from: string;
       readonly name: string;
       readonly args: unknown[];
       readonly id?: number;
-      readonly bytes?: Uint8Array;
+      readonly attachments?: readonly Uint8Array[];
     }
   | { readonly replyTo: number; readonly value?: unknown; readonly error?: string };
 
@@ -36,9 +36,9 @@ export class Rpc<Own, Other> {
 
   /** Calls without waiting for a reply. Resolves to false if the message was too large to send. */
   notify<Name extends keyof Other & string>(to: string, name: Name, ...args: Args<Other[Name]>): Promise<boolean> {
-    const bytes = args.at(-1);
-    const sent = bytes instanceof Uint8Array ? { args: args.slice(0, -1), bytes } : { args };
-    return this.send(to, { from: this.from, name, ...sent });
+    const plain = args.findLastIndex((arg) => !(arg instanceof Uint8Array)) + 1;
+    const attachments = args.slice(plain) as Uint8Array[];
+    return this.send(to, { from: this.from, name, args: args.slice(0, plain), attachments });
   }
 
   call<Name extends keyof Other & string>(
@@ -65,13 +65,12 @@ export class Rpc<Own, Other> {
         ? call?.resolve(message.value as never)
         : call?.reject(new Error(message.error));
     }
-    const { from, name, bytes, id } = message;
-    const args = bytes ? [...message.args, bytes] : message.args;
+    const { from, name, args, attachments = [], id } = message;
     const reply = async (outcome: object): Promise<boolean> =>
       id === undefined || this.send(from, { replyTo: id, ...outcome });
     try {
       const handler = this.handlers[name as keyof Own] as (from: string, ...args: unknown[]) => unknown;
-      if (!(await reply({ value: await handler(from, ...args) }))) throw new Error('the reply is too large');
+      if (!(await reply({ value: await handler(from, ...args, ...attachments) }))) throw new Error('the reply is too large');
     } catch (error) {
       await reply({ error: messageOf(error) });
     }

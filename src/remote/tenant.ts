@@ -6,6 +6,7 @@ import { addressOf } from '../model/url.js';
 import { Network } from '../network/network.js';
 import type { BrowserSetup, CoordinatorCalls, LoadJob, WorkerCalls } from './protocol.js';
 import type { Rpc } from './rpc.js';
+import { toSentPage } from './sent-page.js';
 
 export type CreateRenderer = (setup: BrowserSetup, network: Network) => Renderer;
 
@@ -65,8 +66,7 @@ export class Tenant {
   #send(loadId: number, result: LoadResult): Promise<boolean> {
     const { rpc, coordinator } = this;
     if (result.kind !== 'page' || !result.extraction) return rpc.notify(coordinator, 'finish', loadId, result);
-    const { packedSnapshot, ...extraction } = result.extraction;
-    return rpc.notify(coordinator, 'finishRead', loadId, { ...result, extraction }, packedSnapshot);
+    return rpc.notify(coordinator, 'finishRead', loadId, ...toSentPage(result));
   }
 
   #abortOf(loadId: number): AbortController {

@@ -1,5 +1,5 @@
-import { deflateSync, inflateSync } from 'node:zlib';
-import { LIMITS } from '../model/limits.js';
+import { deflateSync } from 'node:zlib';
+import { inflateText } from '../model/inflate.js';
 
 export function pack(value: unknown): Uint8Array {
   return packJson(JSON.stringify(value));
@@ -15,5 +15,5 @@ export function unpack<Value>(packed: Uint8Array): Value {
 }
 
 export function unpackJson(packed: Uint8Array): string {
-  return inflateSync(packed, { maxOutputLength: LIMITS.unpackedBytes }).toString();
+  return inflateText(packed);
 }

@@ -3,7 +3,7 @@ import type { PageId } from '../model/page.js';
 import type { Selectors } from '../model/rules.js';
 import { Repository } from './database.js';
 import { deltaOf, oldestOf, patched, type Revision, staysWhole } from './deltas.js';
-import { packJson, unpackJson } from './packing.js';
+import { pack, unpackJson } from './packing.js';
 import { SearchIndex } from './search-index.js';
 
 export interface Version {
@@ -70,11 +70,11 @@ export class Versions extends Repository {
     return size ? JSON.parse(size) : sizeOf(this.get(page, number)?.content.blocks ?? []);
   }
 
-  /** Stores a page's next version, or corrects its first and only one. */
-  put(page: PageId, { number, seenAt, extractor, content }: Version, selectors?: Selectors): void {
-    const json = JSON.stringify(content);
-    if (!staysWhole(number - 1)) this.#shrink(page, number - 1, json);
-    const row = { pageId: page, number, seenAt, extractor, content: packJson(json) };
+  /** Stores a page's next version, or corrects its first and only one. `packed` is its content, if that is packed already. */
+  put(page: PageId, version: Version, selectors?: Selectors, packed: Uint8Array = pack(version.content)): void {
+    const { number, seenAt, extractor, content } = version;
+    if (!staysWhole(number - 1)) this.#shrink(page, number - 1, unpackJson(packed));
+    const row = { pageId: page, number, seenAt, extractor, content: packed };
     this.db.put('versions', { ...row, selectors: selectors ? JSON.stringify(selectors) : null });
     this.#search.set(page, content);
   }

@@ -9,6 +9,7 @@ import { resolveSettings } from '../../dist/model/settings.js';
 import { Network } from '../../dist/network/network.js';
 import { readPage } from '../../dist/reading/tasks.js';
 import { decode, encode } from '../../dist/remote/frames.js';
+import { toSentPage } from '../../dist/remote/sent-page.js';
 import { serveManual } from '../support/apps/manual.js';
 
 const { emulation, timeout } = resolveSettings({}, 1);
@@ -57,9 +58,8 @@ export function readOn(origins, recording) {
   for (const origin of origins)
     for (const [path, json] of Object.entries(recording.visits)) {
       const result = JSON.parse(json.replaceAll(recording.origin, origin));
-      const { snapshot, extraction } = readPage(result.snapshot, NO_RULES);
-      const { packedSnapshot: bytes, ...rest } = extraction;
-      answers.set(origin + path, encode({ ...result, snapshot, extraction: rest, bytes }));
+      const [page, ...attachments] = toSentPage({ ...result, ...readPage(result.snapshot, NO_RULES) });
+      answers.set(origin + path, encode({ ...page, attachments }));
     }
   return answers;
 }

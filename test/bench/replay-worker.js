@@ -12,8 +12,9 @@ process.on('SIGTERM', () => stop.abort());
 
 async function load({ url }, control) {
   control.onRequest();
-  const { bytes, extraction, ...result } = decode(answers.get(url));
-  return { ...result, extraction: { ...extraction, packedSnapshot: bytes } };
+  const { attachments, ...result } = decode(answers.get(url));
+  const [packedContent, packedSnapshot] = attachments;
+  return { ...result, extraction: { ...result.extraction, packedContent, packedSnapshot } };
 }
 
 await new RenderWorker({
