@@ -2,6 +2,8 @@ import { LIMITS } from './limits.js';
 import { segmentsOf, UNSPACED_SCRIPTS } from './unspaced.js';
 
 const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS}]`, 'gu');
+/** Thai is the first such script in Unicode. A plain range passes over other text many times faster than the scripts' names. */
+const MAY_BE_UNSPACED = /[\u0e00-\uffff]+/g;
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu;
 
 /** The results that people look at: the first three pages. */
@@ -12,7 +14,7 @@ export const SEEN_RESULTS = 30;
  * since a segmenter may split the same words differently in a query and in a sentence.
  */
 export function indexable(text: string): string {
-  return text.normalize('NFKC').replace(UNSPACED, ' $& ');
+  return text.normalize('NFKC').replace(MAY_BE_UNSPACED, (run) => run.replace(UNSPACED, ' $& '));
 }
 
 /** What a query asks for: words, and phrases in double quotes. Other punctuation is ignored. */

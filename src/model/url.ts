@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import QuickLRU from 'quick-lru';
 import { FreshetError } from './errors.js';
 import { LIMITS } from './limits.js';
 
@@ -7,6 +8,22 @@ export const { getDomain }: typeof import('tldts') = createRequire(import.meta.u
 
 const TRACKING_PARAMETER =
   /^(utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|yclid|twclid|ttclid|igshid|li_fat_id|mc_cid|mc_eid|mkt_tok|_ga|_gl|_hsenc|_hsmi|__hstc|__hssc|__hsfp|pk_campaign|pk_kwd|mtm_\w+)$/i;
+
+/** A scheme and an authority that mean the same whatever path follows them. */
+const PLAIN_ORIGIN = /^https?:\/\/[\w.:-]+(?=\/)/;
+/** A URL without a query or a route, whose path the URL parser would leave as it is. Most links are like that. */
+const PLAIN_URL = /^(https?:\/\/[\w.:-]+)((?:\/(?!\.|%2e)[\w.~!$&()*+,;=:@%-]*)+)(?:#(?![/!])[!-~]*)?$/i;
+
+interface Origin {
+  readonly origin: string;
+  readonly host: string;
+  readonly hostname: string;
+  /** Set once it has been asked for. */
+  site?: string;
+}
+
+/** A page has hundreds of links to a few origins, and each link is asked for its host and site several times. */
+const ORIGINS = new QuickLRU<string, Origin>({ maxSize: 2000 });
 
 /** A page's two addresses. */
 export interface Address {
@@ -19,6 +36,8 @@ export interface Address {
 /** The address of a web URL; undefined for other schemes, malformed text and URLs past the length limit. */
 export function addressOf(text: string, base?: string): Address | undefined {
   if (text.length > LIMITS.urlLength) return undefined;
+  const [, start, plainPath] = PLAIN_URL.exec(text) ?? [];
+  if (start && originAt(start)?.origin === start) return { url: start + plainPath, requestUrl: start + plainPath };
   const url = URL.parse(text, base);
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return undefined;
   const path = url.origin + url.pathname;
@@ -51,6 +70,7 @@ export function parameterName(pair: string): string {
 
 /** Works on the raw pairs, since decoding and encoding again would change the bytes. */
 function canonicalQuery(query: string): string {
+  if (query === '') return '';
   const pairs = query.split('&').filter((pair) => pair !== '' && !TRACKING_PARAMETER.test(parameterName(pair)));
   // The sort is stable: the values of a repeated name keep their order, which may carry meaning.
   pairs.sort((a, b) => Number(parameterName(a) > parameterName(b)) - Number(parameterName(a) < parameterName(b)));
@@ -78,13 +98,30 @@ export function readTypedUrl(typed: string): [Address, ...Address[]] {
 
 /** The unit of politeness: the host name, with the port unless it is the scheme's default. */
 export function hostOf(url: string): string {
-  return new URL(url).host;
+  return originOf(url).host;
 }
 
 /** The registrable domain, or the host where there is none. */
 export function siteOf(url: string): string {
-  const { hostname, host } = new URL(url);
-  return getDomain(hostname, { allowPrivateDomains: true }) ?? host;
+  const origin = originOf(url);
+  origin.site ??= getDomain(origin.hostname, { allowPrivateDomains: true }) ?? origin.host;
+  return origin.site;
+}
+
+/** Throws for a malformed URL. */
+function originOf(url: string): Origin {
+  const start = PLAIN_ORIGIN.exec(url)?.[0];
+  return (start && originAt(start)) || new URL(url);
+}
+
+/** Takes a URL that ends before its path. */
+function originAt(start: string): Origin | undefined {
+  const known = ORIGINS.get(start);
+  const url = known ? null : URL.parse(start);
+  if (!url) return known;
+  const origin = { origin: url.origin, host: url.host, hostname: url.hostname };
+  ORIGINS.set(start, origin);
+  return origin;
 }
 
 /** A part of a URL without its escapes, or as it is if they are not UTF-8. */

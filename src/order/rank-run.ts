@@ -38,8 +38,8 @@ export function* rankRun(graph: LinkGraph, moment: Moment, options: RunOptions):
 
   let jump = 1;
   for (let round = 0, moved = Infinity; round < MOST_ROUNDS && moved > options.tolerance * pages.length; round++) {
-    next.fill(0);
-    if (partsBack && givenBack) multiply(ranks, partsBack, givenBack);
+    clear(pages, next);
+    if (partsBack && givenBack) multiply(pages, ranks, partsBack, givenBack);
     for (let row = 0; row < rows.sources.length; row += ROWS_PER_STEP) yield passOn(rows, row, ranks, next, givenBack);
     jump = 1 - sumOver(pages, next) / pages.length;
     moved = addJump(pages, jump, next, ranks);
@@ -95,8 +95,17 @@ function passOn(rows: Rows, first: number, ranks: Float64Array, next: Float64Arr
   return links;
 }
 
-function multiply(left: Float64Array, right: Float64Array, product: Float64Array): void {
-  for (let page = 0; page < product.length; page++) product[page] = (left[page] as number) * (right[page] as number);
+// These go by the list of pages, because most ids may belong to URLs that are out of scope, and so not in the graph.
+
+function clear(pages: Int32Array, values: Float64Array): void {
+  for (let index = 0; index < pages.length; index++) values[pages[index] as number] = 0;
+}
+
+function multiply(pages: Int32Array, left: Float64Array, right: Float64Array, product: Float64Array): void {
+  for (let index = 0; index < pages.length; index++) {
+    const page = pages[index] as number;
+    product[page] = (left[page] as number) * (right[page] as number);
+  }
 }
 
 function sumOver(pages: Int32Array, values: Float64Array): number {

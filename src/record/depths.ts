@@ -1,4 +1,3 @@
-import type { PageId } from '../model/page.js';
 import { Column } from '../order/column.js';
 import { Heap } from '../order/heap.js';
 import type { Tables } from '../store/store.js';
@@ -40,14 +39,15 @@ export class Depths {
     const { pages, links } = this.store;
     const depths = Column.ofIntegers();
     const steps = Column.ofIntegers();
+    const leadsOn = Column.ofBytes();
     const newFinders = Column.ofIntegers();
     const nearest = new Heap((a, b) => depths.get(a) < depths.get(b), Column.ofIntegers());
-    let highestId: PageId = 0;
-    for (const { id, depth, state } of pages.states()) {
-      depths.set(id, depth);
+    for (const [id, depth] of pages.depths()) depths.set(id, depth);
+    // Most known pages have never been visited, and so lead nowhere.
+    for (const { id, state } of links.followedPages()) {
+      leadsOn.set(id, 1);
       steps.set(id, state === 'redirected' ? 0 : 1);
       nearest.put(id);
-      highestId = id;
     }
     this.store.transaction(() => {
       for (let page = nearest.top; page !== undefined; page = nearest.top) {
@@ -57,11 +57,10 @@ export class Depths {
           if (depths.get(target) <= depth) continue;
           depths.set(target, depth);
           newFinders.set(target, page);
-          nearest.put(target);
+          if (leadsOn.get(target)) nearest.put(target);
         }
       }
-      for (let page = 1; page <= highestId; page++)
-        if (newFinders.get(page)) pages.update(page, { depth: depths.get(page), foundOn: newFinders.get(page) });
+      newFinders.forEach((page, foundOn) => pages.update(page, { depth: depths.get(page), foundOn }));
       this.store.notes.set(STALE, false);
     });
     this.#movesLeft = this.movesAtStart;

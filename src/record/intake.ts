@@ -6,22 +6,20 @@ import { type Address, addressOf, siteOf } from '../model/url.js';
 import type { Robots } from '../site/robots.js';
 import type { Scope } from '../site/scope.js';
 import { SIGN_OUT_LABEL } from '../site/sign-out.js';
-import type { PageRow, PageStub } from '../store/pages.js';
+import type { NewPage, PageRow, PageStub } from '../store/pages.js';
 import type { SourceRow } from '../store/sources.js';
 import type { Tables } from '../store/store.js';
 import type { Depths } from './depths.js';
 
 /** One link for each page, as first spelt. Its text is the first that any link to the page has. */
 function distinctLinks(links: readonly Link[]): { address: Address; text: string }[] {
-  const addresses = new Map<string, Address | undefined>();
   const distinct = new Map<string, { address: Address; text: string }>();
   for (const { url, text } of links) {
-    if (!addresses.has(url)) addresses.set(url, addressOf(url));
-    const address = addresses.get(url);
+    const address = addressOf(url);
     if (!address) continue;
-    const link = distinct.get(address.url) ?? { address, text };
-    link.text ||= text;
-    distinct.set(address.url, link);
+    const first = distinct.get(address.url);
+    if (first) first.text ||= text;
+    else distinct.set(address.url, { address, text });
   }
   return [...distinct.values()];
 }
@@ -56,11 +54,14 @@ export class Intake {
     const distinct = distinctLinks(links);
     const known = this.store.pages.findAll(distinct.map(({ address }) => address.url));
     const depth = page.depth + 1;
-    // Bringing one target closer may move others, which are then read again.
+    const unknown = distinct.filter((_, index) => !known[index]).map(({ address }) => this.#judge(address, depth, follow));
+    const { isPrivate: isVouched } = this.store.hosts.get(page.hostId);
+    const added = this.store.pages.addAll(unknown, { depth, foundOn: page.id, isVouched }).values();
+    // Bringing one target closer may move others, which are then read again. No stored link leads to a new one.
     let hasMoved = false;
     const targets = distinct.map(({ address }, index) => {
-      const before = hasMoved ? this.store.pages.find(address.url) : known[index];
-      if (!before) return this.#add(address, depth, page.id, follow);
+      const before = hasMoved && known[index] ? this.store.pages.find(address.url) : known[index];
+      if (!before) return added.next().value as PageStub;
       const target = follow ? this.#reach(before, depth, page.id) : before;
       hasMoved ||= target.depth !== before.depth && before.state !== 'queued';
       return target;
@@ -132,14 +133,16 @@ export class Intake {
 
   #admit(address: Address, depth: number, foundOn: PageId | null): PageStub {
     const known = this.store.pages.find(address.url);
-    return known ? this.#reach(known, depth, foundOn) : this.#add(address, depth, foundOn, true);
+    if (known) return this.#reach(known, depth, foundOn);
+    const { hostId, state, skipReason } = this.#judge(address, depth, true);
+    return this.store.pages.add(address, { hostId, depth, skipReason, state }, foundOn);
   }
 
-  #add(address: Address, depth: number, foundOn: PageId | null, follow: boolean): PageStub {
-    const skipReason = this.scope.refusal(address.url, depth) ?? (follow ? null : 'nofollow');
-    const hostId = this.store.hosts.idFor(address.url);
-    const state = skipReason ? 'skipped' : 'queued';
-    return this.store.pages.add(address, { hostId, depth, skipReason, state }, foundOn);
+  /** Decides whether a new page is queued or skipped. */
+  #judge({ url, requestUrl }: Address, depth: number, follow: boolean): NewPage {
+    const skipReason = this.scope.refusal(url, depth) ?? (follow ? null : 'nofollow');
+    const hostId = this.store.hosts.idFor(url);
+    return { url, requestUrl, hostId, skipReason, state: skipReason ? 'skipped' : 'queued' };
   }
 
   #reach(known: PageStub, depth: number, foundOn: PageId | null): PageStub {

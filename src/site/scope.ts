@@ -12,7 +12,10 @@ export function folderOf(url: string): string {
 /** Each folder that holds a URL, the URL itself taken as one. */
 function foldersAbove(url: string): string[] {
   const path = `${withoutQueries(withoutScheme(url))}/`;
-  return [...path.matchAll(/[/#]/g)].map(({ index }) => `${path.slice(0, index)}/`);
+  const folders: string[] = [];
+  for (let end = 0; end < path.length; end++)
+    if (path[end] === '/' || path[end] === '#') folders.push(`${path.slice(0, end)}/`);
+  return folders;
 }
 
 /** A URL is in scope when one of its keys is a seed's key. */

@@ -15,12 +15,26 @@ export abstract class Repository {
   constructor(protected readonly db: Database) {}
 }
 
+/** A statement that gives its rows as arrays, which the driver builds several times faster than objects. */
+interface Prepared {
+  readonly statement: StatementSyncInstance;
+  readonly columns: readonly string[];
+  /** A row of nulls. Its copies share one shape, which keeps them quick to fill and to read. */
+  readonly blank: Readonly<Record<string, SqlValue>>;
+}
+
+function rowOf<Row>({ columns, blank }: Prepared, values: readonly SqlValue[]): Row {
+  const row = { ...blank };
+  for (let index = 0; index < columns.length; index++) row[columns[index] as string] = values[index] as SqlValue;
+  return row as Row;
+}
+
 /** A SQLite connection that keeps its statements prepared. */
 export class Database {
   /** Whether a transaction has failed since the database was opened. */
   hasRolledBack = false;
   readonly #connection: DatabaseSyncInstance;
-  readonly #statements = new Map<string, StatementSyncInstance>();
+  readonly #statements = new Map<string, Prepared>();
   #checkpointer: Checkpointer | undefined;
 
   constructor(
@@ -37,6 +51,8 @@ export class Database {
     this.#connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
     // A larger cache is slower, since commits grow with it. A longer log means fewer waits for the disk.
     this.#connection.exec('PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 12000');
+    // A statement that writes many rows keeps a journal of its own, which would otherwise spill into a file.
+    this.#connection.exec('PRAGMA temp_store = MEMORY');
     this.#checkpointer = new Checkpointer(this.path);
     migrations.slice(version).forEach((step, index) => {
       const stamp = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${version + index + 1}`;
@@ -64,34 +80,48 @@ export class Database {
 
   /** Returns the id of the row that was inserted, if one was. */
   run(sql: string, ...values: SqlValue[]): number {
-    return Number(this.#prepare(sql).run(...values).lastInsertRowid);
+    return Number(this.#prepare(sql).statement.run(...values).lastInsertRowid);
   }
 
   /** Inserts a row. One with the same key is replaced, or else updated by the assignments in `merge`. */
   put(table: string, row: Record<string, SqlValue>, merge?: string): void {
-    const columns = Object.keys(row).map(columnOf);
-    const into = `INTO ${table} (${columns}) VALUES (${columns.map(() => '?')})`;
-    const sql = merge ? `INSERT ${into} ON CONFLICT DO UPDATE SET ${merge}` : `INSERT OR REPLACE ${into}`;
-    this.run(sql, ...Object.values(row));
+    const fields = Object.keys(row);
+    const { statement } = this.#prepare(`put ${table} ${fields} ${merge}`, () => {
+      const into = `INTO ${table} (${fields.map(columnOf)}) VALUES (${fields.map(() => '?')})`;
+      return merge ? `INSERT ${into} ON CONFLICT DO UPDATE SET ${merge}` : `INSERT OR REPLACE ${into}`;
+    });
+    statement.run(...Object.values(row));
+  }
+
+  /** Sets some fields of the row with that id. */
+  update(table: string, id: number, row: Record<string, SqlValue>): void {
+    const fields = Object.keys(row);
+    const { statement } = this.#prepare(
+      `update ${table} ${fields}`,
+      () => `UPDATE ${table} SET ${fields.map((field) => `${columnOf(field)} = ?`)} WHERE id = ?`,
+    );
+    statement.run(...Object.values(row), id);
   }
 
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
-    return this.#prepare(sql).get(...values) as Row | undefined;
+    const prepared = this.#prepare(sql);
+    const first = prepared.statement.get(...values) as SqlValue[] | undefined;
+    return first && rowOf<Row>(prepared, first);
   }
 
   /** The first column of a query's first row. */
   value<Value>(sql: string, ...values: SqlValue[]): Value {
-    return Object.values(this.get<object>(sql, ...values) ?? {})[0] as Value;
+    return (this.#prepare(sql).statement.get(...values) as SqlValue[] | undefined)?.[0] as Value;
   }
 
   /** The first column of each row. */
   column<Value>(sql: string, ...values: SqlValue[]): Value[] {
-    return this.all<object>(sql, ...values).map((row) => Object.values(row)[0]);
+    return (this.#prepare(sql).statement.all(...values) as [Value][]).map(([value]) => value);
   }
 
   /** Whether a query gives any row. */
   has(sql: string, ...values: SqlValue[]): boolean {
-    return this.get(sql, ...values) !== undefined;
+    return this.#prepare(sql).statement.get(...values) !== undefined;
   }
 
   /** A query's one value, parsed as JSON. The driver is slow to hand over each value, so large results come as one. */
@@ -100,7 +130,8 @@ export class Database {
   }
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
-    return this.#prepare(sql).all(...values) as Row[];
+    const prepared = this.#prepare(sql);
+    return (prepared.statement.all(...values) as SqlValue[][]).map((row) => rowOf<Row>(prepared, row));
   }
 
   /** Streams rows. Nothing may be written to the queried tables meanwhile. */
@@ -110,10 +141,10 @@ export class Database {
 
   transaction<Result>(work: () => Result): Result {
     if (this.#connection.isTransaction) return work();
-    this.#connection.exec('BEGIN');
+    this.run('BEGIN');
     try {
       const result = work();
-      this.#connection.exec('COMMIT');
+      this.run('COMMIT');
       this.#checkpointer?.committed();
       return result;
     } catch (error) {
@@ -140,11 +171,15 @@ export class Database {
     }
   }
 
-  #prepare(sql: string): StatementSyncInstance {
-    const known = this.#statements.get(sql);
+  /** `key` is the SQL itself, unless `write` is given, which is then called only the first time. */
+  #prepare(key: string, write?: () => string): Prepared {
+    const known = this.#statements.get(key);
     if (known) return known;
-    const statement = this.#connection.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
+    const statement = this.#connection.prepare(write?.() ?? key);
+    statement.setReturnArrays(true);
+    const columns = statement.columns().map(({ name }) => name);
+    const prepared = { statement, columns, blank: Object.fromEntries(columns.map((name) => [name, null])) };
+    this.#statements.set(key, prepared);
+    return prepared;
   }
 }

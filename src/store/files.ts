@@ -14,8 +14,12 @@ export function makeFolder(path: string): void {
 
 /** Differs once the file has been written again. Empty if there is no such file. */
 export function fileStamp(path: string): string {
-  const stats = existsSync(path) && statSync(path, { throwIfNoEntry: false });
-  return stats ? `${stats.ino} ${stats.mtimeMs} ${stats.size}` : '';
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? `${stats.ino} ${stats.mtimeMs} ${stats.size}` : '';
+  } catch {
+    return '';
+  }
 }
 
 /** A reader sees the old text or the new, never part of either. */

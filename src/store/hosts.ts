@@ -1,3 +1,4 @@
+import QuickLRU from 'quick-lru';
 import type { HostId } from '../model/page.js';
 import { hostOf, siteOf } from '../model/url.js';
 import { Repository } from './database.js';
@@ -11,8 +12,15 @@ export interface HostRow {
 }
 
 export class Hosts extends Repository {
+  /** A host keeps its id for ever, unless the transaction that added it fails. */
+  readonly #ids = new QuickLRU<string, HostId>({ maxSize: 10_000 });
+
   find(host: string): HostId | undefined {
-    return this.db.value('SELECT id FROM hosts WHERE host = ?', host);
+    const known = this.db.hasRolledBack ? undefined : this.#ids.get(host);
+    if (known !== undefined) return known;
+    const id = this.db.value<HostId | undefined>('SELECT id FROM hosts WHERE host = ?', host);
+    if (id !== undefined) this.#ids.set(host, id);
+    return id;
   }
 
   /** Adds the host if it is new. */

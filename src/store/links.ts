@@ -34,6 +34,11 @@ export class Links extends Repository {
     return this.db.all(`${TARGETS} ORDER BY target.key`, page);
   }
 
+  /** The pages whose links may be followed. */
+  followedPages(): Iterable<Pick<PageStub, 'id' | 'state'>> {
+    return this.db.iterate('SELECT id, state FROM links CROSS JOIN pages ON id = page_id WHERE followed');
+  }
+
   followedFrom(page: PageId): PageId[] {
     return JSON.parse(this.db.value('SELECT targets FROM links WHERE page_id = ? AND followed', page) ?? '[]');
   }

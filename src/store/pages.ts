@@ -36,6 +36,9 @@ export interface PageRow extends Address, PageFields {
 /** What the frontier and the scope need to know of a page. */
 export type PageStub = Pick<PageRow, 'id' | 'hostId' | 'url' | 'state' | 'skipReason' | 'depth'>;
 
+/** A page that has no row yet. */
+export interface NewPage extends Address, Pick<PageRow, 'hostId' | 'state' | 'skipReason'> {}
+
 const selecting = (fields: string): string =>
   fields
     .split(' ')
@@ -51,6 +54,8 @@ const ROWS = `SELECT ${ROW_COLUMNS} FROM pages`;
 const GET = `${ROWS} WHERE id = ?`;
 const ADD = `INSERT INTO pages (url, request_url, host_id, state, skip_reason, depth, found_on)
   VALUES (?, ?, ?, ?, ?, ?, ?)`;
+const ADD_ALL = `INSERT INTO pages (url, request_url, host_id, state, skip_reason, depth, found_on, is_vouched)
+  SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, ?, ?, ? FROM jsonb_each(?)`;
 const FIND_ALL = `SELECT json_group_array(json_array(wanted.key, pages.id, host_id, state, skip_reason, depth))
   FROM json_each(?) AS wanted CROSS JOIN pages ON url = wanted.value`;
 
@@ -86,10 +91,19 @@ export class Pages extends Repository {
     return { ...page, id, url };
   }
 
+  /** Adds the pages that one page links to. One statement for them all is several times faster than one for each. */
+  addAll(pages: readonly NewPage[], shared: Pick<PageFields, 'depth' | 'foundOn' | 'isVouched'>): PageStub[] {
+    if (pages.length === 0) return [];
+    const { depth, foundOn, isVouched } = shared;
+    const rows = pages.map(({ url, requestUrl, hostId, state, skipReason }) => [url, requestUrl === url ? null : requestUrl, hostId, state, skipReason]);
+    // Each new row gets the highest id so far, plus one.
+    const firstId = this.db.run(ADD_ALL, depth, foundOn, isVouched, JSON.stringify(rows)) - pages.length + 1;
+    return pages.map(({ hostId, url, state, skipReason }, index) => ({ id: firstId + index, hostId, url, state, skipReason, depth }));
+  }
+
   update(id: PageId, fields: Partial<PageFields>): void {
     if ('isSeed' in fields) this.#seedIds = undefined;
-    const assignments = Object.keys(fields).map((field) => `${columnOf(field)} = ?`);
-    this.db.run(`UPDATE pages SET ${assignments.join(', ')} WHERE id = ?`, ...Object.values(fields), id);
+    this.db.update('pages', id, fields);
   }
 
   vouchFor(ids: readonly PageId[]): void {
@@ -139,8 +153,14 @@ export class Pages extends Repository {
     return this.db.value('SELECT url FROM pages WHERE id = ?', id);
   }
 
-  states(): Iterable<Omit<PageStub, 'url'>> {
-    return this.db.iterate(`SELECT ${selecting('id hostId state skipReason depth')} FROM pages ORDER BY id`);
+  *depths(): Generator<[id: PageId, depth: number]> {
+    const sql = `SELECT json_group_array(json_array(id, depth))
+      FROM (SELECT id, depth FROM pages WHERE id > ? ORDER BY id LIMIT ${BATCH})`;
+    for (let last: PageId | undefined = 0; last !== undefined; ) {
+      const batch: [PageId, number][] = this.db.json(sql, last);
+      yield* batch;
+      last = batch.at(-1)?.[0];
+    }
   }
 
   skippedFor(reason: SkipReason): Generator<PageRow> {
