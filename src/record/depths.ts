@@ -60,7 +60,9 @@ export class Depths {
           if (leadsOn.get(target)) nearest.put(target);
         }
       }
-      newFinders.forEach((page, foundOn) => pages.update(page, { depth: depths.get(page), foundOn }));
+      newFinders.forEach((page, foundOn) => {
+        pages.update(page, { depth: depths.get(page), foundOn });
+      });
       this.store.notes.set(STALE, false);
     });
     this.#movesLeft = this.movesAtStart;

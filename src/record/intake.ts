@@ -6,7 +6,7 @@ import { type Address, addressOf, siteOf } from '../model/url.js';
 import type { Robots } from '../site/robots.js';
 import type { Scope } from '../site/scope.js';
 import { SIGN_OUT_LABEL } from '../site/sign-out.js';
-import type { NewPage, PageRow, PageStub } from '../store/pages.js';
+import type { LinkTarget, NewPage, PageRow, PageStub } from '../store/pages.js';
 import type { SourceRow } from '../store/sources.js';
 import type { Tables } from '../store/store.js';
 import type { Depths } from './depths.js';
@@ -54,7 +54,9 @@ export class Intake {
     const distinct = distinctLinks(links);
     const known = this.store.pages.findAll(distinct.map(({ address }) => address.url));
     const depth = page.depth + 1;
-    const unknown = distinct.filter((_, index) => !known[index]).map(({ address }) => this.#judge(address, depth, follow));
+    const unknown = distinct
+      .filter((_, index) => !known[index])
+      .map(({ address }) => this.#judge(address, depth, follow));
     const { isPrivate: isVouched } = this.store.hosts.get(page.hostId);
     const added = this.store.pages.addAll(unknown, { depth, foundOn: page.id, isVouched }).values();
     // Bringing one target closer may move others, which are then read again. No stored link leads to a new one.
@@ -183,13 +185,13 @@ export class Intake {
   }
 
   /** A private host's pages may lead to other private addresses, so its links are marked as allowed. */
-  #vouchFor(pages: readonly PageStub[], from: HostId): readonly PageStub[] {
+  #vouchFor(pages: readonly LinkTarget[], from: HostId): readonly PageStub[] {
     if (!this.store.hosts.get(from).isPrivate) return pages;
-    this.store.pages.vouchFor(pages.map(({ id }) => id));
+    this.store.pages.vouchFor(pages.filter(({ isVouched }) => !isVouched).map(({ id }) => id));
     return pages.map((page) => (page.skipReason === 'private' ? this.#queue(page) : page));
   }
 
-  #link(page: PageRow, linked: readonly PageStub[], texts: readonly string[], follow: boolean): void {
+  #link(page: PageRow, linked: readonly LinkTarget[], texts: readonly string[], follow: boolean): void {
     const targets = this.#vouchFor(linked, page.hostId);
     const ids = targets.map(({ id }) => id);
     const haveMoved = this.store.links.set(page.id, ids, texts, follow);

@@ -1,3 +1,4 @@
+import { Batcher } from '../model/batcher.js';
 import type { Clock } from '../model/clock.js';
 import type { VisitEvent } from '../model/events.js';
 import type { Failure } from '../model/failure.js';
@@ -15,8 +16,17 @@ import type { SourceFinder } from './source-finder.js';
 import type { VersionWriter } from './version-writer.js';
 import type { VisitLog } from './visit-log.js';
 
-/** Writes what a visit found. Each public method is one transaction, and returns the events to emit once it has committed. */
+/** Bounds the time for which one transaction holds up the event loop. */
+const MOST_VISITS_IN_COMMIT = 32;
+
+/** Writes what a visit found. Each public method writes all or nothing, and gives the events to emit once that is committed. */
 export class Recorder {
+  /** Visits that end together share a commit, since they write many of the same pages of the database. */
+  readonly #commits = new Batcher<() => VisitEvent[], VisitEvent[]>(
+    (writes) => this.deps.store.transaction(() => writes.map((write) => write())),
+    MOST_VISITS_IN_COMMIT,
+  );
+
   constructor(
     private readonly deps: {
       store: Tables<'transaction' | 'pages' | 'inputs'>;
@@ -33,10 +43,10 @@ export class Recorder {
     },
   ) {}
 
-  found({ page: { id }, settings, replacesVersion }: Visit, finding: Finding): VisitEvent[] {
+  found({ page: { id }, settings, replacesVersion }: Visit, finding: Finding): Promise<VisitEvent[]> {
     const { store, inputs } = this.deps;
     const { extracted } = finding;
-    return store.transaction(() => {
+    return this.#commits.add(() => {
       const page = store.pages.get(id);
       inputs.keep(page, finding, settings);
       if (extracted.address.url !== page.url) return this.#redirected(page, finding);
@@ -45,13 +55,13 @@ export class Recorder {
     });
   }
 
-  unchanged(id: PageId, { via }: Unchanged): VisitEvent {
+  unchanged(id: PageId, { via }: Unchanged): Promise<VisitEvent[]> {
     const { store, versions, log } = this.deps;
-    return store.transaction(() => {
+    return this.#commits.add(() => {
       const page = store.pages.get(id);
       store.inputs.countRevalidation(id);
       versions.dropExpired(page);
-      return log.add(page, via, { outcome: 'same', fields: { lastError: null } });
+      return [log.add(page, via, { outcome: 'same', fields: { lastError: null } })];
     });
   }
 

@@ -39,9 +39,11 @@ export class VisitLog {
     const state = fields.state ?? before.state;
     const hasFailed = Boolean(fields.lastError) || state === 'failed';
     const interval = hasFailed || before.checkedAt === null ? null : Math.max(at - before.checkedAt, 0);
+    const visitOrder = state === 'queued' ? null : (before.visitOrder ?? store.pages.nextVisitOrder());
     store.pages.update(before.id, {
       ...fields,
-      visitOrder: state === 'queued' ? null : (before.visitOrder ?? store.pages.nextVisitOrder()),
+      // SQLite rewrites an index even for a value that stays the same.
+      ...(visitOrder !== before.visitOrder && { visitOrder }),
       visitedAt: at,
       checkedAt: hasFailed ? before.checkedAt : at,
       changedAt: outcome === 'same' || outcome === 'error' ? before.changedAt : at,

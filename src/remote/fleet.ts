@@ -1,5 +1,6 @@
 import type { Queue } from 'bullmq';
 import type { LoadControl, LoadResult } from '../browser/renderer.js';
+import { Batcher } from '../model/batcher.js';
 import { counted } from '../model/counted.js';
 import { formatDuration, SECOND } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
@@ -22,6 +23,8 @@ export interface FleetWorker {
   readonly card: Member;
   readonly channel: Channel<CoordinatorCalls, WorkerCalls>;
   readonly queue: Queue<LoadJob>;
+  /** Adds jobs to the queue. Those of one moment go in one write. */
+  readonly jobs: Batcher<LoadJob, unknown>;
   readonly loads: Map<number, SentLoad>;
   /** How many loads it has finished for this run. */
   visits: number;
@@ -114,7 +117,12 @@ export class Fleet {
 
   #add(card: Member): void {
     const { channel } = this.#membership;
-    const worker = { card, channel, queue: queueOf(channel.redis, card.id), loads: new Map(), visits: 0 };
+    const queue = queueOf(channel.redis, card.id);
+    // A worker that has left must not get a queue again.
+    const jobs = new Batcher<LoadJob, unknown>((batch) =>
+      this.workers.get(card.id) === worker ? queue.addBulk(batch.map((data) => ({ name: 'load', data }))) : [],
+    );
+    const worker: FleetWorker = { card, channel, queue, jobs, loads: new Map(), visits: 0 };
     this.workers.set(card.id, worker);
     this.#balancer.add(worker, card.tabs);
     this.#hasSaidEmpty = false;

@@ -28,7 +28,9 @@ export function decode(frame: Buffer): Framed {
   const [json, ...attachments] = partsOf(frame);
   const message = JSON.parse(inflateText(json as Buffer));
   // The copy keeps a thread that is sent an attachment from being sent all that was read from the socket with it.
-  return attachments.length === 0 ? message : { ...message, attachments: attachments.map((one) => new Uint8Array(one)) };
+  return attachments.length === 0
+    ? message
+    : { ...message, attachments: attachments.map((one) => new Uint8Array(one)) };
 }
 
 function lengthOf(part: Uint8Array): Buffer {

@@ -1,4 +1,4 @@
-import type { Redis } from 'ioredis';
+import type { ChainableCommander, Redis } from 'ioredis';
 import { LIMITS } from '../model/limits.js';
 import { decode, encode } from './frames.js';
 import { inboxKey } from './roster.js';
@@ -16,13 +16,21 @@ export async function post(redis: Redis, to: string, message: object): Promise<b
   // Redis holds two copies of a message while receiving it.
   if (packed.length > LARGE && 2 * packed.length > (await freeMemory(redis))) return false;
   const key = inboxKey(to);
-  const replies = await redis
-    .pipeline()
-    .rpush(key, packed)
-    .pexpire(key, 2 * LIMITS.silenceMilliseconds)
-    .exec();
-  for (const [error] of replies ?? []) if (error) throw error;
+  await repliesTo(
+    redis
+      .pipeline()
+      .rpush(key, packed)
+      .pexpire(key, 2 * LIMITS.silenceMilliseconds),
+  );
   return true;
+}
+
+/** Sends the commands in one write. Rejects if any of them fails. */
+async function repliesTo(pipeline: ChainableCommander): Promise<unknown[]> {
+  return ((await pipeline.exec()) ?? []).map(([error, reply]) => {
+    if (error) throw error;
+    return reply;
+  });
 }
 
 async function freeMemory(redis: Redis): Promise<number> {
@@ -39,6 +47,7 @@ export async function checkInbox(redis: Redis, id: string): Promise<void> {
 /** Blocks the connection until messages come, and returns them oldest first. Returns none after `WAIT_SECONDS`. */
 export async function collect(redis: Redis, id: string): Promise<unknown[]> {
   const key = inboxKey(id);
-  const [first, more] = await Promise.all([redis.blpopBuffer(key, WAIT_SECONDS), redis.lpopBuffer(key, BATCH_SIZE)]);
+  const replies = await repliesTo(redis.pipeline().blpopBuffer(key, WAIT_SECONDS).lpopBuffer(key, BATCH_SIZE));
+  const [first, more] = replies as [[key: Buffer, message: Buffer] | null, Buffer[] | null];
   return [...(first ? [first[1]] : []), ...(more ?? [])].map(decode);
 }

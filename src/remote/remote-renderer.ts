@@ -81,11 +81,11 @@ export class RemoteRenderer implements Renderer {
 
   /** Resolves to undefined if the load is lost or aborted. */
   #send(worker: FleetWorker, request: LoadRequest, control: LoadControl): Promise<LoadResult | undefined> {
-    const { card, channel, queue, loads } = worker;
+    const { card, channel, jobs, loads } = worker;
     const loadId = ++this.#lastId;
     const { revision } = this.#setups.current();
     const finished = new Promise<LoadResult | undefined>((finish) => loads.set(loadId, { control, finish }));
-    queue.add('load', { coordinator: channel.self.id, loadId, revision, request }).catch(channel.fail);
+    jobs.add({ coordinator: channel.self.id, loadId, revision, request }).catch(channel.fail);
     return within(2 * request.timeout + GRACE, finished, control.signal)
       .catch(() => void channel.rpc.notify(card.id, 'cancel', loadId))
       .finally(() => loads.delete(loadId));

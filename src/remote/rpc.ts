@@ -70,7 +70,8 @@ export class Rpc<Own, Other> {
       id === undefined || this.send(from, { replyTo: id, ...outcome });
     try {
       const handler = this.handlers[name as keyof Own] as (from: string, ...args: unknown[]) => unknown;
-      if (!(await reply({ value: await handler(from, ...args, ...attachments) }))) throw new Error('the reply is too large');
+      if (!(await reply({ value: await handler(from, ...args, ...attachments) })))
+        throw new Error('the reply is too large');
     } catch (error) {
       await reply({ error: messageOf(error) });
     }

@@ -15,6 +15,13 @@ export abstract class Repository {
   constructor(protected readonly db: Database) {}
 }
 
+/** Writes that are cheaper when a transaction makes them all at its end. */
+export interface DeferredWrites {
+  flush(): void;
+  /** Called if the transaction fails. */
+  discard(): void;
+}
+
 /** A statement that gives its rows as arrays, which the driver builds several times faster than objects. */
 interface Prepared {
   readonly statement: StatementSyncInstance;
@@ -35,6 +42,7 @@ export class Database {
   hasRolledBack = false;
   readonly #connection: DatabaseSyncInstance;
   readonly #statements = new Map<string, Prepared>();
+  readonly #deferred = new Set<DeferredWrites>();
   #checkpointer: Checkpointer | undefined;
 
   constructor(
@@ -144,15 +152,24 @@ export class Database {
     this.run('BEGIN');
     try {
       const result = work();
+      for (const writes of this.#deferred) writes.flush();
       this.run('COMMIT');
       this.#checkpointer?.committed();
       return result;
     } catch (error) {
       this.hasRolledBack = true;
+      for (const writes of this.#deferred) writes.discard();
       // SQLite has already rolled back after some faults, such as a full disk.
       if (this.#connection.isTransaction) this.#connection.exec('ROLLBACK');
       throw error;
+    } finally {
+      this.#deferred.clear();
     }
+  }
+
+  /** Has the writes made before the transaction commits, which is at once if none is under way. */
+  defer(writes: DeferredWrites): void {
+    this.transaction(() => this.#deferred.add(writes));
   }
 
   close(): void {

@@ -1,7 +1,7 @@
 import QuickLRU from 'quick-lru';
 import type { HostId } from '../model/page.js';
 import { hostOf, siteOf } from '../model/url.js';
-import { Repository } from './database.js';
+import { Repository, type SqlValue } from './database.js';
 
 export interface HostRow {
   readonly host: string;
@@ -14,6 +14,8 @@ export interface HostRow {
 export class Hosts extends Repository {
   /** A host keeps its id for ever, unless the transaction that added it fails. */
   readonly #ids = new QuickLRU<string, HostId>({ maxSize: 10_000 });
+  /** What this writer last set. Every visit says again that its host answers, and whether it is private. */
+  readonly #written = new QuickLRU<string, SqlValue>({ maxSize: 10_000 });
 
   find(host: string): HostId | undefined {
     const known = this.db.hasRolledBack ? undefined : this.#ids.get(host);
@@ -39,7 +41,7 @@ export class Hosts extends Repository {
   }
 
   setPrivate(id: HostId, isPrivate: boolean): void {
-    this.db.run('UPDATE hosts SET is_private = ?1 WHERE id = ?2 AND is_private != ?1', Number(isPrivate), id);
+    this.#set(id, 'is_private', Number(isPrivate));
   }
 
   setNotBefore(id: HostId, time: number): void {
@@ -47,6 +49,13 @@ export class Hosts extends Repository {
   }
 
   setTrouble(id: HostId, trouble: string | null): void {
-    this.db.run('UPDATE hosts SET trouble = ?1 WHERE id = ?2 AND trouble IS NOT ?1', trouble, id);
+    this.#set(id, 'trouble', trouble);
+  }
+
+  #set(id: HostId, column: 'is_private' | 'trouble', value: SqlValue): void {
+    const key = `${column} ${id}`;
+    if (!this.db.hasRolledBack && this.#written.get(key) === value) return;
+    this.db.run(`UPDATE hosts SET ${column} = ?1 WHERE id = ?2 AND ${column} IS NOT ?1`, value, id);
+    this.#written.set(key, value);
   }
 }

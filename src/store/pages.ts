@@ -36,6 +36,9 @@ export interface PageRow extends Address, PageFields {
 /** What the frontier and the scope need to know of a page. */
 export type PageStub = Pick<PageRow, 'id' | 'hostId' | 'url' | 'state' | 'skipReason' | 'depth'>;
 
+/** `isVouched` is missing where it was not read. */
+export type LinkTarget = PageStub & Partial<Pick<PageRow, 'isVouched'>>;
+
 /** A page that has no row yet. */
 export interface NewPage extends Address, Pick<PageRow, 'hostId' | 'state' | 'skipReason'> {}
 
@@ -56,7 +59,7 @@ const ADD = `INSERT INTO pages (url, request_url, host_id, state, skip_reason, d
   VALUES (?, ?, ?, ?, ?, ?, ?)`;
 const ADD_ALL = `INSERT INTO pages (url, request_url, host_id, state, skip_reason, depth, found_on, is_vouched)
   SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, ?, ?, ? FROM jsonb_each(?)`;
-const FIND_ALL = `SELECT json_group_array(json_array(wanted.key, pages.id, host_id, state, skip_reason, depth))
+const FIND_ALL = `SELECT json_group_array(json_array(wanted.key, pages.id, host_id, state, skip_reason, depth, is_vouched))
   FROM json_each(?) AS wanted CROSS JOIN pages ON url = wanted.value`;
 
 export class Pages extends Repository {
@@ -72,12 +75,12 @@ export class Pages extends Repository {
   }
 
   /** The page of each URL, where there is one. */
-  findAll(urls: readonly string[]): (PageStub | undefined)[] {
-    type Found = [number, PageId, HostId, PageState, SkipReason | null, number];
+  findAll(urls: readonly string[]): (LinkTarget | undefined)[] {
+    type Found = [number, PageId, HostId, PageState, SkipReason | null, number, 0 | 1];
     const rows = this.db.json<Found[]>(FIND_ALL, JSON.stringify(urls));
-    const pages = new Array<PageStub | undefined>(urls.length);
-    for (const [index, id, hostId, state, skipReason, depth] of rows)
-      pages[index] = { id, hostId, url: urls[index] as string, state, skipReason, depth };
+    const pages = new Array<LinkTarget | undefined>(urls.length);
+    for (const [index, id, hostId, state, skipReason, depth, isVouched] of rows)
+      pages[index] = { id, hostId, url: urls[index] as string, state, skipReason, depth, isVouched };
     return pages;
   }
 
@@ -92,13 +95,27 @@ export class Pages extends Repository {
   }
 
   /** Adds the pages that one page links to. One statement for them all is several times faster than one for each. */
-  addAll(pages: readonly NewPage[], shared: Pick<PageFields, 'depth' | 'foundOn' | 'isVouched'>): PageStub[] {
+  addAll(pages: readonly NewPage[], shared: Pick<PageFields, 'depth' | 'foundOn' | 'isVouched'>): LinkTarget[] {
     if (pages.length === 0) return [];
     const { depth, foundOn, isVouched } = shared;
-    const rows = pages.map(({ url, requestUrl, hostId, state, skipReason }) => [url, requestUrl === url ? null : requestUrl, hostId, state, skipReason]);
+    const rows = pages.map(({ url, requestUrl, hostId, state, skipReason }) => [
+      url,
+      requestUrl === url ? null : requestUrl,
+      hostId,
+      state,
+      skipReason,
+    ]);
     // Each new row gets the highest id so far, plus one.
     const firstId = this.db.run(ADD_ALL, depth, foundOn, isVouched, JSON.stringify(rows)) - pages.length + 1;
-    return pages.map(({ hostId, url, state, skipReason }, index) => ({ id: firstId + index, hostId, url, state, skipReason, depth }));
+    return pages.map(({ hostId, url, state, skipReason }, index) => ({
+      id: firstId + index,
+      hostId,
+      url,
+      state,
+      skipReason,
+      depth,
+      isVouched,
+    }));
   }
 
   update(id: PageId, fields: Partial<PageFields>): void {
@@ -107,6 +124,7 @@ export class Pages extends Repository {
   }
 
   vouchFor(ids: readonly PageId[]): void {
+    if (ids.length === 0) return;
     const sql = 'UPDATE pages SET is_vouched = 1 WHERE id IN (SELECT value FROM json_each(?)) AND NOT is_vouched';
     this.db.run(sql, JSON.stringify(ids));
   }

@@ -1,7 +1,7 @@
 import { type Content, textOf } from '../model/block.js';
 import type { PageId } from '../model/page.js';
 import { indexable } from '../model/search.js';
-import { Repository } from './database.js';
+import { type DeferredWrites, Repository } from './database.js';
 
 export interface Hit {
   readonly page: PageId;
@@ -21,25 +21,43 @@ export const expression = (phrases: readonly string[], joiner: string): string =
   phrases.map((phrase) => `"${indexable(phrase)}"`).join(joiner);
 
 /** The full-text index of each page's latest version. */
-export class SearchIndex extends Repository {
-  set(page: PageId, { title, blocks }: Content): void {
-    if (this.db.has('SELECT 1 FROM search WHERE rowid = ?', page)) {
+export class SearchIndex extends Repository implements DeferredWrites {
+  /** FTS5 ends a segment at most writes to other tables, and at each lower row id. So a transaction's pages go in last, and in order. */
+  readonly #pending = new Map<PageId, Content>();
+
+  set(page: PageId, content: Content): void {
+    this.#pending.set(page, content);
+    this.db.defer(this);
+  }
+
+  flush(): void {
+    const pending = [...this.#pending].sort(([one], [other]) => one - other);
+    this.#pending.clear();
+    for (const [page] of pending) {
+      if (!this.db.has('SELECT 1 FROM search WHERE rowid = ?', page)) continue;
       this.db.run('DELETE FROM search WHERE rowid = ?', page);
       // FTS5 only marks a row as deleted. Merging first frees its room, or each edit would cost a whole page's words.
       this.db.run(`INSERT INTO search (search, rank) VALUES ('merge', ${MERGED_PAGES})`);
     }
     const sql = 'INSERT INTO search (rowid, title, text) VALUES (?, ?, ?)';
-    this.db.run(sql, page, indexable(title), indexable(textOf(blocks)));
+    for (const [page, { title, blocks }] of pending)
+      this.db.run(sql, page, indexable(title), indexable(textOf(blocks)));
+  }
+
+  discard(): void {
+    this.#pending.clear();
   }
 
   /** The pages that have all the phrases or, if none does, any of them. Best first. */
   find(phrases: readonly string[], limit: number): Hit[] {
     if (phrases.length === 0) return [];
+    this.flush();
     const hits = this.db.all<Hit>(RANKED, expression(phrases, ' AND '), limit);
     return hits.length > 0 || phrases.length === 1 ? hits : this.db.all(RANKED, expression(phrases, ' OR '), limit);
   }
 
   hasAll(page: PageId, phrases: readonly string[]): boolean {
+    this.flush();
     const sql = 'SELECT 1 FROM search WHERE search MATCH ? AND rowid = ?';
     return phrases.length > 0 && this.db.has(sql, expression(phrases, ' AND '), page);
   }

@@ -30,6 +30,9 @@ const ROWS = `SELECT id, url, kind, host_id AS hostId, is_guess AS isGuess, is_s
 
 /** Where the linear sweep gets its pages. A source that is due is work that a resumed crawl takes up. */
 export class Sources extends Repository {
+  /** The crawl loop asks for due sources several times a visit. Only this writer makes one due, and it then clears this. */
+  #isNoneDue = false;
+
   get(id: number): SourceRow {
     return this.db.get(`${ROWS} WHERE id = ?`, id) as SourceRow;
   }
@@ -42,6 +45,7 @@ export class Sources extends Repository {
   add({ url, kind, hostId, isGuess, isSeed, isVouched, nesting }: NewSource): SourceRow {
     const merge = `is_guess = min(is_guess, excluded.is_guess), is_seed = max(is_seed, excluded.is_seed),
       is_vouched = max(is_vouched, excluded.is_vouched), is_due = is_due OR excluded.is_seed > is_seed`;
+    this.#isNoneDue = false;
     this.db.put('sources', { url, kind, hostId, isGuess, isSeed, isVouched, nesting }, merge);
     return this.find(url) as SourceRow;
   }
@@ -62,9 +66,12 @@ export class Sources extends Repository {
 
   /** A due sitemap or feed on none of the given hosts. The one unread for longest goes first, so that none is left behind. */
   nextDue(busyHosts: readonly HostId[], { onlySeeds }: { onlySeeds: boolean }): SourceRow | undefined {
+    if (this.#isNoneDue && !this.db.hasRolledBack) return undefined;
     const sql = `${ROWS} WHERE is_due AND kind != 'range' AND is_seed >= ?
       AND host_id NOT IN (SELECT value FROM json_each(?)) ORDER BY read_at, id LIMIT 1`;
-    return this.db.get(sql, Number(onlySeeds), JSON.stringify(busyHosts));
+    const source = this.db.get<SourceRow>(sql, Number(onlySeeds), JSON.stringify(busyHosts));
+    this.#isNoneDue = !source && !onlySeeds && busyHosts.length === 0;
+    return source;
   }
 
   setRead(id: number, now: number, hasFailed = false): void {
@@ -74,10 +81,12 @@ export class Sources extends Repository {
   /** Makes a source due when the one that names it is read. That happens once in a round, so indexes that list each other end. */
   follow(id: number, parent: SourceRow): void {
     const sql = 'UPDATE sources SET is_due = 1, round = ?2, nesting = iif(nesting, ?3, 0) WHERE id = ?1 AND round < ?2';
+    this.#isNoneDue = false;
     this.db.run(sql, id, parent.round, parent.nesting + 1);
   }
 
   retryFailed(): void {
+    this.#isNoneDue = false;
     this.db.run('UPDATE sources SET is_due = 1, has_failed = 0 WHERE has_failed');
   }
 
@@ -85,6 +94,7 @@ export class Sources extends Repository {
   expire(until: number, now: number): boolean {
     const sql = `UPDATE sources SET is_due = 1, round = max(?, round + 1)
       WHERE nesting = 0 AND read_at <= ? AND NOT is_due AND kind != 'range' RETURNING id`;
+    this.#isNoneDue = false;
     return this.db.all(sql, now, until).length > 0;
   }
 }

@@ -47,7 +47,7 @@ export class Store extends Repository {
   readonly sweeps = new Sweeps(this.db);
   readonly excerpts = new Excerpts(this.db);
   readonly search = new SearchIndex(this.db);
-  readonly versions = new Versions(this.db);
+  readonly versions = new Versions(this.db, this.search);
   readonly ranks = new Ranks(this.db);
   readonly hints = new Hints(this.db);
   readonly inputs = new PageInputs(this.db);

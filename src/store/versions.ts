@@ -1,10 +1,10 @@
 import { type Content, type Size, sizeOf, textOf } from '../model/block.js';
 import type { PageId } from '../model/page.js';
 import type { Selectors } from '../model/rules.js';
-import { Repository } from './database.js';
+import { type Database, Repository } from './database.js';
 import { deltaOf, oldestOf, patched, type Revision, staysWhole } from './deltas.js';
 import { pack, unpackJson } from './packing.js';
-import { SearchIndex } from './search-index.js';
+import type { SearchIndex } from './search-index.js';
 
 export interface Version {
   readonly number: number;
@@ -31,7 +31,12 @@ const CHAIN = `SELECT number, seen_at AS seenAt, extractor, is_delta AS isDelta,
  * Its view is the same page as later rules or a later extractor read it. A view is last set while its version is the latest.
  */
 export class Versions extends Repository {
-  readonly #search = new SearchIndex(this.db);
+  constructor(
+    db: Database,
+    private readonly search: SearchIndex,
+  ) {
+    super(db);
+  }
 
   get(page: PageId, number: number): Version | undefined {
     return this.#read(page, number, 'fact');
@@ -76,13 +81,13 @@ export class Versions extends Repository {
     if (!staysWhole(number - 1)) this.#shrink(page, number - 1, unpackJson(packed));
     const row = { pageId: page, number, seenAt, extractor, content: packed };
     this.db.put('versions', { ...row, selectors: selectors ? JSON.stringify(selectors) : null });
-    this.#search.set(page, content);
+    this.search.set(page, content);
   }
 
   /** For the latest version. */
   setView(page: PageId, { number, extractor, content }: Omit<Version, 'seenAt'>): void {
     const old = this.latestContent(page) as Content;
-    if (old.title !== content.title || textOf(old.blocks) !== textOf(content.blocks)) this.#search.set(page, content);
+    if (old.title !== content.title || textOf(old.blocks) !== textOf(content.blocks)) this.search.set(page, content);
     const [fact, view] = [this.#wholeJson(page, number) as string, JSON.stringify(content)];
     const sql = 'UPDATE versions SET view_extractor = ?, view = ? WHERE page_id = ? AND number = ?';
     this.db.run(sql, extractor, view === fact ? null : deltaOf(fact, view), page, number);

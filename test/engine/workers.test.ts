@@ -49,6 +49,31 @@ describe.skipIf(lacks('redis-server'))('with workers', () => {
     expect(await redis.command('KEYS', '*')).toEqual([]);
   });
 
+  test("workers give what a local crawl gives, under each page's own rules and behind a redirect", async () => {
+    const tea = (name) => page(name, `<p>${name} is steamed and rolled.</p><p class="note">Served hot.</p>`);
+    const site = await serve({
+      '/': page('Teas', '<a href="/sencha">One</a> <a href="/plain/bancha">Two</a> <a href="/moved">Three</a>'),
+      '/sencha': tea('Sencha'),
+      '/plain/bancha': tea('Bancha'),
+      '/plain/kukicha': tea('Kukicha'),
+      '/moved': redirect('/plain/kukicha'),
+    });
+    const redis = await redisServer();
+    await workerOn(redis.url);
+    const rules = [{ match: '**/plain/**', ignore: '.note' }];
+    const [local, remote] = [crawlerOf(site), crawlerOf(site)];
+    await local.crawl({ rules });
+    await remote.crawl({ rules, redis: redis.url });
+    const textsOf = (crawler) => Object.fromEntries(crawler.stored().map((path) => [path, crawler.pages()[path].text]));
+    expect(textsOf(remote)).toEqual(textsOf(local));
+    const notes = ['/sencha', '/plain/bancha', '/plain/kukicha'].map((path) => textsOf(remote)[path].includes('hot'));
+    expect(notes).toEqual([true, false, false]);
+
+    await local.refresh({ redis: redis.url });
+    await remote.refresh();
+    expect([...local.changes(), ...remote.changes()]).toEqual([]);
+  });
+
   test("a host's delay and robots.txt hold across workers", async () => {
     const redis = await redisServer();
     const slowly = Object.entries(star(6)).map(([path, html]) => [path, () => sleep(400).then(() => html)]);

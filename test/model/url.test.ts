@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addressOf, readTypedUrl, siteOf } from '../../src/model/url.js';
+import { addressOf, hostOf, readTypedUrl, siteOf } from '../../src/model/url.js';
 
 test.each([
   ['HTTP://Site.Test:80/a/../B', 'http://site.test/B'],
@@ -81,4 +81,57 @@ test.each([
   ['http://localhost/', 'localhost'],
 ])('the site of %s is %s', (url, site) => {
   expect(siteOf(url)).toBe(site);
+});
+
+test('the shortcuts for plain URLs give what the URL parser gives', () => {
+  const hosts = [
+    'site.test',
+    'A.test',
+    'a.test:80',
+    'a.test:443',
+    'a.test:99999',
+    '0x7f.1',
+    'xn--a',
+    'a_b.test.',
+    ':',
+    'u:p@a.test',
+  ];
+  const pieces = [
+    '/',
+    '/',
+    '/',
+    '.',
+    '..',
+    '%2e',
+    '%2E',
+    '%',
+    'a',
+    'B',
+    '#',
+    '#/',
+    '?',
+    'é',
+    'ſ',
+    '\t',
+    '\n',
+    '\\',
+    ' ',
+  ];
+  const anyPiece = fc.oneof({ arbitrary: fc.constantFrom(...pieces), weight: 4 }, fc.string({ maxLength: 1 }));
+  const anyUrl = fc
+    .tuple(
+      fc.constantFrom('http://', 'https://', 'HTTP://'),
+      fc.constantFrom(...hosts),
+      fc.array(anyPiece, { maxLength: 6 }),
+    )
+    .map(([scheme, host, path]) => `${scheme}${host}/${path.join('')}`);
+  fc.assert(
+    fc.property(anyUrl, (text) => {
+      // The parser drops a leading space, which no shortcut accepts.
+      expect(addressOf(text)).toEqual(addressOf(` ${text}`));
+      if (URL.canParse(text)) expect([hostOf(text), siteOf(text)]).toEqual([new URL(text).host, siteOf(` ${text}`)]);
+      else expect(() => hostOf(text)).toThrow();
+    }),
+    { numRuns: 10_000 },
+  );
 });

@@ -20,7 +20,11 @@ const extracted = (page, rules, stored) =>
   extractLoad(
     { kind: 'page', via: 'render', ...page },
     { url: PAGE, signal: new AbortController().signal, rulesFor: () => rules, stored: () => stored },
-  ).then((result) => ({ ...result, packedSnapshot: [...(result.packedSnapshot ?? [])] }));
+  ).then((result) => ({
+    ...result,
+    packedSnapshot: [...(result.packedSnapshot ?? [])],
+    packedContent: [...(result.packedContent ?? [])],
+  }));
 
 test.each([
   ['the same rules', {}],

@@ -130,3 +130,57 @@ test('the seeds follow what is stored, also after a transaction that failed', ()
   expect(seeds()).toEqual([1]);
   store.close();
 });
+
+test('pages that are added together get the ids and the rows that they would get one by one', () => {
+  const store = Store.openForWriting(tempFolder());
+  const finder = addPage(store, 'https://a.test/');
+  const pages = [
+    { ...addressOf('https://a.test/?b=1&a=2'), hostId: finder.hostId, state: 'queued', skipReason: null },
+    { ...addressOf('https://a.test/"1"'), hostId: finder.hostId, state: 'skipped', skipReason: 'excluded' },
+  ];
+  const shared = { depth: 1, foundOn: finder.id, isVouched: 1 };
+  const added = store.pages.addAll(pages, shared);
+  expect(added.map(({ id }) => store.pages.get(id))).toMatchObject(pages.map((page) => ({ ...page, ...shared })));
+  expect(store.pages.findAll(pages.map(({ url }) => url))).toEqual(added);
+  store.close();
+});
+
+test('a failed transaction leaves no host, trouble or search text behind, though they are kept in memory', () => {
+  const store = Store.openForWriting(tempFolder());
+  const { id, hostId } = addPage(store, 'https://a.test/');
+  store.pages.update(id, { state: 'ok' });
+  const failing = () => {
+    for (const path of ['1', '2']) addPage(store, `https://b.test/${path}`);
+    store.hosts.setTrouble(hostId, 'no answer');
+    store.search.set(id, { title: 'Oolong', blocks: [] });
+    throw new Error('the disk is full');
+  };
+  expect(() => store.transaction(failing)).toThrow('the disk is full');
+  expect([store.hosts.find('b.test'), store.search.find(['oolong'], 1)]).toEqual([undefined, []]);
+  store.hosts.setTrouble(hostId, 'no answer');
+  expect(store.hosts.get(hostId).trouble).toBe('no answer');
+  store.close();
+});
+
+test('a transaction searches what it has indexed, and a reader finds the last text of each page after the commit', () => {
+  const folder = tempFolder();
+  const store = Store.openForWriting(folder);
+  const [one, other] = ['1', '2'].map((path) => addPage(store, `https://a.test/${path}`).id);
+  const index = (id, title) => {
+    store.pages.update(id, { state: 'ok' });
+    store.search.set(id, { title, blocks: [] });
+  };
+  store.transaction(() => {
+    index(other, 'Sencha');
+    expect(store.search.hasAll(other, ['sencha'])).toBe(true);
+    index(other, 'Bancha');
+    index(one, 'Matcha');
+    index(one, 'Kukicha');
+  });
+  const reader = Store.openForReading(folder);
+  const found = ['sencha', 'bancha', 'matcha', 'kukicha'].map((word) =>
+    reader.search.find([word], 9).map(({ page }) => page),
+  );
+  expect(found).toEqual([[], [other], [], [one]]);
+  for (const each of [reader, store]) each.close();
+});

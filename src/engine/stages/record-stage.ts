@@ -73,7 +73,9 @@ export class RecordStage {
     this.signIns.succeeded(page);
     if (!this.isFirstTry(page) && !this.isLastTry(page)) this.flakyHosts.recovered(page.hostId);
     const { recorder } = this;
-    const events = result.kind === 'finding' ? recorder.found(visit, result) : [recorder.unchanged(page.id, result)];
+    const events = await (result.kind === 'finding'
+      ? recorder.found(visit, result)
+      : recorder.unchanged(page.id, result));
     return this.#finish(page, events, result);
   }
 
