@@ -36,6 +36,12 @@ export interface PageRow extends Address, PageFields {
 /** What the frontier and the scope need to know of a page. */
 export type PageStub = Pick<PageRow, 'id' | 'hostId' | 'url' | 'state' | 'skipReason' | 'depth'>;
 
+/** `isVouched` is missing where it was not read. */
+export type LinkTarget = PageStub & Partial<Pick<PageRow, 'isVouched'>>;
+
+/** A page that has no row yet. */
+export interface NewPage extends Address, Pick<PageRow, 'hostId' | 'state' | 'skipReason'> {}
+
 const selecting = (fields: string): string =>
   fields
     .split(' ')
@@ -51,7 +57,9 @@ const ROWS = `SELECT ${ROW_COLUMNS} FROM pages`;
 const GET = `${ROWS} WHERE id = ?`;
 const ADD = `INSERT INTO pages (url, request_url, host_id, state, skip_reason, depth, found_on)
   VALUES (?, ?, ?, ?, ?, ?, ?)`;
-const FIND_ALL = `SELECT json_group_array(json_array(wanted.key, pages.id, host_id, state, skip_reason, depth))
+const ADD_ALL = `INSERT INTO pages (url, request_url, host_id, state, skip_reason, depth, found_on, is_vouched)
+  SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, ?, ?, ? FROM jsonb_each(?)`;
+const FIND_ALL = `SELECT json_group_array(json_array(wanted.key, pages.id, host_id, state, skip_reason, depth, is_vouched))
   FROM json_each(?) AS wanted CROSS JOIN pages ON url = wanted.value`;
 
 export class Pages extends Repository {
@@ -67,12 +75,12 @@ export class Pages extends Repository {
   }
 
   /** The page of each URL, where there is one. */
-  findAll(urls: readonly string[]): (PageStub | undefined)[] {
-    type Found = [number, PageId, HostId, PageState, SkipReason | null, number];
+  findAll(urls: readonly string[]): (LinkTarget | undefined)[] {
+    type Found = [number, PageId, HostId, PageState, SkipReason | null, number, 0 | 1];
     const rows = this.db.json<Found[]>(FIND_ALL, JSON.stringify(urls));
-    const pages = new Array<PageStub | undefined>(urls.length);
-    for (const [index, id, hostId, state, skipReason, depth] of rows)
-      pages[index] = { id, hostId, url: urls[index] as string, state, skipReason, depth };
+    const pages = new Array<LinkTarget | undefined>(urls.length);
+    for (const [index, id, hostId, state, skipReason, depth, isVouched] of rows)
+      pages[index] = { id, hostId, url: urls[index] as string, state, skipReason, depth, isVouched };
     return pages;
   }
 
@@ -86,13 +94,37 @@ export class Pages extends Repository {
     return { ...page, id, url };
   }
 
+  /** Adds the pages that one page links to. One statement for them all is several times faster than one for each. */
+  addAll(pages: readonly NewPage[], shared: Pick<PageFields, 'depth' | 'foundOn' | 'isVouched'>): LinkTarget[] {
+    if (pages.length === 0) return [];
+    const { depth, foundOn, isVouched } = shared;
+    const rows = pages.map(({ url, requestUrl, hostId, state, skipReason }) => [
+      url,
+      requestUrl === url ? null : requestUrl,
+      hostId,
+      state,
+      skipReason,
+    ]);
+    // Each new row gets the highest id so far, plus one.
+    const firstId = this.db.run(ADD_ALL, depth, foundOn, isVouched, JSON.stringify(rows)) - pages.length + 1;
+    return pages.map(({ hostId, url, state, skipReason }, index) => ({
+      id: firstId + index,
+      hostId,
+      url,
+      state,
+      skipReason,
+      depth,
+      isVouched,
+    }));
+  }
+
   update(id: PageId, fields: Partial<PageFields>): void {
     if ('isSeed' in fields) this.#seedIds = undefined;
-    const assignments = Object.keys(fields).map((field) => `${columnOf(field)} = ?`);
-    this.db.run(`UPDATE pages SET ${assignments.join(', ')} WHERE id = ?`, ...Object.values(fields), id);
+    this.db.update('pages', id, fields);
   }
 
   vouchFor(ids: readonly PageId[]): void {
+    if (ids.length === 0) return;
     const sql = 'UPDATE pages SET is_vouched = 1 WHERE id IN (SELECT value FROM json_each(?)) AND NOT is_vouched';
     this.db.run(sql, JSON.stringify(ids));
   }
@@ -139,8 +171,14 @@ export class Pages extends Repository {
     return this.db.value('SELECT url FROM pages WHERE id = ?', id);
   }
 
-  states(): Iterable<Omit<PageStub, 'url'>> {
-    return this.db.iterate(`SELECT ${selecting('id hostId state skipReason depth')} FROM pages ORDER BY id`);
+  *depths(): Generator<[id: PageId, depth: number]> {
+    const sql = `SELECT json_group_array(json_array(id, depth))
+      FROM (SELECT id, depth FROM pages WHERE id > ? ORDER BY id LIMIT ${BATCH})`;
+    for (let last: PageId | undefined = 0; last !== undefined; ) {
+      const batch: [PageId, number][] = this.db.json(sql, last);
+      yield* batch;
+      last = batch.at(-1)?.[0];
+    }
   }
 
   skippedFor(reason: SkipReason): Generator<PageRow> {
