@@ -13,8 +13,12 @@ import type { Visit } from '../visit/visit.js';
 /** A shortcut that was turned off is tried again after this time, since sites are rebuilt. */
 const BAN_LENGTH = 30 * DAY;
 
-/** After a failed check, pages that a shortcut read within this time are corrected in silence. Older ones may really have changed. */
 export const TIME_IN_DOUBT: number = HOUR;
+
+/** After a failed check, the pages that a shortcut has stored since this time are corrected in silence. Older ones may really have changed. */
+export function doubtedSince({ freshSince }: Visit, now: number): number {
+  return Math.max(freshSince, now - TIME_IN_DOUBT);
+}
 
 /** A page that reads the clock, or has a masked time, number or word, may drift with no edit that its inputs show. */
 export const LONGEST_WITHOUT_RENDER = { plain: 30 * DAY, drifting: 7 * DAY };

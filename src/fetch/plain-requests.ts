@@ -60,7 +60,8 @@ export class PlainRequests {
   async ask(visit: Visit, input: Input, extra: Record<string, string> = {}): Promise<FreshReply> {
     const isByValidators = input.role === 'file' && input.hash.includes(' ');
     const reply = await this.send(visit, input, extra, isByValidators ? 1 : undefined);
-    if (reply.kind === 'failure') return { status: reply.status ?? 0, hash: '', headers: {}, failure: reply };
+    // What failed for the render and fails again is unchanged, and its status tells.
+    if (reply.kind === 'failure') return { status: reply.status ?? 0, hash: input.hash, headers: {}, failure: reply };
     const { status, headers, body } = reply;
     if (status === 304 && extra['if-none-match']) return { status: input.status, hash: input.hash, headers };
     if (input.role === 'file' && status < 300) {
@@ -76,7 +77,7 @@ export class PlainRequests {
   /** A server's trouble is a failure. */
   async send(
     visit: Visit,
-    { url, role, body, headers: own }: InputRequest,
+    { url, role, method, body, headers: own }: InputRequest,
     extra: Record<string, string> = {},
     maxBytes: number = LIMITS.hashedFileBytes + 1,
   ): Promise<Reply | Failure> {
@@ -84,7 +85,7 @@ export class PlainRequests {
     const accept = role === 'document' || role === 'frame' ? PAGE : '*/*';
     const headers = { accept, ...own, 'cache-control': 'max-age=0', ...extra };
     const options = { timeout: settings.timeout, isGuarded: this.guard.guards(page.url), stopsAtRedirect: true };
-    const sent = await this.fetch(url, { ...options, maxBytes, headers, body });
+    const sent = await this.fetch(url, { ...options, maxBytes, method, headers, body });
     const reply =
       sent.kind === 'reply' && isServerTrouble(sent.status)
         ? httpFailure(sent.status, sent.headers['retry-after'], this.clock.now())

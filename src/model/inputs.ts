@@ -33,6 +33,8 @@ export interface InputRequest {
   readonly url: string;
   /** `document` is the page's own, or a redirect on the way to it. */
   readonly role: 'document' | 'frame' | 'file' | 'code' | 'data';
+  /** Left out for a GET. */
+  readonly method?: 'HEAD' | 'POST' | undefined;
   /** Only for a POST. */
   readonly body?: string | undefined;
   /** `Referer`, `Origin`, and the headers that the page's script set, by their names in lower case. */

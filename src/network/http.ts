@@ -62,7 +62,7 @@ export class HttpClient {
     url: string,
     isGuarded: boolean,
     signal: AbortSignal,
-    { headers: given, body }: FetchOptions,
+    { method, headers: given, body }: FetchOptions,
   ): Promise<Response> {
     const { proxy, credentials } = this.network;
     refusePrivateHost({ isGuarded, proxy }, new URL(url).hostname);
@@ -73,7 +73,6 @@ export class HttpClient {
     const signedIn = headersFor(credentials.access(), url, Date.now());
     const cookie = mergeCookies(signedIn.cookie, given?.cookie);
     const headers = { ...given, ...own, ...signedIn, ...(cookie && { cookie }) };
-    const method = body === undefined ? 'GET' : 'POST';
     return fetch(url, { method, headers, body, redirect: 'manual', dispatcher, signal }).catch((error: unknown) => {
       const code = gateway?.faultOf(url);
       throw code ? codedError(code) : error;

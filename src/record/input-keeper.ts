@@ -44,7 +44,7 @@ export class InputKeeper {
     // A parse is no render, and must not put the next one off.
     const drawnAt =
       (via === 'parse' && page.version > 0 && this.store.inputs.get(page.id)?.drawnAt) || this.clock.now();
-    this.store.inputs.set(page.id, stored, via !== 'render' && page.version === 0, drawnAt);
+    this.store.inputs.set(page.id, stored, page.version === 0 ? via : undefined, drawnAt);
   }
 
   /** As the end of the sentence "It …". */

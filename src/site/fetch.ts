@@ -16,7 +16,7 @@ export interface FetchOptions {
   readonly stopsAtRedirect?: boolean;
   /** By their names in lower case. */
   readonly headers?: Readonly<Record<string, string>>;
-  /** Makes it a POST. */
+  readonly method?: 'HEAD' | 'POST' | undefined;
   readonly body?: string | undefined;
   /** For a request on a page's behalf: whether that page is barred from private addresses. */
   readonly isGuarded?: boolean;

@@ -31,5 +31,5 @@ export function isWrite({ method, url, postData }: { method: string; url: string
 
 /** Whether a request that a plain load made may be made again without the browser. A render would repeat it too. */
 export function mayRepeat(method: string, body = ''): boolean {
-  return method === 'GET' || (method === 'POST' && !/(^|\W|\\n)mutation(\W|$)/.test(body));
+  return /^(GET|HEAD)$/.test(method) || (method === 'POST' && !/(^|\W|\\n)mutation(\W|$)/.test(body));
 }

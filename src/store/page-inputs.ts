@@ -1,5 +1,5 @@
 import type { Inputs } from '../model/inputs.js';
-import type { HostId, PageId } from '../model/page.js';
+import type { HostId, PageId, Via } from '../model/page.js';
 import { Repository } from './database.js';
 import { pack, unpack } from './packing.js';
 import { type PageStub, STUB_COLUMNS } from './pages.js';
@@ -26,6 +26,9 @@ export interface InputsRow {
 
 const IN_DOUBT = "standing = 'in doubt' AND drawn_at >= ?";
 
+const standingOf = (via: Via | undefined): string | null =>
+  via === 'route' ? 'routed' : via === 'parse' ? 'parsed' : null;
+
 /** What each page was last rendered from. */
 export class PageInputs extends Repository {
   get(page: PageId): InputsRow | undefined {
@@ -34,10 +37,9 @@ export class PageInputs extends Repository {
     return row && { ...row, inputs: unpack(row.inputs) };
   }
 
-  /** `isUnchecked` for a first version that came from a route or a parse. */
-  set(page: PageId, inputs: StoredInputs, isUnchecked: boolean, now: number): void {
-    const standing = isUnchecked ? 'routed' : null;
-    this.db.put('inputs', { pageId: page, drawnAt: now, standing, inputs: pack(inputs) });
+  /** `unchecked` is the shortcut that a first version came from. */
+  set(page: PageId, inputs: StoredInputs, unchecked: Via | undefined, now: number): void {
+    this.db.put('inputs', { pageId: page, drawnAt: now, standing: standingOf(unchecked), inputs: pack(inputs) });
   }
 
   /** For inputs that say the same of the page, so the time of its render stands. */
@@ -53,14 +55,15 @@ export class PageInputs extends Repository {
     this.db.run('UPDATE inputs SET revalidations = revalidations + 1 WHERE page_id = ?', page);
   }
 
-  /** A host's pages that were routed or parsed since some time are to be rendered again now, and the older ones at their next visit. */
-  doubtUnchecked(host: HostId, since: number): void {
-    const ROUTED = "standing = 'routed' AND (SELECT host_id FROM pages WHERE id = page_id) = ?";
-    this.db.run(`UPDATE inputs SET standing = 'in doubt' WHERE ${ROUTED} AND drawn_at >= ?`, host, since);
-    this.db.run(`DELETE FROM inputs WHERE ${ROUTED}`, host);
+  /** A host's pages that a shortcut has stored since some time are to be rendered again now, and the older ones at their next visit. */
+  doubt(host: HostId, via: 'route' | 'parse', since: number): void {
+    const UNCHECKED = 'standing = ? AND (SELECT host_id FROM pages WHERE id = page_id) = ?';
+    const standing = standingOf(via);
+    this.db.run(`UPDATE inputs SET standing = 'in doubt' WHERE ${UNCHECKED} AND drawn_at >= ?`, standing, host, since);
+    this.db.run(`DELETE FROM inputs WHERE ${UNCHECKED}`, standing, host);
   }
 
-  /** Pages that were routed earlier than `since` are left to their next visits, which report what differs. */
+  /** Pages that were stored earlier than `since` are left to their next visits, which report what differs. */
   inDoubt(since: number): PageStub[] {
     return this.db.all(`SELECT ${STUB_COLUMNS} FROM inputs CROSS JOIN pages ON id = page_id WHERE ${IN_DOUBT}`, since);
   }

@@ -121,3 +121,19 @@ test('a site that sends a plain request other pages than a browser is never pars
   expect(byWay(run, 'parse')).toEqual([]);
   expect(crawler.pages()['/docs/4'].text).toContain('In stock.');
 });
+
+test('a check that fails in a later pass hides no edit on the pages that it puts in doubt', async () => {
+  const news = {};
+  const { site, crawler, run } = await crawled(pathsUpTo(6), {
+    '/app.js': script(
+      "const main = document.querySelector('main'); if (main.lastChild.firstChild.length > 40) main.append('Read on!')",
+    ),
+    '*': ({ url }) => article(url, `<p>${news[url] ?? 'No news.'}</p>`, '<script defer src="/app.js"></script>'),
+  });
+  expect(byWay(run, 'parse')).toContain('/docs/6');
+  news['/docs/1'] = 'There is so much news that it takes a long line to tell.';
+  news['/docs/6'] = 'Good news.';
+  await crawler.refresh();
+  expect((await readWhy(crawler.storage, `${site.url}/docs/6`)).noParse).toContain('vouched for it');
+  expect(crawler.changes().sort()).toEqual(['changed /docs/1', 'changed /docs/6']);
+});

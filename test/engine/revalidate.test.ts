@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { readWhy } from '../../src/queries/queries.js';
 import { pack, unpack } from '../../src/store/packing.js';
 import { crawlerOf } from '../support/crawler.js';
-import { app, json, page, redirect, robots, serve } from '../support/serve.js';
+import { app, closedServer, json, page, redirect, robots, serve } from '../support/serve.js';
 
 const ways = ({ visits }) => Object.fromEntries(visits.map(({ path, outcome, via }) => [path, `${outcome} by ${via}`]));
 const show = (url, more = '') =>
@@ -14,6 +14,7 @@ const show = (url, more = '') =>
 const script = (body) => ({ type: 'text/javascript', body });
 
 test('an unchanged site is revisited without a browser, whatever its pages are', async () => {
+  const closed = await closedServer();
   const body = page('Tagged');
   const etag = `"${createHash('md5').update(body).digest('hex')}"`;
   const site = await serve({
@@ -28,7 +29,7 @@ test('an unchanged site is revisited without a browser, whatever its pages are',
       ),
     '/app': show(
       '/data',
-      "fetch('/ads/slot?r=' + Math.random()).then((r) => r.text()); fetch('/track', { method: 'POST' })",
+      `fetch('/ads/slot?r=' + Math.random()).then((r) => r.text()); fetch('/track', { method: 'POST' }); fetch('/data', { method: 'HEAD' }); fetch('${closed.url}').catch(() => {})`,
     ),
     '/data': () => json({ text: 'Costs $19 — café', meta: { requestId: randomUUID() } }),
     '/ads/slot': () => `<b>Offer ${randomUUID().replace(/\d/g, '')}</b>`,

@@ -52,7 +52,7 @@ export class ReplyLog {
   /** Until the new document has arrived, a frame belongs to the page before. */
   #hasArrived = false;
   /** Scripts and styles are read once for as long as they come from the cache. */
-  readonly #code = new QuickLRU<string, LoggedReply>({ maxSize: 100 });
+  readonly #code = new QuickLRU<string, LoggedReply>({ maxSize: 50 });
 
   constructor(
     private readonly cdp: Cdp,
@@ -160,7 +160,11 @@ export class ReplyLog {
     const own = inLowerCase(sent.headers).filter(([name, value]) => value !== '' && !SET_BY_BROWSER.test(name));
     const headers = own.length > 0 ? Object.fromEntries(own) : undefined;
     const body = method === 'POST' ? postData : undefined;
-    const reply = new LoggedReply({ url, role, headers, body }, this.#pageUrl, isInTop);
+    const reply = new LoggedReply(
+      { url, role, method: method === 'HEAD' || method === 'POST' ? method : undefined, headers, body },
+      this.#pageUrl,
+      isInTop,
+    );
     this.#replies.push(reply);
     this.#byId.set(id, [...(this.#byId.get(id) ?? []), reply]);
   }

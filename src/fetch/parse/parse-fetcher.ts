@@ -10,7 +10,7 @@ import { kindOf } from '../../site/endpoints.js';
 import type { Tables } from '../../store/store.js';
 import { type Fetched, type Finding, isContentAt } from '../../visit/results.js';
 import { PageError, type Visit } from '../../visit/visit.js';
-import { parseBan, TIME_IN_DOUBT } from '../bans.js';
+import { doubtedSince, parseBan } from '../bans.js';
 import type { ClockTest } from '../clock-test.js';
 import { type Declined, declined, type Fetcher } from '../fetcher.js';
 import type { PlainRequests } from '../plain-requests.js';
@@ -48,12 +48,13 @@ export class ParseFetcher implements Fetcher {
   }
 
   async fetch(visit: Visit): Promise<Fetched | Declined> {
-    const { store, requests, clock } = this.deps;
+    const { store, requests, isSignedIn, clock } = this.deps;
     const { page } = visit;
     const ban = parseBan(visit, store, clock.now());
     if (ban) return declined(ban);
     if (page.requestUrl.includes('#')) return noting('is a hash route, which only its app can draw');
     if (looksLikeFile(page.url)) return noting('has the name of a file, which would be fetched twice');
+    if (isSignedIn(page.url)) return noting('is behind a sign-in, which the site may renew on any page');
     const host = this.#hostOf(visit);
     const closed = host.closedTo(page.url);
     if (closed) return noting(`is like other pages of its folder, one of which ${closed}`);
@@ -170,10 +171,11 @@ export class ParseFetcher implements Fetcher {
     return { ...finding, extracted: { ...extracted, inputs }, unparsable };
   }
 
-  #distrust({ page }: Visit, reason: string): void {
+  #distrust(visit: Visit, reason: string): void {
+    const { page } = visit;
     const { store, clock, notice } = this.deps;
     store.lessons.set(page.hostId, 'no-parse', kindOf(page.url), clock.now(), reason);
-    store.inputs.doubtUnchecked(page.hostId, clock.now() - TIME_IN_DOUBT);
+    store.inputs.doubt(page.hostId, this.via, doubtedSince(visit, clock.now()));
     notice(`Pages like ${page.url} are rendered from now on, and those that were parsed are read again.`);
   }
 

@@ -28,7 +28,6 @@ export class TemplateStore {
       store: Tables<'lessons'>;
       requests: PlainRequests;
       robots: RobotsCache;
-      isSignedIn(url: string): boolean;
       clock: Clock;
     },
   ) {}
@@ -41,11 +40,10 @@ export class TemplateStore {
     }
   }
 
-  /** What a signed-in user's pages hold is never stored outside their versions. */
   save(visit: Visit, key: string, learned: Learned): void {
-    const { store, isSignedIn, clock } = this.deps;
+    const { store, clock } = this.deps;
     const { assets, isCurrent: _, sampling: __, isSaved, ...rest } = learned;
-    if (isSaved || isSignedIn(visit.page.url)) return;
+    if (isSaved) return;
     learned.isSaved = true;
     const stored: Stored = { ...rest, assets: [...assets], conditions: conditionsOf(visit) };
     store.lessons.set(visit.page.hostId, 'template', key, clock.now(), JSON.stringify(stored));

@@ -17,7 +17,7 @@ export class Etags {
 
   /** It does by being a digest of the body, or a strong tag that has moved with an edit which kept the size. */
   isTrusted(page: PageRow, input: Input): boolean {
-    if (!input.etag || input.body !== undefined) return false;
+    if (!input.etag || input.method) return false;
     const record = this.store.lessons.get(page.hostId, 'validator', nameOf(page, input));
     return record !== 'sticks' && (input.isDigest === true || (record === 'moves' && !input.etag.startsWith('W/')));
   }

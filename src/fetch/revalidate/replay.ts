@@ -62,7 +62,7 @@ export class Replay {
     const trustsEtag = !this.inputs.setsCookies && etags.isTrusted(visit.page, input);
     const extra = trustsEtag ? { ...cookies, 'if-none-match': input.etag as string } : cookies;
     const ask = (): Promise<FreshReply> => requests.ask(visit, input, extra);
-    const isOwn = input.url === visit.page.requestUrl;
+    const isOwn = input.role === 'document' && input.url === visit.page.requestUrl;
     const fresh = await visit.deadline.race(isOwn ? ask() : pass.shared(sharingKey(input, extra), ask));
     this.fresh.set(input, fresh);
     etags.learn(visit.page, input, fresh);
@@ -80,12 +80,13 @@ export class Replay {
 
 /** Data may depend on the page that asks for it, unless its server says otherwise. Code that was the same for two pages does not. */
 function sharingKey(input: Input, extra: Record<string, string>): string {
-  const { url, role, body, headers, readHeaders, isShared, hash, size } = input;
+  const { url, role, method, body, headers, readHeaders, isShared, hash, size } = input;
   const isCommon = isShared || role === 'code';
   const sent = { ...headers, ...extra, ...(isCommon && { referer: undefined, cookie: undefined }) };
   return JSON.stringify([
     url,
     role,
+    method,
     body,
     sent,
     readHeaders,

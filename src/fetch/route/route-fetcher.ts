@@ -10,7 +10,7 @@ import type { PageRow } from '../../store/pages.js';
 import type { Tables } from '../../store/store.js';
 import { type Extracted, type ExtractedContent, type Fetched, type Finding, isContentAt } from '../../visit/results.js';
 import type { Visit } from '../../visit/visit.js';
-import { routeBan, TIME_IN_DOUBT } from '../bans.js';
+import { doubtedSince, routeBan } from '../bans.js';
 import { type Declined, declined, type Fetcher } from '../fetcher.js';
 import type { PageLoader } from '../page-loader.js';
 import type { OwnDocuments } from './own-documents.js';
@@ -86,6 +86,7 @@ export class RouteFetcher implements Fetcher {
       if (settled && isRevisit) {
         const inputs = await ownDocuments.complete(visit, extracted, settled === 'same');
         if (!inputs) return this.#decline(page, 'its own URL answers with another page', () => void trust.unserved++);
+        // The extract stage gets this same object for the load.
         Object.assign(extracted, { inputs });
       }
       trust.accepted++;
@@ -113,7 +114,12 @@ export class RouteFetcher implements Fetcher {
       const fault = await faultOfRoute(routed, full, visit, this.deps.loader);
       if (fault === undefined) trust.passedChecks++;
       if (typeof fault !== 'string') return fault;
-      this.#distrust(page, trust, `a route to ${page.url} ${fault}, against a full load`, true);
+      this.#distrust(
+        page,
+        trust,
+        `a route to ${page.url} ${fault}, against a full load`,
+        doubtedSince(visit, this.deps.clock.now()),
+      );
       return undefined;
     });
   }
@@ -129,7 +135,7 @@ export class RouteFetcher implements Fetcher {
     return this.#decline(page, reason, (full) => {
       const isOwnPage = full.kind === 'content' && !this.#hostOf(page).staleState.repeatsAnother(full);
       if (isOwnPage && ++trust.failed >= 3 + trust.accepted)
-        this.#distrust(page, trust, `routes keep failing: ${reason}`, false);
+        this.#distrust(page, trust, `routes keep failing: ${reason}`);
       return undefined;
     });
   }
@@ -148,9 +154,10 @@ export class RouteFetcher implements Fetcher {
     return declined(reason, { needsRender: true, learn });
   }
 
-  #distrust(page: PageRow, trust: Trust, reason: string, castsDoubt: boolean): void {
+  #distrust(page: PageRow, trust: Trust, reason: string, doubtsSince?: number): void {
     const { store, clock, notice } = this.deps;
-    if (castsDoubt) store.inputs.doubtUnchecked(page.hostId, clock.now() - TIME_IN_DOUBT);
+    const castsDoubt = doubtsSince !== undefined;
+    if (castsDoubt) store.inputs.doubt(page.hostId, this.via, doubtsSince);
     if (trust.hasEnded) return;
     trust.hasEnded = true;
     const hasOtherMethod = trust.method === 'history' && trust.accepted === 0 && !page.url.includes('#');

@@ -22,6 +22,7 @@ export interface ParsedDocument {
 /** A page that is larger or deeper than this is left to the browser, which has the limits for it. */
 const MOST_ELEMENTS = 30_000;
 const DEEPEST = 150;
+const IMPORT = /\b(?:import\s*\(?|from)\s*["']([^"'\s]+\.m?js)["']/g;
 const RUNS = /^(|module|importmap|(text|application)\/(x-)?(java|ecma)script)$/i;
 
 export const isRunnable = ({ name, attribs }: Element): boolean =>
@@ -55,6 +56,8 @@ export function parseDocument(html: string, url: string): ParsedDocument | undef
   const code = elements.flatMap((element) => {
     const { name, attribs } = element;
     if (name === 'style') return `${attribs.media} ${hashOf(textIn(element))}`;
+    if (isRunnable(element) && attribs.src === undefined)
+      return [...textIn(element).matchAll(IMPORT)].map(([, specifier = '']) => String(URL.parse(specifier, base)));
     const target = name === 'script' ? attribs.src : hasRel(element, 'stylesheet') ? attribs.href : undefined;
     return target === undefined ? [] : `${attribs.media} ${URL.parse(target, base)}`;
   });

@@ -41,8 +41,9 @@ export function vocabularyOf(
     if (element.name === 'style') return [{ kind: 'style', text: textIn(element) }];
     // Any other inline script is the page's own data, which names the page as a matter of course.
     const text = isRunnable(element) ? textIn(element) : '';
+    const bare = text.replace(STRING_LITERAL, '');
     const isCode =
-      text.length <= LONGEST_OWN_SCRIPT && /\b(document|location)\./.test(text.replace(STRING_LITERAL, ''));
+      text.length <= LONGEST_OWN_SCRIPT && bare.length > text.length / 2 && /\b(document|location)\./.test(bare);
     return isCode ? [{ kind: 'script', text }] : [];
   });
 
@@ -63,11 +64,12 @@ export function vocabularyOf(
     }
     addAll(symbols, kind === 'data' ? [...stringsIn(text), ...namesIn(text)] : symbolsIn(text));
     if (kind === 'script' && text.length <= LONGEST_OWN_SCRIPT && READS_TEXT.test(text))
-      addAll(soughtWords, namesIn(literalsIn(text).toLowerCase()));
+      addAll(soughtWords, namesIn(literalsIn(text).toLowerCase()).filter(isWord));
   }
   return { selectors: [...selectors], classes: [...classes], symbols: [...symbols], soughtWords: [...soughtWords] };
 }
 
+const isWord = (name: string): boolean => /\D/.test(name);
 const literalsIn = (code: string): string => code.match(STRING_LITERAL)?.join(' ') ?? '';
 const stringsIn = (code: string): string[] => [...code.matchAll(SHORT_STRING)].map(([, , string = '']) => string);
 
@@ -75,7 +77,6 @@ const stringsIn = (code: string): string[] => [...code.matchAll(SHORT_STRING)].m
 function symbolsIn(code: string): string[] {
   const strings = stringsIn(code);
   const words = strings.flatMap((string) => (/^[#.[]/.test(string) ? namesIn(string) : string));
-  const isWord = (name: string): boolean => /\D/.test(name);
   if (code.length > LONGEST_OWN_SCRIPT) return words.filter(isWord);
   const nearAddress = [...code.matchAll(READS_ADDRESS)].map(({ index }) =>
     code.slice(Math.max(0, index - NEAR), index + NEAR),
