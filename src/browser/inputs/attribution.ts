@@ -93,7 +93,9 @@ function repliesFor(
     // A title in a link may be made of common words, and so is looked for whole.
     for (const phrase of new Set(textsIn(body, BOILERPLATE).map((text) => text.trim()))) {
       const holds = ({ shortText }: LoggedReply): boolean => shortText.includes(`"${phrase}"`);
-      if (phrase.length > 3 && phrase.length < 200 && ![...own].some(holds)) keep(others.filter(holds));
+      const isOwnText = (reply: LoggedReply): boolean =>
+        holds(reply) || (reply.request.role === 'document' && reply.text.includes(`>${phrase}<`));
+      if (phrase.length > 3 && phrase.length < 200 && ![...own].some(isOwnText)) keep(others.filter(holds));
     }
   }
   return { kept: replies.filter((reply) => kept.has(reply)), unsourced };

@@ -22,8 +22,9 @@ import { TemplateStore } from './template-store.js';
 
 /** A page waits for so many other pages' renders before it has its own. */
 const MOST_WAITS = 4;
-/** A template's 16th and 64th pages are rendered to check it, and then every 256th. */
-const isSpotCheck = (count: number): boolean => count === 16 || count === 64 || count % 256 === 0;
+/** A template's 64th page is rendered to check it, and then every 256th. So is its 16th, if it has had few checks. */
+const isSpotCheck = ({ parsed, passes }: Learned): boolean =>
+  (parsed === 16 && passes < 4) || parsed === 64 || parsed % 256 === 0;
 
 /** Reads a page's HTML without a browser, where checked renders of its template have shown that the browser adds nothing. */
 export class ParseFetcher implements Fetcher {
@@ -92,7 +93,8 @@ export class ParseFetcher implements Fetcher {
     if (read.kind !== 'parsed')
       return this.#decline(visit, `it ${read.reason}`, read.kind === 'new' && host.letTeach(visit));
     const { key, learned } = read;
-    if (isSpotCheck(++learned.parsed)) return this.#decline(visit, 'its template is due for a check', true);
+    learned.parsed++;
+    if (isSpotCheck(learned)) return this.#decline(visit, 'its template is due for a check', true);
     this.#stored.save(visit, key, learned);
 
     const inputs = {

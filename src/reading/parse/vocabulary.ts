@@ -18,8 +18,8 @@ const PSEUDO_ELEMENT = /::[\w-]+|:(before|after)\b/g;
 export const STRING_LITERAL = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`/g;
 /** A short string between like quotes. Unlike a match of whole literals, it does not lose its way at a regular expression. */
 const SHORT_STRING = /(["'`])(?=([^"'`\s]{1,100})\1)/g;
-const READS_ADDRESS = /\blocation\b(?!\.(reload|origin|protocol|host))|\.(URL|baseURI|documentURI)\b/g;
-const NEAR = 300;
+const READS_ADDRESS = /\blocation\.(pathname|href|search)|\bdocument\.(URL|baseURI|documentURI)\b/g;
+const NEAR = 200;
 const READS_TEXT = /\.(textContent|innerText|innerHTML)\s*[^=\s]|\.(textContent|innerText)\s*==/;
 /** A longer script is a framework's bundle, in which nearly any number or word occurs. */
 const LONGEST_OWN_SCRIPT = 10_000;
