@@ -14,8 +14,7 @@ import { MAIN, started, timed } from './timed.js';
 
 const REPLAY = fileURLToPath(new URL('replay-worker.js', import.meta.url));
 const [SITES, WORKERS, TABS, RUNS] = [20, 2, 16, 3];
-/** Has the coordinator print the processor time of all its threads as it exits. */
-const PRINT_USAGE = 'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.cpuUsage())))';
+const PRINT_USAGE = new URL('print-usage.js', import.meta.url).href;
 
 /** The coordinator reads robots.txt and sitemaps itself, so each site is a server, with nothing on it. */
 async function emptySite() {
@@ -36,11 +35,11 @@ async function crawl(answers) {
   await Promise.all(workers.map((worker) => worker.stop()));
   await redis.close();
 
-  const [{ visited, pages }, { user, system }] = lines.slice(-2);
+  const [{ visited, pages }, { allThreads, mainThread }] = lines.slice(-2);
   assert.equal(visited, answers.size);
   const bytes = readdirSync(storage).reduce((sum, name) => sum + statSync(join(storage, name)).size, 0);
   rmSync(folder, { recursive: true });
-  return { stored: pages.ok, seconds, processorTime: (user + system) / 1000, bytes };
+  return { stored: pages.ok, seconds, allThreads, mainThread, bytes };
 }
 
 async function measure(answers) {
@@ -48,12 +47,14 @@ async function measure(answers) {
   while (runs.length < RUNS) runs.push(await crawl(answers));
   const [{ stored, bytes }] = runs;
   const sent = [...answers.values()].reduce((sum, { length }) => sum + length, 0);
+  const perPage = (time) => runs.map((run) => (run[time] ? (run[time] / run.stored).toFixed(1) : '?')).join(' ');
   return {
     visited: answers.size,
     stored,
     'sent a page, KB': Math.round(sent / answers.size / 1000),
     'pages a second': runs.map((run) => Math.round(run.stored / run.seconds)).join(' '),
-    'processor, ms a page': runs.map((run) => (run.processorTime / run.stored).toFixed(1)).join(' '),
+    'main thread, ms a page': perPage('mainThread'),
+    'all threads, ms a page': perPage('allThreads'),
     'disk a page, KB': Math.round(bytes / stored / 1000),
   };
 }
