@@ -1,16 +1,20 @@
-import { Agent, type Dispatcher, fetch, ProxyAgent, type Response } from 'undici';
+import { createRequire } from 'node:module';
+import { Agent, type Dispatcher, ProxyAgent, request } from 'undici';
 import { basicAuthorization, headersFor } from '../model/access.js';
 import { Deadline } from '../model/deadline.js';
 import { type Failure, failure, networkFailure } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { userAgent } from '../model/product.js';
 import type { Fetch, FetchOptions, Reply } from '../site/fetch.js';
+import { ENCODINGS, readBody } from './body.js';
 import { refusePrivateHost } from './dial.js';
 import type { Gateway } from './gateway.js';
 import { codedError, lookupAny, lookupPublic } from './lookup.js';
 import type { Network } from './network.js';
 
 const REQUESTS_PER_HOST = 6;
+/** The ports of other protocols, to which the Fetch standard forbids a request. */
+const BAD_PORTS: ReadonlySet<string> = createRequire(import.meta.url)('undici/lib/web/fetch/constants.js').badPortsSet;
 
 /** Makes plain HTTP requests. Each hop of a redirect is checked by the guard, and gets only its own site's credentials. */
 export class HttpClient {
@@ -30,15 +34,13 @@ export class HttpClient {
       let [url, isGuarded] = [first, options.isGuarded ?? guard.guards(first)];
       for (let redirects = 0; redirects <= LIMITS.redirects; redirects++) {
         const response = await this.#send(url, isGuarded, deadline.signal, options);
-        const { status, headers } = response;
-        const location = status >= 300 && status < 400 && !stopsAtRedirect ? headers.get('location') : null;
-        const target = location === null ? null : URL.parse(location, url);
-        if (!target?.protocol.startsWith('http')) {
-          const body = await readUpTo(response, maxBytes);
-          const cookies = headers.getSetCookie().join('\n') || undefined;
-          return { kind: 'reply', status, headers: { ...Object.fromEntries(headers), 'set-cookie': cookies }, body };
-        }
-        await response.body?.cancel();
+        const { statusCode: status, body } = response;
+        const headers = headersOf(response);
+        const location = status >= 300 && status < 400 && !stopsAtRedirect ? headers.location : undefined;
+        const target = location === undefined ? null : URL.parse(location, url);
+        if (!target?.protocol.startsWith('http'))
+          return { kind: 'reply', status, headers, body: await readBody(body, headers['content-encoding'], maxBytes) };
+        body.on('error', () => {}).destroy();
         url = target.origin + target.pathname + target.search;
         if (!isGuarded) await guard.admit(url, true);
         isGuarded ||= guard.guards(url);
@@ -63,17 +65,20 @@ export class HttpClient {
     isGuarded: boolean,
     signal: AbortSignal,
     { method, headers: given, body }: FetchOptions,
-  ): Promise<Response> {
+  ): Promise<Dispatcher.ResponseData> {
     const { proxy, credentials } = this.network;
-    refusePrivateHost({ isGuarded, proxy }, new URL(url).hostname);
+    const { hostname, port } = new URL(url);
+    refusePrivateHost({ isGuarded, proxy }, hostname);
+    if (BAD_PORTS.has(port)) throw codedError('ERR_UNSAFE_PORT');
     const gateway = proxy && (await this.network.gateway(isGuarded));
     const dispatcher = this.#agents.get(isGuarded) ?? agentFor(isGuarded, gateway);
     this.#agents.set(isGuarded, dispatcher);
-    const own = { 'user-agent': userAgent(), 'accept-language': this.locale };
+    const own = { 'accept-encoding': ENCODINGS, 'user-agent': userAgent(), 'accept-language': this.locale };
     const signedIn = headersFor(credentials.access(), url, Date.now());
     const cookie = mergeCookies(signedIn.cookie, given?.cookie);
-    const headers = { ...given, ...own, ...signedIn, ...(cookie && { cookie }) };
-    return fetch(url, { method, headers, body, redirect: 'manual', dispatcher, signal }).catch((error: unknown) => {
+    const headers = { accept: '*/*', ...given, ...own, ...signedIn, ...(cookie && { cookie }) };
+    // `fetch` would take three times the processor time for each request.
+    return request(url, { method, headers, body, dispatcher, signal }).catch((error: unknown) => {
       const code = gateway?.faultOf(url);
       throw code ? codedError(code) : error;
     });
@@ -96,19 +101,15 @@ function agentFor(isGuarded: boolean, gateway: Gateway | undefined): Dispatcher 
   return new ProxyAgent({ uri: gateway.url, token, connections, proxyTunnel: false });
 }
 
-async function readUpTo(response: Response, maxBytes: number): Promise<Uint8Array> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size >= maxBytes) break;
-  }
-  return Buffer.concat(chunks).subarray(0, maxBytes);
+function headersOf({ headers }: Dispatcher.ResponseData): Reply['headers'] {
+  const joined = Object.entries(headers).map(([name, value]) => [
+    name,
+    Array.isArray(value) ? value.join(name === 'set-cookie' ? '\n' : ', ') : value,
+  ]);
+  return Object.fromEntries(joined);
 }
 
 function codeOf(error: unknown): string {
   const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-  if (message === 'bad port') return 'ERR_UNSAFE_PORT';
   return code ?? message;
 }

@@ -15,7 +15,8 @@ interface Edit {
 
 /** One arm of an even A/B test gets past so many pages, without failing on one, in a pass out of 32. */
 const WITNESSES = 5;
-const SPOT_CHECK_STRIDE = 50;
+/** The 50th and the 200th page confirm the edit anyway, and then every 1,000th. */
+const isSpotCheck = (count: number): boolean => count === 50 || count === 200 || count % 1000 === 0;
 
 /** The edits that one pass has met on each host. Once a few pages have confirmed one, they vouch for it on the rest. */
 export class SiteEdits {
@@ -36,7 +37,7 @@ export class SiteEdits {
     this.#edits.set(key, edit);
     while (!edit.hasFailed && edit.confirmed < WITNESSES && edit.confirmed + edit.hearings.size >= WITNESSES)
       await visit.waitFor(Promise.race(edit.hearings));
-    if (!edit.hasFailed && edit.confirmed >= WITNESSES && ++edit.spared % SPOT_CHECK_STRIDE !== 0) {
+    if (!edit.hasFailed && edit.confirmed >= WITNESSES && !isSpotCheck(++edit.spared)) {
       this.#latest.set(visit.page.hostId, name);
       return true;
     }

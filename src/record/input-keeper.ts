@@ -1,4 +1,4 @@
-import { settingsKey } from '../fetch/bans.js';
+import { parseBan, routeBan, settingsKey } from '../fetch/bans.js';
 import type { Clock } from '../model/clock.js';
 import { type Input, type Inputs, RECORDING } from '../model/inputs.js';
 import type { PageSettings, SettingsFor } from '../model/settings.js';
@@ -20,7 +20,7 @@ function mayHoldSecret({ url, body = '', headers = {} }: Input): boolean {
 /** Stores what a page was rendered from, so that its next visit can be a revalidation, or else why it cannot. */
 export class InputKeeper {
   constructor(
-    private readonly store: Tables<'inputs'>,
+    private readonly store: Tables<'inputs' | 'lessons'>,
     private readonly settingsFor: SettingsFor,
     private readonly isSignedIn: (url: string) => boolean,
     private readonly clock: Clock,
@@ -45,6 +45,11 @@ export class InputKeeper {
     const drawnAt =
       (via === 'parse' && page.version > 0 && this.store.inputs.get(page.id)?.drawnAt) || this.clock.now();
     this.store.inputs.set(page.id, stored, page.version === 0 ? via : undefined, drawnAt);
+    // The shortcut may have failed a check while this visit was under way.
+    if (page.version === 0 && via !== 'render' && via !== 'revalidate') {
+      const ban = (via === 'route' ? routeBan : parseBan)({ page, settings }, this.store, drawnAt);
+      if (ban) this.store.inputs.doubt(page.hostId, via, drawnAt);
+    }
   }
 
   /** As the end of the sentence "It …". */

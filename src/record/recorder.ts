@@ -43,18 +43,16 @@ export class Recorder {
     },
   ) {}
 
-  async found({ page: { id, version }, settings, replacesVersion }: Visit, finding: Finding): Promise<VisitEvent[]> {
+  found({ page: { id }, settings, replacesVersion }: Visit, finding: Finding): Promise<VisitEvent[]> {
     const { store, inputs } = this.deps;
     const { extracted } = finding;
-    const write = (): VisitEvent[] => {
+    return this.#commits.add(() => {
       const page = store.pages.get(id);
       inputs.keep(page, finding, settings);
       if (extracted.address.url !== page.url) return this.#redirected(page, finding);
       if (replacesVersion && extracted.kind === 'content') return this.#corrected(page, extracted);
       return [this.#landed(page, finding)];
-    };
-    // A failed check puts only stored routes in doubt, so one that was accepted before the check must not wait.
-    return extracted.via === 'route' && version === 0 ? store.transaction(write) : this.#commits.add(write);
+    });
   }
 
   unchanged(id: PageId, { via }: Unchanged): Promise<VisitEvent[]> {

@@ -15,7 +15,7 @@ interface Span {
 }
 
 const ISO_TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?`;
-const HTTP_TIME = String.raw`\w{3}, \d\d \w{3} \d{4} \d\d:\d\d:\d\d GMT`;
+const HTTP_TIME = String.raw`[MTWFS]\w\w, \d\d \w{3} \d{4} \d\d:\d\d:\d\d GMT`;
 const TIME = new RegExp(`^(?:${ISO_TIME}|${HTTP_TIME}|[12]\\d{9}(?:\\d{3}|\\.\\d+)?)$`);
 const NUMBER = /^\d+(\.\d+)?$/;
 const CANDIDATE = new RegExp(

@@ -53,17 +53,20 @@ function finderIn(text: string): (value: string) => boolean {
     phrases ??= new Set(phrasesOf(text));
     return phrases.has(phrase);
   };
-  const hasNumber = (digits: string): boolean =>
-    text.includes(digits) && new RegExp(`(?<!\\d)0?${digits}(?!\\d)`).test(text);
+  let numbers: Set<number> | undefined;
+  const hasNumber = (number: number): boolean => {
+    numbers ??= new Set(text.match(/\d+/g)?.map(Number));
+    return numbers.has(number);
+  };
   return (value) => {
     const form = formOf(value);
-    if (form === 'number') return hasNumber(value.split('.', 1)[0] as string);
+    if (form === 'number') return hasNumber(Math.trunc(Number(value)));
     if (text.includes(value)) return true;
     if (form === 'text') return phrasesOf(value).slice(0, 50).some(hasPhrase);
     if (form === 'token') return false;
     // A page writes a time in its own way, but hardly without the day and the year.
     const date = new Date(timeOf(value));
-    return hasNumber(String(date.getUTCFullYear())) && hasNumber(String(date.getUTCDate()));
+    return hasNumber(date.getUTCFullYear()) && hasNumber(date.getUTCDate());
   };
 }
 

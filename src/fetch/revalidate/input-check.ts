@@ -29,8 +29,9 @@ export function movesOf(pageUrl: string, input: Input, fresh: PlacedFingerprint)
   if (input.status !== fresh.status) return undefined;
   if (input.hash === fresh.hash) return [];
   const cut = input.stamps && input.stamps.frame === fresh.stamps?.frame ? 'stamps' : 'leaves';
-  const endpoint = endpointOf(input, pageUrl);
-  return movesBetween(input[cut], fresh[cut], Date.now())?.map((move) => ({
+  const moves = movesBetween(input[cut], fresh[cut], Date.now());
+  const endpoint = moves && endpointOf(input, pageUrl);
+  return moves?.map((move) => ({
     ...move,
     input,
     cut,

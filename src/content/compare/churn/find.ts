@@ -1,3 +1,4 @@
+import QuickLRU from 'quick-lru';
 import { targetName } from '../same-target.js';
 import { targetKey } from '../targets.js';
 import type { Entry } from '../view.js';
@@ -13,9 +14,20 @@ const LONGEST_SEARCHED = 10_000;
 
 const found = new WeakMap<Entry, readonly Phrase[]>();
 
+/** One comparison meets most texts four times: in each version's content, and in each whole page. */
+function remembering(find: (text: string) => readonly Phrase[]): (text: string) => readonly Phrase[] {
+  const known = new QuickLRU<string, readonly Phrase[]>({ maxSize: 1000 });
+  return (text) => {
+    const phrases = known.get(text) ?? find(text);
+    known.set(text, phrases);
+    return phrases;
+  };
+}
+const [knownHints, knownTimes] = [remembering(hintsIn), remembering(intlTimesIn)];
+
 /** An entry's phrases, in order. They are looked for only once a page differs, since that needs `Intl`'s wordings. */
 export function phrasesIn(entry: Entry): readonly Phrase[] {
-  const phrases = found.get(entry) ?? search(entry, intlTimesIn);
+  const phrases = found.get(entry) ?? search(entry, knownTimes);
   found.set(entry, phrases);
   return phrases;
 }
@@ -32,10 +44,10 @@ export function roughShapeOf(entry: Entry): string {
   return [entry.kind === 'code' ? text : text.replaceAll('\n', ' '), ...entry.targets.map(targetKey)].join(' ');
 }
 
-function search({ kind, text, ignored, count }: Entry, findTimes?: typeof intlTimesIn): Phrase[] {
+function search({ kind, text, ignored, count }: Entry, findTimes?: typeof knownTimes): Phrase[] {
   const ruled = ignored.map((range): Phrase => ({ kind: 'rule', ...range }));
   if (kind === 'code' || text.length > LONGEST_SEARCHED) return ruled;
-  const guesses = [...(count ? [count] : []), ...(findTimes?.(text) ?? []), ...hintsIn(text)]
+  const guesses = [...(count ? [count] : []), ...(findTimes?.(text) ?? []), ...knownHints(text)]
     .filter(({ start, end }) => !ruled.some((rule) => rule.start < end && start < rule.end))
     .sort((a, b) => a.start - b.start || b.end - a.end);
   const apart: Phrase[] = [];
