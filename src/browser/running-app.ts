@@ -10,6 +10,7 @@ export class RunningApp {
   depth = 0;
   hasLeaked = false;
   #leastMemory = Infinity;
+  #isLevel = false;
   #shownHash: string | undefined;
   readonly #canonical: string | undefined;
   readonly #document: string;
@@ -44,6 +45,8 @@ export class RunningApp {
 
   async countRoute(): Promise<void> {
     this.depth++;
+    // Each look costs an exchange with the browser, so an app whose memory has stayed level gets fewer.
+    if (this.#isLevel && this.depth % 4 !== 0) return;
     let memory = await this.#memory();
     // Garbage from the tab's earlier documents would raise the baseline, and so hide a leak.
     if (this.depth === 1 && memory > LIMITS.leakedBytes) {
@@ -51,6 +54,7 @@ export class RunningApp {
       memory = await this.#memory();
     }
     this.#leastMemory = Math.min(this.#leastMemory, memory);
+    this.#isLevel = this.depth >= 4 && memory - this.#leastMemory < LIMITS.leakedBytes / 4;
     this.hasLeaked = memory - this.#leastMemory > LIMITS.leakedBytes;
   }
 

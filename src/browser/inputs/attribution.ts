@@ -115,8 +115,9 @@ function shownIn(body: SnapshotNode): (value: string) => boolean {
   return (value) => {
     const form = formOf(value);
     if (form !== 'text') return form === 'token';
+    if (value.length <= 5 || value.trim().includes('\n')) return false;
     shown ??= new Set(valuesIn(body));
-    return value.length > 5 && shown.has(value.trim());
+    return shown.has(value.trim());
   };
 }
 
