@@ -32,7 +32,7 @@ test('a hidden tab renders what a window does, and a page with an observer moves
   const crawler = crawlerOf(site);
   const [first, ...others] = Object.keys(scripts);
   const seeds = [first, ...Array.from({ length: 15 }, (_, number) => `/n${number}`), ...others];
-  await crawler.crawl({ seeds, concurrency: 1, maxDepth: 0, locale: 'de-DE', timezone: 'Asia/Tokyo' });
+  await crawler.crawl({ seeds, concurrency: 1, maxDepth: 0, parse: false, locale: 'de-DE', timezone: 'Asia/Tokyo' });
 
   const tabs = site.requests.flatMap(({ url }) => /^\/tab\?\/(.*)/.exec(url)?.[1] ?? []).join(' ');
   expect(tabs.replace('needy=hidden ', '')).toBe(

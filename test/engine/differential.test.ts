@@ -10,7 +10,7 @@ import { serveAsApp, serveAsDocuments } from '../support/generated-apps/site.js'
 import { ODDITIES, serveTemplate } from '../support/generated-apps/templates.js';
 
 const ROUTES_IN_AN_APP = 12;
-const PAGES_OF_A_TEMPLATE = 8;
+const PAGES_OF_A_TEMPLATE = 10;
 const SAMPLED_FRESH_RENDERS = 6;
 /** A share of fewer visits than this says nothing, as when one channel is run alone. */
 const ENOUGH_VISITS = 8;

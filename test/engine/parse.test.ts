@@ -6,6 +6,7 @@ import { json, page, serve } from '../support/serve.js';
 // test/engine/differential.test.ts holds parsed pages to their renders. This is about what goes on around a parse.
 
 const pathsUpTo = (count) => Array.from({ length: count }, (_, index) => `/docs/${index + 1}`);
+const PATHS = pathsUpTo(10);
 const article = (path, more = '', head = '') =>
   page(`Page ${path}`, `<p>All that there is to say about ${path}.</p>${more}`, { head });
 const script = (body) => ({ type: 'text/javascript', body });
@@ -27,8 +28,8 @@ test('a page without scripts is parsed unless it has a new kind of element, and 
     '/docs/4': '<ul><li>First<li>Second<li>Third</ul>',
   };
   const routes = { '/docs/6': { status: 404 }, '*': ({ url }) => article(url, more[url], style) };
-  const { site, crawler, run } = await crawled(pathsUpTo(6), routes);
-  expect(byWay(run, 'parse')).toEqual(['/docs/3', '/docs/5', '/docs/6']);
+  const { site, crawler, run } = await crawled(PATHS, routes);
+  expect(byWay(run, 'parse')).toEqual(['/docs/3', ...PATHS.slice(4)]);
   expect(['/docs/3', '/docs/6'].map(site.hits)).toEqual([1, 1]);
   const pages = crawler.pages();
   expect(pages['/docs/3'].markdown).toContain('/docs/3.\n\n- Red\n- Green\n\nNow ~~thirty~~ five');
@@ -39,18 +40,21 @@ test('a page without scripts is parsed unless it has a new kind of element, and 
 
 test('a new footer needs one render, and a template outlasts its pass only while its styles do', async () => {
   let [footer, css] = ['', ''];
-  const { crawler } = await crawled(pathsUpTo(6), {
+  const { crawler } = await crawled(PATHS, {
     '/site.css': () => ({ type: 'text/css', body: css }),
     '*': ({ url }) =>
       article(url, '<p class="extra">Delivery is free this month.</p>', '<link rel="stylesheet" href="/site.css">') +
       footer,
   });
   footer = '<footer><a href="/docs/1">Imprint</a></footer>';
-  expect((await crawler.refresh()).summary).toMatchObject({ same: 6, via: { render: 1, parse: 5 } });
+  expect((await crawler.refresh()).summary).toMatchObject({ same: 10, via: { render: 1, parse: 9 } });
   footer = '<footer><a href="/docs/1">Legal notice</a></footer>';
-  expect((await crawler.refresh({ browser: process.execPath })).summary).toMatchObject({ same: 6, via: { parse: 6 } });
+  expect((await crawler.refresh({ browser: process.execPath })).summary).toMatchObject({
+    same: 10,
+    via: { parse: 10 },
+  });
   css = '.extra { display: none }';
-  expect((await crawler.refresh({ browser: null })).summary.changed).toBe(6);
+  expect((await crawler.refresh({ browser: null })).summary.changed).toBe(10);
 });
 
 test('a spot check that fails has the parsed pages read again, and why says so', async () => {
@@ -74,8 +78,8 @@ test('a spot check that fails has the parsed pages read again, and why says so',
 });
 
 test("an edit to a page's inline data is rendered, although its text is the same", async () => {
-  const stock = Object.fromEntries(pathsUpTo(5).map((path) => [path, 50]));
-  const { crawler, run } = await crawled(pathsUpTo(5), {
+  const stock = Object.fromEntries(PATHS.map((path) => [path, 50]));
+  const { crawler, run } = await crawled(PATHS, {
     '/app.js': script("if (state.stock < 3) document.querySelector('main').append('Nearly sold out')"),
     '*': ({ url }) => `${article(url)}<script>state = { stock: ${stock[url]} }</script><script src="/app.js"></script>`,
   });
@@ -86,7 +90,7 @@ test("an edit to a page's inline data is rendered, although its text is the same
 });
 
 test('a page that asks for data of its own is never parsed, even while that data is empty', async () => {
-  const { site, crawler, run } = await crawled(pathsUpTo(5), {
+  const { site, crawler, run } = await crawled(PATHS, {
     '/app.js': script("fetch('/notes' + location.pathname).then((r) => r.json())"),
     '*': ({ url }) => (url.startsWith('/notes') ? json([]) : article(url, '', '<script src="/app.js"></script>')),
   });
@@ -109,13 +113,13 @@ test('an edit that a few pages have confirmed needs no render on the rest, but o
 });
 
 test('--no-parse leaves every page to the browser', async () => {
-  const { site, crawler, run } = await crawled(pathsUpTo(3), { '*': ({ url }) => article(url) }, { parse: false });
-  expect(run.summary.via.render).toBe(3);
+  const { site, crawler, run } = await crawled(PATHS, { '*': ({ url }) => article(url) }, { parse: false });
+  expect(run.summary.via.render).toBe(10);
   expect((await readWhy(crawler.storage, `${site.url}/docs/3`)).noParse).toBe('--no-parse is set');
 });
 
 test('a site that sends a plain request other pages than a browser is never parsed', async () => {
-  const { crawler, run } = await crawled(pathsUpTo(4), {
+  const { crawler, run } = await crawled(PATHS, {
     '*': ({ url, headers }) => article(url, `<p>${headers['sec-fetch-dest'] ? 'In stock.' : 'Ask us.'}</p>`),
   });
   expect(byWay(run, 'parse')).toEqual([]);
@@ -124,7 +128,7 @@ test('a site that sends a plain request other pages than a browser is never pars
 
 test('a check that fails in a later pass hides no edit on the pages that it puts in doubt', async () => {
   const news = {};
-  const { site, crawler, run } = await crawled(pathsUpTo(6), {
+  const { site, crawler, run } = await crawled(PATHS, {
     '/app.js': script(
       "const main = document.querySelector('main'); if (main.lastChild.firstChild.length > 40) main.append('Read on!')",
     ),
@@ -136,4 +140,12 @@ test('a check that fails in a later pass hides no edit on the pages that it puts
   await crawler.refresh();
   expect((await readWhy(crawler.storage, `${site.url}/docs/6`)).noParse).toContain('vouched for it');
   expect(crawler.changes().sort()).toEqual(['changed /docs/1', 'changed /docs/6']);
+});
+
+test('a template that cannot tell a page with added content from the others is not trusted', async () => {
+  const adds =
+    "<script>if (/[19]$/.test(location.pathname)) document.querySelector('main').append('Read on!')</script>";
+  const { crawler, run } = await crawled(PATHS, { '*': ({ url }) => article(url) + adds });
+  expect(byWay(run, 'parse')).toEqual([]);
+  expect(crawler.pages()['/docs/9'].text).toContain('Read on!');
 });

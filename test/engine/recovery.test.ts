@@ -11,9 +11,8 @@ test('a page that failed at first, a redirect and a duplicate become pages when 
   const crawler = crawlerOf(site);
   await crawler.crawl({ concurrency: 1 });
   Object.assign(site.routes, { '/later': page('Later'), '/soon': page('Soon'), '/list?page=2': page('Second') });
-  expect((await crawler.refresh()).outcomes).toEqual({ '/': 'same', '/list': 'same', '/later': 'new' });
+  expect((await crawler.refresh()).outcomes).toEqual({ '/': 'same', '/list': 'same', '/later': 'new', '/soon': 'new' });
   expect((await crawler.refresh({ all: false, every: '1ms' })).outcomes).toMatchObject({
-    '/soon': 'new',
     '/list?page=2': 'new',
   });
 });

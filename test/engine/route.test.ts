@@ -59,7 +59,7 @@ test('an app that takes only clicks on links is routed by those, and none is whe
   expect(wrong).toEqual([]);
   expect(summary.via.route).toBeGreaterThan(0);
   const off = await crawlApp(6, { route: false });
-  expect(off.summary.via).toEqual({ render: 6, route: 0, revalidate: 0 });
+  expect(off.summary.via).toEqual({ render: 6, route: 0, parse: 0, revalidate: 0 });
   expect((await off.why()).noRoute).toBe('--no-route is set');
 });
 

@@ -11,6 +11,8 @@ import { app, json, page, redirect, robots, serve } from '../support/serve.js';
 
 // Two routes of an app, and two pages that the server draws.
 const PATHS = ['/p/1', '/p/2', '/s/1', '/s/2'];
+// A shorter run would parse nothing.
+const ALL_PATHS = [...PATHS, ...[3, 4, 5, 6, 7, 8].map((number) => `/s/${number}`)];
 const APP = app(`async function draw() {
   const { text } = await (await fetch('/api' + location.pathname)).json();
   main.innerHTML = '<h1>' + location.pathname + '</h1><p>' + text + '</p>';
@@ -28,7 +30,7 @@ async function crawledApp() {
     },
   });
   const crawler = crawlerOf(site, { tabs: 1 });
-  await crawler.crawl({ seeds: PATHS });
+  await crawler.crawl({ seeds: ALL_PATHS });
   const run = new Run(refreshOf('all'), await prepare('refresh', { storage: crawler.storage, clock: crawler.clock }));
   onTestFinished(async () => {
     run.stop();
@@ -38,6 +40,7 @@ async function crawledApp() {
   await run.start();
   const { visits, stages } = run.parts;
   const pageAt = (path) => run.store.pages.get(run.store.pages.find(site.url + path).id);
+  run.revisit(ALL_PATHS.map(pageAt));
   await visits.run(pageAt(PATHS[0]), (visit) => stages.screening.screen(visit));
 
   /** What a fetcher says of a page: its text, `unchanged`, `declined`, or the kind of thing in its place. */

@@ -13,7 +13,7 @@ function notingRecorder() {
   const log = { add: ({ id }) => commits.at(-1).push(id) && { url: urlOf(id) } };
   const recorder = new Recorder({ store, log, inputs: { keep() {} }, sources: { sawPage() {} } });
   const found = (id, via) =>
-    recorder.found({ page: { id, version: 0 } }, { extracted: { kind: 'gone', via, address: { url: urlOf(id) } } });
+    recorder.found({ page: { id } }, { extracted: { kind: 'gone', via, address: { url: urlOf(id) } } });
   return { found, commits };
 }
 
@@ -22,11 +22,4 @@ test('visits that end together share a commit, and each gets its own event', asy
   const events = await Promise.all([found(1, 'render'), found(2, 'render')]);
   expect(events).toEqual([[{ url: urlOf(1) }], [{ url: urlOf(2) }]]);
   expect(commits).toEqual([[1, 2]]);
-});
-
-test('a routed first version is stored at once, so that a check which fails next puts it in doubt', async () => {
-  const { found, commits } = notingRecorder();
-  const recorded = found(1, 'route');
-  expect(commits).toEqual([[1]]);
-  await recorded;
 });

@@ -176,7 +176,8 @@ export class ReplyLog {
     reply.status = response.status === 304 ? 200 : response.status;
     reply.headers = Object.fromEntries(inLowerCase(response.headers));
     reply.isFromCache ||= response.fromDiskCache === true;
-    if (!hasBody(reply.request.role, reply.status)) reply.reading = Promise.resolve();
+    if (reply.request.method === 'HEAD' || !hasBody(reply.request.role, reply.status))
+      reply.reading = Promise.resolve();
   }
 
   #finished(requestId: string): void {

@@ -48,6 +48,7 @@ export class Run {
       notice: (message) => this.notice(message),
       emit: (event) => this.#visited(event),
       fail: this.fail,
+      visited: () => this.visits,
     });
     const ways = this.parts.stages.fetchers.map(({ via }) => [via, 0]);
     this.#via = Object.fromEntries(ways.reverse());

@@ -83,6 +83,7 @@ interface RunHooks {
   notice(message: string): void;
   emit(event: VisitEvent): void;
   fail(error: unknown): void;
+  visited(): number;
 }
 
 /** The parts that a run steers itself. */
@@ -162,12 +163,24 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
   const baselines = new Baselines(store);
   const comparer = new VersionComparer(store, baselines, new SiteEdits(), clock);
   const isEnding = (): boolean => frontier.size <= concurrency.now();
+  const pagesInRun = (): number => hooks.visited() + frontier.size;
   const requests = new PlainRequests(fetch, guard, clock);
   const ownDocuments = new OwnDocuments(store, requests);
   const clockTest = new ClockTest({ store, loader, comparer, clock });
   const fetchers = [
     new RevalidateFetcher({ store, requests, ownDocuments, robots, clockTest, clock }),
-    new ParseFetcher({ store, requests, robots, extractor, comparer, clockTest, clock, isSignedIn, notice }),
+    new ParseFetcher({
+      store,
+      requests,
+      robots,
+      extractor,
+      comparer,
+      clockTest,
+      clock,
+      isSignedIn,
+      pagesInRun,
+      notice,
+    }),
     new RouteFetcher({ store, loader, extractor, comparer, ownDocuments, clock, isEnding, notice }),
     new RenderFetcher(loader),
   ];

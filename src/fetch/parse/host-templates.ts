@@ -2,7 +2,7 @@ import QuickLRU from 'quick-lru';
 import { within } from '../../model/deadline.js';
 import { SECOND } from '../../model/duration.js';
 import type { Input, Inputs } from '../../model/inputs.js';
-import type { OtherTemplate } from '../../reading/parse/parse-tasks.js';
+import type { Counterexample, OtherTemplate } from '../../reading/parse/parse-tasks.js';
 import { kindOf } from '../../site/endpoints.js';
 import type { Visit } from '../../visit/visit.js';
 
@@ -38,6 +38,7 @@ const FRUITLESS_TEACHERS = 8;
 const LONGEST_WAIT = 10 * SECOND;
 const FREE_LESSONS = 5;
 const PARSES_PER_LESSON = 16;
+const LONGEST_COUNTEREXAMPLE = 200_000;
 const FREE_MISSES = 4;
 const LONGEST_REST = 64;
 
@@ -52,6 +53,8 @@ export class HostTemplates {
   teacher: Promise<void> | undefined;
   /** Renders are studied one after another, so that each builds on the last. */
   studying: Promise<unknown> = Promise.resolve();
+  /** The latest few. No template may vouch for one of them. */
+  counterexamples: readonly Counterexample[] = [];
   readonly #folders = new QuickLRU<string, { strikes: number; matches: number; reason: string }>({ maxSize: 200 });
   #likeliest: string | undefined;
   #teachers = 0;
@@ -116,6 +119,10 @@ export class HostTemplates {
     if (reason === undefined) folder.matches++;
     else Object.assign(folder, { strikes: folder.strikes + 1, reason });
     this.#folders.set(kindOf(url), folder);
+  }
+
+  noteCounterexample(page: Counterexample): void {
+    if (page.html.length <= LONGEST_COUNTEREXAMPLE) this.counterexamples = [...this.counterexamples.slice(-2), page];
   }
 
   /** A request that ends in a render is wasted, so after many in a row, ever more pages go without one. */

@@ -20,6 +20,8 @@ import { goneBy, htmlOf, inputsOfParse, looksLikeFile } from './served-page.js';
 import { digestOf, study, type Verdict } from './study.js';
 import { TemplateStore } from './template-store.js';
 
+/** A page that is parsed in vain is asked for twice, which a shorter run would not earn back. */
+const LEAST_PAGES = 10;
 /** A page waits for so many other pages' renders before it has its own. */
 const MOST_WAITS = 4;
 /** A template's 64th page is rendered to check it, and then every 256th. So is its 16th, if it has had few checks. */
@@ -42,6 +44,8 @@ export class ParseFetcher implements Fetcher {
       clockTest: ClockTest;
       clock: Clock;
       isSignedIn(url: string): boolean;
+      /** How many pages the run has visited or has waiting. */
+      pagesInRun(): number;
       notice(message: string): void;
     },
   ) {
@@ -49,7 +53,7 @@ export class ParseFetcher implements Fetcher {
   }
 
   async fetch(visit: Visit): Promise<Fetched | Declined> {
-    const { store, requests, isSignedIn, clock } = this.deps;
+    const { store, requests, isSignedIn, pagesInRun, clock } = this.deps;
     const { page } = visit;
     const ban = parseBan(visit, store, clock.now());
     if (ban) return declined(ban);
@@ -61,6 +65,9 @@ export class ParseFetcher implements Fetcher {
     if (closed) return noting(`is like other pages of its folder, one of which ${closed}`);
     if (page.state !== 'queued' && page.state !== 'ok')
       return this.#decline(visit, 'it had no content at its last visit');
+
+    if (!requests.hasDocument(visit) && pagesInRun() < LEAST_PAGES)
+      return this.#decline(visit, 'the run is too short to gain by it');
 
     while (host.teacher && !host.hasTrusted) await visit.waitFor(host.teacher);
     if (!host.hasTrusted) {

@@ -52,7 +52,14 @@ export async function study(host: HostTemplates, render: ExtractedContent, signa
     const { text = '', isStyle = false } = sources.get(at) ?? {};
     return { text, kind: role !== 'code' ? 'data' : isStyle ? 'style' : 'script' };
   });
-  const served = { url, html, rules, assets, render: { snapshot, packedSnapshot, content } };
+  const served = {
+    url,
+    html,
+    rules,
+    assets,
+    counterexamples: host.counterexamples,
+    render: { snapshot, packedSnapshot, content },
+  };
   const studied = await host.withTemplate<Studied>((given) => {
     const known = [...host.templates.values()].find(({ json }) => json === given.template);
     const hasNewAssets = loaded.some((input) => !known?.assets.has(addressOf(input)));
@@ -63,6 +70,8 @@ export async function study(host: HostTemplates, render: ExtractedContent, signa
       ...teach(host, studied, inputs, { url, digest: digestOf(render) }),
       residue: studied.residue && `${studied.key} ${studied.residue}`,
     };
+  if (studied.kind === 'added' || (studied.kind === 'refuted' && studied.isAddedTo))
+    host.noteCounterexample({ key: studied.key, url, html });
   if (studied.kind !== 'refuted') return { unparsable: studied.reason };
   const learned = host.templates.get(studied.key);
   host.templates.delete(studied.key);

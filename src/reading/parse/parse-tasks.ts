@@ -38,10 +38,18 @@ export type Parsed =
   | Refusal
   | { readonly kind: 'parsed'; readonly key: string; readonly page: ReadPage; readonly residue: string | undefined };
 
+/** A page to which the browser has added something. */
+export interface Counterexample {
+  readonly key: string;
+  readonly url: string;
+  readonly html: string;
+}
+
 export type Studied =
   | Refusal
-  /** The template vouched for the page, and was wrong. */
-  | { readonly kind: 'refuted'; readonly key: string; readonly reason: string }
+  | { readonly kind: 'added'; readonly key: string; readonly reason: string }
+  /** The template vouches wrongly: for this page if it `isAddedTo`, and else for a counterexample. */
+  | { readonly kind: 'refuted'; readonly key: string; readonly reason: string; readonly isAddedTo?: true }
   | {
       readonly kind: 'taught';
       readonly key: string;
@@ -76,7 +84,12 @@ export function parsePage(served: Served): Parsed | OtherTemplate {
 
 /** Holds a document against its own render. If the browser added nothing, the page teaches its template. */
 export function studyRender(
-  served: Served & { render: Render; assets: readonly Asset[]; hasNewAssets: boolean },
+  served: Served & {
+    render: Render;
+    assets: readonly Asset[];
+    hasNewAssets: boolean;
+    counterexamples: readonly Counterexample[];
+  },
 ): Studied | OtherTemplate {
   const { render, rules } = served;
   const document = parseDocument(served.html, served.url);
@@ -88,7 +101,7 @@ export function studyRender(
   const before = known?.sight(document);
   const novelty = known && before ? known.novelty(before) : 'is the first of its template';
   const wrong = known && before && !novelty ? differenceOf(known.draw(document, before), render, rules) : undefined;
-  if (wrong) return { kind: 'refuted', key, reason: wrong };
+  if (wrong) return { kind: 'refuted', key, reason: wrong, isAddedTo: true };
   const seen = looksIn(document.body, unpack<Snapshot>(render.packedSnapshot).body);
   const added =
     novelty &&
@@ -97,7 +110,7 @@ export function studyRender(
       render,
       rules,
     );
-  if (added) return { kind: 'unparsable', reason: added };
+  if (added) return { kind: 'added', key, reason: added };
 
   const base = known?.template ?? blankTemplate(key);
   const vocabulary =
@@ -108,6 +121,12 @@ export function studyRender(
   const reader = known && vocabulary === base ? known : new TemplateReader({ ...base, ...vocabulary });
   const sighting = before && reader === known ? before : reader.sight(document);
   const template = JSON.stringify(reader.taught(sighting, seen));
+  // A template that cannot tell such a page from the others does not know what its scripts go by.
+  const mistaken = served.counterexamples.find(
+    (other) => other.key === key && parsePage({ ...other, rules, template, keys: [key] }).kind === 'parsed',
+  );
+  if (mistaken)
+    return { kind: 'refuted', key, reason: `cannot be told from ${mistaken.url}, to which the browser adds something` };
   return { kind: 'taught', key, template, isScripted, novelty, residue: sighting.offer?.residue };
 }
 
