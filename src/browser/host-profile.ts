@@ -14,13 +14,22 @@ export class HostProfile {
   #streak = 0;
   #requiredStreak = 1;
 
+  /** `others` sums up the first pages of all hosts, and stands in until this host has shown enough of its own. */
+  constructor(private readonly others?: HostProfile) {}
+
+  get #isNew(): boolean {
+    return this.#requiredStreak === 1 && this.#streak < PAGES_BEFORE_HIDING;
+  }
+
   get tabKind(): TabKind {
+    if (this.#isNew && this.others?.tabKind === 'hidden') return 'hidden';
     if (this.#streak < this.#requiredStreak) return 'window';
     return this.#streak < PAGES_BEFORE_HIDING ? 'either' : 'hidden';
   }
 
   /** A wrong guess costs a second load, so each one raises the evidence that the next guess needs. */
   notePage(neededWindow: boolean, wasHidden: boolean): void {
+    if (this.#isNew) this.others?.notePage(neededWindow, wasHidden);
     if (neededWindow && (wasHidden || this.#requiredStreak === 1)) this.#requiredStreak *= BACKOFF;
     this.#streak = neededWindow ? 0 : this.#streak + 1;
   }

@@ -23,6 +23,7 @@ export class LocalRenderer implements Renderer {
   /** Keyed by `isGuarded`. Guarded pages need tabs of their own, since a gateway is set for a whole browser context. */
   readonly #pools = new Map<boolean, Promise<TabPool>>();
   readonly #profiles = new QuickLRU<string, HostProfile>({ maxSize: 1000 });
+  readonly #firstPages = new HostProfile();
 
   constructor(
     private readonly options: BrowserOptions,
@@ -34,7 +35,7 @@ export class LocalRenderer implements Renderer {
   async load(request: LoadRequest, control: LoadControl): Promise<LoadResult> {
     try {
       const host = hostOf(request.url);
-      if (!this.#profiles.has(host)) this.#profiles.set(host, new HostProfile());
+      if (!this.#profiles.has(host)) this.#profiles.set(host, new HostProfile(this.#firstPages));
       // A confirming load relies on nothing that was learned, so it gets a window and waits for everything.
       const profile = request.confirming ? new HostProfile() : (this.#profiles.get(host) as HostProfile);
       const kind = request.click || request.waitFor !== undefined ? 'window' : profile.tabKind;

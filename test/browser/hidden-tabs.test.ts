@@ -2,6 +2,7 @@ import { chromium } from 'playwright';
 import { expect, onTestFinished, test } from 'vitest';
 import { mutePlaywright, openCdp } from '../../src/browser/cdp.js';
 import { findBrowser } from '../../src/browser/find-browser.js';
+import { HostProfile } from '../../src/browser/host-profile.js';
 import { crawlerOf } from '../support/crawler.js';
 import { app, page, serve } from '../support/serve.js';
 
@@ -61,4 +62,14 @@ test("a tab's session bypasses Playwright's client, and Playwright's own session
   await mutePlaywright(tab);
   await tab.goto(`${site.url}/after`);
   expect([site.hits('/after'), heard.length]).toEqual([1, 2]);
+});
+
+test("a new host starts in a hidden tab while other hosts' first pages need no window", () => {
+  const others = new HostProfile();
+  expect(new HostProfile(others).tabKind).toBe('window');
+  for (let host = 0; host < 16; host++) new HostProfile(others).notePage(false, false);
+  const needy = new HostProfile(others);
+  expect(needy.tabKind).toBe('hidden');
+  needy.notePage(true, true);
+  expect([needy.tabKind, new HostProfile(others).tabKind]).toEqual(['window', 'window']);
 });
