@@ -21,7 +21,11 @@ export function doubtedSince({ freshSince }: Visit, now: number): number {
 }
 
 /** A page that reads the clock, or has a masked time, number or word, may drift with no edit that its inputs show. */
-export const LONGEST_WITHOUT_RENDER = { plain: 30 * DAY, drifting: 7 * DAY };
+const LONGEST_WITHOUT_RENDER = { plain: 30 * DAY, drifting: 7 * DAY };
+
+export function isDueForRender({ inputs, drawnAt }: InputsRow, now: number, hasLooseMask = false): boolean {
+  return now - drawnAt > LONGEST_WITHOUT_RENDER[hasLooseMask || inputs.clockReads?.length ? 'drifting' : 'plain'];
+}
 
 type Subject = Pick<Visit, 'page' | 'settings'>;
 

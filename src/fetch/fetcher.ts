@@ -16,11 +16,13 @@ export interface Declined {
   readonly reason: string;
   /** The other shortcuts are passed over too. */
   readonly needsRender?: boolean;
+  /** Only this one is. */
+  readonly rulesOut?: Via | undefined;
   /** Gets what the visit goes on to find, before that is recorded. A shortcut checks itself against a render this way. */
   learn?(finding: Finding): Promise<Finding | Failure>;
 }
 
-export function declined(reason: string, more: Pick<Declined, 'needsRender' | 'learn'> = {}): Declined {
+export function declined(reason: string, more: Pick<Declined, 'needsRender' | 'rulesOut' | 'learn'> = {}): Declined {
   return { kind: 'declined', reason, ...more };
 }
 
@@ -37,7 +39,7 @@ export async function firstAccepted(
   const declines: Declined[] = [];
   for (const fetcher of fetchers) {
     const needsRender = !visit.isFirstTry || visit.replacesVersion || declines.some((one) => one.needsRender);
-    if (needsRender && fetcher.via !== 'render') continue;
+    if ((needsRender && fetcher.via !== 'render') || declines.some((one) => one.rulesOut === fetcher.via)) continue;
     const fetched = await fetcher.fetch(visit);
     if (fetched.kind !== 'declined') return { fetched, declines };
     declines.push(fetched);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { cookieSite } from '../model/access.js';
 import type { Clock } from '../model/clock.js';
 import { decodeText } from '../model/decode.js';
 import { type Failure, HOST_CLOSED, httpFailure, isServerTrouble } from '../model/failure.js';
@@ -85,7 +86,9 @@ export class PlainRequests {
     const accept = role === 'document' || role === 'frame' ? PAGE : '*/*';
     const headers = { accept, ...own, 'cache-control': 'max-age=0', ...extra };
     const options = { timeout: settings.timeout, isGuarded: this.guard.guards(page.url), stopsAtRedirect: true };
-    const sent = await this.fetch(url, { ...options, maxBytes, method, headers, body });
+    const [to, from] = [url, page.url].map((one) => new URL(one).hostname) as [string, string];
+    const isCrossSite = role !== 'document' && to !== from && cookieSite(to) !== cookieSite(from);
+    const sent = await this.fetch(url, { ...options, isCrossSite, maxBytes, method, headers, body });
     const reply =
       sent.kind === 'reply' && isServerTrouble(sent.status)
         ? httpFailure(sent.status, sent.headers['retry-after'], this.clock.now())

@@ -79,9 +79,10 @@ export function basicAuthorization(auth: string): string {
 }
 
 /** The cookies and credentials for a plain request, so that it gets the same answer as the browser. */
-export function headersFor(access: Access, url: string, now: number): Record<string, string> {
+export function headersFor(access: Access, url: string, now: number, isCrossSite = false): Record<string, string> {
   const { headers, auth } = credentialsFor(access, url) ?? {};
-  const cookies = cookiesFor(access.session.cookies, url, now).map(({ name, value }) => `${name}=${value}`);
+  const allowed = access.session.cookies.filter(({ sameSite }) => !isCrossSite || sameSite === 'None');
+  const cookies = cookiesFor(allowed, url, now).map(({ name, value }) => `${name}=${value}`);
   const cookie = [...cookies, headers?.cookie ?? []].flat().join('; ');
   return { ...(auth && { authorization: basicAuthorization(auth) }), ...headers, ...(cookie && { cookie }) };
 }

@@ -64,7 +64,7 @@ export class HttpClient {
     url: string,
     isGuarded: boolean,
     signal: AbortSignal,
-    { method, headers: given, body }: FetchOptions,
+    { method, headers: given, body, isCrossSite }: FetchOptions,
   ): Promise<Dispatcher.ResponseData> {
     const { proxy, credentials } = this.network;
     const { hostname, port } = new URL(url);
@@ -74,7 +74,7 @@ export class HttpClient {
     const dispatcher = this.#agents.get(isGuarded) ?? agentFor(isGuarded, gateway);
     this.#agents.set(isGuarded, dispatcher);
     const own = { 'accept-encoding': ENCODINGS, 'user-agent': userAgent(), 'accept-language': this.locale };
-    const signedIn = headersFor(credentials.access(), url, Date.now());
+    const signedIn = headersFor(credentials.access(), url, Date.now(), isCrossSite);
     const cookie = mergeCookies(signedIn.cookie, given?.cookie);
     const headers = { accept: '*/*', ...given, ...own, ...signedIn, ...(cookie && { cookie }) };
     // `fetch` would take three times the processor time for each request.

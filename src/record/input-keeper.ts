@@ -41,15 +41,17 @@ export class InputKeeper {
       ? { replies: [], hasRouter: inputs.hasRouter, residue: inputs.residue, unexplained, restsFor, isUnsteady }
       : { ...inputs, replies: sealed(inputs, contentIn(finding), Date.now()) };
     const stored = { ...kept, key, recording: RECORDING, unparsable: finding.unparsable };
-    // A parse is no render, and must not put the next one off.
-    const drawnAt =
-      (via === 'parse' && page.version > 0 && this.store.inputs.get(page.id)?.drawnAt) || this.clock.now();
-    this.store.inputs.set(page.id, stored, page.version === 0 ? via : undefined, drawnAt);
-    // The shortcut may have failed a check while this visit was under way.
-    if (page.version === 0 && via !== 'render' && via !== 'revalidate') {
-      const ban = (via === 'route' ? routeBan : parseBan)({ page, settings }, this.store, drawnAt);
-      if (ban) this.store.inputs.doubt(page.hostId, via, drawnAt);
+    if (via !== 'route' && via !== 'parse') {
+      this.store.inputs.set(page.id, stored, undefined, this.clock.now());
+      return;
     }
+    // A shortcut is no render, and must not put the next one off.
+    const isFirst = page.version === 0;
+    const drawnAt = (isFirst ? undefined : this.store.inputs.get(page.id)?.drawnAt) ?? this.clock.now();
+    this.store.inputs.set(page.id, stored, isFirst || via === 'parse' ? via : undefined, drawnAt);
+    // The shortcut may have failed a check while this visit was under way.
+    if ((via === 'route' ? routeBan : parseBan)({ page, settings }, this.store, this.clock.now()))
+      this.store.inputs.doubt(page.hostId, via, isFirst ? drawnAt : this.clock.now() + 1);
   }
 
   /** As the end of the sentence "It …". */

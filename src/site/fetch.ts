@@ -18,6 +18,8 @@ export interface FetchOptions {
   readonly headers?: Readonly<Record<string, string>>;
   readonly method?: 'HEAD' | 'POST' | undefined;
   readonly body?: string | undefined;
+  /** It is made for a page of another site, so it gets only the cookies that a browser would send along. */
+  readonly isCrossSite?: boolean;
   /** For a request on a page's behalf: whether that page is barred from private addresses. */
   readonly isGuarded?: boolean;
 }

@@ -29,3 +29,8 @@ export function namesTimeBetween(from: number, to: number, text: string): boolea
   const [first] = timesAfter(from, text);
   return first !== undefined && timeOf(first) <= to;
 }
+
+/** The times in a text that are days away, and so are no stamp of the request. */
+export function distantTimesIn(text: string): string[] {
+  return (text.match(TIME) ?? []).filter((time) => Math.abs(timeOf(time) - Date.now()) > 2 * DAY);
+}

@@ -37,7 +37,7 @@ export class PageInputs extends Repository {
     return row && { ...row, inputs: unpack(row.inputs) };
   }
 
-  /** `unchecked` is the shortcut that a first version came from. */
+  /** `unchecked` is the shortcut that the page was read by, if a failed check is to put it in doubt. */
   set(page: PageId, inputs: StoredInputs, unchecked: Via | undefined, now: number): void {
     this.db.put('inputs', { pageId: page, drawnAt: now, standing: standingOf(unchecked), inputs: pack(inputs) });
   }

@@ -1,5 +1,5 @@
 // How many pages a second one coordinator takes from workers that replay recorded visits, over several sites.
-// A folder of saved pages, if one is given, makes two more rows.
+// A folder of saved pages, if one is given, makes two more rows. RUNS sets how often each row is measured.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
@@ -13,7 +13,7 @@ import { readOn, recordManual, recordSavedPages, withOwnLinks } from './recordin
 import { MAIN, started, timed } from './timed.js';
 
 const REPLAY = fileURLToPath(new URL('replay-worker.js', import.meta.url));
-const [SITES, WORKERS, TABS, RUNS] = [20, 2, 16, 3];
+const [SITES, WORKERS, TABS, RUNS] = [20, 2, 16, Number(process.env.RUNS ?? 3)];
 const PRINT_USAGE = new URL('print-usage.js', import.meta.url).href;
 
 /** The coordinator reads robots.txt and sitemaps itself, so each site is a server, with nothing on it. */
@@ -60,10 +60,11 @@ async function measure(answers) {
 }
 
 const origins = await Promise.all(Array.from({ length: SITES }, emptySite));
-const rows = { manual: await measure(readOn(origins, await recordManual(300))) };
+// Each row takes minutes, so it is printed as soon as it is done.
+const report = async (name, answers) => console.table({ [name]: await measure(answers) });
+await report('manual', readOn(origins, await recordManual(300)));
 if (process.argv[2]) {
   const answers = readOn(origins, await recordSavedPages(resolve(process.env.INIT_CWD ?? '.', process.argv[2])));
-  rows['saved pages'] = await measure(answers);
-  rows['with own links'] = await measure(withOwnLinks(answers));
+  await report('saved pages', answers);
+  await report('with own links', withOwnLinks(answers));
 }
-console.table(rows);

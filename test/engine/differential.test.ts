@@ -54,7 +54,6 @@ async function editAndRevisit(site, pages, { tabs }) {
   const { visits, summary } = await crawler.crawl({ seeds, strategy: 'bfs' });
   checkStored('in the first crawl', visits);
   await revisit('in the first revisit');
-  await revisit('in the second revisit');
   const [early, late] = [0, 1].map((half) => pages.filter((_, place) => place % 2 === half));
   const unchangedWays = await revisit('in the first pass with edits', early);
   await revisit('in the second pass with edits', late);

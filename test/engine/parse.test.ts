@@ -77,16 +77,23 @@ test('a spot check that fails has the parsed pages read again, and why says so',
   );
 });
 
-test("an edit to a page's inline data is rendered, although its text is the same", async () => {
-  const stock = Object.fromEntries(PATHS.map((path) => [path, 50]));
+test("an edit to a page's inline data, or to shared data for it alone, is rendered although its text is the same", async () => {
+  const states = Object.fromEntries(PATHS.map((path) => [path, { stock: 50, floor: 2, until: '2999-01-01' }]));
+  const notices = {};
   const { crawler, run } = await crawled(PATHS, {
-    '/app.js': script("if (state.stock < 3) document.querySelector('main').append('Nearly sold out')"),
-    '*': ({ url }) => `${article(url)}<script>state = { stock: ${stock[url]} }</script><script src="/app.js"></script>`,
+    '/app.js': script(`const main = document.querySelector('main');
+      if (state.stock < 3 || state.until < '2500') main.append('Nearly gone');
+      fetch('/notice').then((r) => r.json()).then(({ text }) => text && main.append(text))`),
+    '/notice': ({ headers }) => json({ text: notices[new URL(headers.referer).pathname] }),
+    '*': ({ url }) =>
+      `${article(url)}<script>state = ${JSON.stringify(states[url])}</script><script src="/app.js"></script>`,
   });
-  expect(byWay(run, 'parse')).toContain('/docs/5');
-  stock['/docs/5'] = 2;
+  expect(byWay(run, 'parse')).toEqual(expect.arrayContaining(['/docs/7', '/docs/8', '/docs/9']));
+  Object.assign(states['/docs/7'], { stock: 2, floor: 50 });
+  states['/docs/8'].until = '2400-01-01';
+  notices['/docs/9'] = 'Closed on Monday';
   await crawler.refresh();
-  expect(crawler.changes()).toEqual(['changed /docs/5']);
+  expect(crawler.changes().sort()).toEqual(['changed /docs/7', 'changed /docs/8', 'changed /docs/9']);
 });
 
 test('a page that asks for data of its own is never parsed, even while that data is empty', async () => {

@@ -178,3 +178,14 @@ test('a heading that repeats the link which led to it needs no check', async () 
   const { visits } = await crawlApp(9, { after, maxDepth: 0 });
   expect(visits.slice(4, 8).map(({ via }) => via)).toEqual(Array(4).fill('route'));
 });
+
+test('a page that only routes have seen for a month is rendered', async () => {
+  const draw =
+    "function draw() { main.innerHTML = '<h1>' + location.pathname + '</h1><p>Text of ' + location.pathname + '</p>' } draw(); onpopstate = draw";
+  const crawler = crawlerOf(await serve({ '/robots.txt': { status: 404 }, '*': app(draw) }), { tabs: 1 });
+  await crawler.crawl({ seeds: ['/a', '/b', '/c'], revalidate: false });
+  crawler.clock.advance(20 * 86_400_000);
+  expect((await crawler.refresh()).summary.via.route).toBe(2);
+  crawler.clock.advance(20 * 86_400_000);
+  expect((await crawler.refresh()).summary.via.route).toBeLessThan(2);
+});

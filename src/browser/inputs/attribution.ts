@@ -36,9 +36,9 @@ export function inputsOf(
 
   const clockReads = state.clockReads.filter((place) => !isTracker(place));
   // The same code may look at the clock on every page, and find a deadline only in this one's data.
-  for (const { request, pageUrl, template, shortText } of clockReads.length > 0 ? kept : []) {
+  for (const { request, pageUrl, template, text } of clockReads.length > 0 ? kept : []) {
     const place = template || request.role === 'document' ? url : request.url;
-    if (pageUrl === url && request.role !== 'code' && !clockReads.includes(place) && namesRecentTime(shortText))
+    if (pageUrl === url && request.role !== 'code' && !clockReads.includes(place) && namesRecentTime(text))
       clockReads.push(place);
   }
 

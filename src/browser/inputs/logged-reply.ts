@@ -61,7 +61,7 @@ export class LoggedReply {
     const readHeaders = role === 'code' ? [] : [...named, ...state.impliedHeaders];
     const reads = readHeaders.join();
     if (!this.#made.input || this.#made.reads !== reads) {
-      const deadlines = role === 'code' ? undefined : deadlinesIn(this.shortText);
+      const deadlines = role === 'code' ? undefined : deadlinesIn(text);
       const fingerprint = storable(fingerprintOf({ role, readHeaders }, this.status, headers, text));
       this.#made.reads = reads;
       this.#made.input = {

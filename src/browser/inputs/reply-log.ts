@@ -62,6 +62,8 @@ export class ReplyLog {
       'Network.requestWillBeSent',
       ({ requestId, loaderId, frameId, type = '', request, initiator, redirectResponse }) => {
         const { url } = request;
+        // Chromium asks for some hosts that no URL may have. They never answer.
+        if (!URL.canParse(url)) return;
         const isInTop = frameId === topId;
         if (redirectResponse) this.#answered(requestId, redirectResponse);
         if (type === 'Document' && isInTop) this.#loaders.add(loaderId);

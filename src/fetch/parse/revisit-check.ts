@@ -6,7 +6,7 @@ import type { StoredInputs } from '../../store/page-inputs.js';
 import type { Tables } from '../../store/store.js';
 import type { ExtractedContent } from '../../visit/results.js';
 import type { Visit } from '../../visit/visit.js';
-import { LONGEST_WITHOUT_RENDER } from '../bans.js';
+import { isDueForRender } from '../bans.js';
 
 /** Why a parse cannot settle a revisit, if it cannot. */
 export async function doubtAboutRevisit(
@@ -18,8 +18,7 @@ export async function doubtAboutRevisit(
   const row = store.inputs.get(visit.page.id);
   const inputs = parsed.inputs as Inputs;
   const readsClock = Boolean(inputs.clockReads?.length);
-  if (!row || clock.now() - row.drawnAt > LONGEST_WITHOUT_RENDER[readsClock ? 'drifting' : 'plain'])
-    return 'it is due for a render';
+  if (!row || isDueForRender(row, clock.now(), readsClock)) return 'it is due for a render';
   if (row.inputs.unexplained && !row.inputs.isUnsteady) return `it ${row.inputs.unexplained}`;
   if (readsClock && namesTimeBetween(row.drawnAt, clock.now(), html)) return 'a time that it names has come';
   const settled = await comparer.settledBy(visit, parsed);

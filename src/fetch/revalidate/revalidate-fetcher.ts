@@ -7,7 +7,7 @@ import type { InputsRow, StoredInputs } from '../../store/page-inputs.js';
 import type { Tables } from '../../store/store.js';
 import { contentIn, type Fetched, type Finding } from '../../visit/results.js';
 import type { Visit } from '../../visit/visit.js';
-import { LONGEST_WITHOUT_RENDER, revalidationBan } from '../bans.js';
+import { isDueForRender, revalidationBan } from '../bans.js';
 import type { ClockTest } from '../clock-test.js';
 import { banned, type Declined, declined, type Fetcher } from '../fetcher.js';
 import { HostQueue } from '../host-queue.js';
@@ -120,10 +120,10 @@ export class RevalidateFetcher implements Fetcher {
     return declined('a render must show that what moved is no content', { needsRender: true, learn });
   }
 
-  #isAuditDue({ inputs, drawnAt, revalidations }: InputsRow, { moves }: InputCheck): boolean {
-    const mayDrift = inputs.clockReads?.length || moves.some(({ form }) => form !== 'token');
-    const isDrawnByLot = revalidations >= REVALIDATIONS_BEFORE_AUDITS && Math.random() < AUDIT_CHANCE;
-    return isDrawnByLot || this.deps.clock.now() - drawnAt > LONGEST_WITHOUT_RENDER[mayDrift ? 'drifting' : 'plain'];
+  #isAuditDue(row: InputsRow, { moves }: InputCheck): boolean {
+    const isDrawnByLot = row.revalidations >= REVALIDATIONS_BEFORE_AUDITS && Math.random() < AUDIT_CHANCE;
+    const hasLooseMask = moves.some(({ form }) => form !== 'token');
+    return isDrawnByLot || isDueForRender(row, this.deps.clock.now(), hasLooseMask);
   }
 
   /** Has the page rendered although its inputs are unchanged. If it has changed, pages of its kind lose the shortcut. */
@@ -146,7 +146,7 @@ export class RevalidateFetcher implements Fetcher {
 }
 
 /** Declines. An input that never answers alike would cost a request at every visit and spare nothing, so that is noted. */
-function hasChanged({ page }: Visit, { replay }: InputCheck): Declined {
+function hasChanged({ page }: Visit, { replay, changed, moves }: InputCheck): Declined {
   const learn = async (finding: Finding): Promise<Finding> => {
     const { inputs } = finding.extracted;
     if (!inputs || finding.comparison?.diff || finding.extracted.via === 'parse') return finding;
@@ -160,5 +160,9 @@ function hasChanged({ page }: Visit, { replay }: InputCheck): Declined {
     const unexplained = `gets another reply from ${unsteady.url.split('?', 1)[0]} at every request`;
     return { ...finding, revalidationBan: { unexplained, restsFor: BANNED_RENDERS, isUnsteady: true } };
   };
-  return declined('an input has changed', { learn });
+  // A parse looks at data only as its template's page got it.
+  const isInData = [changed, ...moves.map(({ input }) => input)].some(
+    (input) => input?.role === 'data' || input?.role === 'frame',
+  );
+  return declined('an input has changed', { learn, rulesOut: isInData ? 'parse' : undefined });
 }

@@ -74,7 +74,7 @@ export class OwnDocuments {
     const own = { ...request, ...storable(fingerprintOf(request, reply.status, reply.headers, html)) };
     if (own.hash === shell.hash) return { own };
     if (headOf({ role: 'document' }, reply.status, reply.headers) !== '') return undefined;
-    const shellHtml = await visit.deadline.race(this.#shellAt(visit, shell));
+    const shellHtml = await visit.waitFor(this.#shellAt(visit, shell));
     if (shellHtml === undefined) return undefined;
     if (isSameShell(html, shellHtml)) return { own };
 
@@ -83,7 +83,7 @@ export class OwnDocuments {
     if (
       hasDirective ||
       code.length === 0 ||
-      !code.every((url) => loaded.has(url) || new URL(url).origin !== new URL(own.url).origin)
+      !code.every((url) => loaded.has(url) || URL.parse(url)?.origin !== new URL(own.url).origin)
     )
       return undefined;
     // A snapshot has no hidden text, such as a closed menu's. The shell has that too.
@@ -99,11 +99,12 @@ export class OwnDocuments {
 
   #shellAt(visit: Visit, shell: Input): Promise<string | undefined> {
     const key = `${visit.freshSince} ${shell.url}`;
-    const html =
-      this.#shells.get(key) ??
-      this.requests
-        .send(visit, shell)
-        .then((reply) => (reply.kind === 'reply' && reply.status === 200 ? textOfReply(reply) : undefined));
+    const ask = async (): Promise<string | undefined> => {
+      const reply = (await this.requests.takeTurn(visit)) && (await this.requests.send(visit, shell));
+      return reply && reply.kind === 'reply' && reply.status === 200 ? textOfReply(reply) : undefined;
+    };
+    // The visit that asks may end before it has the answer, which must not end the others.
+    const html = this.#shells.get(key) ?? ask().catch(() => undefined);
     this.#shells.set(key, html);
     return html;
   }

@@ -10,7 +10,7 @@ import type { PageRow } from '../../store/pages.js';
 import type { Tables } from '../../store/store.js';
 import { type Extracted, type ExtractedContent, type Fetched, type Finding, isContentAt } from '../../visit/results.js';
 import type { Visit } from '../../visit/visit.js';
-import { doubtedSince, routeBan } from '../bans.js';
+import { doubtedSince, isDueForRender, routeBan } from '../bans.js';
 import { type Declined, declined, type Fetcher } from '../fetcher.js';
 import type { PageLoader } from '../page-loader.js';
 import type { OwnDocuments } from './own-documents.js';
@@ -71,6 +71,8 @@ export class RouteFetcher implements Fetcher {
     if (page.state !== 'queued' && page.state !== 'ok') return declined('it had no content at its last visit');
     const ban = routeBan(visit, store, clock.now());
     if (ban) return declined(ban);
+    const row = page.state === 'ok' ? store.inputs.get(page.id) : undefined;
+    if (row && isDueForRender(row, clock.now())) return declined('it is due for a render');
 
     const { trust } = this.#hostOf(page);
     if (page.state === 'ok' && trust.unserved >= FIRST_CHECKS + trust.accepted)
@@ -101,7 +103,9 @@ export class RouteFetcher implements Fetcher {
     if (!isPlainContent(page, routed)) return this.#wentWrong(page, trust, 'the app shows no page of its own there');
     const { staleState } = this.#hostOf(page);
     if (staleState.repeatsAnother(routed)) return this.#wentWrong(page, trust, 'the app shows another page');
-    if (trust.firstChecks.length >= FIRST_CHECKS) await visit.deadline.excluding(Promise.all(trust.firstChecks));
+    // A revisit is checked in any case, and other visits may be waiting for it to confirm its edit.
+    if (page.state !== 'ok' && trust.firstChecks.length >= FIRST_CHECKS)
+      await visit.deadline.excluding(Promise.all(trust.firstChecks));
     if (trust.hasEnded) return this.#decline(page, 'another route has just failed its check', () => undefined);
 
     const route = routed.route as Route;

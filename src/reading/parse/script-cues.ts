@@ -1,6 +1,7 @@
 import { type Element, isText } from 'domhandler';
 import { hashOf } from '../../model/hash.js';
 import { formOf } from '../../site/cuts.js';
+import { distantTimesIn } from '../../site/times.js';
 import { type ParsedDocument, textIn } from './document.js';
 import { type Kind, WITHOUT_TEXT } from './kinds.js';
 import { namesIn, STRING_LITERAL } from './vocabulary.js';
@@ -63,7 +64,7 @@ export function offerOf(
       if (FLAG.test(value)) cues.add(`${slot}=${value}`);
       else slots.set(slot, [...(slots.get(slot) ?? []), kept]);
       noteName(value);
-      if (attribute !== 'id') residue.push(`${attribute}=${kept}`);
+      if (attribute !== 'id') residue.push(`${attribute}=${kept}`, ...distantTimesIn(value));
     }
   }
 
@@ -74,13 +75,15 @@ export function offerOf(
   const own = new Set([...`${text} ${values.join(' ').toLowerCase()}`.matchAll(WORD)].map(([, word]) => word));
   const calls = new Set<string>();
   for (const script of scripts) {
-    let before = '';
+    let [before, key] = ['', ''];
+    residue.push(...distantTimesIn(script).slice(0, 10_000));
     const isPlumbing = STREAMING.test(script);
     const read = (code: string, isString: boolean): void => {
       // How many calls carry a streamed payload depends on the server's timing.
       const counts = !isPlumbing && (isString || !code.includes('(') || (!calls.has(code) && calls.add(code)));
-      for (const [, word = '', isKey] of unescaped(steady(code)).matchAll(WORD)) {
-        if (counts) residue.push(word);
+      for (const { 1: word = '', 2: isKey, index, input } of unescaped(steady(code)).matchAll(WORD)) {
+        if (counts) residue.push(key + word);
+        key = isKey || (!isString && /[:"']/.test(input.charAt(index + word.length))) ? `${word}:` : '';
         const isNumber = /^\d/.test(word);
         const cue = isNumber
           ? word === '0' && !isString
