@@ -4,7 +4,7 @@ import { type Failure, failure, httpFailure, pastLimit } from '../model/failure.
 import type { Input, Inputs } from '../model/inputs.js';
 import { LIMITS, mebibytes } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
-import { fingerprintOf, type Headers, isRedirect, storable, validatorsOf } from '../site/fingerprint.js';
+import { type Headers, inputOf, isRedirect, validatorsOf } from '../site/fingerprint.js';
 import type { Cdp } from './cdp.js';
 import type { LoadControl, LoadOutcome } from './renderer.js';
 
@@ -97,7 +97,7 @@ export class DocumentGate {
     this.status = status;
     const headers: Headers = Object.fromEntries(responseHeaders.map(({ name, value }) => [name.toLowerCase(), value]));
     const request = { url: url.split('#', 1)[0] as string, role: 'document' } as const;
-    const input = status >= 300 ? { ...request, ...storable(fingerprintOf(request, status, headers, '')) } : undefined;
+    const input = status >= 300 ? inputOf(request, status, headers) : undefined;
     if (input && isRedirect(status) && header('location')) return void this.#redirects.push(input);
     if (header('cf-mitigated') === 'challenge') return { ...failure(SOFT_ERRORS.block, 'never'), status };
     if (status === 404 || status === 410) return { kind: 'gone', url, status, inputs: this.#inputsWith(input) };

@@ -75,6 +75,10 @@ export class PlainRequests {
     return { ...fingerprintOf(input, status, headers, texts[0] as string), headers, text: texts[0] };
   }
 
+  async sendInTurn(visit: Visit, request: InputRequest): Promise<Reply | Failure> {
+    return (await this.takeTurn(visit)) ? this.send(visit, request) : HOST_CLOSED;
+  }
+
   /** A server's trouble is a failure. */
   async send(
     visit: Visit,

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { hashOf } from '../model/hash.js';
-import type { Cut, Fingerprint, Input } from '../model/inputs.js';
+import type { Cut, Fingerprint, Input, InputRequest } from '../model/inputs.js';
 import { cutLeaves, cutStamps, type PlacedCut } from './cuts.js';
 
 /** By their names in lower case. The values of `Set-Cookie` are on lines of their own. */
@@ -83,10 +83,16 @@ export function fingerprintOf(
   };
 }
 
-/** Drops the places, which the fresh reply supplies when the two are compared. */
-export function storable({ stamps, leaves, ...rest }: PlacedFingerprint): Fingerprint {
+/** A request with its reply, as a load records them. The cuts lose their places, which a fresh reply supplies again. */
+export function inputOf(
+  request: InputRequest & Pick<Input, 'readHeaders'>,
+  status: number,
+  headers: Headers,
+  body = '',
+): Input {
+  const { stamps, leaves, ...rest } = fingerprintOf(request, status, headers, body);
   const bare = (cut: PlacedCut | undefined): Cut | undefined => cut && { frame: cut.frame, values: cut.values };
-  return { ...rest, stamps: bare(stamps), leaves: bare(leaves) };
+  return { ...request, ...rest, stamps: bare(stamps), leaves: bare(leaves) };
 }
 
 /** These headers identify a file that is too large to hash. */

@@ -1,7 +1,7 @@
 import type { Input, InputRequest } from '../../model/inputs.js';
 import { tokensOf } from '../../model/text.js';
 import { templateOf } from '../../site/endpoints.js';
-import { fingerprintOf, isSharedReply, storable } from '../../site/fingerprint.js';
+import { inputOf, isSharedReply } from '../../site/fingerprint.js';
 import { fieldsOf } from '../../site/json-fields.js';
 import { deadlinesIn } from '../../site/times.js';
 import type { StateReport } from '../in-page/track-state.js';
@@ -62,12 +62,11 @@ export class LoggedReply {
     const reads = readHeaders.join();
     if (!this.#made.input || this.#made.reads !== reads) {
       const deadlines = role === 'code' ? undefined : deadlinesIn(text);
-      const fingerprint = storable(fingerprintOf({ role, readHeaders }, this.status, headers, text));
+      const input = inputOf({ ...request, readHeaders }, this.status, headers, text);
       this.#made.reads = reads;
       this.#made.input = {
-        ...request,
-        ...fingerprint,
-        size: this.isUnread ? undefined : fingerprint.size,
+        ...input,
+        size: this.isUnread ? undefined : input.size,
         readHeaders: reads ? readHeaders : undefined,
         isShared: isSharedReply(headers) || undefined,
         deadlines,

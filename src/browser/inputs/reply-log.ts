@@ -1,7 +1,7 @@
 import QuickLRU from 'quick-lru';
 import type { InputRequest } from '../../model/inputs.js';
 import { LIMITS } from '../../model/limits.js';
-import { siteOf } from '../../model/url.js';
+import { siteOf, withoutQueries } from '../../model/url.js';
 import { hasBody } from '../../site/fingerprint.js';
 import { mayRepeat } from '../../site/writes.js';
 import type { Cdp } from '../cdp.js';
@@ -34,7 +34,6 @@ const MAX_BODY_LENGTH = 64 * 1024;
 
 const inLowerCase = (headers: Record<string, string>): [string, string][] =>
   Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]);
-const endpointIn = (url: string): string => url.split('?', 1)[0] as string;
 
 /** Records the requests that a tab's page and its frames make, and their replies. */
 export class ReplyLog {
@@ -143,7 +142,7 @@ export class ReplyLog {
     const unexplained =
       this.#unexplained ??
       (this.isFull ? `makes more than ${LIMITS.inputsPerPage} requests` : undefined) ??
-      (endless && `was still waiting for ${endpointIn(endless.request.url)}`);
+      (endless && `was still waiting for ${withoutQueries(endless.request.url)}`);
     return { replies: asked.filter(({ reading }) => reading), unexplained, setsCookies: this.#setsCookies };
   }
 
@@ -156,7 +155,7 @@ export class ReplyLog {
     const isWhole =
       postData.length <= MAX_BODY_LENGTH && !postData.includes('\uFFFD') && !!postData === !!sent.hasPostData;
     if (!mayRepeat(method, postData) || !isWhole) {
-      this.noteUnexplained(`sends a ${method} to ${endpointIn(url)} that only a browser may send`);
+      this.noteUnexplained(`sends a ${method} to ${withoutQueries(url)} that only a browser may send`);
       return;
     }
     const own = inLowerCase(sent.headers).filter(([name, value]) => value !== '' && !SET_BY_BROWSER.test(name));
@@ -200,7 +199,7 @@ export class ReplyLog {
       reply.isUnread = true;
       // A reply may be read only after the tab has gone on to another page.
       if (!reply.isPrefetch && status < 400 && this.#replies.includes(reply))
-        this.noteUnexplained(`had a reply from ${endpointIn(request.url)} that could not be read again`);
+        this.noteUnexplained(`had a reply from ${withoutQueries(request.url)} that could not be read again`);
     };
     reply.reading = this.cdp.send('Network.getResponseBody', { requestId }).then(read, fail);
   }

@@ -146,9 +146,8 @@ export class ParseFetcher implements Fetcher {
     const { sample } = learned;
     if (!sample) return true;
     const compare = async (): Promise<boolean> => {
-      const reply =
-        (await requests.takeTurn(visit)) && (await requests.send(visit, { url: sample.url, role: 'document' }));
-      const html = reply && reply.kind === 'reply' ? htmlOf(reply) : undefined;
+      const reply = await requests.sendInTurn(visit, { url: sample.url, role: 'document' });
+      const html = reply.kind === 'reply' ? htmlOf(reply) : undefined;
       const parsed = html === undefined ? undefined : await parseUnder(host, visit, sample.url, html);
       return parsed?.kind === 'parsed' && digestOf(parsed.page.extraction) === sample.digest;
     };

@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import type { Input, Inputs } from '../../model/inputs.js';
 import type { Reply } from '../../site/fetch.js';
-import { fingerprintOf, headOf, storable } from '../../site/fingerprint.js';
+import { headOf, inputOf } from '../../site/fingerprint.js';
 import { deadlinesIn, namesRecentTime } from '../../site/times.js';
 import type { Load } from '../../visit/results.js';
 import { charsetOf, textOfReply } from '../plain-requests.js';
@@ -16,8 +16,7 @@ export function looksLikeFile(url: string): boolean {
 /** The load of a page that is gone, if the reply says so. */
 export function goneBy(url: string, { status, headers }: Reply): Load | undefined {
   if (status !== 404 && status !== 410) return undefined;
-  const request = { url, role: 'document' } as const;
-  const replies = [{ ...request, ...storable(fingerprintOf(request, status, headers, '')) }];
+  const replies = [inputOf({ url, role: 'document' }, status, headers)];
   return { kind: 'gone', via: 'parse', url, status, inputs: { replies } };
 }
 
@@ -38,15 +37,14 @@ export function inputsOfParse(
   reply: Reply,
   { assets, shared, readHeaders }: Learned,
 ): Inputs {
-  const request = { url, role: 'document', readHeaders } as const;
-  const fingerprint = storable(fingerprintOf(request, reply.status, reply.headers, html));
+  const document = inputOf({ url, role: 'document', readHeaders }, reply.status, reply.headers, html);
   const fromHere = (input: Input): Input =>
     input.headers?.referer ? { ...input, headers: { ...input.headers, referer: url } } : input;
   const { clockReads = [] } = shared;
   const namesTime = clockReads.length > 0 && namesRecentTime(html);
   return {
     ...shared,
-    replies: [{ ...request, ...fingerprint, deadlines: deadlinesIn(html) }, ...[...assets.values()].map(fromHere)],
+    replies: [{ ...document, deadlines: deadlinesIn(html) }, ...[...assets.values()].map(fromHere)],
     clockReads: namesTime ? [...clockReads, url] : clockReads,
   };
 }

@@ -1,6 +1,7 @@
 import { markdownOf } from '../../model/block.js';
 import { hashOf } from '../../model/hash.js';
 import type { Input, Inputs } from '../../model/inputs.js';
+import { withoutQueries } from '../../model/url.js';
 import type { Studied } from '../../reading/parse/parse-tasks.js';
 import type { Asset } from '../../reading/parse/vocabulary.js';
 import { THREAD_POOL } from '../../reading/thread-pool.js';
@@ -22,7 +23,7 @@ export interface Verdict {
 type Taught = Extract<Studied, { kind: 'taught' }>;
 
 const addressOf = ({ url, body }: Input): string => `${withoutCacheBusters(url)} ${body}`;
-const loadsForItself = ({ url }: Input): string => `loads ${url.split('?', 1)[0]} for itself`;
+const loadsForItself = ({ url }: Input): string => `loads ${withoutQueries(url)} for itself`;
 
 /** Equal for two loads with the same content. */
 export function digestOf({ content: { title, blocks } }: Pick<ExtractedContent, 'content'>): string {

@@ -1,6 +1,7 @@
 import type { RobotsCache } from '../../hosts/robots-cache.js';
 import type { Clock } from '../../model/clock.js';
 import { HOST_CLOSED } from '../../model/failure.js';
+import { withoutQueries } from '../../model/url.js';
 import { kindOf } from '../../site/endpoints.js';
 import { sealed } from '../../site/masks.js';
 import type { InputsRow, StoredInputs } from '../../store/page-inputs.js';
@@ -62,7 +63,7 @@ export class RevalidateFetcher implements Fetcher {
     // A browser may load what robots.txt closes to a robot's own requests.
     const { origin } = new URL(page.url);
     const closed = inputs.replies.find(({ url }) => url.startsWith(`${origin}/`) && !robots.allows(url));
-    if (closed) return banned({ unexplained: `needs ${closed.url.split('?', 1)[0]}, which robots.txt disallows` });
+    if (closed) return banned({ unexplained: `needs ${withoutQueries(closed.url)}, which robots.txt disallows` });
 
     if (!(await requests.takeTurn(visit))) return HOST_CLOSED;
     if (visit.freshSince > this.#pass.startedAt) this.#pass = new Pass(visit.freshSince);
@@ -157,7 +158,7 @@ function hasChanged({ page }: Visit, { replay, changed, moves }: InputCheck): De
       return fresh?.size !== undefined && !movesOf(page.url, input, fresh);
     });
     if (!unsteady) return finding;
-    const unexplained = `gets another reply from ${unsteady.url.split('?', 1)[0]} at every request`;
+    const unexplained = `gets another reply from ${withoutQueries(unsteady.url)} at every request`;
     return { ...finding, revalidationBan: { unexplained, restsFor: BANNED_RENDERS, isUnsteady: true } };
   };
   // A parse looks at data only as its template's page got it.

@@ -4,7 +4,7 @@ import { textOf } from '../../model/block.js';
 import type { Input, Inputs } from '../../model/inputs.js';
 import type { Snapshot, SnapshotNode } from '../../model/snapshot.js';
 import { tokensOf } from '../../model/text.js';
-import { fingerprintOf, headOf, storable } from '../../site/fingerprint.js';
+import { headOf, inputOf } from '../../site/fingerprint.js';
 import { sealed } from '../../site/masks.js';
 import { isSameShell, servedIn } from '../../site/server-copy.js';
 import { unpack } from '../../store/packing.js';
@@ -71,7 +71,7 @@ export class OwnDocuments {
     if (!shell || reply.kind === 'failure' || reply.status !== 200) return undefined;
     const request = { url: visit.page.requestUrl, role: 'document', readHeaders: shell.readHeaders } as const;
     const html = textOfReply(reply);
-    const own = { ...request, ...storable(fingerprintOf(request, reply.status, reply.headers, html)) };
+    const own = inputOf(request, reply.status, reply.headers, html);
     if (own.hash === shell.hash) return { own };
     if (headOf({ role: 'document' }, reply.status, reply.headers) !== '') return undefined;
     const shellHtml = await visit.waitFor(this.#shellAt(visit, shell));
@@ -100,8 +100,8 @@ export class OwnDocuments {
   #shellAt(visit: Visit, shell: Input): Promise<string | undefined> {
     const key = `${visit.freshSince} ${shell.url}`;
     const ask = async (): Promise<string | undefined> => {
-      const reply = (await this.requests.takeTurn(visit)) && (await this.requests.send(visit, shell));
-      return reply && reply.kind === 'reply' && reply.status === 200 ? textOfReply(reply) : undefined;
+      const reply = await this.requests.sendInTurn(visit, shell);
+      return reply.kind === 'reply' && reply.status === 200 ? textOfReply(reply) : undefined;
     };
     // The visit that asks may end before it has the answer, which must not end the others.
     const html = this.#shells.get(key) ?? ask().catch(() => undefined);
