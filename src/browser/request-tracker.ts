@@ -39,7 +39,9 @@ export class RequestTracker {
   #onEvent: (() => void) | undefined;
 
   constructor(cdp: Cdp) {
-    cdp.on('Network.requestWillBeSent', ({ requestId, loaderId, frameId, type = 'Other', request }) => {
+    cdp.on('Network.requestWillBeSent', ({ requestId, loaderId, frameId, type: given = 'Other', request }) => {
+      // A `fetch` of preloaded data makes no request of its own, so the preload stands for it.
+      const type = given === 'Other' && request.isLinkPreload ? 'Fetch' : given;
       if (type === 'Document' && frameId) this.#frameDocuments.set(frameId, requestId);
       // A worker's script has no loader, and its end is reported to the worker alone.
       if (!AWAITED.has(type) || loaderId === '' || !request.url.startsWith('http')) return;

@@ -86,6 +86,7 @@ export async function settle(context: PageContext): Promise<'settled' | 'cut-sho
         return page.prose === 0 && (spins || !page.parsed || open.length > 0) ? 'loading' : 'settled';
     } else if (isOutOfTime || patienceLeft <= 0 || !(isWaiting || isMoving)) {
       for (const [key, before] of awaitedTimers) profile.noteWait(key, before !== progress);
+      for (const key of page.writers) profile.noteWait(key, true);
       if (patienceLeft <= 0) for (const { endpoint } of open) profile.noteWait(endpoint, false);
       return open.length > 0 ? 'cut-short' : 'settled';
     }

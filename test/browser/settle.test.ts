@@ -20,6 +20,10 @@ test('a page is stored once its content has come, however that happens', async (
       `(async () => { for (const step of 'abcd') { await new Promise((done) => setTimeout(done, 150)); main.append(step) } await new Promise((done) => setTimeout(done, 150)); ${APPEND} })()`,
       INTRO,
     ),
+    '/preloaded': app(
+      `fetch('/late').then((r) => r.json()).then(() => ${APPEND})`,
+      `<link rel="preload" as="fetch" href="/late" crossorigin>${INTRO}`,
+    ),
     '/module': app(`import('/module.js')`, INTRO),
     '/polling': app(
       `${SHOW}; (function poll() { fetch('/data').then((r) => r.json()).then(() => setTimeout(poll, 50)) })()`,
@@ -38,6 +42,7 @@ test('a page is stored once its content has come, however that happens', async (
     ...pages,
     '/data': json({}),
     '/slow': () => sleep(3000, json({})),
+    '/late': () => sleep(1000, json({})),
     '/module.js': () => sleep(300, { type: 'text/javascript', body: APPEND }),
     '/never': () => {},
     '/events': (_, response) => {
@@ -57,6 +62,16 @@ test('a timer that once brought content is waited for on every page', async () =
     '*': app(`setTimeout(() => { if (/[16]/.test(location.pathname)) ${APPEND} }, 300)`, INTRO),
     '/robots.txt': { status: 404 },
   });
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ seeds, concurrency: 1 });
+  expect(crawler.pages()['/6'].text).toContain('The whole text.');
+});
+
+test('a timer counts as having brought content even if it fired before the page was first looked at', async () => {
+  const seeds = ['/1', '/2', '/3', '/4', '/5', '/6'];
+  const timer = `setTimeout(() => { if (/[16]/.test(location.pathname)) ${APPEND} }, 300);`;
+  const stall = `if (location.pathname === '/1') for (const end = Date.now() + 400; Date.now() < end; );`;
+  const site = await serve({ '*': app(timer + stall, INTRO), '/robots.txt': { status: 404 } });
   const crawler = crawlerOf(site);
   await crawler.crawl({ seeds, concurrency: 1 });
   expect(crawler.pages()['/6'].text).toContain('The whole text.');

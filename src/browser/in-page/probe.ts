@@ -8,6 +8,8 @@ export interface Probe {
   readonly quiet: boolean;
   readonly hasScripts: boolean;
   readonly timers: readonly PendingTimer[];
+  /** The keys of the timers that have added text. */
+  readonly writers: readonly string[];
   /** Milliseconds that a meta refresh will wait, if the page has one that leads elsewhere. */
   readonly refreshIn: number | null;
   /** Characters that are not digits, so that a clock does not count as growth. */
@@ -39,7 +41,7 @@ export async function probe({ ask, timers, pause }: Toolkit, watchFor: number): 
     await pause(watchFor);
     observer.disconnect();
   }
-  const { pending, tasks } = timers();
+  const { pending, tasks, writers } = timers();
 
   const WITHOUT_TEXT = /^(script|style|noscript|template|svg)$/;
   const BOILERPLATE = /^(nav|aside|footer|header)$/;
@@ -95,6 +97,7 @@ export async function probe({ ask, timers, pause }: Toolkit, watchFor: number): 
     quiet: !mutated && tasks === tasksBefore,
     hasScripts,
     timers: pending,
+    writers,
     refreshIn: refresh ? Number(refresh[1]) * 1000 : null,
     size,
     prose,

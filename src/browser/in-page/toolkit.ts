@@ -17,6 +17,8 @@ export interface TimerReport {
   readonly pending: readonly PendingTimer[];
   /** Counts the tasks posted through message ports, which is how React spreads out a render. */
   readonly tasks: number;
+  /** The keys of the timers that have added text to the page. */
+  readonly writers: readonly string[];
 }
 
 /** Helpers and state for the functions that run in the isolated world. It lasts as long as the document. */
@@ -79,7 +81,9 @@ export function toolkit(): Toolkit {
   const timers = (): TimerReport => {
     const report = ask<TimerReport>('timers');
     // A page that broke the tracker is settled by its requests and its text alone.
-    return Array.isArray(report?.pending) ? report : { pending: [], tasks: 0 };
+    return Array.isArray(report?.pending) && Array.isArray(report.writers)
+      ? report
+      : { pending: [], tasks: 0, writers: [] };
   };
   const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
   const isHidden = (): boolean => ask('hidden') === true;

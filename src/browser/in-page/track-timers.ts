@@ -8,6 +8,7 @@ export function trackTimers(createAnswer: typeof answerer): void {
   const sourceOf = Function.prototype.toString;
   const pending = new Map<string, { key: string; setAt: number; delay: number; expires?: true }>();
   const fired = new Map<string, number>();
+  const writers = new Set<string>();
   let tasks = 0;
 
   const keyOf = (callback: unknown, delay: number): string => {
@@ -16,6 +17,21 @@ export function trackTimers(createAnswer: typeof answerer): void {
     let hash = 0;
     for (let index = 0; index < source.length; index++) hash = (hash * 31 + source.charCodeAt(index)) | 0;
     return `${delay}:${hash}`;
+  };
+
+  const observer = new MutationObserver(() => {});
+  const addsText = ({ target, addedNodes }: MutationRecord): boolean =>
+    !(target as Element).closest?.('head, nav, aside, footer, header') &&
+    [...addedNodes].some((node) => !/^(SCRIPT|STYLE)$/.test(node.nodeName) && /\p{L}/u.test(node.textContent ?? ''));
+  /** A timer may fire before the page is first probed, so only the page can tell that it brought text. */
+  const noteWrites = (key: string, call: () => unknown): unknown => {
+    observer.observe(document, { childList: true, subtree: true });
+    try {
+      return call();
+    } finally {
+      if (writers.size < MAX_REPORTED && observer.takeRecords().some(addsText)) writers.add(key);
+      observer.disconnect();
+    }
   };
 
   type Callable = (this: unknown, ...values: unknown[]) => unknown;
@@ -29,7 +45,8 @@ export function trackTimers(createAnswer: typeof answerer): void {
       const run = (...values: unknown[]): unknown => {
         pending.delete(start + id);
         fired.set(key, (fired.get(key) ?? 0) + 1);
-        return callback.apply(window, values);
+        const call = (): unknown => callback.apply(window, values);
+        return delay > 0 ? noteWrites(key, call) : call();
       };
       const id = original.call(window, run, ...rest);
       pending.set(start + id, { key, setAt: now(), delay });
@@ -111,6 +128,6 @@ export function trackTimers(createAnswer: typeof answerer): void {
           fired: fired.get(key) ?? 0,
         });
     }
-    return { pending: timers, tasks };
+    return { pending: timers, tasks, writers: [...writers] };
   });
 }
