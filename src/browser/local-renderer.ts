@@ -9,28 +9,39 @@ import type { Network } from '../network/network.js';
 import { HostProfile, type TabKind } from './host-profile.js';
 import { type BrowserOptions, launch, openContext } from './launch.js';
 import { PageLoad } from './page-load.js';
-import type { LoadControl, LoadRequest, LoadResult, Renderer } from './renderer.js';
+import type { Identity, LoadControl, LoadRequest, LoadResult, Renderer } from './renderer.js';
 import type { Spotlight } from './spotlight.js';
 import type { PageHook, Tab } from './tab.js';
 import { TabPool } from './tab-pool.js';
 
 const TAB_OPENING_TIMEOUT = 60_000;
 const SESSION_TIMEOUT = 3000;
+/** Each pool keeps its idle tabs, and a storage may have an identity for each of its watches. */
+const MOST_POOLS = 6;
+
+interface OpenPool {
+  readonly identity: Identity;
+  readonly opening: Promise<TabPool>;
+  loads: number;
+}
 
 /** Loads pages in a local Chromium, which it starts when first needed and again if it dies. */
 export class LocalRenderer implements Renderer {
   #browser: Promise<Browser> | undefined;
-  /** Keyed by `isGuarded`. Guarded pages need tabs of their own, since a gateway is set for a whole browser context. */
-  readonly #pools = new Map<boolean, Promise<TabPool>>();
+  /** By identity and `isGuarded`, since a gateway is set for a whole browser context. The latest used is last. */
+  readonly #pools = new Map<string, OpenPool>();
+  readonly #ownIdentity: Identity;
   readonly #profiles = new QuickLRU<string, HostProfile>({ maxSize: 1000 });
   readonly #firstPages = new HostProfile();
 
   constructor(
     private readonly options: BrowserOptions,
-    private readonly network: Network,
+    network: Network,
     private readonly onPage?: PageHook,
     private readonly spotlight?: Spotlight,
-  ) {}
+  ) {
+    this.#ownIdentity = { key: '', network, emulation: options.emulation, click: options.click ?? false };
+  }
 
   async load(request: LoadRequest, control: LoadControl): Promise<LoadResult> {
     try {
@@ -54,26 +65,19 @@ export class LocalRenderer implements Renderer {
 
   async close(): Promise<void> {
     const browser = await this.#browser?.catch(() => undefined);
-    for (const opening of this.#pools.values()) {
-      const saving = opening.then(async (pool) => {
-        const session = await pool.session();
-        if (session) this.network.credentials.keep(session, pool.access);
-      });
-      await within(SESSION_TIMEOUT, saving).catch(() => {});
-    }
+    for (const pool of this.#pools.values()) await keepSession(pool);
     await browser?.close();
   }
 
   async #loadIn(kind: TabKind, request: LoadRequest, control: LoadControl, profile: HostProfile): Promise<LoadResult> {
     const { spotlight } = this;
     await spotlight?.clear();
-    const taking = this.#takeTab(request, kind);
-    const [pool, tab] = await within(TAB_OPENING_TIMEOUT, taking, control.signal).catch((error: unknown) => {
+    const taking = this.#takeTab(request, kind, control.identity ?? this.#ownIdentity);
+    const [pool, tab, release] = await within(TAB_OPENING_TIMEOUT, taking, control.signal).catch((error: unknown) => {
       // The tab may still open after the wait for it has ended.
-      taking.then(([owner, late]) => owner.release(late)).catch(() => {});
+      taking.then(([, , releaseLate]) => releaseLate()).catch(() => {});
       throw error;
     });
-    const release = (): void => pool.release(tab);
     await spotlight?.hold(tab, request.url, release);
     const load = new PageLoad(tab, request, control, profile);
     const outcome = await load.run(this.onPage).finally(() => spotlight ?? release());
@@ -90,25 +94,53 @@ export class LocalRenderer implements Renderer {
     return { ...(code ? networkFailure(code) : outcome), via: 'render', latency };
   }
 
-  async #takeTab(request: LoadRequest, kind: TabKind): Promise<[TabPool, Tab]> {
-    const { isGuarded } = request;
-    const opening = this.#pools.get(isGuarded) ?? this.#openPool(isGuarded);
-    this.#pools.set(isGuarded, opening);
-    const forget = (): boolean => this.#pools.get(isGuarded) === opening && this.#pools.delete(isGuarded);
-    const pool = await opening.catch((error: unknown) => {
-      forget();
-      throw error;
-    });
-    if (pool.access === this.network.credentials.access()) return [pool, await pool.take(request, kind)];
-    // The user has signed in again. Closing the old context fails its loads, which are then retried.
-    if (forget()) await pool.close();
-    return this.#takeTab(request, kind);
+  async #takeTab(
+    request: LoadRequest,
+    kind: TabKind,
+    identity: Identity,
+  ): Promise<[TabPool, Tab, release: () => void]> {
+    const key = `${request.isGuarded} ${identity.key}`;
+    const open = this.#pools.get(key) ?? { identity, opening: this.#openPool(identity, request.isGuarded), loads: 0 };
+    const forget = (): boolean => this.#pools.get(key) === open && this.#pools.delete(key);
+    forget();
+    this.#pools.set(key, open);
+    open.loads++;
+    this.#closeSparePool();
+    try {
+      const pool = await open.opening.catch((error: unknown) => {
+        forget();
+        throw error;
+      });
+      if (pool.access === identity.network.credentials.access()) {
+        const tab = await pool.take(request, kind);
+        open.loads++;
+        const release = (): void => {
+          open.loads--;
+          pool.release(tab);
+        };
+        return [pool, tab, release];
+      }
+      // The user has signed in again. Closing the old context fails its loads, which are then retried.
+      if (forget()) await pool.close();
+      return await this.#takeTab(request, kind, identity);
+    } finally {
+      open.loads--;
+    }
   }
 
-  async #openPool(isGuarded: boolean): Promise<TabPool> {
-    const { headed, emulation, click = false } = this.options;
-    const [browser, gateway] = [await this.#launch(), await this.network.gateway(isGuarded)];
-    const access = this.network.credentials.access();
+  #closeSparePool(): void {
+    const [key, spare] = (this.#pools.size > MOST_POOLS && [...this.#pools].find(([, { loads }]) => loads === 0)) || [];
+    if (!key || !spare) return;
+    this.#pools.delete(key);
+    keepSession(spare)
+      .then(async () => (await spare.opening).close())
+      .catch(() => {});
+  }
+
+  async #openPool({ network, emulation, click }: Identity, isGuarded: boolean): Promise<TabPool> {
+    const { headed } = this.options;
+    const [browser, gateway] = [await this.#launch(), await network.gateway(isGuarded)];
+    const access = network.credentials.access();
     const open = (session: Session): Promise<BrowserContext> => openContext(browser, emulation, gateway?.url, session);
     const isObserved = headed || this.spotlight !== undefined || this.onPage !== undefined;
     return new TabPool(open, gateway, access, { isObserved, click });
@@ -124,4 +156,13 @@ export class LocalRenderer implements Renderer {
     this.#browser.catch(forget);
     return this.#browser;
   }
+}
+
+/** Saves the sign-ins that sites have renewed. */
+async function keepSession({ identity, opening }: OpenPool): Promise<void> {
+  const saving = opening.then(async (pool) => {
+    const session = await pool.session();
+    if (session) identity.network.credentials.keep(session, pool.access);
+  });
+  await within(SESSION_TIMEOUT, saving).catch(() => {});
 }

@@ -3,7 +3,9 @@ import type { Failure } from '../model/failure.js';
 import type { Inputs } from '../model/inputs.js';
 import type { Via } from '../model/page.js';
 import type { PageRules } from '../model/rules.js';
+import type { Emulation } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
+import type { Network } from '../network/network.js';
 
 // Requests and results are plain data, so that a load can be made on another machine.
 
@@ -72,7 +74,18 @@ export type LoadResult = LoadOutcome & {
   readonly latency?: number | undefined;
 };
 
+/** Who a load is made as. Loads with different identities share no tab, cookie, cache or connection. */
+export interface Identity {
+  /** Names it to workers. It holds no secret. */
+  readonly key: string;
+  readonly network: Network;
+  readonly emulation: Emulation;
+  readonly click: boolean;
+}
+
 export interface LoadControl {
+  /** If there is none, the renderer's own is used. */
+  readonly identity?: Identity;
   readonly signal: AbortSignal;
   /** Called when the document's request, or a route's first request, leaves. The host's delay counts from then. */
   onRequest(): void;

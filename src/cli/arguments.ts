@@ -6,6 +6,11 @@ export interface CommonFlags {
   readonly json?: boolean;
 }
 
+/** For a command that can be narrowed to one watch. */
+export interface WatchFlags extends CommonFlags {
+  readonly watch?: string;
+}
+
 export function flagOf(setting: string): string {
   return `--${setting.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }

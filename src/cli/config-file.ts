@@ -1,13 +1,17 @@
 import { isMap, isNode, isSeq, LineCounter, parseDocument } from 'yaml';
 import { checkSettings, type Label } from '../model/check-settings.js';
+import { checkWatches } from '../model/check-watch.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import type { SettingsInput } from '../model/settings.js';
+import type { WatchInput } from '../model/watch.js';
 import { readText } from '../settings/text-file.js';
 import { numberOrText } from './arguments.js';
 
 export interface Config {
   readonly settings: SettingsInput;
   readonly seeds: readonly string[];
+  /** The file's other settings are their defaults. */
+  readonly watches?: readonly WatchInput[] | undefined;
 }
 
 /** These settings are numbers, even when the file quotes them. */
@@ -45,18 +49,24 @@ export function readConfigFile(path: string): Config {
     const node = rule !== undefined && isSeq(value) ? value.items[rule] : key;
     return `${at(isNode(node) ? node.range?.[0] : 0)}: "${key ?? name}"`;
   };
-  const { seeds: given, ...named } = inCamelCase(fields as object);
+  const { seeds: given, watches: listed, ...named } = inCamelCase(fields as object);
   const seeds = [given ?? []].flat();
   if (!seeds.every((seed) => typeof seed === 'string'))
     throw new FreshetError('usage', `${label('seeds')} must be a URL, or a list of them.`);
-  if (Array.isArray(named.rules))
-    named.rules = named.rules.map((rule) => (typeof rule === 'object' && rule !== null ? inCamelCase(rule) : rule));
-  return { settings: checkSettings(named, label), seeds };
+  const watches = listed === undefined ? undefined : checkWatches(listed, (index) => label('watches', index));
+  return { settings: checkSettings(named, label), seeds, watches };
 }
 
 function inCamelCase(fields: object): Record<string, unknown> {
-  const named = Object.entries(fields).map(([name, value]) => [camelCase(name), value]);
   return Object.fromEntries(
-    named.map(([name, value]) => [name, NUMERIC.test(name) && typeof value === 'string' ? numberOrText(value) : value]),
+    Object.entries(fields).map(([name, value]) => [camelCase(name), settingOf(camelCase(name), value)]),
   );
+}
+
+function settingOf(name: string, value: unknown): unknown {
+  if ((name === 'rules' || name === 'watches') && Array.isArray(value))
+    return value.map((item) => (typeof item === 'object' && item !== null ? inCamelCase(item) : item));
+  // YAML reads a name such as 2024 as a number.
+  if (name === 'name' && typeof value === 'number') return String(value);
+  return NUMERIC.test(name) && typeof value === 'string' ? numberOrText(value) : value;
 }

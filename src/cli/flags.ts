@@ -1,5 +1,6 @@
 import { DEFAULTS, POLICY_NAMES, SCOPE_NAMES, STRATEGY_NAMES } from '../model/choices.js';
-import { numberOrText, pauseCauses, portNumber, repeatable } from './arguments.js';
+import { STORAGE_SETTINGS } from '../model/watch.js';
+import { flagOf, numberOrText, pauseCauses, portNumber, repeatable } from './arguments.js';
 
 // The flags that several commands share. None has a default here, since that would override what the storage keeps.
 
@@ -7,6 +8,7 @@ import { numberOrText, pauseCauses, portNumber, repeatable } from './arguments.j
 export type Flag = readonly [name: string, description?: string, parse?: (text: string, earlier?: string[]) => unknown];
 
 export const JSON_LINES: Flag = ['--json', 'print JSON Lines, and nothing else, on standard output'];
+export const WATCH: Flag = ['--watch <name>', 'only this watch'];
 export const CONFIG: Flag = ['--config <file>', 'settings as YAML or JSON; flags win'];
 export const DELAY: Flag = ['--delay <duration>', `least time between visits to one host (default: ${DEFAULTS.delay})`];
 export const TIMEOUT: Flag = ['--timeout <duration>', `deadline of one page load (default: ${DEFAULTS.timeout})`];
@@ -99,8 +101,17 @@ export const SETTINGS: Flag[] = [
   many('--slack <url>', 'post each change there, as a Slack message'),
   ['--on-change <command>', 'run a shell command, with each change as JSON on its standard input'],
   ['--feed <file>', 'keep an Atom feed of the latest changes there'],
+  ...turnsOn(
+    'alert-health',
+    'also tell when a site is down, signed out, blocked or emptied (default: on for a named watch)',
+  ),
   ['--browser <path>', "a Chromium (default: FRESHET_BROWSER, Playwright's own, or one on PATH)"],
 ];
+
+const ofStorage = ([name]: Flag): boolean => STORAGE_SETTINGS.some((setting) => name.startsWith(`${flagOf(setting)} `));
+
+/** The storage's own are taken too, but left out of the help, so that the refusal can say where they belong. */
+export const WATCH_SETTINGS: Flag[] = SETTINGS.map((flag) => (ofStorage(flag) ? [flag[0], undefined, flag[2]] : flag));
 
 export const ONE_RUN: Flag[] = [
   ['--redis <url>', 'hand the visits to the workers on this Redis, as in redis://:password@host:6379'],

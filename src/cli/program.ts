@@ -63,7 +63,10 @@ function buildProgram(): Command {
       .flags(FLAGS.JSON_LINES);
   const runCommand = (name: string, description: string, ...own: FLAGS.Flag[]): LazyCommand =>
     command(name, description)
-      .flags(...own)
+      .flags(...own, [
+        '--watch <name>',
+        'only this watch, which also gets the seeds and settings (default: they go to "default")',
+      ])
       .optionsGroup('Settings (the storage keeps them; the value "none" puts one back to its default):')
       .flags(...FLAGS.SETTINGS)
       .optionsGroup('This run only:')
@@ -78,16 +81,50 @@ function buildProgram(): Command {
 
   seeded('crawl', 'crawl from the seeds, or resume');
   runCommand(
-    'refresh',
-    'revisit the pages that are due, once',
+    'refresh [urls...]',
+    'revisit the pages that are due, or just these, once',
     ['--all', 'revisit every page, due or not'],
     ['--failed', 'try the pages whose latest visit failed'],
   );
   seeded('watch', 'crawl, then keep revisiting until stopped');
-  command('status', 'counts, rate, freshness and what is due next')
+  const watches = program.command('watches').description('list, add, change, pause, resume or remove the watches');
+  const onWatches = (
+    name: 'list' | 'add' | 'set' | 'pause' | 'resume' | 'remove',
+    words: string,
+    description: string,
+  ): LazyCommand =>
+    command(`${name} ${words}`.trim(), description, watches, { isDefault: name === 'list' }).runs(async () => ({
+      run: (await import('./commands/watches.js'))[name],
+    }));
+  const withSettings = (one: LazyCommand): LazyCommand =>
+    one.optionsGroup('Settings (the value "none" puts one back to its default):').flags(...FLAGS.WATCH_SETTINGS);
+  onWatches('list', '', 'list the watches, with their health');
+  withSettings(
+    onWatches('add', '[urls...]', 'store a watch; the next run, or a running one, takes it up')
+      .option('--name <name>', "what to call it (default: the first URL's host)")
+      .option(
+        '--seeds <file>',
+        'a list of URLs, or a CSV with a column of them: a watch for each, unless --name is given',
+      ),
+  );
+  withSettings(
+    onWatches('set', '<name> [urls...]', "change a watch's settings; URLs replace its seeds").option(
+      '--seeds <file>',
+      'its new seeds, as a list or a CSV',
+    ),
+  );
+  onWatches('pause', '<name>', 'make no request for a watch until it is resumed');
+  onWatches('resume', '<name>', 'take a paused watch up again');
+  onWatches('remove', '<name>', "stop visiting a watch's pages; their history stays").option(
+    '--delete',
+    'also drop the pages that no other watch holds',
+  );
+  command('status', 'health, counts, rate, freshness and what is due next')
+    .flags(FLAGS.WATCH, ['--check', 'exit with 1 if a site of an active watch is not up'])
     .option('--redis <url>', 'list all the workers on this Redis, even while no crawl runs')
     .runs(() => import('./commands/status.js'));
   command('changes', 'list what changed')
+    .flags(FLAGS.WATCH)
     .option('--since <time>', 'a duration such as 2d, or a date', pastTime)
     .runs(() => import('./commands/changes.js'));
   command('diff <url>', "the words that changed between a page's versions")
@@ -99,30 +136,39 @@ function buildProgram(): Command {
     .runs(() => import('./commands/show.js'));
   command('search <words...>', 'ranked full-text search of the stored pages; "double quotes" make a phrase')
     .allowUnknownOption()
+    .flags(FLAGS.WATCH)
     .option('--limit <n>', 'results at most', ordinal, 10)
     .runs(() => import('./commands/search.js'));
   command('why <url>', 'why a page was skipped, or how it was found, its score and its next visit').runs(
     () => import('./commands/why.js'),
   );
   command('inspect <url|file...>', 'what is kept and dropped of a page, and why; stores nothing')
+    .flags(['--watch <name>', "use this watch's rules and access (default: those of the URL's own)"])
     .flags(...FLAGS.REGIONS, ...FLAGS.ACCESS)
     .option('--screenshot <file>', 'draw the regions over the page, as PNG or JPEG; several are numbered')
     .flags(FLAGS.CONFIG, FLAGS.DELAY, FLAGS.TIMEOUT, FLAGS.BROWSER, FLAGS.HEADED)
     .runs(() => import('./commands/inspect.js'));
   command('login <url>', 'sign in in a visible browser, and keep that state for later crawls')
-    .flags(FLAGS.PROXY, FLAGS.BROWSER)
+    .flags(
+      ['--watch <name>', 'the watch that keeps it (default: the one that has the site)'],
+      FLAGS.PROXY,
+      FLAGS.BROWSER,
+    )
     .runs(() => import('./commands/login.js'));
   const rules = program.command('rules').description('list, add or remove the rules for URL patterns');
-  command('list', 'list the rules', rules, { isDefault: true }).action(async (flags) =>
-    (await import('./commands/rules.js')).list(flags),
-  );
+  const ofWatch: FLAGS.Flag = ['--watch <name>', 'the watch whose rules they are (default: "default")'];
+  command('list', 'list the rules', rules, { isDefault: true })
+    .flags(ofWatch)
+    .action(async (flags) => (await import('./commands/rules.js')).list(flags));
   command('add <pattern>', 'add a rule for the URLs that match, such as "/blog/*"', rules)
-    .flags(...FLAGS.OVERRIDES)
+    .flags(ofWatch, ...FLAGS.OVERRIDES)
     .action(async (pattern, flags) => (await import('./commands/rules.js')).add(pattern, flags));
   command('remove', 'remove a rule', rules)
+    .flags(ofWatch)
     .argument('<number>', 'as in the list', ordinal)
     .action(async (number, flags) => (await import('./commands/rules.js')).remove(number, flags));
   command('export', 'write the stored pages out')
+    .flags(FLAGS.WATCH)
     .addOption(new Option('--format <format>', 'the format').choices(EXPORT_FORMATS).default('jsonl'))
     .option('--out <path>', 'a file in place of standard output; for markdown, a folder to keep up to date')
     .option('--chunks', 'a record for each section, with a stable id; for jsonl and csv')

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { checkSettings } from '../model/check-settings.js';
 import { FreshetError } from '../model/errors.js';
-import { overlaySettings } from '../model/settings.js';
+import { overlaySettings, type SettingsInput } from '../model/settings.js';
+import { splitStorageSettings } from '../model/watch.js';
 import { readText } from '../settings/text-file.js';
 import { flagOf } from './arguments.js';
 import type { Config } from './config-file.js';
@@ -14,9 +15,17 @@ export async function settingsFrom(flags: object, config: string | undefined): P
   ]);
   const fromFlags = checkSettings(Object.fromEntries(given), flagOf);
   if (config === undefined) return { settings: fromFlags, seeds: [] };
-  const { settings, seeds } = (await import('./config-file.js')).readConfigFile(config);
-  const queries = settings.queries && { queries: [settings.queries].flat().flatMap(readQueries) };
-  return { settings: overlaySettings({ ...settings, ...queries }, fromFlags), seeds };
+  const { settings, seeds, watches } = (await import('./config-file.js')).readConfigFile(config);
+  const [, ofWatches] = splitStorageSettings(fromFlags);
+  return {
+    settings: overlaySettings(withQueries(settings), fromFlags),
+    seeds,
+    watches: watches?.map((watch) => ({ ...overlaySettings(withQueries(watch), ofWatches), name: watch.name })),
+  };
+}
+
+function withQueries(settings: SettingsInput): SettingsInput {
+  return { ...settings, ...(settings.queries && { queries: [settings.queries].flat().flatMap(readQueries) }) };
 }
 
 /** Takes the path of a file with one query a line, or a query itself. */

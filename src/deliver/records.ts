@@ -1,10 +1,11 @@
 import { markdownOf, textOf } from '../model/block.js';
 import { isoTime, type PageRecord, SKIP_REASONS, shownDepth } from '../model/page.js';
+import type { Among } from '../model/watch.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 import type { Version } from '../store/versions.js';
 
-type RecordTables = Tables<'pages' | 'hosts' | 'links'>;
+type RecordTables = Tables<'pages' | 'hosts' | 'links' | 'watches'>;
 
 /** Gives a page's latest version under today's rules, if it has one. */
 export type ViewOf = (page: PageRow) => Version | undefined;
@@ -16,6 +17,8 @@ export interface RecordFilter {
   readonly everStored?: boolean;
   /** Only pages that were added, changed or removed from this time on. */
   readonly since?: number | undefined;
+  /** Only the pages of one watch. */
+  readonly among?: Among;
 }
 
 /** Why a page is not `ok`. */
@@ -55,6 +58,7 @@ export function recordOf(store: RecordTables, page: PageRow, shown: Version | un
     visitedAt: isoTime(page.visitedAt),
     changedAt: isoTime(page.changedAt),
     nextVisitAt: isoTime(page.nextVisitAt),
+    watches: store.watches.namesOf(page),
   };
 }
 
@@ -73,11 +77,11 @@ export function* wantedPages<Item>(
   filter: RecordFilter,
   read: (page: PageRow) => Item,
 ): Generator<Item> {
-  const { all = false, everStored = false, since } = filter;
+  const { all = false, everStored = false, since, among } = filter;
   const isWanted = ({ state, version, changedAt }: PageRow): boolean =>
     since === undefined
       ? all || state === 'ok' || (everStored && version > 0)
       : changedAt !== null && changedAt >= since && (all || version > 0);
-  for (const pages of all ? [store.pages.visited(), store.pages.unvisited()] : [store.pages.visited()])
+  for (const pages of all ? [store.pages.visited(among), store.pages.unvisited(among)] : [store.pages.visited(among)])
     for (const page of pages) if (isWanted(page)) yield store.transaction(() => read(store.pages.get(page.id)));
 }

@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
+import { DEFAULTS } from '../model/choices.js';
 import { FreshetError } from '../model/errors.js';
 import type { Summary } from '../model/events.js';
+import { visitableUrls } from '../queries/visitable.js';
 import { explainStorageError, isDatabaseError } from '../store/storage-error.js';
 import { CRAWL, refreshOf, visitOf, WATCH } from './modes.js';
 import type { CrawlOptions, RefreshOptions, RunOptions } from './options.js';
@@ -14,7 +16,12 @@ export function crawl(options: CrawlOptions = {}): Promise<Summary> {
 }
 
 /** Revisits the pages that are due once, and takes in the new pages that they link to. */
-export async function refresh({ all = false, failed = false, ...options }: RefreshOptions = {}): Promise<Summary> {
+export async function refresh(given: RefreshOptions = {}): Promise<Summary> {
+  const { all = false, failed = false, urls = [], ...options } = given;
+  const typed = [urls].flat();
+  if (typed.length > 0 && (all || failed)) throw new FreshetError('usage', 'Give either URLs, --all or --failed.');
+  if (typed.length > 0)
+    return runToEnd(visitOf(visitableUrls(options.storage ?? DEFAULTS.storage, typed, options.watch)), options);
   if (all && failed) throw new FreshetError('usage', '--all takes in the failed pages too; give one of the two.');
   return runToEnd(refreshOf(all ? 'all' : failed ? 'failed' : 'due'), options);
 }
@@ -25,7 +32,7 @@ export function watch(options: CrawlOptions = {}): Promise<Summary> {
 }
 
 export function visitOnce(url: string, options: RunOptions): Promise<Summary> {
-  return runToEnd(visitOf(url), options);
+  return runToEnd(visitOf([url]), options);
 }
 
 /** Opens a run, lets its mode drive it, and always closes it. */

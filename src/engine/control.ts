@@ -3,7 +3,11 @@ import { checkSettings } from '../model/check-settings.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import { readTypedSeeds } from '../model/range.js';
 import type { SettingsInput } from '../model/settings.js';
-import { hasCrawl, readRecord, readStatus } from '../queries/queries.js';
+import { DEFAULT_WATCH } from '../model/watch.js';
+import { watchNamed } from '../model/watch-list.js';
+import { ask, hasCrawl } from '../queries/queries.js';
+import { limitReached, visitableUrls } from '../queries/visitable.js';
+import { storedWatches } from '../settings/stored-watches.js';
 import { type Instruction, Instructions } from '../store/instructions.js';
 import { SettingsFile } from '../store/settings-file.js';
 import { explainStorageError } from '../store/storage-error.js';
@@ -39,7 +43,7 @@ export class Control {
     return this.#running !== undefined || isLocked(this.storage);
   }
 
-  /** The settings hold for the whole storage, so they cannot change while a run is under way. */
+  /** Gives the watch `default` another seed. Its settings hold for all its sites, so they are refused while a run is under way. */
   async addSite(url: string, given: Pick<SettingsInput, 'scope' | 'maxPages' | 'every'> = {}): Promise<void> {
     readTypedSeeds([url]);
     const settings = checkSettings(given);
@@ -52,12 +56,17 @@ export class Control {
   }
 
   async visitNow(typed: string): Promise<void> {
-    const page = readRecord(this.storage, typed);
-    if (!page) throw new FreshetError('usage', `${typed} is not in this storage; add it as a site.`);
-    if (page.state === 'skipped' && page.visitedAt === null)
-      throw new FreshetError('usage', `${page.url} is skipped (${page.reason}); add it as a site to have it visited.`);
-    if (page.state === 'queued') checkRoom(this.storage);
-    await this.#instruct({ kind: 'visit', url: page.url }, ({ visitOnce }, options) => visitOnce(page.url, options));
+    const [url] = visitableUrls(this.storage, [typed]) as [string];
+    await this.#instruct({ kind: 'visit', url }, ({ visitOnce }, options) => visitOnce(url, options));
+  }
+
+  /** Revisits all of a watch's pages now. */
+  async checkNow(name: string): Promise<void> {
+    if (watchNamed(storedWatches(this.storage), name).isPaused)
+      throw new FreshetError('usage', `The watch "${name}" is paused; resume it first.`);
+    await this.#instruct({ kind: 'check', watch: name }, ({ refresh }, options) =>
+      refresh({ ...options, watch: name, all: true }),
+    );
   }
 
   pause(): Promise<void> {
@@ -73,6 +82,11 @@ export class Control {
   async passOn(instruction: Instruction | undefined): Promise<boolean> {
     if (instruction?.kind === 'seed') readTypedSeeds([instruction.url]);
     return instruction ? this.#handOver(instruction, PATIENCE) : this.isRunning;
+  }
+
+  /** As `passOn`, but it waits for as long as the run takes. False if there is no run, or it ends first. */
+  handOver(instruction: Instruction): Promise<boolean> {
+    return this.#handOver(instruction, Infinity);
   }
 
   async close(): Promise<void> {
@@ -127,14 +141,11 @@ export class Control {
   }
 }
 
-/** Refuses new pages for a storage that has reached its page limit. */
+/** Refuses new pages for a `default` that has reached its page limit. */
 export function checkRoom(
   storage: string,
   most: number | null | undefined = new SettingsFile(storage).read().maxPages,
 ): void {
-  if (most && hasCrawl(storage) && readStatus(storage).pages.ok >= most)
-    throw new FreshetError(
-      'failure',
-      `This storage has reached its limit of ${most} pages; a crawl or watch with a higher --max-pages lifts it.`,
-    );
+  const stored = (): number => ask(storage, (store) => store.stats.storedPages(store.watches.pagesOf(DEFAULT_WATCH)));
+  if (most && hasCrawl(storage) && stored() >= most) throw limitReached(most);
 }

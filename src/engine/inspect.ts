@@ -20,6 +20,7 @@ import { type Address, addressOf, hostOf, readTypedUrl } from '../model/url.js';
 import { trimTemplate } from '../reading/site-template.js';
 import { StoredCredentials, splitAccess } from '../settings/credentials.js';
 import { rulesFor, settingsIn } from '../settings/page-settings.js';
+import { watchFor } from '../settings/stored-watches.js';
 import { Store, type Tables } from '../store/store.js';
 import { SinglePages } from './single-pages.js';
 
@@ -28,6 +29,8 @@ export interface InspectOptions {
   readonly storage: string;
   /** Checked settings. */
   readonly settings: SettingsInput;
+  /** The watch whose rules and access are used. By default it is the first URL's own. */
+  readonly watch?: string | undefined;
   readonly headed: boolean;
   /** `bare` is a JPEG without the regions drawn on it, and comes with the boxes that a rule could name. */
   readonly screenshot: 'png' | 'jpeg' | 'bare' | undefined;
@@ -58,8 +61,10 @@ export async function* inspect(typed: readonly string[], options: InspectOptions
   const { storage, headed, screenshot, signal } = options;
   const targets = typed.map(targetOf);
   const [access, given] = splitAccess(options.settings);
-  const settings = settingsIn(storage, given);
-  const credentials = new StoredCredentials(storage, access, false);
+  const [first] = targets.flatMap((target) => (typeof target === 'string' ? [] : target[0].url));
+  const watch = options.watch ?? (first === undefined ? undefined : watchFor(storage, first));
+  const settings = settingsIn(storage, given, watch);
+  const credentials = new StoredCredentials(storage, access, false, watch);
   checkSelectors(settings.rules);
   if (headed) checkDisplay();
   const executablePath = await findBrowser(options.settings.browser ?? undefined, settings.browser);

@@ -9,6 +9,7 @@ import { HttpClient } from '../network/http.js';
 import { Network } from '../network/network.js';
 import { StoredCredentials, splitAccess } from '../settings/credentials.js';
 import { settingsIn } from '../settings/page-settings.js';
+import { watchFor } from '../settings/stored-watches.js';
 import { makeFolder } from '../store/files.js';
 import { explainStorageError } from '../store/storage-error.js';
 import { chooseSchemes } from './run/seeds.js';
@@ -17,6 +18,8 @@ export interface LoginOptions {
   readonly storage: string;
   /** Checked settings. */
   readonly settings: SettingsInput;
+  /** The watch that keeps the sign-in. By default it is the one that has the URL's site, or else `default`. */
+  readonly watch?: string | undefined;
   /** Called once the page is open. Resolves when the person says that they are signed in. */
   awaitPerson(): Promise<void>;
   /** Gives up, and keeps nothing. */
@@ -29,19 +32,20 @@ const NO_DISPLAY =
 /** Shows a browser until a person has signed in or closed it, and keeps its state. Resolves to that state. */
 export async function login(
   typed: string,
-  { storage, settings: input, awaitPerson, signal }: LoginOptions,
+  { storage, watch: named, settings: input, awaitPerson, signal }: LoginOptions,
 ): Promise<Session> {
   const choices = readTypedUrl(typed);
   checkDisplay(NO_DISPLAY);
   const [access, given] = splitAccess(input);
-  const { emulation, browser: remembered } = settingsIn(storage, given);
+  const watch = named ?? watchFor(storage, choices[0].url);
+  const { emulation, browser: remembered } = settingsIn(storage, given, watch);
   const executablePath = await findBrowser(given.browser ?? undefined, remembered);
   try {
     makeFolder(storage);
   } catch (error) {
     throw explainStorageError(error, storage);
   }
-  const credentials = new StoredCredentials(storage, access, true);
+  const credentials = new StoredCredentials(storage, access, true, watch);
   // A person steers this browser, so private addresses are allowed.
   const network = new Network(credentials, true);
   const http = new HttpClient(network, emulation.locale, signal);

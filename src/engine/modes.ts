@@ -1,8 +1,10 @@
 import { reasonOf } from '../deliver/records.js';
 import { LIMITS } from '../model/limits.js';
 import type { PageId } from '../model/page.js';
+import type { Watch } from '../model/watch.js';
 import type { PageRow } from '../store/pages.js';
-import { keepWatching } from './run/keep-watching.js';
+import { DueFeeder } from './run/due-feeder.js';
+import { drainAndFeed, keepWatching } from './run/keep-watching.js';
 import type { Run, RunMode } from './run/run.js';
 
 /** A daily cron job finds yesterday's pages due in a few minutes, and must not leave them for tomorrow. */
@@ -13,7 +15,7 @@ export const CRAWL: RunMode = {
   command: 'crawl',
   chargesBudget: true,
   async drive(run) {
-    await run.parts.firstCrawl.during(() => run.drain());
+    await run.parts.firstCrawl.during('all', () => run.drain());
     return whyNothingWasDone(run, run.seeds);
   },
 };
@@ -25,21 +27,23 @@ export function refreshOf(which: 'due' | 'all' | 'failed'): RunMode {
     chargesBudget: which === 'due',
     async drive(run) {
       const { pages, schedule } = run.store;
-      const { scheduler, sweeper, hints, clock } = run.parts;
+      const { watches, scheduler, sweeper, hints, clock } = run.parts;
       const startedAt = clock.now();
-      const until = startedAt + PART_OF_PERIOD_EARLY * scheduler.period;
-      const due =
-        which === 'all'
-          ? schedule.dueOrNoDuplicate(until)
-          : which === 'failed'
-            ? schedule.failed()
-            : schedule.due(until);
+      const untilFor = (payer: Watch): number => startedAt + PART_OF_PERIOD_EARLY * scheduler.periodOf(payer);
+      const due = scheduler.served().flatMap(([payer, held]) => {
+        if (which === 'failed') return schedule.failed(held);
+        return which === 'all' ? schedule.dueOrNoDuplicate(untilFor(payer), held) : schedule.due(untilFor(payer), held);
+      });
       run.revisit(due);
-      sweeper.expire(startedAt - (which === 'all' ? 0 : (1 - PART_OF_PERIOD_EARLY) * hints.rereadAfter()));
+      const rereadAfter = hints.rereadAfter();
+      sweeper.expire((watch) => startedAt - (which === 'all' ? 0 : (1 - PART_OF_PERIOD_EARLY) * rereadAfter(watch)));
       await run.drain();
       const hinted = new Set<PageId>();
       while (!run.signal.aborted) {
-        const more = schedule.dueByHint(Math.max(until, clock.now()), startedAt).filter(({ id }) => !hinted.has(id));
+        const more = schedule.dueByHint(startedAt).filter((page) => {
+          const payer = watches.isServed(page) && scheduler.payerOf(page);
+          return payer && page.at <= Math.max(untilFor(payer), clock.now()) && !hinted.has(page.id);
+        });
         if (more.length === 0) break;
         for (const { id } of more) hinted.add(id);
         run.revisit(more);
@@ -58,23 +62,29 @@ export const WATCH: RunMode = {
   outlastsOutages: true,
   async drive(run) {
     const { pages, schedule } = run.store;
-    const { seeds } = run;
-    const isFirstCrawl = schedule.nextDueAfter(0) === null || seeds.some((id) => pages.get(id).state === 'queued');
-    await (isFirstCrawl ? run.parts.firstCrawl.during(() => run.drain()) : run.drain());
-    const problem = pages.hasEverStored() ? undefined : whyNothingWasDone(run, seeds);
-    if (!problem) await keepWatching(run);
+    const { watches, firstCrawl } = run.parts;
+    const feeder = new DueFeeder(run);
+    const isQueuedByDefault = (id: PageId): boolean =>
+      pages.get(id).state === 'queued' && watches.holdersOf(pages.get(id)).includes(watches.default);
+    const isFirstCrawl =
+      schedule.nextDueAfter(0, watches.pagesOf(watches.default)) === null || run.seeds.some(isQueuedByDefault);
+    const drain = (): Promise<void> => drainAndFeed(run, feeder);
+    await (isFirstCrawl ? firstCrawl.during(watches.default, drain) : drain());
+    // A named watch's trouble is told through its health, and ends no run.
+    const problem = watches.all.length > 1 || pages.hasEverStored() ? undefined : whyNothingWasDone(run, run.seeds);
+    if (!problem) await keepWatching(run, feeder);
     return problem;
   },
 };
 
-/** Visits one known page, and leaves all else that waits. */
-export function visitOf(url: string): RunMode {
+/** Visits some known pages, and leaves all else that waits. */
+export function visitOf(urls: readonly string[]): RunMode {
   return {
     command: 'refresh',
     chargesBudget: false,
     onlyRequested: true,
     async drive(run) {
-      run.request(url);
+      for (const url of urls) run.request(url);
       await run.drain();
       return whyNothingWasDone(run, []);
     },
@@ -85,7 +95,9 @@ function whyNothingWasDone(run: Run, seeds: readonly PageId[]): string | undefin
   const summary = run.summary();
   const { seedProblem } = run.parts.sweeper;
   if (seedProblem && summary.pages.ok === 0) return `No page was stored. ${seedProblem}`;
-  const landings = seeds.map((seed) => followRedirects(run, seed));
+  const landings = seeds
+    .flatMap((seed) => followRedirects(run, seed))
+    .filter((page) => run.parts.watches.isServed(page) || page.isSeed === 0);
   const [first] = landings;
   if (first && !landings.some(({ state }) => state === 'ok' || state === 'file') && summary.new === 0) {
     const others = landings.length > 1 ? ' or any other seed' : '';
@@ -95,8 +107,10 @@ function whyNothingWasDone(run: Run, seeds: readonly PageId[]): string | undefin
   return down && summary.visited === summary.error ? `Could not reach ${down.host}: ${down.reason}.` : undefined;
 }
 
-function followRedirects({ store: { pages } }: Run, id: PageId): PageRow {
+/** A seed may have been deleted with its watch during the run. */
+function followRedirects({ store: { pages } }: Run, id: PageId): PageRow[] {
+  if (pages.urlOf(id) === undefined) return [];
   let page = pages.get(id);
   for (let hops = 0; page.sameAs !== null && hops < LIMITS.redirects; hops++) page = pages.get(page.sameAs);
-  return page;
+  return [page];
 }

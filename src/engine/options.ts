@@ -2,6 +2,7 @@ import type { Page } from 'playwright';
 import type { Clock } from '../model/clock.js';
 import type { CrawlEvent, VisitEvent } from '../model/events.js';
 import type { SettingsInput } from '../model/settings.js';
+import type { WatchInput } from '../model/watch.js';
 import type { CreateStrategy } from '../planning/ordering.js';
 
 /** When to wait for a person, and how. */
@@ -25,6 +26,10 @@ export function splitStrategy({ strategy, ...rest }: StrategyOption): [own: Crea
 export interface RunOptions extends Omit<SettingsInput, 'strategy'>, StrategyOption {
   /** The folder that holds the crawl; `./storage` by default. */
   storage?: string;
+  /** Narrows the run to one watch, which also gets the seeds and settings that are given. Otherwise they go to `default`. */
+  watch?: string;
+  /** Watches to add or change first. The other settings are their defaults. */
+  watches?: readonly WatchInput[];
   /** Shows the browser. */
   headed?: boolean;
   /** A pause on each page, such as `500ms`. */
@@ -55,4 +60,6 @@ export interface RefreshOptions extends RunOptions {
   all?: boolean;
   /** Tries the pages whose latest visit failed, in place of those that are due. */
   failed?: boolean;
+  /** Revisits just these pages, due or not. */
+  urls?: readonly string[];
 }

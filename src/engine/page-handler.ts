@@ -1,11 +1,15 @@
 import { TIME_IN_DOUBT } from '../fetch/bans.js';
+import type { Frontier } from '../frontier/frontier.js';
 import type { Turn } from '../frontier/throttle.js';
 import type { Clock } from '../model/clock.js';
 import type { VisitEvent } from '../model/events.js';
 import type { PageId } from '../model/page.js';
+import type { LiveWatches } from '../settings/live-watches.js';
+import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 import type { Visits } from '../visit/visit.js';
 import type { Debugging } from './run/debugging.js';
+import type { WatchGate } from './run/watch-gate.js';
 import { type Stages, visitPage } from './visit-page.js';
 
 /** What the crawl loop does with a leased page: it makes one visit of it, and emits what was committed. */
@@ -13,6 +17,9 @@ export class PageHandler {
   constructor(
     private readonly deps: {
       store: Tables<'pages' | 'inputs'>;
+      watches: LiveWatches;
+      gate: WatchGate;
+      frontier: Frontier;
       visits: Visits;
       stages: Stages;
       debugging: Debugging;
@@ -21,18 +28,30 @@ export class PageHandler {
     },
   ) {}
 
-  /** Skips a page that is not worth a visit. Returns whether it did. */
+  /** Passes over a page that no watch wants now, and skips one that is not worth a visit. Returns whether it did either. */
   dismiss(id: PageId): boolean {
-    const { store, stages } = this.deps;
-    const page = store.pages.get(id);
+    const { store, gate, frontier, stages } = this.deps;
+    // It may have been deleted with its watch.
+    const page: PageRow | undefined = store.pages.get(id);
+    if (!page || !gate.admit(page)) {
+      stages.recording.forget(id);
+      return true;
+    }
     const skip = stages.screening.worthless(page);
-    if (skip) stages.recording.skip(page, skip);
-    return skip !== undefined;
+    if (!skip) return false;
+    stages.recording.skip(page, skip);
+    gate.release(id, frontier);
+    return true;
   }
 
   /** Returns the time of another try, or undefined when the page is done. */
-  async handle(id: PageId, turn: Turn): Promise<number | undefined> {
-    const { store, visits, stages, debugging, clock, emit } = this.deps;
+  handle(id: PageId, turn: Turn): Promise<number | undefined> {
+    const { gate, frontier } = this.deps;
+    return this.#visit(id, turn).finally(() => gate.release(id, frontier));
+  }
+
+  async #visit(id: PageId, turn: Turn): Promise<number | undefined> {
+    const { store, watches, visits, stages, debugging, clock, emit } = this.deps;
     const page = store.pages.get(id);
     const attempt = {
       isFirstTry: stages.recording.isFirstTry(page),
@@ -41,6 +60,11 @@ export class PageHandler {
     };
     // The visit gives a bare failure if it ran out of time, or if a stage threw a `PageError`.
     const ending = await visits.run(page, (visit) => visitPage(visit, stages), attempt, turn);
+    if ('kind' in ending && !watches.isServed(store.pages.get(id))) {
+      // Its watch has been paused or removed, which cut the visit short. That is no failure of the page.
+      this.dismiss(id);
+      return undefined;
+    }
     const conclusion = 'kind' in ending ? await stages.recording.retryOrFail(page, ending) : ending;
     const { retryAt, events = [], result } = conclusion;
     for (const event of events) emit(event);

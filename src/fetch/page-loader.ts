@@ -3,7 +3,7 @@ import type { Throttle } from '../frontier/throttle.js';
 import { loadInTurns } from '../frontier/visit-turns.js';
 import type { RedirectGate } from '../hosts/redirect-gate.js';
 import { type Failure, HOST_CLOSED } from '../model/failure.js';
-import type { Guard } from '../network/guard.js';
+import type { Guarding } from '../network/guard.js';
 import type { Extractor } from '../reading/extractor.js';
 import type { Extracted } from '../visit/results.js';
 import type { Visit } from '../visit/visit.js';
@@ -16,7 +16,7 @@ export class PageLoader {
   constructor(
     private readonly renderer: Renderer,
     private readonly throttle: Throttle,
-    private readonly guard: Guard,
+    private readonly guard: Guarding,
     private readonly redirects: RedirectGate,
     private readonly extractor: Extractor,
     private readonly tabs: TabSlots,

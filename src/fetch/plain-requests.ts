@@ -5,7 +5,7 @@ import { decodeText } from '../model/decode.js';
 import { type Failure, HOST_CLOSED, httpFailure, isServerTrouble } from '../model/failure.js';
 import type { Input, InputRequest } from '../model/inputs.js';
 import { LIMITS } from '../model/limits.js';
-import type { Guard } from '../network/guard.js';
+import type { Guarding } from '../network/guard.js';
 import type { Fetch, Reply } from '../site/fetch.js';
 import {
   fingerprintOf,
@@ -34,7 +34,7 @@ export class PlainRequests {
 
   constructor(
     private readonly fetch: Fetch,
-    private readonly guard: Guard,
+    private readonly guard: Guarding,
     private readonly clock: Clock,
   ) {}
 
@@ -92,7 +92,15 @@ export class PlainRequests {
     const options = { timeout: settings.timeout, isGuarded: this.guard.guards(page.url), stopsAtRedirect: true };
     const [to, from] = [url, page.url].map((one) => new URL(one).hostname) as [string, string];
     const isCrossSite = role !== 'document' && to !== from && cookieSite(to) !== cookieSite(from);
-    const sent = await this.fetch(url, { ...options, isCrossSite, maxBytes, method, headers, body });
+    const sent = await this.fetch(url, {
+      ...options,
+      onBehalfOf: page.url,
+      isCrossSite,
+      maxBytes,
+      method,
+      headers,
+      body,
+    });
     const reply =
       sent.kind === 'reply' && isServerTrouble(sent.status)
         ? httpFailure(sent.status, sent.headers['retry-after'], this.clock.now())

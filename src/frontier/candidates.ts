@@ -45,6 +45,12 @@ export class Candidates {
     return this.#size;
   }
 
+  count(isCounted: (host: HostId) => boolean): number {
+    let count = 0;
+    for (const [host, waiting] of this.#countsByHost) if (isCounted(host)) count += waiting;
+    return count;
+  }
+
   /** About how many pages from sitemaps and feeds wait. */
   get listed(): number {
     return Math.min(this.#sweeps.listing.size, this.#size);

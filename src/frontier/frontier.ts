@@ -6,6 +6,7 @@ import type { OutLink, Strategy } from '../order/strategy.js';
 import type { PageStub } from '../store/pages.js';
 import { Candidates } from './candidates.js';
 import { Lanes } from './lanes.js';
+import { type Shares, Turns } from './shares.js';
 
 export type KnownPage = Pick<PageStub, 'id' | 'hostId' | 'state'> & Partial<Pick<PageStub, 'skipReason'>>;
 
@@ -17,6 +18,8 @@ export interface Gatekeeper {
   isGivenUp(host: HostId): boolean;
   /** How many more pages may be stored. */
   room(): number;
+  /** Undefined while there is only one watch. */
+  shares?(): Shares | undefined;
 }
 
 const OPEN_GATE: Gatekeeper = { readyAt: () => 0, isGivenUp: () => false, room: () => Infinity };
@@ -58,6 +61,7 @@ export class Frontier<Order extends Strategy = Strategy> {
   readonly #rushing = new Set<PageId>();
   readonly #leases = new Map<PageId, Lease>();
   #retries: (Lease & { until: number })[] = [];
+  readonly #turns = new Turns();
   #isRevisitsTurn = true;
   /** Set until it is restored. Meanwhile the strategy is told nothing, because the restore will read it all from the store. */
   #backlog: Backlog | undefined;
@@ -89,7 +93,11 @@ export class Frontier<Order extends Strategy = Strategy> {
     this.#restoreIfNeeded();
     const handedOut = [...this.#retries, ...this.#leases.values()];
     const firstHandedOut = this.#firstVisitsIn(handedOut);
-    const firstVisits = this.candidates.size + this.#again.size + firstHandedOut;
+    const isOpen = this.gate.shares?.()?.isOpen;
+    const waiting = isOpen
+      ? this.candidates.count(isOpen) + this.#again.count(isOpen)
+      : this.candidates.size + this.#again.size;
+    const firstVisits = waiting + firstHandedOut;
     const revisits = this.#rushed.size + this.#due.size + handedOut.length - firstHandedOut;
     return Math.min(firstVisits, Math.max(this.gate.room(), 0)) + revisits;
   }
@@ -108,6 +116,11 @@ export class Frontier<Order extends Strategy = Strategy> {
   /** The backlog is restored once it has a queued page and there is room to store one. */
   restoreLater(backlog: Backlog): void {
     this.#backlog = backlog;
+  }
+
+  /** Call it when more of the backlog may be wanted, as when a watch is resumed. */
+  recheckBacklog(): void {
+    this.#backlogHasQueued = undefined;
   }
 
   restoreNow(): void {
@@ -159,11 +172,11 @@ export class Frontier<Order extends Strategy = Strategy> {
     if (!this.#backlog) this.candidates.visited(page.id, links);
   }
 
-  revisit({ id, hostId }: KnownPage): void {
+  revisit({ id, hostId }: KnownPage, end: 'front' | 'back' = 'back'): void {
     if (this.holds(id)) return;
     this.candidates.setHost(id, hostId);
     this.#move(id, Place.InLine);
-    this.#due.add(id, hostId);
+    this.#due.add(id, hostId, end);
   }
 
   /** Puts a page before all others, unless it is being visited. */
@@ -174,6 +187,17 @@ export class Frontier<Order extends Strategy = Strategy> {
     this.#move(id, Place.InLine);
     this.#rushing.add(id);
     this.#rushed.add(id, hostId);
+  }
+
+  /** Puts a queued page before its host's other first visits. */
+  advance({ id, hostId }: KnownPage): void {
+    if (this.#place.get(id) !== Place.WithStrategy) return;
+    this.#move(id, Place.InLine);
+    this.#again.add(id, hostId, 'front');
+  }
+
+  isLeased(page: PageId): boolean {
+    return this.#leases.has(page);
   }
 
   /** Whether a page waits or is being visited. */
@@ -215,7 +239,8 @@ export class Frontier<Order extends Strategy = Strategy> {
       return this.#leases.size === 0 && [...this.#rushing].every((page) => this.gate.isGivenUp(this.hostOf(page)));
     const hasRoom = this.#hasRoom();
     const mayGoOn = ({ page, isRevisit }: Lease): boolean =>
-      (isRevisit || hasRoom) && !this.gate.isGivenUp(this.hostOf(page));
+      (isRevisit || (hasRoom && this.gate.shares?.()?.isOpen(this.hostOf(page)) !== false)) &&
+      !this.gate.isGivenUp(this.hostOf(page));
     if (this.#leases.size > 0 || this.#retries.some(mayGoOn)) return false;
     for (const host of this.#hostsWithWork(hasRoom)) if (!this.gate.isGivenUp(host)) return false;
     return true;
@@ -288,7 +313,9 @@ export class Frontier<Order extends Strategy = Strategy> {
 
   #takeFirstVisit(isReady: IsReady): PageId | undefined {
     if (!this.#hasRoom()) return undefined;
-    return this.#takeFrom(this.#again, isReady) ?? this.candidates.take(isReady);
+    const shares = this.gate.shares?.();
+    const mayGo = shares ? this.#turns.next(this.#hostsWithFirstVisits(), shares, isReady) : isReady;
+    return mayGo && (this.#takeFrom(this.#again, mayGo) ?? this.candidates.take(mayGo));
   }
 
   #restoreIfNeeded(): void {
@@ -310,6 +337,11 @@ export class Frontier<Order extends Strategy = Strategy> {
     yield* this.#rushed.hosts();
     yield* this.#due.hosts();
     if (!hasRoom) return;
+    const shares = this.gate.shares?.();
+    for (const host of this.#hostsWithFirstVisits()) if (!shares || shares.isOpen(host)) yield host;
+  }
+
+  *#hostsWithFirstVisits(): Generator<HostId> {
     yield* this.#again.hosts();
     yield* this.candidates.hosts();
   }

@@ -10,6 +10,7 @@ export interface Turn {
 }
 
 interface HostState {
+  readonly host: HostId;
   nextAt: number;
   /** Undefined until the host's robots.txt has been read. */
   crawlDelay: number | undefined;
@@ -33,7 +34,7 @@ export class Throttle {
   onChange: () => void = () => {};
 
   constructor(
-    private readonly delay: number,
+    private readonly delay: number | ((host: HostId) => number),
     readonly clock: Clock = SYSTEM_CLOCK,
   ) {}
 
@@ -124,13 +125,23 @@ export class Throttle {
   }
 
   #gapOf(state: HostState): number {
-    return Math.max(this.delay, state.crawlDelay ?? 0, state.pace.gap);
+    const delay = typeof this.delay === 'number' ? this.delay : this.delay(state.host);
+    return Math.max(delay, state.crawlDelay ?? 0, state.pace.gap);
   }
 
   #stateOf(host: HostId): HostState {
     let state = this.#hosts.get(host);
     if (!state) {
-      state = { nextAt: 0, crawlDelay: undefined, unsent: 0, holds: 0, waiters: 0, givenUpUntil: 0, pace: new Pace() };
+      state = {
+        host,
+        nextAt: 0,
+        crawlDelay: undefined,
+        unsent: 0,
+        holds: 0,
+        waiters: 0,
+        givenUpUntil: 0,
+        pace: new Pace(),
+      };
       this.#hosts.set(host, state);
     }
     return state;

@@ -9,6 +9,8 @@ import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 import { PLAIN_REQUEST_TIMEOUT, type RobotsCache } from './robots-cache.js';
 
+type Cause = Pick<Failure, 'reason' | 'fault' | 'status'>;
+
 interface Health {
   /** The latest URL that the host served in this run. */
   goodUrl?: string;
@@ -47,7 +49,11 @@ export class HostHealth {
       clock: Clock;
       signal: AbortSignal;
       /** How long a host stays given up; Infinity for the rest of the run. */
-      giveUpFor(): number;
+      giveUpFor(host: HostId): number;
+      /** False once all the host's watches are paused or removed. */
+      isWanted(host: HostId): boolean;
+      /** A host has been given up for a failure, or has answered again. */
+      onMove(host: HostId, failure: Cause | undefined): void;
       notice(message: string): void;
       fail(error: unknown): void;
     },
@@ -58,7 +64,7 @@ export class HostHealth {
     if (this.#hosts.has(host)) return true;
     this.#healthOf(host);
     const wait = this.deps.store.hosts.get(host).notBefore - this.deps.clock.now();
-    if (wait > 0) this.backOff(host, wait, 'Retry-After');
+    if (wait > 0) this.backOff(host, wait, { reason: 'Retry-After' });
     return wait <= 0;
   }
 
@@ -72,13 +78,13 @@ export class HostHealth {
     // A visit that was under way when its host was given up does not undo that.
     if (this.isGivenUp(hostId)) return;
     this.givenUp.delete(hostId);
-    this.deps.store.hosts.setTrouble(hostId, null);
+    if (this.deps.store.hosts.clearTrouble(hostId)) this.deps.onMove(hostId, undefined);
   }
 
   /** The host's robots.txt did not come, so none of its pages may be visited for now. */
   robotsFailed(page: PageRow, failure: Failure): void {
     const health = this.#healthOf(page.hostId);
-    if (failure.retryAfter !== undefined) this.backOff(page.hostId, Math.max(failure.retryAfter, 1000), failure.reason);
+    if (failure.retryAfter !== undefined) this.backOff(page.hostId, Math.max(failure.retryAfter, 1000), failure);
     else if (!health.check) {
       const isFirstContact = !health.goodUrl && failure.fault === 'no-server';
       health.check = Promise.resolve(false);
@@ -93,7 +99,7 @@ export class HostHealth {
     const health = this.#healthOf(hostId);
     health.failing.add(page.id);
     if (failure.retryAfter !== undefined || failure.status === 429) {
-      this.backOff(hostId, failure.retryAfter ?? Math.min(1000 * 2 ** health.failing.size, 16_000), failure.reason);
+      this.backOff(hostId, failure.retryAfter ?? Math.min(1000 * 2 ** health.failing.size, 16_000), failure);
     } else {
       const url = this.#probeUrl(page, failure);
       if (url) health.check ??= this.#check(hostId, url);
@@ -140,10 +146,11 @@ export class HostHealth {
       let failure: Failure | undefined = first;
       for (let pause = 500; failure && clock.now() + pause < endsAt; pause = Math.min(2 * pause, 4000)) {
         await clock.sleep(pause, signal);
+        if (!this.deps.isWanted(host)) return this.#clear(host);
         failure = await this.#ask(url, Math.min(PLAIN_REQUEST_TIMEOUT, Math.max(endsAt - clock.now(), 1000)));
       }
       this.#clear(host);
-      if (failure || ++this.#healthOf(host).outages >= MOST_OUTAGES) this.giveUp(host, first.reason);
+      if (failure || ++this.#healthOf(host).outages >= MOST_OUTAGES) this.giveUp(host, first);
     };
     throttle.hold(host, wait).catch((error: unknown) => signal.aborted || fail(error));
   }
@@ -155,26 +162,32 @@ export class HostHealth {
   }
 
   /** The host has asked for a pause. */
-  backOff(host: HostId, wait: number, reason: string): void {
+  backOff(host: HostId, wait: number, cause: Cause): void {
     const health = this.#healthOf(host);
     const until = this.deps.clock.now() + wait;
     health.failingSince ??= this.deps.clock.now();
     this.deps.throttle.pause(host, until);
     this.deps.store.hosts.setNotBefore(host, until);
     if (until - health.failingSince > RETRY_AFTER_PATIENCE)
-      this.giveUp(host, `${reason}, and a pause of ${formatDuration(wait)} is asked for`, until);
+      this.giveUp(
+        host,
+        { ...cause, reason: `${cause.reason}, and a pause of ${formatDuration(wait)} is asked for` },
+        until,
+      );
   }
 
   isGivenUp(host: HostId): boolean {
     return this.deps.throttle.isGivenUp(host);
   }
 
-  giveUp(id: HostId, reason: string, notBefore = 0): void {
-    const { store, throttle, giveUpFor } = this.deps;
+  giveUp(id: HostId, cause: Cause, notBefore = 0): void {
+    const { store, throttle, giveUpFor, onMove } = this.deps;
+    const { reason } = cause;
     store.hosts.setTrouble(id, reason);
     Object.assign(this.#healthOf(id), { failingSince: undefined, outages: 0, excused: new Set() });
     this.givenUp.set(id, { host: store.hosts.get(id).host, reason });
-    throttle.giveUp(id, Math.max(this.deps.clock.now() + giveUpFor(), notBefore));
+    throttle.giveUp(id, Math.max(this.deps.clock.now() + giveUpFor(id), notBefore));
+    onMove(id, cause);
   }
 
   #clear(host: HostId): void {

@@ -49,7 +49,7 @@ export class PoliteFetcher {
   /** Returns the failure, after pausing the host for as long as its `Retry-After` asks. */
   failed(url: string, fault: Failure): Failure {
     const { store, health } = this.deps;
-    if (fault.retryAfter !== undefined) health.backOff(store.hosts.idFor(url), fault.retryAfter, fault.reason);
+    if (fault.retryAfter !== undefined) health.backOff(store.hosts.idFor(url), fault.retryAfter, fault);
     return fault;
   }
 }

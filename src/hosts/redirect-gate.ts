@@ -1,7 +1,6 @@
 import type { Throttle } from '../frontier/throttle.js';
 import { addressOf } from '../model/url.js';
-import type { Guard } from '../network/guard.js';
-import type { Scope } from '../site/scope.js';
+import type { Guarding } from '../network/guard.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 import type { HostHealth } from './host-health.js';
@@ -18,8 +17,9 @@ export class RedirectGate {
   constructor(
     private readonly deps: {
       store: Tables<'hosts'>;
-      scope: Scope;
-      guard: Guard;
+      /** Whether a watch that holds the page would hold its target too. */
+      isInScope(from: PageRow, url: string): boolean;
+      guard: Guarding;
       safety: UrlSafety;
       robots: RobotsCache;
       health: HostHealth;
@@ -29,17 +29,17 @@ export class RedirectGate {
 
   /** A target that is refused here is still recorded, and then waits or is skipped like any other page. */
   async mayFollow(from: PageRow, url: string): Promise<boolean> {
-    const { store, scope, guard, safety, robots, health, throttle } = this.deps;
+    const { store, isInScope, guard, safety, robots, health, throttle } = this.deps;
     const address = addressOf(url);
     if (!address) return false;
     const isOtherPage = address.url !== from.url;
-    if (isOtherPage && !passesOnSeed(from) && scope.refusal(address.url, from.depth)) return false;
+    if (isOtherPage && !passesOnSeed(from) && !isInScope(from, address.url)) return false;
     const hostId = store.hosts.idFor(address.url);
     const isVouched = store.hosts.get(from.hostId).isPrivate;
     if (isOtherPage && (await safety.refusal({ url: address.url, hostId, isSeed: 0, isVouched }))) return false;
     if (!(await guard.allowsRedirect(from.url, address.url))) return false;
     if (!health.isOpen(hostId) || throttle.isGivenUp(hostId)) return false;
-    await robots.rulesFor(address.requestUrl, hostId);
+    await robots.rulesFor(address.requestUrl, hostId, from.url);
     if (!robots.allows(address.requestUrl)) return false;
     if (hostId === from.hostId) return true;
     if (!throttle.isReady(hostId)) return false;

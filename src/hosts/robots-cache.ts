@@ -21,11 +21,11 @@ export class RobotsCache {
   ) {}
 
   /** The rules for a URL's origin. After a failure, nothing there may be requested for now. */
-  async rulesFor(url: string, host: HostId): Promise<Robots | Failure> {
+  async rulesFor(url: string, host: HostId, onBehalfOf?: string): Promise<Robots | Failure> {
     const { origin } = new URL(url);
     const known = this.#known.get(origin);
     if (known && this.clock.now() - known.readAt < DAY) return known.robots;
-    const reading = this.#reading.get(origin) ?? this.#read(origin, host);
+    const reading = this.#reading.get(origin) ?? this.#read(origin, host, onBehalfOf);
     this.#reading.set(origin, reading);
     return reading;
   }
@@ -35,9 +35,10 @@ export class RobotsCache {
     return this.#known.get(new URL(url).origin)?.robots.allows(url) ?? false;
   }
 
-  async #read(origin: string, host: HostId): Promise<Robots | Failure> {
+  async #read(origin: string, host: HostId, onBehalfOf: string | undefined): Promise<Robots | Failure> {
     try {
-      const robots = await fetchRobots(origin, this.fetch, PLAIN_REQUEST_TIMEOUT);
+      const fetch: Fetch = (url, options) => this.fetch(url, { ...options, onBehalfOf });
+      const robots = await fetchRobots(origin, fetch, PLAIN_REQUEST_TIMEOUT);
       if (robots.kind === 'robots') {
         this.#known.set(origin, { robots, readAt: this.clock.now() });
         this.throttle.setCrawlDelay(host, robots.crawlDelay);

@@ -1,5 +1,5 @@
 import type { SkipReason } from '../model/page.js';
-import type { Guard } from '../network/guard.js';
+import type { Guarding } from '../network/guard.js';
 import { isSignOutUrl } from '../site/sign-out.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
@@ -10,7 +10,7 @@ type Target = Pick<PageRow, 'url' | 'hostId' | 'isSeed' | 'isVouched'>;
 export class UrlSafety {
   constructor(
     private readonly store: Tables<'hosts'>,
-    private readonly guard: Guard,
+    private readonly guard: Guarding,
     private readonly isSignedIn: (url: string) => boolean,
   ) {}
 

@@ -100,6 +100,7 @@ const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
   slack: RECEIVERS,
   onChange: text('a command', (value) => value.trim() !== '' && !value.includes('\0')),
   feed: text('the path of a file', (value) => value !== ''),
+  alertHealth: SWITCH,
   scope: oneOf(SCOPE_NAMES),
   include: list('a URL pattern'),
   exclude: list('a URL pattern'),

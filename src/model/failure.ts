@@ -1,5 +1,14 @@
 /** The faults that get special handling. */
-export type Fault = 'no-server' | 'no-answer' | 'bad-certificate' | 'redirect-loop' | 'private' | 'sign-in' | 'browser';
+export type Fault =
+  | 'no-server'
+  | 'no-answer'
+  | 'bad-certificate'
+  | 'redirect-loop'
+  | 'private'
+  | 'sign-in'
+  | 'blocked'
+  | 'emptied'
+  | 'browser';
 
 /** Why a request or a visit failed. */
 export interface Failure {

@@ -88,6 +88,9 @@ export const LIMITS = {
   queryWords: 100,
   /** For the `impact` policy. */
   queries: 1_000,
+  watches: 10_000,
+  watchNameLength: 100,
+  /** Of each kind, for one watch. */
   receivers: 20,
   notifiedDiffCharacters: 20_000,
   webhookMilliseconds: 10_000,

@@ -1,5 +1,6 @@
 import type { Diff } from './change.js';
 import type { ChangeKind } from './page.js';
+import type { HealthState } from './watch.js';
 
 // Notifications are stored until they are delivered, so fields may be added but never renamed.
 
@@ -15,6 +16,19 @@ export interface ChangeMessage {
   /** Its first edits, in a line. */
   readonly summary: string;
   readonly diff: Diff | null;
+  /** The names of the watches that hold the page. Missing in a message that the first release left undelivered. */
+  readonly watches?: readonly string[];
+}
+
+/** A site has gone wrong, or is well again. */
+export interface HealthMessage {
+  readonly type: 'health';
+  readonly id: string;
+  readonly watch: string;
+  readonly site: string;
+  readonly state: HealthState;
+  readonly reason: string;
+  readonly at: string;
 }
 
 /** Many changes at once. */
@@ -23,4 +37,17 @@ export interface DigestMessage {
   readonly changes: readonly ChangeMessage[];
 }
 
-export type Message = ChangeMessage | DigestMessage;
+export type Message = ChangeMessage | DigestMessage | HealthMessage;
+
+const HEALTH_WORDS: Record<HealthState, string> = {
+  up: 'is up again',
+  down: 'is down',
+  'signed-out': 'has signed freshet out',
+  blocked: 'blocks freshet',
+  emptied: 'has lost most of its pages',
+};
+
+/** One plain sentence, for people. */
+export function healthText({ watch, site, state, reason }: HealthMessage): string {
+  return `${site}${watch === site ? '' : ` (watch ${watch})`} ${HEALTH_WORDS[state]}: ${reason}.`;
+}

@@ -69,6 +69,8 @@ export interface PageRecord {
   readonly visitedAt: string | null;
   readonly changedAt: string | null;
   readonly nextVisitAt: string | null;
+  /** The names of the watches that hold it. */
+  readonly watches: readonly string[];
 }
 
 export type ChangeKind = 'added' | 'changed' | 'removed' | 'restored';

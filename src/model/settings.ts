@@ -34,6 +34,8 @@ export interface SettingsInput extends Overrides, AccessInput {
   onChange?: string | null;
   /** The path of an Atom file that lists the latest changes. */
   feed?: string | null;
+  /** Also tells the receivers when a site's health moves. On for a named watch, and off for `default`. */
+  alertHealth?: boolean | null;
   scope?: ScopeName | null;
   include?: string | readonly string[] | null;
   exclude?: string | readonly string[] | null;
@@ -98,6 +100,7 @@ export interface Settings {
   readonly slack: readonly string[];
   readonly onChange: string | undefined;
   readonly feed: string | undefined;
+  readonly alertHealth: boolean;
   readonly scope: ScopeName;
   readonly include: readonly string[];
   readonly exclude: readonly string[];
@@ -124,10 +127,12 @@ export interface Settings {
 export interface PageSettings
   extends Omit<Settings, 'rules' | 'strategy' | 'recomputeEvery' | 'concurrency' | 'browser'> {
   readonly rules: PageRules;
+  /** The name of the watch that these come from: the oldest that holds the page. */
+  readonly watch: string;
 }
 
 /** The one way in which a stage of a visit gets settings. */
-export type SettingsFor = (page: { readonly url: string }) => PageSettings;
+export type SettingsFor = (page: { readonly url: string; readonly holders?: number }) => PageSettings;
 
 function hasTopic({ topic, topicExample }: SettingsInput): boolean {
   return Boolean(topic) || [topicExample ?? []].flat().length > 0;
@@ -177,6 +182,7 @@ export function resolveSettings(input: SettingsInput, cores = 1): Settings {
     slack: listed('slack'),
     onChange: input.onChange ?? undefined,
     feed: input.feed ?? undefined,
+    alertHealth: input.alertHealth ?? false,
     scope: input.scope ?? DEFAULTS.scope,
     include: listed('include'),
     exclude: listed('exclude'),

@@ -3,13 +3,21 @@ import { MINUTE } from '../model/duration.js';
 import { isPrivateHost } from './addresses.js';
 import { lookupPublic } from './lookup.js';
 
+/** What the parts of a run ask of a guard. */
+export type Guarding = Pick<Guard, 'isPrivate' | 'admit' | 'guards' | 'allowsRedirect'>;
+
 /** Knows which hosts are private, and which of those a run may reach. */
 export class Guard {
-  readonly #admitted = new Set<string>();
+  readonly #admitted: Set<string>;
   readonly #lookups = new QuickLRU<string, Promise<boolean | undefined>>({ maxSize: 5000, maxAge: MINUTE });
 
   /** Behind a proxy, the proxy resolves names, so the guard can judge only literal addresses. */
-  constructor(private readonly options: { readonly allowPrivate: boolean; readonly hasProxy: boolean }) {}
+  constructor(
+    private readonly options: { readonly allowPrivate: boolean; readonly hasProxy: boolean },
+    admitted = new Set<string>(),
+  ) {
+    this.#admitted = admitted;
+  }
 
   /** Returns undefined for a name that does not resolve. */
   async isPrivate(url: string): Promise<boolean | undefined> {

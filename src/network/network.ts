@@ -19,10 +19,12 @@ export class Network {
   constructor(
     readonly credentials: Credentials,
     allowPrivate: boolean,
+    /** The private hosts that have been let in, if several networks share them. */
+    admitted?: Set<string>,
   ) {
     const { proxy } = credentials.access();
     this.proxy = proxy === undefined ? undefined : readProxy(proxy);
-    this.guard = new Guard({ allowPrivate, hasProxy: this.proxy !== undefined });
+    this.guard = new Guard({ allowPrivate, hasProxy: this.proxy !== undefined }, admitted);
   }
 
   /** Returns undefined if connections need neither the guard nor a proxy. */

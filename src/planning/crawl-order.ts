@@ -2,6 +2,7 @@ import type { Frontier } from '../frontier/frontier.js';
 import { restore } from '../frontier/restore.js';
 import type { PageId } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
+import type { Among } from '../model/watch.js';
 import type { Tables } from '../store/store.js';
 import { Checkpoint } from './checkpoint.js';
 import { type AnyStrategy, createFrontier, type LookupTables, lookupIn, type OrderOptions } from './ordering.js';
@@ -21,6 +22,7 @@ export class CrawlOrder {
   readonly #checkpoint: Checkpoint | undefined;
   /** How much the strategy had been told at the last checkpoint, and the earliest time for the next. */
   #saved = { told: 0, notBefore: 0 };
+  #isConnected = false;
   #isRestored = false;
 
   constructor(
@@ -33,15 +35,21 @@ export class CrawlOrder {
     this.#checkpoint = strategy.state && new Checkpoint(store, [strategy.state, candidates.state]);
   }
 
+  /** Connects the frontier to the store. Until it is restored, the frontier tells the strategy nothing. */
+  connect(served: () => Among = () => undefined): void {
+    this.frontier.restoreLater({
+      hasQueued: () => this.store.pages.firstQueued(served()) !== undefined,
+      restore: () => this.#restore(),
+    });
+    this.#isConnected = true;
+  }
+
   /**
-   * Connects the frontier to the store. Call it once, after the run's seeds, examples and settings are stored.
+   * Call it once, after the run's seeds, examples and settings are stored.
    * A built-in strategy gets its state back only when there is a queued page to order.
    */
   resume(): void {
-    this.frontier.restoreLater({
-      hasQueued: () => this.store.pages.firstQueued() !== undefined,
-      restore: () => this.#restore(),
-    });
+    if (!this.#isConnected) this.connect();
     if (!this.#checkpoint) this.frontier.restoreNow();
   }
 
@@ -100,7 +108,7 @@ export class CrawlOrder {
     const { excerpts, notes } = this.store;
     return {
       examples: topicExamples.map((url) => excerpts.get(url)),
-      rest: [seeds, strategy, recomputeEvery, topic, minRelevance, notes.get('scope')],
+      rest: [seeds, strategy, recomputeEvery, topic, minRelevance, notes.get('rescopes')],
     };
   }
 }

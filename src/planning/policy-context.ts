@@ -2,6 +2,7 @@ import { sizeOf, textOf } from '../model/block.js';
 import type { PolicyName } from '../model/choices.js';
 import { LIMITS } from '../model/limits.js';
 import { type PageId, shownDepth } from '../model/page.js';
+import type { Among } from '../model/watch.js';
 import { POLICIES } from '../revisit/policies.js';
 import type { Policy, Traits } from '../revisit/policy.js';
 import type { Tables } from '../store/store.js';
@@ -22,15 +23,16 @@ export function policyIn(store: PolicyTables, name: PolicyName, period: () => nu
   });
 }
 
-export function tellWatchedPages(policy: Policy, store: PolicyTables): void {
-  if (policy.joined) for (const [page, bornAt] of store.schedule.births()) policy.joined(page, bornAt ?? undefined);
+export function tellWatchedPages(policy: Policy, store: PolicyTables, pages?: Among): void {
+  if (policy.joined)
+    for (const [page, bornAt] of store.schedule.births(pages)) policy.joined(page, bornAt ?? undefined);
 }
 
 /** Tells a policy the watched pages and the latest revisits again, so that no policy needs a storage format. */
-export function teach(policy: Policy, store: PolicyTables): void {
-  tellWatchedPages(policy, store);
+export function teach(policy: Policy, store: PolicyTables, pages?: Among): void {
+  tellWatchedPages(policy, store, pages);
   if (policy.observed)
-    for (const { page, ...observation } of store.visits.latestObservations(LIMITS.visitsReplayed))
+    for (const { page, ...observation } of store.visits.latestObservations(LIMITS.visitsReplayed, pages))
       policy.observed(page, observation);
 }
 

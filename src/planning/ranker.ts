@@ -37,6 +37,8 @@ export async function rankIfNeeded(
   const mean = [...stored.keys()].reduce((sum, page) => sum + (ranks[page] ?? 0), 0) / stored.size;
   store.transaction(() => {
     for (const [page, { isSeed, linksOut }] of stored) {
+      // It may have been deleted with its watch meanwhile.
+      if (store.pages.urlOf(page) === undefined) continue;
       // A seed counts at least as an average page even if nothing links to it, because the user named it.
       const importance = Math.max((ranks[page] || mean) / mean || 1, isSeed);
       store.ranks.set(page, { importance, linksIn: graph.linksIn.get(page), linksOut });

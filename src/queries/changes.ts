@@ -3,6 +3,7 @@ import type { Hunk } from '../model/change.js';
 import { isoTime } from '../model/page.js';
 import type { ChangeRow } from '../store/changes.js';
 import type { Tables } from '../store/store.js';
+import { pagesOfWatch, type WatchTables } from './watch-filter.js';
 
 export interface ChangeSummary extends Omit<ChangeRow, 'at' | 'diff'> {
   readonly at: string;
@@ -18,16 +19,18 @@ export interface ChangeQuery {
   readonly limit: number;
   readonly offset?: number;
   readonly since?: number | undefined;
+  readonly watch?: string | undefined;
 }
 
 const [MOST_SPANS, SPAN_END] = [9, 150];
 
 /** Newest first. */
 export function latestChanges(
-  store: Tables<'changes'>,
-  { limit, offset, since }: ChangeQuery,
+  store: Tables<'changes'> & WatchTables,
+  { limit, offset, since, watch }: ChangeQuery,
 ): { total: number; changes: ChangeSummary[] } {
-  const changes = store.changes.latest(limit, { offset, since }).map(({ diff, at, ...change }) => ({
+  const held = pagesOfWatch(store, watch);
+  const changes = store.changes.latest(limit, { offset, since }, held).map(({ diff, at, ...change }) => ({
     ...change,
     at: isoTime(at),
     wordsAdded: diff?.wordsAdded ?? 0,
@@ -35,7 +38,7 @@ export function latestChanges(
     summary: summaryOf(diff),
     hunk: diff?.hunks[0] ? shortened(diff.hunks[0]) : null,
   }));
-  return { total: store.changes.countSince(since ?? 0), changes };
+  return { total: store.changes.countSince(since ?? 0, held), changes };
 }
 
 function shortened({ section, spans, targets }: Hunk): Hunk {

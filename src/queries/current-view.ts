@@ -3,18 +3,20 @@ import { comparingKey, extractorKey, haveSameSelectors } from '../content/extrac
 import { keepsBaseline } from '../content/rules/rereading.js';
 import { checkSelectors } from '../content/selectors.js';
 import type { ViewOf } from '../deliver/records.js';
-import { FreshetError } from '../model/errors.js';
 import type { Rule } from '../model/rules.js';
+import type { HoldersId } from '../model/watch.js';
 import { trimTemplate } from '../reading/site-template.js';
-import { rulesFor, settingsIn } from '../settings/page-settings.js';
+import { holdersIn, rulesFor } from '../settings/page-settings.js';
 import type { Tables } from '../store/store.js';
+import { readably } from './watch-filter.js';
 
-export type ViewTables = Tables<'folder' | 'snapshots' | 'templates' | 'versions'>;
+export type ViewTables = Tables<'folder' | 'snapshots' | 'templates' | 'versions' | 'watches'>;
 
 /** Gives a page's latest version under today's rules, just as its next visit will store it. */
 export function currentViews(store: ViewTables): ViewOf {
-  const rules = readableRules(store.folder);
-  return ({ id, url, hostId, version }) => {
+  const rulesOf = readableRules(store);
+  return ({ id, url, hostId, version, holders }) => {
+    const rules = rulesOf({ holders })?.rules;
     const stored = store.versions.view(id, version);
     if (!stored || !rules) return stored;
     const own = rulesFor(url, rules);
@@ -32,14 +34,23 @@ export function currentViews(store: ViewTables): ViewOf {
   };
 }
 
-/** Undefined if the settings file is damaged, which must not keep anyone from their pages. */
-export function readableRules(storage: string): readonly Rule[] | undefined {
-  try {
-    const { rules } = settingsIn(storage);
-    checkSelectors(rules);
-    return rules;
-  } catch (error) {
-    if (error instanceof FreshetError) return undefined;
-    throw error;
-  }
+/** Gives the rules of the watch that reads a page. There are none if no watch holds it, or the settings file is damaged. */
+export type RulesOf = (page: { readonly holders: HoldersId }) => { watch: string; rules: readonly Rule[] } | undefined;
+
+export function readableRules(store: Tables<'folder' | 'watches'>): RulesOf {
+  const holdersOf = readably(() => holdersIn(store));
+  const known = new Map<HoldersId, ReturnType<RulesOf>>();
+  const read: RulesOf = (page) => {
+    const [reader] = holdersOf?.(page) ?? [];
+    checkSelectors(reader?.settings.rules ?? []);
+    return reader && { watch: reader.name, rules: reader.settings.rules };
+  };
+  return (page) => {
+    if (!known.has(page.holders))
+      known.set(
+        page.holders,
+        readably(() => read(page)),
+      );
+    return known.get(page.holders);
+  };
 }

@@ -12,8 +12,10 @@ import { jsonLine } from '../model/printable.js';
 import { explainStorageError, isDatabaseError } from '../store/storage-error.js';
 import { Store } from '../store/store.js';
 import { currentViews } from './current-view.js';
+import { pagesOfWatch } from './watch-filter.js';
 
-export interface ExportOptions extends RecordFilter {
+export interface ExportOptions extends Omit<RecordFilter, 'among'> {
+  readonly watch?: string | undefined;
   readonly format: ExportFormat;
   readonly chunks?: boolean | undefined;
   /** A path, or standard output. */
@@ -59,13 +61,14 @@ export async function exportPages(storage: string, options: ExportOptions): Prom
   }
 }
 
-async function write(store: Store, { format, chunks, to, ...filter }: ExportOptions): Promise<ExportCounts> {
+async function write(store: Store, { format, chunks, to, watch, ...given }: ExportOptions): Promise<ExportCounts> {
+  const filter = { ...given, among: pagesOfWatch(store, watch) };
   const zips = typeof to === 'string' && to.endsWith('.gz');
-  if (format === 'sitemap') return writeSitemaps(store, filter.since, to, zips);
+  if (format === 'sitemap') return writeSitemaps(store, filter, to, zips);
   const viewOf = currentViews(store);
   // Pages that are no longer stored are included, so that their files are removed.
   if (format === 'markdown' && typeof to === 'string')
-    return updateFolder(to, records(store, { since: filter.since, everStored: true }, viewOf));
+    return updateFolder(to, records(store, { since: filter.since, among: filter.among, everStored: true }, viewOf));
 
   const counts = { written: 0 };
   function* counted<Item>(items: Iterable<Item>): Generator<Item> {
@@ -80,7 +83,10 @@ async function write(store: Store, { format, chunks, to, ...filter }: ExportOpti
     await writeOut(warcRecords(store, filter, { zips, onPage }), to);
     return counts;
   }
-  const [pages, pieces] = [counted(records(store, filter, viewOf)), counted(chunkRecords(store, filter.since, viewOf))];
+  const [pages, pieces] = [
+    counted(records(store, filter, viewOf)),
+    counted(chunkRecords(store, filter.since, viewOf, filter.among)),
+  ];
   if (format === 'csv') {
     const { csvRows } = await import('../deliver/export/csv.js');
     await writeOut(chunks ? csvRows(pieces, CHUNK_COLUMNS) : csvRows(pages, PAGE_COLUMNS), to, { zips });
@@ -96,13 +102,13 @@ function* lines<Item>(items: Iterable<Item>, format: (item: Item) => string): Ge
 /** Several sitemaps are written beside an index, which assumes that each is served at the root of its first page's site. */
 async function writeSitemaps(
   store: Store,
-  since: number | undefined,
+  filter: RecordFilter,
   to: ExportOptions['to'],
   zips: boolean,
 ): Promise<ExportCounts> {
   const parts: string[] = [];
   let written = 0;
-  for (const { xml, urls, origin, isLast } of sitemapsOf(store, since)) {
+  for (const { xml, urls, origin, isLast } of sitemapsOf(store, filter)) {
     written += urls;
     if (isLast && parts.length === 0) await writeOut([xml], to, { zips });
     else if (typeof to !== 'string')

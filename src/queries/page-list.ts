@@ -5,8 +5,9 @@ import { phrasesOf } from '../model/search.js';
 import type { PageQuery } from '../store/catalogue.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
+import { pagesOfWatch, type WatchTables } from './watch-filter.js';
 
-export type ListTables = Tables<'catalogue' | 'hosts' | 'pages' | 'ranks'>;
+export type ListTables = Tables<'catalogue' | 'hosts' | 'pages' | 'ranks'> & WatchTables;
 
 export interface PageSummary
   extends Omit<PageRecord, 'redirectTo' | 'httpStatus' | 'markdown' | 'text' | 'links' | 'depth' | 'order'> {
@@ -15,6 +16,7 @@ export interface PageSummary
 }
 
 export interface PageFilter extends Pick<PageQuery, 'state' | 'site' | 'problem' | 'limit'> {
+  readonly watch?: string | undefined;
   readonly q?: string | undefined;
   readonly sort: PageSort;
   readonly order: 'asc' | 'desc';
@@ -26,9 +28,15 @@ export interface PageList {
   readonly pages: readonly PageSummary[];
 }
 
-export function listPages(store: ListTables, { q = '', order, offset = 0, ...filter }: PageFilter): PageList {
+export function listPages(store: ListTables, { q = '', order, offset = 0, watch, ...filter }: PageFilter): PageList {
   const search = q.trim() === '' ? undefined : { text: q.trim(), phrases: phrasesOf(q) };
-  const { total, ids } = store.catalogue.find({ ...filter, search, offset, isDescending: order === 'desc' });
+  const { total, ids } = store.catalogue.find({
+    ...filter,
+    sets: pagesOfWatch(store, watch),
+    search,
+    offset,
+    isDescending: order === 'desc',
+  });
   return { total, pages: ids.map((id) => summaryOf(store, store.pages.get(id))) };
 }
 
@@ -45,5 +53,6 @@ function summaryOf(store: ListTables, page: PageRow): PageSummary {
     visitedAt: isoTime(page.visitedAt),
     changedAt: isoTime(page.changedAt),
     nextVisitAt: isoTime(page.nextVisitAt),
+    watches: store.watches.namesOf(page),
   };
 }

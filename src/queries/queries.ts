@@ -14,6 +14,7 @@ import { currentViews } from './current-view.js';
 import type { SearchResult } from './search.js';
 import { type Status, statusOf } from './status.js';
 import { diffBetween } from './version-diff.js';
+import { pagesOfWatch } from './watch-filter.js';
 import type { Why } from './why.js';
 
 export interface ChangeRecord extends Omit<ChangeRow, 'at'> {
@@ -41,18 +42,21 @@ export function hasCrawl(storage: string): boolean {
   }
 }
 
-export function readStatus(storage: string): Status {
-  return ask(storage, (store) => statusOf(store, Date.now()));
+export function readStatus(storage: string, watch?: string): Status {
+  return ask(storage, (store) => statusOf(store, Date.now(), watch));
 }
 
-export function readRecords(storage: string, filter: RecordFilter): Generator<PageRecord> {
-  return stream(storage, (store) => records(store, filter, currentViews(store)));
+export function readRecords(storage: string, filter: RecordFilter, watch?: string): Generator<PageRecord> {
+  return stream(storage, (store) =>
+    records(store, { ...filter, among: pagesOfWatch(store, watch) }, currentViews(store)),
+  );
 }
 
 /** Oldest first. */
-export function readChanges(storage: string, since: number): Generator<ChangeRecord> {
+export function readChanges(storage: string, since: number, watch?: string): Generator<ChangeRecord> {
   return stream(storage, function* (store) {
-    for (const change of store.changes.since(since)) yield { type: 'change', ...change, at: isoTime(change.at) };
+    for (const change of store.changes.since(since, pagesOfWatch(store, watch)))
+      yield { type: 'change', ...change, at: isoTime(change.at) };
   });
 }
 
@@ -96,7 +100,7 @@ export function readDiff(
 /** Loads the strategies, which no other query needs. */
 export async function readWhy(storage: string, url: string): Promise<Why> {
   const { whyOf } = await import('./why.js');
-  const { settingsIn } = await import('../settings/page-settings.js');
+  const { readerIn } = await import('../settings/page-settings.js');
   return ask(storage, (store) => {
     const page = findPage(store, url);
     if (!page) {
@@ -105,14 +109,19 @@ export async function readWhy(storage: string, url: string): Promise<Why> {
         `${url} has not been found: it is no seed, no visited page links to it, and no sitemap or feed lists it within the scope.`,
       );
     }
-    return whyOf(store, page, settingsIn(storage));
+    return whyOf(store, page, readerIn(store, page).settings);
   });
 }
 
 /** Best first. The query is remembered, for the `impact` policy. */
-export async function readSearch(storage: string, query: string, limit: number): Promise<SearchResult[]> {
+export async function readSearch(
+  storage: string,
+  query: string,
+  limit: number,
+  watch?: string,
+): Promise<SearchResult[]> {
   const { searchIn } = await import('./search.js');
-  const results = ask(storage, (store) => searchIn(store, query, limit));
+  const results = ask(storage, (store) => searchIn(store, query, limit, pagesOfWatch(store, watch)));
   const words = oneLine(query).slice(0, 200);
   if (/[\p{L}\p{N}]/u.test(words)) new PastSearches(storage).add(words);
   return results;

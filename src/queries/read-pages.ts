@@ -3,6 +3,8 @@ import { DEFAULTS } from '../model/choices.js';
 import type { PageRecord } from '../model/page.js';
 import { currentViews } from './current-view.js';
 import { readRecord, readRecords, stream } from './queries.js';
+import { pagesOfWatch } from './watch-filter.js';
+import { readWatchList, type WatchRecord } from './watches.js';
 
 export interface ReadOptions {
   /** `./storage` by default. */
@@ -12,24 +14,33 @@ export interface ReadOptions {
 export interface ReadPagesOptions extends ReadOptions {
   /** Every record, not only those in state `ok`. */
   all?: boolean;
+  /** Only the pages that this watch holds. */
+  watch?: string;
   /** Only pages that were added, changed or removed from this time on. */
   since?: Date;
 }
 
 /** The stored pages, one at a time, in the order of the crawl. Works during a crawl. */
 export async function* readPages(options: ReadPagesOptions = {}): AsyncGenerator<PageRecord> {
-  const { storage = DEFAULTS.storage, all, since } = options;
-  yield* readRecords(storage, { all, since: since?.getTime() });
+  const { storage = DEFAULTS.storage, all, since, watch } = options;
+  yield* readRecords(storage, { all, since: since?.getTime() }, watch);
 }
 
 /** The stored pages, split by heading. With `since`, only the chunks that were added, changed or removed from then on. */
 export async function* readChunks(options: Omit<ReadPagesOptions, 'all'> = {}): AsyncGenerator<ChunkRecord> {
-  const { storage = DEFAULTS.storage, since } = options;
-  yield* stream(storage, (store) => chunkRecords(store, since?.getTime(), currentViews(store)));
+  const { storage = DEFAULTS.storage, since, watch } = options;
+  yield* stream(storage, (store) =>
+    chunkRecords(store, since?.getTime(), currentViews(store), pagesOfWatch(store, watch)),
+  );
 }
 
 /** One page's record, or undefined for a URL that the storage has not heard of. Works during a crawl. */
 export async function readPage(url: string, options: ReadOptions = {}): Promise<PageRecord | undefined> {
   const { storage = DEFAULTS.storage } = options;
   return readRecord(storage, url);
+}
+
+/** The storage's watches, oldest first, each with its health. Works during a crawl. */
+export async function readWatches({ storage = DEFAULTS.storage }: ReadOptions = {}): Promise<WatchRecord[]> {
+  return readWatchList(storage);
 }

@@ -9,7 +9,7 @@ import { isoTime } from '../model/page.js';
 import { combineRules, type PageRules, type Rule } from '../model/rules.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { trimTemplate } from '../reading/site-template.js';
-import { rulesFor, settingsIn } from '../settings/page-settings.js';
+import { readerIn, rulesFor } from '../settings/page-settings.js';
 import { matchesGlob } from '../site/glob.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
@@ -36,7 +36,7 @@ interface PreviewedChange extends Pick<ChangeRecord, 'url' | 'title' | 'at' | 'v
 }
 
 type PreviewTables = Tables<
-  'catalogue' | 'changes' | 'folder' | 'hosts' | 'pages' | 'snapshots' | 'templates' | 'versions'
+  'catalogue' | 'changes' | 'folder' | 'watches' | 'hosts' | 'pages' | 'snapshots' | 'templates' | 'versions'
 >;
 
 const NO_EFFECT: Effect = { dropped: [], gained: [], masked: [], masks: [] };
@@ -45,8 +45,13 @@ const NO_EFFECT: Effect = { dropped: [], gained: [], masked: [], masks: [] };
 export function previewOf(store: PreviewTables, typed: string, rule: Rule): RulePreview {
   checkSelectors([rule]);
   const given = pageWithContent(store, typed);
-  const { rules } = settingsIn(store.folder);
-  const matching = [...store.catalogue.storedUrls()].filter((url) => matchesGlob(url, rule.match));
+  const {
+    name,
+    settings: { rules },
+  } = readerIn(store, given);
+  const matching = [...store.catalogue.storedUrls(store.watches.pagesOf(name))].filter((url) =>
+    matchesGlob(url, rule.match),
+  );
   const urls = matching.toSorted((a, b) => Number(b === given.url) - Number(a === given.url));
   const end = performance.now() + LIMITS.previewMilliseconds;
   const isLate = (): boolean => performance.now() > end;

@@ -6,7 +6,7 @@ import { textOf } from '../model/block.js';
 import type { Hunk } from '../model/change.js';
 import type { Overrides } from '../model/rules.js';
 import type { Snapshot } from '../model/snapshot.js';
-import { rulesFor, settingsIn } from '../settings/page-settings.js';
+import { readerIn, rulesFor } from '../settings/page-settings.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 import { pageWithContent } from './queries.js';
@@ -18,14 +18,14 @@ export interface Suggestions {
   readonly suggestions: readonly Overrides[];
 }
 
-type SuggestionTables = Tables<'folder' | 'hosts' | 'pages' | 'snapshots' | 'versions'>;
+type SuggestionTables = Tables<'folder' | 'hosts' | 'pages' | 'snapshots' | 'versions' | 'watches'>;
 
 const VERSIONS_SEARCHED = 50;
 
 /** Ways to ignore changes like those of a hunk of a page's. */
 export function suggestionsFor(store: SuggestionTables, url: string, hunk: Hunk): Suggestions {
   const page = pageWithContent(store, url);
-  const rules = rulesFor(page.url, settingsIn(store.folder).rules);
+  const rules = rulesFor(page.url, readerIn(store, page).settings.rules);
   const snapshot = snapshotWith(store, page, placesOf(hunk).text);
   const places = adviceOn(hunk, findRegions(snapshot, rules), extract(snapshot, rules));
   const byJson = new Map(places.flatMap((place) => place.rules.map((rule) => [JSON.stringify(rule), rule] as const)));

@@ -2,6 +2,7 @@ import { snippetOf } from '../deliver/snippet.js';
 import { textOf } from '../model/block.js';
 import { isoTime } from '../model/page.js';
 import { phrasesOf } from '../model/search.js';
+import type { Among } from '../model/watch.js';
 import type { Tables } from '../store/store.js';
 
 export interface SearchResult {
@@ -16,9 +17,14 @@ export interface SearchResult {
   readonly changedAt: string | null;
 }
 
-export function searchIn(store: Tables<'pages' | 'search' | 'versions'>, query: string, limit: number): SearchResult[] {
+export function searchIn(
+  store: Tables<'pages' | 'search' | 'versions'>,
+  query: string,
+  limit: number,
+  among?: Among,
+): SearchResult[] {
   const phrases = phrasesOf(query);
-  return store.search.find(phrases, limit).map((hit) => {
+  return store.search.find(phrases, limit, among).map((hit) => {
     const { url, title, changedAt } = store.pages.get(hit.page);
     const blocks = store.versions.latestContent(hit.page)?.blocks ?? [];
     const body = blocks.length > 1 && blocks[0]?.text === title ? blocks.slice(1) : blocks;

@@ -5,6 +5,8 @@ import type { Tables } from '../store/store.js';
 import { readableRules } from './current-view.js';
 import { type LostRuleRecord, lostRulesIn } from './lost-rules.js';
 import { runStateOf, type WorkerState } from './run-state.js';
+import { activeAmong, pagesOfWatch } from './watch-filter.js';
+import { type Trouble, troublesIn } from './watch-health.js';
 
 export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
   readonly type: 'status';
@@ -21,23 +23,29 @@ export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
   /** Null unless a run with `--redis` is under way. */
   readonly workers: readonly WorkerState[] | null;
   readonly dueNext: readonly { readonly url: string; readonly at: string }[];
+  /** The sites of active watches that are not up. */
+  readonly troubles: readonly Trouble[];
   /** The pages that have any problem. */
   readonly problemPages: number;
   readonly problems: readonly { readonly reason: string; readonly pages: number; readonly example: string }[];
   readonly lostRules: readonly LostRuleRecord[];
 }
 
-export type StatusTables = Tables<'folder' | 'lostRules' | 'notes' | 'outbox' | 'schedule' | 'stats' | 'visits'>;
+export type StatusTables = Tables<
+  'folder' | 'lostRules' | 'notes' | 'outbox' | 'schedule' | 'stats' | 'visits' | 'watches' | 'health'
+>;
 
 const LISTED = 5;
 const VISITS_FOR_RATE = 200;
 
-export function statusOf(store: StatusTables, now: number): Status {
-  const { pages, skipped, sites } = store.stats.pagesBySite();
+export function statusOf(store: StatusTables, now: number, watch?: string): Status {
+  const held = pagesOfWatch(store, watch);
+  const active = activeAmong(store, held);
+  const { pages, skipped, sites } = store.stats.pagesBySite(held);
   const crawled = (counts: StateCounts): number =>
     Object.values(counts).reduce((sum, count) => sum + count, 0) - counts.skipped;
-  const problems = store.stats.problems(LISTED);
-  const times = store.visits.latestTimes(VISITS_FOR_RATE);
+  const problems = store.stats.problems(LISTED, held);
+  const times = store.visits.latestTimes(VISITS_FOR_RATE, held);
   return {
     type: 'status',
     pages,
@@ -48,14 +56,15 @@ export function statusOf(store: StatusTables, now: number): Status {
       .sort((a, b) => crawled(b.pages) - crawled(a.pages)),
     pagesPerSecond: rateOf(times),
     lastVisitAt: isoTime(times[0] ?? null),
-    freshness: store.stats.freshness(now),
-    due: store.schedule.countDue(now),
+    freshness: store.stats.freshness(now, held),
+    due: store.schedule.countDue(now, active),
     undelivered: store.outbox.counts().reduce((sum, { count }) => sum + count, 0),
     workers: runStateOf(store)?.workers ?? null,
-    dueNext: store.schedule.dueNext(LISTED).map(({ url, at }) => ({ url, at: isoTime(at) })),
+    dueNext: store.schedule.dueNext(LISTED, active).map(({ url, at }) => ({ url, at: isoTime(at) })),
+    troubles: troublesIn(store, watch),
     problemPages: problems[0]?.total ?? 0,
     problems: problems.map(({ reason, pages, example }) => ({ reason, pages, example })),
-    lostRules: lostRulesIn(store, () => readableRules(store.folder) ?? []),
+    lostRules: lostRulesIn(store, readableRules(store)).filter((lost) => (watch ?? lost.watch) === lost.watch),
   };
 }
 

@@ -8,6 +8,7 @@ import { ask, readDiff, readSearch, readStatus, readWhy } from './queries.js';
 import { readQueue } from './queue.js';
 import { previewOf } from './rule-preview.js';
 import { suggestionsFor } from './rule-suggestions.js';
+import { readWatchList } from './watches.js';
 
 /** Gives a query the storage's folder in place of its open store. */
 function view<Values extends unknown[], Answer>(
@@ -19,6 +20,7 @@ function view<Values extends unknown[], Answer>(
 /** What the dashboard and the MCP server may ask of a storage. Questions and answers are plain data. */
 export const VIEWS = {
   status: readStatus,
+  watches: readWatchList,
   diff: readDiff,
   why: readWhy,
   search: readSearch,

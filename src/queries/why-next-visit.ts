@@ -1,14 +1,17 @@
 import { DAY, formatDuration } from '../model/duration.js';
 import { isoTime } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
+import { DEFAULT_WATCH, DEFAULT_WATCH_ID } from '../model/watch.js';
 import { familyText } from '../planning/family-size.js';
+import { payerAmong } from '../planning/payer.js';
 import { type PolicyTables, policyIn, tellWatchedPages } from '../planning/policy-context.js';
 import { budgetIn } from '../planning/scheduler.js';
 import type { Plan } from '../revisit/planner.js';
+import { holdersIn } from '../settings/page-settings.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 
-export type NextVisitTables = PolicyTables & Tables<'hints' | 'hosts' | 'notes' | 'stats'>;
+export type NextVisitTables = PolicyTables & Tables<'hints' | 'hosts' | 'notes' | 'stats' | 'folder' | 'watches'>;
 
 export interface NextVisit {
   readonly nextVisitAt: string | null;
@@ -36,14 +39,20 @@ const HINTS = {
   bundle: 'the site has a new script bundle',
 } as const;
 
-export function nextVisitOf(store: NextVisitTables, page: PageRow, settings: Settings): NextVisit {
+export function nextVisitOf(store: NextVisitTables, page: PageRow, usualSettings: Settings): NextVisit {
   const { id, nextVisitAt, visitedAt, changeRate, planCause, changedAt, isSeed } = page;
+  const payer = payerAmong(holdersIn(store)(page), ({ name: watch }) =>
+    store.stats.storedPages(store.watches.pagesOf(watch)),
+  );
+  const { name: watch = DEFAULT_WATCH, settings = usualSettings } = payer ?? {};
   const { policy: name } = settings;
   if (nextVisitAt === null || visitedAt === null || changeRate === null)
     return { nextVisitAt: null, nextVisitReason: null, policy: name, changeRate: null, evidence: null, group: null };
-  const budget = budgetIn(store, settings, Date.now());
+  const pages = store.watches.pagesOf(watch);
+  const notes = store.notes.of(store.watches.find(watch)?.id ?? DEFAULT_WATCH_ID);
+  const budget = budgetIn(store, notes, settings, Date.now(), () => pages);
   const policy = policyIn(store, name, () => budget.period());
-  if (!policy.groupsByUrl) tellWatchedPages(policy, store);
+  if (!policy.groupsByUrl) tellWatchedPages(policy, store, pages);
   const { evidence, group } = policy.explain(id, Date.now());
   const hint = planCause === 'hint' && store.hints.get(id);
   const usual =

@@ -22,7 +22,7 @@ export interface Step {
   readonly text?: string;
 }
 
-export interface Why extends NextVisit, Pick<PageRecord, 'url' | 'state' | 'reason' | 'depth' | 'order'> {
+export interface Why extends NextVisit, Pick<PageRecord, 'url' | 'state' | 'reason' | 'depth' | 'order' | 'watches'> {
   readonly type: 'why';
   readonly skipReason: SkipReason | null;
   /** The shortest known path to the page: from a seed or a listed page, to the page itself. */
@@ -69,6 +69,7 @@ export function whyOf(store: WhyTables, page: PageRow, settings: Settings): Why 
     skipReason: page.skipReason,
     depth: shownDepth(page.depth),
     order: page.visitOrder,
+    watches: store.watches.namesOf(page),
     found: pathTo(store, page),
     listedIn: source === undefined ? null : store.sources.get(source).url,
     linksIn: linkedFrom.length,

@@ -30,7 +30,7 @@ export const SIGN_IN_PAGE: Failure = failure(SOFT_ERRORS['sign-in'], 'never', 's
 export const EMPTY_PAGE: Failure = failure(SOFT_ERRORS.empty, 'page');
 const REFUSALS: Partial<Record<SoftError, Failure>> = {
   trouble: failure(SOFT_ERRORS.trouble, 'page'),
-  block: failure(SOFT_ERRORS.block, 'never'),
+  block: failure(SOFT_ERRORS.block, 'never', 'blocked'),
   'sign-in': SIGN_IN_PAGE,
   redirect: failure(SOFT_ERRORS.redirect, 'page'),
   queue: failure(SOFT_ERRORS.queue, 'never'),

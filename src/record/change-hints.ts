@@ -2,8 +2,8 @@ import { clamp } from '../model/clamp.js';
 import type { Clock } from '../model/clock.js';
 import { DAY } from '../model/duration.js';
 import type { HostId } from '../model/page.js';
-import type { Scheduler } from '../planning/scheduler.js';
-import type { LiveSettings } from '../settings/page-settings.js';
+import type { Watch, WatchDirectory } from '../model/watch.js';
+import type { Schedulers } from '../planning/schedulers.js';
 import type { HintKind } from '../store/hints.js';
 import type { PageRow } from '../store/pages.js';
 import type { SourceRow } from '../store/sources.js';
@@ -19,15 +19,15 @@ const FULL_TRUST = 0.5;
 export class ChangeHints {
   constructor(
     private readonly store: Tables<'pages' | 'hints' | 'sources'>,
-    private readonly live: LiveSettings,
-    private readonly scheduler: Scheduler,
+    private readonly watches: WatchDirectory,
+    private readonly scheduler: Schedulers,
     private readonly clock: Clock,
   ) {}
 
   /** Sitemaps and feeds are read again after this time: sooner if there are few of them and their dates are used as hints. */
-  rereadAfter(): number {
-    const isUseful = this.live.current().policy === 'adaptive' && this.store.hints.hasDates();
-    return this.scheduler.period * (isUseful ? clamp(this.store.sources.count() / 100, 1 / 8, 1) : 1);
+  rereadAfter(): (watch: Watch) => number {
+    const part = this.store.hints.hasDates() ? clamp(this.store.sources.count() / 100, 1 / 8, 1) : 1;
+    return (watch) => this.scheduler.periodOf(watch) * (watch.settings.policy === 'adaptive' ? part : 1);
   }
 
   /** Takes the dates that a source gives, by their pages' normalised URLs. */
@@ -54,7 +54,7 @@ export class ChangeHints {
         hosts.add(hostId);
       }
     }
-    for (const host of hosts) this.#heed(source, host, kind);
+    for (const host of hosts) this.#heed(host, kind);
   }
 
   /** Takes a visit that did not fail, before its page is planned. */
@@ -65,19 +65,19 @@ export class ChangeHints {
     if (hint) {
       hints.drop(id);
       hints.addOutcome(hostId, hint.kind, hasChanged);
-      this.#heed(page, hostId, hint.kind);
+      this.#heed(hostId, hint.kind);
     }
     const before = bundle && hints.mark(id, 'bundle', bundle);
     if (!before || hint?.kind === 'bundle') return;
     hints.raiseForBundle(hostId, before);
-    this.#heed(page, hostId, 'bundle');
+    this.#heed(hostId, 'bundle');
   }
 
-  #heed(from: PageRow | SourceRow, host: HostId, kind: HintKind): void {
+  #heed(host: HostId, kind: HintKind): void {
     const { hits, total } = this.store.hints.scoreOf(host, kind);
     const trust = (hits + 1) / (total + 2);
     // A host whose hints are not followed can regain trust, since they are still checked at its pages' usual visits.
-    if (this.live.settingsFor(from).policy !== 'adaptive' || trust < LEAST_TRUST) return;
+    if (!this.watches.on(host).some(({ settings }) => settings.policy === 'adaptive') || trust < LEAST_TRUST) return;
     this.scheduler.replan(
       this.store.hints.heed(host, kind, total < TRIAL - 1 || trust < FULL_TRUST ? TRIAL : Infinity, this.clock.now()),
     );

@@ -29,7 +29,7 @@ export class Duplicates {
     if (page.isSeed || this.#spotChecks.has(page.id)) return undefined;
     for (const { name, value, without } of parametersOf(page.url)) {
       const original = this.store.pages.find(without);
-      if (original?.state !== 'ok' || PAGE_NUMBER.test(value)) continue;
+      if (original?.state !== 'ok' || original.holders !== page.holders || PAGE_NUMBER.test(value)) continue;
       const { duplicates, duplicateValues, matters } = this.store.parameters.evidence(page.hostId, name, value);
       if (matters || Math.max(duplicates, duplicateValues) < DUPLICATES_TO_LEARN) continue;
       const key = `${page.hostId} ${name}`;
@@ -50,7 +50,9 @@ export class Duplicates {
   awaitsOriginal(page: PageRow, freshSince: number): boolean {
     const original = this.#likelyOriginal(page);
     const since = this.#awaiting.get(page.id) ?? freshSince;
-    if (original?.state !== 'ok' || original.nextVisitAt === null || (original.visitedAt ?? 0) >= since) {
+    const isWatchedAlike =
+      original?.state === 'ok' && original.holders === page.holders && original.nextVisitAt !== null;
+    if (!isWatchedAlike || (original.visitedAt ?? 0) >= since) {
       this.#awaiting.delete(page.id);
       return false;
     }

@@ -3,13 +3,21 @@ import { passesOnSeed } from '../hosts/redirect-gate.js';
 import { type HostId, isUnfollowed, type PageId, type SkipReason } from '../model/page.js';
 import type { Link } from '../model/snapshot.js';
 import { type Address, addressOf, siteOf } from '../model/url.js';
+import { type HoldersId, UNHELD } from '../model/watch.js';
+import { type LiveWatch, type LiveWatches, widen } from '../settings/live-watches.js';
 import type { Robots } from '../site/robots.js';
-import type { Scope } from '../site/scope.js';
 import { SIGN_OUT_LABEL } from '../site/sign-out.js';
 import type { LinkTarget, NewPage, PageRow, PageStub } from '../store/pages.js';
 import type { SourceRow } from '../store/sources.js';
 import type { Tables } from '../store/store.js';
 import type { Depths } from './depths.js';
+import type { Holdings } from './holdings.js';
+
+/** The watches to which a listed URL is offered, and its depth. */
+export interface Offer {
+  readonly holders: HoldersId;
+  readonly depth: number;
+}
 
 /** One link for each page, as first spelt. Its text is the first that any link to the page has. */
 function distinctLinks(links: readonly Link[]): { address: Address; text: string }[] {
@@ -24,28 +32,27 @@ function distinctLinks(links: readonly Link[]): { address: Address; text: string
   return [...distinct.values()];
 }
 
-/** Queues or skips each URL that is found, and looks at it again when the scope changes. */
+/** Queues or skips each URL that is found, and gives it to the watches that have found it. */
 export class Intake {
   constructor(
-    private readonly store: Tables<'pages' | 'hosts' | 'links' | 'sweeps'>,
-    private readonly scope: Scope,
+    private readonly store: Tables<'pages' | 'hosts' | 'links' | 'sweeps' | 'watches'>,
+    private readonly watches: LiveWatches,
+    private readonly holdings: Holdings,
     private readonly frontier: Frontier,
     private readonly depths: Depths,
     private readonly isSignedIn: (url: string) => boolean = () => false,
   ) {}
 
   /** A seed is always visited, even if it failed or was skipped before. The caller tells the frontier. */
-  addSeed(address: Address, foundOn: PageId | null = null): PageStub {
-    const isWider = this.scope.addSeed(address.url);
-    const page = this.#admit(address, 0, foundOn);
+  addSeed(watch: LiveWatch, address: Address, foundOn: PageId | null = null): PageStub {
+    const seed = { watchId: watch.id, url: address.url, kind: foundOn === null ? 'typed' : 'redirect' } as const;
+    this.store.watches.addSeed(seed);
+    const isWider = widen(watch.scope, seed);
+    const page = this.#admit(address, 0, foundOn, this.holdings.offerBy([watch], 0), false);
     this.store.pages.update(page.id, { isSeed: 1 });
-    if (isWider && foundOn !== null) this.reconsiderSite(siteOf(address.url));
+    if (foundOn !== null) this.#spread(page);
+    if (isWider && foundOn !== null) this.#reconsiderSite(siteOf(address.url));
     return page.state === 'failed' || page.state === 'skipped' ? this.#queue(page) : page;
-  }
-
-  /** Queues a site's pages that were out of scope, after the scope has grown during a run. */
-  reconsiderSite(site: string): void {
-    for (const outsider of this.store.pages.outOfScopeOn(site)) this.#tellIfQueued(this.reconsider(outsider));
   }
 
   /** Stores a visited page's links, and hands them to the frontier. */
@@ -54,9 +61,10 @@ export class Intake {
     const distinct = distinctLinks(links);
     const known = this.store.pages.findAll(distinct.map(({ address }) => address.url));
     const depth = page.depth + 1;
+    const offer = this.holdings.offerOf(page, 1);
     const unknown = distinct
       .filter((_, index) => !known[index])
-      .map(({ address }) => this.#judge(address, depth, follow));
+      .map(({ address }) => this.#judge(address, depth, offer, follow));
     const { isPrivate: isVouched } = this.store.hosts.get(page.hostId);
     const added = this.store.pages.addAll(unknown, { depth, foundOn: page.id, isVouched }).values();
     // Bringing one target closer may move others, which are then read again. No stored link leads to a new one.
@@ -64,8 +72,8 @@ export class Intake {
     const targets = distinct.map(({ address }, index) => {
       const before = hasMoved && known[index] ? this.store.pages.find(address.url) : known[index];
       if (!before) return added.next().value as PageStub;
-      const target = follow ? this.#reach(before, depth, page.id) : before;
-      hasMoved ||= target.depth !== before.depth && before.state !== 'queued';
+      const target = follow ? this.#reach(before, depth, page.id, offer) : before;
+      hasMoved ||= (target.depth !== before.depth || target.holders !== before.holders) && before.state !== 'queued';
       return target;
     });
     const texts = distinct.map(({ text }) => text);
@@ -80,10 +88,12 @@ export class Intake {
    * Takes in what a range, sitemap or feed lists, and returns how much of it is in scope.
    * The rest is not recorded, since it may be most of a vast site.
    */
-  addSwept(addresses: readonly Address[], source: SourceRow, depth: number): number {
-    const inScope = addresses.filter(({ url }) => !this.scope.refusal(url, depth));
+  addSwept(addresses: readonly Address[], source: SourceRow, offerFor: (url: string) => Offer): number {
+    const inScope = addresses
+      .map((address) => ({ address, ...offerFor(address.url) }))
+      .filter(({ address, holders, depth }) => !this.holdings.judge(holders, address.url, depth).refusal);
     const afterVisit = this.store.pages.nextVisitOrder() - 1;
-    const listed = inScope.map((address) => this.#admit(address, depth, null));
+    const listed = inScope.map(({ address, holders, depth }) => this.#admit(address, depth, null, holders));
     for (const page of this.#vouchFor(listed, source.hostId)) {
       const isNew = this.store.sweeps.add({ page: page.id, afterVisit }, source.id);
       if (isNew) this.frontier.sweep(page, source.kind === 'range' ? 'range' : 'listing');
@@ -99,83 +109,117 @@ export class Intake {
 
   /** A redirect is a page's only link, and adds nothing to the depth. */
   addRedirect(page: PageRow, address: Address): PageStub {
-    const target = passesOnSeed(page) ? this.addSeed(address, page.id) : this.#admit(address, page.depth, page.id);
+    const seeded = passesOnSeed(page) ? this.watches.holdersOf(page).filter(({ scope }) => scope.isSeed(page.url)) : [];
+    for (const watch of seeded) this.addSeed(watch, address, page.id);
+    const target = this.#admit(address, page.depth, page.id, this.holdings.offerOf(page, 0));
     this.#link(page, [target], [''], true);
     return target;
   }
 
   /** Queues a page again that was skipped for a reason that no longer holds. */
   requeue(page: PageStub): void {
-    this.frontier.queue(this.#queue(page));
+    this.#tellIfQueued(this.#queue(page));
   }
 
-  /** Queues all pages that were skipped for these reasons. The caller tells the frontier. */
+  /** Queues all pages that were skipped for these reasons. */
   lift(...reasons: readonly SkipReason[]): void {
-    for (const reason of reasons)
-      for (const page of this.store.pages.skippedFor(reason)) this.reconsider(this.#queue(page));
+    for (const reason of reasons) for (const page of this.store.pages.skippedFor(reason)) this.requeue(page);
   }
 
   /** Queues the pages that an origin's robots.txt no longer disallows. */
   liftRobotsRefusals(host: HostId, origin: string, robots: Robots): void {
     for (const page of this.store.pages.skippedOn(host, 'robots')) {
       const isAllowed = page.url.startsWith(`${origin}/`) && robots.allows(page.requestUrl);
-      if (isAllowed && !this.scope.refusal(page.url, page.depth)) this.requeue(page);
+      if (isAllowed) this.requeue(page);
     }
   }
 
-  /** Holds a queued page, or one that the scope refused, against today's scope. The caller tells the frontier. */
-  reconsider(page: PageStub): PageStub {
-    if (page.state !== 'queued' && !isUnfollowed(page)) return page;
-    const skipReason = this.scope.refusal(page.url, page.depth) ?? null;
-    if (skipReason === page.skipReason) return page;
-    if (skipReason === null) return this.#queue(page);
-    this.store.pages.update(page.id, { state: 'skipped', skipReason });
-    return { ...page, state: 'skipped', skipReason };
+  /** Gives a page to other watches. One that none followed so far is queued; the caller tells the frontier. */
+  hold(page: PageStub, holders: HoldersId): PageStub {
+    const held = this.holdings.set(page, holders);
+    return isUnfollowed(held) ? this.#queue(held) : held;
   }
 
-  #admit(address: Address, depth: number, foundOn: PageId | null): PageStub {
+  /** Queues a site's pages that were out of scope, after a scope has grown during a run. */
+  #reconsiderSite(site: string): void {
+    const { pages } = this.store;
+    for (const outsider of pages.outOfScopeOn(site))
+      if (outsider.foundOn !== null)
+        this.#tellIfQueued(this.#take(outsider, this.holdings.offerOf(pages.get(outsider.foundOn), 1)));
+  }
+
+  #admit(address: Address, depth: number, foundOn: PageId | null, offer: HoldersId, spreads = true): PageStub {
     const known = this.store.pages.find(address.url);
-    if (known) return this.#reach(known, depth, foundOn);
-    const { hostId, state, skipReason } = this.#judge(address, depth, true);
-    return this.store.pages.add(address, { hostId, depth, skipReason, state }, foundOn);
+    if (known) return this.#reach(known, depth, foundOn, offer, spreads);
+    const { hostId, state, skipReason, holders } = this.#judge(address, depth, offer, true);
+    return this.store.pages.add(address, { hostId, depth, skipReason, state, holders }, foundOn);
   }
 
   /** Decides whether a new page is queued or skipped. */
-  #judge({ url, requestUrl }: Address, depth: number, follow: boolean): NewPage {
-    const skipReason = this.scope.refusal(url, depth) ?? (follow ? null : 'nofollow');
+  #judge({ url, requestUrl }: Address, depth: number, offer: HoldersId, follow: boolean): NewPage {
+    const { holders, refusal } = this.holdings.judge(offer, url, depth);
+    const skipReason = refusal ?? (follow ? null : 'nofollow');
     const hostId = this.store.hosts.idFor(url);
-    return { url, requestUrl, hostId, skipReason, state: skipReason ? 'skipped' : 'queued' };
+    if (skipReason) return { url, requestUrl, hostId, skipReason, state: 'skipped', holders: UNHELD };
+    this.holdings.noteHost({ holders, hostId });
+    return { url, requestUrl, hostId, skipReason, state: 'queued', holders };
   }
 
-  #reach(known: PageStub, depth: number, foundOn: PageId | null): PageStub {
-    if (depth < known.depth && (foundOn === null || depth === 0 || this.#mayMove()))
-      return this.#bringCloser(known, depth, foundOn);
-    return known.skipReason === 'nofollow' ? this.reconsider(known) : known;
+  #reach(known: PageStub, depth: number, foundOn: PageId | null, offer: HoldersId, spreads = true): PageStub {
+    const isCloser = depth < known.depth && (foundOn === null || depth === 0 || this.#mayMove());
+    const page = this.#take(isCloser ? this.#move(known, depth, foundOn) : known, offer);
+    if (isCloser) this.#bringCloser(page);
+    if (spreads && page.holders !== known.holders) this.#spread(page);
+    return page;
+  }
+
+  /** Adds the watches of an offer that accept a known page. */
+  #take(page: PageStub, offer: HoldersId): PageStub {
+    if (page.holders === offer) return page;
+    const holders = this.holdings.joined(page, this.holdings.judge(offer, page.url, page.depth).holders);
+    return holders === page.holders ? page : this.hold(page, holders);
+  }
+
+  /** A watch that gains a visited page is offered all that lies behind it, without waiting for its next visit. */
+  #spread(first: PageStub): void {
+    const gained = [first];
+    for (const page of gained) {
+      if (page.state === 'queued') continue;
+      const offer = this.holdings.offerOf(page, page.state === 'redirected' ? 0 : 1);
+      for (const target of this.store.links.deeperThan(page.id, -1)) {
+        const taken = this.#take(target, offer);
+        if (taken === target) continue;
+        gained.push(taken);
+        this.#tellIfQueued(taken);
+      }
+    }
   }
 
   /** Under a depth limit every depth is lowered at once, since that may bring a page into the scope. The limit keeps this cheap. */
   #mayMove(): boolean {
-    return this.scope.limitsDepth || this.depths.spendMove();
+    return this.watches.default.scope.limitsDepth || this.depths.spendMove();
   }
 
   /** Only `bfs` finds the shortest path first. A shorter one brings all that lies behind the page closer too. */
-  #bringCloser(first: PageStub, depth: number, foundOn: PageId | null): PageStub {
-    const move = (page: PageStub, to: number, from: PageId | null): PageStub => {
-      this.store.pages.update(page.id, { depth: to, foundOn: from });
-      return this.reconsider({ ...page, depth: to });
-    };
-    const moved = [move(first, depth, foundOn)];
+  #bringCloser(first: PageStub): void {
+    const moved = [first];
     for (const page of moved) {
-      const next = page.depth + (page.state === 'redirected' ? 0 : 1);
+      const steps = page.state === 'redirected' ? 0 : 1;
       if (page.state === 'queued') continue;
       if (!this.#mayMove()) break;
-      for (const target of this.store.links.deeperThan(page.id, next)) {
-        const closer = move(target, next, page.id);
+      const offer = this.holdings.offerOf(page, steps);
+      for (const target of this.store.links.deeperThan(page.id, page.depth + steps)) {
+        const closer = this.#take(this.#move(target, page.depth + steps, page.id), offer);
         moved.push(closer);
         if (target.state === 'skipped') this.#tellIfQueued(closer);
+        if (closer.holders !== target.holders) this.#spread(closer);
       }
     }
-    return moved[0] as PageStub;
+  }
+
+  #move(page: PageStub, depth: number, foundOn: PageId | null): PageStub {
+    this.store.pages.update(page.id, { depth, foundOn });
+    return { ...page, depth };
   }
 
   #skipSignOut(page: PageStub): PageStub {
@@ -210,6 +254,7 @@ export class Intake {
 
   /** The page's links are forgotten, so that the strategy hears of its next visit as of a first one. */
   #queue(page: PageStub): PageStub {
+    if (page.holders === UNHELD) return page;
     this.store.links.forget(page.id);
     this.store.pages.update(page.id, {
       state: 'queued',

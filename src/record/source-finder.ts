@@ -1,8 +1,8 @@
 import { LIMITS } from '../model/limits.js';
 import type { HostId } from '../model/page.js';
-import type { SettingsFor } from '../model/settings.js';
 import { addressOf, siteOf } from '../model/url.js';
-import { folderOf, type Scope } from '../site/scope.js';
+import type { LiveWatches } from '../settings/live-watches.js';
+import { folderOf } from '../site/scope.js';
 import type { PageRow } from '../store/pages.js';
 import type { NewSource, SourceRow } from '../store/sources.js';
 import type { Tables } from '../store/store.js';
@@ -15,20 +15,23 @@ const NAMED_AS_LISTING = /sitemap|\b(feed|rss|atom)\b/i;
 export class SourceFinder {
   /** What has been noted in this run, since every page of a site names the same feeds. */
   readonly #seen = new Set<string>();
+  #revision = 0;
 
   constructor(
     private readonly store: Tables<'sources' | 'hosts'>,
-    private readonly scope: Scope,
-    private readonly settingsFor: SettingsFor,
+    private readonly watches: LiveWatches,
   ) {}
 
   /** Takes a visit that ended at the page's own URL, within its transaction. */
   sawPage(page: PageRow, extracted: Extracted): void {
-    if (!this.scope.isOnSeedSite(page.url)) return;
+    const holders = this.watches.holdersOf(page);
+    if (!holders.some(({ scope }) => scope.isOnSeedSite(page.url))) return;
+    if (this.#revision !== this.watches.revision) this.#seen.clear();
+    this.#revision = this.watches.revision;
     const { origin, protocol } = new URL(page.url);
     this.#note(page, `${origin}/robots.txt`, { kind: 'robots' });
     // A site that lives in a folder keeps its sitemap there.
-    if (page.isSeed && this.settingsFor(page).scope === 'prefix' && !page.url.includes('#'))
+    if (page.isSeed && holders.some(({ settings }) => settings.scope === 'prefix') && !page.url.includes('#'))
       this.#note(page, `${protocol}//${folderOf(page.url)}sitemap.xml`, { kind: 'sitemap', isGuess: 1 });
 
     if (extracted.kind === 'file' && MAY_BE_LISTING.test(extracted.mediaType)) {
@@ -69,6 +72,8 @@ export class SourceFinder {
     const { sources, hosts } = this.store;
     const url = addressOf(spelling)?.requestUrl ?? spelling;
     const hostId = hosts.idFor(url);
+    // A sitemap on another host, such as a CDN, is read for the watches of the host that names it.
+    for (const watch of this.watches.on(namedOn)) this.watches.noteHost(watch, hostId);
     // Some blogs name a feed of comments on every page.
     const limit = source.kind === 'feed' && !source.isSeed ? LIMITS.feedsPerHost : LIMITS.sitemapsPerHost;
     if (!sources.find(url) && sources.hasAtLeast(limit, hostId, source.kind)) return undefined;

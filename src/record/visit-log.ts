@@ -4,7 +4,8 @@ import type { Clock } from '../model/clock.js';
 import type { VisitEvent } from '../model/events.js';
 import { isoTime, type Outcome, type Via } from '../model/page.js';
 import type { LightSnapshot } from '../model/snapshot.js';
-import type { Scheduler } from '../planning/scheduler.js';
+import type { WatchDirectory } from '../model/watch.js';
+import type { Schedulers } from '../planning/schedulers.js';
 import { hasDirective } from '../reading/classify.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
@@ -25,7 +26,8 @@ export class VisitLog {
       firstCrawl: FirstCrawl;
       duplicates: Duplicates;
       hints: ChangeHints;
-      scheduler: Scheduler;
+      scheduler: Schedulers;
+      watches: WatchDirectory;
       notifier: Notifier;
       clock: Clock;
     },
@@ -48,15 +50,18 @@ export class VisitLog {
       checkedAt: hasFailed ? before.checkedAt : at,
       changedAt: outcome === 'same' || outcome === 'error' ? before.changedAt : at,
     });
-    limit.moved(before.state, state);
     const page = store.pages.get(before.id);
+    limit.moved(page, before.state, state);
+    const holders = this.deps.watches.holdersOf(page);
+    const watches = holders.map(({ name }) => name);
     store.visits.add(page.id, { at, outcome, via, interval });
 
     const isReported = change !== undefined && !(change === 'added' && firstCrawl.covers(page));
     if (isReported) {
       const report = { at, kind: change, version: page.version, diff: diff ?? null };
       store.changes.add(page.id, report, impact);
-      notifier.changed({ url: page.url, title: page.title, ...report });
+      const told = change === 'added' ? holders.filter((watch) => !firstCrawl.isUnderWayFor(watch)) : holders;
+      notifier.changed({ url: page.url, title: page.title, ...report, watches }, told);
     }
     if (change === 'removed') duplicates.sawRemoved(page);
     if (snapshot && !hasFailed && page.skipReason !== 'trap') this.addLinks(page, snapshot);
@@ -64,14 +69,14 @@ export class VisitLog {
 
     const changed = outcome !== 'same';
     if (!hasFailed) hints.visited(page, changed, snapshot?.bundle);
-    scheduler.visited(page.id, {
+    scheduler.visited(page, {
       observation: interval === null ? undefined : { at, interval, changed },
       isRevisit: before.visitOrder !== null,
       isBorn: isReported && change === 'added',
     });
     return {
       ...this.eventFor(page, outcome, via),
-      ...(isReported && { change }),
+      ...(isReported && { change, watches }),
       ...(diff && { diff }),
       ...(ignored && { ignored }),
     };

@@ -21,12 +21,14 @@ export interface Member {
 export interface LoadJob {
   readonly coordinator: string;
   readonly loadId: number;
+  /** The key of the identity that the load is made as. Empty for the run's own. */
+  readonly identity: string;
   /** The oldest `BrowserSetup` that the load may use. */
   readonly revision: number;
   readonly request: LoadRequest;
 }
 
-/** The settings of a run's browser. A worker asks for them separately, so that no job holds a credential. */
+/** The browser's settings for one identity. A worker asks for them separately, so that no job holds a credential. */
 export interface BrowserSetup {
   /** Grows whenever the credentials change. */
   readonly revision: number;
@@ -43,7 +45,7 @@ export interface CoordinatorCalls {
   finish(loadId: number, result: LoadResult): void;
   /** As `finish`, for a page that the worker has extracted. */
   finishRead(loadId: number, ...page: SentPage): void;
-  getSetup(): BrowserSetup;
+  getSetup(identity: string): BrowserSetup;
   /** Hands back the session of a setup, with the cookies and tokens that sites have renewed. */
   keepSession(revision: number, session: Session): void;
 }

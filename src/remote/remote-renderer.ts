@@ -1,6 +1,5 @@
 import type { BrowserOptions } from '../browser/launch.js';
 import type { LoadControl, LoadRequest, LoadResult, Renderer } from '../browser/renderer.js';
-import { sitesOf } from '../model/access.js';
 import { within } from '../model/deadline.js';
 import { MINUTE, SECOND } from '../model/duration.js';
 import { failure, HOST_CLOSED } from '../model/failure.js';
@@ -22,11 +21,7 @@ export class RemoteRenderer implements Renderer {
   readonly #setups: BrowserSetups;
   #lastId = 0;
 
-  constructor(
-    options: FleetOptions,
-    browser: BrowserOptions,
-    private readonly credentials: Credentials,
-  ) {
+  constructor(options: FleetOptions, browser: BrowserOptions, credentials: Credentials) {
     this.#setups = new BrowserSetups(browser, credentials);
     const sent = (worker: string, id: number): SentLoad | undefined => this.fleet.workers.get(worker)?.loads.get(id);
     this.fleet = new Fleet(options, {
@@ -35,7 +30,7 @@ export class RemoteRenderer implements Renderer {
       awaitTurn: (from, id) => sent(from, id)?.control.awaitTurn() ?? false,
       finish: (from, id, result) => sent(from, id)?.finish(result),
       finishRead: (from, id, ...page) => sent(from, id)?.finish(fromSentPage(...page)),
-      getSetup: () => this.#setups.current(),
+      getSetup: (_, identity) => this.#setups.current(identity),
       keepSession: (_, revision, session) => this.#setups.keepSession(revision, session),
     });
   }
@@ -72,7 +67,7 @@ export class RemoteRenderer implements Renderer {
 
   async close(): Promise<void> {
     // Browsers hand their session back as they close. Without a session, there is nothing to wait for.
-    const hasSession = sitesOf(this.credentials.access().session).size > 0;
+    const { hasSession } = this.#setups;
     const closing = [...this.fleet.workers].map(([id, { channel }]) =>
       hasSession ? channel.rpc.call(id, 'closeBrowser') : void channel.rpc.notify(id, 'closeBrowser'),
     );
@@ -83,9 +78,11 @@ export class RemoteRenderer implements Renderer {
   #send(worker: FleetWorker, request: LoadRequest, control: LoadControl): Promise<LoadResult | undefined> {
     const { card, channel, jobs, loads } = worker;
     const loadId = ++this.#lastId;
-    const { revision } = this.#setups.current();
+    if (control.identity) this.#setups.add(control.identity);
+    const identity = control.identity?.key ?? '';
+    const { revision } = this.#setups.current(identity);
     const finished = new Promise<LoadResult | undefined>((finish) => loads.set(loadId, { control, finish }));
-    jobs.add({ coordinator: channel.self.id, loadId, revision, request }).catch(channel.fail);
+    jobs.add({ coordinator: channel.self.id, loadId, identity, revision, request }).catch(channel.fail);
     return within(2 * request.timeout + GRACE, finished, control.signal)
       .catch(() => void channel.rpc.notify(card.id, 'cancel', loadId))
       .finally(() => loads.delete(loadId));

@@ -1,4 +1,4 @@
-import type { LoadResult, Renderer } from '../browser/renderer.js';
+import type { Identity, LoadResult, Renderer } from '../browser/renderer.js';
 import type { Access, Session } from '../model/access.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import { failure } from '../model/failure.js';
@@ -17,8 +17,9 @@ export class Tenant {
   finishedLoads = 0;
   readonly #aborts = new Map<number, AbortController>();
   readonly #revisions = new WeakMap<Access, number>();
-  #setup: BrowserSetup | undefined;
-  #network: Network | undefined;
+  /** Both by the identity's key. */
+  readonly #setups = new Map<string, BrowserSetup>();
+  readonly #identities = new Map<string, Identity>();
   #renderer: Renderer | undefined;
   #closing: Promise<unknown> | undefined;
   /** The two machines' clocks may differ, so each new `freshSince` is replaced by the local time at which it arrived. */
@@ -50,7 +51,8 @@ export class Tenant {
   }
 
   async startBrowser(): Promise<void> {
-    (await this.#rendererFor(1)).prepare();
+    const [renderer] = await this.#rendererFor('', 1);
+    renderer.prepare();
   }
 
   async closeBrowser(): Promise<void> {
@@ -59,7 +61,9 @@ export class Tenant {
 
   close(): Promise<unknown> {
     for (const abort of this.#aborts.values()) abort.abort();
-    this.#closing ??= Promise.allSettled([this.closeBrowser().finally(() => this.#network?.close())]);
+    const closeNetworks = (): Promise<unknown> =>
+      Promise.all([...this.#identities.values()].map(({ network }) => network.close()));
+    this.#closing ??= Promise.allSettled([this.closeBrowser().finally(closeNetworks)]);
     return this.#closing;
   }
 
@@ -75,16 +79,18 @@ export class Tenant {
     return abort;
   }
 
-  async #load({ loadId, revision, request }: LoadJob, signal: AbortSignal, onWait: () => void): Promise<LoadResult> {
+  async #load(job: LoadJob, signal: AbortSignal, onWait: () => void): Promise<LoadResult> {
+    const { loadId, revision, request } = job;
     const { rpc, coordinator } = this;
     if (!addressOf(request.url)) return { ...failure('it is not a web URL', 'never'), via: 'render' };
-    const renderer = await this.#rendererFor(revision);
+    const [renderer, identity] = await this.#rendererFor(job.identity, revision);
     signal.throwIfAborted();
     if (request.freshSince > this.#freshSince.remote)
       this.#freshSince = { remote: request.freshSince, local: Date.now() };
     return renderer.load(
       { ...request, freshSince: this.#freshSince.local },
       {
+        identity,
         signal,
         onRequest: () => rpc.notify(coordinator, 'onRequest', loadId),
         mayEnter: (url) => rpc.call(coordinator, 'mayEnter', loadId, url),
@@ -96,20 +102,29 @@ export class Tenant {
     );
   }
 
-  async #rendererFor(revision: number): Promise<Renderer> {
-    while (!this.#setup || this.#setup.revision < revision) {
-      const setup = await this.rpc.call(this.coordinator, 'getSetup');
+  async #rendererFor(key: string, revision: number): Promise<[Renderer, Identity]> {
+    const latest = (): BrowserSetup | undefined => this.#setups.get(key);
+    while ((latest()?.revision ?? 0) < revision) {
+      const setup = await this.rpc.call(this.coordinator, 'getSetup', key);
       // The renderer would mistake a new object with the same credentials for a new sign-in.
-      if (setup.revision > (this.#setup?.revision ?? 0)) this.#setup = setup;
+      if (setup.revision > (latest()?.revision ?? 0)) this.#setups.set(key, setup);
       this.#revisions.set(setup.access, setup.revision);
     }
     if (this.#closing) throw new Error('the coordinator has left');
-    const access = (): Access => (this.#setup as BrowserSetup).access;
+    const setup = latest() as BrowserSetup;
+    const access = (): Access => (latest() as BrowserSetup).access;
     const keep = (session: Session, from: Access): void =>
       void this.rpc.notify(this.coordinator, 'keepSession', this.#revisions.get(from) ?? 0, session);
+    const { emulation, click } = setup;
     // The coordinator decides which loads are guarded, and this machine's gateway enforces it.
-    this.#network ??= new Network({ access, keep }, false);
-    this.#renderer ??= this.createRenderer(this.#setup, this.#network);
-    return this.#renderer;
+    const identity = this.#identities.get(key) ?? {
+      key,
+      emulation,
+      click,
+      network: new Network({ access, keep }, false),
+    };
+    this.#identities.set(key, identity);
+    this.#renderer ??= this.createRenderer(setup, identity.network);
+    return [this.#renderer, identity];
   }
 }

@@ -43,6 +43,11 @@ export class Budget {
     return this.#sums;
   }
 
+  /** Has the sums read again, after pages have gone to another budget. */
+  forgetClaims(): void {
+    this.#sums = undefined;
+  }
+
   /** The time between two visits to a page, if all pages were alike. */
   period(): number {
     const { every, budgetGap } = this.settings;

@@ -14,6 +14,7 @@ import {
 import { FreshetError } from '../model/errors.js';
 import type { SettingsInput } from '../model/settings.js';
 import { siteOf } from '../model/url.js';
+import { DEFAULT_WATCH } from '../model/watch.js';
 import type { Credentials } from '../network/network.js';
 import { CredentialsFile } from '../store/credentials-file.js';
 import { readSessionFile } from './session-file.js';
@@ -30,9 +31,8 @@ export function splitAccess(settings: SettingsInput): [GivenAccess, SettingsInpu
   return [{ header, auth, proxy, session }, rest];
 }
 
-/** A storage's credentials, with those that this command was given. */
+/** A watch's credentials, with those that this command was given. */
 export class StoredCredentials implements Credentials {
-  readonly #file: CredentialsFile;
   #unsaved: Access | undefined;
   #kept: { from: Access; result: Access } | undefined;
   #signedIn: { access: Access; sites: Set<string> } | undefined;
@@ -41,8 +41,9 @@ export class StoredCredentials implements Credentials {
     folder: string,
     private readonly given: GivenAccess,
     private readonly saves: boolean,
+    private readonly watch = DEFAULT_WATCH,
+    private readonly file = new CredentialsFile(folder),
   ) {
-    this.#file = new CredentialsFile(folder);
     const { proxy, session } = given;
     const stored = this.access();
     this.#set({
@@ -53,7 +54,7 @@ export class StoredCredentials implements Credentials {
   }
 
   access(): Access {
-    return this.#unsaved ?? this.#file.read();
+    return this.#unsaved ?? this.file.read(this.watch);
   }
 
   /** Gives the headers and the password to the sites of the typed URLs, or else to the one site of the stored seeds. */
@@ -81,6 +82,16 @@ export class StoredCredentials implements Credentials {
     this.#set({ ...this.access(), sites: Object.fromEntries([...sites].filter(([, one]) => one.headers || one.auth)) });
   }
 
+  /** Takes the URLs that seeds without a scheme have turned out to be. A site that has no https gets its credentials over http. */
+  allowPlain(urls: readonly string[]): void {
+    const plain = new Set(urls.filter((url) => url.startsWith('http:')).map(siteOf));
+    const sites = Object.entries(this.access().sites).map(([site, one]) => [
+      site,
+      plain.has(site) ? { ...one, isSecure: false } : one,
+    ]);
+    this.#set({ ...this.access(), sites: Object.fromEntries(sites) });
+  }
+
   /** Keeps the session that a browser ends with, unless someone has signed in since it started: that sign-in is newer. */
   keep(session: Session, from: Access): void {
     const current = this.access();
@@ -101,7 +112,7 @@ export class StoredCredentials implements Credentials {
 
   #set(access: Access): void {
     if (isSame(access, this.access())) return;
-    if (this.saves) this.#file.write(access);
+    if (this.saves) this.file.write([[this.watch, access]]);
     else this.#unsaved = access;
   }
 }

@@ -1,60 +1,57 @@
-import { checkSelectors } from '../content/selectors.js';
-import { messageOf } from '../model/errors.js';
 import { combineRules, type PageRules, type Rule } from '../model/rules.js';
-import type { PageSettings, Settings, SettingsFor, SettingsInput } from '../model/settings.js';
+import type { PageSettings, Settings, SettingsInput } from '../model/settings.js';
 import { mergeSettings, resolveSettings } from '../model/settings.js';
+import { DEFAULT_WATCH, type HoldersId } from '../model/watch.js';
+import { type ListedWatch, listedWatches, settingsOf, watchNamed } from '../model/watch-list.js';
 import { matchesGlob } from '../site/glob.js';
 import { SettingsFile } from '../store/settings-file.js';
+import type { Tables } from '../store/store.js';
 
-/** Resolves what holds for one page: the storage's settings, and the rules that match its URL. */
-export function pageSettings(settings: Settings, { url }: { readonly url: string }): PageSettings {
-  return { ...settings, rules: rulesFor(url, settings.rules) };
+/** Resolves what holds for one page: its watch's settings, and the rules that match its URL. */
+export function pageSettings(
+  settings: Settings,
+  { url }: { readonly url: string },
+  watch = DEFAULT_WATCH,
+): PageSettings {
+  return { ...settings, watch, rules: rulesFor(url, settings.rules) };
 }
 
 export function rulesFor(url: string, rules: readonly Rule[]): PageRules {
   return combineRules(rules.filter(({ match }) => matchesGlob(url, match)));
 }
 
-/** A run's settings. The rules follow the settings file, so that a watch takes a new rule without a restart. */
-export class LiveSettings {
-  #stamp: string;
-  #latest: { readonly url: string; readonly settings: PageSettings } | undefined;
-
-  constructor(
-    private settings: Settings,
-    private readonly file: SettingsFile,
-    private readonly notice: (message: string) => void,
-  ) {
-    this.#stamp = file.stamp();
-  }
-
-  readonly settingsFor: SettingsFor = (page) => {
-    // A transaction asks several times for one page, so the answer is kept until the code that is running has ended.
-    if (!this.#latest) queueMicrotask(() => (this.#latest = undefined));
-    if (this.#latest?.url !== page.url) this.#latest = { url: page.url, settings: pageSettings(this.current(), page) };
-    return this.#latest.settings;
-  };
-
-  current(): Settings {
-    const stamp = this.file.stamp();
-    if (stamp !== this.#stamp) this.settings = { ...this.settings, rules: this.#readRules() };
-    this.#stamp = stamp;
-    return this.settings;
-  }
-
-  #readRules(): readonly Rule[] {
-    try {
-      const { rules } = resolveSettings(this.file.read());
-      checkSelectors(rules);
-      return rules;
-    } catch (error) {
-      this.notice(`${messageOf(error)} The rules stay as they were.`);
-      return this.settings.rules;
-    }
-  }
+/** A watch's stored settings, overridden by any that one command was given. Nothing is written. */
+export function settingsIn(storage: string, given: SettingsInput = {}, watch = DEFAULT_WATCH): Settings {
+  const stored = new SettingsFile(storage).read();
+  return resolveSettings(mergeSettings(settingsOf(stored, watchNamed(listedWatches(stored), watch)), given));
 }
 
-/** A storage's settings, overridden by any that one command was given. Nothing is written. */
-export function settingsIn(storage: string, given: SettingsInput = {}): Settings {
-  return resolveSettings(mergeSettings(new SettingsFile(storage).read(), given));
+export interface NamedSettings {
+  readonly name: string;
+  readonly isPaused: boolean;
+  readonly settings: Settings;
+}
+
+/** For queries: gives the watches that hold a page, oldest first. The first says how the page is loaded and read. */
+export function holdersIn(
+  store: Tables<'folder' | 'watches'>,
+): (page: { readonly holders: HoldersId }) => NamedSettings[] {
+  const stored = new SettingsFile(store.folder).read();
+  const list = listedWatches(stored);
+  const resolve = (watch: ListedWatch): NamedSettings => ({
+    name: watch.name,
+    isPaused: watch.isPaused,
+    settings: resolveSettings(settingsOf(stored, watch)),
+  });
+  const known = new Map<HoldersId, NamedSettings[]>();
+  return (page) => {
+    const names = known.has(page.holders) ? undefined : store.watches.namesOf(page);
+    if (names) known.set(page.holders, list.filter(({ name }) => names.includes(name)).map(resolve));
+    return known.get(page.holders) ?? [];
+  };
+}
+
+/** The watch that reads one page; `default` for a page that none holds. */
+export function readerIn(store: Tables<'folder' | 'watches'>, page: { readonly holders: HoldersId }): NamedSettings {
+  return holdersIn(store)(page)[0] ?? { name: DEFAULT_WATCH, isPaused: false, settings: settingsIn(store.folder) };
 }

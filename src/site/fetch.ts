@@ -22,6 +22,8 @@ export interface FetchOptions {
   readonly isCrossSite?: boolean;
   /** For a request on a page's behalf: whether that page is barred from private addresses. */
   readonly isGuarded?: boolean;
+  /** The page that it is made for. That page's watch gives the proxy, the credentials and the language. */
+  readonly onBehalfOf?: string | undefined;
 }
 
 /** A plain request that follows redirects. It rejects only when the run is stopped. */

@@ -27,7 +27,9 @@ const KEYS: Record<ScopeName, { ofSeed(url: string): string; ofPage(url: string)
   any: { ofSeed: () => '', ofPage: () => [''] },
 };
 
-/** Which URLs belong to the crawl. Seeds always do. */
+export type Refusal = 'out-of-scope' | 'excluded' | 'too-deep';
+
+/** Which URLs belong to a watch. Seeds always do. */
 export class Scope {
   readonly #seeds = new Set<string>();
   readonly #keys = new Set<string>();
@@ -47,12 +49,20 @@ export class Scope {
     return this.settings.maxDepth < Infinity;
   }
 
+  get seedCount(): number {
+    return this.#seeds.size;
+  }
+
+  isSeed(url: string): boolean {
+    return this.#seeds.has(url);
+  }
+
   isOnSeedSite(url: string): boolean {
     return this.#sites.has(siteOf(url));
   }
 
   /** Why a URL at that depth is left out, if it is. */
-  refusal(url: string, depth: number): 'out-of-scope' | 'excluded' | 'too-deep' | undefined {
+  refusal(url: string, depth: number): Refusal | undefined {
     if (this.#seeds.has(url)) return undefined;
     const { scope, maxDepth } = this.settings;
     if (!KEYS[scope].ofPage(url).some((key) => this.#keys.has(key))) return 'out-of-scope';

@@ -1,6 +1,8 @@
 import type { PageSort } from '../model/choices.js';
 import type { PageId, PageState } from '../model/page.js';
+import type { Among } from '../model/watch.js';
 import { Repository, type SqlValue } from './database.js';
+import { among } from './holders.js';
 import { expression } from './search-index.js';
 
 export interface PageQuery {
@@ -10,6 +12,7 @@ export interface PageQuery {
   readonly site?: string | undefined;
   /** A cause, as `problems` gives it, or `*` for any. */
   readonly problem?: string | undefined;
+  readonly sets?: Among;
   readonly sort: PageSort;
   readonly isDescending: boolean;
   readonly offset: number;
@@ -36,7 +39,7 @@ export const PROBLEM =
 export class Catalogue extends Repository {
   find(query: PageQuery): { total: number; ids: PageId[] } {
     const { search, state, site, problem, sort, isDescending, offset, limit } = query;
-    const conditions: [sql: string, ...values: SqlValue[]][] = [['1']];
+    const conditions: [sql: string, ...values: SqlValue[]][] = [among(query.sets)];
     if (state) conditions.push(['state = ?', state]);
     if (site) conditions.push(['site = ?', site]);
     if (problem) conditions.push(problem === '*' ? [`${PROBLEM} IS NOT NULL`] : [`${PROBLEM} = ?`, problem]);
@@ -55,7 +58,12 @@ export class Catalogue extends Repository {
     return { total: this.db.value(`SELECT count(*) ${from}`, ...values), ids };
   }
 
-  *storedUrls(): Generator<string> {
-    for (const { url } of this.db.iterate<{ url: string }>("SELECT url FROM pages WHERE state = 'ok'")) yield url;
+  *storedUrls(sets: Among): Generator<string> {
+    const [isHeld, held] = among(sets);
+    for (const { url } of this.db.iterate<{ url: string }>(
+      `SELECT url FROM pages WHERE state = 'ok' AND ${isHeld}`,
+      held,
+    ))
+      yield url;
   }
 }

@@ -52,6 +52,14 @@ export class Hosts extends Repository {
     this.#set(id, 'trouble', trouble);
   }
 
+  /** Returns whether the host had any. */
+  clearTrouble(id: HostId): boolean {
+    if (!this.db.hasRolledBack && this.#written.get(`trouble ${id}`) === null) return false;
+    const hadTrouble = this.get(id).trouble !== null;
+    this.setTrouble(id, null);
+    return hadTrouble;
+  }
+
   #set(id: HostId, column: 'is_private' | 'trouble', value: SqlValue): void {
     const key = `${column} ${id}`;
     if (!this.db.hasRolledBack && this.#written.get(key) === value) return;

@@ -5,7 +5,11 @@ import { replaceFile } from './files.js';
 
 /** What another process may ask of a storage's run. */
 export type Instruction =
-  { readonly kind: 'pause' | 'resume' } | { readonly kind: 'seed' | 'visit'; readonly url: string };
+  | { readonly kind: 'pause' | 'resume' }
+  | { readonly kind: 'seed' | 'visit'; readonly url: string }
+  /** Revisits all of a watch's pages now. */
+  | { readonly kind: 'check'; readonly watch: string }
+  | { readonly kind: 'remove'; readonly watch: string; readonly deletes: boolean };
 
 /** Instructions wait as small files, since only the run itself may write to the database. */
 export class Instructions {

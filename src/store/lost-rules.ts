@@ -1,9 +1,11 @@
 import type { PageId } from '../model/page.js';
 import type { LostRule } from '../model/rules.js';
+import type { HoldersId } from '../model/watch.js';
 import { Repository } from './database.js';
 
 export interface LostRuleRow extends LostRule {
   readonly url: string;
+  readonly holders: HoldersId;
   readonly since: number;
 }
 
@@ -25,7 +27,7 @@ export class LostRules extends Repository {
 
   /** Those of stored pages, oldest first. */
   all(): Iterable<LostRuleRow> {
-    return this.db.iterate(`SELECT url, field, value, held, holds, since
+    return this.db.iterate(`SELECT url, holders, field, value, held, holds, since
       FROM lost_rules CROSS JOIN pages ON pages.id = page_id WHERE state = 'ok' ORDER BY since, page_id`);
   }
 }

@@ -272,4 +272,51 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (page_id, field, value)
   );
   `,
+  // Watches. All that is stored so far belongs to the watch "default". Their settings are in settings.json.
+  `
+  CREATE TABLE watches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    listed_seeds TEXT, -- JSON: its seeds in settings.json, as a run last took them up
+    is_first_crawl INTEGER NOT NULL DEFAULT 0
+  );
+  INSERT INTO watches (id, name) VALUES (1, 'default');
+
+  CREATE TABLE watch_seeds (
+    watch_id INTEGER NOT NULL REFERENCES watches,
+    url TEXT NOT NULL,
+    kind TEXT NOT NULL, -- 'typed', 'range', or 'redirect' for the target of another seed
+    UNIQUE (url, watch_id)
+  );
+  CREATE INDEX watch_seeds_by_watch ON watch_seeds (watch_id);
+  INSERT INTO watch_seeds SELECT 1, url, iif(found_on IS NULL, 'typed', 'redirect') FROM pages WHERE is_seed ORDER BY id;
+  INSERT OR IGNORE INTO watch_seeds SELECT 1, url, 'range' FROM sources WHERE kind = 'range' ORDER BY id;
+
+  -- Each set of watches that hold some page. Most pages of a storage share one row.
+  CREATE TABLE holders (
+    id INTEGER PRIMARY KEY,
+    holdings TEXT NOT NULL UNIQUE -- JSON: [watch, depth] pairs; the depth is null unless the watch counts its own
+  );
+  INSERT INTO holders VALUES (0, '[]'), (1, '[[1,null]]');
+  ALTER TABLE pages ADD COLUMN holders INTEGER NOT NULL DEFAULT 1;
+  UPDATE pages SET holders = 0 WHERE skip_reason IN ('out-of-scope', 'excluded', 'too-deep', 'nofollow');
+  CREATE INDEX pages_by_holders ON pages (holders, next_visit_at);
+
+  CREATE TABLE watch_hosts (
+    watch_id INTEGER NOT NULL REFERENCES watches,
+    host_id INTEGER NOT NULL REFERENCES hosts,
+    PRIMARY KEY (watch_id, host_id)
+  ) WITHOUT ROWID;
+  INSERT INTO watch_hosts SELECT 1, host_id FROM pages WHERE holders = 1 UNION SELECT 1, host_id FROM sources;
+
+  CREATE TABLE site_health (
+    watch_id INTEGER NOT NULL REFERENCES watches,
+    site TEXT NOT NULL,
+    state TEXT NOT NULL,
+    reason TEXT,
+    since INTEGER NOT NULL,
+    told TEXT NOT NULL, -- the state that the receivers last heard of
+    PRIMARY KEY (watch_id, site)
+  ) WITHOUT ROWID;
+  `,
 ];

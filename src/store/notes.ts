@@ -1,4 +1,5 @@
-import { Repository } from './database.js';
+import { DEFAULT_WATCH_ID, type WatchId } from '../model/watch.js';
+import { type Database, Repository } from './database.js';
 
 /** The names under which single values are kept. They are part of the storage's format, so add but never rename. */
 export type NoteName =
@@ -12,6 +13,7 @@ export type NoteName =
   | 'receivers'
   // What a run leaves for the next, and for queries.
   | 'run'
+  | 'rescopes'
   | 'own strategy'
   | 'ranked links'
   | 'ledger'
@@ -20,13 +22,35 @@ export type NoteName =
 
 /** Single values, each kept as JSON under a name. */
 export class Notes extends Repository {
+  constructor(
+    db: Database,
+    private readonly suffix = '',
+  ) {
+    super(db);
+  }
+
+  /** A watch's own notes. Those of `default` have the plain names, as in the first release. */
+  of(watch: WatchId): Notes {
+    return new Notes(this.db, watch === DEFAULT_WATCH_ID ? '' : ` of watch ${watch}`);
+  }
+
+  dropAllOf(watch: WatchId): void {
+    if (watch === DEFAULT_WATCH_ID) for (const name of ['scope', 'budget', 'schedule'] as const) this.set(name, null);
+    else this.db.run('DELETE FROM notes WHERE name GLOB ?', `* of watch ${watch}`);
+  }
+
+  /** Watches have gained or lost pages other than by a visit, so a strategy's checkpoint no longer holds. */
+  countRescope(): void {
+    this.set('rescopes', Number(this.get('rescopes')) + 1);
+  }
+
   set(name: NoteName, value: unknown): void {
-    this.db.put('notes', { name, value: JSON.stringify(value) });
+    this.db.put('notes', { name: name + this.suffix, value: JSON.stringify(value) });
   }
 
   /** Null for a name that has no note. */
   get(name: NoteName): unknown {
-    return JSON.parse(this.db.value('SELECT value FROM notes WHERE name = ?', name) ?? 'null');
+    return JSON.parse(this.db.value('SELECT value FROM notes WHERE name = ?', name + this.suffix) ?? 'null');
   }
 
   /** Runs `work` unless it last ran for the same `key`, such as the settings that it depends on. Returns whether it ran. */

@@ -1,15 +1,15 @@
-import type { ChangeMessage } from '../model/messages.js';
+import type { ChangeMessage, HealthMessage } from '../model/messages.js';
 import { Repository } from './database.js';
 import { pack, unpack } from './packing.js';
 
 export interface Notification {
   readonly id: number;
-  readonly message: ChangeMessage;
+  readonly message: ChangeMessage | HealthMessage;
 }
 
 /** The notifications that their receivers have not yet accepted. Each is written in its change's transaction. */
 export class Outbox extends Repository {
-  add(receiver: string, message: ChangeMessage): void {
+  add(receiver: string, message: Notification['message']): void {
     this.db.put('outbox', { receiver, message: pack(message) });
   }
 

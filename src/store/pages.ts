@@ -1,9 +1,12 @@
 import type { HostId, PageId, PageState, SkipReason } from '../model/page.js';
 import type { Address } from '../model/url.js';
+import { type Among, HELD_BY_DEFAULT, type HoldersId, UNHELD } from '../model/watch.js';
 import { columnOf, Repository, type SqlValue } from './database.js';
+import { among } from './holders.js';
 
 /** What can change about a page. The schema says what each field means. */
 export interface PageFields {
+  readonly holders: HoldersId;
   readonly isSeed: 0 | 1;
   readonly isVouched: 0 | 1;
   readonly foundOn: PageId | null;
@@ -34,13 +37,13 @@ export interface PageRow extends Address, PageFields {
 }
 
 /** What the frontier and the scope need to know of a page. */
-export type PageStub = Pick<PageRow, 'id' | 'hostId' | 'url' | 'state' | 'skipReason' | 'depth'>;
+export type PageStub = Pick<PageRow, 'id' | 'hostId' | 'url' | 'state' | 'skipReason' | 'depth' | 'holders'>;
 
 /** `isVouched` is missing where it was not read. */
 export type LinkTarget = PageStub & Partial<Pick<PageRow, 'isVouched'>>;
 
 /** A page that has no row yet. */
-export interface NewPage extends Address, Pick<PageRow, 'hostId' | 'state' | 'skipReason'> {}
+export interface NewPage extends Address, Pick<PageRow, 'hostId' | 'state' | 'skipReason' | 'holders'> {}
 
 const selecting = (fields: string): string =>
   fields
@@ -48,23 +51,30 @@ const selecting = (fields: string): string =>
     .map((field) => `pages.${columnOf(field)} AS ${field}`)
     .join(', ');
 
-export const STUB_COLUMNS = selecting('id hostId url state skipReason depth');
+export const STUB_COLUMNS = selecting('id hostId url state skipReason depth holders');
 const ROW_COLUMNS = `${STUB_COLUMNS}, coalesce(request_url, url) AS requestUrl, ${selecting(
   'isSeed isVouched foundOn detail lastError sameAs httpStatus title version fingerprint visitOrder visitedAt checkedAt changedAt nextVisitAt changeRate part weight planCause',
 )}`;
 const BATCH = 1000;
 const ROWS = `SELECT ${ROW_COLUMNS} FROM pages`;
 const GET = `${ROWS} WHERE id = ?`;
-const ADD = `INSERT INTO pages (url, request_url, host_id, state, skip_reason, depth, found_on)
-  VALUES (?, ?, ?, ?, ?, ?, ?)`;
-const ADD_ALL = `INSERT INTO pages (url, request_url, host_id, state, skip_reason, depth, found_on, is_vouched)
-  SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, ?, ?, ? FROM jsonb_each(?)`;
-const FIND_ALL = `SELECT json_group_array(json_array(wanted.key, pages.id, host_id, state, skip_reason, depth, is_vouched))
+const ADD = `INSERT INTO pages (id, url, request_url, host_id, state, skip_reason, holders, depth, found_on)
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+const ADD_ALL = `INSERT INTO pages (id, url, request_url, host_id, state, skip_reason, holders, depth, found_on, is_vouched)
+  SELECT ? + key, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, ?, ?, ? FROM jsonb_each(?)`;
+const FIND_ALL = `SELECT json_group_array(json_array(wanted.key, pages.id, host_id, state, skip_reason, depth, is_vouched, holders))
   FROM json_each(?) AS wanted CROSS JOIN pages ON url = wanted.value`;
+const NEVER_SEEN = "(visit_order IS NULL OR (state IN ('queued', 'failed') AND version = 0))";
+/** A page that no watch holds is not planned. If nothing is known of it, it is like any link out of the scope. */
+const LET_GO = `UPDATE pages SET holders = 0, next_visit_at = NULL, part = NULL, weight = NULL, change_rate = NULL,
+  plan_cause = NULL, last_error = NULL, state = iif(${NEVER_SEEN}, 'skipped', state),
+  skip_reason = iif(${NEVER_SEEN}, ?, skip_reason), detail = iif(${NEVER_SEEN}, NULL, detail),
+  same_as = iif(${NEVER_SEEN}, NULL, same_as), visit_order = iif(${NEVER_SEEN}, NULL, visit_order)`;
 
 export class Pages extends Repository {
   /** A JSON list. It is kept because finding the seeds takes a pass over every page. */
   #seedIds: string | undefined;
+  #highestId = 0;
 
   get(id: PageId): PageRow {
     return this.db.get(GET, id) as PageRow;
@@ -76,11 +86,11 @@ export class Pages extends Repository {
 
   /** The page of each URL, where there is one. */
   findAll(urls: readonly string[]): (LinkTarget | undefined)[] {
-    type Found = [number, PageId, HostId, PageState, SkipReason | null, number, 0 | 1];
+    type Found = [number, PageId, HostId, PageState, SkipReason | null, number, 0 | 1, HoldersId];
     const rows = this.db.json<Found[]>(FIND_ALL, JSON.stringify(urls));
     const pages = new Array<LinkTarget | undefined>(urls.length);
-    for (const [index, id, hostId, state, skipReason, depth, isVouched] of rows)
-      pages[index] = { id, hostId, url: urls[index] as string, state, skipReason, depth, isVouched };
+    for (const [index, id, hostId, state, skipReason, depth, isVouched, holders] of rows)
+      pages[index] = { id, hostId, url: urls[index] as string, state, skipReason, depth, isVouched, holders };
     return pages;
   }
 
@@ -89,25 +99,28 @@ export class Pages extends Repository {
   }
 
   add({ url, requestUrl }: Address, page: Omit<PageStub, 'id' | 'url'>, foundOn: PageId | null): PageStub {
-    const { hostId, state, skipReason, depth } = page;
-    const id = this.db.run(ADD, url, requestUrl === url ? null : requestUrl, hostId, state, skipReason, depth, foundOn);
-    return { ...page, id, url };
+    const { hostId, state, skipReason, depth, holders = HELD_BY_DEFAULT } = page;
+    const [id, spelling] = [this.#nextId(), requestUrl === url ? null : requestUrl];
+    this.db.run(ADD, id, url, spelling, hostId, state, skipReason, holders, depth, foundOn);
+    return { ...page, id, url, holders };
   }
 
   /** Adds the pages that one page links to. One statement for them all is several times faster than one for each. */
   addAll(pages: readonly NewPage[], shared: Pick<PageFields, 'depth' | 'foundOn' | 'isVouched'>): LinkTarget[] {
     if (pages.length === 0) return [];
     const { depth, foundOn, isVouched } = shared;
-    const rows = pages.map(({ url, requestUrl, hostId, state, skipReason }) => [
+    const rows = pages.map(({ url, requestUrl, hostId, state, skipReason, holders }) => [
       url,
       requestUrl === url ? null : requestUrl,
       hostId,
       state,
       skipReason,
+      holders,
     ]);
-    // Each new row gets the highest id so far, plus one.
-    const firstId = this.db.run(ADD_ALL, depth, foundOn, isVouched, JSON.stringify(rows)) - pages.length + 1;
-    return pages.map(({ hostId, url, state, skipReason }, index) => ({
+    const firstId = this.#nextId();
+    this.db.run(ADD_ALL, firstId, depth, foundOn, isVouched, JSON.stringify(rows));
+    return pages.map(({ hostId, url, state, skipReason, holders }, index) => ({
+      holders,
       id: firstId + index,
       hostId,
       url,
@@ -123,6 +136,44 @@ export class Pages extends Repository {
     this.db.update('pages', id, fields);
   }
 
+  /** Call it before pages are deleted. A running strategy still knows their ids, so no new page may get one. */
+  retireIds(): void {
+    this.#highestId = this.#nextId() - 1;
+  }
+
+  /** Takes a page from its last watch. */
+  letGo(id: PageId, reason: SkipReason): void {
+    this.db.run(`${LET_GO} WHERE id = ?`, reason, id);
+  }
+
+  /** Gives all the pages of one set of watches to another, which may be empty. */
+  handOver(from: HoldersId, to: HoldersId): void {
+    if (to === UNHELD) this.db.run(`${LET_GO} WHERE holders = ?`, 'out-of-scope', from);
+    else this.db.run('UPDATE pages SET holders = ? WHERE holders = ?', to, from);
+  }
+
+  /** Takes the URLs that have been some watch's seeds, and are still seeds only if another watch has them. */
+  unseed(urls: readonly string[]): void {
+    this.#seedIds = undefined;
+    const sql = `UPDATE pages SET is_seed = 0 WHERE url IN (SELECT value FROM json_each(?))
+      AND url NOT IN (SELECT url FROM watch_seeds)`;
+    this.db.run(sql, JSON.stringify(urls));
+  }
+
+  idsAmong(sets: Among): PageId[] {
+    const [isHeld, held] = among(sets);
+    return this.db.json(`SELECT json_group_array(id) FROM pages WHERE ${isHeld}`, held);
+  }
+
+  /** The hosts on which some of these pages are queued. */
+  queuedHosts(sets: Among): HostId[] {
+    const [isHeld, held] = among(sets);
+    return this.db.column(
+      `SELECT DISTINCT host_id FROM pages WHERE ${isHeld} AND next_visit_at IS NULL AND state = 'queued'`,
+      held,
+    );
+  }
+
   vouchFor(ids: readonly PageId[]): void {
     if (ids.length === 0) return;
     const sql = 'UPDATE pages SET is_vouched = 1 WHERE id IN (SELECT value FROM json_each(?)) AND NOT is_vouched';
@@ -133,8 +184,9 @@ export class Pages extends Repository {
     return this.db.value('SELECT coalesce(max(visit_order), 0) + 1 FROM pages WHERE visit_order IS NOT NULL');
   }
 
-  hasEverStored(): boolean {
-    return this.db.has('SELECT 1 FROM pages WHERE changed_at IS NOT NULL');
+  hasEverStored(sets?: Among): boolean {
+    const [isHeld, held] = among(sets);
+    return this.db.has(`SELECT 1 FROM pages WHERE changed_at IS NOT NULL AND ${isHeld}`, held);
   }
 
   seeds(): PageStub[] {
@@ -150,8 +202,9 @@ export class Pages extends Repository {
     return this.db.json(sql, JSON.stringify(ids));
   }
 
-  firstQueued(): PageId | undefined {
-    return this.db.value("SELECT id FROM pages WHERE state = 'queued' LIMIT 1");
+  firstQueued(sets?: Among): PageId | undefined {
+    const [isHeld, held] = among(sets);
+    return this.db.value(`SELECT id FROM pages WHERE state = 'queued' AND ${isHeld} LIMIT 1`, held);
   }
 
   /** Both at once, because either takes a pass over every page. */
@@ -189,18 +242,19 @@ export class Pages extends Repository {
     return this.db.all(`${ROWS} WHERE host_id = ? AND state = 'skipped' AND skip_reason = ?`, host, reason);
   }
 
-  outOfScopeOn(site: string): PageStub[] {
-    const sql = `SELECT ${STUB_COLUMNS} FROM hosts JOIN pages ON host_id = hosts.id
+  outOfScopeOn(site: string): (PageStub & Pick<PageRow, 'foundOn'>)[] {
+    const sql = `SELECT ${STUB_COLUMNS}, found_on AS foundOn FROM hosts JOIN pages ON host_id = hosts.id
       WHERE site = ? AND state = 'skipped' AND skip_reason = 'out-of-scope'`;
     return this.db.all(sql, site);
   }
 
   /** Pages for checking a host's sign-in: its seed or else its first stored page, and the one checked most recently. */
-  witnessesOn(host: HostId, except: PageId): PageRow[] {
+  witnessesOn(host: HostId, except: PageId, sets?: Among): PageRow[] {
+    const isHeld = '(?3 IS NULL OR holders IN (SELECT value FROM json_each(?3)))';
     const best = (order: string): string =>
-      `(SELECT id FROM pages WHERE host_id = ?1 AND id != ?2 AND state = 'ok' ORDER BY ${order} LIMIT 1)`;
+      `(SELECT id FROM pages WHERE host_id = ?1 AND id != ?2 AND state = 'ok' AND ${isHeld} ORDER BY ${order} LIMIT 1)`;
     const ids = `${best('is_seed DESC, id')}, ${best('checked_at DESC')}`;
-    return this.db.all(`${ROWS} WHERE id IN (${ids}) ORDER BY checked_at DESC`, host, except);
+    return this.db.all(`${ROWS} WHERE id IN (${ids}) ORDER BY checked_at DESC`, host, except, among(sets)[1]);
   }
 
   storedIds(): Iterable<Pick<PageRow, 'id' | 'isSeed'>> {
@@ -208,12 +262,26 @@ export class Pages extends Repository {
   }
 
   /** The pages that have been visited, in the order of the crawl. */
-  visited(): Generator<PageRow> {
-    return this.#inBatches('1', 'visitOrder');
+  visited(sets?: Among): Generator<PageRow> {
+    return sets ? this.#few(sets, 'visit_order NOT NULL', 'visit_order') : this.#inBatches('1', 'visitOrder');
   }
 
-  unvisited(): Generator<PageRow> {
-    return this.#inBatches('visit_order IS NULL');
+  unvisited(sets?: Among): Generator<PageRow> {
+    return sets ? this.#few(sets, 'visit_order IS NULL', 'id') : this.#inBatches('visit_order IS NULL');
+  }
+
+  /** A small watch's pages are found through their index, without a pass over all the others. */
+  *#few(sets: Among, condition: string, order: string): Generator<PageRow> {
+    const [isHeld, held] = among(sets);
+    const sql = `SELECT json_group_array(id ORDER BY ${order}) FROM pages INDEXED BY pages_by_holders WHERE ${isHeld} AND ${condition}`;
+    for (const id of this.db.json<PageId[]>(sql, held)) {
+      const page: PageRow | undefined = this.get(id);
+      if (page) yield page;
+    }
+  }
+
+  #nextId(): PageId {
+    return Math.max(this.db.value<number>('SELECT coalesce(max(id), 0) FROM pages'), this.#highestId) + 1;
   }
 
   /** Reads in batches, so that memory stays flat and the caller may write between two pages. */

@@ -1,5 +1,7 @@
 import type { PageId } from '../model/page.js';
+import type { Among, HoldersId } from '../model/watch.js';
 import { Repository } from './database.js';
+import { among } from './holders.js';
 import { type PageStub, STUB_COLUMNS } from './pages.js';
 
 export type DuePage = PageStub & { readonly at: number };
@@ -8,21 +10,28 @@ const BY_RULE = "FROM pages INDEXED BY pages_due_by_rule WHERE plan_cause = 'gre
 
 /** The watched pages, by when they are due. */
 export class Schedule extends Repository {
-  due(until: number): PageStub[] {
-    return this.#oldestFirst('next_visit_at <= ?', until);
+  due(until: number, sets?: Among): PageStub[] {
+    return this.#oldestFirst(sets, 'next_visit_at <= ?', until);
   }
 
   /** The pages whose latest visit failed. */
-  failed(): PageStub[] {
-    return this.#oldestFirst("state = 'failed' OR last_error IS NOT NULL");
+  failed(sets?: Among): PageStub[] {
+    return this.#oldestFirst(sets, "state = 'failed' OR last_error IS NOT NULL");
   }
 
-  /** The pages after `last`, in the order in which they fall due. It reads no other rows. */
-  dueAfter(last: Pick<DuePage, 'at' | 'id'>, until: number, count: number): DuePage[] {
-    const SELECT = `SELECT ${STUB_COLUMNS}, next_visit_at AS at FROM pages WHERE`;
+  /** When the first page of each set of holders falls due, soonest first. */
+  firstDue(sets: readonly HoldersId[]): [holders: HoldersId, at: number][] {
+    const sql = `SELECT json_group_array(json_array(value, at) ORDER BY at) FROM
+      (SELECT value, (SELECT min(next_visit_at) FROM pages WHERE holders = value) AS at FROM json_each(?)) WHERE at NOT NULL`;
+    return this.db.json(sql, JSON.stringify(sets));
+  }
+
+  /** One set's pages after `last`, in the order in which they fall due. It reads no other rows. */
+  dueAfter(holders: HoldersId, last: Pick<DuePage, 'at' | 'id'>, until: number, count: number): DuePage[] {
+    const SELECT = `SELECT ${STUB_COLUMNS}, next_visit_at AS at FROM pages WHERE holders = ?5 AND`;
     const sql = `SELECT * FROM (${SELECT} next_visit_at = ?1 AND id > ?2 ORDER BY id LIMIT ?4) UNION ALL
       SELECT * FROM (${SELECT} next_visit_at > ?1 AND next_visit_at <= ?3 ORDER BY next_visit_at, id LIMIT ?4) LIMIT ?4`;
-    return this.db.all(sql, last.at, last.id, until, count);
+    return this.db.all(sql, last.at, last.id, until, count, holders);
   }
 
   /** The pages whose rule's `maxInterval` is over. */
@@ -30,22 +39,25 @@ export class Schedule extends Repository {
     return this.db.all(`SELECT ${STUB_COLUMNS} ${BY_RULE} AND next_visit_at <= ?`, until);
   }
 
-  nextByRuleAfter(time: number): number | null {
-    return this.db.value(`SELECT min(next_visit_at) ${BY_RULE} AND next_visit_at > ?`, time);
+  nextByRuleAfter(time: number, sets?: Among): number | null {
+    const [isHeld, held] = among(sets);
+    return this.db.value(`SELECT min(next_visit_at) ${BY_RULE} AND next_visit_at > ? AND ${isHeld}`, time, held);
   }
 
-  /** The pages that a hint has made due, of those not visited since some time. */
-  dueByHint(until: number, visitedBefore: number): PageStub[] {
-    const sql = `SELECT ${STUB_COLUMNS} FROM hints CROSS JOIN pages ON id = page_id
-      WHERE heeded_at IS NOT NULL AND next_visit_at <= ? AND visited_at < ?`;
-    return this.db.all(sql, until, visitedBefore);
+  /** The pages that a hint has brought forward, of those not visited since some time. */
+  dueByHint(visitedBefore: number): DuePage[] {
+    const sql = `SELECT ${STUB_COLUMNS}, next_visit_at AS at FROM hints CROSS JOIN pages ON id = page_id
+      WHERE heeded_at IS NOT NULL AND next_visit_at NOT NULL AND visited_at < ?`;
+    return this.db.all(sql, visitedBefore);
   }
 
   /** The watched pages, each with the time that it appeared, if that was after the first crawl. */
-  births(): [page: PageId, bornAt: number | null][] {
+  births(sets?: Among): [page: PageId, bornAt: number | null][] {
+    const [isHeld, held] = among(sets);
     return this.db.json(
       `SELECT json_group_array(json_array(id, (SELECT min(at) FROM changes WHERE page_id = pages.id AND kind = 'added')))
-       FROM pages NOT INDEXED WHERE next_visit_at IS NOT NULL`,
+       FROM pages ${sets ? '' : 'NOT INDEXED'} WHERE next_visit_at IS NOT NULL AND ${isHeld}`,
+      held,
     );
   }
 
@@ -60,29 +72,34 @@ export class Schedule extends Repository {
   }
 
   /** Every watched page, except the duplicates that were never anything else and are not due. */
-  dueOrNoDuplicate(until: number): PageStub[] {
+  dueOrNoDuplicate(until: number, sets?: Among): PageStub[] {
     const isNoDuplicate = "same_as IS NULL OR state = 'redirected' OR changed_at IS NOT NULL OR is_seed";
-    return this.#oldestFirst(`next_visit_at <= ? OR ${isNoDuplicate}`, until);
+    return this.#oldestFirst(sets, `next_visit_at <= ? OR ${isNoDuplicate}`, until);
   }
 
-  nextDueAfter(time: number): number | null {
-    return this.db.value('SELECT min(next_visit_at) FROM pages WHERE next_visit_at > ?', time);
+  nextDueAfter(time: number, sets?: Among): number | null {
+    const [isHeld, held] = among(sets);
+    return this.db.value(`SELECT min(next_visit_at) FROM pages WHERE next_visit_at > ? AND ${isHeld}`, time, held);
   }
 
-  countDue(time: number): number {
-    return this.db.value('SELECT count(*) FROM pages WHERE next_visit_at <= ?', time);
+  countDue(time: number, sets?: Among): number {
+    const [isHeld, held] = among(sets);
+    return this.db.value(`SELECT count(*) FROM pages WHERE next_visit_at <= ? AND ${isHeld}`, time, held);
   }
 
-  dueNext(count: number): { url: string; title: string | null; at: number }[] {
+  dueNext(count: number, sets?: Among): { url: string; title: string | null; at: number }[] {
+    const [isHeld, held] = among(sets);
     return this.db.all(
-      'SELECT url, title, next_visit_at AS at FROM pages WHERE next_visit_at IS NOT NULL ORDER BY next_visit_at LIMIT ?',
+      `SELECT url, title, next_visit_at AS at FROM pages WHERE next_visit_at NOT NULL AND ${isHeld} ORDER BY next_visit_at LIMIT ?`,
+      held,
       count,
     );
   }
 
   /** The watched pages that meet a condition, starting with the one that was visited longest ago. */
-  #oldestFirst(condition: string, ...values: number[]): PageStub[] {
-    const sql = `SELECT ${STUB_COLUMNS} FROM pages WHERE (${condition}) AND next_visit_at NOT NULL ORDER BY visited_at, id`;
-    return this.db.all(sql, ...values);
+  #oldestFirst(sets: Among, condition: string, ...values: number[]): PageStub[] {
+    const [isHeld, held] = among(sets);
+    const sql = `SELECT ${STUB_COLUMNS} FROM pages WHERE (${condition}) AND next_visit_at NOT NULL AND ${isHeld} ORDER BY visited_at, id`;
+    return this.db.all(sql, ...values, held);
   }
 }

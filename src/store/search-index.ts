@@ -1,7 +1,9 @@
 import { type Content, textOf } from '../model/block.js';
 import type { PageId } from '../model/page.js';
 import { indexable } from '../model/search.js';
+import type { Among } from '../model/watch.js';
 import { type DeferredWrites, Repository } from './database.js';
+import { among } from './holders.js';
 
 export interface Hit {
   readonly page: PageId;
@@ -11,7 +13,7 @@ export interface Hit {
 /** A word in the title counts four times. Importance counts by its eighth root, so it only decides near ties. */
 const RANKED = `SELECT pages.id AS page, -bm25(search, 4, 1) * pow(coalesce(importance, 1), 0.125) AS score
   FROM search CROSS JOIN pages ON pages.id = search.rowid LEFT JOIN ranks ON ranks.page_id = pages.id
-  WHERE search MATCH ? AND state = 'ok' ORDER BY score DESC, pages.id LIMIT ?`;
+  WHERE search MATCH ? AND state = 'ok'`;
 
 /** The most database pages that one merge writes. It does nothing until a tenth of a level's rows are deleted. */
 const MERGED_PAGES = 200;
@@ -49,11 +51,13 @@ export class SearchIndex extends Repository implements DeferredWrites {
   }
 
   /** The pages that have all the phrases or, if none does, any of them. Best first. */
-  find(phrases: readonly string[], limit: number): Hit[] {
+  find(phrases: readonly string[], limit: number, sets?: Among): Hit[] {
     if (phrases.length === 0) return [];
     this.flush();
-    const hits = this.db.all<Hit>(RANKED, expression(phrases, ' AND '), limit);
-    return hits.length > 0 || phrases.length === 1 ? hits : this.db.all(RANKED, expression(phrases, ' OR '), limit);
+    const [isHeld, held] = among(sets);
+    const sql = `${RANKED} AND ${isHeld} ORDER BY score DESC, pages.id LIMIT ?`;
+    const hits = this.db.all<Hit>(sql, expression(phrases, ' AND '), held, limit);
+    return hits.length > 0 || phrases.length === 1 ? hits : this.db.all(sql, expression(phrases, ' OR '), held, limit);
   }
 
   hasAll(page: PageId, phrases: readonly string[]): boolean {

@@ -1,23 +1,27 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LowSync } from 'lowdb';
 import { DataFileSync } from 'lowdb/node';
 import { checkSettings } from '../model/check-settings.js';
+import { checkWatches } from '../model/check-watch.js';
 import { FreshetError, messageOf } from '../model/errors.js';
-import type { SettingsInput } from '../model/settings.js';
+import { DEFAULT_WATCH } from '../model/watch.js';
+import type { StoredSettings } from '../model/watch-list.js';
 import { fileStamp } from './files.js';
+import { whileEditing } from './writer-lock.js';
 
 /** The settings that a storage keeps, as JSON that people may edit. It holds only what was set, not the defaults. */
 export class SettingsFile {
   readonly #path: string;
-  readonly #file: LowSync<SettingsInput>;
+  readonly #file: LowSync<StoredSettings>;
 
-  constructor(folder: string) {
+  constructor(private readonly folder: string) {
     this.#path = join(folder, 'settings.json');
-    const stringify = (settings: SettingsInput): string => `${JSON.stringify(settings, null, 2)}\n`;
+    const stringify = (settings: StoredSettings): string => `${JSON.stringify(settings, null, 2)}\n`;
     this.#file = new LowSync(new DataFileSync(this.#path, { parse: (text) => this.#parse(text), stringify }), {});
   }
 
-  read(): SettingsInput {
+  read(): StoredSettings {
     this.#file.read();
     return this.#file.data;
   }
@@ -27,12 +31,24 @@ export class SettingsFile {
     return fileStamp(this.#path);
   }
 
-  write(settings: SettingsInput): void {
+  isBlank(): boolean {
+    return !statSync(this.#path, { throwIfNoEntry: false })?.size;
+  }
+
+  write(settings: StoredSettings): void {
     this.#file.data = settings;
     this.#file.write();
   }
 
-  #parse(text: string): SettingsInput {
+  /** Reads, changes and writes the file as one step, so that two processes never lose each other's edits. */
+  update(change: (stored: StoredSettings) => StoredSettings): StoredSettings {
+    return whileEditing(this.folder, () => {
+      this.write(change(this.read()));
+      return this.#file.data;
+    });
+  }
+
+  #parse(text: string): StoredSettings {
     let settings: unknown;
     try {
       // Trimming also drops a byte order mark.
@@ -43,9 +59,14 @@ export class SettingsFile {
     if (typeof settings !== 'object' || settings === null || Array.isArray(settings)) {
       throw new FreshetError('usage', `${this.#path} must hold one JSON object.`);
     }
-    const secret = ['header', 'auth', 'storageState', 'proxy'].find((name) => name in settings);
+    const { watches: listed, ...top } = settings as StoredSettings;
+    const watches = listed === undefined ? undefined : checkWatches(listed, () => `"watches" in ${this.#path}`);
+    const seedless = watches?.find(({ name, seeds }) => name !== DEFAULT_WATCH && !seeds?.length);
+    if (seedless) throw new FreshetError('usage', `The watch "${seedless.name}" in ${this.#path} has no seeds.`);
+    const isGiven = (name: string): boolean => [top, ...(watches ?? [])].some((some) => name in some);
+    const secret = ['header', 'auth', 'storageState', 'proxy'].find(isGiven);
     if (secret)
       throw new FreshetError('usage', `"${secret}" is not kept in ${this.#path}; give it as a flag or with --config.`);
-    return checkSettings(settings, (name) => `"${name}" in ${this.#path}`);
+    return { ...checkSettings(top, (name) => `"${name}" in ${this.#path}`), ...(watches && { watches }) };
   }
 }

@@ -65,12 +65,13 @@ export class Sources extends Repository {
   }
 
   /** A due sitemap or feed on none of the given hosts. The one unread for longest goes first, so that none is left behind. */
-  nextDue(busyHosts: readonly HostId[], { onlySeeds }: { onlySeeds: boolean }): SourceRow | undefined {
+  nextDue(busyHosts: readonly HostId[], onlySeedsOn: readonly HostId[]): SourceRow | undefined {
     if (this.#isNoneDue && !this.db.hasRolledBack) return undefined;
-    const sql = `${ROWS} WHERE is_due AND kind != 'range' AND is_seed >= ?
+    const sql = `${ROWS} WHERE is_due AND kind != 'range' 
+      AND (is_seed OR host_id NOT IN (SELECT value FROM json_each(?)))
       AND host_id NOT IN (SELECT value FROM json_each(?)) ORDER BY read_at, id LIMIT 1`;
-    const source = this.db.get<SourceRow>(sql, Number(onlySeeds), JSON.stringify(busyHosts));
-    this.#isNoneDue = !source && !onlySeeds && busyHosts.length === 0;
+    const source = this.db.get<SourceRow>(sql, JSON.stringify(onlySeedsOn), JSON.stringify(busyHosts));
+    this.#isNoneDue = !source && onlySeedsOn.length === 0 && busyHosts.length === 0;
     return source;
   }
 
@@ -90,12 +91,29 @@ export class Sources extends Repository {
     this.db.run('UPDATE sources SET is_due = 1, has_failed = 0 WHERE has_failed');
   }
 
-  /** Makes due what was read up to a time, and returns whether there was any. An index names its sitemaps again itself. */
-  expire(until: number, now: number): boolean {
-    const sql = `UPDATE sources SET is_due = 1, round = max(?, round + 1)
-      WHERE nesting = 0 AND read_at <= ? AND NOT is_due AND kind != 'range' RETURNING id`;
+  hasDueOn(hosts: readonly HostId[]): boolean {
+    const sql = 'SELECT 1 FROM sources WHERE is_due AND host_id IN (SELECT value FROM json_each(?))';
+    return this.db.has(sql, JSON.stringify(hosts));
+  }
+
+  makeDue(id: number): void {
     this.#isNoneDue = false;
-    return this.db.all(sql, now, until).length > 0;
+    this.db.run('UPDATE sources SET is_due = 1 WHERE id = ?', id);
+  }
+
+  /** The hosts that have a source to expire, each with the time at which its stalest was read. */
+  readBefore(until: number): [host: HostId, readAt: number][] {
+    const sql = `SELECT json_group_array(json_array(host_id, at)) FROM (SELECT host_id, min(read_at) AS at FROM sources
+      WHERE nesting = 0 AND read_at <= ? AND NOT is_due AND kind != 'range' GROUP BY +host_id)`;
+    return this.db.json(sql, until);
+  }
+
+  /** Makes due what was read on a host up to a time. An index names its sitemaps again itself. */
+  expire(host: HostId, until: number, now: number): void {
+    const sql = `UPDATE sources SET is_due = 1, round = max(?, round + 1)
+      WHERE nesting = 0 AND read_at <= ? AND NOT is_due AND kind != 'range' AND host_id = ?`;
+    this.#isNoneDue = false;
+    this.db.run(sql, now, until, host);
   }
 }
 

@@ -1,7 +1,9 @@
 import { LIMITS } from '../model/limits.js';
 import { PAGE_STATES, type PageState, type SkipReason } from '../model/page.js';
+import type { Among, HoldersId } from '../model/watch.js';
 import { PROBLEM } from './catalogue.js';
 import { Repository } from './database.js';
+import { among } from './holders.js';
 
 export type StateCounts = Record<PageState, number>;
 
@@ -11,7 +13,16 @@ export interface Tally {
   readonly sites: ReadonlyMap<string, StateCounts>;
 }
 
-const noPages = (): StateCounts => Object.fromEntries(PAGE_STATES.map((state) => [state, 0])) as StateCounts;
+/** The pages in one state, among one set of holders. */
+export interface HeldCount {
+  readonly holders: HoldersId;
+  readonly state: PageState;
+  readonly count: number;
+  readonly lastVisitAt: number | null;
+  readonly nextVisitAt: number | null;
+}
+
+export const noPages = (): StateCounts => Object.fromEntries(PAGE_STATES.map((state) => [state, 0])) as StateCounts;
 
 /** Figures about the whole storage. */
 export class Stats extends Repository {
@@ -27,15 +38,23 @@ export class Stats extends Repository {
     };
   }
 
-  storedPages(): number {
-    return this.db.value("SELECT count(*) FROM pages WHERE state = 'ok'");
+  storedPages(sets?: Among): number {
+    const [isHeld, held] = among(sets);
+    return this.db.value(`SELECT count(*) FROM pages WHERE state = 'ok' AND ${isHeld}`, held);
   }
 
-  pagesBySite(): Tally {
+  pagesByHolders(): HeldCount[] {
+    return this.db.all(`SELECT holders, state, count(*) AS count, max(visited_at) AS lastVisitAt,
+      min(next_visit_at) AS nextVisitAt FROM pages NOT INDEXED WHERE holders != 0 GROUP BY holders, state`);
+  }
+
+  pagesBySite(sets?: Among): Tally {
+    const [isHeld, held] = among(sets);
     const rows = this.db.all<{ site: string; state: PageState; reason: SkipReason | null; count: number }>(
       `SELECT site, state, reason, count FROM hosts JOIN
-         (SELECT host_id, state, skip_reason AS reason, count(*) AS count FROM pages GROUP BY host_id, state, skip_reason)
+         (SELECT host_id, state, skip_reason AS reason, count(*) AS count FROM pages WHERE ${isHeld} GROUP BY host_id, state, skip_reason)
        ON host_id = hosts.id`,
+      held,
     );
     const tally = { pages: noPages(), skipped: {} as Tally['skipped'], sites: new Map<string, StateCounts>() };
     for (const { site, state, reason, count } of rows) {
@@ -49,28 +68,37 @@ export class Stats extends Repository {
   }
 
   /** The sum of the watched pages' parts in the budget, and that of their parts times their weights. */
-  claims(): { pages: number; total: number } {
-    const sql = 'SELECT total(part) AS pages, total(part * weight) AS total FROM pages WHERE weight IS NOT NULL';
-    return this.db.get(sql) as { pages: number; total: number };
+  claims(sets?: Among): { pages: number; total: number } {
+    const [isHeld, held] = among(sets);
+    const sql = `SELECT total(part) AS pages, total(part * weight) AS total FROM pages WHERE weight IS NOT NULL AND ${isHeld}`;
+    return this.db.get(sql, held) as { pages: number; total: number };
   }
 
   /** The periods that the watched pages have waited since their last visits, up to one each. */
-  periodsWaited(now: number, period: number): number {
-    const sql = 'SELECT total(part * min(max(? - visited_at, 0) * 1.0 / ?, 1)) FROM pages WHERE weight IS NOT NULL';
-    return this.db.value(sql, now, period);
+  periodsWaited(now: number, period: number, sets?: Among): number {
+    const [isHeld, held] = among(sets);
+    const sql = `SELECT total(part * min(max(? - visited_at, 0) * 1.0 / ?, 1)) FROM pages WHERE weight IS NOT NULL AND ${isHeld}`;
+    return this.db.value(sql, now, period, held);
   }
 
   /** The chance that a stored page is still as it was last seen, averaged over the pages. */
-  freshness(now: number): number | null {
-    return this.db.value("SELECT avg(exp(-change_rate * max(? - checked_at, 0))) FROM pages WHERE state = 'ok'", now);
+  freshness(now: number, sets?: Among): number | null {
+    const [isHeld, held] = among(sets);
+    return this.db.value(
+      `SELECT avg(exp(-change_rate * max(? - checked_at, 0))) FROM pages WHERE state = 'ok' AND ${isHeld}`,
+      now,
+      held,
+    );
   }
 
   /** The causes of failed pages, failed revisits and hosts given up, commonest first, each with the sum over all causes. */
-  problems(count: number): { reason: string; pages: number; example: string; total: number }[] {
+  problems(count: number, sets?: Among): { reason: string; pages: number; example: string; total: number }[] {
+    const [isHeld, held] = among(sets);
     return this.db.all(
       `SELECT ${PROBLEM} AS reason,
          count(*) AS pages, min(url) AS example, sum(count(*)) OVER () AS total
-       FROM pages JOIN hosts ON hosts.id = host_id WHERE reason IS NOT NULL GROUP BY reason ORDER BY 2 DESC LIMIT ?`,
+       FROM pages JOIN hosts ON hosts.id = host_id WHERE reason IS NOT NULL AND ${isHeld} GROUP BY reason ORDER BY 2 DESC LIMIT ?`,
+      held,
       count,
     );
   }

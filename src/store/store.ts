@@ -7,6 +7,7 @@ import { Database, Repository } from './database.js';
 import { Excerpts } from './excerpts.js';
 import { makeFolder } from './files.js';
 import { Hints } from './hints.js';
+import { Holders } from './holders.js';
 import { Hosts } from './hosts.js';
 import { Lessons } from './lessons.js';
 import { Links } from './links.js';
@@ -17,9 +18,11 @@ import { Outbox } from './outbox.js';
 import { PageInputs } from './page-inputs.js';
 import { Pages } from './pages.js';
 import { Progress } from './progress.js';
+import { Purge } from './purge.js';
 import { Ranks } from './ranks.js';
 import { Schedule } from './schedule.js';
 import { SearchIndex } from './search-index.js';
+import { SiteHealthRows } from './site-health.js';
 import { Snapshots } from './snapshots.js';
 import { Sources, Sweeps } from './sources.js';
 import { Samples, Stats } from './stats.js';
@@ -28,6 +31,7 @@ import { Templates } from './templates.js';
 import { Parameters, Shapes } from './url-evidence.js';
 import { Versions } from './versions.js';
 import { Visits } from './visits.js';
+import { WatchRows } from './watches.js';
 import { lockForWriting } from './writer-lock.js';
 
 const DATABASE_FILE = 'freshet.db';
@@ -41,6 +45,8 @@ export type Tables<Names extends keyof Store> = Pick<Store, Names>;
 export class Store extends Repository {
   readonly hosts = new Hosts(this.db);
   readonly pages = new Pages(this.db);
+  readonly holders = new Holders(this.db);
+  readonly watches = new WatchRows(this.db, this.holders);
   readonly schedule = new Schedule(this.db);
   readonly links = new Links(this.db);
   readonly sources = new Sources(this.db);
@@ -59,12 +65,14 @@ export class Store extends Repository {
   readonly lostRules = new LostRules(this.db);
   readonly templates = new Templates(this.db);
   readonly visits = new Visits(this.db);
-  readonly changes = new Changes(this.db);
+  readonly changes = new Changes(this.db, this.watches);
   readonly parameters = new Parameters(this.db);
   readonly shapes = new Shapes(this.db);
   readonly stats = new Stats(this.db);
   readonly notes = new Notes(this.db);
   readonly progress = new Progress(this.db);
+  readonly health = new SiteHealthRows(this.db);
+  readonly purge = new Purge(this.db);
 
   private constructor(
     readonly folder: string,

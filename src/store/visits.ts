@@ -1,6 +1,8 @@
 import { LIMITS } from '../model/limits.js';
 import type { Observation, Outcome, PageId, Via } from '../model/page.js';
+import type { Among } from '../model/watch.js';
 import { Repository } from './database.js';
+import { among } from './holders.js';
 
 export interface VisitRow {
   readonly at: number;
@@ -8,6 +10,10 @@ export interface VisitRow {
   readonly via: Via;
   readonly interval: number | null;
 }
+
+/** The tables and the first condition of a query. It takes the value that `among` gives. */
+const visitsAmong = (sets: Among): string =>
+  `${sets ? 'pages CROSS JOIN visits ON page_id = pages.id' : 'visits'} WHERE ${among(sets)[0]}`;
 
 export class Visits extends Repository {
   add(page: PageId, { at, outcome, via, interval }: VisitRow): void {
@@ -24,9 +30,11 @@ export class Visits extends Repository {
   }
 
   /** What the revisits among the latest visits to any page saw, oldest first. */
-  *latestObservations(count: number): Generator<Observation & { page: PageId }> {
+  *latestObservations(count: number, sets?: Among): Generator<Observation & { page: PageId }> {
     const rows = this.db.iterate<VisitRow & { page: PageId; interval: number }>(
-      'SELECT page_id AS page, at, outcome, interval FROM visits WHERE id > (SELECT max(id) FROM visits) - ? AND interval IS NOT NULL ORDER BY id',
+      `SELECT page_id AS page, at, outcome, interval FROM ${visitsAmong(sets)}
+        AND visits.id > (SELECT max(id) FROM visits) - ? AND interval IS NOT NULL ORDER BY visits.id`,
+      among(sets)[1],
       count,
     );
     for (const { page, at, outcome, interval } of rows) yield { page, at, interval, changed: outcome !== 'same' };
@@ -37,12 +45,12 @@ export class Visits extends Repository {
     return this.db.all('SELECT at, outcome, via, interval FROM visits WHERE page_id = ? ORDER BY id DESC', page);
   }
 
-  hasObservations(): boolean {
-    return this.db.has('SELECT 1 FROM visits WHERE interval IS NOT NULL');
+  hasObservations(sets?: Among): boolean {
+    return this.db.has(`SELECT 1 FROM ${visitsAmong(sets)} AND interval IS NOT NULL`, among(sets)[1]);
   }
 
   /** The times of the latest visits to any page, newest first. */
-  latestTimes(count: number): number[] {
-    return this.db.column('SELECT at FROM visits ORDER BY id DESC LIMIT ?', count);
+  latestTimes(count: number, sets?: Among): number[] {
+    return this.db.column(`SELECT at FROM ${visitsAmong(sets)} ORDER BY visits.id DESC LIMIT ?`, among(sets)[1], count);
   }
 }

@@ -5,6 +5,9 @@ import { FreshetError } from '../model/errors.js';
 import { sqliteCodeOf } from './storage-error.js';
 
 const LOCK_FILE = 'writer.lock';
+const EDIT_PATIENCE = 20_000;
+
+let isEditing = false;
 
 /**
  * Takes the storage for one writer, and returns the function that releases it.
@@ -23,6 +26,20 @@ export function lockForWriting(folder: string): () => void {
     );
   }
   return () => lock.close();
+}
+
+/** Runs `work` while no other process edits the storage's settings or credentials. It may be nested. */
+export function whileEditing<Result>(folder: string, work: () => Result): Result {
+  if (isEditing) return work();
+  const lock = new DatabaseSync(join(folder, 'settings.lock'), { timeout: EDIT_PATIENCE });
+  try {
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+    isEditing = true;
+    return work();
+  } finally {
+    isEditing = false;
+    lock.close();
+  }
 }
 
 /** Whether a run holds the storage. The check delays a run that is starting by a moment at most. */

@@ -1,12 +1,11 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Clock } from '../model/clock.js';
-import { UNLINKED } from '../model/page.js';
 import { expandRange } from '../model/range.js';
-import type { SettingsFor } from '../model/settings.js';
 import { addressOf, hostOf } from '../model/url.js';
 import type { ChangeHints } from '../record/change-hints.js';
 import type { Intake } from '../record/intake.js';
 import type { SourceFinder } from '../record/source-finder.js';
+import type { SourceOffers } from '../record/source-offers.js';
 import type { SourceRow } from '../store/sources.js';
 import type { Tables } from '../store/store.js';
 import type { SourceReading } from './source-reader.js';
@@ -18,7 +17,7 @@ export class SourceIntake {
   constructor(
     private readonly deps: {
       store: Tables<'transaction' | 'sources'>;
-      settingsFor: SettingsFor;
+      offers: SourceOffers;
       intake: Intake;
       hints: ChangeHints;
       sources: SourceFinder;
@@ -33,7 +32,7 @@ export class SourceIntake {
   async takeRanges(): Promise<void> {
     const { sources } = this.deps.store;
     for (const range of sources.ranges().filter(({ isDue }) => isDue)) {
-      await this.#takeIn(range, expandRange(range.url), 0);
+      await this.#takeIn(range, expandRange(range.url));
       sources.setRead(range.id, this.deps.clock.now());
     }
   }
@@ -52,8 +51,7 @@ export class SourceIntake {
       case 'robots':
         return this.#addChildren(source, reading.sitemaps, 0) ?? this.#addChildren(source, ['/sitemap.xml'], 1);
       default: {
-        const countsAsLink = source.isSeed || this.deps.settingsFor(source).maxDepth < Infinity;
-        const taken = await this.#takeIn(source, reading.pages, countsAsLink ? 1 : UNLINKED + 1, reading.dates);
+        const taken = await this.#takeIn(source, reading.pages, reading.dates);
         const sample = taken === 0 ? addressOf(reading.pages[0] ?? 'none:', source.url)?.url : undefined;
         const problem = this.#addChildren(source, reading.sitemaps, 0);
         // A narrow scope leaves out whole sitemaps on purpose, but a sitemap that names another host is a surprise.
@@ -75,13 +73,8 @@ export class SourceIntake {
   }
 
   /** Returns how many of the URLs are in scope. */
-  async #takeIn(
-    source: SourceRow,
-    urls: Iterable<string>,
-    depth: number,
-    dates?: ReadonlyMap<string, string>,
-  ): Promise<number> {
-    const { store, intake, hints, signal, onChange } = this.deps;
+  async #takeIn(source: SourceRow, urls: Iterable<string>, dates?: ReadonlyMap<string, string>): Promise<number> {
+    const { store, intake, offers, hints, signal, onChange } = this.deps;
     const base = source.kind === 'range' ? undefined : source.url;
     const batch: string[] = [];
     let taken = 0;
@@ -93,7 +86,7 @@ export class SourceIntake {
         return address ?? [];
       });
       store.transaction(() => {
-        taken += intake.addSwept(addresses, source, depth);
+        taken += intake.addSwept(addresses, source, offers.by(source));
         hints.listed(source, dated);
       });
       onChange();

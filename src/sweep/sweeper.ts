@@ -2,8 +2,8 @@ import type { Frontier } from '../frontier/frontier.js';
 import type { Clock } from '../model/clock.js';
 import { HOST_CLOSED } from '../model/failure.js';
 import type { HostId } from '../model/page.js';
-import type { Settings } from '../model/settings.js';
 import { hostOf } from '../model/url.js';
+import type { Watch, WatchDirectory } from '../model/watch.js';
 import type { PageLimit } from '../record/page-limit.js';
 import type { SourceRow } from '../store/sources.js';
 import type { Tables } from '../store/store.js';
@@ -24,12 +24,14 @@ export class Sweeper {
   readonly #reading = new Map<HostId, Promise<void>>();
   /** Failures in a row. A host with too many is left alone until its sources next expire. */
   readonly #failures = new Map<HostId, number>();
+  /** The hosts on which no source is wanted, and those on which only the sources that are seeds may be. */
+  #unwanted = { revision: 0, all: [] as HostId[], unseeded: [] as HostId[] };
 
   constructor(
     private readonly deps: {
-      store: Tables<'sources'>;
-      settings: Pick<Settings, 'sitemaps'>;
-      frontier: Pick<Frontier, 'listed'>;
+      store: Tables<'sources' | 'watches'>;
+      watches: WatchDirectory;
+      frontier: Pick<Frontier, 'listed' | 'isPaused'>;
       sourceIntake: SourceIntake;
       reader: SourceReader;
       limit: PageLimit;
@@ -42,12 +44,12 @@ export class Sweeper {
 
   /** Starts reading what is due. Returns whether a run should wait for that. */
   keepBusy(): boolean {
-    const { store, settings, frontier, limit, onChange } = this.deps;
+    const { frontier, limit, onChange } = this.deps;
     const { signal, fail } = this.run;
     if (limit.room <= 0 || signal.aborted) return false;
-    while (this.#reading.size < HOSTS_AT_ONCE && frontier.listed < ENOUGH_LISTED) {
+    while (this.#reading.size < HOSTS_AT_ONCE && !frontier.isPaused && frontier.listed < ENOUGH_LISTED) {
       const resting = [...this.#failures].filter(([, count]) => count >= FAILURES_BEFORE_REST).map(([host]) => host);
-      const source = store.sources.nextDue([...this.#reading.keys(), ...resting], { onlySeeds: !settings.sitemaps });
+      const source = this.#nextWanted([...this.#reading.keys(), ...resting]);
       if (!source) break;
       const reading = this.#read(source)
         .then(() => {
@@ -61,14 +63,45 @@ export class Sweeper {
     return this.#reading.size > 0;
   }
 
-  /** Makes the sitemaps and feeds due that were last read before a time. */
-  expire(until: number): void {
-    if (this.deps.store.sources.expire(until, this.deps.clock.now())) this.#failures.clear();
+  /** Makes the sitemaps and feeds due that were last read before the time that one of their watches gives. */
+  expire(untilFor: (watch: Watch) => number): void {
+    const { store, watches, clock } = this.deps;
+    const latestOf = (some: readonly Watch[]): number =>
+      some.reduce(
+        (latest, watch) => (watch.isServed && watch.hasSeeds ? Math.max(latest, untilFor(watch)) : latest),
+        -1,
+      );
+    for (const [host, readAt] of store.sources.readBefore(latestOf(watches.all))) {
+      const until = latestOf(watches.on(host));
+      if (readAt > until) continue;
+      store.sources.expire(host, until, clock.now());
+      this.#failures.clear();
+    }
   }
 
   /** Call it once the run is stopped. Resolves when nothing more will be written. */
   async close(): Promise<void> {
     await Promise.all(this.#reading.values());
+  }
+
+  /** Passes over the sources that no served watch wants, and remembers their hosts until the watches change. */
+  #nextWanted(busy: readonly HostId[]): SourceRow | undefined {
+    const { store, watches, limit } = this.deps;
+    if (this.#unwanted.revision !== watches.revision)
+      this.#unwanted = { revision: watches.revision, all: [], unseeded: [] };
+    const { all, unseeded } = this.#unwanted;
+    const full: HostId[] = [];
+    for (;;) {
+      const source = store.sources.nextDue([...busy, ...all, ...full], unseeded);
+      if (!source) return undefined;
+      const served = watches.on(source.hostId).filter(({ isServed }) => isServed);
+      const seeded = source.isSeed ? store.watches.seededWith(source.url) : [];
+      const wanting = served.filter(
+        ({ id, settings }) => settings.sitemaps || (source.isSeed && (seeded.length === 0 || seeded.includes(id))),
+      );
+      if (wanting.some((watch) => limit.roomOf(watch) > 0)) return source;
+      (wanting.length > 0 ? full : source.isSeed || served.length === 0 ? all : unseeded).push(source.hostId);
+    }
   }
 
   async #read(source: SourceRow): Promise<void> {

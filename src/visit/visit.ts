@@ -43,6 +43,7 @@ const ONLY_TRY: Attempt = { isFirstTry: true, isLastTry: true, replacesVersion: 
 /** Starts and ends a run's visits. */
 export class Visits {
   #freshSince = 0;
+  readonly #underWay = new Map<Deadline, PageRow>();
 
   constructor(
     private readonly settingsFor: SettingsFor,
@@ -56,6 +57,11 @@ export class Visits {
     this.#freshSince = this.clock.now();
   }
 
+  /** Cuts visits short, as if their time were up. */
+  abort(isUnwanted: (page: PageRow) => boolean): void {
+    for (const [deadline, page] of this.#underWay) if (isUnwanted(page)) deadline.end();
+  }
+
   /** Gives a failure if the work runs out of time, or throws a `PageError`. `firstTurn` is the host's turn that came with the page's lease. */
   async run<Result>(
     page: PageRow,
@@ -67,6 +73,7 @@ export class Visits {
     const timeLimit = LIMITS.timeoutsPerVisit * settings.timeout + LIMITS.visitExtraMilliseconds;
     const deadline = new Deadline(timeLimit, this.signal, this.clock);
     const ended = new Promise<void>((resolve) => deadline.signal.addEventListener('abort', () => resolve()));
+    this.#underWay.set(deadline, page);
     const unused = [firstTurn];
     const takeTurn = async (): Promise<Turn | undefined> => {
       deadline.signal.throwIfAborted();
@@ -93,6 +100,7 @@ export class Visits {
       if (this.signal.aborted || !deadline.signal.aborted) throw error;
       return failure(`the visit took longer than its limit of ${formatDuration(timeLimit)}`, 'page');
     } finally {
+      this.#underWay.delete(deadline);
       deadline.end();
     }
   }

@@ -9,8 +9,9 @@ import { addressOf } from '../../dist/model/url.js';
 import { CrawlOrder } from '../../dist/planning/crawl-order.js';
 import { replayedFrontier } from '../../dist/planning/replay.js';
 import { Depths } from '../../dist/record/depths.js';
+import { Holdings } from '../../dist/record/holdings.js';
 import { Intake } from '../../dist/record/intake.js';
-import { Scope } from '../../dist/site/scope.js';
+import { LiveWatches } from '../../dist/settings/live-watches.js';
 import { Store } from '../../dist/store/store.js';
 import { syntheticWeb } from './synthetic-web.js';
 
@@ -30,8 +31,9 @@ async function crawl() {
   const order = new CrawlOrder(store, settings, { gate });
   const { frontier } = order;
   const depths = new Depths(store);
-  const intake = new Intake(store, new Scope(settings), frontier, depths);
-  intake.addSeed(addressOf(web.seed));
+  const watches = new LiveWatches(store, { overrides: settings });
+  const intake = new Intake(store, watches, new Holdings(store, watches), frontier, depths);
+  intake.addSeed(watches.default, addressOf(web.seed));
   order.resume();
   const startedAt = performance.now();
   const figures = { pages: 0, links: 0, longestStall: 0 };

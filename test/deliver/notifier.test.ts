@@ -27,13 +27,15 @@ function notifierWith(receivers) {
   const store = Store.openForWriting(tempFolder());
   const [clock, stop, notices] = [new ManualClock(), new AbortController(), []];
   const context = { signal: stop.signal, clock, notice: (line) => notices.push(line), fail: expect.unreachable };
-  const notifier = new Notifier(store, { webhooks: [], slack: [], ...receivers }, context);
+  const watch = { id: 1, settings: { webhooks: [], slack: [], ...receivers }, isPaused: false, isServed: false };
+  const notifier = new Notifier(store, { all: [watch] }, context);
+  notifier.update();
   onTestFinished(async () => {
     stop.abort();
     await notifier.close();
     store.close();
   });
-  notifier.changed({ url: 'https://a.test/', title: 'A', kind: 'added', at: 0, version: 1, diff: null });
+  notifier.changed({ url: 'https://a.test/', title: 'A', kind: 'added', at: 0, version: 1, diff: null }, [watch]);
   return { clock, notices, store };
 }
 

@@ -1,14 +1,12 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { Frontier } from '../../src/frontier/frontier.js';
-import { resolveSettings } from '../../src/model/settings.js';
 import { addressOf } from '../../src/model/url.js';
 import { dfs } from '../../src/order/dfs.js';
 import { Depths } from '../../src/record/depths.js';
-import { Intake } from '../../src/record/intake.js';
-import { Scope } from '../../src/site/scope.js';
 import { Store } from '../../src/store/store.js';
 import { tempFolder } from '../support/folder.js';
+import { intakeOf } from '../support/intake.js';
 import { anyGraph } from '../support/order.js';
 
 test('depths end as the shortest ways, whether the moves were made at once or left for a later run', () => {
@@ -20,8 +18,8 @@ test('depths end as the shortest ways, whether the moves were made at once or le
     fc.property(anyGraph, fc.constantFrom(0, 1000), (graph, movesAtStart) => {
       const site = `https://site${sites++}.test/`;
       const frontier = new Frontier(dfs);
-      const intake = new Intake(store, new Scope(resolveSettings({}, 1)), frontier, new Depths(store, movesAtStart));
-      frontier.seed(intake.addSeed(addressOf(site + 1)));
+      const { watches, intake } = intakeOf(store, frontier, new Depths(store, movesAtStart));
+      frontier.seed(intake.addSeed(watches.default, addressOf(site + 1)));
       for (let id = frontier.lease(); id !== undefined; id = frontier.lease()) {
         store.pages.update(id, { state: 'ok' });
         const page = store.pages.get(id);

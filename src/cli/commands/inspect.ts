@@ -1,25 +1,25 @@
 import { extname } from 'node:path';
 import { inspect } from '../../engine/inspect.js';
 import { jsonLine } from '../../model/printable.js';
-import type { CommonFlags } from '../arguments.js';
+import type { WatchFlags } from '../arguments.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
 import { log, printEach, saveFile } from '../output.js';
 import { settingsFrom } from '../settings.js';
 import { inspectionText } from '../text/inspection-text.js';
 
 /** Any other flag is a setting. */
-interface InspectFlags extends CommonFlags {
+interface InspectFlags extends WatchFlags {
   readonly config?: string;
   readonly screenshot?: string;
   readonly headed?: boolean;
 }
 
 export async function run(targets: readonly string[], flags: InspectFlags): Promise<void> {
-  const { storage, json, config, screenshot: file, headed = false, ...typed } = flags;
+  const { storage, json, watch, config, screenshot: file, headed = false, ...typed } = flags;
   const signal = interruptSignal();
   const screenshot = file === undefined ? undefined : /\.jpe?g$/i.test(file) ? 'jpeg' : 'png';
   const { settings } = await settingsFrom(typed, config);
-  const inspections = inspect(targets, { storage, settings, headed, screenshot, signal });
+  const inspections = inspect(targets, { storage, watch, settings, headed, screenshot, signal });
   let [count, failures] = [0, 0];
   try {
     for await (const { screenshot: picture, ...inspection } of inspections) {

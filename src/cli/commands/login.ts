@@ -1,13 +1,13 @@
 import { login } from '../../engine/login.js';
 import { counted } from '../../model/counted.js';
 import { jsonLine } from '../../model/printable.js';
-import type { CommonFlags } from '../arguments.js';
+import type { WatchFlags } from '../arguments.js';
 import { INTERRUPTED, interruptSignal } from '../interrupt.js';
 import { log, print } from '../output.js';
 import { settingsFrom } from '../settings.js';
 import { commandLine } from '../text/words.js';
 
-export async function run(url: string, { storage, json, ...typed }: CommonFlags): Promise<void> {
+export async function run(url: string, { storage, json, watch, ...typed }: WatchFlags): Promise<void> {
   const { settings } = await settingsFrom(typed, undefined);
   const signal = interruptSignal();
   const awaitPerson = (): Promise<void> => {
@@ -15,7 +15,7 @@ export async function run(url: string, { storage, json, ...typed }: CommonFlags)
     return new Promise((resolve) => process.stdin.once('data', () => resolve()));
   };
   try {
-    const { cookies, origins } = await login(url, { storage, settings, awaitPerson, signal });
+    const { cookies, origins } = await login(url, { storage, watch, settings, awaitPerson, signal });
     const kept = `${counted(cookies.length, 'cookie')}${origins.length > 0 ? ' and the local storage' : ''}`;
     print(
       json

@@ -5,20 +5,28 @@ import type { LostRuleRecord } from '../../queries/lost-rules.js';
 import { hasCrawl, readStatus } from '../../queries/queries.js';
 import type { WorkerState } from '../../queries/run-state.js';
 import type { Status } from '../../queries/status.js';
-import { type CommonFlags, flagOf } from '../arguments.js';
+import type { Trouble } from '../../queries/watch-health.js';
+import { flagOf, type WatchFlags } from '../arguments.js';
 import { paint, print } from '../output.js';
 import { fromNow, localTime, quoted, skipCounts, stateCounts, table } from '../text/words.js';
 
 const SITES_SHOWN = 10;
 
-export async function run({ storage, json, redis }: CommonFlags & { redis?: string }): Promise<void> {
+export async function run({
+  storage,
+  json,
+  redis,
+  watch,
+  check,
+}: WatchFlags & { redis?: string; check?: boolean }): Promise<void> {
   const listed =
     redis === undefined ? undefined : (await (await import('../../engine/run/remote.js')).reachRedis(redis)).workers;
   if (listed && !hasCrawl(storage))
     return print(json ? jsonLine({ type: 'status', workers: listed }) : workersText(listed).join('\n'));
-  const stored = readStatus(storage);
+  const stored = readStatus(storage, watch);
   const workers = listed?.map((one) => stored.workers?.find(({ name }) => name === one.name) ?? one) ?? stored.workers;
   print(json ? jsonLine({ ...stored, workers }) : statusText({ ...stored, workers }));
+  if (check && stored.troubles.length > 0) process.exitCode = 1;
 }
 
 function workersText(workers: readonly WorkerState[]): string[] {
@@ -48,6 +56,7 @@ function statusText(status: Status): string {
   const problems = status.problems.map((one) => [counted(one.pages, 'page'), oneLine(one.reason), one.example]);
   return [
     ...table(overview.filter(([, value]) => value !== '')),
+    ...section('Not up', status.troubles.map(troubleRow)),
     ...section('Sites', [...sites.slice(0, SITES_SHOWN).map((site) => [site.site, stateCounts(site.pages)]), ...more]),
     ...(workers ? ['', ...workersText(workers)] : []),
     ...section('Due next', dueNext),
@@ -57,6 +66,10 @@ function statusText(status: Status): string {
       status.lostRules.flatMap(lostRuleText).map((line) => [oneLine(line)]),
     ),
   ].join('\n');
+}
+
+function troubleRow({ watch, site, state, reason, since }: Trouble): string[] {
+  return [watch === site ? site : `${watch}: ${site}`, `${state} since ${localTime(since)}`, oneLine(reason ?? '')];
 }
 
 function lostRuleText({ number, field, value, held, holds, pages, example, since }: LostRuleRecord): string[] {

@@ -41,8 +41,10 @@ export function commandLine(words: readonly string[], storage: string): string {
 
 /** Rows whose columns line up. */
 export function table(rows: readonly (readonly string[])[], indent = ''): string[] {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const padded = (cell: string, column: number): string => cell.padEnd(width(column));
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  const padded = (cell: string, column: number): string => cell.padEnd(widths[column] ?? 0);
   return rows.map((row) => indent + row.map(padded).join('  ').trimEnd());
 }
 

@@ -3,6 +3,7 @@ import { haveSameSelectors, isFirstReleaseKey } from '../../content/extractor-ke
 import { cutByLength } from '../../content/pieces.js';
 import type { Block } from '../../model/block.js';
 import { isoTime } from '../../model/page.js';
+import type { Among } from '../../model/watch.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Tables } from '../../store/store.js';
 import type { Version } from '../../store/versions.js';
@@ -25,8 +26,13 @@ type ChunkTables = Tables<'pages' | 'versions' | 'changes' | 'transaction'>;
 const NO_CONTENT = { markdown: '', text: '', hash: '' };
 
 /** With `since`, only what brings an index of that time up to date. */
-export function* chunkRecords(store: ChunkTables, since: number | undefined, viewOf: ViewOf): Generator<ChunkRecord> {
-  for (const records of wantedPages(store, { since }, (page) => recordsOf(store, page, viewOf(page), since)))
+export function* chunkRecords(
+  store: ChunkTables,
+  since: number | undefined,
+  viewOf: ViewOf,
+  among?: Among,
+): Generator<ChunkRecord> {
+  for (const records of wantedPages(store, { since, among }, (page) => recordsOf(store, page, viewOf(page), since)))
     yield* records;
 }
 

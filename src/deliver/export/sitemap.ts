@@ -2,7 +2,7 @@ import { LIMITS } from '../../model/limits.js';
 import { isoTime } from '../../model/page.js';
 import type { Tables } from '../../store/store.js';
 import { escaped } from '../markup.js';
-import { wantedPages } from '../records.js';
+import { type RecordFilter, wantedPages } from '../records.js';
 
 const HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n';
 const NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"';
@@ -17,7 +17,10 @@ export interface Sitemap {
 }
 
 /** The stored pages, in as many sitemaps as the protocol's limits ask for. There is always one. */
-export function* sitemapsOf(store: Tables<'pages' | 'transaction'>, since: number | undefined): Generator<Sitemap> {
+export function* sitemapsOf(
+  store: Tables<'pages' | 'transaction'>,
+  { since, among }: RecordFilter,
+): Generator<Sitemap> {
   let [entries, bytes, origin] = [[] as string[], ROOM_FOR_HEAD, ''];
   const sitemap = (isLast: boolean): Sitemap => ({
     xml: `${HEAD}<urlset ${NAMESPACE}>\n${entries.join('')}</urlset>\n`,
@@ -25,7 +28,7 @@ export function* sitemapsOf(store: Tables<'pages' | 'transaction'>, since: numbe
     origin,
     isLast,
   });
-  for (const { url, state, changedAt } of wantedPages(store, { since }, (page) => page)) {
+  for (const { url, state, changedAt } of wantedPages(store, { since, among }, (page) => page)) {
     if (state !== 'ok') continue;
     const entry = `<url><loc>${escaped(url)}</loc><lastmod>${isoTime(changedAt)}</lastmod></url>\n`;
     if (entries.length === LIMITS.sitemapUrls || bytes + entry.length > LIMITS.sitemapBytes) {

@@ -3,7 +3,7 @@ import { Deadline } from '../../model/deadline.js';
 import { MINUTE, SECOND } from '../../model/duration.js';
 import { messageOf } from '../../model/errors.js';
 import { hashOf } from '../../model/hash.js';
-import type { Message } from '../../model/messages.js';
+import type { ChangeMessage, Message } from '../../model/messages.js';
 import type { Outbox } from '../../store/outbox.js';
 
 /** Changes are batched until none has come for `QUIET`, and for `LONGEST_BATCHING` at most. */
@@ -34,9 +34,13 @@ export interface NotifyContext {
   fail(error: unknown): void;
 }
 
+/** Names a receiver in the outbox. It is a hash, so that the database holds no secret URL. */
+export function keyOf({ kind, address }: Receiver): string {
+  return `${kind} ${hashOf(address)}`;
+}
+
 /** Sends one receiver's notifications in order. Each stays in the outbox until the receiver has accepted it. */
 export class Sender {
-  /** Names the receiver in the outbox. It is a hash, so that the database holds no secret URL. */
   readonly key: string;
   #cancelTimer = (): void => {};
   #batchingSince: number | undefined;
@@ -47,8 +51,10 @@ export class Sender {
     private readonly receiver: Receiver,
     private readonly outbox: Outbox,
     private readonly context: NotifyContext,
+    /** False while all its watches are paused. */
+    private readonly maySend: () => boolean,
   ) {
-    this.key = `${receiver.kind} ${hashOf(receiver.address)}`;
+    this.key = keyOf(receiver);
   }
 
   /** Plans to send what has just entered the outbox, unless a retry is already planned. */
@@ -81,15 +87,18 @@ export class Sender {
   async #sendAll(): Promise<void> {
     const { receiver, outbox, key } = this;
     const { signal, clock, notice } = this.context;
-    while (!signal.aborted) {
+    while (!signal.aborted && this.maySend()) {
       const waiting = outbox.waiting(key, MOST_IN_DIGEST);
       const [first] = waiting;
       if (!first) return;
-      const isDigest = waiting.length >= LEAST_FOR_DIGEST;
+      // A digest holds changes alone, so it ends before the first health event.
+      const end = waiting.findIndex(({ message }) => message.type !== 'change');
+      const batch = end < 0 ? waiting : waiting.slice(0, end);
+      const isDigest = batch.length >= LEAST_FOR_DIGEST;
       const deadline = new Deadline(receiver.timeout, signal, clock);
       try {
         await receiver.send(
-          isDigest ? { type: 'digest', changes: waiting.map(({ message }) => message) } : first.message,
+          isDigest ? { type: 'digest', changes: batch.map(({ message }) => message as ChangeMessage) } : first.message,
           deadline.signal,
         );
       } catch (error) {
@@ -101,7 +110,7 @@ export class Sender {
         deadline.end();
       }
       this.#failures = 0;
-      outbox.removeUpTo(key, (isDigest ? (waiting.at(-1) ?? first) : first).id);
+      outbox.removeUpTo(key, (isDigest ? (batch.at(-1) ?? first) : first).id);
     }
   }
 }

@@ -5,7 +5,7 @@ import { basicAuthorization, userAndPassword } from '../../model/access.js';
 import type { Clock } from '../../model/clock.js';
 import { describeFileError, FreshetError, messageOf } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
-import type { ChangeMessage, Message } from '../../model/messages.js';
+import { type ChangeMessage, healthText, type Message } from '../../model/messages.js';
 import { userAgent } from '../../model/product.js';
 import type { Receiver } from './sender.js';
 
@@ -31,6 +31,7 @@ export function slack(url: string): Receiver {
 
 function slackText(message: Message): string {
   if (message.type === 'change') return slackLine(message);
+  if (message.type === 'health') return escaped(healthText(message));
   const { changes } = message;
   const rest = changes.length - LINES_IN_DIGEST;
   return [
@@ -41,9 +42,11 @@ function slackText(message: Message): string {
 }
 
 /** Escaped, so that a page cannot write a link or mention a channel. */
+function escaped(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('@', '@\u200b');
+}
+
 function slackLine({ url, title, kind, summary }: ChangeMessage): string {
-  const escaped = (text: string): string =>
-    text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('@', '@\u200b');
   const link = `<${url.replaceAll('|', '%7C').replaceAll('&', '&amp;')}|${escaped((title || url).slice(0, 120))}>`;
   return `${kind}: ${link}${summary && `\n\`${escaped(summary.replaceAll('`', "'"))}\``}`;
 }

@@ -7,7 +7,7 @@ import type { VisitEvent } from '../../model/events.js';
 import type { Failure } from '../../model/failure.js';
 import { hashOf } from '../../model/hash.js';
 import { LIMITS } from '../../model/limits.js';
-import type { LiveSettings } from '../../settings/page-settings.js';
+import type { LiveWatches } from '../../settings/live-watches.js';
 import type { PageRow } from '../../store/pages.js';
 import { explainStorageError } from '../../store/storage-error.js';
 import type { Finding, Unchanged } from '../../visit/results.js';
@@ -19,7 +19,7 @@ export class Debugging {
 
   constructor(
     private readonly options: Pick<Prepared, 'store' | 'browser' | 'slowMo' | 'pausing'>,
-    private readonly live: LiveSettings,
+    private readonly watches: LiveWatches,
     private readonly spotlight: Spotlight | undefined,
     private readonly signal: AbortSignal,
     private readonly notice: (message: string) => void,
@@ -35,7 +35,8 @@ export class Debugging {
     const reason = visit.outcome === 'error' ? 'error' : visit.change && 'change';
     const pauses = pausing?.on.some((cause) => cause === 'visit' || cause === reason) === true;
     const overlay = browser.headed && (await import('./overlay.js'));
-    if (overlay) await spotlight?.draw(overlay.overlayOf(store, this.live.current(), visit, extracted, pauses));
+    if (overlay)
+      await spotlight?.draw(overlay.overlayOf(store, this.watches.readerOf(page).settings, visit, extracted, pauses));
     if (pauses) await pausing.wait(visit, browser.headed ? spotlight?.awaitKey() : undefined, signal);
     else if (slowMo > 0) await sleep(slowMo, undefined, { signal });
   }

@@ -7,7 +7,7 @@ import { type Failure, HOST_CLOSED } from '../../model/failure.js';
 import { NO_RULES } from '../../model/rules.js';
 import type { Settings } from '../../model/settings.js';
 import { readTypedUrl } from '../../model/url.js';
-import type { Guard } from '../../network/guard.js';
+import type { Guarding } from '../../network/guard.js';
 import { excerptOf } from '../../planning/ordering.js';
 import { extractLoad } from '../../reading/extractor.js';
 import type { Fetch } from '../../site/fetch.js';
@@ -23,7 +23,7 @@ export class ExampleReader {
       settings: Pick<Settings, 'topicExamples' | 'timeout'>;
       polite: PoliteFetcher;
       throttle: Throttle;
-      guard: Guard;
+      guard: Guarding;
       renderer: Renderer;
       fetch: Fetch;
       signal: AbortSignal;

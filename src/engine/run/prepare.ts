@@ -1,27 +1,35 @@
 import { availableParallelism } from 'node:os';
-import { resolve } from 'node:path';
 import { chosenBrowser, findBrowser } from '../../browser/find-browser.js';
 import { type BrowserOptions, checkDisplay } from '../../browser/launch.js';
 import { checkSelectors } from '../../content/selectors.js';
-import { mayHoldFeed } from '../../deliver/notify/feed-file.js';
+import { withCheckedFeed } from '../../deliver/notify/feed-file.js';
 import { checkSettings } from '../../model/check-settings.js';
+import { checkWatches } from '../../model/check-watch.js';
 import { DEFAULTS } from '../../model/choices.js';
 import { type Clock, SYSTEM_CLOCK } from '../../model/clock.js';
 import { parseDuration } from '../../model/duration.js';
 import { FreshetError } from '../../model/errors.js';
 import { readTypedSeeds, type TypedSeed } from '../../model/range.js';
-import { checkTopic, mergeSettings, resolveSettings, type Settings } from '../../model/settings.js';
+import { checkTopic, overlaySettings, resolveSettings, type Settings } from '../../model/settings.js';
+import { DEFAULT_WATCH, splitStorageSettings } from '../../model/watch.js';
 import type { CreateStrategy } from '../../planning/ordering.js';
 import { StoredCredentials, splitAccess } from '../../settings/credentials.js';
-import { SettingsFile } from '../../store/settings-file.js';
 import { explainStorageError } from '../../store/storage-error.js';
 import { NoCrawlError, Store } from '../../store/store.js';
 import { type CrawlOptions, type Pausing, splitStrategy } from '../options.js';
 import type { Remote } from './remote.js';
+import { RunSettings } from './run-settings.js';
 
 export interface Prepared {
   readonly store: Store;
+  /** The one watch that the run serves. */
+  readonly only: string | undefined;
+  /** The storage's settings, with those of the watch that the run's seeds and settings were given for. */
   readonly settings: Settings;
+  /** What the run itself sets for every watch. */
+  readonly overrides: Partial<Settings>;
+  /** For the user, about the settings that were given. */
+  readonly warnings: readonly string[];
   readonly credentials: StoredCredentials;
   readonly clock: Clock;
   readonly browser: BrowserOptions;
@@ -53,18 +61,24 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     signal,
     onEvent,
     onPage,
+    watch: only,
+    watches: configured,
     ...rest
   } = options;
   const [ownStrategy, plain] = splitStrategy(rest);
-  const [access, given] = splitAccess(checkSettings(plain));
-  // The path is made absolute, since a later run may start in another folder.
-  if (given.feed) given.feed = checkedFeedPath(given.feed);
+  const checked = withCheckedFeed(checkSettings(plain));
   const seeds = readTypedSeeds([typed].flat());
+  const [ofStorage, defaults] = splitStorageSettings(checked);
+  const listed = checkWatches(configured ?? [], () => 'The option "watches"').map((one) => ({
+    ...overlaySettings(defaults, withCheckedFeed(one)),
+    name: one.name,
+  }));
+  const [access, given] = splitAccess(listed.length > 0 && seeds.length === 0 ? ofStorage : checked);
   const pause = parseDuration(String(slowMo));
   if (pause === undefined)
     throw new FreshetError('usage', `--slow-mo must be a duration with a unit, such as 500ms, not "${slowMo}".`);
   checkSelectors(resolveSettings(given).rules);
-  if (seeds.length === 0 && !Store.exists(storage)) {
+  if (seeds.length + listed.length === 0 && !Store.exists(storage)) {
     throw command === 'refresh'
       ? new NoCrawlError(storage)
       : new FreshetError(
@@ -81,9 +95,8 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
 
   const store = Store.openForWriting(storage);
   try {
-    const file = new SettingsFile(storage);
-    const stored = file.read();
-    const merged = mergeSettings(stored, given);
+    const change = new RunSettings(store, { only, listed, given, seeds: [typed].flat() });
+    const merged = change.merged();
     const settings = resolveSettings(merged, availableParallelism());
     checkTopic(settings, given);
     checkSelectors(settings.rules);
@@ -92,20 +105,23 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
       given.browser ?? undefined,
       settings.browser,
     );
-    file.write(given.browser ? { ...merged, browser: executablePath } : merged);
+    change.save(given.browser ? { browser: executablePath } : {});
+    const overrides = {
+      // A person follows one page at a time, and wants to see each.
+      ...((headed || traces || pausing) && { concurrency: 1 }),
+      ...((headed || traces) && { parse: false, revalidate: false }),
+      // A coordinator leaves the reading of pages to its workers.
+      ...(remote && { parse: false }),
+      // A hook may do anything to a page, so no shortcut can stand for a load.
+      ...(onPage && { route: false, parse: false, revalidate: false }),
+    };
     return {
       store,
-      settings: {
-        ...settings,
-        // A person follows one page at a time, and wants to see each.
-        ...((headed || traces || pausing) && { concurrency: 1 }),
-        ...((headed || traces) && { parse: false, revalidate: false }),
-        // A coordinator leaves the reading of pages to its workers.
-        ...(remote && { parse: false }),
-        // A hook may do anything to a page, so no shortcut can stand for a load.
-        ...(onPage && { route: false, parse: false, revalidate: false }),
-      },
-      credentials: new StoredCredentials(storage, access, true),
+      only,
+      settings: { ...settings, ...overrides },
+      overrides,
+      warnings: change.warnings(),
+      credentials: new StoredCredentials(storage, access, true, only ?? DEFAULT_WATCH),
       browser: { executablePath, headed, traces, emulation: settings.emulation, click: settings.click },
       clock,
       onPage,
@@ -115,17 +131,10 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
       pausing,
       seeds,
       ownStrategy,
-      undoSettings: () => file.write(stored),
+      undoSettings: () => change.undo(),
     };
   } catch (error) {
     store.close();
     throw explainStorageError(error, storage);
   }
-}
-
-function checkedFeedPath(typed: string): string {
-  const path = resolve(typed);
-  if (!mayHoldFeed(path))
-    throw new FreshetError('usage', `The feed would overwrite ${typed}, which is something else; name a new one.`);
-  return path;
 }

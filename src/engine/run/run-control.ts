@@ -1,10 +1,14 @@
 import { SECOND } from '../../model/duration.js';
 import { readTypedSeeds } from '../../model/range.js';
+import { DEFAULT_WATCH } from '../../model/watch.js';
 import type { RunState } from '../../queries/run-state.js';
+import { listSeeds } from '../../settings/watch-edits.js';
 import { type Instruction, Instructions } from '../../store/instructions.js';
 import type { Run } from './run.js';
 
 const TICK = 250;
+/** A long pass has its sites' health judged, and its first crawls ended, this often. */
+const REVIEW_GAP = 5 * SECOND;
 const SAMPLE_GAP = { busy: 2 * SECOND, idle: 60 * SECOND };
 /** A sample reads every page, so samples are spaced to take at most this share of a run's time. */
 const SAMPLING_SHARE = 0.005;
@@ -13,6 +17,7 @@ const SAMPLING_SHARE = 0.005;
 export class RunControl {
   readonly #instructions: Instructions;
   #sampled = { at: 0, cost: 0, visits: 0, wasBusy: false };
+  #reviewedAt = 0;
   #published = '';
   #timer: NodeJS.Timeout | undefined;
   #ticking: Promise<void> | undefined;
@@ -28,8 +33,15 @@ export class RunControl {
   /** Instructions are taken from now on. */
   open(): void {
     this.#timer = setInterval(() => {
+      const fail = (error: unknown): void => void (this.run.signal.aborted || this.run.fail(error));
+      // A pause must not wait for a tick that is still asking a new seed's host.
+      try {
+        if (this.run.parts.watchChanges.follow()) this.run.wake();
+      } catch (error) {
+        fail(error);
+      }
       this.#ticking ??= this.#tick()
-        .catch((error: unknown) => void (this.run.signal.aborted || this.run.fail(error)))
+        .catch(fail)
         .finally(() => {
           this.#ticking = undefined;
         });
@@ -43,6 +55,8 @@ export class RunControl {
   }
 
   async #tick(): Promise<void> {
+    const { frontier, firstCrawl, watchChanges, sites, clock } = this.run.parts;
+    if (await watchChanges.takeSeeds()) this.run.wake();
     for (const [name, instruction] of this.#instructions.waiting()) {
       // A run that only visits requested pages leaves other instructions to the run that follows it.
       if (this.run.mode.onlyRequested && instruction.kind !== 'visit') continue;
@@ -51,8 +65,12 @@ export class RunControl {
       this.#instructions.withdraw(name);
       this.run.wake();
     }
-    const { frontier, firstCrawl, clock } = this.run.parts;
-    if (frontier.size === frontier.revisitsUnderWay()) firstCrawl.addedHosts.clear();
+    if (firstCrawl.addedHosts.size > 0 && frontier.size === frontier.revisitsUnderWay()) firstCrawl.addedHosts.clear();
+    if (frontier.size > 0 && Math.abs(clock.now() - this.#reviewedAt) >= REVIEW_GAP) {
+      this.#reviewedAt = clock.now();
+      sites.judge(clock.now() - REVIEW_GAP);
+      watchChanges.endFirstCrawls({ isSweeping: true });
+    }
     this.#publish();
     const { at, cost, visits, wasBusy } = this.#sampled;
     const gap = visits < this.run.visits || wasBusy ? SAMPLE_GAP.busy : SAMPLE_GAP.idle;
@@ -60,9 +78,14 @@ export class RunControl {
   }
 
   async #carryOut(instruction: Instruction): Promise<void> {
-    const { frontier, firstCrawl, starter } = this.run.parts;
+    const { frontier, firstCrawl, starter, watches, watchChanges } = this.run.parts;
     if (instruction.kind === 'visit') this.run.request(instruction.url);
-    else if (instruction.kind === 'seed') {
+    else if (instruction.kind === 'remove') await watchChanges.remove(instruction.watch, instruction.deletes);
+    else if (instruction.kind === 'check') {
+      const watch = watches.served.find(({ name }) => name === instruction.watch);
+      if (watch) this.run.revisit(this.run.store.schedule.dueOrNoDuplicate(0, watches.pagesOf(watch)), 'front');
+    } else if (instruction.kind === 'seed') {
+      listSeeds(this.run.store.folder, DEFAULT_WATCH, [instruction.url]);
       for (const seed of await starter.addSeeds(readTypedSeeds([instruction.url])))
         if (seed.state === 'queued') firstCrawl.addedHosts.add(seed.hostId);
     } else {

@@ -34,6 +34,7 @@ export class Run {
   readonly #via: Record<Via, number>;
   readonly #corrected = new Set<PageId>();
   readonly #startedAt = performance.now();
+  readonly #warnings: readonly string[];
   #alarm = new AbortController();
 
   constructor(
@@ -43,6 +44,7 @@ export class Run {
   ) {
     setMaxListeners(0, this.signal);
     this.store = prepared.store;
+    this.#warnings = prepared.warnings;
     this.parts = wire(prepared, mode, {
       signal: this.signal,
       notice: (message) => this.notice(message),
@@ -78,14 +80,15 @@ export class Run {
     // A run that was stopped may have left depths too great, and a new depth limit must see the true ones.
     depths.settle();
     this.seeds = await starter.start();
-    notifier.start();
+    notifier.update();
+    for (const message of this.#warnings) this.notice(message);
   }
 
-  /** Hands pages that are due to the frontier. */
-  revisit(due: readonly PageStub[]): void {
+  /** Hands pages that are due to the frontier, behind or before those that wait on their hosts. */
+  revisit(due: readonly PageStub[], end: 'front' | 'back' = 'back'): void {
     if (due.length === 0) return;
     this.parts.visits.startPass();
-    for (const page of due) this.parts.frontier.revisit(page);
+    for (const page of end === 'back' ? due : due.toReversed()) this.parts.frontier.revisit(page, end);
     this.parts.throttle.onChange();
   }
 
@@ -114,9 +117,11 @@ export class Run {
 
   /** Visits until the frontier is finished, or the run is stopped. */
   async drain(): Promise<void> {
-    if (this.signal.aborted || !this.hasWork()) return;
     const { order, frontier, throttle, handler, stages, sweeper, depths, scheduler, concurrency } = this.parts;
-    scheduler.prepare({ isFirstCrawl: this.parts.firstCrawl.isUnderWay });
+    const { firstCrawl, sites, watchChanges } = this.parts;
+    if (this.signal.aborted) return;
+    if (!this.hasWork()) return watchChanges.endFirstCrawls({ isSweeping: false });
+    scheduler.prepare((watch) => firstCrawl.isUnderWayFor(watch));
     this.#progress(0);
     // A crawl is sure to render, so Chromium and a thread can start while Crawlee loads.
     if (this.mode.command === 'crawl') for (const part of [this.parts.renderer, THREAD_POOL]) part.prepare();
@@ -138,6 +143,8 @@ export class Run {
     for (const event of stages.recording.strand()) this.#visited(event);
     order.save();
     if (!this.signal.aborted) {
+      sites.judge();
+      watchChanges.endFirstCrawls({ isSweeping: false });
       depths.settle();
       await rankIfNeeded(this.store, this.signal);
     }
@@ -162,14 +169,16 @@ export class Run {
       pages,
       skipped,
       unreachable: [...this.parts.health.givenUp.values()],
-      nextVisitAt: isoTime(this.store.schedule.nextDueAfter(0)),
+      nextVisitAt: isoTime(this.store.schedule.nextDueAfter(0, this.parts.watches.servedPages)),
     };
   }
 
   /** Queues the routed and parsed pages that a failed check has put in doubt, once in a run. Returns whether there were any. */
   #queueDoubted(): boolean {
-    const { frontier, clock } = this.parts;
-    const doubted = this.store.inputs.inDoubt(clock.now() - TIME_IN_DOUBT).filter(({ id }) => !this.#corrected.has(id));
+    const { frontier, watches, clock } = this.parts;
+    const doubted = this.store.inputs
+      .inDoubt(clock.now() - TIME_IN_DOUBT)
+      .filter((page) => !this.#corrected.has(page.id) && watches.isServed(page));
     for (const page of doubted) {
       this.#corrected.add(page.id);
       frontier.revisit(page);

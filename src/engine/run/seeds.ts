@@ -1,40 +1,13 @@
 import pLimit from 'p-limit';
-import { expandRange } from '../../model/range.js';
-import type { Settings } from '../../model/settings.js';
-import { type Address, addressOf } from '../../model/url.js';
-import type { Guard } from '../../network/guard.js';
+import type { Address } from '../../model/url.js';
+import type { Guarding } from '../../network/guard.js';
 import type { Fetch } from '../../site/fetch.js';
-import { Scope } from '../../site/scope.js';
 import type { Tables } from '../../store/store.js';
 
 type Spellings = readonly [Address, ...Address[]];
 
 const HTTPS_TIMEOUT = 5000;
 const HOSTS_AT_ONCE = 16;
-
-/** The scope of a storage's crawl. Each URL of a range counts as a seed here. */
-export function scopeOf(store: Tables<'pages' | 'sources'>, settings: Settings): Scope {
-  const scope = new Scope(settings);
-  for (const { url } of store.pages.seeds()) scope.addSeed(url);
-  for (const { url } of store.sources.ranges()) widenByRange(scope, url);
-  return scope;
-}
-
-/** Stores a range of URLs for the sweep, with the scheme that was chosen for its first URL. */
-export function noteRange(store: Tables<'hosts' | 'sources'>, scope: Scope, typed: string, first: Address): void {
-  const url = /^https?:/i.test(typed) ? typed : `${new URL(first.url).protocol}//${typed}`;
-  if (store.sources.find(url)) return;
-  const hostId = store.hosts.idFor(first.url);
-  store.sources.add({ url, kind: 'range', hostId, isGuess: 0, isSeed: 1, isVouched: 0, nesting: 0 });
-  widenByRange(scope, url);
-}
-
-function widenByRange(scope: Scope, range: string): void {
-  for (const url of expandRange(range)) {
-    const address = addressOf(url);
-    if (address) scope.addSeed(address.url);
-  }
-}
 
 export interface ResolvedSeed extends Address {
   /** This is decided once, when the URL is typed. Otherwise a public site could later point its name at a private address. */
@@ -44,7 +17,7 @@ export interface ResolvedSeed extends Address {
 /** Takes the spellings of each URL that the user typed. Lets the guard admit their hosts, and picks a scheme where none was typed. */
 export async function resolveSeeds(
   typed: readonly Spellings[],
-  guard: Guard,
+  guard: Guarding,
   fetch: Fetch,
   store?: Tables<'pages'>,
 ): Promise<ResolvedSeed[]> {

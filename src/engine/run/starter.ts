@@ -1,22 +1,20 @@
 import type { PageId } from '../../model/page.js';
 import type { TypedSeed } from '../../model/range.js';
-import { siteOf } from '../../model/url.js';
-import type { Guard } from '../../network/guard.js';
+import { watchNamed } from '../../model/watch-list.js';
 import type { CrawlOrder } from '../../planning/crawl-order.js';
-import type { Scheduler } from '../../planning/scheduler.js';
+import type { Schedulers } from '../../planning/schedulers.js';
 import type { Intake } from '../../record/intake.js';
-import { applyRetention } from '../../record/version-writer.js';
-import type { Fetch } from '../../site/fetch.js';
-import type { Scope } from '../../site/scope.js';
+import type { LiveWatches } from '../../settings/live-watches.js';
 import type { PageStub } from '../../store/pages.js';
 import type { Tables } from '../../store/store.js';
 import type { SourceIntake } from '../../sweep/source-intake.js';
 import type { ExampleReader } from './examples.js';
 import type { Prepared } from './prepare.js';
-import { noteRange, type ResolvedSeed, resolveSeeds } from './seeds.js';
+import type { Seeder } from './seeder.js';
+import type { WatchChanges } from './watch-changes.js';
 
-type Given = Pick<Prepared, 'seeds' | 'settings' | 'credentials' | 'ownStrategy' | 'undoSettings' | 'clock'> & {
-  readonly store: Tables<'transaction' | 'pages' | 'hosts' | 'sources' | 'notes' | 'versions' | 'changes'>;
+type Given = Pick<Prepared, 'seeds' | 'only' | 'settings' | 'credentials' | 'ownStrategy' | 'undoSettings'> & {
+  readonly store: Tables<'transaction' | 'pages' | 'sources' | 'notes' | 'watches'>;
 };
 
 /** Brings the storage in line with a run's seeds and settings, before the first visit. */
@@ -24,27 +22,34 @@ export class Starter {
   constructor(
     private readonly given: Given,
     private readonly deps: {
-      scope: Scope;
-      guard: Guard;
-      fetch: Fetch;
+      watches: LiveWatches;
+      seeder: Seeder;
+      watchChanges: WatchChanges;
       intake: Intake;
       sourceIntake: SourceIntake;
       examples: ExampleReader;
       order: CrawlOrder;
-      scheduler: Scheduler;
+      scheduler: Schedulers;
     },
   ) {}
 
-  /** Returns this run's seeds, or else the storage's. */
+  /** Returns this run's seeds, or else those of the watches that it serves. */
   async start(): Promise<PageId[]> {
-    const { store, seeds: typed, settings, credentials, ownStrategy, undoSettings, clock } = this.given;
-    const { examples, order, scheduler, sourceIntake } = this.deps;
-    const seeds = await this.#resolve(typed);
-    const urls = seeds.map(({ url }) => url);
-    const typedBefore = (): string[] =>
-      store.pages.seeds().flatMap(({ id, url }) => (store.pages.get(id).foundOn === null ? url : []));
+    const { store, seeds: typed, only, settings, credentials, ownStrategy, undoSettings } = this.given;
+    const { watches, seeder, watchChanges, intake, examples, order, scheduler, sourceIntake } = this.deps;
+    const target = only === undefined ? watches.default : watchNamed(watches.all, only);
+    order.connect(() => watches.servedPages);
+    const given = await seeder.resolve(target, typed);
+    const listed = await seeder.resolveListed();
+    const typedBefore = (): string[] => [
+      ...store.watches.seeds(target.id).flatMap(({ url, kind }) => (kind === 'typed' ? url : [])),
+      ...listed.flatMap(({ watch, seeds }) => (watch === target ? seeds.map(({ url }) => url) : [])),
+    ];
     try {
-      credentials.assign(urls, typedBefore);
+      credentials.assign(
+        given.seeds.map(({ url }) => url),
+        typedBefore,
+      );
       if (settings.strategy === 'topic' && !ownStrategy) await examples.readNew();
     } catch (error) {
       // A mistyped example that stayed in the settings would fail every later run.
@@ -52,9 +57,16 @@ export class Starter {
       throw error;
     }
     const pages = store.transaction(() => {
-      const added = this.#add(seeds, typed);
-      this.#applyChangedSettings();
-      applyRetention(store, settings, clock.now());
+      watchChanges.releaseUnlisted();
+      const added = seeder.apply([...listed, given]).at(-1) ?? [];
+      const { topic, topicExamples, minRelevance } = settings;
+      store.notes.whenChanged('floor', ownStrategy ? [] : [topic, topicExamples, minRelevance], () =>
+        intake.lift('off-topic', 'far-from-topic'),
+      );
+      store.notes.set('own strategy', ownStrategy !== undefined);
+      store.sources.retryFailed();
+      seeder.retryForbidden();
+      seeder.applyRetention();
       return added;
     });
     scheduler.replanIfNeeded();
@@ -63,59 +75,17 @@ export class Starter {
     // A range has gaps, so a crawl that has pages does not fail just because its first number is missing.
     const isByRange = typed.length > 0 ? typed.some(({ range }) => range) : store.sources.ranges().length > 0;
     if (isByRange && store.pages.hasEverStored()) return [];
-    return (typed.length > 0 ? pages : store.pages.seeds()).map(({ id }) => id);
+    return (typed.length > 0 ? pages : store.pages.seeds().filter((seed) => watches.isServed(seed))).map(
+      ({ id }) => id,
+    );
   }
 
-  /** Takes more seeds into a run that has started. */
+  /** Gives `default` more seeds in a run that has started. */
   async addSeeds(typed: readonly TypedSeed[]): Promise<PageStub[]> {
-    const { order, intake, sourceIntake } = this.deps;
-    const seeds = await this.#resolve(typed);
-    const pages = this.given.store.transaction(() => {
-      const added = this.#add(seeds, typed);
-      for (const page of added) order.frontier.seed(page);
-      for (const site of new Set(added.map(({ url }) => siteOf(url)))) intake.reconsiderSite(site);
-      return added;
-    });
+    const { watches, seeder, order, sourceIntake } = this.deps;
+    const [pages = []] = seeder.apply([await seeder.resolve(watches.default, typed)]);
+    order.frontier.recheckBacklog();
     await sourceIntake.takeRanges();
     return pages;
-  }
-
-  #resolve(typed: readonly TypedSeed[]): Promise<ResolvedSeed[]> {
-    const spellings = typed.map(({ choices }) => choices);
-    return resolveSeeds(spellings, this.deps.guard, this.deps.fetch, this.given.store);
-  }
-
-  #add(seeds: readonly ResolvedSeed[], typed: readonly TypedSeed[]): PageStub[] {
-    const { store, settings } = this.given;
-    const { scope, intake, guard } = this.deps;
-    return seeds.map(({ mayBePrivate, ...address }, index) => {
-      const range = typed[index]?.range;
-      if (range) noteRange(store, scope, range, address);
-      const page = intake.addSeed(address);
-      if (mayBePrivate) store.pages.vouchFor([page.id]);
-      if (!guard.guards(address.url) && !settings.allowPrivate) store.hosts.setPrivate(page.hostId, true);
-      return page;
-    });
-  }
-
-  /** Looks again at the pages that earlier runs skipped or queued, where the settings or the seeds have changed. */
-  #applyChangedSettings(): void {
-    const { store, settings, ownStrategy, clock } = this.given;
-    const { intake } = this.deps;
-    const { notes, pages, sources } = store;
-    const { scope, include, exclude, maxDepth, topic, topicExamples, minRelevance, allowPrivate, allowTraps } =
-      settings;
-    const seedCount = pages.seeds().length + sources.ranges().length;
-    notes.whenChanged('scope', [scope, include, exclude, maxDepth, seedCount], () => {
-      for (const page of pages.unvisited()) if (page.skipReason !== 'nofollow') intake.reconsider(page);
-      // The sitemaps are read again, since what the scope refused of them was not recorded.
-      sources.expire(clock.now(), clock.now());
-    });
-    const floor = ownStrategy ? [] : [topic, topicExamples, minRelevance];
-    notes.whenChanged('floor', floor, () => intake.lift('off-topic', 'far-from-topic'));
-    notes.whenChanged('private', allowPrivate, () => allowPrivate && intake.lift('private'));
-    notes.whenChanged('traps', allowTraps, () => allowTraps && intake.lift('trap'));
-    notes.set('own strategy', ownStrategy !== undefined);
-    sources.retryFailed();
   }
 }

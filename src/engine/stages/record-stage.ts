@@ -1,5 +1,6 @@
 import type { FlakyHosts } from '../../hosts/flaky-hosts.js';
 import type { HostHealth } from '../../hosts/host-health.js';
+import type { SiteHealth } from '../../hosts/site-health.js';
 import type { Clock } from '../../model/clock.js';
 import type { VisitEvent } from '../../model/events.js';
 import { type Failure, failure } from '../../model/failure.js';
@@ -8,6 +9,7 @@ import type { Recorder } from '../../record/recorder.js';
 import type { PageRow } from '../../store/pages.js';
 import { type Finding, isContentAt, type Postponed, type Skip, type Unchanged } from '../../visit/results.js';
 import type { Visit } from '../../visit/visit.js';
+import type { EmptiedCheck } from './emptied-check.js';
 import type { SignInCheck } from './sign-in-check.js';
 
 /** The pause before the second try, and before each later one. */
@@ -16,6 +18,10 @@ const TRIES = 3;
 /** For a server that says when to come back, and for a browser that died under the page. */
 const TRIES_WHEN_EXCUSED = 6;
 const TRIES_ON_FLAKY_HOST = 8;
+
+function failureOf({ skipReason }: Skip): Failure {
+  return failure(SKIP_REASONS[skipReason], 'never', skipReason === 'robots' ? 'blocked' : undefined);
+}
 
 /** How a try has ended. */
 export interface Conclusion {
@@ -37,6 +43,8 @@ export class RecordStage {
     private readonly flakyHosts: FlakyHosts,
     private readonly health: HostHealth,
     private readonly signIns: SignInCheck,
+    private readonly emptied: EmptiedCheck,
+    private readonly sites: SiteHealth,
     private readonly clock: Clock,
   ) {}
 
@@ -50,6 +58,7 @@ export class RecordStage {
 
   skip(page: PageRow, skip: Skip): Conclusion {
     this.recorder.skipped(page.id, skip);
+    if (page.isSeed) this.sites.sawFailure(page, failureOf(skip));
     return this.#finish(page, []);
   }
 
@@ -57,21 +66,28 @@ export class RecordStage {
   refuse(page: PageRow, refusal: Skip | Postponed | Failure): Conclusion {
     if (refusal.kind === 'postponed') return refusal.until ? { retryAt: refusal.until } : this.#waitForHost(page);
     if (refusal.kind === 'skip' && page.state === 'queued') return this.skip(page, refusal);
-    const fault = refusal.kind === 'skip' ? failure(SKIP_REASONS[refusal.skipReason], 'never') : refusal;
-    return this.#finish(page, [this.recorder.failed(page.id, fault)]);
+    return { events: this.#fail(page, refusal.kind === 'skip' ? failureOf(refusal) : refusal).events };
+  }
+
+  /** The page will not be tried again in this run, because its watches are paused or gone. */
+  forget(page: PageId): void {
+    this.#unfinished.delete(page);
   }
 
   async record(visit: Visit, result: Finding | Unchanged | Failure): Promise<Conclusion> {
     const { page } = visit;
     const shown = result.kind === 'finding' ? result.extracted : result;
-    if (shown.kind !== 'unchanged' && (await visit.deadline.excluding(this.signIns.hasExpired(page, shown))))
-      return this.#waitForHost(page, result);
+    const expiry = shown.kind !== 'unchanged' && (await visit.deadline.excluding(this.signIns.expiry(page, shown)));
+    if (expiry) return this.health.isGivenUp(page.hostId) ? this.#waitForHost(page, result) : this.#fail(page, expiry);
     if (result.kind === 'failure') return this.retryOrFail(page, result);
 
     const hasContent = result.kind === 'unchanged' ? page.state === 'ok' : isContentAt(page.url, shown);
     this.health.answered(page, hasContent ? page.requestUrl : undefined);
     this.signIns.succeeded(page);
     if (!this.isFirstTry(page) && !this.isLastTry(page)) this.flakyHosts.recovered(page.hostId);
+    const held =
+      result.kind === 'finding' && (await visit.deadline.excluding(this.emptied.hold(page, result.extracted)));
+    if (held) return this.#fail(page, held);
     const { recorder } = this;
     const events = await (result.kind === 'finding'
       ? recorder.found(visit, result)
@@ -83,8 +99,7 @@ export class RecordStage {
     if ((await this.health.blame(page, result)) === 'host') return this.#waitForHost(page, result);
     const failures = this.#failuresOf(page) + 1;
     const isExcused = (result.retryAfter !== undefined || result.fault === 'browser') && failures < TRIES_WHEN_EXCUSED;
-    if (result.retry === 'never' || (!isExcused && this.isLastTry(page)))
-      return this.#finish(page, [this.recorder.failed(page.id, result)], result);
+    if (result.retry === 'never' || (!isExcused && this.isLastTry(page))) return this.#fail(page, result);
     this.#unfinished.set(page.id, { hostId: page.hostId, failures });
     return { retryAt: this.clock.now() + (isExcused || failures === 1 ? FIRST_PAUSE : LATER_PAUSE), result };
   }
@@ -105,8 +120,19 @@ export class RecordStage {
     return { retryAt: 0, result };
   }
 
-  #finish({ id }: PageRow, events: readonly VisitEvent[], result?: Conclusion['result']): Conclusion {
-    this.#unfinished.delete(id);
+  #fail(page: PageRow, fault: Failure): Conclusion {
+    return this.#finish(page, [this.recorder.failed(page.id, fault)], fault);
+  }
+
+  #finish(page: PageRow, events: readonly VisitEvent[], result?: Conclusion['result']): Conclusion {
+    this.#unfinished.delete(page.id);
+    // A redirect's second event is of its target.
+    for (const [index, event] of events.entries())
+      this.sites.sawVisit(
+        index === 0 ? page : { ...page, url: event.url, state: 'queued' },
+        event,
+        result?.kind === 'failure' ? result : undefined,
+      );
     return { events, result };
   }
 

@@ -43,13 +43,13 @@ export class ScreenStage {
   /** Undefined if the visit may go on. */
   async screen({ page, deadline, freshSince }: Visit): Promise<Skip | Postponed | Failure | undefined> {
     const { duplicates, firstCrawl, safety, health, robots, clock } = this.deps;
-    if (!firstCrawl.isUnderWay && duplicates.awaitsOriginal(page, freshSince))
+    if (!firstCrawl.covers(page) && duplicates.awaitsOriginal(page, freshSince))
       return { kind: 'postponed', until: clock.now() + ORIGINAL_POLL };
     const skipReason = await deadline.race(safety.refusal(page));
     if (skipReason) return { kind: 'skip', skipReason };
     if (!health.isOpen(page.hostId)) return { kind: 'postponed' };
 
-    const rules = await deadline.race(robots.rulesFor(page.requestUrl, page.hostId));
+    const rules = await deadline.race(robots.rulesFor(page.requestUrl, page.hostId, page.url));
     if (rules.kind === 'robots')
       return rules.allows(page.requestUrl) ? undefined : { kind: 'skip', skipReason: 'robots' };
     if (rules.retry === 'never') return rules;

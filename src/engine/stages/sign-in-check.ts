@@ -1,8 +1,9 @@
 import type { PageLoader } from '../../fetch/page-loader.js';
 import type { HostHealth } from '../../hosts/host-health.js';
-import type { Failure } from '../../model/failure.js';
-import type { HostId } from '../../model/page.js';
+import { type Failure, failure } from '../../model/failure.js';
 import { hostOf, withoutQueries } from '../../model/url.js';
+import { DEFAULT_WATCH } from '../../model/watch.js';
+import type { LiveWatches } from '../../settings/live-watches.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Tables } from '../../store/store.js';
 import type { Extracted } from '../../visit/results.js';
@@ -23,14 +24,19 @@ function wallIn(page: PageRow, outcome: Extracted | Failure): string | undefined
   return page.state === 'ok' || namesPage || hostOf(url) !== hostOf(page.url) ? withoutQueries(url) : undefined;
 }
 
-/** Tells an expired sign-in from one page that this user may not see, by loading pages that worked before. It pauses the host. */
+/**
+ * Tells an expired sign-in from one page that this user may not see, by loading pages that worked before.
+ * It pauses the host, unless another watch has pages there that this sign-in does not concern.
+ */
 export class SignInCheck {
-  readonly #walls = new Map<HostId, number>();
-  readonly #checks = new Map<HostId, Promise<boolean>>();
+  /** Both by watch and host. */
+  readonly #walls = new Map<string, number>();
+  readonly #checks = new Map<string, Promise<Failure | undefined>>();
 
   constructor(
     private readonly deps: {
       store: Tables<'pages'>;
+      watches: LiveWatches;
       visits: Visits;
       loader: PageLoader;
       health: HostHealth;
@@ -39,37 +45,54 @@ export class SignInCheck {
     },
   ) {}
 
-  succeeded({ hostId }: PageRow): void {
-    this.#walls.delete(hostId);
+  succeeded(page: PageRow): void {
+    if (this.#walls.size > 0) this.#walls.delete(this.#keyOf(page));
   }
 
-  async hasExpired(page: PageRow, outcome: Extracted | Failure): Promise<boolean> {
+  /** Returns the failure to record, if the sign-in has expired. */
+  async expiry(page: PageRow, outcome: Extracted | Failure): Promise<Failure | undefined> {
     const { isSignedIn, health } = this.deps;
-    const { hostId } = page;
     const wall = isSignedIn(page.url) ? wallIn(page, outcome) : undefined;
-    if (!wall) return false;
-    if (health.isGivenUp(hostId)) return true;
-    if (wall === SIGN_IN) this.#walls.set(hostId, (this.#walls.get(hostId) ?? 0) + (page.state === 'ok' ? 3 : 1));
-    const check = this.#checks.get(hostId) ?? this.#check(page, wall).finally(() => this.#checks.delete(hostId));
-    this.#checks.set(hostId, check);
+    if (!wall) return undefined;
+    if (health.isGivenUp(page.hostId)) return this.#failureOf(page);
+    const key = this.#keyOf(page);
+    if (wall === SIGN_IN) this.#walls.set(key, (this.#walls.get(key) ?? 0) + (page.state === 'ok' ? 3 : 1));
+    const check = this.#checks.get(key) ?? this.#check(page, wall).finally(() => this.#checks.delete(key));
+    this.#checks.set(key, check);
     return check;
   }
 
-  async #check(page: PageRow, wall: string): Promise<boolean> {
-    const { store, visits, loader, health, notice } = this.deps;
-    const witnesses = store.pages.witnessesOn(page.hostId, page.id);
-    let hasExpired = wall === SIGN_IN && (witnesses.length === 0 || (this.#walls.get(page.hostId) ?? 0) >= MOST_WALLS);
+  async #check(page: PageRow, wall: string): Promise<Failure | undefined> {
+    const { store, watches, visits, loader, health, notice } = this.deps;
+    const [reader, key] = [watches.readerOf(page), this.#keyOf(page)];
+    const read = watches.pagesOf(reader)?.filter((holders) => watches.holdersOf({ holders })[0] === reader);
+    const witnesses = store.pages.witnessesOn(page.hostId, page.id, read);
+    let hasExpired = wall === SIGN_IN && (witnesses.length === 0 || (this.#walls.get(key) ?? 0) >= MOST_WALLS);
     for (const witness of witnesses) {
       if (hasExpired) break;
       const shown = await visits.run(witness, (visit) => loader.loadAndExtract(visit, { confirming: true }));
       hasExpired = [wall, SIGN_IN].includes(wallIn(witness, shown) ?? '');
     }
-    if (!hasExpired) return false;
-    const { host, origin } = new URL(page.url);
-    const reason = `the sign-in has expired or is not accepted; run "freshet login ${origin}", or give new credentials`;
-    if (!health.givenUp.has(page.hostId)) notice(`${host} is paused: ${reason}.`);
-    this.#walls.delete(page.hostId);
-    health.giveUp(page.hostId, reason);
-    return true;
+    if (!hasExpired) return undefined;
+    const expiry = this.#failureOf(page);
+    if (watches.on(page.hostId).some((other) => other !== reader && !other.isPaused)) return expiry;
+    if (!health.givenUp.has(page.hostId)) notice(`${hostOf(page.url)} is paused: ${expiry.reason}.`);
+    this.#walls.delete(key);
+    health.giveUp(page.hostId, expiry);
+    return expiry;
+  }
+
+  #failureOf(page: PageRow): Failure {
+    const { name } = this.deps.watches.readerOf(page);
+    const login = `freshet login ${new URL(page.url).origin}${name === DEFAULT_WATCH ? '' : ` --watch ${name}`}`;
+    return failure(
+      `the sign-in has expired or is not accepted; run "${login}", or give new credentials`,
+      'never',
+      'sign-in',
+    );
+  }
+
+  #keyOf(page: PageRow): string {
+    return `${this.deps.watches.readerOf(page).id} ${page.hostId}`;
   }
 }

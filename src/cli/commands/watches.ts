@@ -1,0 +1,123 @@
+import { Control } from '../../engine/control.js';
+import { addWatch, addWatchForEach, pauseWatch, removeWatch, resumeWatch, setWatch } from '../../engine/watches.js';
+import { checkWatchSettings } from '../../model/check-watch.js';
+import { DEFAULTS } from '../../model/choices.js';
+import { counted } from '../../model/counted.js';
+import { FreshetError } from '../../model/errors.js';
+import { jsonLine, oneLine } from '../../model/printable.js';
+import type { WatchSettings } from '../../model/watch.js';
+import { readWatchList, type WatchRecord } from '../../queries/watches.js';
+import { type CommonFlags, flagOf } from '../arguments.js';
+import { print, printEach } from '../output.js';
+import { settingsFrom } from '../settings.js';
+import { commandLine, fromNow, headedTable, localTime } from '../text/words.js';
+
+/** Any other flag is a setting. */
+interface EditFlags extends CommonFlags {
+  readonly name?: string;
+  readonly seeds?: string;
+  readonly config?: string;
+}
+
+export async function list({ storage, json }: CommonFlags): Promise<void> {
+  const watches = readWatchList(storage);
+  if (json) await printEach(watches, jsonLine);
+  else if (watches.length > 0) print(listText(watches));
+  else
+    print(
+      `No watches. Add one as in: ${commandLine(['watches', 'add', 'https://example.com', '--every', '1h'], storage)}`,
+    );
+}
+
+export async function add(urls: readonly string[], { name, ...flags }: EditFlags): Promise<void> {
+  const { storage, json } = flags;
+  const { settings, seeds } = await givenBy(urls, flags);
+  const isImport = flags.seeds !== undefined && name === undefined;
+  const added = isImport
+    ? await addWatchForEach({ ...settings, storage, seeds })
+    : [await addWatch({ ...settings, storage, seeds, name })];
+  if (json) return void (await printEach(added, jsonLine));
+  const known = new Set(seeds).size - added.length;
+  const what = isImport
+    ? `${counted(added.length, 'watch', 'watches')}${known > 0 ? `; ${counted(known, 'URL')} had one already` : ''}`
+    : `the watch ${added[0]?.name}`;
+  const next = new Control(storage).isRunning
+    ? 'The run that is under way takes it from here.'
+    : `Next: ${commandLine(['watch'], storage)}`;
+  print(`Added ${what}.\n${next}`);
+}
+
+export async function set(name: string, urls: readonly string[], flags: EditFlags): Promise<void> {
+  const { settings, seeds } = await givenBy(urls, flags);
+  if (seeds.length + Object.keys(settings).length === 0)
+    throw new FreshetError('usage', 'Give a setting to change, such as --every 1h, or the new seeds.');
+  tell(
+    'Changed',
+    await setWatch(name, { ...settings, storage: flags.storage, seeds: seeds.length > 0 ? seeds : undefined }),
+    flags,
+  );
+}
+
+export async function pause(name: string, flags: CommonFlags): Promise<void> {
+  tell('Paused', await pauseWatch(name, flags), flags);
+}
+
+export async function resume(name: string, flags: CommonFlags): Promise<void> {
+  tell('Resumed', await resumeWatch(name, flags), flags);
+}
+
+export async function remove(name: string, flags: CommonFlags & { delete?: boolean }): Promise<void> {
+  const removed = await removeWatch(name, flags);
+  const held = `${counted(removed.pages, 'page')} and ${counted(removed.versions, 'version')}`;
+  const rest = removed.deleted
+    ? `, and dropped ${held}.`
+    : removed.pages > 0
+      ? `. The storage keeps its ${held}.`
+      : '.';
+  print(flags.json ? jsonLine(removed) : `Removed the watch ${name}${rest}`);
+}
+
+async function givenBy(
+  urls: readonly string[],
+  flags: EditFlags,
+): Promise<{ settings: WatchSettings; seeds: string[] }> {
+  const { storage: _, json: __, seeds: file, config, ...typed } = flags;
+  const { settings, seeds, watches } = await settingsFrom(typed, config);
+  if (watches)
+    throw new FreshetError('usage', `${config} lists watches of its own; give it to crawl, refresh or watch.`);
+  const listed = file === undefined ? [] : (await import('../seeds-file.js')).readSeedsFile(file);
+  return { settings: checkWatchSettings(settings, flagOf), seeds: [...urls, ...seeds, ...listed] };
+}
+
+function tell(verb: string, watch: WatchRecord, { json }: CommonFlags): void {
+  print(json ? jsonLine(watch) : `${verb} the watch ${watch.name}.`);
+}
+
+function listText(watches: readonly WatchRecord[]): string {
+  const rows = watches.map((watch) => {
+    const { name, seeds, settings, pages, lastChangeAt, nextVisitAt } = watch;
+    return [
+      name,
+      healthWord(watch),
+      (pages.ok + pages.file).toLocaleString('en'),
+      settings.budget ?? `every ${settings.every ?? DEFAULTS.every}`,
+      lastChangeAt ? localTime(lastChangeAt) : 'none',
+      nextVisitAt ? fromNow(nextVisitAt) : '',
+      oneLine(`${seeds[0]}${seeds.length > 1 ? ` and ${seeds.length - 1} more` : ''}`),
+    ];
+  });
+  const troubles = watches.flatMap(({ name, state, health }) =>
+    health
+      .filter((site) => state === 'active' && site.state !== 'up')
+      .map(({ site, state: fault, reason, since }) =>
+        oneLine(`${name}: ${site} has been ${fault} since ${localTime(since)}: ${reason}.`),
+      ),
+  );
+  const table = headedTable([['Watch', 'Health', 'Pages', 'Pace', 'Last change', 'Next visit', 'Seeds'], ...rows]);
+  return [...table, ...(troubles.length > 0 ? ['', ...troubles] : [])].join('\n');
+}
+
+function healthWord({ state, health, lastVisitAt }: WatchRecord): string {
+  if (state === 'paused') return 'paused';
+  return health.find((site) => site.state !== 'up')?.state ?? (health.length > 0 || lastVisitAt ? 'up' : 'not visited');
+}

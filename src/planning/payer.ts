@@ -1,0 +1,23 @@
+import { combineRules } from '../model/rules.js';
+import type { Settings } from '../model/settings.js';
+
+interface Candidate {
+  readonly settings: Settings;
+  readonly isPaused: boolean;
+}
+
+/** Of the watches that hold a page, the one that plans and pays for its visits: the keenest that is not paused. */
+export function payerAmong<Holder extends Candidate>(
+  holders: readonly Holder[],
+  pagesOf: (holder: Holder) => number,
+): Holder | undefined {
+  if (holders.length < 2) return holders[0];
+  const periodOf = (holder: Holder): number => {
+    const { every, budgetGap, rules } = holder.settings;
+    const { maxInterval = Infinity } = combineRules(rules.slice(0, 1));
+    return Math.min(budgetGap === undefined ? every : budgetGap * Math.max(pagesOf(holder), 1), maxInterval);
+  };
+  return holders.toSorted(
+    (one, other) => Number(one.isPaused) - Number(other.isPaused) || periodOf(one) - periodOf(other),
+  )[0];
+}

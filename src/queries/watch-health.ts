@@ -1,0 +1,27 @@
+import { isoTime } from '../model/page.js';
+import type { SiteHealth } from '../model/watch.js';
+import { listedWatches } from '../model/watch-list.js';
+import { SettingsFile } from '../store/settings-file.js';
+import type { Tables } from '../store/store.js';
+import { readably } from './watch-filter.js';
+
+export interface Trouble extends SiteHealth {
+  readonly watch: string;
+}
+
+/** By the watches' names. */
+export function healthByWatch(store: Tables<'watches' | 'health'>): Map<string, SiteHealth[]> {
+  const byId = new Map(store.watches.all().map(({ id, name }) => [id, { name, sites: [] as SiteHealth[] }]));
+  for (const { watchId, site, state, reason, since } of store.health.all())
+    byId.get(watchId)?.sites.push({ site, state, reason, since: isoTime(since) });
+  return new Map([...byId.values()].map(({ name, sites }) => [name, sites]));
+}
+
+/** The sites of active watches that are not up. */
+export function troublesIn(store: Tables<'folder' | 'watches' | 'health'>, only: string | undefined): Trouble[] {
+  const listed = readably(() => listedWatches(new SettingsFile(store.folder).read()));
+  const active = listed && new Set(listed.flatMap(({ name, isPaused }) => (isPaused ? [] : name)));
+  return [...healthByWatch(store)]
+    .filter(([watch]) => active?.has(watch) !== false && (only ?? watch) === watch)
+    .flatMap(([watch, sites]) => sites.flatMap((site) => (site.state === 'up' ? [] : { watch, ...site })));
+}
