@@ -60,11 +60,8 @@ export class PageHandler {
     };
     // The visit gives a bare failure if it ran out of time, or if a stage threw a `PageError`.
     const ending = await visits.run(page, (visit) => visitPage(visit, stages), attempt, turn);
-    if ('kind' in ending && !watches.isServed(store.pages.get(id))) {
-      // Its watch has been paused or removed, which cut the visit short. That is no failure of the page.
-      this.dismiss(id);
-      return undefined;
-    }
+    // Pausing or removing a watch cuts its visits short. That is no failure of the page, which goes back in line.
+    if ('kind' in ending && !watches.isServed(store.pages.get(id))) return 0;
     const conclusion = 'kind' in ending ? await stages.recording.retryOrFail(page, ending) : ending;
     const { retryAt, events = [], result } = conclusion;
     for (const event of events) emit(event);

@@ -108,7 +108,7 @@ export class CrawlOrder {
     const { excerpts, notes } = this.store;
     return {
       examples: topicExamples.map((url) => excerpts.get(url)),
-      rest: [seeds, strategy, recomputeEvery, topic, minRelevance, notes.get('rescopes')],
+      rest: [seeds, strategy, recomputeEvery, topic, minRelevance, notes.get('scope'), notes.get('rescopes')],
     };
   }
 }

@@ -135,8 +135,8 @@ test('pages that are added together get the ids and the rows that they would get
   const store = Store.openForWriting(tempFolder());
   const finder = addPage(store, 'https://a.test/');
   const pages = [
-    { ...addressOf('https://a.test/?b=1&a=2'), hostId: finder.hostId, state: 'queued', skipReason: null },
-    { ...addressOf('https://a.test/"1"'), hostId: finder.hostId, state: 'skipped', skipReason: 'excluded' },
+    { ...addressOf('https://a.test/?b=1&a=2'), hostId: finder.hostId, state: 'queued', skipReason: null, holders: 1 },
+    { ...addressOf('https://a.test/"1"'), hostId: finder.hostId, state: 'skipped', skipReason: 'excluded', holders: 0 },
   ];
   const shared = { depth: 1, foundOn: finder.id, isVouched: 1 };
   const added = store.pages.addAll(pages, shared);
