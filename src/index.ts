@@ -6,4 +6,4 @@ export { FreshetError } from './model/errors.js';
 export type { CrawlEvent, Summary, VisitEvent } from './model/events.js';
 export type { PageRecord } from './model/page.js';
 export type { Strategy, StrategyContext } from './order/strategy.js';
-export { readChunks, readPage, readPages } from './queries/read-pages.js';
+export { readChanges, readChunks, readDiff, readPage, readPages, readPrices } from './queries/read-pages.js';

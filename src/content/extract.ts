@@ -3,6 +3,7 @@ import { oneLine } from '../model/printable.js';
 import type { Region } from '../model/region.js';
 import type { PageRules } from '../model/rules.js';
 import type { Snapshot } from '../model/snapshot.js';
+import { structuredDataOf } from './facts/structured-data.js';
 import { writeBlocks } from './markdown/blocks.js';
 import { describeRegions } from './regions/describe.js';
 import { headingsBySize } from './regions/headings.js';
@@ -28,7 +29,7 @@ export function explain(
 
 function contentOf(snapshot: Snapshot, { outline, roots, candidates }: Regions): Content {
   const dropped = new Set(outline.parts.filter(({ verdict }) => verdict).map(({ element }) => element));
-  const { blocks, decks } = writeBlocks(
+  const { blocks, decks, runs } = writeBlocks(
     roots.map(({ element }) => element),
     {
       isKept: (element) => !element.hidden && !dropped.has(element),
@@ -38,5 +39,6 @@ function contentOf(snapshot: Snapshot, { outline, roots, candidates }: Regions):
     },
   );
   const title = snapshot.title || blocks.find((block) => block.kind === 'heading')?.text;
-  return { title: oneLine(title ?? ''), blocks, decks, margins: [...candidates.values()] };
+  const margins = [...candidates.values()];
+  return { title: oneLine(title ?? ''), blocks, decks, margins, runs, data: structuredDataOf(snapshot) };
 }

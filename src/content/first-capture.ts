@@ -6,7 +6,7 @@ import { isElement } from './tree.js';
  * compared with this one, so that what only the newer capture sees is not taken for an edit.
  */
 export function asFirstCaptured(snapshot: Snapshot): Snapshot {
-  const { capture, unopenedBody, reloads, ...rest } = snapshot;
+  const { capture, unopenedBody, reloads, declarations, ...rest } = snapshot;
   return capture === undefined ? snapshot : { ...rest, body: firstElement(unopenedBody ?? snapshot.body) };
 }
 

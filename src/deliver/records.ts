@@ -1,4 +1,6 @@
+import { factsOf } from '../content/facts/find.js';
 import { markdownOf, textOf } from '../model/block.js';
+import { metadataOf } from '../model/fact.js';
 import { isoTime, type PageRecord, SKIP_REASONS, shownDepth } from '../model/page.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
@@ -55,6 +57,8 @@ export function recordOf(store: RecordTables, page: PageRow, shown: Version | un
     visitedAt: isoTime(page.visitedAt),
     changedAt: isoTime(page.changedAt),
     nextVisitAt: isoTime(page.nextVisitAt),
+    facts: content ? factsOf(content) : [],
+    metadata: metadataOf(content?.data),
   };
 }
 

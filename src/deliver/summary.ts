@@ -1,4 +1,4 @@
-import { type Diff, markedSpan, type Span } from '../model/change.js';
+import { markedSpan, type Span, type TextDiff } from '../model/change.js';
 import { oneLine } from '../model/printable.js';
 
 const HUNKS = 3;
@@ -6,7 +6,7 @@ const CONTEXT = 40;
 const EDIT = 120;
 
 /** A diff's first edits in a line, with `[-removed-]` and `{+added+}` words. */
-export function summaryOf(diff: Diff | null): string {
+export function summaryOf(diff: TextDiff | null): string {
   const hunks = diff?.hunks ?? [];
   const lines = hunks.slice(0, HUNKS).map(({ spans, targets }) => {
     const edited = spans.some(({ kind }) => kind !== 'kept') ? spans : targets;

@@ -2,6 +2,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
+import { abridgedDiff } from '../model/abridged-diff.js';
 import { markedText } from '../model/change.js';
 import { PAST_TIME_ADVICE, parsePastTime } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
@@ -17,6 +18,7 @@ const INSTRUCTIONS =
 const READS = { readOnlyHint: true, openWorldHint: false };
 /** Longer texts are paged, so that an answer fits a model's context. */
 const MOST_CHARACTERS = 40_000;
+const MOST_FACTS = 200;
 
 const url = z.string().min(1).max(LIMITS.urlLength).describe("The page's URL");
 const version = z.number().int().min(1).optional();
@@ -54,15 +56,16 @@ export async function serveMcp(storage: string, transport: Transport): Promise<(
     'read_page',
     {
       description:
-        "A stored page's content as Markdown, without navigation and ads. The latest version unless one is named.",
+        "A stored page's content as Markdown, without navigation and ads, with its prices, stock states and metadata. The latest version unless one is named.",
       inputSchema: { url, version, offset },
       annotations: READS,
     },
     (given) => {
       const page = readVersion(storage, given.url, given.version);
-      const { url, title, state, version, visitedAt, changedAt } = page;
+      const { url, title, state, version, visitedAt, changedAt, metadata } = page;
+      const facts = page.facts.slice(0, MOST_FACTS);
       const [markdown, nextOffset] = excerpt(page.markdown ?? '', given.offset);
-      return answer({ url, title, state, version, visitedAt, changedAt, markdown, nextOffset });
+      return answer({ url, title, state, version, visitedAt, changedAt, metadata, facts, markdown, nextOffset });
     },
   );
   server.registerTool(
@@ -88,17 +91,31 @@ export async function serveMcp(storage: string, transport: Transport): Promise<(
     'diff',
     {
       description:
-        'The words that differ between two versions of a page, as [-removed-] and {+added+}. By default the latest two.',
+        'What differs between two versions of a page: items, prices, stock states, and words as [-removed-] and {+added+}. By default the latest two.',
       inputSchema: { url, from: version, to: version, offset },
       annotations: READS,
     },
     (given) => {
-      const { url, from, to, wordsAdded, wordsRemoved, hunks } = VIEWS.diff(storage, given.url, given);
+      const found = VIEWS.diff(storage, given.url, given);
+      const { url, from, to, headline, wordsAdded, wordsRemoved, hunks } = found;
+      const { items, facts } = abridgedDiff(found);
       const passages = hunks.map(({ section, spans, targets }) =>
         [section && `## ${section}`, markedText(spans), markedText(targets)].filter(Boolean).join('\n'),
       );
       const [diff, nextOffset] = excerpt(passages.join('\n\n'), given.offset);
-      return answer({ url, from, to, wordsAdded, wordsRemoved, diff, nextOffset });
+      return answer({ url, from, to, headline, items, facts, wordsAdded, wordsRemoved, diff, nextOffset });
+    },
+  );
+  server.registerTool(
+    'price_history',
+    {
+      description: "A page's own price and those of its items, over its versions. Prices that have moved come first.",
+      inputSchema: { url, limit: limit(10) },
+      annotations: READS,
+    },
+    (given) => {
+      const { url, prices } = VIEWS.prices(storage, given.url);
+      return answer({ url, prices: prices.slice(0, given.limit) });
     },
   );
   server.registerTool(

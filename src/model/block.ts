@@ -1,3 +1,5 @@
+import type { StructuredData } from './fact.js';
+
 /** The unit of content that versions are compared by. It is stored, so fields may be added but never renamed. */
 export interface Block {
   readonly kind: 'heading' | 'paragraph' | 'item' | 'row' | 'code' | 'rule';
@@ -28,6 +30,9 @@ export interface TemplateCandidate {
 /** Blocks `[cuts[0], cuts[1])`, `[cuts[1], cuts[2])` and so on are cards, whose order does not matter. */
 export type CardGroup = readonly number[];
 
+/** Cut in the same way: siblings with the same structure, in any order, which may be a list's items. */
+export type SiblingRun = readonly number[];
+
 /** A page's content region. */
 export interface Content {
   readonly title: string;
@@ -35,6 +40,9 @@ export interface Content {
   /** A group nested in a card is listed before the group of that card. */
   readonly decks?: readonly CardGroup[];
   readonly margins?: readonly TemplateCandidate[];
+  /** The first release stored neither of these two. */
+  readonly runs?: readonly SiblingRun[];
+  readonly data?: StructuredData;
 }
 
 export function keepBlocks(content: Content, isKept: (block: Block, index: number) => boolean): Content {
@@ -43,8 +51,8 @@ export function keepBlocks(content: Content, isKept: (block: Block, index: numbe
     isKept(block, index) ? blocks.push(block) - 1 : blocks.length,
   );
   if (blocks.length === content.blocks.length) return content;
-  const decks = content.decks?.map((cuts) => cuts.map((cut) => keptBefore[cut] ?? blocks.length));
-  return { ...content, blocks, decks };
+  const moved = (cuts: readonly number[]): number[] => cuts.map((cut) => keptBefore[cut] ?? blocks.length);
+  return { ...content, blocks, decks: content.decks?.map(moved), runs: content.runs?.map(moved) };
 }
 
 export function markdownOf(blocks: readonly Block[]): string {

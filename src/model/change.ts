@@ -1,3 +1,6 @@
+import type { FactChange } from './fact.js';
+import type { ItemChanges } from './item.js';
+
 // Diffs and noise are stored, so fields may be added but never renamed.
 
 export interface Span {
@@ -14,7 +17,7 @@ export interface Hunk {
   readonly targets: readonly Span[];
 }
 
-export interface Diff {
+export interface TextDiff {
   readonly hunks: readonly Hunk[];
   readonly wordsAdded: number;
   readonly wordsRemoved: number;
@@ -23,6 +26,17 @@ export interface Diff {
   /** The part of the content that those make up, from 0 to 1. */
   readonly share: number;
 }
+
+export interface Diff extends TextDiff {
+  /** Null if no item differs. */
+  readonly items: ItemChanges | null;
+  readonly facts: readonly FactChange[];
+  /** One plain sentence. */
+  readonly headline: string;
+}
+
+/** The first release stored only the words. */
+export type StoredDiff = Diff | TextDiff;
 
 /** Why a page that differs from its latest version has not changed. */
 export type Ignored = 'churn' | 'order' | 'noise' | 'flapping' | 'small';

@@ -16,6 +16,8 @@ export interface VisitEvent {
   readonly reason?: string;
   /** Set when `changes` lists this visit, which it does not for the pages of a first crawl. */
   readonly change?: ChangeKind;
+  /** That change, in one plain sentence. */
+  readonly headline?: string;
   /** For a page whose content `changed`. */
   readonly diff?: Diff;
   /** Why a page that differs from its stored version still counts as the `same`. */

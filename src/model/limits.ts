@@ -8,6 +8,15 @@ export const LIMITS = {
   scriptHeapMegabytes: 2048,
   elementsPerPage: 300_000,
   charactersPerPage: 20_000_000,
+  /** A longer JSON-LD script is not read, nor are the scripts and meta tags past these counts. */
+  jsonLdCharacters: 200_000,
+  jsonLdScripts: 20,
+  metaTags: 50,
+  metaCharacters: 2_000,
+  offersPerPage: 200,
+  /** A price history reads back through so many versions, or until it has read so many blocks. */
+  pricedVersions: 500,
+  pricedBlocks: 500_000,
   /** Deeper elements are merged into their ancestor, so code that walks a snapshot may recurse. */
   nesting: 200,
   /** Just past what Chromium's parser allows, so that only a script's work is ever flattened. */

@@ -12,6 +12,8 @@ export interface ChangeMessage {
   readonly kind: ChangeKind;
   readonly at: string;
   readonly version: number;
+  /** One plain sentence. A message that the first release queued has none. */
+  readonly headline?: string;
   /** Its first edits, in a line. */
   readonly summary: string;
   readonly diff: Diff | null;

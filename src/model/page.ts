@@ -1,3 +1,5 @@
+import type { Fact, Metadata } from './fact.js';
+
 /** Small integers, dense from 1, so that strategies can keep their scores in typed arrays. */
 export type PageId = number;
 export type HostId = number;
@@ -69,6 +71,8 @@ export interface PageRecord {
   readonly visitedAt: string | null;
   readonly changedAt: string | null;
   readonly nextVisitAt: string | null;
+  readonly facts: readonly Fact[];
+  readonly metadata: Metadata;
 }
 
 export type ChangeKind = 'added' | 'changed' | 'removed' | 'restored';

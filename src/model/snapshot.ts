@@ -73,6 +73,15 @@ export interface FailedInput {
   readonly wasRefused: boolean;
 }
 
+/** What a document tells machines about itself, as it is written. */
+export interface Declarations {
+  /** The root element's `lang`. */
+  readonly language?: string | undefined;
+  /** The meta tags that describe the page, each by its `name`, `property` or `itemprop` in lower case. */
+  readonly meta: readonly (readonly [name: string, content: string])[];
+  readonly jsonLd: readonly string[];
+}
+
 /** A rendered page, as plain data. It is stored, so fields may be added but never renamed. */
 export interface Snapshot {
   /** The `CAPTURE_VERSION` that took it. The first capture wrote none. */
@@ -90,6 +99,8 @@ export interface Snapshot {
   readonly links: readonly Link[];
   /** What `rel=canonical` names. */
   readonly canonical?: string | undefined;
+  /** The first capture has none. */
+  readonly declarations?: Declarations | undefined;
   /** It has a meta refresh, as a waiting room does. */
   readonly reloads?: true | undefined;
   /** The feeds and sitemaps that the page's head names. */
@@ -99,9 +110,9 @@ export interface Snapshot {
   readonly failedInputs: readonly FailedInput[];
 }
 
-/** A snapshot without its trees, which are most of its size. */
-export type LightSnapshot = Omit<Snapshot, 'body' | 'unopenedBody'>;
+/** A snapshot without its trees and declarations, which are most of its size. */
+export type LightSnapshot = Omit<Snapshot, 'body' | 'unopenedBody' | 'declarations'>;
 
-export function withoutBody({ body: _, unopenedBody: __, ...light }: Snapshot): LightSnapshot {
+export function withoutBody({ body: _, unopenedBody: __, declarations: ___, ...light }: Snapshot): LightSnapshot {
   return light;
 }

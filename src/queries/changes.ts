@@ -1,10 +1,9 @@
 import { summaryOf } from '../deliver/summary.js';
 import type { Hunk } from '../model/change.js';
 import { isoTime } from '../model/page.js';
-import type { ChangeRow } from '../store/changes.js';
-import type { Tables } from '../store/store.js';
+import { type ChangeTables, type DescribedChange, describedChange } from './described-change.js';
 
-export interface ChangeSummary extends Omit<ChangeRow, 'at' | 'diff'> {
+export interface ChangeSummary extends Omit<DescribedChange, 'at' | 'diff'> {
   readonly at: string;
   readonly wordsAdded: number;
   readonly wordsRemoved: number;
@@ -24,10 +23,11 @@ const [MOST_SPANS, SPAN_END] = [9, 150];
 
 /** Newest first. */
 export function latestChanges(
-  store: Tables<'changes'>,
+  store: ChangeTables,
   { limit, offset, since }: ChangeQuery,
 ): { total: number; changes: ChangeSummary[] } {
-  const changes = store.changes.latest(limit, { offset, since }).map(({ diff, at, ...change }) => ({
+  const latest = store.changes.latest(limit, { offset, since }).map((change) => describedChange(store, change));
+  const changes = latest.map(({ diff, at, ...change }) => ({
     ...change,
     at: isoTime(at),
     wordsAdded: diff?.wordsAdded ?? 0,

@@ -1,6 +1,7 @@
 import { isoTime } from '../model/page.js';
 import type { Tables } from '../store/store.js';
 import { type ChangeSummary, latestChanges } from './changes.js';
+import type { ChangeTables } from './described-change.js';
 import { type ListTables, listPages, type PageSummary } from './page-list.js';
 import { type RunState, runStateOf } from './run-state.js';
 import { type Status, type StatusTables, statusOf } from './status.js';
@@ -24,7 +25,10 @@ const LISTED = 8;
 const MOST_SITES = 100;
 const MOST_POINTS = 150;
 
-export function overviewOf(store: StatusTables & ListTables & Tables<'changes' | 'samples'>, span: number): Overview {
+export function overviewOf(
+  store: StatusTables & ListTables & ChangeTables & Tables<'samples'>,
+  span: number,
+): Overview {
   const now = Date.now();
   const { type: _, sites, ...status } = statusOf(store, now);
   const visits = store.samples.visitsSoFar();

@@ -9,7 +9,10 @@ import type { Tables } from '../store/store.js';
 export type ListTables = Tables<'catalogue' | 'hosts' | 'pages' | 'ranks'>;
 
 export interface PageSummary
-  extends Omit<PageRecord, 'redirectTo' | 'httpStatus' | 'markdown' | 'text' | 'links' | 'depth' | 'order'> {
+  extends Omit<
+    PageRecord,
+    'redirectTo' | 'httpStatus' | 'markdown' | 'text' | 'links' | 'depth' | 'order' | 'facts' | 'metadata'
+  > {
   /** PageRank, where the mean stored page has 1. */
   readonly importance: number | null;
 }

@@ -4,19 +4,19 @@ import { FreshetError } from '../model/errors.js';
 import { isoTime, type PageRecord } from '../model/page.js';
 import { oneLine } from '../model/printable.js';
 import { readTypedUrl } from '../model/url.js';
-import type { ChangeRow } from '../store/changes.js';
 import type { PageRow } from '../store/pages.js';
 import { PastSearches } from '../store/past-searches.js';
 import { explainStorageError } from '../store/storage-error.js';
 import { NoCrawlError, Store, type Tables } from '../store/store.js';
 import type { Version } from '../store/versions.js';
 import { currentViews } from './current-view.js';
+import { type DescribedChange, describedChange } from './described-change.js';
 import type { SearchResult } from './search.js';
 import { type Status, statusOf } from './status.js';
 import { diffBetween } from './version-diff.js';
 import type { Why } from './why.js';
 
-export interface ChangeRecord extends Omit<ChangeRow, 'at'> {
+export interface ChangeRecord extends Omit<DescribedChange, 'at'> {
   readonly type: 'change';
   readonly at: string;
 }
@@ -52,7 +52,8 @@ export function readRecords(storage: string, filter: RecordFilter): Generator<Pa
 /** Oldest first. */
 export function readChanges(storage: string, since: number): Generator<ChangeRecord> {
   return stream(storage, function* (store) {
-    for (const change of store.changes.since(since)) yield { type: 'change', ...change, at: isoTime(change.at) };
+    for (const change of store.changes.since(since))
+      yield { type: 'change', ...describedChange(store, change), at: isoTime(change.at) };
   });
 }
 
@@ -82,7 +83,8 @@ export function readDiff(
     const page = pageWithContent(store, url);
     const to = versionOf(store, page, range.to ?? page.version);
     const from = range.from ?? Math.max(to.number - 1, 1);
-    const found = from + 1 === to.number ? store.changes.leadingTo(page.id, to.number)?.diff : undefined;
+    const change = from + 1 === to.number ? store.changes.leadingTo(page.id, to.number) : undefined;
+    const found = change && describedChange(store, change).diff;
     return {
       type: 'diff',
       url: page.url,

@@ -2,7 +2,17 @@ import { type ChunkRecord, chunkRecords } from '../deliver/export/chunk-records.
 import { DEFAULTS } from '../model/choices.js';
 import type { PageRecord } from '../model/page.js';
 import { currentViews } from './current-view.js';
-import { readRecord, readRecords, stream } from './queries.js';
+import { type PriceHistory, priceHistoryOf } from './price-history.js';
+import {
+  ask,
+  type ChangeRecord,
+  readChanges as changesIn,
+  type DiffRecord,
+  readDiff as diffIn,
+  readRecord,
+  readRecords,
+  stream,
+} from './queries.js';
 
 export interface ReadOptions {
   /** `./storage` by default. */
@@ -32,4 +42,22 @@ export async function* readChunks(options: Omit<ReadPagesOptions, 'all'> = {}): 
 export async function readPage(url: string, options: ReadOptions = {}): Promise<PageRecord | undefined> {
   const { storage = DEFAULTS.storage } = options;
   return readRecord(storage, url);
+}
+
+/** The changes since the first crawl, oldest first. */
+export async function* readChanges(options: Omit<ReadPagesOptions, 'all'> = {}): AsyncGenerator<ChangeRecord> {
+  yield* changesIn(options.storage ?? DEFAULTS.storage, options.since?.getTime() ?? 0);
+}
+
+/** What differs between two versions of a page: the latest two, unless others are named. */
+export async function readDiff(
+  url: string,
+  options: ReadOptions & { from?: number; to?: number } = {},
+): Promise<DiffRecord> {
+  return diffIn(options.storage ?? DEFAULTS.storage, url, options);
+}
+
+/** The prices of a page and of its items, over its versions. */
+export async function readPrices(url: string, options: ReadOptions = {}): Promise<PriceHistory> {
+  return ask(options.storage ?? DEFAULTS.storage, (store) => priceHistoryOf(store, url));
 }

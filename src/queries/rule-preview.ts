@@ -3,7 +3,7 @@ import { extract } from '../content/extract.js';
 import { type Effect, editsIn, effectOf, lacking, type ShownEdit } from '../content/rules/effects.js';
 import { checkSelectors, select } from '../content/selectors.js';
 import type { Content } from '../model/block.js';
-import type { Diff, Span } from '../model/change.js';
+import type { Span, TextDiff } from '../model/change.js';
 import { LIMITS } from '../model/limits.js';
 import { isoTime } from '../model/page.js';
 import { combineRules, type PageRules, type Rule } from '../model/rules.js';
@@ -130,7 +130,7 @@ class Trial {
   }
 
   /** Format 1 kept only a page's latest snapshot. Text patterns need none, and a selector can be tried on the later side. */
-  #replayUnkept(version: number, diff: Diff, later: Snapshot | undefined): Replayed {
+  #replayUnkept(version: number, diff: TextDiff, later: Snapshot | undefined): Replayed {
     const [from, to] = [version - 1, version].map((number) => this.store.versions.get(this.page.id, number)?.content);
     const hasSelectors = this.rule.content.length + this.rule.ignore.length > 0;
     if (!hasSelectors && from && to) return this.#weigh([from, to], [from, to]);

@@ -4,6 +4,7 @@ import { graphOf } from './graph.js';
 import { overviewOf } from './overview.js';
 import { historyOf } from './page-history.js';
 import { listPages } from './page-list.js';
+import { priceHistoryOf } from './price-history.js';
 import { ask, readDiff, readSearch, readStatus, readWhy } from './queries.js';
 import { readQueue } from './queue.js';
 import { previewOf } from './rule-preview.js';
@@ -28,6 +29,7 @@ export const VIEWS = {
   changes: view(latestChanges),
   graph: view(graphOf),
   page: view(historyOf),
+  prices: view(priceHistoryOf),
   suggestions: view(suggestionsFor),
   preview: view(previewOf),
 };

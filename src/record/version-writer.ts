@@ -62,7 +62,13 @@ export class VersionWriter {
       content: { title },
     } = extracted;
     this.#keepLoad(page, extracted, settled);
-    if (!settled.isTakenIn) return { ...OK, title };
+    if (!settled.isTakenIn) {
+      // Structured data is not compared, so the view must take it in for records to stay current.
+      const [{ baseline }, { data }] = [settled, extracted.content];
+      if (settled.isExact && JSON.stringify(data) !== JSON.stringify(baseline.content.data))
+        this.store.versions.setView(page.id, { ...baseline, content: { ...baseline.content, data } });
+      return { ...OK, title };
+    }
     const content = trimTemplate(this.store, page.hostId, extracted.content, settled.baseline.content);
     this.store.versions.setView(page.id, { number: page.version, extractor, content });
     return { ...OK, title, fingerprint };

@@ -1,3 +1,4 @@
+import { changeHeadline } from '../deliver/headline.js';
 import type { Notifier } from '../deliver/notify/notifier.js';
 import { reasonOf } from '../deliver/records.js';
 import type { Clock } from '../model/clock.js';
@@ -71,7 +72,7 @@ export class VisitLog {
     });
     return {
       ...this.eventFor(page, outcome, via),
-      ...(isReported && { change }),
+      ...(isReported && { change, headline: changeHeadline({ ...page, kind: change, diff: diff ?? null }) }),
       ...(diff && { diff }),
       ...(ignored && { ignored }),
     };

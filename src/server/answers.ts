@@ -29,7 +29,7 @@ export interface Screenshot {
 
 /** Each route's response, by its path after `/api/`. */
 export interface Answers
-  extends Pick<ViewAnswers, 'status' | 'pages' | 'page' | 'changes' | 'diff' | 'why' | 'queue' | 'graph'> {
+  extends Pick<ViewAnswers, 'status' | 'pages' | 'page' | 'changes' | 'diff' | 'prices' | 'why' | 'queue' | 'graph'> {
   overview: OverviewAnswer;
   rules: { readonly rules: readonly Rule[]; readonly isNew?: boolean };
   'rules/suggest': ViewAnswers['suggestions'];

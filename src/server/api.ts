@@ -52,6 +52,7 @@ export function apiOf({ storage, control, views, slowViews, screenshots }: Backe
     const { url, ...range } = queryOf(c, SCHEMAS.diff);
     return c.json(await views.ask('diff', url, range));
   });
+  api.get('/prices', async (c) => c.json(await slowViews.ask('prices', queryOf(c, SCHEMAS.url).url)));
   api.get('/why', async (c) => c.json(await slowViews.ask('why', queryOf(c, SCHEMAS.url).url)));
   api.get('/queue', async (c) => c.json(await slowViews.ask('queue', queryOf(c, SCHEMAS.list).limit)));
   api.get('/graph', async (c) => c.json(await views.ask('graph', queryOf(c, SCHEMAS.list).limit)));

@@ -1,4 +1,4 @@
-import type { Diff } from '../model/change.js';
+import type { StoredDiff } from '../model/change.js';
 import type { ChangeKind, PageId } from '../model/page.js';
 import { Repository } from './database.js';
 import { pack, unpack } from './packing.js';
@@ -9,7 +9,7 @@ export interface Change {
   /** The page's version once the change was seen. */
   readonly version: number;
   /** As it was found, with both sides read under the rules of the time. */
-  readonly diff: Diff | null;
+  readonly diff: StoredDiff | null;
 }
 
 export interface ChangeRow extends Change {
@@ -20,7 +20,7 @@ export interface ChangeRow extends Change {
 type Packed = Omit<ChangeRow, 'diff'> & { diff: Uint8Array | null };
 
 const SELECT = 'SELECT url, title, at, kind, changes.version, diff FROM changes JOIN pages ON pages.id = page_id';
-const unpacked = (row: Packed): ChangeRow => ({ ...row, diff: row.diff && unpack<Diff>(row.diff) });
+const unpacked = (row: Packed): ChangeRow => ({ ...row, diff: row.diff && unpack<StoredDiff>(row.diff) });
 
 export class Changes extends Repository {
   add(page: PageId, { at, kind, version, diff }: Change, impact: number | undefined): void {

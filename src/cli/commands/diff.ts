@@ -4,6 +4,7 @@ import type { CommonFlags } from '../arguments.js';
 import { paint, print } from '../output.js';
 import { sizeText } from '../text/change-text.js';
 import { hunkText } from '../text/diff-text.js';
+import { itemsText } from '../text/items-text.js';
 import { localTime } from '../text/words.js';
 
 export function run(url: string, { storage, json, from, to }: CommonFlags & { from?: number; to?: number }): void {
@@ -20,5 +21,8 @@ function diffText(diff: DiffRecord): string {
     ...(hunk.section ? [paint('cyan', `@ ${oneLine(hunk.section)}`)] : []),
     hunkText(hunk, { context: 160, edit: Infinity }),
   ]);
-  return [paint('bold', url), `${label(from)} → ${label(to)}: ${sizeText(diff)}`, ...body].join('\n');
+  const items = itemsText(diff).flatMap((paragraph) => ['', paragraph]);
+  const head = [paint('bold', url), `${label(from)} → ${label(to)}: ${sizeText(diff)}`];
+  if (items.length > 0) head.push(diff.headline, ...items, '', paint('cyan', 'Word by word'));
+  return [...head, ...body].join('\n');
 }

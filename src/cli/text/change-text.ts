@@ -9,6 +9,7 @@ interface ShownChange {
   readonly kind: ChangeKind;
   readonly url: string;
   readonly reason?: string;
+  readonly headline?: string;
   readonly diff?: Diff | null;
 }
 
@@ -22,7 +23,7 @@ export function sizeText({ wordsAdded, wordsRemoved, size, share }: Diff): strin
 }
 
 /** One change in a line, with a preview of its first edits below. */
-export function changeText({ kind, url, reason, diff }: ShownChange, time = ''): string {
+export function changeText({ kind, url, reason, headline, diff }: ShownChange, time = ''): string {
   const note = [time, diff ? sizeText(diff) : oneLine(reason ?? '')].filter(Boolean).join(', ');
   const hunks = diff?.hunks ?? [];
   const previews = hunks.slice(0, HUNKS_SHOWN).map((hunk) => {
@@ -33,5 +34,7 @@ export function changeText({ kind, url, reason, diff }: ShownChange, time = ''):
   if (hunks.length > HUNKS_SHOWN)
     previews.push(paint('dim', `and ${counted(hunks.length - HUNKS_SHOWN, 'more place')}`));
   const heading = `${paint(COLOURS[kind], kind.padEnd(8))} ${url}${note && paint('dim', `  (${note})`)}`;
-  return [heading, ...previews.map((line) => INDENT + line)].join('\n');
+  // Where items or facts differ, the headline says it better than words that run from one item into the next.
+  const isTold = headline && (!diff || diff.items || diff.facts.length > 0);
+  return [heading, ...(isTold ? [headline] : previews).map((line) => INDENT + line)].join('\n');
 }

@@ -1,5 +1,6 @@
 import type { Content } from '../../model/block.js';
-import type { Diff, Hunk, Span } from '../../model/change.js';
+import type { Diff, Hunk, Span, TextDiff } from '../../model/change.js';
+import { withMeaning } from './meaning.js';
 import { compareEntries, differencesIn, type Passage } from './passages.js';
 import { inOrderOf } from './reorder.js';
 import { type Entry, viewOf } from './view.js';
@@ -11,12 +12,14 @@ const FEW_WORDS = 6;
 
 /** What differs between two versions, churn and the order of cards aside. */
 export function diffContents(before: Content, after: Content, ignoreText: readonly string[] = []): Diff {
-  const { entries } = viewOf(before, ignoreText);
-  const later = inOrderOf(entries, viewOf(after, ignoreText));
-  return diffOf(compareEntries(entries, later).passages, entries, later);
+  const views = [viewOf(before, ignoreText), viewOf(after, ignoreText)] as const;
+  const { entries } = views[0];
+  const later = inOrderOf(entries, views[1]);
+  const { passages } = compareEntries(entries, later);
+  return withMeaning(diffOf(passages, entries, later), passages, views, later);
 }
 
-export function diffOf(passages: readonly Passage[], before: readonly Entry[], after: readonly Entry[]): Diff {
+export function diffOf(passages: readonly Passage[], before: readonly Entry[], after: readonly Entry[]): TextDiff {
   let section: string | null = null;
   const sections = after.map(({ kind, text }) => {
     if (kind === 'heading') section = text;

@@ -9,6 +9,8 @@ import { steadyTarget, targetKey } from './targets.js';
 
 /** A block as it is compared: its text and its link targets, without markup. */
 export interface Entry {
+  /** The block's index in its content. */
+  readonly block: number;
   readonly kind: Block['kind'];
   readonly text: string;
   /** Without tracking and cache-busting parameters. */
@@ -28,6 +30,7 @@ export interface Entry {
 
 /** Content as it is compared. */
 export interface View {
+  readonly content: Content;
   readonly entries: readonly Entry[];
   readonly decks: readonly CardGroup[];
   /** All that rules ignore, in order. */
@@ -42,7 +45,7 @@ export function viewOf(content: Content, ignoreText: readonly string[] = [], key
   const isCompared = ({ key }: Entry): boolean => key !== '' && key !== MASK && !keysLeftOut?.has(key);
   const { decks = [] } = keepBlocks(content, (_, index) => isCompared(all[index] as Entry));
   const ignoredTexts = all.flatMap(({ text, ignored }) => ignored.map(({ start, end }) => text.slice(start, end)));
-  return { entries: all.filter(isCompared), decks, ignoredTexts };
+  return { content, entries: all.filter(isCompared), decks, ignoredTexts };
 }
 
 /** Names an entry in what is stored about a page's noise. */
@@ -67,12 +70,12 @@ function entriesOf(blocks: readonly Block[], ignoreText: readonly string[]): Ent
     const key = [kind === 'code' ? shown : shown.replaceAll('\n', ' '), ...targets.map(targetKey)].join(' ');
     const isNearPrice = prices.slice(Math.max(index - PRICE_REACH, 0), index + PRICE_REACH + 1).includes(true);
     const isAmongCounts = hasCounts && count !== undefined && !prices[index];
-    return { kind, text, targets, writtenTargets, key, ignored, count, isAmongCounts, isNearPrice };
+    return { block: index, kind, text, targets, writtenTargets, key, ignored, count, isAmongCounts, isNearPrice };
   });
 }
 
 /** A block's text with its `~~` marks, since striking out a price changes its meaning. */
-function comparedText({ kind, text, markdown }: Block): string {
+export function comparedText({ kind, text, markdown }: Block): string {
   if (kind === 'code' || !markdown.includes('~~')) return text;
   let [saying, rest] = ['', text];
   for (const [, marked = ''] of markdown.matchAll(/~~([^~]+)~~/g)) {

@@ -1,10 +1,11 @@
-import type { Diff, Ignored, IgnoredDifference } from '../../model/change.js';
+import type { Diff, Ignored, IgnoredDifference, TextDiff } from '../../model/change.js';
 import { hashOf } from '../../model/hash.js';
 import type { PageRules } from '../../model/rules.js';
 import { mayTick } from './dates.js';
 import { diffOf } from './diff.js';
 import { type Evidence, NO_EVIDENCE } from './evidence.js';
 import { ignoredByViews, ignoredOrder, ignoredWords } from './ignored.js';
+import { withMeaning } from './meaning.js';
 import { isPlain, withoutNoise } from './noise.js';
 import { compareEntries, differencesIn, type Passage } from './passages.js';
 import { inOrderOf } from './reorder.js';
@@ -79,7 +80,7 @@ export function weigh(known: Known, loads: readonly View[], hold = HOLD): Weighi
     counters: capped([...evidence.counters, ...counted]),
     passedOver: [...ignoredWords('small', differencesIn(small)), ...passedOver(small)],
   });
-  const isSmall = ({ size, share }: Diff): boolean => size < known.leastWords || share < known.leastShare;
+  const isSmall = ({ size, share }: TextDiff): boolean => size < known.leastWords || share < known.leastShare;
   const unsure = {
     verdict: 'unsure' as const,
     mayBeClock: differencesIn(passages).some(({ added }) => added.length === 1 && mayTick(added[0]?.key ?? '')),
@@ -119,7 +120,7 @@ export function weigh(known: Known, loads: readonly View[], hold = HOLD): Weighi
   if (isSmall(diff)) return same('small', [], held);
   return {
     verdict: 'changed',
-    diff,
+    diff: withMeaning(diff, held, [known.stored, latest], last, evidence),
     isReturn,
     edit: editOf(held),
     unsteady: capped(moved),

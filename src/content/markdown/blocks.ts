@@ -1,6 +1,7 @@
-import type { Block, CardGroup } from '../../model/block.js';
+import type { Block, CardGroup, SiblingRun } from '../../model/block.js';
 import { oneLine } from '../../model/printable.js';
 import type { SnapshotElement, SnapshotNode } from '../../model/snapshot.js';
+import { SiblingRuns } from '../items/sibling-runs.js';
 import { headingLevel, isElement, NOT_RENDERED_AS_TEXT, visibleChildren } from '../tree.js';
 import { anchorOf, idOf, isPermalink } from './anchors.js';
 import { type Child, cardGroupsAmong, isNumbered } from './card-groups.js';
@@ -43,18 +44,19 @@ export interface BlockOptions {
 export function writeBlocks(
   roots: readonly SnapshotElement[],
   options: BlockOptions,
-): { blocks: Block[]; decks: CardGroup[] } {
+): { blocks: Block[]; decks: CardGroup[]; runs: SiblingRun[] } {
   const writer = new BlockWriter(options, new Line());
   for (const root of roots) {
     writer.write(root, {});
     writer.endBlock();
   }
-  return { blocks: writer.blocks, decks: writer.decks };
+  return { blocks: writer.blocks, decks: writer.decks, runs: writer.runs.all() };
 }
 
 class BlockWriter {
   readonly blocks: Block[] = [];
   readonly decks: CardGroup[] = [];
+  readonly runs: SiblingRuns = new SiblingRuns(this.blocks);
   readonly #nesting = new Nesting();
   /** Set inside a highlighter's wrapper around a `<pre>`. */
   #language: string | undefined;
@@ -207,6 +209,7 @@ class BlockWriter {
         if (start < end && this.line.length === 0) children.push({ element: child, start, end });
       }
     }
+    if (children.length > 0) this.runs.addChildren(element, children);
     if (children.length > 1)
       for (const group of cardGroupsAmong(element, children, this.blocks)) this.decks.push(group);
   }
@@ -229,6 +232,7 @@ class BlockWriter {
     const written = rowBlocks(rows, (cell) => this.#cellOf(cell, context));
     const headers = rows[0]?.every(({ tag }) => tag === 'th') ? 1 : 0;
     const cuts = written.map((row) => this.#add(row)).slice(headers);
+    this.runs.addRows([...cuts, this.blocks.length]);
     if (cuts.length > 1 && !written.some(isNumbered)) this.decks.push([...cuts, this.blocks.length]);
   }
 

@@ -1,5 +1,5 @@
 import type { Content } from '../../model/block.js';
-import type { Diff, Span } from '../../model/change.js';
+import type { Span, TextDiff } from '../../model/change.js';
 import { maskIgnored } from '../compare/ignored-text.js';
 import { lineAround, placesOf } from './places.js';
 
@@ -38,7 +38,7 @@ export interface ShownEdit {
 }
 
 /** A diff's edits, one for each place. */
-export function editsIn({ hunks }: Diff): ShownEdit[] {
+export function editsIn({ hunks }: TextDiff): ShownEdit[] {
   const passages = hunks.flatMap((hunk) => [placesOf(hunk), placesOf({ ...hunk, spans: hunk.targets })]);
   return passages.flatMap(({ text, places }) =>
     places.map(({ before, after, start, end }) => {

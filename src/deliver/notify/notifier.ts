@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { LIMITS } from '../../model/limits.js';
+import { abridgedDiff } from '../../model/abridged-diff.js';
+import type { Diff } from '../../model/change.js';
 import type { ChangeMessage } from '../../model/messages.js';
 import { isoTime } from '../../model/page.js';
 import type { Settings } from '../../model/settings.js';
 import type { ChangeRow } from '../../store/changes.js';
 import type { Tables } from '../../store/store.js';
+import { changeHeadline } from '../headline.js';
 import { summaryOf } from '../summary.js';
 import { command } from './command.js';
 import { FeedFile } from './feed-file.js';
@@ -50,17 +52,17 @@ export class Notifier {
   }
 
   /** Queues a change. Call it within the change's transaction, so that a crash loses no notification. */
-  changed({ at, diff, ...change }: ChangeRow): void {
+  changed({ at, diff, ...change }: ChangeRow & { readonly diff: Diff | null }): void {
     this.#feed?.schedule();
     if (this.#senders.length === 0) return;
-    const isTooLarge = JSON.stringify(diff).length > LIMITS.notifiedDiffCharacters;
     const message: ChangeMessage = {
       type: 'change',
       id: randomUUID(),
       ...change,
       at: isoTime(at),
+      headline: changeHeadline({ ...change, diff }),
       summary: summaryOf(diff),
-      diff: diff && isTooLarge ? { ...diff, hunks: [] } : diff,
+      diff: diff && abridgedDiff(diff),
     };
     for (const sender of this.#senders) {
       this.store.outbox.add(sender.key, message);

@@ -3,6 +3,7 @@ import { LIMITS } from '../../model/limits.js';
 import { ROBOT_NAME } from '../../model/product.js';
 import {
   CAPTURE_VERSION,
+  type Declarations,
   type Link,
   type Snapshot,
   type SnapshotElement,
@@ -18,6 +19,7 @@ const MAX_ATTRIBUTE_LENGTH = 500;
 const LONGEST_NAME = 80;
 const FEED = /rss|atom|feed\+json/i;
 const BUILD = /[./-](?=[\w-]*\d|[a-z]*[A-Z])[\w-]{7,}\.m?js$|\.m?js\?(v|ver|version|hash|build|id)=/;
+const DESCRIBES = /^(description|author$|date|dc\.|dcterms\.|og:|article:|product:|twitter:(description|image)$)/;
 const HTML = 'http://www.w3.org/1999/xhtml';
 
 const collapsed = (text: string): string => text.replace(/[ \t\n\r\f]+/g, ' ').trim();
@@ -44,7 +46,8 @@ export function draw(document: ParsedDocument, lookOf: (element: Element) => Loo
     return { tag, attrs, ...look.marks, box, name, children: children.length > 0 ? children : undefined };
   };
   const body = drawElement(document.body) as SnapshotElement;
-  return { ...headOf(document), capture: CAPTURE_VERSION, status: 200, failedInputs: [], body, links };
+  const declarations = declarationsOf(document);
+  return { ...headOf(document), declarations, capture: CAPTURE_VERSION, status: 200, failedInputs: [], body, links };
 }
 
 function attributesOf(element: Element, base: string): Record<string, string> | undefined {
@@ -106,4 +109,20 @@ function headOf({
     bundle,
     canonical: canonical && absolute(canonical.attribs.href).slice(0, LIMITS.urlLength),
   };
+}
+
+function declarationsOf({ elements }: ParsedDocument): Declarations {
+  const meta = elements
+    .filter(({ name, attribs }) => name === 'meta' && 'content' in attribs)
+    .map(({ attribs: { property, name, itemprop = '', content = '' } }) => {
+      return [(property ?? name ?? itemprop).toLowerCase(), content.slice(0, LIMITS.metaCharacters)] as const;
+    })
+    .filter(([name]) => name.length < 50 && DESCRIBES.test(name))
+    .slice(0, LIMITS.metaTags);
+  const jsonLd = elements
+    .filter(({ name, attribs }) => name === 'script' && attribs.type?.toLowerCase() === 'application/ld+json')
+    .map(textIn)
+    .filter(({ length }) => length <= LIMITS.jsonLdCharacters)
+    .slice(0, LIMITS.jsonLdScripts);
+  return { language: elements[0]?.attribs.lang?.slice(0, 35), meta, jsonLd };
 }

@@ -143,11 +143,13 @@ function reloads({ elements }: ParsedDocument): boolean {
 
 /** What the browser made of a page that its document does not say, as the end of the sentence "It …". */
 function differenceOf(drawn: Snapshot, { snapshot, content }: Render, rules: PageRules): string | undefined {
-  const written = ({ title, blocks, margins }: Content): string =>
+  const written = ({ title, blocks, margins, runs, data }: Content): string =>
     JSON.stringify([
       title,
       blocks.map(({ markdown, anchor, margin }) => [markdown, anchor, !margin]),
       margins?.map(({ hash }) => hash),
+      runs,
+      data,
     ]);
   if (written(extract({ ...drawn, links: [] }, rules)) !== written(content))
     return 'shows other content in a browser than its HTML holds';

@@ -1,7 +1,10 @@
 import type { LIMITS } from '../../../model/limits.js';
 import type { Snapshot } from '../../../model/snapshot.js';
 
-export type Head = Pick<Snapshot, 'url' | 'title' | 'directives' | 'listings' | 'bundle' | 'canonical' | 'reloads'>;
+export type Head = Pick<
+  Snapshot,
+  'url' | 'title' | 'directives' | 'listings' | 'bundle' | 'canonical' | 'reloads' | 'declarations'
+>;
 
 /** What the document says about itself. */
 export function readHead(limits: typeof LIMITS, robotName: string): Head {
@@ -19,5 +22,18 @@ export function readHead(limits: typeof LIMITS, robotName: string): Head {
   const title = document.title.slice(0, 1000);
   const canonical = document.querySelector<HTMLLinkElement>('link[rel~=canonical i]')?.href.slice(0, limits.urlLength);
   const reloads = document.querySelector('meta[http-equiv=refresh i]') ? true : undefined;
-  return { url: location.href, title, directives, listings, bundle, canonical, reloads };
+  const DESCRIBES = /^(description|author$|date|dc\.|dcterms\.|og:|article:|product:|twitter:(description|image)$)/;
+  const meta = [...document.querySelectorAll('meta[content]')]
+    .map((tag) => {
+      const name = tag.getAttribute('property') ?? tag.getAttribute('name') ?? tag.getAttribute('itemprop') ?? '';
+      return [name.toLowerCase(), (tag.getAttribute('content') ?? '').slice(0, limits.metaCharacters)] as const;
+    })
+    .filter(([name]) => name.length < 50 && DESCRIBES.test(name))
+    .slice(0, limits.metaTags);
+  const jsonLd = [...document.querySelectorAll('script[type="application/ld+json" i]')]
+    .map(({ textContent }) => textContent)
+    .filter(({ length }) => length <= limits.jsonLdCharacters)
+    .slice(0, limits.jsonLdScripts);
+  const declarations = { language: document.documentElement?.getAttribute('lang')?.slice(0, 35), meta, jsonLd };
+  return { url: location.href, title, directives, listings, bundle, canonical, reloads, declarations };
 }

@@ -1,0 +1,111 @@
+import type { Block, Content } from '../../model/block.js';
+import type { Offer } from '../../model/fact.js';
+import { isAmountLabel, type Price, pricesIn, type Stretch } from './prices.js';
+import { BUY, IN_STOCK, OUT_OF_STOCK, PRICE_LABEL, RELATED } from './wording.js';
+
+/** What a page is about. */
+export interface Subject {
+  readonly title: string;
+  /** The blocks that speak of it and not of other products, the nearest to its heading first. */
+  readonly stretches: readonly Stretch[];
+  /** The index of its heading. */
+  readonly heading: number;
+  /** Where the first of the page's priced items begins, if it has several. */
+  readonly listStart: number;
+}
+
+/** Some shops set the price this many blocks above the heading. */
+const REACH_ABOVE = 6;
+/** Only the structured data can vouch for a price that is more blocks than this below the heading. */
+const REACH_BELOW = 60;
+/** A price tag has at most so many letters beside its amounts, or so many if it is labelled. */
+const TAG_LETTERS = { bare: 30, labelled: 90 };
+const SHORT_PAGE = 1500;
+
+/** The page's own name: its top heading, or else its title. */
+export function nameOf({ title, blocks }: Content): string {
+  return blocks[headingOf(title, blocks)]?.text || title;
+}
+
+export function subjectOf(content: Content, items: readonly Stretch[]): Subject {
+  const { blocks } = content;
+  const title = nameOf(content);
+  const heading = Math.max(headingOf(content.title, blocks), 0);
+  const isOthers = ({ kind, text }: Block, index: number): boolean =>
+    index > heading && kind === 'heading' && text.length < 60 && text !== title && RELATED.test(text);
+  const related = blocks.findIndex(isOthers);
+  const outsideItems = (from: number, to: number): Stretch[] => {
+    const stretches: Stretch[] = [];
+    let start = from;
+    for (const item of [...items, { start: to, end: to }]) {
+      if (Math.min(item.start, to) > start) stretches.push({ start, end: Math.min(item.start, to), title });
+      start = Math.max(start, item.end);
+    }
+    return stretches;
+  };
+  const stretches = [
+    ...outsideItems(heading, related < 0 ? blocks.length : related),
+    ...outsideItems(Math.max(heading - REACH_ABOVE, 0), heading),
+  ];
+  return { title, heading, stretches, listStart: items.length > 1 ? (items[0] as Stretch).start : Infinity };
+}
+
+/** The price that a page shows for its own product. It `isInDoubt` if price tags are shown, but none is surely that. */
+export function pagePrice(
+  { blocks, data }: Content,
+  { stretches, heading, listStart }: Subject,
+  offers: readonly Offer[],
+): { price: Price | undefined; isInDoubt: boolean } {
+  const all = stretches.flatMap((stretch) => pricesIn(blocks, stretch, data?.language ?? undefined));
+  const offered = new Set(offers.map(({ price }) => price));
+  const isOffered = ({ value }: Price): boolean => offered.has(value);
+  const isNear = ({ block }: Price): boolean =>
+    block - heading <= REACH_BELOW && (block < listStart || offers.length > 0);
+  const distance = ({ block, isRate }: Price): number =>
+    (block < heading ? 3 * (heading - block) : block - heading) + (isRate ? REACH_BELOW : 0);
+  const tags = all
+    .filter((price) => isTag(price, blocks) && (isNear(price) || isOffered(price)))
+    .sort((a, b) => distance(a) - distance(b));
+  const [nearest] = tags;
+  // The structured data may be stale, so it only chooses among prices that stand together.
+  const vouched = tags.find((tag) => isOffered(tag) && nearest && distance(tag) - distance(nearest) <= REACH_ABOVE);
+  const price =
+    vouched ?? nearest ?? all.find(isOffered) ?? (listStart === Infinity ? statedPrice(all, blocks) : undefined);
+  return { price, isInDoubt: offers.length > 0 && all.some(isNear) };
+}
+
+function headingOf(title: string, blocks: readonly Block[]): number {
+  const isTop = ({ kind, markdown, text }: Block): boolean =>
+    kind === 'heading' && /^\W*?(?<!#)# /.test(markdown) && text !== '';
+  const isInTitle = ({ text }: Block): boolean => text.length > 1 && title.includes(text);
+  const tests = [
+    (block: Block): boolean => isTop(block) && !block.margin && !block.targets,
+    isTop,
+    (block: Block): boolean => block.kind === 'heading' && isInTitle(block),
+  ];
+  for (const test of tests) {
+    const index = blocks.findIndex(test);
+    if (index >= 0) return index;
+  }
+  return -1;
+}
+
+/** Whether an amount stands as a price tag does, and not in a sentence or a link to something else. */
+function isTag({ label, letters, block }: Price, blocks: readonly Block[]): boolean {
+  if (label !== '' && isAmountLabel(label)) return letters <= TAG_LETTERS.labelled;
+  const { text, markdown } = blocks[block] as Block;
+  if (/^\W*\[[^\]]*\p{L}{4}/u.test(markdown.slice(0, 200))) return false;
+  const isFirst = /^\P{L}*$/u.test(label) || !text.includes(label);
+  return isFirst ? letters <= TAG_LETTERS.labelled : letters <= TAG_LETTERS.bare && label.split(' ').length <= 3;
+}
+
+/** The one amount on a page that sells something, where a sentence gives it: "It costs $40." */
+function statedPrice(prices: readonly Price[], blocks: readonly Block[]): Price | undefined {
+  const [first] = prices;
+  if (!first || prices.some(({ value }) => value !== first.value)) return undefined;
+  const sells = blocks.some(
+    ({ text }) => text.length < 200 && [BUY, IN_STOCK, OUT_OF_STOCK].some((words) => words.test(text)),
+  );
+  const isShort = blocks.reduce((sum, { text }) => sum + text.length, 0) <= SHORT_PAGE;
+  return sells || (isShort && PRICE_LABEL.test(first.label.slice(-20))) ? first : undefined;
+}

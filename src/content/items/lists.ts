@@ -1,0 +1,170 @@
+import type { Block, Content } from '../../model/block.js';
+import { groupBy } from '../../model/group-by.js';
+import { PRICE } from '../phrases.js';
+import { hasDate, hasVersion, isDateLine } from './dated.js';
+import type { Range } from './titles.js';
+
+/** A stretch of blocks that may be an item, or may only hold some. */
+interface Unit extends Range {
+  readonly siblings: readonly Unit[];
+  /** The outermost units within it. */
+  readonly inner: Unit[];
+}
+
+/** A longer section without a date or a linked heading is a part of a text. */
+const LONGEST_CARD = 700;
+const LEADS_WITH_LINK = /^[\s>#*-]*(\d+\. )?\**\[(?![ x]\])/;
+const LINKS_AWAY = /^[\s>#*-]*\[.*\]\([^#]*\)\**$/;
+
+/** A page's lists. No item is inside another: a release holds its bullets, while a department only groups its jobs. */
+export function listsIn({ blocks, runs, decks = [] }: Content): Range[][] {
+  const siblings = (runs ?? decks).map((cuts) => unitsOf(rangesOf(cuts, blocks)));
+  const outermost = nested([...siblings, ...headedSections(blocks, siblings.flat())].flat());
+  const lists: Range[][] = [];
+  const gather = (units: readonly Unit[]): void => {
+    for (const group of groupBy(units, (unit) => unit.siblings).values()) {
+      if (!areItems(group, blocks)) for (const { inner } of group) gather(inner);
+      else {
+        // The rows of a grid follow each other, and make one list.
+        const last = lists.at(-1);
+        const goesOn =
+          last?.at(-1)?.end === group[0]?.start && isRow(blocks, last?.[0]) === false && !isRow(blocks, group[0]);
+        if (last && goesOn) for (const unit of group) last.push(unit);
+        else lists.push([...group]);
+      }
+    }
+  };
+  gather(outermost);
+  return lists;
+}
+
+export function isRow(blocks: readonly Block[], range: Range | undefined): boolean {
+  return blocks[range?.start ?? -1]?.kind === 'row';
+}
+
+/** Whether a section is one of a changelog's or a diary's. */
+export function isDated(blocks: readonly Block[], { start, end }: Range): boolean {
+  const { kind, text } = blocks[start] as Block;
+  return (
+    end - start > 1 && kind !== 'row' && (kind === 'heading' || text.length < 40) && (hasVersion(text) || hasDate(text))
+  );
+}
+
+function rangesOf(cuts: readonly number[], blocks: readonly Block[]): Range[] {
+  const ranges = cuts.slice(1).map((end, at) => ({ start: cuts[at] as number, end }));
+  const filled = ranges.filter(({ start, end }) => start < end);
+  if (!isRow(blocks, filled[0])) return filled;
+  // Some tables give each item a second row, which is indented by an empty cell or spans all columns.
+  const goesOn = ({ start }: Range): boolean => /^\t|^[^\t]*\t*$/.test(blocks[start]?.text ?? '');
+  const [first, second] = filled;
+  if (!first || !second || goesOn(first) || !goesOn(second) || 2 * filled.filter(goesOn).length < filled.length)
+    return filled;
+  const starts = filled.filter((range) => !goesOn(range)).map(({ start }) => start);
+  return starts.map((start, at) => ({ start, end: starts[at + 1] ?? (cuts.at(-1) as number) }));
+}
+
+function unitsOf(ranges: readonly Range[]): Unit[] {
+  const siblings: Unit[] = [];
+  for (const { start, end } of ranges) siblings.push({ start, end, siblings, inner: [] });
+  return siblings;
+}
+
+/** The sections that only their headings mark: those with a date, a version, a link or a price. */
+function headedSections(blocks: readonly Block[], units: readonly Unit[]): Unit[][] {
+  const sections: { start: number; end: number; level: number }[] = [];
+  const open: typeof sections = [];
+  blocks.forEach(({ kind, markdown }, start) => {
+    if (kind !== 'heading') return;
+    const level = /#+/.exec(markdown)?.[0].length ?? 1;
+    while ((open.at(-1)?.level ?? 0) >= level) (open.pop() as (typeof open)[0]).end = start;
+    const section = { start, end: blocks.length, level };
+    open.push(section);
+    sections.push(section);
+  });
+  if (sections.length === 0) return [];
+
+  // A heading that is the only one of its level in a card belongs to that card.
+  const holders = new Array<Unit | undefined>(blocks.length);
+  for (const unit of units.toSorted((a, b) => b.end - b.start - (a.end - a.start)))
+    holders.fill(unit, unit.start, unit.end);
+  const groups = [...groupBy(sections, ({ start }) => holders[start])].flatMap(([holder, within]) =>
+    [...groupBy(within, ({ level }) => level).values()]
+      .filter((peers) => peers.length > 1 || (!holder && peers[0]?.level !== 1))
+      .map((peers) => peers.map(({ start, end }) => ({ start, end: Math.min(end, holder?.end ?? end) }))),
+  );
+  return groups.map((peers) => {
+    const isPriced = ({ start, end }: Range): boolean =>
+      end - start <= 6 &&
+      blocks.slice(start + 1, end).some((block, at) => !holders[start + 1 + at] && isPriceLine(block));
+    const priced = new Set(peers.filter(isPriced));
+    const isEntry = (section: Range): boolean =>
+      isDated(blocks, section) ||
+      LINKS_AWAY.test(blocks[section.start]?.markdown ?? '') ||
+      (section.end - section.start > 1 &&
+        !holders[section.start + 1] &&
+        isDateLine(blocks[section.start + 1]?.text ?? '')) ||
+      (priced.size > 1 && priced.size > 0.6 * peers.length && priced.has(section));
+    return unitsOf(peers.filter(isEntry));
+  });
+}
+
+/** Puts each unit into the smallest that holds it, and returns those that none holds. */
+function nested(units: readonly Unit[]): Unit[] {
+  const [outermost, open] = [[] as Unit[], [] as Unit[]];
+  for (const unit of units.toSorted(
+    (a, b) => a.start - b.start || b.end - a.end || b.siblings.length - a.siblings.length,
+  )) {
+    while (open.length > 0 && (open.at(-1) as Unit).end <= unit.start) open.pop();
+    const holder = open.at(-1);
+    if (holder && (unit.end > holder.end || (unit.start === holder.start && unit.end === holder.end))) continue;
+    (holder?.inner ?? outermost).push(unit);
+    open.push(unit);
+  }
+  return outermost;
+}
+
+function areItems(units: readonly Unit[], blocks: readonly Block[]): boolean {
+  if (isRow(blocks, units[0]) && units[0]?.inner.length === 0) return true;
+  const sample = units.slice(0, 30);
+  const count = (test: (unit: Unit) => boolean): number => sample.filter(test).length;
+  const hasTopHeading = ({ start, end }: Unit): boolean =>
+    blocks.slice(start, end).some(({ markdown }) => markdown.startsWith('# '));
+  // The columns of a page's layout are alike too, but only one of them has its heading.
+  if (count(hasTopHeading) === 1) return false;
+  return 2 * count((unit) => isGroup(unit, blocks) || isProse(unit, blocks)) < sample.length;
+}
+
+/** Whether a unit only gathers items, under a heading or none. */
+function isGroup(unit: Unit, blocks: readonly Block[]): boolean {
+  const { inner } = unit;
+  if (inner.length === 0) return false;
+  const own = [unit.start, ...inner.map(({ end }) => end)].flatMap((from, at) =>
+    blocks.slice(from, inner[at]?.start ?? unit.end),
+  );
+  const isWhole = ({ start, end }: Unit): boolean => {
+    const block = blocks[start] as Block;
+    return end - start > 1 || block.kind === 'row' || LEADS_WITH_LINK.test(block.markdown) || PRICE.test(block.text);
+  };
+  const areWhole = 2 * inner.filter(isWhole).length > inner.length;
+  if (own.every(({ text }) => text === ''))
+    return inner.some(({ start, end }) => end - start > 1) || (areWhole && own.length === 0);
+  if (hasVersion(blocks[unit.start]?.text ?? '')) return false;
+  if (isDated(blocks, unit))
+    return own.length === 1 && inner.every(({ start }) => LEADS_WITH_LINK.test(blocks[start]?.markdown ?? ''));
+  const heading = own.find(({ kind }) => kind === 'heading') ?? (own[0] as Block);
+  const areCards = inner.length > 2 && inner.every(({ start, end }) => end - start > 2);
+  if (!areCards && (own.some(isPriceLine) || heading.targets)) return false;
+  return areWhole || (own.length === 1 && heading.markdown.startsWith('## '));
+}
+
+function isProse(unit: Unit, blocks: readonly Block[]): boolean {
+  const own = blocks.slice(unit.start, unit.end);
+  if (own.reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_CARD || own[0]?.kind === 'item') return false;
+  const marksEntry = ({ markdown, text }: Block): boolean =>
+    LINKS_AWAY.test(markdown.slice(0, 2000)) || isDateLine(text);
+  return !isDated(blocks, unit) && !own.slice(0, 4).some(marksEntry);
+}
+
+function isPriceLine({ text }: Block): boolean {
+  return text.length < 40 && PRICE.test(text);
+}

@@ -1,0 +1,169 @@
+import type { Block } from '../../model/block.js';
+import { clipped } from '../../model/clipped.js';
+import { isDate } from '../compare/dates.js';
+import { amountsIn } from '../facts/amounts.js';
+import { isAmountLabel } from '../facts/prices.js';
+import { isStockLabel } from '../facts/stock.js';
+import { hasVersion } from './dated.js';
+
+export interface Title {
+  readonly title: string;
+  readonly url: string | null;
+  /** The index of the block that holds the title. */
+  readonly lead: number;
+}
+
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+interface Link {
+  readonly text: string;
+  readonly url: string;
+}
+
+const LINK = /(?<![!\\])\[((?:\\.|!\[(?:\\.|[^\]\\])*\]\([^)\s]*\)|[^[\]\\])*)\]\(([^)\s]+)\)/g;
+const IMAGE = /!\[((?:\\.|[^\]\\])*)\]\([^)\s]*\)/g;
+const SEPARATOR = /\n|\t| [-–—·•|] |: /;
+const LONGEST_TITLE = 160;
+const SEARCHED = { characters: 4000, blocks: 12, rows: 50 };
+
+export function linksIn({ targets, markdown }: Pick<Block, 'targets' | 'markdown'>): Link[] {
+  if (!targets) return [];
+  return Array.from(markdown.slice(0, SEARCHED.characters).matchAll(LINK), ([, inner = '', written = '']) => ({
+    text: plainOf(inner),
+    url: /\\|%2[89]/.test(written) ? (targets.find((url) => isWrittenAs(url, written)) ?? written) : written,
+  }));
+}
+
+/** Names each card of a list by its heading, or else by a link or a line that the other cards do not repeat. */
+export function cardTitles(blocks: readonly Block[], cards: readonly Range[]): Title[] {
+  const isCommon = commonTexts(blocks, cards);
+  return cards.map(({ start, end }) => {
+    const own = blocks.slice(start, Math.min(end, start + SEARCHED.blocks));
+    const names = (text: string): boolean => isName(text) && !isCommon(text);
+    const isLinked = (block: Block): boolean => linksIn(block).some(({ text }) => names(text) && isLead(text, block));
+    const tests = [
+      ({ kind, text }: Block): boolean => kind === 'heading' && (isName(text) || hasVersion(text) || isDate(text)),
+      ({ text }: Block, at: number): boolean => at === 0 && text.length < 30 && hasVersion(text),
+      // A link after the first lines is to an author, a tag or more of the same.
+      (block: Block, at: number): boolean =>
+        isLinked(block) && !own.slice(0, at).some(({ text }) => text.length > 12 && names(text)),
+      ({ markdown, text }: Block): boolean => /^\W*\*\*/.test(markdown) && names(text),
+      ({ text }: Block): boolean => names(text),
+      ({ text }: Block): boolean => isName(text),
+      ({ text }: Block): boolean => text !== '',
+    ];
+    let at = own.length === 1 ? 0 : -1;
+    for (const test of tests) if (at < 0) at = own.findIndex(test);
+    const block = own[Math.max(at, 0)] as Block;
+    const links = linksIn(block);
+    const link = links.find(({ text }) => isName(text) && isLead(text, block));
+    const title =
+      block.kind === 'heading'
+        ? block.text
+        : own.length > 1 && !link && block.text.length < 60
+          ? headOf(block.text, /\n/)
+          : nameIn(block, link);
+    const url = (link ?? links[0])?.url ?? own.flatMap(linksIn)[0]?.url ?? null;
+    return { title: shortened(title || altIn(block)), url, lead: start + Math.max(at, 0) };
+  });
+}
+
+/** Names each row of a table by its cell in the column that best tells the rows apart. */
+export function rowTitles(blocks: readonly Block[], rows: readonly Range[]): Title[] {
+  const column = titleColumn(rows.slice(0, SEARCHED.rows).map(({ start }) => blocks[start] as Block));
+  return rows.map(({ start }) => {
+    const block = blocks[start] as Block;
+    const cells = block.text.split('\t');
+    const cell = cells[column] || (cells.find(Boolean) ?? '');
+    const links = block.targets?.length ? linksIn(block) : [];
+    const link = links.find(({ text }) => text !== '' && cell.startsWith(text));
+    return { title: shortened(link?.text ?? cell), url: (link ?? links[0])?.url ?? null, lead: start };
+  });
+}
+
+function titleColumn(rows: readonly Block[]): number {
+  const grid = rows.map(({ text }) => text.split('\t'));
+  const links = rows.map((row) => linksIn(row).filter(({ text }) => text !== ''));
+  const scores = (grid[0] ?? []).map((_, column) => {
+    const cells = grid.map((row) => row[column] ?? '');
+    const share = (test: (cell: string, row: number) => boolean): number => cells.filter(test).length / cells.length;
+    const isDistinct = new Set(cells).size > 0.6 * cells.length;
+    const isVersion = column === 0 && share((cell) => hasVersion(cell) && !/^\d+\.\d\d$/.test(cell)) > 0.5;
+    if (!isVersion && share((cell) => isName(cell) || (column === 0 && isAmountLabel(cell))) <= 0.5) return 0;
+    const isLinked = share((cell, row) => links[row]?.some(({ text }) => cell.startsWith(text)) === true) > 0.5;
+    const isCode = !isVersion && share((cell) => /^[A-Z#\d_-]*\d[A-Z\d_-]*$/.test(cell)) > 0.5;
+    return (isCode ? 1 : 2) + (isDistinct ? 2 : 0) + (isLinked && isDistinct && !isCode && rows.length > 1 ? 1 : 0);
+  });
+  return Math.max(scores.indexOf(scores.reduce((best, score) => Math.max(best, score), 0)), 0);
+}
+
+/** Tells the texts that most cards have, such as "Read more". */
+function commonTexts(blocks: readonly Block[], cards: readonly Range[]): (text: string) => boolean {
+  const sample = cards.slice(0, SEARCHED.rows);
+  const counts = new Map<string, number>();
+  for (const { start, end } of sample)
+    for (const text of new Set(blocks.slice(start, Math.min(end, start + SEARCHED.blocks)).map(({ text }) => text)))
+      counts.set(text, (counts.get(text) ?? 0) + 1);
+  return (text) => (counts.get(text) ?? 0) > Math.max(1, 0.6 * sample.length);
+}
+
+/** Whether a text could name something, as a date, a price or a badge could not. */
+function isName(text: string): boolean {
+  if (!/\p{L}/u.test(text)) return false;
+  if (text.length > 40) return true;
+  const rest = amountsIn(text)
+    .reduceRight((left, { start, end }) => left.slice(0, start) + left.slice(end), text)
+    .trim();
+  return (
+    /\p{L}/u.test(rest) &&
+    !isDate(text) &&
+    !isStockLabel(rest) &&
+    !isAmountLabel(rest) &&
+    !/^(new|neu|nouveau|nuevo|featured|-?\d+ ?% off)!?$/i.test(rest)
+  );
+}
+
+/** Whether a link's text is what its line is about, and not a reference within a sentence. */
+function isLead(link: string, { text }: Block): boolean {
+  const before = text.slice(0, Math.max(text.indexOf(link), 0)).replace(/[\s:·|–—-]+$/, '');
+  return 2 * link.length >= text.length || !isName(before);
+}
+
+/** The name with which a line begins: "Data engineer" in "Data engineer – Berlin". */
+function nameIn({ text, markdown }: Block, link: Link | undefined): string {
+  const bold = /^[^\p{L}]*?\*\*([^*]+)\*\*/u.exec(markdown.slice(0, SEARCHED.characters))?.[1];
+  if (bold && isName(bold) && (!link || link.text.startsWith(plainOf(bold)))) return plainOf(bold).replace(/:$/, '');
+  return link ? headOf(link.text, /\n/) : headOf(text, SEPARATOR);
+}
+
+function headOf(text: string, separator: RegExp): string {
+  const parts = text.slice(0, SEARCHED.characters).split(separator);
+  const part = (isAmountLabel(parts[0] ?? '') ? parts[0] : parts.find(isName)) ?? text;
+  const [amount] = amountsIn(part);
+  const name = amount && part.length - amount.end < 30 ? part.slice(0, amount.start).replace(/[\s,:(–—-]+$/, '') : '';
+  return /\p{L}/u.test(name) ? name : part;
+}
+
+function plainOf(markdown: string): string {
+  return /[\\*`~!]/.test(markdown)
+    ? markdown
+        .replace(IMAGE, '')
+        .replace(/\\(.)|[*`]|~~/g, '$1')
+        .trim()
+    : markdown;
+}
+
+function altIn({ markdown }: Block): string {
+  return plainOf([...markdown.slice(0, SEARCHED.characters).matchAll(IMAGE)][0]?.[1] ?? '');
+}
+
+function isWrittenAs(url: string, written: string): boolean {
+  return url.replaceAll('(', '%28').replaceAll(')', '%29') === written.replaceAll('\\', '');
+}
+
+function shortened(text: string): string {
+  return text.length > LONGEST_TITLE || /[\n\t]/.test(text) ? clipped(text, LONGEST_TITLE) : text.trim();
+}
