@@ -3,9 +3,10 @@ import type { Fact, Offer, Stock } from '../../model/fact.js';
 import { groupBy } from '../../model/group-by.js';
 import { type FoundItem, itemsIn } from '../items/find.js';
 import { currencyReader } from './currencies.js';
-import { pagePrice, subjectOf } from './page-price.js';
+import { nameOf, pagePrice, subjectOf } from './page-price.js';
 import { isAmountLabel, type Price, pricesIn } from './prices.js';
 import { isStockLabel, stockIn } from './stock.js';
+import { IN_STOCK, OUT_OF_STOCK } from './wording.js';
 
 /** What is known of a page or an item. A fact without a `block` stands only in the structured data. */
 export interface Facts {
@@ -55,9 +56,9 @@ export function findFacts(content: Content, all: readonly FoundItem[]): FoundFac
     const price = prices.find(({ isRate }) => !isRate) ?? prices[0];
     const offers = named.size > 0 ? (named.get(item.title.toLowerCase()) ?? []) : [];
     const stock = stockIn(blocks, item, price !== undefined) ?? offeredStock(offers);
-    if (!(price || stock) || isPageDetail(item)) continue;
-    items.set(item, { price: price ? shown(price) : offeredPrice(offers, stock?.value), stock });
+    if (price || stock) items.set(item, { price: price ? shown(price) : offeredPrice(offers, stock?.value), stock });
   }
+  for (const item of pageDetails(items, nameOf(content), blocks)) items.delete(item);
 
   const titles = new Set([...items.keys()].map(({ title }) => title.toLowerCase()));
   const subject = subjectOf(content, [...items.keys()]);
@@ -72,9 +73,25 @@ export function findFacts(content: Content, all: readonly FoundItem[]): FoundFac
   return { page, items };
 }
 
-/** A row such as "Price | $40" or "Delivery | $5" tells of the page's own product. */
-function isPageDetail({ title }: FoundItem): boolean {
-  return isAmountLabel(title) || isStockLabel(title) || !/\p{L}/u.test(title);
+/** The items that tell of the page's own product: a row "Delivery | $5", or the one priced box among several. */
+function pageDetails(items: ReadonlyMap<FoundItem, Facts>, name: string, blocks: readonly Block[]): FoundItem[] {
+  return [...groupBy(items.keys(), ({ list }) => list)].flatMap(([list, withFacts]) => {
+    const isDetail = ({ title }: FoundItem): boolean =>
+      isAmountLabel(title) ||
+      IN_STOCK.test(title) ||
+      OUT_OF_STOCK.test(title) ||
+      isStockLabel(title) ||
+      !/\p{L}/u.test(title);
+    const isPlain = ({ url, lead }: FoundItem): boolean => url === null && blocks[lead]?.kind !== 'heading';
+    const named = new Set(withFacts.filter((item) => !(isPlain(item) && isDetail(item))));
+    const isFew = 2 * named.size <= list.length && named.size < 2;
+    return withFacts.filter(
+      (item) =>
+        !named.has(item) ||
+        (item.title === name && list.length < 3) ||
+        (isFew && isPlain(item) && items.get(item)?.price),
+    );
+  });
 }
 
 /** The offers of the product that the page is about. Where several products are described, its name must be the page's. */

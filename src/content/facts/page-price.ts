@@ -8,6 +8,8 @@ export interface Subject {
   readonly title: string;
   /** The blocks that speak of it and not of other products, the nearest to its heading first. */
   readonly stretches: readonly Stretch[];
+  /** The blocks further above its heading, where only the structured data can vouch for a price. */
+  readonly farAbove: readonly Stretch[];
   /** The index of its heading. */
   readonly heading: number;
   /** Where the first of the page's priced items begins, if it has several. */
@@ -47,18 +49,20 @@ export function subjectOf(content: Content, items: readonly Stretch[]): Subject 
     ...outsideItems(heading, related < 0 ? blocks.length : related),
     ...outsideItems(Math.max(heading - REACH_ABOVE, 0), heading),
   ];
-  return { title, heading, stretches, listStart: items.length > 1 ? (items[0] as Stretch).start : Infinity };
+  const farAbove = outsideItems(0, heading - REACH_ABOVE);
+  return { title, heading, stretches, farAbove, listStart: items.length > 1 ? (items[0] as Stretch).start : Infinity };
 }
 
 /** The price that a page shows for its own product. It `isInDoubt` if price tags are shown, but none is surely that. */
 export function pagePrice(
   { blocks, data }: Content,
-  { stretches, heading, listStart }: Subject,
+  { stretches, farAbove, heading, listStart }: Subject,
   offers: readonly Offer[],
 ): { price: Price | undefined; isInDoubt: boolean } {
-  const all = stretches.flatMap((stretch) => pricesIn(blocks, stretch, data?.language ?? undefined));
+  const read = (stretch: Stretch): Price[] => pricesIn(blocks, stretch, data?.language ?? undefined);
   const offered = new Set(offers.map(({ price }) => price));
   const isOffered = ({ value }: Price): boolean => offered.has(value);
+  const all = [...stretches.flatMap(read), ...(offers.length > 0 ? farAbove.flatMap(read).filter(isOffered) : [])];
   const isNear = ({ block }: Price): boolean =>
     block - heading <= REACH_BELOW && (block < listStart || offers.length > 0);
   const distance = ({ block, isRate }: Price): number =>
@@ -67,8 +71,9 @@ export function pagePrice(
     .filter((price) => isTag(price, blocks) && (isNear(price) || isOffered(price)))
     .sort((a, b) => distance(a) - distance(b));
   const [nearest] = tags;
-  // The structured data may be stale, so it only chooses among prices that stand together.
-  const vouched = tags.find((tag) => isOffered(tag) && nearest && distance(tag) - distance(nearest) <= REACH_ABOVE);
+  // The structured data may be stale, so it cannot lead far from a price that stands by the heading.
+  const leeway = nearest && distance(nearest) <= 2 * REACH_ABOVE ? distance(nearest) + REACH_ABOVE : Infinity;
+  const vouched = tags.find((tag) => isOffered(tag) && distance(tag) <= leeway);
   const price =
     vouched ?? nearest ?? all.find(isOffered) ?? (listStart === Infinity ? statedPrice(all, blocks) : undefined);
   return { price, isInDoubt: offers.length > 0 && all.some(isNear) };

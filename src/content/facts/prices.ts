@@ -46,7 +46,7 @@ export function pricesIn(blocks: readonly Block[], stretch: Stretch, language?: 
   for (let index = stretch.start; index < stretch.end; index++) {
     const block = blocks[index] as Block;
     const [whole, taken] = joined(blocks, index, stretch.end);
-    const text = whole === stretch.title ? whole : whole.replace(stretch.title, '');
+    const text = whole.replace(stretch.title, '');
     const count = prices.length;
     if (/\d/.test(text))
       for (const [column, cell] of text.split('\t').entries()) {
@@ -140,7 +140,10 @@ function isOtherSumBy(after: string, next: Amount | undefined): boolean {
   // Words that run up to the next amount are its label.
   if (next && clause === after && !/[+&]|\b(and|or)\b/.test(after)) return false;
   const [word = ''] = /^ ?(?:(?:for|de|di|of|in|flat|standard) )*\p{L}+/u.exec(clause) ?? [];
-  if (/^ ?(ships?|save|orders?|spar|liefer(bar|zeit|ung))/i.test(word) || FREE.test(clause.slice(0, word.length + 12)))
+  if (
+    /^ ?(ships?\b|save\b|orders?|spare|liefer(bar|zeit|ung))/i.test(word) ||
+    FREE.test(clause.slice(0, word.length + 12))
+  )
     return /^以上/.test(clause);
   return DELIVERY.test(word) || OTHER_SUM.test(word) || /^以[上下]/.test(word);
 }

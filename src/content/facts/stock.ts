@@ -14,6 +14,9 @@ export interface ShownStock {
 /** A longer sentence is prose, which may speak of stock without stating it. */
 const LONGEST_STATEMENT = 70;
 const LONGEST_LINE = 300;
+/** A question, a condition, or a word on one way of getting the thing. */
+const NO_STATEMENT =
+  /\?$|^(if|falls|wenn|si) |(pick ?-?up|delivery|shipping|collection) (is )?(currently )?(not |un)available|(not |un)available (for|in|at|to) /i;
 const PLAINLY_STOCK =
   /stock|sold|lager|ausverkauft|épuisé|agotado|esaurito|esgotado|voorraad|uitverkocht|[货貨售庫売]|품절|наличии/i;
 
@@ -54,7 +57,7 @@ function statedIn(cell: string, header: string, isForSale: boolean): Stock | und
   if (header !== '' && /^\d+$/.test(cell))
     return STOCK_LABEL.test(header) ? (Number(cell) > 0 ? 'in' : 'out') : undefined;
   for (const clause of cell.split(/[\n·•|。]|[.!] | [-–—] /)) {
-    if (clause.length < 1 || clause.length > LONGEST_STATEMENT || clause.endsWith('?')) continue;
+    if (clause.length < 1 || clause.length > LONGEST_STATEMENT || NO_STATEMENT.test(clause)) continue;
     if (OUT_OF_STOCK.test(clause) && !/almost|nearly|fast ausverkauft/i.test(clause)) {
       if (isForSale || isPlain(clause)) return 'out';
     } else if (IN_STOCK.test(clause) && (isForSale || isPlain(clause))) return 'in';

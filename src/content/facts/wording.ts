@@ -69,3 +69,7 @@ export const BUY: RegExp = anyOf(
   'add to (cart|basket|bag|trolley)|buy( it)? now|in den (warenkorb|einkaufswagen)|jetzt kaufen|ajouter au panier|(añadir|agregar) al? (carrito|la cesta)|aggiungi al carrello|adicionar ao carrinho|in winkel…|lägg i varukorg…|do koszyka|do košíku|sepete ekle|в корзину',
   '加入购物车|加入購物車|立即购买|カートに(入れる|追加)|장바구니',
 );
+
+/** What a shop or a job board pins on a card. */
+export const BADGE: RegExp =
+  /^(new|neu|nouveau|nuevo|novità|nieuw|新品|featured|hot|urgent|on sale|best ?seller|angebot|promo|oferta|-?\d+ ?% off)!?$/i;

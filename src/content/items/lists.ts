@@ -13,6 +13,7 @@ interface Unit extends Range {
 
 /** A longer section without a date or a linked heading is a part of a text. */
 const LONGEST_CARD = 700;
+const MOST_CARD_BLOCKS = 15;
 const LEADS_WITH_LINK = /^[\s>#*-]*(\d+\. )?\**\[(?![ x]\])/;
 const LINKS_AWAY = /^[\s>#*-]*\[.*\]\([^#]*\)\**$/;
 
@@ -21,21 +22,20 @@ export function listsIn({ blocks, runs, decks = [] }: Content): Range[][] {
   const siblings = (runs ?? decks).map((cuts) => unitsOf(rangesOf(cuts, blocks)));
   const outermost = nested([...siblings, ...headedSections(blocks, siblings.flat())].flat());
   const lists: Range[][] = [];
-  const gather = (units: readonly Unit[]): void => {
+  const gather = (units: readonly Unit[], grid?: Range[]): void => {
     for (const group of groupBy(units, (unit) => unit.siblings).values()) {
-      if (!areItems(group, blocks)) for (const { inner } of group) gather(inner);
-      else {
-        // The rows of a grid follow each other, and make one list.
-        const last = lists.at(-1);
-        const goesOn =
-          last?.at(-1)?.end === group[0]?.start && isRow(blocks, last?.[0]) === false && !isRow(blocks, group[0]);
-        if (last && goesOn) for (const unit of group) last.push(unit);
-        else lists.push([...group]);
-      }
+      if (!areItems(group, blocks)) {
+        // The rows of a grid hold nothing but cards, and make one list.
+        const isGrid = group.every(({ start, end, inner }) => inner[0]?.start === start && inner.at(-1)?.end === end);
+        const shared = isGrid && !isRow(blocks, group[0]) ? [] : undefined;
+        for (const { inner } of group) gather(inner, shared);
+        if (shared) lists.push(shared);
+      } else if (grid) for (const unit of group) grid.push(unit);
+      else lists.push(group);
     }
   };
   gather(outermost);
-  return lists;
+  return lists.filter((list) => list.length > 0);
 }
 
 export function isRow(blocks: readonly Block[], range: Range | undefined): boolean {
@@ -99,7 +99,7 @@ function headedSections(blocks: readonly Block[], units: readonly Unit[]): Unit[
     const priced = new Set(peers.filter(isPriced));
     const isEntry = (section: Range): boolean =>
       isDated(blocks, section) ||
-      LINKS_AWAY.test(blocks[section.start]?.markdown ?? '') ||
+      (section.end - section.start <= MOST_CARD_BLOCKS && LINKS_AWAY.test(blocks[section.start]?.markdown ?? '')) ||
       (section.end - section.start > 1 &&
         !holders[section.start + 1] &&
         isDateLine(blocks[section.start + 1]?.text ?? '')) ||
@@ -149,8 +149,9 @@ function isGroup(unit: Unit, blocks: readonly Block[]): boolean {
   if (own.every(({ text }) => text === ''))
     return inner.some(({ start, end }) => end - start > 1) || (areWhole && own.length === 0);
   if (hasVersion(blocks[unit.start]?.text ?? '')) return false;
-  if (isDated(blocks, unit))
-    return own.length === 1 && inner.every(({ start }) => LEADS_WITH_LINK.test(blocks[start]?.markdown ?? ''));
+  const leadsAway = ({ start, end }: Unit): boolean =>
+    LEADS_WITH_LINK.test(blocks[start]?.markdown ?? '') || (end - start > 2 && blocks[start]?.targets !== undefined);
+  if (isDated(blocks, unit)) return own.length === 1 && inner.every(leadsAway);
   const heading = own.find(({ kind }) => kind === 'heading') ?? (own[0] as Block);
   const areCards = inner.length > 2 && inner.every(({ start, end }) => end - start > 2);
   if (!areCards && (own.some(isPriceLine) || heading.targets)) return false;

@@ -65,7 +65,10 @@ export class SiblingRuns {
     if (!first || !last) return;
     const { element } = first;
     // Two lines side by side are mostly a label and its value.
-    const isPair = run.length === 2 && last.end - first.start === 2 && !this.blocks[first.start]?.targets;
+    const isPair =
+      run.length === 2 &&
+      last.end - first.start === 2 &&
+      !(this.blocks[first.start]?.targets && (element.attrs?.class || element.tag !== 'div'));
     if (ALWAYS_AN_ITEM.test(element.tag) || (run.length > 1 && !isPair)) {
       this.#runs.push([...run.map(({ start }) => start), last.end]);
       if (element.attrs?.class && last.end - first.start > run.length) this.#kinds.add(kindOf(element));
@@ -86,7 +89,8 @@ function areAlike(first: Child, second: Child): boolean {
   if (own !== others) {
     // A featured or sold-out card has one more class, or another in place of one.
     const shared = overlap(new Set(own.split(' ')), new Set(others.split(' ')));
-    if (shared < 0.5 && own !== '' && others !== '') return false;
+    const isNamedAlike = one.tag === 'article' || own.split(/[ \d]/, 1)[0] === others.split(/[ \d]/, 1)[0];
+    if (shared < 0.5 && !isNamedAlike && own !== '' && others !== '') return false;
     if (sizes.includes(1) && (shared < 0.5 || sizes[0] !== sizes[1])) return false;
   } else if (own !== '' && sizes[0] === sizes[1] && kindOf(one) === kindOf(other)) return true;
   if (sizes.includes(1) && Math.max(...sizes) > 3) return false;

@@ -1,9 +1,11 @@
 import type { Block } from '../../model/block.js';
 import { clipped } from '../../model/clipped.js';
+import { tokensOf } from '../../model/text.js';
 import { isDate } from '../compare/dates.js';
 import { amountsIn } from '../facts/amounts.js';
 import { isAmountLabel } from '../facts/prices.js';
 import { isStockLabel } from '../facts/stock.js';
+import { BADGE, DELIVERY, THRESHOLD } from '../facts/wording.js';
 import { hasVersion } from './dated.js';
 
 export interface Title {
@@ -27,7 +29,8 @@ const LINK = /(?<![!\\])\[((?:\\.|!\[(?:\\.|[^\]\\])*\]\([^)\s]*\)|[^[\]\\])*)\]
 const IMAGE = /!\[((?:\\.|[^\]\\])*)\]\([^)\s]*\)/g;
 const SEPARATOR = /\n|\t| [-–—·•|] |: /;
 const LONGEST_TITLE = 160;
-const SEARCHED = { characters: 4000, blocks: 12, rows: 50 };
+const LONGEST_BADGE = 12;
+const SEARCHED = { characters: 4000, blocks: 30, rows: 50 };
 
 export function linksIn({ targets, markdown }: Pick<Block, 'targets' | 'markdown'>): Link[] {
   if (!targets) return [];
@@ -37,38 +40,51 @@ export function linksIn({ targets, markdown }: Pick<Block, 'targets' | 'markdown
   }));
 }
 
-/** Names each card of a list by its heading, or else by a link or a line that the other cards do not repeat. */
+/** Names each card of a list. A card without words or a link, such as a gallery's picture, gets an empty title. */
 export function cardTitles(blocks: readonly Block[], cards: readonly Range[]): Title[] {
   const isCommon = commonTexts(blocks, cards);
   return cards.map(({ start, end }) => {
     const own = blocks.slice(start, Math.min(end, start + SEARCHED.blocks));
-    const names = (text: string): boolean => isName(text) && !isCommon(text);
-    const isLinked = (block: Block): boolean => linksIn(block).some(({ text }) => names(text) && isLead(text, block));
-    const tests = [
-      ({ kind, text }: Block): boolean => kind === 'heading' && (isName(text) || hasVersion(text) || isDate(text)),
-      ({ text }: Block, at: number): boolean => at === 0 && text.length < 30 && hasVersion(text),
-      // A link after the first lines is to an author, a tag or more of the same.
-      (block: Block, at: number): boolean =>
-        isLinked(block) && !own.slice(0, at).some(({ text }) => text.length > 12 && names(text)),
-      ({ markdown, text }: Block): boolean => /^\W*\*\*/.test(markdown) && names(text),
-      ({ text }: Block): boolean => names(text),
-      ({ text }: Block): boolean => isName(text),
-      ({ text }: Block): boolean => text !== '',
-    ];
-    let at = own.length === 1 ? 0 : -1;
-    for (const test of tests) if (at < 0) at = own.findIndex(test);
-    const block = own[Math.max(at, 0)] as Block;
+    const at = own.length === 1 ? 0 : leadAmong(own, (text) => !isCommon(text) && isName(text));
+    const block = own[at] as Block;
     const links = linksIn(block);
-    const link = links.find(({ text }) => isName(text) && isLead(text, block));
-    const title =
-      block.kind === 'heading'
-        ? block.text
-        : own.length > 1 && !link && block.text.length < 60
-          ? headOf(block.text, /\n/)
-          : nameIn(block, link);
+    const link = links.find(({ text }) => block.kind === 'heading' || (isName(text) && isLead(text, block)));
     const url = (link ?? links[0])?.url ?? own.flatMap(linksIn)[0]?.url ?? null;
-    return { title: shortened(title || altIn(block)), url, lead: start + Math.max(at, 0) };
+    const isWhole = block.kind === 'heading' || (own.length > 1 && !link && block.text.length < 60);
+    const title = isWhole ? headOf(block.text, /\n/) : nameIn(block, link);
+    return { title: shortened(title || (url ? altIn(block) : '')), url, lead: start + at };
   });
+}
+
+/** The block that names a card: its heading, or else a line that the other cards do not repeat and that is no badge. */
+function leadAmong(own: readonly Block[], names: (text: string) => boolean): number {
+  const heading = own.findIndex(
+    ({ kind, text }) => kind === 'heading' && (isName(text) || hasVersion(text) || isDate(text)),
+  );
+  if (heading >= 0) return heading;
+  const picture = own.find(({ markdown }) => markdown.includes('!['));
+  const pictured = new Set(tokensOf(picture ? altIn(picture) : ''));
+  const isPictured = (text: string): boolean => {
+    const tokens = tokensOf(text);
+    return 2 * tokens.filter((token) => pictured.has(token)).length > Math.max(tokens.length, pictured.size / 2);
+  };
+  const isLinked = (block: Block): boolean => linksIn(block).some(({ text }) => names(text) && isLead(text, block));
+  const tests: ((block: Block, at: number) => boolean)[] = [
+    ({ text }, at) => at === 0 && text.length < 30 && hasVersion(text),
+    ({ text }) => pictured.size > 0 && isPictured(text) && names(text),
+    (block) => block.targets?.some((url) => picture?.targets?.includes(url)) === true && isLinked(block),
+    // A link after the first lines is to an author, a tag or more of the same.
+    (block, at) => isLinked(block) && !own.slice(0, at).some(({ text }) => text.length > LONGEST_BADGE && names(text)),
+    ({ markdown, text }) => /^\W*\*\*/.test(markdown) && names(text),
+    ({ text }) => names(text),
+    ({ text }) => isName(text),
+    ({ text }) => text !== '',
+  ];
+  for (const test of tests) {
+    const at = own.findIndex(test);
+    if (at >= 0) return at;
+  }
+  return 0;
 }
 
 /** Names each row of a table by its cell in the column that best tells the rows apart. */
@@ -117,13 +133,7 @@ function isName(text: string): boolean {
   const rest = amountsIn(text)
     .reduceRight((left, { start, end }) => left.slice(0, start) + left.slice(end), text)
     .trim();
-  return (
-    /\p{L}/u.test(rest) &&
-    !isDate(text) &&
-    !isStockLabel(rest) &&
-    !isAmountLabel(rest) &&
-    !/^(new|neu|nouveau|nuevo|featured|-?\d+ ?% off)!?$/i.test(rest)
-  );
+  return /\p{L}/u.test(rest) && !isDate(text) && !isStockLabel(rest) && !isAmountLabel(rest) && !BADGE.test(rest);
 }
 
 /** Whether a link's text is what its line is about, and not a reference within a sentence. */
@@ -142,9 +152,17 @@ function nameIn({ text, markdown }: Block, link: Link | undefined): string {
 function headOf(text: string, separator: RegExp): string {
   const parts = text.slice(0, SEARCHED.characters).split(separator);
   const part = (isAmountLabel(parts[0] ?? '') ? parts[0] : parts.find(isName)) ?? text;
-  const [amount] = amountsIn(part);
-  const name = amount && part.length - amount.end < 30 ? part.slice(0, amount.start).replace(/[\s,:(–—-]+$/, '') : '';
-  return /\p{L}/u.test(name) ? name : part;
+  const amounts = amountsIn(part);
+  // An amount within a sentence is a part of the name. One that ends the line is a price.
+  const rest = part.slice(amounts.at(-1)?.end).trim();
+  if (
+    !amounts[0] ||
+    (/\p{L}{2}/u.test(rest) && !/^[/(,]|^(each|per)\b/.test(rest) && !isStockLabel(rest.replace(/\W+$/, '')))
+  )
+    return part;
+  const name = part.slice(0, amounts[0].start).replace(/[\s,:(–—-]+$/, '');
+  const isTerms = THRESHOLD.test(name.slice(-12)) || (DELIVERY.test(name) && name.includes(' '));
+  return /\p{L}/u.test(name) && !isTerms ? name : part;
 }
 
 function plainOf(markdown: string): string {

@@ -7,6 +7,7 @@ import { anchorOf, idOf, isPermalink } from './anchors.js';
 import { type Child, cardGroupsAmong, isNumbered } from './card-groups.js';
 import { codeBlock, codeIn, languageOf } from './code.js';
 import { escapeHeadingEnd, escapeLineStarts } from './escape.js';
+import { withGrids } from './grids.js';
 import { hintIn, namesIcon } from './icons.js';
 import { Line, type WrittenLine } from './line.js';
 import { Nesting } from './nesting.js';
@@ -44,13 +45,13 @@ export interface BlockOptions {
 export function writeBlocks(
   roots: readonly SnapshotElement[],
   options: BlockOptions,
-): { blocks: Block[]; decks: CardGroup[]; runs: SiblingRun[] } {
+): { blocks: Block[]; decks: readonly CardGroup[]; runs: SiblingRun[] } {
   const writer = new BlockWriter(options, new Line());
   for (const root of roots) {
     writer.write(root, {});
     writer.endBlock();
   }
-  return { blocks: writer.blocks, decks: writer.decks, runs: writer.runs.all() };
+  return { blocks: writer.blocks, decks: withGrids(writer.decks, writer.blocks), runs: writer.runs.all() };
 }
 
 class BlockWriter {
@@ -209,7 +210,8 @@ class BlockWriter {
         if (start < end && this.line.length === 0) children.push({ element: child, start, end });
       }
     }
-    if (children.length > 0) this.runs.addChildren(element, children);
+    // The lines of a card that is one link are no list of links.
+    if (children.length > 0 && !context.href) this.runs.addChildren(element, children);
     if (children.length > 1)
       for (const group of cardGroupsAmong(element, children, this.blocks)) this.decks.push(group);
   }

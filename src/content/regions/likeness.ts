@@ -1,3 +1,4 @@
+import { groupBy as groupsByKey } from '../../model/group-by.js';
 import type { Part } from './outline.js';
 
 /** Parts that one template made have the same shape: a tag, and a first class name or else an id, less its digits. */
@@ -7,10 +8,5 @@ export function shapeOf({ tag, element }: Part): string {
 }
 
 export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
+  return [...groupsByKey(items, keyOf).values()];
 }

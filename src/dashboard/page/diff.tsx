@@ -9,6 +9,7 @@ import { Choice } from '../parts/cells.js';
 import { Dialog } from '../parts/dialog.js';
 import { Spans } from '../parts/spans.js';
 import { Answer, Empty } from '../parts/states.js';
+import { Items } from './items.js';
 import { type Offer, RuleForm } from './rule-form.js';
 
 const MOST_HUNKS = 300;
@@ -28,11 +29,15 @@ export function DiffTab({ page: { url, versions }, query }: { page: Answers['pag
         <Choice label="To" value={to} options={options} onChoose={(version) => amend({ from, to: version })} />
       </div>
       <Answer of={diff}>
-        {({ hunks, wordsAdded, wordsRemoved, share }) =>
+        {({ headline, items, hunks, wordsAdded, wordsRemoved, share }) =>
           hunks.length === 0 ? (
             <Empty title="These two read the same" />
           ) : (
             <div class="stack">
+              <p>
+                <bdi>{headline}</bdi>
+              </p>
+              <Items items={items} />
               <p class="muted">
                 {counted(wordsAdded, 'word')} added and {number(wordsRemoved)} removed, {percent(share)} of the content
               </p>

@@ -11,6 +11,7 @@ import { DiffTab } from './diff.js';
 import { LastIgnored } from './last-ignored.js';
 import { Markdown } from './markdown.js';
 import { NextVisit } from './next-visit.js';
+import { Prices } from './prices.js';
 import { RegionsTab } from './regions.js';
 import { Timeline } from './timeline.js';
 
@@ -59,6 +60,7 @@ export function PageScreen({ url, query }: { url: string; query: Place['query'] 
             </section>
             {tab !== 'regions' && (
               <div class="stack">
+                {page.versions.length > 0 && <Prices key={page.versions.at(-1)?.version} {...page} />}
                 <NextVisit page={page} />
                 <LastIgnored {...page} />
                 <Timeline {...page} />

@@ -7,7 +7,7 @@ import { Spans } from './spans.js';
 export function ChangeList({ changes }: { changes: readonly Answers['changes']['changes'][number][] }): VNode {
   return (
     <ul class="rows changes">
-      {changes.map(({ url, title, kind, at, version, hunk, wordsAdded, wordsRemoved }) => (
+      {changes.map(({ url, title, kind, at, version, headline, hunk, wordsAdded, wordsRemoved }) => (
         <li key={`${url} ${at}`}>
           <div class="line">
             <Badge word={kind} />
@@ -21,6 +21,11 @@ export function ChangeList({ changes }: { changes: readonly Answers['changes']['
               )}
             </span>
           </div>
+          {hunk && (
+            <p>
+              <bdi>{headline}</bdi>
+            </p>
+          )}
           {hunk && (
             <Spans spans={hunk.spans.some((span) => span.kind !== 'kept') ? hunk.spans : hunk.targets} context={60} />
           )}

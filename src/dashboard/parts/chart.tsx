@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import Plot from 'uplot';
 import { Card } from './basics.js';
@@ -15,12 +15,16 @@ interface ChartProps {
   format(value: number): string;
   /** The top of the scale, for a share. */
   top?: number;
+  /** Each value holds until the next, as a price does. Otherwise it sums up the time before it. */
+  isLevel?: boolean;
+  /** Controls, above the plot. */
+  children?: ComponentChildren;
 }
 
 const HEIGHT = 170;
 
 /** A canvas cannot use the style sheet, so the colours are read from the holder's computed style. */
-function optionsFor(holder: HTMLElement, { format, top }: ChartProps, onPoint: OnPoint): Plot.Options {
+function optionsFor(holder: HTMLElement, { format, top, isLevel }: ChartProps, onPoint: OnPoint): Plot.Options {
   const style = (): CSSStyleDeclaration => getComputedStyle(holder);
   const axis = {
     stroke: () => style().outlineColor,
@@ -46,7 +50,7 @@ function optionsFor(holder: HTMLElement, { format, top }: ChartProps, onPoint: O
     scales: { y: { range } },
     axes: [
       { ...axis, size: 26, space: 80, values: (_, ticks, _axis, _space, step) => ticks.map((at) => clock(at, step)) },
-      { ...axis, size: 48, values: (_, ticks) => ticks.map(format) },
+      { ...axis, size: isLevel ? 68 : 48, values: (_, ticks) => ticks.map(format) },
     ],
     series: [
       {},
@@ -54,8 +58,8 @@ function optionsFor(holder: HTMLElement, { format, top }: ChartProps, onPoint: O
         stroke: () => style().color,
         fill: () => style().textDecorationColor,
         width: 2,
-        points: { show: false },
-        ...(!top && { paths: Plot.paths.stepped?.({ align: -1 }) }),
+        points: { show: isLevel === true },
+        ...(!top && { paths: Plot.paths.stepped?.({ align: isLevel ? 1 : -1 }) }),
       },
     ],
   };
@@ -87,6 +91,7 @@ export function Chart(props: ChartProps): VNode {
   const reading = typeof value === 'number' ? format(value) : '–';
   return (
     <Card title={title} aside={pointed === null || !time ? reading : `${reading} at ${dateTime(time)}`}>
+      {props.children}
       <div class="chart" ref={holder} role="img" aria-label={`${title} over time, lately ${reading}`} />
     </Card>
   );
