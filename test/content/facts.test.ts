@@ -71,6 +71,7 @@ test.each([
   '<dl><dt>Shipping<dd>$5<dt>List price<dd>$40<dt>Our price<dd>$32</dl>',
   '<ul><li>Shipping: $5<li>Price: $32<li>In stock</ul>',
   '<p>It costs $32.</p>',
+  '<p>Price: 32</p>',
   `<p>$32</p><h2>You may also like</h2>${tile('Mug', '<p>$9</p>')}${tile('Tray', '<p>$19</p>')}`,
 ])('the current price in %s is 32, and there is no other', (body) => {
   const prices = factsOf(contentIn(product(body))).filter(({ kind }) => kind === 'price');
@@ -118,6 +119,8 @@ test.each([
   ['<button>Add to cart</button>', 'in'],
   ['Availability: Out of stock', 'out'],
   ['Not in stock', 'out'],
+  ['In stock: no', 'out'],
+  ['Add to cart (disabled)', 'out'],
   ['Notify me when it is back in stock', 'out'],
   ['Nicht auf Lager', 'out'],
   ['Sofort lieferbar', 'in'],
@@ -155,6 +158,12 @@ test('a diff has the facts that moved, and says so in its headline', () => {
   const shop = (mug, tray) => tile('Mug', mug) + tile('Tray', tray);
   const diff = diffIn(shop('<p>9,00 €</p>', '<p>20 €</p><p>Ausverkauft</p>'), shop('<p>9,90 €</p>', '<p>20 €</p>'));
   expect(diff.headline).toBe('Mug: 9,00 € → 9,90 € (+10%); Tray: back in stock');
+});
+
+test('a price that goes with the stock leaves only a change of stock', () => {
+  const diff = diffIn(product('<p>$32</p>'), product('<p>Currently unavailable</p>'));
+  expect(diff.headline).toBe('Copper kettle: out of stock');
+  expect(diffIn(product('<p>$32</p>'), product(''), { head: offer(40) }).facts).toEqual([]);
 });
 
 test('a fee that moves, or a price that a rule ignores, is no change of price', () => {

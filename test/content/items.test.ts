@@ -31,6 +31,24 @@ const LAYOUTS = {
       ({ name, place }) =>
         `<article>${name.startsWith('D') ? '<div>Featured</div>' : ''}<div><b>${name}</b></div><ul><li>${place}</li><li>Full time</li></ul><a href="${slug(name)}">Apply</a></article>`,
     ),
+  'cards in two halves': (jobs) =>
+    each(
+      jobs,
+      ({ name, place }) =>
+        `<div class="job"><div><h3>${name}</h3><p>${place}</p></div><div><p>Full time</p><p><a href="${slug(name)}">Apply</a></p></div></div>`,
+    ),
+  'cards with terms, and links to tags': (jobs) =>
+    each(
+      jobs,
+      ({ name, place }) =>
+        `<div class="job"><h3>${name}</h3><dl><dt>Place<dd>${place}<dt>Hours<dd>40</dl><ul><li><a href="/t/1">Permanent</a><li><a href="/t/2">On site</a></ul><p><a href="${slug(name)}">Apply</a></p></div>`,
+    ),
+  'a table of boxes': (jobs) =>
+    each(
+      jobs,
+      ({ name, place }) =>
+        `<div class="row"><div class="cell">${link(name)}</div><div class="cell">${place}</div><div class="cell">€500</div></div>`,
+    ),
   'headings without boxes': (jobs) =>
     each(jobs, ({ name, place }) => `<h2>${link(name)}</h2><p>Based in ${place}.</p>`),
   'a table': (jobs) =>
@@ -148,6 +166,12 @@ describe.each([
       expect(diff.items.added[0].text).toBe(`${newest}\nFixed\nA crash since ${newest} (#1)\nTypos`);
     },
   );
+});
+
+test('rows of figures are known by their dates', () => {
+  const log = (...days) =>
+    `<table><tr><th>Day<th>State<th>Level${each(days, (day) => `<tr><td>2026-03-0${day}<td>Normal<td>4${day}`)}</table>`;
+  expect(diffIn(log(3, 2, 1), log(4, 3, 2)).headline).toBe('1 new: 2026-03-04');
 });
 
 test('prose under numbered headings has no items', () => {

@@ -1,7 +1,8 @@
-import type { Diff } from '../../model/change.js';
+import type { Diff, Hunk } from '../../model/change.js';
 import { counted } from '../../model/counted.js';
 import type { ChangeKind } from '../../model/page.js';
 import { oneLine } from '../../model/printable.js';
+import { tokensOf } from '../../model/text.js';
 import { paint } from '../output.js';
 import { hunkText } from './diff-text.js';
 
@@ -25,7 +26,7 @@ export function sizeText({ wordsAdded, wordsRemoved, size, share }: Diff): strin
 /** One change in a line, with a preview of its first edits below. */
 export function changeText({ kind, url, reason, headline, diff }: ShownChange, time = ''): string {
   const note = [time, diff ? sizeText(diff) : oneLine(reason ?? '')].filter(Boolean).join(', ');
-  const hunks = diff?.hunks ?? [];
+  const hunks = diff ? untoldHunks(diff) : [];
   const previews = hunks.slice(0, HUNKS_SHOWN).map((hunk) => {
     const brief = { ...hunk, spans: hunk.spans.slice(0, 9), targets: hunk.targets.slice(0, 3) };
     const section = hunk.section ? paint('cyan', `${oneLine(hunk.section).slice(0, 40)}: `) : '';
@@ -34,7 +35,18 @@ export function changeText({ kind, url, reason, headline, diff }: ShownChange, t
   if (hunks.length > HUNKS_SHOWN)
     previews.push(paint('dim', `and ${counted(hunks.length - HUNKS_SHOWN, 'more place')}`));
   const heading = `${paint(COLOURS[kind], kind.padEnd(8))} ${url}${note && paint('dim', `  (${note})`)}`;
-  // Where items or facts differ, the headline says it better than words that run from one item into the next.
-  const isTold = headline && (!diff || diff.items || diff.facts.length > 0);
-  return [heading, ...(isTold ? [headline] : previews).map((line) => INDENT + line)].join('\n');
+  const told = headline && (!diff || diff.items || diff.facts.length > 0) ? [headline] : [];
+  return [heading, ...[...told, ...previews].map((line) => INDENT + line)].join('\n');
+}
+
+/** Leaves out the passages that only add or remove items. The headline names those, while their words run together. */
+function untoldHunks({ hunks, items }: Diff): readonly Hunk[] {
+  if (!items) return hunks;
+  const { added, removed, displaced = [] } = items;
+  const words = new Set([...added, ...removed, ...displaced].flatMap(({ text }) => tokensOf(text)));
+  return hunks.filter(
+    ({ spans }) =>
+      spans.some(({ kind, text }) => kind !== 'kept' && !tokensOf(text).every((word) => words.has(word))) ||
+      words.size === 0,
+  );
 }

@@ -13,7 +13,7 @@ export function hunkText({ spans, targets }: Hunk, clipping: Clipping): string {
   const marked = (some: readonly Span[]): string =>
     some.map((span, index) => spanText(span, clipping, index === 0, index === some.length - 1)).join('');
   const lines = marked(targets.map(editedLinesOf)).split('\n').filter(Boolean);
-  return [marked(spans), ...lines.map((line) => `→ ${line}`)].filter(Boolean).join('\n');
+  return [marked(spans), ...[...new Set(lines)].map((line) => `→ ${line}`)].filter(Boolean).join('\n');
 }
 
 /** Each target has a line of its own. This drops the lines that hold no edit. */

@@ -35,11 +35,17 @@ export function compareFacts(before: Side, after: Side, { pairs }: ComparedItems
   const between = (item: string | null, one: Facts = {}, other: Facts = {}): WrittenChange[] => {
     const changes: WrittenChange[] = [];
     const [was, is] = [one.price, other.price];
+    // A price that is shown is never held against one in the structured data, which may be stale.
     const isComparable =
       was &&
       is &&
       (was.currency === is.currency || was.currency === null || is.currency === null || signOf(was) === signOf(is));
-    if (isComparable && was.value !== is.value && isEdit(was, is))
+    if (
+      isComparable &&
+      (was.block === undefined) === (is.block === undefined) &&
+      was.value !== is.value &&
+      isEdit(was, is)
+    )
       changes.push({
         change: { kind: 'price', item, before: was.value, after: is.value, currency: is.currency ?? was.currency },
         written: [was.written, is.written],

@@ -1,5 +1,7 @@
 import type { Block, Content } from '../../model/block.js';
 import type { Offer } from '../../model/fact.js';
+import type { FoundItem } from '../items/find.js';
+import { amountsIn } from './amounts.js';
 import { isAmountLabel, type Price, pricesIn, type Stretch } from './prices.js';
 import { BUY, IN_STOCK, OUT_OF_STOCK, PRICE_LABEL, RELATED } from './wording.js';
 
@@ -12,8 +14,10 @@ export interface Subject {
   readonly farAbove: readonly Stretch[];
   /** The index of its heading. */
   readonly heading: number;
-  /** Where the first of the page's priced items begins, if it has several. */
+  /** Where the first priced item below the heading begins, if there are several. */
   readonly listStart: number;
+  /** The index of a heading such as "You may also like". */
+  readonly relatedStart: number;
 }
 
 /** Some shops set the price this many blocks above the heading. */
@@ -26,15 +30,24 @@ const SHORT_PAGE = 1500;
 
 /** The page's own name: its top heading, or else its title. */
 export function nameOf({ title, blocks }: Content): string {
-  return blocks[headingOf(title, blocks)]?.text || title;
+  const name = blocks[headingOf(title, blocks)]?.text || title;
+  // "Copper kettle – $40" is a name and a price.
+  const [amount] = amountsIn(name);
+  return (amount?.end === name.length && /^(.+?) ?[-–—:|·,] $/.exec(name.slice(0, amount.start))?.[1]) || name;
 }
 
-export function subjectOf(content: Content, items: readonly Stretch[]): Subject {
+export function subjectOf(content: Content, items: readonly FoundItem[]): Subject {
   const { blocks } = content;
   const title = nameOf(content);
   const heading = Math.max(headingOf(content.title, blocks), 0);
+  const starts = new Set(items.map(({ lead }) => lead));
   const isOthers = ({ kind, text }: Block, index: number): boolean =>
-    index > heading && kind === 'heading' && text.length < 60 && text !== title && RELATED.test(text);
+    index > heading &&
+    kind === 'heading' &&
+    text.length < 60 &&
+    text !== title &&
+    !starts.has(index) &&
+    RELATED.test(text);
   const related = blocks.findIndex(isOthers);
   const outsideItems = (from: number, to: number): Stretch[] => {
     const stretches: Stretch[] = [];
@@ -49,8 +62,10 @@ export function subjectOf(content: Content, items: readonly Stretch[]): Subject 
     ...outsideItems(heading, related < 0 ? blocks.length : related),
     ...outsideItems(Math.max(heading - REACH_ABOVE, 0), heading),
   ];
+  const below = items.filter(({ end }) => end > heading);
+  const listStart = below.length > 1 ? (below[0] as Stretch).start : Infinity;
   const farAbove = outsideItems(0, heading - REACH_ABOVE);
-  return { title, heading, stretches, farAbove, listStart: items.length > 1 ? (items[0] as Stretch).start : Infinity };
+  return { title, heading, stretches, farAbove, listStart, relatedStart: related < 0 ? Infinity : related };
 }
 
 /** The price that a page shows for its own product. It `isInDoubt` if price tags are shown, but none is surely that. */
@@ -63,8 +78,10 @@ export function pagePrice(
   const offered = new Set(offers.map(({ price }) => price));
   const isOffered = ({ value }: Price): boolean => offered.has(value);
   const all = [...stretches.flatMap(read), ...(offers.length > 0 ? farAbove.flatMap(read).filter(isOffered) : [])];
-  const isNear = ({ block }: Price): boolean =>
-    block - heading <= REACH_BELOW && (block < listStart || offers.length > 0);
+  const isNear = ({ block, label, value }: Price): boolean =>
+    block < heading
+      ? value > 0 && listStart === Infinity
+      : block - heading <= REACH_BELOW && (block < listStart || offers.length > 0 || isAmountLabel(label));
   const distance = ({ block, isRate }: Price): number =>
     (block < heading ? 3 * (heading - block) : block - heading) + (isRate ? REACH_BELOW : 0);
   const tags = all

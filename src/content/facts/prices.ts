@@ -1,8 +1,9 @@
 import type { Block } from '../../model/block.js';
+import { remembered } from '../../model/remembered.js';
 import { comparedText } from '../compare/view.js';
 import { type Amount, amountsIn, figureIn } from './amounts.js';
 import { SIGN } from './currencies.js';
-import { DELIVERY, FORMER, FREE, FROM, OTHER_SUM, PRICE_LABEL, THRESHOLD, USUAL } from './wording.js';
+import { DELIVERY, FORMER, FREE, FROM, OTHER_SUM, PRICE_LABEL, PRICE_NOUN, THRESHOLD, USUAL } from './wording.js';
 
 /** An amount that may be what something costs now. */
 export interface Price extends Pick<Amount, 'value' | 'sign'> {
@@ -37,7 +38,11 @@ const SIGNED = /(?:[+＋] ?|(?:^|[ (])[-−])$/;
 const LONE_SIGN = new RegExp(`^(?:${SIGN})$`);
 const ANY_SIGN = new RegExp(SIGN);
 const LONE_FIGURE = /^\d[\d.,'’ ]*[-–]?$/;
+const LABELS = [PRICE_LABEL, FORMER, USUAL, DELIVERY, OTHER_SUM];
+const DELIVERY_PRICE = new RegExp(`(?:${DELIVERY.source}) ?\\S+|\\S+ (?:de |of |di )?(?:${DELIVERY.source})`, 'i');
 const TAX_NOTE = /\b(?:incl|inkl|excl|zzgl|plus)\b.*/i;
+
+const namesOtherSum = remembered(readsAsOtherSum);
 
 /** The prices in a stretch, in order, without struck and former prices, fees, savings and ranges. */
 export function pricesIn(blocks: readonly Block[], stretch: Stretch, language?: string): Price[] {
@@ -48,14 +53,15 @@ export function pricesIn(blocks: readonly Block[], stretch: Stretch, language?: 
     const [whole, taken] = joined(blocks, index, stretch.end);
     const text = whole.replace(stretch.title, '');
     const count = prices.length;
-    if (/\d/.test(text))
-      for (const [column, cell] of text.split('\t').entries()) {
-        const header = stretch.columns?.[column];
+    const cells = text.split('\t');
+    for (let column = 0; column < cells.length; column++) {
+      const [cell = '', header] = [cells[column], stretch.columns?.[column]];
+      const hasFigure = /\d/.test(cell);
+      if (hasFigure)
         for (const price of pricesOfLine(cell, header ?? above, header !== undefined, index, language))
           prices.push(price);
-        above = labelIn(cell);
-      }
-    else above = whole === stretch.title ? '' : labelIn(text);
+      above = hasFigure || cell.length > LONGEST_LABEL ? '' : cell;
+    }
     if (prices.length > count || (block.kind === 'heading' && !DELIVERY.test(above))) above = '';
     index += taken;
   }
@@ -64,23 +70,19 @@ export function pricesIn(blocks: readonly Block[], stretch: Stretch, language?: 
 
 /** Whether a text only says what kind of amount follows, as the first cell of "Price | $40" does. */
 export function isAmountLabel(text: string): boolean {
-  if (text.length > LONGEST_LABEL) return false;
-  return [PRICE_LABEL, FORMER, USUAL, DELIVERY, OTHER_SUM].some((words) => {
+  if (text.length > LONGEST_LABEL || /\d/.test(text)) return false;
+  return LABELS.some((words) => {
+    if (!words.test(text)) return false;
     const rest = text.replace(/\(.*\)/, '').replace(words, '');
-    return (
-      words.test(text) && !/\p{L}{4}/u.test(rest.replace(PRICE_LABEL, '').replace(/standard|express|current/i, ''))
-    );
+    return !/\p{L}{4}/u.test(rest.replace(PRICE_LABEL, '').replace(/standard|express|current/i, ''));
   });
-}
-
-function labelIn(text: string): string {
-  return text.length <= LONGEST_LABEL && !/\d/.test(text) ? text : '';
 }
 
 /** A flex box makes a block each of a price's sign, units and cents. Returns the text, and how many more blocks it took. */
 function joined(blocks: readonly Block[], index: number, end: number): [text: string, taken: number] {
   const text = comparedText(blocks[index] as Block);
-  if (text.length > 10 || blocks[index]?.kind === 'code') return [blocks[index]?.kind === 'code' ? '' : text, 0];
+  if (blocks[index]?.kind === 'code') return ['', 0];
+  if (text.length > 10 || !(LONE_FIGURE.test(text) || (text.length < 5 && LONE_SIGN.test(text)))) return [text, 0];
   const [second = '', third = ''] = blocks.slice(index + 1, Math.min(index + 3, end)).map((block) => block.text);
   const cents = (piece: string): string | undefined =>
     /^[⁰¹²³⁴-⁹]{2}$/.test(piece) ? piece : /^[.,]?\d\d$/.test(piece) ? `.${piece.slice(-2)}` : undefined;
@@ -95,7 +97,7 @@ function joined(blocks: readonly Block[], index: number, end: number): [text: st
 function pricesOfLine(line: string, above: string, isColumn: boolean, block: number, language?: string): Price[] {
   const text = line.includes('~~') ? line.replace(/~~[^~]*~~/g, '·') : line;
   const found = amountsIn(text, language);
-  const amounts = found.length === 0 && isColumn ? bareAmount(text, above) : found;
+  const amounts = found.length === 0 ? bareAmount(text, isColumn ? above : '') : found;
   if (amounts.length === 0) return [];
   const letters = amounts.reduce((sum, { start, end }) => sum - (end - start), text.length);
   return amounts.flatMap(({ value, sign, start, end }, index): Price | [] => {
@@ -115,13 +117,17 @@ function pricesOfLine(line: string, above: string, isColumn: boolean, block: num
   });
 }
 
-/** A number in a column headed "Price (€)". */
+/** A number without a sign, in a column headed "Price (€)" or after "Price:". */
 function bareAmount(cell: string, header: string): Amount[] {
-  if (!LONE_FIGURE.test(cell) || !PRICE_LABEL.test(header)) return [];
-  return [{ value: figureIn(cell) as number, sign: ANY_SIGN.exec(header)?.[0] ?? '', start: 0, end: cell.length }];
+  const [lead = '', own] = /^([^\d:：]{1,20})[:：] ?/.exec(cell) ?? [];
+  const [label, figure] = [own ?? header, cell.slice(lead.length)];
+  if (!LONE_FIGURE.test(figure) || !PRICE_NOUN.test(label)) return [];
+  return [
+    { value: figureIn(figure) as number, sign: ANY_SIGN.exec(label)?.[0] ?? '', start: lead.length, end: cell.length },
+  ];
 }
 
-function namesOtherSum(label: string): boolean {
+function readsAsOtherSum(label: string): boolean {
   const lastOf = label.split(/[:：]/).findLast((part) => part.trim() !== '') ?? '';
   const since = lastOf.replace(/^.*\b(?:now|jetzt|maintenant|ahora)\b/i, '').replace(/\d ?% ?\p{L}+/u, '');
   if (FORMER.test(since) || THRESHOLD.test(since) || OTHER_SUM.test(since)) return true;
@@ -132,7 +138,6 @@ function namesOtherSum(label: string): boolean {
     (!FREE.test(label) || FROM.test(label))
   );
 }
-const DELIVERY_PRICE = new RegExp(`(?:${DELIVERY.source}) ?\\S+|\\S+ (?:de |of |di )?(?:${DELIVERY.source})`, 'i');
 
 /** Whether the words just after an amount make it a fee or a saving, as in "$5 shipping" and "$10 off". */
 function isOtherSumBy(after: string, next: Amount | undefined): boolean {

@@ -7,9 +7,11 @@ function anyOf(spaced: string, unspaced = '(?!)'): RegExp {
   return new RegExp(`(?<![${LETTER}])(?:${spaced.replaceAll('…', `[${LETTER}]*`)})(?![${LETTER}])|${unspaced}`, 'i');
 }
 
+const PRICE_NOUNS = 'prices?|…preis|prix|tarif|precio|prezzo|preço|prijs|pris|cena|hinta|fiyat|цена';
+export const PRICE_NOUN: RegExp = anyOf(PRICE_NOUNS, '价|價|価格|가격|판매가');
 export const PRICE_LABEL: RegExp = anyOf(
-  'prices?|priced|costs?|now|only|sale|…preis|kostet|jetzt|nur|prix|coûte|tarif|precio|cuesta|ahora|prezzo|ora|preço|por|prijs|nu|pris|cena|hinta|fiyat|цена',
-  '价|價|価格|税込|가격|판매가',
+  `${PRICE_NOUNS}|priced|costs?|now|only|sale|kostet|jetzt|nur|coûte|cuesta|ahora|ora|por|nu`,
+  '价格?|價格?|価格|税込|가격|판매가',
 );
 
 /** What the thing used to cost, or costs elsewhere. */

@@ -14,6 +14,8 @@ interface Unit extends Range {
 /** A longer section without a date or a linked heading is a part of a text. */
 const LONGEST_CARD = 700;
 const MOST_CARD_BLOCKS = 15;
+/** A group has a heading, a line about itself and a table's header at most. */
+const MOST_GROUP_BLOCKS = 3;
 const LEADS_WITH_LINK = /^[\s>#*-]*(\d+\. )?\**\[(?![ x]\])/;
 const LINKS_AWAY = /^[\s>#*-]*\[.*\]\([^#]*\)\**$/;
 
@@ -141,21 +143,34 @@ function isGroup(unit: Unit, blocks: readonly Block[]): boolean {
   const own = [unit.start, ...inner.map(({ end }) => end)].flatMap((from, at) =>
     blocks.slice(from, inner[at]?.start ?? unit.end),
   );
-  const isWhole = ({ start, end }: Unit): boolean => {
-    const block = blocks[start] as Block;
-    return end - start > 1 || block.kind === 'row' || LEADS_WITH_LINK.test(block.markdown) || PRICE.test(block.text);
-  };
-  const areWhole = 2 * inner.filter(isWhole).length > inner.length;
+  const firstOf = ({ start }: Range): Block => blocks[start] as Block;
+  const isLinkLed = (range: Range): boolean => LEADS_WITH_LINK.test(firstOf(range).markdown);
+  if (hasVersion(firstOf(unit).text) && own.length > 0) return false;
+  if (own.length > 0 && isDated(blocks, unit)) {
+    const isEntry = (one: Unit): boolean =>
+      isLinkLed(one) || isDated(blocks, one) || (one.end - one.start > 2 && firstOf(one).targets !== undefined);
+    return own.length === 1 && inner.every(isEntry);
+  }
+  // The two halves of one card are not built alike: only one has the heading, or the link.
+  const builds = inner.map((one) => buildOf(one, blocks));
+  const areCards = 3 * builds.filter((build) => build && build === builds.at(-1)).length > 2 * inner.length;
+  const isNamedPrice = (range: Range): boolean =>
+    /^\p{L}.{2}/u.test(firstOf(range).text) && PRICE.test(firstOf(range).text.slice(3));
   if (own.every(({ text }) => text === ''))
-    return inner.some(({ start, end }) => end - start > 1) || (areWhole && own.length === 0);
-  if (hasVersion(blocks[unit.start]?.text ?? '')) return false;
-  const leadsAway = ({ start, end }: Unit): boolean =>
-    LEADS_WITH_LINK.test(blocks[start]?.markdown ?? '') || (end - start > 2 && blocks[start]?.targets !== undefined);
-  if (isDated(blocks, unit)) return own.length === 1 && inner.every(leadsAway);
+    return areCards || (own.length === 0 && (inner.every(isLinkLed) || inner.every(isNamedPrice)));
   const heading = own.find(({ kind }) => kind === 'heading') ?? (own[0] as Block);
-  const areCards = inner.length > 2 && inner.every(({ start, end }) => end - start > 2);
-  if (!areCards && (own.some(isPriceLine) || heading.targets)) return false;
-  return areWhole || (own.length === 1 && heading.markdown.startsWith('## '));
+  if (areCards) return inner.length > 2 || !(own.some(isPriceLine) || heading.targets);
+  if (own.length > MOST_GROUP_BLOCKS || own.some((block) => block.targets?.length || isPriceLine(block))) return false;
+  const whole = inner.filter((one) => isRow(blocks, one) || isLinkLed(one) || isNamedPrice(one));
+  return 2 * whole.length > inner.length || (own.length === 1 && heading.markdown.startsWith('## '));
+}
+
+/** What marks several blocks as a card, if anything does. */
+function buildOf({ start, end }: Range, blocks: readonly Block[]): 'heading' | 'link' | 'price' | undefined {
+  const own = blocks.slice(start, Math.min(end, start + MOST_CARD_BLOCKS));
+  if (own.length < 2) return undefined;
+  if (own.some(({ kind }) => kind === 'heading')) return 'heading';
+  return own.some(({ targets }) => targets?.length) ? 'link' : own.some(isPriceLine) ? 'price' : undefined;
 }
 
 function isProse(unit: Unit, blocks: readonly Block[]): boolean {

@@ -1,5 +1,6 @@
 import type { Block } from '../../model/block.js';
 import { clipped } from '../../model/clipped.js';
+import { groupBy } from '../../model/group-by.js';
 import { tokensOf } from '../../model/text.js';
 import { isDate } from '../compare/dates.js';
 import { amountsIn } from '../facts/amounts.js';
@@ -34,22 +35,27 @@ const SEARCHED = { characters: 4000, blocks: 30, rows: 50 };
 
 export function linksIn({ targets, markdown }: Pick<Block, 'targets' | 'markdown'>): Link[] {
   if (!targets) return [];
-  return Array.from(markdown.slice(0, SEARCHED.characters).matchAll(LINK), ([, inner = '', written = '']) => ({
-    text: plainOf(inner),
-    url: /\\|%2[89]/.test(written) ? (targets.find((url) => isWrittenAs(url, written)) ?? written) : written,
-  }));
+  const links: Link[] = [];
+  const searched = markdown.slice(0, SEARCHED.characters);
+  for (let found = LINK.exec(searched); found; found = LINK.exec(searched)) {
+    const written = found[2] as string;
+    const url = /\\|%2[89]/.test(written) ? targets.find((target) => isWrittenAs(target, written)) : undefined;
+    links.push({ text: plainOf(found[1] as string), url: url ?? written });
+  }
+  return links;
 }
 
 /** Names each card of a list. A card without words or a link, such as a gallery's picture, gets an empty title. */
 export function cardTitles(blocks: readonly Block[], cards: readonly Range[]): Title[] {
-  const isCommon = commonTexts(blocks, cards);
+  const isCommon = commonAmong(blocks, cards, ({ text }) => [text]);
+  const isShared = commonAmong(blocks, cards, ({ targets = [] }) => targets);
   return cards.map(({ start, end }) => {
     const own = blocks.slice(start, Math.min(end, start + SEARCHED.blocks));
     const at = own.length === 1 ? 0 : leadAmong(own, (text) => !isCommon(text) && isName(text));
     const block = own[at] as Block;
     const links = linksIn(block);
     const link = links.find(({ text }) => block.kind === 'heading' || (isName(text) && isLead(text, block)));
-    const url = (link ?? links[0])?.url ?? own.flatMap(linksIn)[0]?.url ?? null;
+    const url = (link ?? links[0])?.url ?? ownLink(own, isShared) ?? null;
     const isWhole = block.kind === 'heading' || (own.length > 1 && !link && block.text.length < 60);
     const title = isWhole ? headOf(block.text, /\n/) : nameIn(block, link);
     return { title: shortened(title || (url ? altIn(block) : '')), url, lead: start + at };
@@ -58,6 +64,9 @@ export function cardTitles(blocks: readonly Block[], cards: readonly Range[]): T
 
 /** The block that names a card: its heading, or else a line that the other cards do not repeat and that is no badge. */
 function leadAmong(own: readonly Block[], names: (text: string) => boolean): number {
+  const headings = own.filter(({ kind }) => kind === 'heading');
+  const [only] = headings;
+  if (only && headings.length === 1 && /^\p{L}/u.test(only.text) && only.targets) return own.indexOf(only);
   const heading = own.findIndex(
     ({ kind, text }) => kind === 'heading' && (isName(text) || hasVersion(text) || isDate(text)),
   );
@@ -108,7 +117,13 @@ function titleColumn(rows: readonly Block[]): number {
     const share = (test: (cell: string, row: number) => boolean): number => cells.filter(test).length / cells.length;
     const isDistinct = new Set(cells).size > 0.6 * cells.length;
     const isVersion = column === 0 && share((cell) => hasVersion(cell) && !/^\d+\.\d\d$/.test(cell)) > 0.5;
-    if (!isVersion && share((cell) => isName(cell) || (column === 0 && isAmountLabel(cell))) <= 0.5) return 0;
+    if (!isVersion && share((cell) => isName(cell) || (column === 0 && isAmountLabel(cell))) <= 0.5)
+      // A first column of dates or numbers tells rows apart better than words that repeat, unless it only counts them.
+      return column === 0 &&
+        isDistinct &&
+        share((cell, row) => Number.parseInt(cell, 10) === row + 1 && cell.length < 4) < 0.5
+        ? 2.5
+        : 0;
     const isLinked = share((cell, row) => links[row]?.some(({ text }) => cell.startsWith(text)) === true) > 0.5;
     const isCode = !isVersion && share((cell) => /^[A-Z#\d_-]*\d[A-Z\d_-]*$/.test(cell)) > 0.5;
     return (isCode ? 1 : 2) + (isDistinct ? 2 : 0) + (isLinked && isDistinct && !isCode && rows.length > 1 ? 1 : 0);
@@ -116,14 +131,28 @@ function titleColumn(rows: readonly Block[]): number {
   return Math.max(scores.indexOf(scores.reduce((best, score) => Math.max(best, score), 0)), 0);
 }
 
-/** Tells the texts that most cards have, such as "Read more". */
-function commonTexts(blocks: readonly Block[], cards: readonly Range[]): (text: string) => boolean {
+/** The link of a card whose title has none: the last that other cards do not share, since tags come before "Apply". */
+function ownLink(own: readonly Block[], isShared: (url: string) => boolean): string | undefined {
+  const links = own.flatMap(linksIn);
+  const unshared = links.filter(({ url }) => !isShared(url));
+  return (unshared.find(({ text }) => text === '') ?? unshared.at(-1) ?? links.at(-1))?.url;
+}
+
+/** Tells the texts or links that most cards have, such as "Read more". */
+function commonAmong(
+  blocks: readonly Block[],
+  cards: readonly Range[],
+  read: (block: Block) => readonly string[],
+): (value: string) => boolean {
   const sample = cards.slice(0, SEARCHED.rows);
-  const counts = new Map<string, number>();
-  for (const { start, end } of sample)
-    for (const text of new Set(blocks.slice(start, Math.min(end, start + SEARCHED.blocks)).map(({ text }) => text)))
-      counts.set(text, (counts.get(text) ?? 0) + 1);
-  return (text) => (counts.get(text) ?? 0) > Math.max(1, 0.6 * sample.length);
+  const valuesOf = ({ start, end }: Range): string[] => [
+    ...new Set(blocks.slice(start, Math.min(end, start + SEARCHED.blocks)).flatMap(read)),
+  ];
+  let holders: Map<string, string[]> | undefined;
+  return (value) => {
+    holders ??= groupBy(sample.flatMap(valuesOf), String);
+    return (holders.get(value)?.length ?? 0) > Math.max(1, 0.6 * sample.length);
+  };
 }
 
 /** Whether a text could name something, as a date, a price or a badge could not. */
@@ -150,6 +179,7 @@ function nameIn({ text, markdown }: Block, link: Link | undefined): string {
 }
 
 function headOf(text: string, separator: RegExp): string {
+  if (!separator.test(text) && amountsIn(text).length === 0) return text;
   const parts = text.slice(0, SEARCHED.characters).split(separator);
   const part = (isAmountLabel(parts[0] ?? '') ? parts[0] : parts.find(isName)) ?? text;
   const amounts = amountsIn(part);
