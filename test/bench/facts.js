@@ -4,9 +4,9 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { table } from '../../dist/cli/text/words.js';
-import { diffContents } from '../../dist/content/compare/diff.js';
 import { extract } from '../../dist/content/extract.js';
 import { factsOf } from '../../dist/content/facts/find.js';
+import { structuredDataOf } from '../../dist/content/facts/structured-data.js';
 import { NO_RULES } from '../../dist/model/rules.js';
 import { isHeldOut, labelsIn, withSnapshots } from './labelled-pages.js';
 
@@ -20,7 +20,6 @@ if (positionals.length !== 1) {
 }
 const fromCaller = (path) => resolve(process.env.INIT_CWD ?? '.', path);
 const folder = fromCaller(positionals[0]);
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 /** A label's price is null for a page that shows none of its own. Any price found there is wrong. */
 function verdictOn({ snapshot, price, currency }) {
@@ -41,11 +40,32 @@ function printScores(name, pages) {
     if (verdict !== 'right') console.log(`  ${id} shows ${price}, and ${found} was found`);
 }
 
-function processorTime(work) {
-  const start = process.cpuUsage();
-  work();
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1000;
+/** The least processor time of each piece of work, in milliseconds. They take turns, so that all meet the same load. */
+function leastTimes(works, rounds) {
+  const least = works.map(() => Infinity);
+  for (let round = 0; round < rounds; round++)
+    works.forEach((work, at) => {
+      const start = process.cpuUsage();
+      work();
+      const { user, system } = process.cpuUsage(start);
+      least[at] = Math.min(least[at], (user + system) / 1000);
+    });
+  return least;
+}
+
+/** The structured data is read while extracting, so its time is moved from that to the finding. */
+function costOf(name, snapshots, rounds) {
+  const contents = snapshots.map((snapshot) => extract(snapshot, NO_RULES));
+  const [whole, reading, finding] = leastTimes(
+    [
+      () => snapshots.map((one) => extract(one, NO_RULES)),
+      () => snapshots.map(structuredDataOf),
+      () => contents.map(factsOf),
+    ],
+    rounds,
+  );
+  const [before, added] = [whole - reading, reading + finding];
+  return [name, before.toFixed(0), added.toFixed(0), `${Math.round((100 * added) / before)}%`];
 }
 
 const element = (tag, attrs, ...children) => ({ tag, attrs, children, inline: tag === 'a' || undefined });
@@ -58,7 +78,7 @@ const LISTS = {
       {},
       element('tr', {}, ...['Name', 'Price', 'Stock'].map((name) => element('th', {}, name))),
       ...numbers.map((n) =>
-        element('tr', {}, ...[link(n), `$${n % 90}.99`, stock(n)].map((cell) => element('td', {}, cell))),
+        element('tr', {}, ...[link(n), `$${n}.99`, stock(n)].map((cell) => element('td', {}, cell))),
       ),
     ),
   cards: (numbers) =>
@@ -70,26 +90,19 @@ const LISTS = {
           'div',
           { class: 'card' },
           element('h3', {}, link(n)),
-          element('p', {}, `$${n % 90}.99`),
+          element('p', {}, `$${n}.99`),
           element('p', {}, stock(n)),
         ),
       ),
     ),
 };
 
-/** Median milliseconds: of extracting, of finding items and facts, and of a diff in which one item came and one went. */
-function timesOf(list, length) {
-  const shop = (first) => ({
-    url: 'https://shop.test/',
-    title: 'Shop',
-    declarations: { meta: [], jsonLd: [] },
-    body: element('body', {}, element('h1', {}, 'Shop'), list(Array.from({ length }, (_, n) => first + n))),
-  });
-  const [snapshot, later] = [shop(0), extract(shop(1), NO_RULES)];
-  const content = extract(snapshot, NO_RULES);
-  const works = [() => extract(snapshot, NO_RULES), () => factsOf(content), () => diffContents(content, later)];
-  return works.map((work) => median([1, 2, 3].map(() => processorTime(work))));
-}
+const shopOf = (list, length) => ({
+  url: 'https://shop.test/',
+  title: 'Shop',
+  declarations: { meta: [], jsonLd: [] },
+  body: element('body', {}, element('h1', {}, 'Shop'), list(Array.from({ length }, (_, n) => n))),
+});
 
 const lines = readFileSync(join(folder, 'price-labels.jsonl'), 'utf8').trim().split('\n');
 const prices = new Map(lines.map((line) => JSON.parse(line)).map((label) => [label.id, label]));
@@ -104,22 +117,15 @@ printScores(
 );
 if (flags['held-out']) printScores('held out', pages.filter(isHeldOut));
 
-const contents = pages.map(({ snapshot }) => extract(snapshot, NO_RULES));
-const overPages = [() => pages.map(({ snapshot }) => extract(snapshot, NO_RULES)), () => contents.map(factsOf)];
-const row = (name, [extracting, finding, diffing]) => [
-  name,
-  ...[extracting, finding].map((time) => time.toFixed(0)),
-  `${Math.round((100 * finding) / extracting)}%`,
-  diffing?.toFixed(0) ?? '',
-];
 const rows = [
-  ['processor ms', 'extract', 'items and facts', 'share', 'whole diff'],
-  row(
+  ['processor ms', 'extracting', 'items and facts', 'share'],
+  costOf(
     'the labelled pages',
-    overPages.map((work) => median([1, 2, 3, 4, 5].map(() => processorTime(work)))),
+    pages.map(({ snapshot }) => snapshot),
+    6,
   ),
   ...Object.entries(LISTS).flatMap(([name, list]) =>
-    [2_000, 20_000].map((length) => row(`${length} ${name}`, timesOf(list, length))),
+    [2_000, 20_000].map((length) => costOf(`${length} ${name}`, [shopOf(list, length)], length > 2_000 ? 3 : 8)),
   ),
 ];
 console.log(`\n${table(rows).join('\n')}`);

@@ -89,6 +89,11 @@ test.each([
   expect(ownFact('price', body)).toBeUndefined();
 });
 
+test('a banner above the heading does not set the price', () => {
+  const banner = '<p>$25 for students and teachers, while the term lasts</p>';
+  expect(factsOf(contentIn(`${banner}<h1>Kettle</h1>${'<p>Copper.</p>'.repeat(4)}<p>$32</p>`))[0].value).toBe(32);
+});
+
 test('what is shown wins over stale structured data', () => {
   const head = offer('40.00', 'https://schema.org/InStock');
   expect(

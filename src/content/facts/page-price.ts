@@ -74,13 +74,17 @@ export function pagePrice(
   { stretches, farAbove, heading, listStart }: Subject,
   offers: readonly Offer[],
 ): { price: Price | undefined; isInDoubt: boolean } {
-  const read = (stretch: Stretch): Price[] => pricesIn(blocks, stretch, data?.language ?? undefined);
+  const read = (stretch: Stretch): Price[] =>
+    pricesIn(blocks, stretch, data?.language ?? undefined).filter(
+      ({ block }) => !namesOtherPage(blocks[block] as Block),
+    );
   const offered = new Set(offers.map(({ price }) => price));
   const isOffered = ({ value }: Price): boolean => offered.has(value);
   const all = [...stretches.flatMap(read), ...(offers.length > 0 ? farAbove.flatMap(read).filter(isOffered) : [])];
-  const isNear = ({ block, label, value }: Price): boolean =>
+  // Above the heading stand banners and the cart's total too, so only a bare tag counts there.
+  const isNear = ({ block, label, value, letters }: Price): boolean =>
     block < heading
-      ? value > 0 && listStart === Infinity
+      ? value > 0 && letters <= TAG_LETTERS.bare && listStart === Infinity
       : block - heading <= REACH_BELOW && (block < listStart || offers.length > 0 || isAmountLabel(label));
   const distance = ({ block, isRate }: Price): number =>
     (block < heading ? 3 * (heading - block) : block - heading) + (isRate ? REACH_BELOW : 0);
@@ -112,13 +116,18 @@ function headingOf(title: string, blocks: readonly Block[]): number {
   return -1;
 }
 
-/** Whether an amount stands as a price tag does, and not in a sentence or a link to something else. */
+function namesOtherPage({ markdown }: Block): boolean {
+  return /^[\s>#*-]*\[[^\]]*\p{L}{4}/u.test(markdown.slice(0, 200)) && !BUY.test(markdown.slice(0, 200));
+}
+
+/** Whether an amount stands as a price tag does, and not in a sentence. */
 function isTag({ label, letters, block }: Price, blocks: readonly Block[]): boolean {
-  if (label !== '' && isAmountLabel(label)) return letters <= TAG_LETTERS.labelled;
-  const { text, markdown } = blocks[block] as Block;
-  if (/^\W*\[[^\]]*\p{L}{4}/u.test(markdown.slice(0, 200))) return false;
+  if (letters > TAG_LETTERS.labelled) return false;
+  if (label !== '' && isAmountLabel(label)) return true;
+  const { text } = blocks[block] as Block;
+
   const isFirst = /^\P{L}*$/u.test(label) || !text.includes(label);
-  return isFirst ? letters <= TAG_LETTERS.labelled : letters <= TAG_LETTERS.bare && label.split(' ').length <= 3;
+  return isFirst || (letters <= TAG_LETTERS.bare && label.split(' ').length <= 3);
 }
 
 /** The one amount on a page that sells something, where a sentence gives it: "It costs $40." */

@@ -74,4 +74,4 @@ export const BUY: RegExp = anyOf(
 
 /** What a shop or a job board pins on a card. */
 export const BADGE: RegExp =
-  /^(new|neu|nouveau|nuevo|novità|nieuw|新品|featured|hot|urgent|on sale|best ?seller|angebot|promo|oferta|-?\d+ ?% off)!?$/i;
+  /^(new|neu|nouveau|nuevo|novità|nieuw|新品|featured|hot|urgent|on sale|best ?seller|angebot|promo|oferta|(up to |save )?-?\d+ ?%( off| rabatt)?)!?$/i;

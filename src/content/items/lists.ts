@@ -37,7 +37,23 @@ export function listsIn({ blocks, runs, decks = [] }: Content): Range[][] {
     }
   };
   gather(outermost);
-  return lists.filter((list) => list.length > 0);
+  return joined(
+    lists.filter((list) => list.length > 0),
+    blocks,
+  );
+}
+
+/** A card that is built a little differently breaks a run of siblings, but not their list. */
+function joined(lists: readonly Range[][], blocks: readonly Block[]): Range[][] {
+  const whole: Range[][] = [];
+  for (const list of lists) {
+    const [above, first] = [whole.at(-1), list[0] as Range];
+    const last = above?.at(-1);
+    const build = last?.end === first.start && !isRow(blocks, first) ? buildOf(first, blocks) : undefined;
+    if (above && last && build && build === buildOf(last, blocks)) for (const unit of list) above.push(unit);
+    else whole.push([...list]);
+  }
+  return whole;
 }
 
 export function isRow(blocks: readonly Block[], range: Range | undefined): boolean {

@@ -65,12 +65,14 @@ export function cardTitles(blocks: readonly Block[], cards: readonly Range[]): T
 /** The block that names a card: its heading, or else a line that the other cards do not repeat and that is no badge. */
 function leadAmong(own: readonly Block[], names: (text: string) => boolean): number {
   const headings = own.filter(({ kind }) => kind === 'heading');
-  const [only] = headings;
-  if (only && headings.length === 1 && /^\p{L}/u.test(only.text) && only.targets) return own.indexOf(only);
-  const heading = own.findIndex(
-    ({ kind, text }) => kind === 'heading' && (isName(text) || hasVersion(text) || isDate(text)),
-  );
-  if (heading >= 0) return heading;
+  const heading =
+    headings.find(
+      ({ text, targets }, at) => at < 2 && targets && /\p{L}/u.test(text) && (headings.length === 1 || names(text)),
+    ) ??
+    headings.find(({ text }) => names(text) || hasVersion(text) || isDate(text)) ??
+    headings.find(({ text }) => isName(text));
+  // A section's own heading comes first, whatever those within it link to.
+  if (heading) return own[0]?.kind === 'heading' && hasVersion(own[0].text) ? 0 : own.indexOf(heading);
   const picture = own.find(({ markdown }) => markdown.includes('!['));
   const pictured = new Set(tokensOf(picture ? altIn(picture) : ''));
   const isPictured = (text: string): boolean => {
@@ -81,6 +83,9 @@ function leadAmong(own: readonly Block[], names: (text: string) => boolean): num
   const tests: ((block: Block, at: number) => boolean)[] = [
     ({ text }, at) => at === 0 && text.length < 30 && hasVersion(text),
     ({ text }) => pictured.size > 0 && isPictured(text) && names(text),
+    // "Shop Copper kettle" is a link that repeats the name.
+    ({ text }, at) =>
+      own.slice(at + 1, at + 4).some((later) => later.targets && later.text.includes(text)) && names(text),
     (block) => block.targets?.some((url) => picture?.targets?.includes(url)) === true && isLinked(block),
     // A link after the first lines is to an author, a tag or more of the same.
     (block, at) => isLinked(block) && !own.slice(0, at).some(({ text }) => text.length > LONGEST_BADGE && names(text)),
