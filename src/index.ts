@@ -15,5 +15,13 @@ export { FreshetError } from './model/errors.js';
 export type { CrawlEvent, Summary, VisitEvent } from './model/events.js';
 export type { PageRecord } from './model/page.js';
 export type { Strategy, StrategyContext } from './order/strategy.js';
-export { readChunks, readPage, readPages, readWatches } from './queries/read-pages.js';
+export {
+  readChanges,
+  readChunks,
+  readDiff,
+  readPage,
+  readPages,
+  readPrices,
+  readWatches,
+} from './queries/read-pages.js';
 export type { WatchRecord } from './queries/watches.js';

@@ -1,4 +1,6 @@
+import { factsOf } from '../content/facts/find.js';
 import { markdownOf, textOf } from '../model/block.js';
+import { metadataOf } from '../model/fact.js';
 import { isoTime, type PageRecord, SKIP_REASONS, shownDepth } from '../model/page.js';
 import type { Among } from '../model/watch.js';
 import type { PageRow } from '../store/pages.js';
@@ -59,6 +61,8 @@ export function recordOf(store: RecordTables, page: PageRow, shown: Version | un
     changedAt: isoTime(page.changedAt),
     nextVisitAt: isoTime(page.nextVisitAt),
     watches: store.watches.namesOf(page),
+    facts: content ? factsOf(content) : [],
+    metadata: metadataOf(content?.data),
   };
 }
 

@@ -18,6 +18,8 @@ export interface VisitEvent {
   readonly change?: ChangeKind;
   /** With `change`: the names of the watches that hold the page. */
   readonly watches?: readonly string[];
+  /** That change, in one plain sentence. */
+  readonly headline?: string;
   /** For a page whose content `changed`. */
   readonly diff?: Diff;
   /** Why a page that differs from its stored version still counts as the `same`. */

@@ -1,3 +1,5 @@
+import type { Fact, Metadata } from './fact.js';
+
 /** Small integers, dense from 1, so that strategies can keep their scores in typed arrays. */
 export type PageId = number;
 export type HostId = number;
@@ -71,6 +73,8 @@ export interface PageRecord {
   readonly nextVisitAt: string | null;
   /** The names of the watches that hold it. */
   readonly watches: readonly string[];
+  readonly facts: readonly Fact[];
+  readonly metadata: Metadata;
 }
 
 export type ChangeKind = 'added' | 'changed' | 'removed' | 'restored';

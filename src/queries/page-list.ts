@@ -10,7 +10,10 @@ import { pagesOfWatch, type WatchTables } from './watch-filter.js';
 export type ListTables = Tables<'catalogue' | 'hosts' | 'pages' | 'ranks'> & WatchTables;
 
 export interface PageSummary
-  extends Omit<PageRecord, 'redirectTo' | 'httpStatus' | 'markdown' | 'text' | 'links' | 'depth' | 'order'> {
+  extends Omit<
+    PageRecord,
+    'redirectTo' | 'httpStatus' | 'markdown' | 'text' | 'links' | 'depth' | 'order' | 'facts' | 'metadata'
+  > {
   /** PageRank, where the mean stored page has 1. */
   readonly importance: number | null;
 }

@@ -1,4 +1,4 @@
-import type { Diff } from '../model/change.js';
+import type { StoredDiff } from '../model/change.js';
 import type { ChangeKind, PageId } from '../model/page.js';
 import type { Among, HoldersId } from '../model/watch.js';
 import { type Database, Repository } from './database.js';
@@ -12,7 +12,7 @@ export interface Change {
   /** The page's version once the change was seen. */
   readonly version: number;
   /** As it was found, with both sides read under the rules of the time. */
-  readonly diff: Diff | null;
+  readonly diff: StoredDiff | null;
 }
 
 export interface ChangeRow extends Change {
@@ -93,6 +93,6 @@ export class Changes extends Repository {
   }
 
   #unpacked({ holders, ...row }: Packed): ChangeRow {
-    return { ...row, diff: row.diff && unpack<Diff>(row.diff), watches: this.watches.namesOf({ holders }) };
+    return { ...row, diff: row.diff && unpack<StoredDiff>(row.diff), watches: this.watches.namesOf({ holders }) };
   }
 }

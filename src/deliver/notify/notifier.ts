@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { LIMITS } from '../../model/limits.js';
+import { abridgedDiff } from '../../model/abridged-diff.js';
+import type { Diff } from '../../model/change.js';
 import type { ChangeMessage, HealthMessage } from '../../model/messages.js';
 import { isoTime } from '../../model/page.js';
 import type { Settings } from '../../model/settings.js';
@@ -7,6 +8,7 @@ import type { Watch, WatchDirectory } from '../../model/watch.js';
 import type { ChangeRow } from '../../store/changes.js';
 import type { Tables } from '../../store/store.js';
 import type { FeedSubject } from '../atom.js';
+import { changeHeadline } from '../headline.js';
 import { summaryOf } from '../summary.js';
 import { command } from './command.js';
 import { FeedFile } from './feed-file.js';
@@ -43,20 +45,20 @@ export class Notifier {
   }
 
   /** Queues a change. Call it within the change's transaction, so that a crash loses no notification. */
-  changed({ at, diff, ...change }: ChangeRow, holders: readonly Watch[]): void {
+  changed({ at, diff, ...change }: ChangeRow & { readonly diff: Diff | null }, holders: readonly Watch[]): void {
     const told = holders.filter(({ isPaused }) => !isPaused);
     for (const feed of this.#feedsOf(told)) feed.schedule();
     // A paused watch's message waits in the outbox, since the page will not show this change again.
     const senders = this.#sendersOf(holders);
     if (senders.length === 0) return;
-    const isTooLarge = JSON.stringify(diff).length > LIMITS.notifiedDiffCharacters;
     const message: ChangeMessage = {
       type: 'change',
       id: randomUUID(),
       ...change,
       at: isoTime(at),
+      headline: changeHeadline({ ...change, diff }),
       summary: summaryOf(diff),
-      diff: diff && isTooLarge ? { ...diff, hunks: [] } : diff,
+      diff: diff && abridgedDiff(diff),
     };
     for (const sender of senders) {
       this.store.outbox.add(sender.key, message);
