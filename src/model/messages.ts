@@ -20,6 +20,11 @@ export interface ChangeMessage {
   readonly diff: Diff | null;
   /** The names of the watches that hold the page. Missing in a message that the first release left undelivered. */
   readonly watches?: readonly string[];
+  /** Shared by the changes that are one edit on many pages. */
+  readonly group?: string | null;
+  /** On the `added` and the `removed` change of a page that moved. */
+  readonly movedFrom?: string | null;
+  readonly movedTo?: string | null;
 }
 
 /** A site has gone wrong, or is well again. */
