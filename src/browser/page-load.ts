@@ -14,6 +14,7 @@ import { awaitContent, readPage } from './read-page.js';
 import type { LoadControl, LoadOutcome, LoadRequest } from './renderer.js';
 import { RunningApp } from './running-app.js';
 import { settle } from './settle.js';
+import { watchForStall } from './stall-watch.js';
 import type { PageHook, Tab } from './tab.js';
 
 /** Most routers request their data within this time, so probing the page any earlier is wasted. */
@@ -52,6 +53,9 @@ export class PageLoad {
   async run(onPage: PageHook | undefined): Promise<LoadOutcome> {
     const { tab, request, control, deadline } = this.#context;
     const stopListening = this.#listen();
+    const stopWatching = request.patience
+      ? watchForStall(tab.requests, request.patience, () => control.onStall?.())
+      : undefined;
     try {
       const crashed = new Promise<never>((_, reject) => {
         tab.onCrash = reject;
@@ -67,6 +71,7 @@ export class PageLoad {
       return this.wasAnswered ? failure(reason, 'page') : failure(reason, 'host', 'no-answer');
     } finally {
       stopListening();
+      stopWatching?.();
       deadline.end();
       tab.onCrash = tab.interceptor.checkDocument = undefined;
     }

@@ -26,6 +26,8 @@ export interface LoadRequest {
   readonly url: string;
   /** The deadline of all steps together, in milliseconds. */
   readonly timeout: number;
+  /** After waiting so many milliseconds for one request, the load calls its control's `onStall`. */
+  readonly patience?: number | undefined;
   /** When this time moves forward, the browser's cache is cleared and running apps are restarted. */
   readonly freshSince: number;
   /** The load confirms a change, so it bypasses the cache and waits for every timer and request. */
@@ -76,6 +78,8 @@ export interface LoadControl {
   readonly signal: AbortSignal;
   /** Called when the document's request, or a route's first request, leaves. The host's delay counts from then. */
   onRequest(): void;
+  /** Called when the network has kept the load waiting past its request's `patience`. */
+  onStall?(): void;
   /** Waits for `first`, and then until the page may be requested again. Resolves to false if the host is given up. */
   awaitTurn(first?: Promise<unknown>): Promise<boolean>;
   /** Whether a redirect may be followed to this URL. */

@@ -28,10 +28,10 @@ export class PageLoader {
   }
 
   load(visit: Visit, options: LoadOptions = {}): Promise<LoadResult> {
-    return this.tabs.use(visit, () => this.#load(visit, options));
+    return this.tabs.use(visit, (onStall) => this.#load(visit, options, onStall));
   }
 
-  async #load(visit: Visit, options: LoadOptions): Promise<LoadResult> {
+  async #load(visit: Visit, options: LoadOptions, onStall: () => void): Promise<LoadResult> {
     const { page, settings, deadline, freshSince } = visit;
     const { throttle } = this;
     const turn = await visit.takeTurn();
@@ -39,6 +39,7 @@ export class PageLoader {
     const request = {
       url: page.requestUrl,
       timeout: settings.timeout,
+      patience: throttle.stalls.patienceWith(page.hostId),
       waitFor: settings.rules.waitFor,
       rules: settings.rules,
       isGuarded: this.guard.guards(page.url),
@@ -50,6 +51,7 @@ export class PageLoader {
     const result = await loadInTurns({ throttle, host: page.hostId, turn, signal: deadline.signal }, (turns) =>
       this.renderer.load(request, {
         ...turns,
+        onStall,
         awaitTurn: (first) => deadline.excluding(turns.awaitTurn(first)),
         mayEnter: (url) => this.redirects.mayFollow(page, url),
       }),

@@ -92,7 +92,9 @@ export class PlainRequests {
     const options = { timeout: settings.timeout, isGuarded: this.guard.guards(page.url), stopsAtRedirect: true };
     const [to, from] = [url, page.url].map((one) => new URL(one).hostname) as [string, string];
     const isCrossSite = role !== 'document' && to !== from && cookieSite(to) !== cookieSite(from);
-    const sent = await this.fetch(url, { ...options, isCrossSite, maxBytes, method, headers, body });
+    const sent = await visit.awaitNetwork(
+      this.fetch(url, { ...options, isCrossSite, maxBytes, method, headers, body }),
+    );
     const reply =
       sent.kind === 'reply' && isServerTrouble(sent.status)
         ? httpFailure(sent.status, sent.headers['retry-after'], this.clock.now())

@@ -1,25 +1,41 @@
-import pLimit, { type LimitFunction } from 'p-limit';
-import type { Concurrency } from '../frontier/crawl-loop.js';
-import type { Via } from '../model/page.js';
+import { type Concurrency, FairSlots } from '../frontier/fair-slots.js';
+import type { Stalls } from '../frontier/stalls.js';
+import { SYSTEM_CLOCK } from '../model/clock.js';
+import { LIMITS } from '../model/limits.js';
+import type { HostId, Via } from '../model/page.js';
 import type { Visit } from '../visit/visit.js';
 
 /** A visit without a browser mostly waits for the network, so this many may run for each tab. */
 const VISITS_PER_TAB = 4;
+/** A script that never ends waits for no request, so a host is also slow if it has every tab and a load lasts this long. */
+const LONGEST_MONOPOLY = 5000;
+
+interface Options {
+  /** There are never more visits than tabs, beside those to slow hosts. */
+  readonly isFixed: boolean;
+  /** A person follows the run, so nothing goes on beside a slow host. */
+  readonly isObserved: boolean;
+}
 
 /** Keeps loads within the number of tabs, and lets more visits run at once while they need none. */
 export class TabSlots implements Concurrency {
   readonly most: number;
-  readonly #limit: LimitFunction;
+  readonly spare: number;
+  readonly #slots: FairSlots;
+  /** In the order of their coming. */
+  readonly #waiters = new Set<{ readonly host: HostId; grant(): void }>();
   /** The share of the latest visits that needed no browser. */
   #browserless = 0;
 
-  /** With `isFixed`, there are never more visits than tabs. */
   constructor(
     private readonly tabs: Concurrency,
-    isFixed: boolean,
+    private readonly stalls: Stalls,
+    { isFixed, isObserved }: Options,
   ) {
-    this.most = isFixed ? tabs.most : tabs.most * VISITS_PER_TAB;
-    this.#limit = pLimit(tabs.most);
+    this.most = isFixed || isObserved ? tabs.most : tabs.most * VISITS_PER_TAB;
+    this.spare = isObserved ? 0 : LIMITS.slowVisits;
+    this.#slots = new FairSlots({ ...tabs, spare: isObserved ? 0 : LIMITS.slowTabs }, stalls);
+    stalls.listen(() => this.#serve());
   }
 
   now(): number {
@@ -31,18 +47,46 @@ export class TabSlots implements Concurrency {
     this.#browserless += (Number(via === 'parse' || via === 'revalidate') - this.#browserless) / 8;
   }
 
-  async use<Result>(visit: Visit, load: () => Promise<Result>): Promise<Result> {
-    const isFull = this.#limit.activeCount + this.#limit.pendingCount >= this.tabs.most;
-    let release = (): void => {};
-    const used = new Promise<void>((resolve) => {
-      release = resolve;
-    });
-    const granted = new Promise<void>((grant) => void this.#limit(() => Promise.all([grant(), used])));
+  /** The load calls `onStall` if the network keeps it waiting. It then counts as stalled until it ends. */
+  async use<Result>(visit: Visit, load: (onStall: () => void) => Promise<Result>): Promise<Result> {
+    const host = visit.page.hostId;
+    const waiter = { host, grant: (): void => {} };
+    const granted = new Promise<void>((grant) => this.#waiters.add(Object.assign(waiter, { grant })));
+    this.#serve();
     try {
-      await (isFull ? visit.waitFor(granted) : granted);
-      return await load();
+      if (this.#waiters.has(waiter)) await visit.waitFor(granted);
+      return await this.#watch(host, load);
     } finally {
-      release();
+      if (!this.#waiters.delete(waiter)) this.#slots.release(host);
+      this.#serve();
+    }
+  }
+
+  async #watch<Result>(host: HostId, load: (onStall: () => void) => Promise<Result>): Promise<Result> {
+    let endStall: (() => void) | undefined;
+    const onStall = (): void => {
+      endStall ??= this.stalls.begin(host);
+    };
+    const cancel = SYSTEM_CLOCK.after(LONGEST_MONOPOLY, () => {
+      if (this.#slots.heldBy(host) >= Math.max(this.tabs.now(), 2)) onStall();
+    });
+    try {
+      return await load(onStall);
+    } finally {
+      cancel();
+      endStall?.();
+      // A worker's word of a stall may come after its load has ended.
+      endStall = () => {};
+    }
+  }
+
+  #serve(): void {
+    for (const waiter of this.#waiters) {
+      if (this.#slots.isFull) return;
+      if (!this.#slots.admits(waiter.host)) continue;
+      this.#waiters.delete(waiter);
+      this.#slots.take(waiter.host);
+      waiter.grant();
     }
   }
 }

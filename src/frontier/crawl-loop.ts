@@ -12,19 +12,15 @@ import {
   RetryRequestError,
 } from '@crawlee/basic';
 import type { PageId } from '../model/page.js';
+import { type Concurrency, FairSlots } from './fair-slots.js';
 import type { Frontier } from './frontier.js';
 import { RequestAdapter } from './request-adapter.js';
 import type { Throttle, Turn } from './throttle.js';
 
-/** How many pages are leased at once. */
-export interface Concurrency {
-  readonly most: number;
-  now(): number;
-}
-
 export interface LoopParts {
   readonly frontier: Frontier;
   readonly throttle: Throttle;
+  /** How many pages are leased at once. */
   readonly concurrency: Concurrency;
   readonly signal: AbortSignal;
   urlOf(page: PageId): string;
@@ -43,15 +39,19 @@ const HANDLER_TIMEOUT_SECONDS = 10 * 24 * 3600;
 const DISMISSALS_AT_A_STRETCH = 50;
 const LONGEST_SLEEP = 60_000;
 
+/** What a leased page holds: its host's turn, and one of the run's slots. */
+interface Claim {
+  readonly turn: Turn;
+  release(): void;
+}
+
 class StoredQueue extends RequestAdapter {
-  readonly turns = new Map<PageId, Turn>();
+  readonly claims = new Map<PageId, Claim>();
+  readonly slots: FairSlots;
 
   constructor(private readonly parts: LoopParts) {
     super(parts.frontier);
-  }
-
-  get isFull(): boolean {
-    return this.turns.size >= this.parts.concurrency.now();
+    this.slots = new FairSlots(parts.concurrency, parts.throttle.stalls);
   }
 
   /** Crawlee insists that a queue has this method. */
@@ -63,7 +63,7 @@ class StoredQueue extends RequestAdapter {
   override async fetchNextRequest<Data extends Dictionary = Dictionary>(): Promise<Request<Data> | null> {
     const { frontier, signal } = this.parts;
     try {
-      for (let dismissed = 1; !signal.aborted && !this.isFull; dismissed++) {
+      for (let dismissed = 1; !signal.aborted && !this.slots.isFull; dismissed++) {
         const page = frontier.lease();
         if (page === undefined) break;
         if (!this.parts.dismiss?.(page)) return this.requestFor(page) as Request<Data>;
@@ -77,7 +77,18 @@ class StoredQueue extends RequestAdapter {
   }
 
   protected requestFor(page: PageId): Request {
-    this.turns.set(page, this.parts.throttle.take(this.frontier.hostOf(page)));
+    const { throttle, concurrency } = this.parts;
+    const host = this.frontier.hostOf(page);
+    const [turn, endVisit] = [throttle.take(host), throttle.stalls.startVisit(host)];
+    throttle.stalls.slots = concurrency.now();
+    this.slots.take(host);
+    const release = (): void => {
+      this.claims.delete(page);
+      this.slots.release(host);
+      endVisit();
+      turn.end();
+    };
+    this.claims.set(page, { turn, release });
     return Object.assign(new Request({ url: this.parts.urlOf(page), uniqueKey: String(page) }), { id: String(page) });
   }
 }
@@ -107,6 +118,7 @@ function isolatedConfiguration(): Configuration {
 export async function runLoop(parts: LoopParts): Promise<void> {
   const { frontier, throttle, concurrency, signal } = parts;
   const queue = new StoredQueue(parts);
+  const mostVisits = concurrency.most + (concurrency.spare ?? 0);
   const ownListeners = new Set(process.listeners('SIGINT'));
   let hasEnded = false;
   let cancelAlarm = (): void => {};
@@ -116,8 +128,8 @@ export async function runLoop(parts: LoopParts): Promise<void> {
   const crawler = new BasicCrawler(
     {
       requestQueue: queue as unknown as RequestProvider,
-      minConcurrency: concurrency.most,
-      maxConcurrency: concurrency.most,
+      minConcurrency: mostVisits,
+      maxConcurrency: mostVisits,
       useSessionPool: false,
       requestHandlerTimeoutSecs: HANDLER_TIMEOUT_SECONDS,
       statisticsOptions: { persistenceOptions: { enable: false } },
@@ -131,7 +143,7 @@ export async function runLoop(parts: LoopParts): Promise<void> {
           cancelAlarm();
           if (signal.aborted || hasEnded) return false;
           parts.expectsMore();
-          if (queue.isFull) return false;
+          if (queue.slots.isFull) return false;
           if (frontier.readyAt() <= frontier.clock.now()) return true;
           cancelAlarm = frontier.clock.after(Math.min(frontier.readyAt() - frontier.clock.now(), LONGEST_SLEEP), wake);
           return false;
@@ -142,12 +154,11 @@ export async function runLoop(parts: LoopParts): Promise<void> {
         const page = Number(request.id);
         // Crawlee schedules three checks for work with each request. Without this pause, all would find some, and multiply.
         await yieldToEventLoop();
-        const turn = queue.turns.get(page) as Turn;
+        const { turn, release } = queue.claims.get(page) as Claim;
         const retryAt = await parts
           .handle(page, turn)
           .catch((error: unknown) => void (signal.aborted || parts.fail(error)));
-        turn.end();
-        queue.turns.delete(page);
+        release();
         if (retryAt === undefined) return;
         queue.retryTimes.set(page, retryAt);
         throw new RetryRequestError();
@@ -157,6 +168,7 @@ export async function runLoop(parts: LoopParts): Promise<void> {
   );
 
   throttle.onChange = wake;
+  throttle.admits = (host) => queue.slots.admits(host);
   signal.addEventListener('abort', wake);
   try {
     await crawler.run();

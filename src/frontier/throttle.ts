@@ -1,6 +1,7 @@
 import { type Clock, SYSTEM_CLOCK } from '../model/clock.js';
 import type { HostId } from '../model/page.js';
 import { Pace } from './pace.js';
+import { Stalls } from './stalls.js';
 
 /** One visit's claim on its host. */
 export interface Turn {
@@ -31,20 +32,26 @@ export class Throttle {
   readonly #hosts = new Map<HostId, HostState>();
   /** Called when a host may have become ready. */
   onChange: () => void = () => {};
+  /** Whether a host's share of the run has room for another visit. */
+  admits: (host: HostId) => boolean = () => true;
+  /** The network keeps the real time, so these do not go by the engine's clock. */
+  readonly stalls = new Stalls();
 
   constructor(
     private readonly delay: number,
     readonly clock: Clock = SYSTEM_CLOCK,
-  ) {}
+  ) {
+    this.stalls.listen(() => this.onChange());
+  }
 
   /** Infinity while that depends on something other than time. */
   readyAt(host: HostId): number {
-    const state = this.#stateOf(host);
-    return state.waiters > 0 ? Infinity : Math.max(this.#freeAt(state), state.givenUpUntil);
+    return this.admits(host) ? this.#nextTurnAt(host) : Infinity;
   }
 
+  /** Whether a visit that is under way may go on to this host now. */
   isReady(host: HostId): boolean {
-    return this.readyAt(host) <= this.clock.now();
+    return this.#nextTurnAt(host) <= this.clock.now();
   }
 
   isGivenUp(host: HostId): boolean {
@@ -76,10 +83,7 @@ export class Throttle {
     state.waiters++;
     try {
       if (first) await first;
-      while (this.#freeAt(state) > this.clock.now() && !this.isGivenUp(host)) {
-        await this.clock.sleep(Math.min(this.#freeAt(state) - this.clock.now(), 50), signal);
-      }
-      return this.isGivenUp(host) ? undefined : this.take(host);
+      return await this.stalls.during(host, this.#takeWhenFree(host, signal));
     } finally {
       state.waiters--;
       this.onChange();
@@ -105,7 +109,7 @@ export class Throttle {
     const state = this.#stateOf(host);
     state.holds++;
     try {
-      return await work();
+      return await this.stalls.during(host, work());
     } finally {
       state.holds--;
       this.onChange();
@@ -116,6 +120,19 @@ export class Throttle {
   giveUp(host: HostId, until: number): void {
     this.#stateOf(host).givenUpUntil = until;
     this.onChange();
+  }
+
+  async #takeWhenFree(host: HostId, signal: AbortSignal): Promise<Turn | undefined> {
+    const state = this.#stateOf(host);
+    while (this.#freeAt(state) > this.clock.now() && !this.isGivenUp(host)) {
+      await this.clock.sleep(Math.min(this.#freeAt(state) - this.clock.now(), 50), signal);
+    }
+    return this.isGivenUp(host) ? undefined : this.take(host);
+  }
+
+  #nextTurnAt(host: HostId): number {
+    const state = this.#stateOf(host);
+    return state.waiters > 0 ? Infinity : Math.max(this.#freeAt(state), state.givenUpUntil);
   }
 
   #freeAt(state: HostState): number {

@@ -56,6 +56,12 @@ export const LIMITS = {
   chunkCharacters: 4_000,
   screenshotHeight: 16_000,
   concurrency: 64,
+  /** A wait for a host that lasts this long makes the host slow. */
+  stallMilliseconds: 1_000,
+  /** What slow hosts may hold between them, beyond the run's own visits, tabs and readers of sitemaps. */
+  slowVisits: 256,
+  slowTabs: 24,
+  slowSources: 32,
   /** Over all workers. */
   visitsAtOnce: 1_024,
   /** Of a message from Redis, or of a packed snapshot. Node has no longer string. */

@@ -1,14 +1,32 @@
 import { type LookupAddress, lookup } from 'node:dns';
+import { Resolver } from 'node:dns/promises';
 import type { LookupFunction } from 'node:net';
 import { isPrivateHost } from './addresses.js';
+import { LookupQueue } from './lookup-queue.js';
+
+const NAME_SERVER_TIMEOUT = 2000;
+
+const QUEUE = new LookupQueue((name) =>
+  new Resolver({ timeout: NAME_SERVER_TIMEOUT, tries: 1 }).resolve4(name).then(
+    () => true,
+    ({ code }: NodeJS.ErrnoException) => code !== 'ETIMEOUT' && code !== 'ESERVFAIL',
+  ),
+);
 
 export function codedError(code: string): NodeJS.ErrnoException {
   return Object.assign(new Error(code), { code });
 }
 
 /** Chromium resolves every name under .localhost to this machine, so plain requests do too. */
-export const lookupAny: LookupFunction = (name, options, done) =>
-  lookup(isPrivateHost(name) ? 'localhost' : name, options, done);
+export const lookupAny: LookupFunction = (name, options, done) => {
+  if (isPrivateHost(name)) return lookup('localhost', options, done);
+  QUEUE.add(name, (ended) =>
+    lookup(name, options, (...answer) => {
+      ended();
+      done(...answer);
+    }),
+  );
+};
 
 /** Drops private addresses. The connection uses the addresses checked here, so DNS rebinding cannot bypass the guard. */
 export const lookupPublic: LookupFunction = (name, options, done) =>

@@ -15,6 +15,7 @@ import type { Handlers } from './rpc.js';
 
 export interface SentLoad {
   readonly control: LoadControl;
+  onStall(): void;
   /** Takes undefined if the load is lost. */
   finish(result: LoadResult | undefined): void;
 }
@@ -97,6 +98,13 @@ export class Fleet {
       this.#waiters.add(waiter);
       this.#serveWaiters();
     }).finally(() => signal.removeEventListener('abort', abort));
+  }
+
+  /** Lets other hosts have one more of a worker's tabs, until the function that it returns is called. */
+  stall(worker: FleetWorker, host: string): () => void {
+    const end = this.#balancer.stall(worker, host);
+    this.#serveWaiters();
+    return end;
   }
 
   /** Frees a tab. `result` is undefined if the load was lost or aborted. */

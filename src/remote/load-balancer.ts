@@ -4,6 +4,8 @@ import { MINUTE } from '../model/duration.js';
 interface Usage {
   readonly tabs: number;
   busy: number;
+  /** The host of each load that has stalled. Their tabs count as free for other hosts. */
+  readonly stalled: string[];
   /** The hosts that the worker loaded last, newest first. It keeps at most one app running in each tab. */
   hosts: readonly string[];
   /** For each host, how many loads in a row got no answer, and when the last one ended. */
@@ -31,7 +33,7 @@ export class LoadBalancer<Worker> {
   }
 
   add(worker: Worker, tabs: number): void {
-    this.#workers.set(worker, { tabs, busy: 0, hosts: [], misses: new QuickLRU({ maxSize: 1000 }) });
+    this.#workers.set(worker, { tabs, busy: 0, stalled: [], hosts: [], misses: new QuickLRU({ maxSize: 1000 }) });
   }
 
   remove(worker: Worker): void {
@@ -44,12 +46,21 @@ export class LoadBalancer<Worker> {
     const reaching = all.filter(([, usage]) => canReach(usage, host));
     const cost = ({ tabs, busy, hosts }: Usage): number =>
       (hosts.includes(host) ? 0 : 2 + hosts.length / tabs) + busy / tabs;
-    const free = (reaching.length > 0 ? reaching : all).filter(([, { busy, tabs }]) => busy < tabs);
+    const hasRoom = ({ tabs, busy, stalled }: Usage): boolean =>
+      busy < tabs + (stalled.includes(host) ? 0 : stalled.length);
+    const free = (reaching.length > 0 ? reaching : all).filter(([, usage]) => hasRoom(usage));
     const [worker, usage] = free.sort(([, a], [, b]) => cost(a) - cost(b))[0] ?? [];
     if (!usage) return undefined;
     usage.busy++;
     usage.hosts = [...new Set([host, ...usage.hosts])].slice(0, usage.tabs);
     return worker;
+  }
+
+  /** Returns the function that ends the stall, which must be called once. */
+  stall(worker: Worker, host: string): () => void {
+    const stalled = this.#workers.get(worker)?.stalled ?? [];
+    stalled.push(host);
+    return () => void stalled.splice(stalled.indexOf(host), 1);
   }
 
   release(worker: Worker): void {

@@ -35,9 +35,10 @@ export interface BrowserSetup {
   readonly access: Access;
 }
 
-/** What a worker may call on a coordinator. The first three are the load's `LoadControl`. */
+/** What a worker may call on a coordinator. The first four are the load's `LoadControl`. */
 export interface CoordinatorCalls {
   onRequest(loadId: number): void;
+  onStall(loadId: number): void;
   mayEnter(loadId: number, url: string): boolean;
   awaitTurn(loadId: number): boolean;
   finish(loadId: number, result: LoadResult): void;

@@ -31,6 +31,7 @@ export class RemoteRenderer implements Renderer {
     const sent = (worker: string, id: number): SentLoad | undefined => this.fleet.workers.get(worker)?.loads.get(id);
     this.fleet = new Fleet(options, {
       onRequest: (from, id) => sent(from, id)?.control.onRequest(),
+      onStall: (from, id) => sent(from, id)?.onStall(),
       mayEnter: (from, id, url) => sent(from, id)?.control.mayEnter(url) ?? false,
       awaitTurn: (from, id) => sent(from, id)?.control.awaitTurn() ?? false,
       finish: (from, id, result) => sent(from, id)?.finish(result),
@@ -84,10 +85,18 @@ export class RemoteRenderer implements Renderer {
     const { card, channel, jobs, loads } = worker;
     const loadId = ++this.#lastId;
     const { revision } = this.#setups.current();
-    const finished = new Promise<LoadResult | undefined>((finish) => loads.set(loadId, { control, finish }));
+    let endStall: (() => void) | undefined;
+    const onStall = (): void => {
+      endStall ??= this.fleet.stall(worker, hostOf(request.url));
+      control.onStall?.();
+    };
+    const finished = new Promise<LoadResult | undefined>((finish) => loads.set(loadId, { control, onStall, finish }));
     jobs.add({ coordinator: channel.self.id, loadId, revision, request }).catch(channel.fail);
     return within(2 * request.timeout + GRACE, finished, control.signal)
       .catch(() => void channel.rpc.notify(card.id, 'cancel', loadId))
-      .finally(() => loads.delete(loadId));
+      .finally(() => {
+        loads.delete(loadId);
+        endStall?.();
+      });
   }
 }

@@ -30,7 +30,7 @@ export class Tenant {
     private readonly createRenderer: CreateRenderer,
   ) {}
 
-  /** Rejects only if this worker's browser does not start. Calls `onWait` when the load waits for its host's turn. */
+  /** Rejects only if this worker's browser does not start. Calls `onWait` when the load stalls, or waits for its host's turn. */
   async run(job: LoadJob, onWait: () => void): Promise<void> {
     const { signal } = this.#abortOf(job.loadId);
     const result = await this.#load(job, signal, onWait).catch((error: unknown): LoadResult => {
@@ -87,6 +87,10 @@ export class Tenant {
       {
         signal,
         onRequest: () => rpc.notify(coordinator, 'onRequest', loadId),
+        onStall: () => {
+          onWait();
+          rpc.notify(coordinator, 'onStall', loadId);
+        },
         mayEnter: (url) => rpc.call(coordinator, 'mayEnter', loadId, url),
         awaitTurn: () => {
           onWait();

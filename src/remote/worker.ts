@@ -91,7 +91,7 @@ export class RenderWorker {
     channel.ended.then(() => this.#close(jobs.close(true)));
   }
 
-  /** A load frees its BullMQ slot while it waits for its host's turn, because a queued job may hold that turn. */
+  /** A load frees its BullMQ slot while it waits for its host's turn, because a queued job may hold that turn. So does one that stalls. */
   async #take(job: LoadJob): Promise<void> {
     const tenant = await this.#tenantFor(job.coordinator);
     if (!tenant) return;

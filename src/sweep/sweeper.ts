@@ -1,6 +1,7 @@
 import type { Frontier } from '../frontier/frontier.js';
 import type { Clock } from '../model/clock.js';
 import { HOST_CLOSED } from '../model/failure.js';
+import { LIMITS } from '../model/limits.js';
 import type { HostId } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import { hostOf } from '../model/url.js';
@@ -22,6 +23,8 @@ export class Sweeper {
   /** The latest notice about a sitemap or feed that was given as a seed. */
   seedProblem: string | undefined;
   readonly #reading = new Map<HostId, Promise<void>>();
+  /** The hosts whose reading takes long. They leave their places to others. */
+  readonly #slow = new Set<HostId>();
   /** Failures in a row. A host with too many is left alone until its sources next expire. */
   readonly #failures = new Map<HostId, number>();
 
@@ -42,16 +45,22 @@ export class Sweeper {
 
   /** Starts reading what is due. Returns whether a run should wait for that. */
   keepBusy(): boolean {
-    const { store, settings, frontier, limit, onChange } = this.deps;
+    const { store, settings, frontier, limit, clock, onChange } = this.deps;
     const { signal, fail } = this.run;
     if (limit.room <= 0 || signal.aborted) return false;
-    while (this.#reading.size < HOSTS_AT_ONCE && frontier.listed < ENOUGH_LISTED) {
+    while (
+      this.#reading.size < HOSTS_AT_ONCE + Math.min(this.#slow.size, LIMITS.slowSources) &&
+      frontier.listed < ENOUGH_LISTED
+    ) {
       const resting = [...this.#failures].filter(([, count]) => count >= FAILURES_BEFORE_REST).map(([host]) => host);
       const source = store.sources.nextDue([...this.#reading.keys(), ...resting], { onlySeeds: !settings.sitemaps });
       if (!source) break;
+      const cancel = clock.after(LIMITS.stallMilliseconds, () => this.#slow.add(source.hostId) && onChange());
       const reading = this.#read(source)
+        .finally(cancel)
         .then(() => {
           this.#reading.delete(source.hostId);
+          this.#slow.delete(source.hostId);
           this.keepBusy();
           onChange();
         })

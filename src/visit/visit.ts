@@ -29,6 +29,8 @@ export interface Visit extends Attempt {
   takeTurn(): Promise<Turn | undefined>;
   /** Waits for another visit. The time does not count, and an unused turn is given back, since that visit may need it. */
   waitFor<Result>(other: Promise<Result>): Promise<Result>;
+  /** Waits for the network. If that takes long, the visit's slot goes to another host meanwhile. */
+  awaitNetwork<Result>(reply: Promise<Result>): Promise<Result>;
 }
 
 /** A fault of one page, from deep inside a stage. It ends that page's visit, and not the run. */
@@ -75,7 +77,7 @@ export class Visits {
     };
     const waitFor = <Other>(other: Promise<Other>): Promise<Other> => {
       unused.pop()?.end();
-      return deadline.excluding(other);
+      return this.throttle.stalls.behind(page.hostId, deadline.excluding(other));
     };
     try {
       return await work({
@@ -87,6 +89,7 @@ export class Visits {
         ended,
         takeTurn,
         waitFor,
+        awaitNetwork: (reply) => this.throttle.stalls.during(page.hostId, reply),
       });
     } catch (error) {
       if (error instanceof PageError) return failure(error.message, 'never');

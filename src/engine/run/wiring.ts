@@ -11,7 +11,7 @@ import { RevalidateFetcher } from '../../fetch/revalidate/revalidate-fetcher.js'
 import { OwnDocuments } from '../../fetch/route/own-documents.js';
 import { RouteFetcher } from '../../fetch/route/route-fetcher.js';
 import { TabSlots } from '../../fetch/tab-slots.js';
-import type { Concurrency } from '../../frontier/crawl-loop.js';
+import type { Concurrency } from '../../frontier/fair-slots.js';
 import type { Frontier, Gatekeeper } from '../../frontier/frontier.js';
 import { Throttle } from '../../frontier/throttle.js';
 import { FlakyHosts } from '../../hosts/flaky-hosts.js';
@@ -153,10 +153,10 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
   const remote = prepared.remote?.createRenderer(fleetOptions, browser, credentials);
   const renderer = remote ?? new LocalRenderer(browser, network, onPage, spotlight);
   const tabs = concurrencyOf(settings.concurrency, prepared.isConcurrencyChosen ? undefined : remote?.fleet);
-  const concurrency = new TabSlots(
-    tabs,
-    prepared.isConcurrencyChosen || remote !== undefined || spotlight !== undefined,
-  );
+  const concurrency = new TabSlots(tabs, throttle.stalls, {
+    isFixed: prepared.isConcurrencyChosen || remote !== undefined,
+    isObserved: spotlight !== undefined || prepared.pausing !== undefined,
+  });
   const redirects = new RedirectGate({ store, scope, guard, safety, robots, health, throttle });
   const extractor = new Extractor(store, settingsFor, isSignedIn, clock);
   const loader = new PageLoader(renderer, throttle, guard, redirects, extractor, concurrency);

@@ -41,15 +41,15 @@ export class ScreenStage {
   }
 
   /** Undefined if the visit may go on. */
-  async screen({ page, deadline, freshSince }: Visit): Promise<Skip | Postponed | Failure | undefined> {
+  async screen({ page, deadline, freshSince, awaitNetwork }: Visit): Promise<Skip | Postponed | Failure | undefined> {
     const { duplicates, firstCrawl, safety, health, robots, clock } = this.deps;
     if (!firstCrawl.isUnderWay && duplicates.awaitsOriginal(page, freshSince))
       return { kind: 'postponed', until: clock.now() + ORIGINAL_POLL };
-    const skipReason = await deadline.race(safety.refusal(page));
+    const skipReason = await awaitNetwork(deadline.race(safety.refusal(page)));
     if (skipReason) return { kind: 'skip', skipReason };
     if (!health.isOpen(page.hostId)) return { kind: 'postponed' };
 
-    const rules = await deadline.race(robots.rulesFor(page.requestUrl, page.hostId));
+    const rules = await awaitNetwork(deadline.race(robots.rulesFor(page.requestUrl, page.hostId)));
     if (rules.kind === 'robots')
       return rules.allows(page.requestUrl) ? undefined : { kind: 'skip', skipReason: 'robots' };
     if (rules.retry === 'never') return rules;

@@ -63,7 +63,9 @@ export class Replay {
     const extra = trustsEtag ? { ...cookies, 'if-none-match': input.etag as string } : cookies;
     const ask = (): Promise<FreshReply> => requests.ask(visit, input, extra);
     const isOwn = input.role === 'document' && input.url === visit.page.requestUrl;
-    const fresh = await visit.deadline.race(isOwn ? ask() : pass.shared(sharingKey(input, extra), ask));
+    const fresh = await visit.deadline.race(
+      isOwn ? ask() : visit.awaitNetwork(pass.shared(sharingKey(input, extra), ask)),
+    );
     this.fresh.set(input, fresh);
     etags.learn(visit.page, input, fresh);
     await this.#keepCookies(fresh.headers['set-cookie'], input.url);
