@@ -14,7 +14,7 @@ import { awaitContent, readPage } from './read-page.js';
 import type { LoadControl, LoadOutcome, LoadRequest } from './renderer.js';
 import { RunningApp } from './running-app.js';
 import { settle } from './settle.js';
-import { watchForStall } from './stall-watch.js';
+import { watchForStalls } from './stall-watch.js';
 import type { PageHook, Tab } from './tab.js';
 
 /** Most routers request their data within this time, so probing the page any earlier is wasted. */
@@ -54,7 +54,7 @@ export class PageLoad {
     const { tab, request, control, deadline } = this.#context;
     const stopListening = this.#listen();
     const stopWatching = request.patience
-      ? watchForStall(tab.requests, request.patience, () => control.onStall?.())
+      ? watchForStalls(tab.requests, request.patience, (isStalled) => control.onStall?.(isStalled))
       : undefined;
     try {
       const crashed = new Promise<never>((_, reject) => {

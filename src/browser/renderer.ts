@@ -78,8 +78,8 @@ export interface LoadControl {
   readonly signal: AbortSignal;
   /** Called when the document's request, or a route's first request, leaves. The host's delay counts from then. */
   onRequest(): void;
-  /** Called when the network has kept the load waiting past its request's `patience`. */
-  onStall?(): void;
+  /** Called when the network has kept the load waiting past its request's `patience`, and when it no longer does. */
+  onStall?(isStalled: boolean): void;
   /** Waits for `first`, and then until the page may be requested again. Resolves to false if the host is given up. */
   awaitTurn(first?: Promise<unknown>): Promise<boolean>;
   /** Whether a redirect may be followed to this URL. */

@@ -7,7 +7,7 @@ import type { Guard } from '../network/guard.js';
 import type { Extractor } from '../reading/extractor.js';
 import type { Extracted } from '../visit/results.js';
 import type { Visit } from '../visit/visit.js';
-import type { TabSlots } from './tab-slots.js';
+import type { OnStall, TabSlots } from './tab-slots.js';
 
 type LoadOptions = Partial<Pick<LoadRequest, 'confirming' | 'click' | 'route' | 'clockShift' | 'allowedWrites'>>;
 
@@ -31,7 +31,7 @@ export class PageLoader {
     return this.tabs.use(visit, (onStall) => this.#load(visit, options, onStall));
   }
 
-  async #load(visit: Visit, options: LoadOptions, onStall: () => void): Promise<LoadResult> {
+  async #load(visit: Visit, options: LoadOptions, onStall: OnStall): Promise<LoadResult> {
     const { page, settings, deadline, freshSince } = visit;
     const { throttle } = this;
     const turn = await visit.takeTurn();

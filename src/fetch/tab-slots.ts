@@ -10,6 +10,8 @@ const VISITS_PER_TAB = 4;
 /** A script that never ends waits for no request, so a host is also slow if it has every tab and a load lasts this long. */
 const LONGEST_MONOPOLY = 5000;
 
+export type OnStall = (isStalled: boolean) => void;
+
 interface Options {
   /** There are never more visits than tabs, beside those to slow hosts. */
   readonly isFixed: boolean;
@@ -47,8 +49,8 @@ export class TabSlots implements Concurrency {
     this.#browserless += (Number(via === 'parse' || via === 'revalidate') - this.#browserless) / 8;
   }
 
-  /** The load calls `onStall` if the network keeps it waiting. It then counts as stalled until it ends. */
-  async use<Result>(visit: Visit, load: (onStall: () => void) => Promise<Result>): Promise<Result> {
+  /** The load tells `onStall` when the network keeps it waiting, and when that is over. */
+  async use<Result>(visit: Visit, load: (onStall: OnStall) => Promise<Result>): Promise<Result> {
     const host = visit.page.hostId;
     const waiter = { host, grant: (): void => {} };
     const granted = new Promise<void>((grant) => this.#waiters.add(Object.assign(waiter, { grant })));
@@ -62,21 +64,20 @@ export class TabSlots implements Concurrency {
     }
   }
 
-  async #watch<Result>(host: HostId, load: (onStall: () => void) => Promise<Result>): Promise<Result> {
+  async #watch<Result>(host: HostId, load: (onStall: OnStall) => Promise<Result>): Promise<Result> {
     let endStall: (() => void) | undefined;
-    const onStall = (): void => {
-      endStall ??= this.stalls.begin(host);
+    const onStall = (isStalled: boolean): void => {
+      endStall?.();
+      endStall = isStalled ? this.stalls.begin(host) : undefined;
     };
     const cancel = SYSTEM_CLOCK.after(LONGEST_MONOPOLY, () => {
-      if (this.#slots.heldBy(host) >= Math.max(this.tabs.now(), 2)) onStall();
+      if (this.#slots.heldBy(host) >= Math.max(this.tabs.now(), 2)) onStall(true);
     });
     try {
       return await load(onStall);
     } finally {
       cancel();
-      endStall?.();
-      // A worker's word of a stall may come after its load has ended.
-      endStall = () => {};
+      onStall(false);
     }
   }
 

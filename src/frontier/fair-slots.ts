@@ -23,16 +23,20 @@ export class FairSlots {
   ) {}
 
   get isFull(): boolean {
-    const excess = this.#total - this.concurrency.now();
-    return excess >= 0 && excess >= Math.min(this.#heldBySlow(), this.concurrency.spare ?? 0);
+    const [own, spare] = [this.concurrency.now(), this.concurrency.spare ?? 0];
+    if (this.#total < own) return false;
+    // A slot whose stall is over takes the processor again, so only a few of those are spare.
+    const { stalled, working } = this.#heldBySlow();
+    return this.#total >= own + Math.min(stalled + Math.min(working, own), spare);
   }
 
   /** Whether a host may have the next free slot. Each slow host may hold one, and more while they hold few between them. */
   admits(host: HostId): boolean {
     const { concurrency, stalls } = this;
-    const held = this.heldBy(host);
-    if (!stalls.isSlow(host)) return held === 0 || (held < concurrency.now() && !stalls.isInDoubt(host));
-    return this.#heldBySlow() < Math.max(concurrency.now(), held === 0 ? (concurrency.spare ?? 0) : 0);
+    const [own, held] = [concurrency.now(), this.heldBy(host)];
+    if (!stalls.isSlow(host)) return held === 0 || (held < own && !stalls.isInDoubt(host));
+    const { stalled, working } = this.#heldBySlow();
+    return stalled + working < own || (held === 0 && working < own && stalled + working < (concurrency.spare ?? 0));
   }
 
   heldBy(host: HostId): number {
@@ -50,11 +54,14 @@ export class FairSlots {
     this.#total--;
   }
 
-  /** A host that is prompt again may still have a page that hangs. */
-  #heldBySlow(): number {
-    let count = 0;
-    for (const [host, held] of this.#held)
-      count += this.stalls.isSlow(host) ? held : Math.min(held, this.stalls.openOn(host));
-    return count;
+  /** What slow hosts hold, and the stalled slots of a host that is prompt again but still has a page that hangs. */
+  #heldBySlow(): { stalled: number; working: number } {
+    let [stalled, working] = [0, 0];
+    for (const [host, held] of this.#held) {
+      const waiting = Math.min(held, this.stalls.openOn(host));
+      stalled += waiting;
+      if (this.stalls.isSlow(host)) working += held - waiting;
+    }
+    return { stalled, working };
   }
 }

@@ -81,9 +81,11 @@ export class Stalls {
   /** Returns the function to call when the visit has ended. */
   startVisit(host: HostId): () => void {
     const state = this.#stateOf(host);
-    const { total } = state;
+    const [total, startedAt] = [state.total, this.clock.monotonic()];
     return () => {
-      if (state.total > total || !this.isInDoubt(host)) return;
+      // The stall that began during a short visit was another's.
+      const isPrompt = state.total === total || this.clock.monotonic() - startedAt < LIMITS.stallMilliseconds;
+      if (!isPrompt || !this.isInDoubt(host)) return;
       state.isSlow = false;
       state.promptIn = this.#epoch;
       this.#tell();

@@ -15,7 +15,7 @@ import type { Handlers } from './rpc.js';
 
 export interface SentLoad {
   readonly control: LoadControl;
-  onStall(): void;
+  onStall(isStalled: boolean): void;
   /** Takes undefined if the load is lost. */
   finish(result: LoadResult | undefined): void;
 }

@@ -38,7 +38,7 @@ export interface BrowserSetup {
 /** What a worker may call on a coordinator. The first four are the load's `LoadControl`. */
 export interface CoordinatorCalls {
   onRequest(loadId: number): void;
-  onStall(loadId: number): void;
+  onStall(loadId: number, isStalled: boolean): void;
   mayEnter(loadId: number, url: string): boolean;
   awaitTurn(loadId: number): boolean;
   finish(loadId: number, result: LoadResult): void;

@@ -31,7 +31,7 @@ export class RemoteRenderer implements Renderer {
     const sent = (worker: string, id: number): SentLoad | undefined => this.fleet.workers.get(worker)?.loads.get(id);
     this.fleet = new Fleet(options, {
       onRequest: (from, id) => sent(from, id)?.control.onRequest(),
-      onStall: (from, id) => sent(from, id)?.onStall(),
+      onStall: (from, id, isStalled) => sent(from, id)?.onStall(isStalled),
       mayEnter: (from, id, url) => sent(from, id)?.control.mayEnter(url) ?? false,
       awaitTurn: (from, id) => sent(from, id)?.control.awaitTurn() ?? false,
       finish: (from, id, result) => sent(from, id)?.finish(result),
@@ -86,9 +86,10 @@ export class RemoteRenderer implements Renderer {
     const loadId = ++this.#lastId;
     const { revision } = this.#setups.current();
     let endStall: (() => void) | undefined;
-    const onStall = (): void => {
-      endStall ??= this.fleet.stall(worker, hostOf(request.url));
-      control.onStall?.();
+    const onStall = (isStalled: boolean): void => {
+      endStall?.();
+      endStall = isStalled ? this.fleet.stall(worker, hostOf(request.url)) : undefined;
+      control.onStall?.(isStalled);
     };
     const finished = new Promise<LoadResult | undefined>((finish) => loads.set(loadId, { control, onStall, finish }));
     jobs.add({ coordinator: channel.self.id, loadId, revision, request }).catch(channel.fail);

@@ -87,9 +87,9 @@ export class Tenant {
       {
         signal,
         onRequest: () => rpc.notify(coordinator, 'onRequest', loadId),
-        onStall: () => {
+        onStall: (isStalled) => {
           onWait();
-          rpc.notify(coordinator, 'onStall', loadId);
+          rpc.notify(coordinator, 'onStall', loadId, isStalled);
         },
         mayEnter: (url) => rpc.call(coordinator, 'mayEnter', loadId, url),
         awaitTurn: () => {

@@ -1,5 +1,5 @@
 // Times a healthy site's 60 pages alone, and beside ten hosts that hang in one way or another.
-// Usage: fairness.js [crawl|refresh] [WAY…] [-- FLAG…]
+// Usage: fairness.js [crawl|refresh|watch] [WAY…] [-- FLAG…]
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -25,6 +25,8 @@ const WAYS = {
   data: ({ url }) => url.startsWith('/data'),
   sitemap: ({ url }) => url === '/sitemap.xml',
 };
+
+const COMMANDS = { crawl: (seeds) => seeds, refresh: () => ['--all'], watch: () => ['--every', '5s'] };
 
 function answer({ url }, response) {
   const send = (type, body) => response.writeHead(200, { 'content-type': type }).end(body);
@@ -72,16 +74,16 @@ async function measure(command) {
 
 const rows = {};
 const folder = mkdtempSync(join(tmpdir(), 'freshet-bench-'));
-for (const command of chosen(['crawl', 'refresh'])) {
+for (const command of chosen(Object.keys(COMMANDS))) {
   for (const way of chosen(Object.keys(WAYS))) {
     const isAlone = way === 'alone';
-    const storage = ['--storage', join(folder, `${command}-${command === 'refresh' ? isAlone : way}`)];
+    const storage = ['--storage', join(folder, command === 'crawl' ? way : `known-${isAlone}`)];
     // The healthy site comes last, which is its worst place.
     const seeds = [...(isAlone ? [] : others), healthy].flatMap((one) => one.seeds);
     for (const other of others) other.hangs = WAYS.alone;
-    if (command === 'refresh') await timed([MAIN, 'crawl', ...seeds, ...storage, '--json', '--delay', '0ms', ...flags]);
+    if (command !== 'crawl') await timed([MAIN, 'crawl', ...seeds, ...storage, '--json', '--delay', '0ms', ...flags]);
     for (const other of others) other.hangs = WAYS[way];
-    rows[`${command}, ${way}`] = await measure([command, ...(command === 'crawl' ? seeds : ['--all']), ...storage]);
+    rows[`${command}, ${way}`] = await measure([command, ...COMMANDS[command](seeds), ...storage]);
   }
 }
 console.table(rows);

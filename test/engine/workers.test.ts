@@ -116,6 +116,24 @@ describe.skipIf(lacks('redis-server'))('with workers', () => {
     expect(most).toBe(6);
   });
 
+  test("a hanging host leaves a worker's only tab to a healthy one", async () => {
+    const redis = await redisServer();
+    const [hanging, healthy] = await Promise.all([serve({ '/': () => {} }), serve(star(2))]);
+    await workerOn(redis.url, 1);
+    const stop = new AbortController();
+    const crawler = crawlerOf(healthy);
+    healthy.routes['/robots.txt'] = () => vi.waitUntil(() => hanging.hits('/'), 60_000).then(() => robots(''));
+    const crawling = crawler.crawl({
+      seeds: [hanging.url, '/hub'],
+      redis: redis.url,
+      timeout: '1h',
+      signal: stop.signal,
+    });
+    await vi.waitUntil(() => healthy.documents().length >= 3, 60_000).finally(() => stop.abort());
+    await crawling;
+    expect(hanging.hits('/')).toBe(1);
+  });
+
   test('a worker signs in, hands back a renewed cookie, and keeps a public page from private addresses', async () => {
     const redis = await redisServer();
     const inner = await serve({ '*': page('Inner') });
