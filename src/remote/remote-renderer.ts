@@ -26,6 +26,7 @@ export class RemoteRenderer implements Renderer {
     const sent = (worker: string, id: number): SentLoad | undefined => this.fleet.workers.get(worker)?.loads.get(id);
     this.fleet = new Fleet(options, {
       onRequest: (from, id) => sent(from, id)?.control.onRequest(),
+      onStall: (from, id, isStalled) => sent(from, id)?.onStall(isStalled),
       mayEnter: (from, id, url) => sent(from, id)?.control.mayEnter(url) ?? false,
       awaitTurn: (from, id) => sent(from, id)?.control.awaitTurn() ?? false,
       finish: (from, id, result) => sent(from, id)?.finish(result),
@@ -81,10 +82,19 @@ export class RemoteRenderer implements Renderer {
     if (control.identity) this.#setups.add(control.identity);
     const identity = control.identity?.key ?? '';
     const { revision } = this.#setups.current(identity);
-    const finished = new Promise<LoadResult | undefined>((finish) => loads.set(loadId, { control, finish }));
+    let endStall: (() => void) | undefined;
+    const onStall = (isStalled: boolean): void => {
+      endStall?.();
+      endStall = isStalled ? this.fleet.stall(worker, hostOf(request.url)) : undefined;
+      control.onStall?.(isStalled);
+    };
+    const finished = new Promise<LoadResult | undefined>((finish) => loads.set(loadId, { control, onStall, finish }));
     jobs.add({ coordinator: channel.self.id, loadId, identity, revision, request }).catch(channel.fail);
     return within(2 * request.timeout + GRACE, finished, control.signal)
       .catch(() => void channel.rpc.notify(card.id, 'cancel', loadId))
-      .finally(() => loads.delete(loadId));
+      .finally(() => {
+        loads.delete(loadId);
+        endStall?.();
+      });
   }
 }

@@ -64,7 +64,7 @@ export class Replay {
     const ask = (): Promise<FreshReply> => requests.ask(visit, input, extra);
     const isOwn = input.role === 'document' && input.url === visit.page.requestUrl;
     const fresh = await visit.deadline.race(
-      isOwn ? ask() : pass.shared(`${visit.settings.watch} ${sharingKey(input, extra)}`, ask),
+      isOwn ? ask() : visit.awaitNetwork(pass.shared(`${visit.settings.watch} ${sharingKey(input, extra)}`, ask)),
     );
     this.fresh.set(input, fresh);
     etags.learn(visit.page, input, fresh);
