@@ -1,4 +1,5 @@
 import { DEFAULTS, POLICY_NAMES, SCOPE_NAMES, STRATEGY_NAMES } from '../model/choices.js';
+import { KNOWN_CONDITIONS } from '../model/condition.js';
 import { STORAGE_SETTINGS } from '../model/watch.js';
 import { flagOf, numberOrText, pauseCauses, portNumber, repeatable } from './arguments.js';
 
@@ -62,11 +63,14 @@ export const BUDGET: Flag[] = [
   ['--budget <visits/period>', 'revisit budget outright, such as 500/day'],
 ];
 
+export const WHEN: Flag = many('--when <condition>', `send only the changes for which one holds: ${KNOWN_CONDITIONS}`);
+
 export const OVERRIDES: Flag[] = [
   ...REGIONS,
   ...INTERVALS,
   many('--ignore-text <pattern>', 'never a change, such as "Visitors: *" or "/build \\d+/"'),
   ['--min-change <size>', 'the least change to report: words, such as 5, or a part, such as 2%', numberOrText],
+  WHEN,
 ];
 
 export const SETTINGS: Flag[] = [

@@ -3,7 +3,7 @@ import { DEFAULTS, EXPORT_FORMATS } from '../model/choices.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import type { Summary } from '../model/events.js';
 import { VERSION } from '../model/product.js';
-import { dateTime, numberOrText, ordinal, pastTime } from './arguments.js';
+import { dateTime, numberOrText, ordinal, pastTime, repeatable } from './arguments.js';
 import * as FLAGS from './flags.js';
 import { log } from './output.js';
 
@@ -124,7 +124,11 @@ function buildProgram(): Command {
     .option('--redis <url>', 'list all the workers on this Redis, even while no crawl runs')
     .runs(() => import('./commands/status.js'));
   command('changes', 'list what changed')
-    .flags(FLAGS.WATCH)
+    .flags(FLAGS.WATCH, [
+      '--when <condition>',
+      'only the changes that this condition would have sent; may be repeated',
+      repeatable,
+    ])
     .option('--since <time>', 'a duration such as 2d, or a date', pastTime)
     .runs(() => import('./commands/changes.js'));
   command('diff <url>', "the words that changed between a page's versions")

@@ -1,6 +1,8 @@
+import { counted } from '../model/counted.js';
 import type { CrawlEvent, VisitEvent } from '../model/events.js';
 import { jsonLine } from '../model/printable.js';
-import { log, print } from './output.js';
+import { sharedHeadline } from '../queries/changes.js';
+import { log, paint, print } from './output.js';
 import { ProgressLine } from './progress-line.js';
 import { changeText } from './text/change-text.js';
 import { localTime } from './text/words.js';
@@ -8,6 +10,8 @@ import { localTime } from './text/words.js';
 /** Turns a run's events into JSON Lines or into text for people. */
 export class Reporter {
   readonly #progress = new ProgressLine();
+  /** For each edit that has shown on several pages, how many of them have not been printed. */
+  readonly #repeats = new Map<string, { readonly event: VisitEvent; pages: number }>();
   #errors = 0;
   #hasIdled = false;
 
@@ -25,6 +29,7 @@ export class Reporter {
         this.#log(event.message);
         break;
       case 'idle': {
+        this.#tellRepeats();
         const text = `Watching; ${event.until ? `the next visit is at ${localTime(event.until)}` : 'no visit is planned'}. Ctrl-C stops.`;
         if (!this.#hasIdled && !process.stderr.isTTY) this.#log(text);
         this.#hasIdled = true;
@@ -32,6 +37,7 @@ export class Reporter {
         break;
       }
       case 'summary':
+        this.#tellRepeats();
         this.end();
         if (this.json) print(jsonLine(event));
     }
@@ -48,9 +54,24 @@ export class Reporter {
     else if (outcome === 'error') {
       // A page stays queued when its host is down, which the summary or the run's error reports once.
       if (event.state !== 'queued') this.#log(`${event.state === 'gone' ? 'gone' : 'failed'} ${url}: ${reason}`);
+    } else if (event.group) {
+      const repeat = this.#repeats.get(event.group) ?? { event, pages: 0 };
+      repeat.pages++;
+      this.#repeats.set(event.group, repeat);
     } else if (change) {
       this.#progress.above(() => print(changeText({ ...event, kind: change })));
     }
+  }
+
+  #tellRepeats(): void {
+    for (const { event, pages } of this.#repeats.values()) {
+      this.#progress.above(() =>
+        print(
+          `${paint('yellow', 'changed ')} ${event.url}${pages > 1 ? ` and ${counted(pages - 1, 'more page')}` : ''}\n         The same edit again: ${sharedHeadline(event)}`,
+        ),
+      );
+    }
+    this.#repeats.clear();
   }
 
   #log(line: string): void {

@@ -1,4 +1,4 @@
-import type { Hunk, Span } from '../model/change.js';
+import type { Diff, Hunk, Span } from '../model/change.js';
 import { clipped } from '../model/clipped.js';
 import { counted } from '../model/counted.js';
 import { factText } from '../model/fact-text.js';
@@ -39,6 +39,15 @@ export function diffHeadline(
   } else if (only)
     parts.push(told.size > 0 ? `${others.length} more changed` : `${others.length} changed: ${titlesOf(others)}`);
   return clipped(parts.join('; ') || wordsText(name, hunks), LONGEST.headline);
+}
+
+/** For one edit on many pages, where the first page's own name or section would mislead. */
+export function placelessHeadline({ hunks, items, facts, headline }: Diff): string {
+  if (items || facts.length > 0 || hunks.length === 0) return headline;
+  return wordsText(
+    '',
+    hunks.map((hunk) => ({ ...hunk, section: null })),
+  );
 }
 
 function titlesOf(items: readonly Item[]): string {

@@ -1,3 +1,5 @@
+import { placelessHeadline } from '../content/headline.js';
+import type { Diff } from '../model/change.js';
 import { counted } from '../model/counted.js';
 import { groupBy } from '../model/group-by.js';
 
@@ -6,6 +8,7 @@ interface Told {
   readonly kind: string;
   readonly title: string | null;
   readonly headline?: string;
+  readonly diff?: Diff | null;
   readonly group?: string | null;
   readonly movedFrom?: string | null;
   readonly movedTo?: string | null;
@@ -22,17 +25,27 @@ export interface Entry<Change extends Told> {
 
 /** Each entry stands where its first change does. */
 export function entriesOf<Change extends Told>(changes: readonly Change[]): Entry<Change>[] {
-  const keyOf = (change: Change): unknown =>
-    change.movedTo ? `move ${change.movedFrom} ${change.movedTo}` : (change.group ?? change);
-  return [...groupBy(changes, keyOf).values()].map((some) => {
-    const first = some.find(({ url, movedTo }) => url === movedTo) ?? (some[0] as Change);
+  return [...groupBy(changes, eventOf).values()].map((some) => {
+    const first = some.find(({ movedFrom }) => movedFrom) ?? (some[0] as Change);
     const headline = first.headline ?? `Page ${first.kind}: ${first.title || first.url}`;
-    if (first.movedTo) return { kind: 'moved', headline, first, changes: some };
+    if (first.movedFrom ?? first.movedTo) return { kind: 'moved', headline, first, changes: some };
+    if (some.length === 1) return { kind: first.kind, headline, first, changes: some };
     return {
       kind: first.kind,
-      headline: some.length > 1 ? `On ${counted(some.length, 'page')}: ${headline}` : headline,
+      headline: `On ${counted(some.length, 'page')}: ${sharedHeadline(first)}`,
       first,
       changes: some,
     };
   });
+}
+
+/** What one change of a group says of them all. */
+export function sharedHeadline({ diff, headline = '' }: Pick<Told, 'diff' | 'headline'>): string {
+  return diff ? placelessHeadline(diff) : headline;
+}
+
+/** Equal for the changes of one entry. */
+function eventOf(change: Told): unknown {
+  const { url, group, movedFrom, movedTo } = change;
+  return (movedFrom ?? movedTo) ? `${movedFrom ?? url} ${movedTo ?? url}` : (group ?? change);
 }

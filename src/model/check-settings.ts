@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { readHeader, readProxy } from './access.js';
 import { POLICY_NAMES, SCOPE_NAMES, SITEMAP_MODES, STRATEGY_NAMES } from './choices.js';
+import { KNOWN_CONDITIONS, readCondition } from './condition.js';
 import { DAY, parseBudget, parseDuration } from './duration.js';
 import { FreshetError } from './errors.js';
 import { LIMITS } from './limits.js';
@@ -73,6 +74,7 @@ const OVERRIDE_SCHEMAS: Record<keyof Overrides, z.ZodType> = {
   waitFor: text('a CSS selector', (value) => value.trim() !== ''),
   minInterval: duration('1h', 1, Infinity),
   maxInterval: duration('7d', 1, Infinity),
+  when: atMost(LIMITS.conditions, list(`a known condition (${KNOWN_CONDITIONS})`, isReadBy(readCondition))),
 };
 
 const RULE_SCHEMAS: Record<keyof Rule, z.ZodType> = {

@@ -20,6 +20,10 @@ export interface VisitEvent {
   readonly watches?: readonly string[];
   /** That change, in one plain sentence. */
   readonly headline?: string;
+  /** As in `changes`, as far as the visits so far have shown: the first change of a group or a move has none of these. */
+  readonly group?: string;
+  readonly movedFrom?: string;
+  readonly movedTo?: string;
   /** For a page whose content `changed`. */
   readonly diff?: Diff;
   /** Why a page that differs from its stored version still counts as the `same`. */

@@ -103,6 +103,8 @@ export const LIMITS = {
   queryWords: 100,
   /** For the `impact` policy. */
   queries: 1_000,
+  /** Of one watch or rule. */
+  conditions: 100,
   watches: 10_000,
   watchNameLength: 100,
   /** Of each kind, for one watch. */

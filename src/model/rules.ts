@@ -18,6 +18,8 @@ export interface Overrides {
   minInterval?: string | null;
   /** The greatest time between two visits to a page. It wins over the budget. */
   maxInterval?: string | null;
+  /** A change is sent only if one of these holds, such as `price-below:30`. It is stored and listed either way. */
+  when?: OneOrMore | null;
 }
 
 /** Overrides for some pages. */

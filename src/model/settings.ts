@@ -164,7 +164,7 @@ export function resolveSettings(input: SettingsInput, cores = 1): Settings {
     ...new Set([input[name] ?? []].flat()),
   ];
   const strategy = input.strategy ?? (hasTopic(input) ? 'topic' : DEFAULTS.strategy);
-  const { content, ignore, ignoreText, minChange, waitFor, minInterval, maxInterval } = input;
+  const { content, ignore, ignoreText, minChange, waitFor, minInterval, maxInterval, when } = input;
   const [width = 0, height = 0] = (input.viewport ?? DEFAULTS.viewport).split(/\D/).map(Number);
   const isBounded = typeof input.maxDepth === 'number' || input.scope === 'page';
   return {
@@ -192,7 +192,7 @@ export function resolveSettings(input: SettingsInput, cores = 1): Settings {
     concurrency: input.concurrency ?? Math.min(2 * cores, 12),
     timeout: milliseconds('timeout'),
     rules: [
-      { match: '*', content, ignore, ignoreText, minChange, waitFor, minInterval, maxInterval },
+      { match: '*', content, ignore, ignoreText, minChange, waitFor, minInterval, maxInterval, when },
       ...(input.rules ?? []),
     ],
     keepVersions: input.keepVersions ?? undefined,

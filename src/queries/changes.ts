@@ -4,6 +4,8 @@ import { isoTime } from '../model/page.js';
 import { type ChangeTables, type DescribedChange, describedChange } from './described-change.js';
 import { pagesOfWatch, type WatchTables } from './watch-filter.js';
 
+export { type Entry, entriesOf, sharedHeadline } from '../deliver/entries.js';
+
 export interface ChangeSummary extends Omit<DescribedChange, 'at' | 'diff'> {
   readonly at: string;
   readonly wordsAdded: number;

@@ -1,5 +1,8 @@
+import { isSent } from '../content/conditions.js';
+import { judged } from '../deliver/judged.js';
 import { type RecordFilter, reasonOf, recordOf, records } from '../deliver/records.js';
 import type { Diff } from '../model/change.js';
+import type { Condition } from '../model/condition.js';
 import { FreshetError } from '../model/errors.js';
 import { isoTime, type PageRecord } from '../model/page.js';
 import { oneLine } from '../model/printable.js';
@@ -52,11 +55,18 @@ export function readRecords(storage: string, filter: RecordFilter, watch?: strin
   );
 }
 
-/** Oldest first. */
-export function readChanges(storage: string, since: number, watch?: string): Generator<ChangeRecord> {
+/** Oldest first. With conditions, only those that they would have sent. */
+export function readChanges(
+  storage: string,
+  since: number,
+  watch?: string,
+  when: readonly Condition[] = [],
+): Generator<ChangeRecord> {
   return stream(storage, function* (store) {
-    for (const change of store.changes.since(since, pagesOfWatch(store, watch)))
-      yield { type: 'change', ...describedChange(store, change), at: isoTime(change.at) };
+    for (const stored of store.changes.since(since, pagesOfWatch(store, watch))) {
+      const change = describedChange(store, stored);
+      if (isSent(judged(store, change), when)) yield { type: 'change', ...change, at: isoTime(change.at) };
+    }
   });
 }
 

@@ -1,6 +1,7 @@
 import { type ChunkRecord, chunkRecords } from '../deliver/export/chunk-records.js';
 import { DEFAULTS } from '../model/choices.js';
 import type { PageRecord } from '../model/page.js';
+import { checkedConditions } from './conditions.js';
 import { currentViews } from './current-view.js';
 import { type PriceHistory, priceHistoryOf } from './price-history.js';
 import {
@@ -30,6 +31,11 @@ export interface ReadPagesOptions extends ReadOptions {
   since?: Date;
 }
 
+export interface ReadChangesOptions extends Omit<ReadPagesOptions, 'all'> {
+  /** Only the changes that these conditions would have sent. */
+  when?: string | readonly string[];
+}
+
 /** The stored pages, one at a time, in the order of the crawl. Works during a crawl. */
 export async function* readPages(options: ReadPagesOptions = {}): AsyncGenerator<PageRecord> {
   const { storage = DEFAULTS.storage, all, since, watch } = options;
@@ -56,8 +62,9 @@ export async function readWatches({ storage = DEFAULTS.storage }: ReadOptions = 
 }
 
 /** The changes since the first crawl, oldest first. */
-export async function* readChanges(options: Omit<ReadPagesOptions, 'all'> = {}): AsyncGenerator<ChangeRecord> {
-  yield* changesIn(options.storage ?? DEFAULTS.storage, options.since?.getTime() ?? 0, options.watch);
+export async function* readChanges(options: ReadChangesOptions = {}): AsyncGenerator<ChangeRecord> {
+  const { storage = DEFAULTS.storage, since, watch, when = [] } = options;
+  yield* changesIn(storage, since?.getTime() ?? 0, watch, checkedConditions(when, 'The option "when"'));
 }
 
 /** What differs between two versions of a page: the latest two, unless others are named. */

@@ -2,6 +2,7 @@ import { MINUTE } from '../model/duration.js';
 import { isoTime } from '../model/page.js';
 import type { StateCounts, Tally } from '../store/stats.js';
 import type { Tables } from '../store/store.js';
+import { type PricelessWarning, pricelessIn } from './conditions.js';
 import { readableRules } from './current-view.js';
 import { type LostRuleRecord, lostRulesIn } from './lost-rules.js';
 import { runStateOf, type WorkerState } from './run-state.js';
@@ -28,11 +29,24 @@ export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
   /** The pages that have any problem. */
   readonly problemPages: number;
   readonly problems: readonly { readonly reason: string; readonly pages: number; readonly example: string }[];
+  /** The price conditions on pages where no price is found. */
+  readonly priceless: readonly PricelessWarning[];
   readonly lostRules: readonly LostRuleRecord[];
 }
 
 export type StatusTables = Tables<
-  'folder' | 'lostRules' | 'notes' | 'outbox' | 'schedule' | 'stats' | 'visits' | 'watches' | 'health'
+  | 'folder'
+  | 'lostRules'
+  | 'notes'
+  | 'outbox'
+  | 'schedule'
+  | 'stats'
+  | 'visits'
+  | 'watches'
+  | 'health'
+  | 'catalogue'
+  | 'pages'
+  | 'versions'
 >;
 
 const LISTED = 5;
@@ -64,6 +78,7 @@ export function statusOf(store: StatusTables, now: number, watch?: string): Stat
     troubles: troublesIn(store, watch),
     problemPages: problems[0]?.total ?? 0,
     problems: problems.map(({ reason, pages, example }) => ({ reason, pages, example })),
+    priceless: pricelessIn(store, watch),
     lostRules: lostRulesIn(store, readableRules(store)).filter((lost) => (watch ?? lost.watch) === lost.watch),
   };
 }

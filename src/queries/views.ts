@@ -1,5 +1,6 @@
 import type { Store } from '../store/store.js';
 import { latestChanges } from './changes.js';
+import { previewConditions } from './conditions.js';
 import { graphOf } from './graph.js';
 import { overviewOf } from './overview.js';
 import { historyOf } from './page-history.js';
@@ -22,6 +23,7 @@ function view<Values extends unknown[], Answer>(
 export const VIEWS = {
   status: readStatus,
   watches: readWatchList,
+  conditions: view(previewConditions),
   diff: readDiff,
   why: readWhy,
   search: readSearch,

@@ -1,19 +1,18 @@
-import { changeHeadline } from '../deliver/headline.js';
-import type { Notifier } from '../deliver/notify/notifier.js';
 import { reasonOf } from '../deliver/records.js';
 import type { Clock } from '../model/clock.js';
 import type { VisitEvent } from '../model/events.js';
 import { isoTime, type Outcome, type Via } from '../model/page.js';
 import type { LightSnapshot } from '../model/snapshot.js';
-import type { WatchDirectory } from '../model/watch.js';
 import type { Schedulers } from '../planning/schedulers.js';
 import { hasDirective } from '../reading/classify.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 import type { ChangeHints } from './change-hints.js';
+import type { ChangeLog } from './change-log.js';
 import type { Duplicates } from './duplicates.js';
 import type { FirstCrawl } from './first-crawl.js';
 import type { Intake } from './intake.js';
+import type { Moves } from './moves.js';
 import type { PageLimit } from './page-limit.js';
 import type { PageUpdate } from './page-update.js';
 
@@ -21,15 +20,15 @@ import type { PageUpdate } from './page-update.js';
 export class VisitLog {
   constructor(
     private readonly deps: {
-      store: Tables<'pages' | 'hosts' | 'visits' | 'changes'>;
+      store: Tables<'pages' | 'hosts' | 'visits'>;
       intake: Intake;
       limit: PageLimit;
       firstCrawl: FirstCrawl;
       duplicates: Duplicates;
       hints: ChangeHints;
       scheduler: Schedulers;
-      watches: WatchDirectory;
-      notifier: Notifier;
+      changeLog: ChangeLog;
+      moves: Moves;
       clock: Clock;
     },
   ) {}
@@ -37,7 +36,7 @@ export class VisitLog {
   /** Runs within the recorder's transaction. */
   add(before: PageRow, via: Via, update: PageUpdate, snapshot?: LightSnapshot): VisitEvent {
     const { outcome, fields, change, diff, ignored, impact } = update;
-    const { store, intake, limit, firstCrawl, duplicates, hints, scheduler, notifier, clock } = this.deps;
+    const { store, intake, limit, firstCrawl, duplicates, hints, scheduler, changeLog, moves, clock } = this.deps;
     const at = clock.now();
     const state = fields.state ?? before.state;
     const hasFailed = Boolean(fields.lastError) || state === 'failed';
@@ -53,17 +52,12 @@ export class VisitLog {
     });
     const page = store.pages.get(before.id);
     limit.moved(page, before.state, state);
-    const holders = this.deps.watches.holdersOf(page);
-    const watches = holders.map(({ name }) => name);
     store.visits.add(page.id, { at, outcome, via, interval });
 
     const isReported = change !== undefined && !(change === 'added' && firstCrawl.covers(page));
-    if (isReported) {
-      const report = { at, kind: change, version: page.version, diff: diff ?? null };
-      store.changes.add(page.id, report, impact);
-      const told = change === 'added' ? holders.filter((watch) => !firstCrawl.isUnderWayFor(watch)) : holders;
-      notifier.changed({ url: page.url, title: page.title, ...report, watches }, told);
-    }
+    const reported =
+      isReported && changeLog.add(page, { at, kind: change, version: page.version, diff: diff ?? null }, impact);
+    moves.settle(page.id);
     if (change === 'removed') duplicates.sawRemoved(page);
     if (snapshot && !hasFailed && page.skipReason !== 'trap') this.addLinks(page, snapshot);
     else if (before.visitOrder === null && state !== 'queued' && state !== 'redirected') intake.addDeadEnd(page);
@@ -76,8 +70,9 @@ export class VisitLog {
       isBorn: isReported && change === 'added',
     });
     return {
-      ...this.eventFor(page, outcome, via),
-      ...(isReported && { change, watches, headline: changeHeadline({ ...page, kind: change, diff: diff ?? null }) }),
+      // A page that has moved here has gained versions.
+      ...this.eventFor(reported ? store.pages.get(page.id) : page, outcome, via),
+      ...reported,
       ...(diff && { diff }),
       ...(ignored && { ignored }),
     };

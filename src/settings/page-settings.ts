@@ -1,3 +1,4 @@
+import { type Condition, readCondition } from '../model/condition.js';
 import { combineRules, type PageRules, type Rule } from '../model/rules.js';
 import type { PageSettings, Settings, SettingsInput } from '../model/settings.js';
 import { mergeSettings, resolveSettings } from '../model/settings.js';
@@ -18,6 +19,12 @@ export function pageSettings(
 
 export function rulesFor(url: string, rules: readonly Rule[]): PageRules {
   return combineRules(rules.filter(({ match }) => matchesGlob(url, match)));
+}
+
+/** Those of a watch and of all its rules that match, since any of them lets a change through. */
+export function conditionsFor(url: string, rules: readonly Rule[]): Condition[] {
+  const typed = rules.flatMap(({ match, when }) => (when && matchesGlob(url, match) ? when : []));
+  return typed.flatMap((one) => readCondition(one) ?? []);
 }
 
 /** A watch's stored settings, overridden by any that one command was given. Nothing is written. */

@@ -4,6 +4,7 @@ import type { Among, HoldersId } from '../model/watch.js';
 import { type Database, Repository } from './database.js';
 import { among } from './holders.js';
 import { pack, unpack } from './packing.js';
+import type { PageRow } from './pages.js';
 import type { WatchRows } from './watches.js';
 
 export interface Change {
@@ -20,12 +21,36 @@ export interface ChangeRow extends Change {
   readonly title: string | null;
   /** The names of the watches that hold the page. */
   readonly watches: readonly string[];
+  /** Shared by the changes that are one edit on several pages. */
+  readonly group: string | null;
+  /** On the `added` change of a page that moved. */
+  readonly movedFrom: string | null;
+  /** On its `removed` change. */
+  readonly movedTo: string | null;
+  /** Set on both if its text was edited too. */
+  readonly movedAndEdited?: true;
 }
 
-type Packed = Omit<ChangeRow, 'diff' | 'watches'> & { diff: Uint8Array | null; holders: HoldersId };
+export type ChangeId = number;
 
-const SELECT =
-  'SELECT url, title, at, kind, changes.version, diff, holders FROM changes JOIN pages ON pages.id = page_id';
+/** An `added` or `removed` change that may be one half of a move. */
+export interface Unmoved {
+  readonly id: ChangeId;
+  readonly page: PageId;
+}
+
+type Packed = Pick<ChangeRow, 'url' | 'title' | 'at' | 'kind' | 'version' | 'group'> & {
+  diff: Uint8Array | null;
+  holders: HoldersId;
+  moved: string | null;
+  isEdited: 0 | 1;
+};
+
+/** So many of the latest added or removed pages are searched for the other half of a move, and so many of them read. */
+const [SEARCHED, READ] = [5000, 20];
+
+const SELECT = `SELECT url, title, at, kind, changes.version, diff, holders, edit_group AS "group", moved, is_edited AS isEdited
+  FROM changes JOIN pages ON pages.id = page_id`;
 
 export class Changes extends Repository {
   constructor(
@@ -35,8 +60,43 @@ export class Changes extends Repository {
     super(db);
   }
 
-  add(page: PageId, { at, kind, version, diff }: Change, impact: number | undefined): void {
-    this.db.put('changes', { pageId: page, at, kind, version, diff: diff && pack(diff), impact: impact ?? null });
+  add(page: PageId, { at, kind, version, diff }: Change, impact?: number, edit?: string): ChangeId {
+    const sql = 'INSERT INTO changes (page_id, at, kind, version, diff, impact, edit) VALUES (?, ?, ?, ?, ?, ?, ?)';
+    return this.db.run(sql, page, at, kind, version, diff && pack(diff), impact ?? null, edit ?? null);
+  }
+
+  get(id: ChangeId): ChangeRow {
+    return this.#unpacked(this.db.get(`${SELECT} WHERE changes.id = ?`, id) as Packed);
+  }
+
+  /** The latest change with the same edit on another page, unless this page has had that edit since its group began. */
+  sameEdit(edit: string, page: PageId, since: number): { id: ChangeId; group: string | null } | undefined {
+    const sql = `SELECT id, edit_group AS "group" FROM (SELECT * FROM changes WHERE edit = ?1 ORDER BY id DESC LIMIT 1) AS latest
+      WHERE at >= ?3 AND page_id != ?2 AND NOT EXISTS
+        (SELECT 1 FROM changes INDEXED BY changes_by_page WHERE page_id = ?2 AND edit_group = latest.edit_group)`;
+    return this.db.get(sql, edit, page, since);
+  }
+
+  setGroup(id: ChangeId, editGroup: string): void {
+    this.db.update('changes', id, { editGroup });
+  }
+
+  /** Of pages that are still there (`added`) or still away (`removed`), those with a page's title or a redirect to or from it. */
+  unmoved(kind: 'added' | 'removed', other: Pick<PageRow, 'id' | 'title' | 'sameAs'>, since: number): Unmoved[] {
+    const sql = `SELECT latest.id, page_id AS page FROM
+        (SELECT id, page_id, at FROM changes WHERE moved IS NULL AND kind != 'changed' AND kind = ?1 ORDER BY id DESC LIMIT ${SEARCHED}) AS latest
+      CROSS JOIN pages ON pages.id = page_id
+      WHERE at >= ?2 AND (state = 'ok') = (?1 = 'added') AND pages.id != ?3 AND (same_as = ?3 OR pages.id = ?4 OR title = ?5)
+      ORDER BY coalesce(same_as = ?3, 0) OR coalesce(pages.id = ?4, 0) DESC, latest.id DESC LIMIT ${READ}`;
+    return this.db.all(sql, kind, since, other.id, other.sameAs, other.title);
+  }
+
+  setMoved(id: ChangeId, moved: string, isEdited: boolean): void {
+    this.db.update('changes', id, { moved, isEdited: Number(isEdited) });
+  }
+
+  wasAddedSince(page: PageId, time: number): boolean {
+    return this.db.has("SELECT 1 FROM changes WHERE page_id = ? AND kind = 'added' AND at >= ?", page, time);
   }
 
   /** Drops the changes of one page, or of all. */
@@ -92,7 +152,14 @@ export class Changes extends Repository {
     return row && this.#unpacked(row);
   }
 
-  #unpacked({ holders, ...row }: Packed): ChangeRow {
-    return { ...row, diff: row.diff && unpack<StoredDiff>(row.diff), watches: this.watches.namesOf({ holders }) };
+  #unpacked({ holders, moved, isEdited, ...row }: Packed): ChangeRow {
+    return {
+      ...row,
+      diff: row.diff && unpack<StoredDiff>(row.diff),
+      watches: this.watches.namesOf({ holders }),
+      movedFrom: row.kind === 'added' ? moved : null,
+      movedTo: row.kind === 'removed' ? moved : null,
+      ...(isEdited && { movedAndEdited: true }),
+    };
   }
 }

@@ -309,6 +309,15 @@ export const MIGRATIONS: readonly string[] = [
   ) WITHOUT ROWID;
   INSERT INTO watch_hosts SELECT 1, host_id FROM pages WHERE holders = 1 UNION SELECT 1, host_id FROM sources;
 
+  ALTER TABLE changes ADD COLUMN edit TEXT; -- a hash that is equal for one edit on several pages of a site
+  ALTER TABLE changes ADD COLUMN edit_group TEXT;
+  ALTER TABLE changes ADD COLUMN moved TEXT; -- for the two changes of a page that moved, the URL of the other
+  ALTER TABLE changes ADD COLUMN is_edited INTEGER NOT NULL DEFAULT 0; -- on the way
+  ALTER TABLE outbox ADD COLUMN change_id INTEGER;
+  CREATE INDEX outbox_by_change ON outbox (change_id) WHERE change_id IS NOT NULL;
+  CREATE INDEX changes_by_edit ON changes (edit) WHERE edit IS NOT NULL;
+  CREATE INDEX changes_unmoved ON changes (kind) WHERE moved IS NULL AND kind != 'changed';
+
   CREATE TABLE site_health (
     watch_id INTEGER NOT NULL REFERENCES watches,
     site TEXT NOT NULL,

@@ -9,8 +9,15 @@ export interface Notification {
 
 /** The notifications that their receivers have not yet accepted. Each is written in its change's transaction. */
 export class Outbox extends Repository {
-  add(receiver: string, message: Notification['message']): void {
-    this.db.put('outbox', { receiver, message: pack(message) });
+  add(receiver: string, message: Notification['message'], changeId: number | null = null): void {
+    this.db.put('outbox', { receiver, message: pack(message), changeId });
+  }
+
+  /** Sets some fields of a change's messages that still wait. */
+  amend(changeId: number, fields: Partial<ChangeMessage>): void {
+    const sql = 'SELECT id, message FROM outbox WHERE change_id = ?';
+    for (const { id, message } of this.db.all<{ id: number; message: Uint8Array }>(sql, changeId))
+      this.db.update('outbox', id, { message: pack({ ...unpack<ChangeMessage>(message), ...fields }) });
   }
 
   /** Oldest first. */

@@ -7,6 +7,7 @@ import { Database, Repository } from './database.js';
 import { Excerpts } from './excerpts.js';
 import { makeFolder } from './files.js';
 import { Hints } from './hints.js';
+import { Histories } from './histories.js';
 import { Holders } from './holders.js';
 import { Hosts } from './hosts.js';
 import { Lessons } from './lessons.js';
@@ -62,6 +63,7 @@ export class Store extends Repository {
   readonly catalogue = new Catalogue(this.db);
   readonly outbox = new Outbox(this.db);
   readonly snapshots = new Snapshots(this.db);
+  readonly histories = new Histories(this.db, this.snapshots);
   readonly lostRules = new LostRules(this.db);
   readonly templates = new Templates(this.db);
   readonly visits = new Visits(this.db);

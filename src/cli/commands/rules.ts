@@ -20,7 +20,7 @@ export function add(match: string, { storage, json, watch, ...overrides }: Watch
   if (Object.keys(overrides).length === 0)
     throw new FreshetError(
       'usage',
-      'A rule needs --content, --ignore, --ignore-text, --min-change, --wait-for, --min-interval or --max-interval.',
+      'A rule needs --content, --ignore, --ignore-text, --min-change, --wait-for, --min-interval, --max-interval or --when.',
     );
   const rule = checkRule({ match, ...overrides }, (name) => (name === 'match' ? 'The pattern' : flagOf(name)));
   tell('Added rule ', addRule(storage, rule, Infinity, watch), rule, json);

@@ -62,6 +62,12 @@ function statusText(status: Status): string {
     ...section('Due next', dueNext),
     ...section('Problems', problems),
     ...section(
+      'Conditions that cannot hold',
+      status.priceless.map(({ watch, condition, example }) => [
+        oneLine(`${watch}: --when ${condition} finds no price on ${example}`),
+      ]),
+    ),
+    ...section(
       'Rules that have lost their place',
       status.lostRules.flatMap(lostRuleText).map((line) => [oneLine(line)]),
     ),

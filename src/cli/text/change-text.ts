@@ -3,6 +3,7 @@ import { counted } from '../../model/counted.js';
 import type { ChangeKind } from '../../model/page.js';
 import { oneLine } from '../../model/printable.js';
 import { tokensOf } from '../../model/text.js';
+import type { Entry } from '../../queries/changes.js';
 import { paint } from '../output.js';
 import { hunkText } from './diff-text.js';
 
@@ -16,11 +17,28 @@ interface ShownChange {
 
 const COLOURS = { added: 'green', restored: 'green', changed: 'yellow', removed: 'red' } as const;
 const HUNKS_SHOWN = 3;
+const PAGES_SHOWN = 2;
 const INDENT = ' '.repeat(9);
 
 export function sizeText({ wordsAdded, wordsRemoved, size, share }: Diff): string {
   const what = wordsAdded + wordsRemoved > 0 ? `+${wordsAdded} −${wordsRemoved} words` : counted(size, 'small edit');
   return size === 0 ? 'no difference' : `${what}, ${share < 0.01 ? 'under 1' : Math.round(100 * share)}%`;
+}
+
+/** An edit on many pages names a few of them, and a page that moved takes one entry. */
+export function entryText(
+  { kind, headline, first, changes }: Entry<ShownChange & { readonly title: string | null }>,
+  time: string,
+): string {
+  if (kind !== 'moved' && changes.length === 1) return changeText(first, time);
+  const heading = `${paint('yellow', kind.padEnd(8))} ${first.url}${paint('dim', `  (${time})`)}`;
+  const others = kind === 'moved' ? [] : changes.slice(1);
+  const lines = [
+    headline,
+    ...others.slice(0, PAGES_SHOWN).map(({ url }) => paint('dim', `also ${url}`)),
+    ...(others.length > PAGES_SHOWN ? [paint('dim', `and ${counted(others.length - PAGES_SHOWN, 'more page')}`)] : []),
+  ];
+  return [heading, ...lines.map((line) => INDENT + line)].join('\n');
 }
 
 /** One change in a line, with a preview of its first edits below. */

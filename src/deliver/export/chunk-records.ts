@@ -51,7 +51,9 @@ function recordsOf(
   if (since === undefined) return current.map((chunk) => record(chunk, 'added'));
 
   const kept = store.versions.list(id);
-  const earlier = store.versions.view(id, kept.findLast(({ seenAt }) => seenAt < since)?.number ?? 0);
+  // A page that has moved here has older versions, which no index has had under this URL.
+  const known = store.changes.wasAddedSince(id, since) ? undefined : kept.findLast(({ seenAt }) => seenAt < since);
+  const earlier = store.versions.view(id, known?.number ?? 0);
   const before = new Map(chunksIn(store, page, earlier).map((chunk) => [chunk.id, chunk]));
   // The index may have dropped the page meanwhile, or hold another title, or a version that has since been corrected.
   const isUnsure =

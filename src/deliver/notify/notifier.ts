@@ -45,7 +45,11 @@ export class Notifier {
   }
 
   /** Queues a change. Call it within the change's transaction, so that a crash loses no notification. */
-  changed({ at, diff, ...change }: ChangeRow & { readonly diff: Diff | null }, holders: readonly Watch[]): void {
+  changed(
+    { at, diff, ...change }: ChangeRow & { readonly diff: Diff | null },
+    holders: readonly Watch[],
+    id?: number,
+  ): void {
     const told = holders.filter(({ isPaused }) => !isPaused);
     for (const feed of this.#feedsOf(told)) feed.schedule();
     // A paused watch's message waits in the outbox, since the page will not show this change again.
@@ -61,9 +65,21 @@ export class Notifier {
       diff: diff && abridgedDiff(diff),
     };
     for (const sender of senders) {
-      this.store.outbox.add(sender.key, message);
+      this.store.outbox.add(sender.key, message, id);
       sender.schedule();
     }
+  }
+
+  /** An earlier change has turned out to be part of a group or a move. Its messages say so if they still wait. */
+  amend(id: number, change: ChangeRow): void {
+    const { group, movedFrom, movedTo } = change;
+    const isMove = Boolean(movedFrom ?? movedTo);
+    this.store.outbox.amend(id, {
+      group,
+      movedFrom,
+      movedTo,
+      ...(isMove && { headline: changeHeadline({ ...change, diff: null }) }),
+    });
   }
 
   /** Queues a move of a site's health, within its transaction. It does not wait for other messages to join it. */

@@ -141,6 +141,7 @@ export class Run {
     } while (!this.signal.aborted && this.#queueDoubted());
     if (this.failure) return;
     for (const event of stages.recording.strand()) this.#visited(event);
+    this.parts.moves.settleAll();
     order.save();
     if (!this.signal.aborted) {
       sites.judge();

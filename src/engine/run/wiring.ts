@@ -37,6 +37,7 @@ import { SiteEdits } from '../../reading/site-edits.js';
 import { VersionComparer } from '../../reading/version-comparer.js';
 import { Admission } from '../../record/admission.js';
 import { ChangeHints } from '../../record/change-hints.js';
+import { ChangeLog } from '../../record/change-log.js';
 import { Depths } from '../../record/depths.js';
 import { Duplicates } from '../../record/duplicates.js';
 import { FirstCrawl } from '../../record/first-crawl.js';
@@ -44,6 +45,7 @@ import { Holdings } from '../../record/holdings.js';
 import { Impacts } from '../../record/impacts.js';
 import { InputKeeper } from '../../record/input-keeper.js';
 import { Intake } from '../../record/intake.js';
+import { Moves } from '../../record/moves.js';
 import { PageLimit } from '../../record/page-limit.js';
 import { Recorder } from '../../record/recorder.js';
 import { SourceFinder } from '../../record/source-finder.js';
@@ -104,6 +106,7 @@ export interface RunParts {
   readonly scheduler: Schedulers;
   readonly hints: ChangeHints;
   readonly depths: Depths;
+  readonly moves: Moves;
   readonly firstCrawl: FirstCrawl;
   readonly notifier: Notifier;
   readonly health: HostHealth;
@@ -246,18 +249,9 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
   });
   const inputs = new InputKeeper(store, settingsFor, isSignedIn, clock, onPage !== undefined);
   const impacts = new Impacts(store, settingsFor);
-  const log = new VisitLog({
-    store,
-    watches,
-    intake,
-    limit,
-    firstCrawl,
-    duplicates,
-    hints,
-    scheduler,
-    notifier,
-    clock,
-  });
+  const moves = new Moves(store, watches, (page) => frontier.isLeased(page));
+  const changeLog = new ChangeLog({ store, watches, firstCrawl, moves, notifier });
+  const log = new VisitLog({ store, intake, limit, firstCrawl, duplicates, hints, scheduler, changeLog, moves, clock });
   const claim = ({ id, url }: PageRow): boolean => robots.allows(url) && frontier.claim(id);
   const recorder = new Recorder({ store, intake, admission, versions, inputs, sources, impacts, log, clock, claim });
 
@@ -319,6 +313,7 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
     scheduler,
     hints,
     depths,
+    moves,
     firstCrawl,
     notifier,
     health,
