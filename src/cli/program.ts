@@ -148,7 +148,7 @@ function buildProgram(): Command {
     .option('--plot <file>', 'also draw the comparison, as SVG')
     .addHelpText('after', '\nWith --json, it prints the visits of one strategy in place of the table.')
     .runs(() => import('./commands/simulate-order.js'));
-  command('revisit <trace>', 'compare the policies on a recorded history', simulate)
+  command('revisit [trace]', 'compare the policies on a trace file, or on a crawl (default: --storage)', simulate)
     .flags(...FLAGS.BUDGET, ...FLAGS.INTERVALS)
     .option('--until <date>', "when to stop (default: the trace's last event)", dateTime)
     .addHelpText('after', '\nWith --json, it prints the visits of one policy in place of the table.')

@@ -21,6 +21,12 @@ export function fromNow(time: string | number): string {
   return unit && size ? relative.format(Math.round(seconds / size), unit) : 'now';
 }
 
+export function duration(milliseconds: number): string {
+  const [unit, size] = UNITS.find(([, length]) => milliseconds >= 1000 * length) ?? ['second', 1];
+  const amount = rounded(milliseconds / 1000 / size);
+  return `${amount} ${unit}${amount === '1' ? '' : 's'}`;
+}
+
 export const dateTime = (time: string | number): string =>
   new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 

@@ -17,6 +17,7 @@ export function policyIn(store: PolicyTables, name: PolicyName, period: () => nu
     urlOf: (page) => store.pages.urlOf(page),
     historyOf: (page) => store.visits.observationsOf(page),
     importanceOf: (page) => store.ranks.importanceOf(page),
+    sizeOf: (page) => store.versions.packedSize(page),
     traitsOf: (page) => traitsOf(store, page),
     impactsOf: (page) => store.changes.impactsOf(page),
   });

@@ -3,6 +3,7 @@ import { isoTime } from '../model/page.js';
 import type { StateCounts, Tally } from '../store/stats.js';
 import type { Tables } from '../store/store.js';
 import { readableRules } from './current-view.js';
+import { type Forecast, forecastsOf } from './forecast.js';
 import { type LostRuleRecord, lostRulesIn } from './lost-rules.js';
 import { runStateOf, type WorkerState } from './run-state.js';
 
@@ -15,6 +16,8 @@ export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
   readonly lastVisitAt: string | null;
   /** The estimated share of stored pages that are still as they were last seen. */
   readonly freshness: number | null;
+  /** What half, the same and twice the budget would buy. */
+  readonly forecasts: readonly Forecast[];
   readonly due: number;
   /** Notifications that their receivers have not yet taken. */
   readonly undelivered: number;
@@ -49,6 +52,7 @@ export function statusOf(store: StatusTables, now: number): Status {
     pagesPerSecond: rateOf(times),
     lastVisitAt: isoTime(times[0] ?? null),
     freshness: store.stats.freshness(now),
+    forecasts: forecastsOf(store, pages.ok),
     due: store.schedule.countDue(now),
     undelivered: store.outbox.counts().reduce((sum, { count }) => sum + count, 0),
     workers: runStateOf(store)?.workers ?? null,

@@ -5,7 +5,7 @@ export const MINOR_PART = 1 / 6;
 /** The most that may be saved, in visits per page. */
 const MOST_SAVED = 3;
 /** In visits per page. A burst needs savings of `RESERVE`, and savings above `SURPLUS` speed all visits up. */
-export const RESERVE = 0.5;
+export const RESERVE = 0.2;
 export const SURPLUS = 1;
 
 /** A page's share in the budget. */

@@ -2,16 +2,15 @@ import { counted } from '../model/counted.js';
 import { formatDuration } from '../model/duration.js';
 import type { Observation } from '../model/page.js';
 
-const SATURATION = 0.5;
-
 /**
  * The most likely rate λ of a Poisson process, per millisecond, given visits that only tell whether it fired:
  * the root of Σ_changed t/(e^(λt) − 1) = Σ_unchanged t.
- * The prior is one changed and one unchanged interval of `period`. Without it, one quiet spell would give a rate of zero.
+ * The prior is `strength` changed and as many unchanged intervals of `period`.
+ * Without it, one quiet spell would give a rate of zero.
  */
-export function changeRate(history: Iterable<Observation>, period: number): number {
-  const changed = [period];
-  let unchanged = period;
+export function changeRate(history: Iterable<Observation>, period: number, strength = 1): number {
+  const changed = new Array<number>(strength).fill(period);
+  let unchanged = strength * period;
   for (const { interval, changed: didChange } of history) {
     if (didChange) changed.push(Math.max(interval, 1));
     else unchanged += interval;
@@ -31,13 +30,9 @@ export function changeRate(history: Iterable<Observation>, period: number): numb
   return rate;
 }
 
-/**
- * The weight that a rate earns, given in changes a period. Freshness is greatest when visits follow the rate's square
- * root, and fall behind that for pages that no budget can keep fresh (Cho and Garcia-Molina's optimum).
- */
-export function claimOf(changesPerPeriod: number): number {
-  const root = Math.sqrt(changesPerPeriod);
-  return root / (1 + SATURATION * root);
+/** A visit cannot count changes. This is their expected number, given their mean and that there was one. */
+export function expectedCount(mean: number): number {
+  return mean > 1e-9 ? mean / -Math.expm1(-mean) : 1;
 }
 
 /** Describes a page's revisits, for `why`. */

@@ -14,9 +14,15 @@ export function cluster(context: PolicyContext): Policy {
     const [byLooks, byMotion] = [kMeans(still, countFor(still)), kMeans(moving, countFor(moving))];
     return ({ features }) => {
       const point = byMotion.length > 0 && space.moving(features);
-      const alike = `cluster ${nearest(space.still(features), byLooks) + 1} of ${byLooks.length}, by looks`;
+      const alike = { name: `cluster ${nearest(space.still(features), byLooks) + 1} of ${byLooks.length}, by looks` };
       return point
-        ? [`cluster ${nearest(point, byMotion) + 1} of ${byMotion.length}, by looks and motion`, alike]
+        ? [
+            {
+              name: `cluster ${nearest(point, byMotion) + 1} of ${byMotion.length}, by looks and motion`,
+              isByMotion: true,
+            },
+            alike,
+          ]
         : [alike];
     };
   });

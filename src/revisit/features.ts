@@ -26,12 +26,16 @@ export interface Features {
 const REVISITS_FOR_MOTION = 4;
 const LATEST_REVISITS = 60;
 
+export function latestOf(history: readonly Observation[]): Observation[] {
+  return history.slice(-LATEST_REVISITS);
+}
+
 /**
  * Half of the latest revisits choose a page's group, and the other half measure that group's rate. If the same ones
  * did both, pages that were quiet by chance would form a group that seems never to change.
  */
 export function everyOther(history: readonly Observation[], half: 0 | 1): Observation[] {
-  const latest = history.slice(-LATEST_REVISITS);
+  const latest = latestOf(history);
   return latest.filter((_, index) => (latest.length - 1 - index) % 2 === half);
 }
 

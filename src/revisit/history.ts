@@ -1,13 +1,20 @@
-import { changeRate, claimOf, historyText } from './change-rate.js';
-import type { Estimate, Policy, PolicyContext } from './policy.js';
+import type { PageId } from '../model/page.js';
+import { historyText } from './change-rate.js';
+import type { Policy, PolicyContext } from './policy.js';
+import { RateModel } from './rate-model.js';
+import { REPLANNED } from './rota.js';
 
-/** Estimates each page's rate from its own visits alone. */
-export function history({ period, historyOf }: PolicyContext): Policy {
+/** Estimates each page's rate from its own visits, shrunk toward that of the pages like it. */
+export function history(context: PolicyContext): Policy {
+  const model = new RateModel(context);
   return {
-    estimate(page): Estimate {
-      const rate = changeRate(historyOf(page), period());
-      return { rate, weight: claimOf(rate * period()) };
+    groupsByUrl: true,
+    joined: (page, bornAt) => model.add(page, bornAt),
+    observed(page, observation): PageId[] {
+      model.observe(page, observation);
+      return model.familyOf(page)?.site.family.rota.take(REPLANNED) ?? [];
     },
-    explain: (page) => ({ evidence: historyText(historyOf(page)) }),
+    estimate: (page, _, checkedAt) => ({ rate: model.rateOf(page, checkedAt) }),
+    explain: (page) => ({ evidence: historyText(context.historyOf(page)) }),
   };
 }

@@ -14,9 +14,9 @@ export function impact(context: PolicyContext): Policy {
     return impacts.reduce((sum, one) => sum + one, PRIOR_IMPACT) / (impacts.length + 1);
   };
   return {
+    ...byHistory,
     estimate(page, now, checkedAt): Estimate {
-      const { rate, weight } = byHistory.estimate(page, now, checkedAt);
-      return { rate, weight: weight * Math.sqrt(meanImpact(page) / PRIOR_IMPACT) };
+      return { ...byHistory.estimate(page, now, checkedAt), worth: meanImpact(page) / PRIOR_IMPACT };
     },
     explain(page, now): Explanation {
       const moved =

@@ -1,6 +1,7 @@
 import { clamp } from '../model/clamp.js';
 import type { Observation, PageId } from '../model/page.js';
 import type { Intervals } from '../model/rules.js';
+import { claimOf } from './allocation.js';
 import { type Budget, type Claim, MINOR_PART, RESERVE, SURPLUS } from './budget.js';
 import type { Policy } from './policy.js';
 
@@ -31,6 +32,9 @@ const SHORTEST = 1 / 16;
 /** Visits speed up by this much for each visit per page saved beyond the surplus, and slow down for each one owed. */
 const GAIN = 0.3;
 
+/** Where rules alone take more than the budget, or cannot use it, the weights would otherwise run away. */
+const [LEAST_WEIGHT, MOST_WEIGHT] = [1e-6, 1e4];
+
 /** Sets each page's next visit, by the policy and within the budget. */
 export class Planner {
   constructor(
@@ -47,7 +51,8 @@ export class Planner {
   plan(page: PageId, standing: Standing, before: Claim | undefined, now: number): Plan {
     const { budget } = this;
     const { visitedAt, checkedAt, hasFailed, isMinor, hintedAt, minInterval, maxInterval } = standing;
-    const { rate, weight: wanted, excess = 0 } = this.policy.estimate(page, now, checkedAt);
+    const { rate, worth = 1, excess = 0 } = this.policy.estimate(page, now, checkedAt);
+    const wanted = this.policy.isEven ? 1 : claimOf(rate * budget.period(), worth, budget.meanWeight());
     const part = isMinor ? MINOR_PART : 1;
     const savings = budget.savings(now);
     budget.reweigh(before, { part, weight: wanted });
@@ -59,7 +64,7 @@ export class Planner {
     const bounded = (interval: number): number => clamp(interval, least, greatest);
     const fair = (period * mean) / (part * wanted);
     // A page whose interval is clamped claims only the visits that it gets, so that the budget still adds up.
-    const weight = (wanted * fair) / bounded(fair);
+    const weight = clamp((wanted * fair) / bounded(fair), LEAST_WEIGHT, MOST_WEIGHT);
     budget.reweigh({ part, weight: wanted }, { part, weight });
 
     const pace = this.policy.isEven ? 1 : 1 + GAIN * (Math.max(savings - SURPLUS, 0) + Math.min(savings, 0));

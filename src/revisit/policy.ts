@@ -3,8 +3,8 @@ import type { Observation, PageId } from '../model/page.js';
 export interface Estimate {
   /** Expected changes per millisecond. */
   readonly rate: number;
-  /** The page's claim on the budget, above zero: twice the weight, twice the visits. */
-  readonly weight: number;
+  /** What a fresh copy of it is worth, above zero. The usual page has 1. */
+  readonly worth?: number;
   /** Milliseconds to add to the copy's age after a burst of changes nearby. Negative after a lull. */
   readonly excess?: number;
 }
@@ -15,9 +15,9 @@ export interface Explanation {
   readonly group?: string;
 }
 
-/** Decides how the revisit budget is shared among pages. A policy does no I/O, and is told the time. */
+/** Estimates each page's rate and worth, by which the planner shares out the budget. A policy does no I/O, and is told the time. */
 export interface Policy {
-  /** Its weights never move, so it spends the budget exactly and is never hurried or slowed. */
+  /** It gives every page the same share, so it spends the budget exactly and is never hurried or slowed. */
   readonly isEven?: boolean;
   /** Its groups are those of `familyOf`, so `why` can count a page's group without telling it every page. */
   readonly groupsByUrl?: boolean;
@@ -51,6 +51,8 @@ export interface PolicyContext {
   historyOf(page: PageId): readonly Observation[];
   /** Its PageRank, where the mean page has 1. */
   importanceOf(page: PageId): number;
+  /** Its size, in any unit that all pages share, or 0 if that is not known. It costs far less than `traitsOf`. */
+  sizeOf(page: PageId): number;
   traitsOf(page: PageId): Traits;
   /** How far each of its past changes moved the search results. */
   impactsOf(page: PageId): readonly number[];

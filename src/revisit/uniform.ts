@@ -7,7 +7,7 @@ const LATEST = 20;
 export function uniform({ period, historyOf }: PolicyContext): Policy {
   return {
     isEven: true,
-    estimate: (page) => ({ rate: changeRate(historyOf(page).slice(-LATEST), period()), weight: 1 }),
+    estimate: (page) => ({ rate: changeRate(historyOf(page).slice(-LATEST), period()) }),
     explain: (page) => ({ evidence: historyText(historyOf(page)) }),
   };
 }

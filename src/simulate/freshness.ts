@@ -37,18 +37,24 @@ export function lifetimeOf(trace: readonly TracedPage[], until: number): number 
   return trace.reduce((sum, { created, deleted }) => sum + Math.max(Math.min(deleted, until) - created, 0), 0);
 }
 
+/** The time from each change of a page to its next, or to the end. */
+export function gapsOf({ changes, deleted }: TracedPage, until: number): number[] {
+  return changes.map((at, index) => Math.min(changes[index + 1] ?? deleted, until) - at).filter((gap) => gap > 0);
+}
+
+/** The mean wait for a visit, counted up to `span`. With a visit every T, the wait passes s with the chance 1 − s/T. */
+export function waitWithin(span: number, interval: number): number {
+  return span < interval ? span - (span * span) / (2 * interval) : interval / 2;
+}
+
 /**
  * How many evenly spaced visits reach a given freshness. It averages over all phases of the schedule, since one
  * phase may fall just after a trace's bulk edits by luck.
  */
 export function evenVisitsFor(trace: readonly TracedPage[], freshness: number, until: number): number {
   const lifetime = lifetimeOf(trace, until);
-  // With a visit every T, a time s after a change is stale with the chance 1 − s/T, until the next change.
-  const gaps = trace.flatMap(({ changes, deleted }) =>
-    changes.map((at, index) => Math.min(changes[index + 1] ?? deleted, until) - at).filter((gap) => gap > 0),
-  );
-  const staleAt = (period: number): number =>
-    gaps.reduce((sum, gap) => sum + (gap < period ? gap - (gap * gap) / (2 * period) : period / 2), 0);
+  const gaps = trace.flatMap((page) => gapsOf(page, until));
+  const staleAt = (period: number): number => gaps.reduce((sum, gap) => sum + waitWithin(gap, period), 0);
   let [low, high] = [1, 1000 * lifetime];
   while (high > 1.0001 * low) {
     const middle = Math.sqrt(low * high);

@@ -57,6 +57,7 @@ export function* revisitRun(
       urlOf: (page) => pageAt(page).url,
       historyOf: (page) => copyOf(page).history,
       importanceOf: () => 1,
+      sizeOf: (page) => pageAt(page).bytes,
       traitsOf: (page) => ({ ...NO_TRAITS, characters: pageAt(page).bytes }),
       impactsOf: () => [],
       ...hooks,
@@ -66,12 +67,12 @@ export function* revisitRun(
   const dueAt = new Float64Array(trace.length);
   const queue = new Heap((a, b) => ((dueAt[a] as number) - (dueAt[b] as number) || a - b) < 0, new Column(Int32Array));
   const { minInterval, maxInterval } = setup;
-  const plan = (page: PageId, now: number): Plan => {
+  const plan = (page: PageId, now: number, notBefore = 0): Plan => {
     const copy = copyOf(page);
     const { checkedAt } = copy;
     const standing = { visitedAt: checkedAt, checkedAt, hasFailed: false, isMinor: false, minInterval, maxInterval };
     copy.plan = planner.plan(page, standing, copy.plan, now);
-    dueAt[page] = copy.plan.nextVisitAt;
+    dueAt[page] = Math.max(copy.plan.nextVisitAt, notBefore);
     queue.put(page);
     return copy.plan;
   };
@@ -85,7 +86,7 @@ export function* revisitRun(
     if (born !== undefined && pageAt(born).created <= Math.min(visitAt, setup.until)) {
       births.pop();
       now = Math.max(now, pageAt(born).created);
-      planner.policy.joined?.(born, now > start ? now : undefined);
+      planner.policy.joined?.(born, now > start && !pageAt(born).isOld ? now : undefined);
       const first = plan(born, now);
       hooks.onBorn?.(born, first);
       // Under an outright budget, the period depends on how many pages there are.
@@ -113,7 +114,9 @@ export function* revisitRun(
       copy.plan = undefined;
       queue.remove(page);
     }
-    for (const other of others) if (other !== page && copyOf(other).plan) plan(other, now);
+    // As in a crawl, a page that is due stays due, and none moves into the past.
+    for (const other of others)
+      if (other !== page && copyOf(other).plan && (dueAt[other] as number) > now) plan(other, now, now);
   }
 }
 

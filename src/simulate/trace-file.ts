@@ -12,6 +12,8 @@ export interface TracedPage {
   readonly bytes: number;
   /** In order, and within its life. */
   readonly changes: readonly number[];
+  /** It existed before `created`, which is only where its record begins. */
+  readonly isOld?: boolean;
 }
 
 /** The year 9999. */

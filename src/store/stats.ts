@@ -60,9 +60,26 @@ export class Stats extends Repository {
     return this.db.value(sql, now, period);
   }
 
-  /** The chance that a stored page is still as it was last seen, averaged over the pages. */
+  /** The chance that a stored page is still as it was last seen, averaged over the pages. It is 0 after a failed visit. */
   freshness(now: number): number | null {
-    return this.db.value("SELECT avg(exp(-change_rate * max(? - checked_at, 0))) FROM pages WHERE state = 'ok'", now);
+    const chance = 'iif(last_error IS NULL, exp(-change_rate * max(? - checked_at, 0)), 0)';
+    return this.db.value(`SELECT avg(${chance}) FROM pages WHERE state = 'ok'`, now);
+  }
+
+  /** How one in `stride` of the stored, watched pages is planned. */
+  plans(stride: number): { rate: number; interval: number; isFixed: boolean; hasFailed: boolean }[] {
+    const rows = this.db.json<[number, number, number, number][]>(
+      `SELECT json_group_array(json_array(
+         change_rate, max(next_visit_at - visited_at, 1), plan_cause IS 'greatest', last_error IS NOT NULL))
+       FROM pages NOT INDEXED WHERE id % ? = 0 AND state = 'ok' AND next_visit_at IS NOT NULL`,
+      stride,
+    );
+    return rows.map(([rate, interval, fixed, failed]) => ({
+      rate,
+      interval,
+      isFixed: fixed > 0,
+      hasFailed: failed > 0,
+    }));
   }
 
   /** The causes of failed pages, failed revisits and hosts given up, commonest first, each with the sum over all causes. */

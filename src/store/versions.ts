@@ -75,6 +75,12 @@ export class Versions extends Repository {
     return size ? JSON.parse(size) : sizeOf(this.get(page, number)?.content.blocks ?? []);
   }
 
+  /** The bytes that a page's latest version takes, or 0 if it has none. Nothing is unpacked. */
+  packedSize(page: PageId): number {
+    const sql = 'SELECT length(content) FROM versions WHERE page_id = ? ORDER BY number DESC LIMIT 1';
+    return this.db.value<number | undefined>(sql, page) ?? 0;
+  }
+
   /** Stores a page's next version, or corrects its first and only one. `packed` is its content, if that is packed already. */
   put(page: PageId, version: Version, selectors?: Selectors, packed: Uint8Array = pack(version.content)): void {
     const { number, seenAt, extractor, content } = version;

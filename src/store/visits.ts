@@ -37,6 +37,15 @@ export class Visits extends Repository {
     return this.db.all('SELECT at, outcome, via, interval FROM visits WHERE page_id = ? ORDER BY id DESC', page);
   }
 
+  /** The pages that have ever had content. One is born if it appeared after the first crawl. */
+  pagesWithContent(): Iterable<{ id: PageId; url: string; isGone: 0 | 1; isBorn: 0 | 1 }> {
+    return this.db.iterate(
+      `SELECT id, url, state = 'gone' AS isGone,
+         EXISTS (SELECT 1 FROM changes WHERE page_id = pages.id AND kind = 'added') AS isBorn
+       FROM pages WHERE version > 0 AND state IN ('ok', 'gone') ORDER BY id`,
+    );
+  }
+
   hasObservations(): boolean {
     return this.db.has('SELECT 1 FROM visits WHERE interval IS NOT NULL');
   }

@@ -30,6 +30,7 @@ test('a comparison that is large enough for threads gives each policy its row', 
     'cluster',
     'site',
     'uniform',
+    'oracle',
   ]);
 });
 

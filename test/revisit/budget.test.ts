@@ -22,16 +22,16 @@ test('any history gives a finite rate above zero, which a change never lowers', 
   );
 });
 
-test('whatever the weights, the visits add up to the budget', () => {
+test('whatever the rates, the visits add up to the budget', () => {
   fc.assert(
     fc.property(
       fc.array(fc.double({ min: 1, max: 5, noNaN: true }), { minLength: 1 }),
       fc.boolean(),
       (weights, isOutright) => {
         const budget = new Budget({ every: 1e9, budgetGap: isOutright ? 1e8 : undefined }, { balance: 0, at: 0 });
-        const planner = new Planner({ estimate: (page) => ({ rate: 1, weight: weights[page] }) }, budget);
+        const planner = new Planner({ estimate: (page) => ({ rate: weights[page] * 1e-10 }) }, budget);
         let plans = [];
-        for (let pass = 0; pass < 3; pass++)
+        for (let pass = 0; pass < 8; pass++)
           plans = weights.map((_, page) => planner.plan(page, { visitedAt: 0, checkedAt: 0 }, plans[page], 0));
         expect(plans.reduce((sum, { nextVisitAt }) => sum + 1e9 / nextVisitAt, 0)).toBeCloseTo(
           isOutright ? 10 : weights.length,

@@ -13,16 +13,18 @@ interface SimulateFlags extends CommonFlags {
   readonly until?: number;
 }
 
-export async function run(trace: string, flags: SimulateFlags): Promise<void> {
-  const { storage: _, json, until, ...typed } = flags;
+export async function run(trace: string | undefined, flags: SimulateFlags): Promise<void> {
+  const { storage, json, until, ...typed } = flags;
   const settings = checkSettings(typed, flagOf);
-  const simulation = await RevisitSimulation.open(trace, settings, until);
+  const simulation = await RevisitSimulation.open(trace ?? storage, settings, until, {
+    mustBeStorage: trace === undefined,
+  });
   if (json) await printEach(simulation.visits(), ({ url, at }) => jsonLine({ type: 'visit', url, at: isoTime(at) }));
   else print(await comparisonText(simulation));
 }
 
 async function comparisonText(simulation: RevisitSimulation): Promise<string> {
-  const { trace, budget, setup } = simulation;
+  const { trace, budget, setup, isStored } = simulation;
   const percent = (part: number | null, digits: number): string =>
     part === null ? '-' : `${(100 * part).toFixed(digits)}%`;
   const rows = headedTable([
@@ -43,6 +45,10 @@ async function comparisonText(simulation: RevisitSimulation): Promise<string> {
     'freshness  the part of the time in which a copy was up to date',
     'delay      the mean time from a change to the visit that saw it',
     "saved      against uniform visits of equal freshness, over all their phases; uniform's own is the luck of one phase",
-    'A trace has no text to search, so impact falls back to history.',
+    "oracle     the best even visits for each page's true rate; a policy can pass it only by noticing when changes fall",
+    'A simulation has no text to search, so impact falls back to history.',
+    ...(isStored
+      ? ['The history is what this crawl saw: at most one change between two visits, at an estimated time.']
+      : []),
   ].join('\n');
 }

@@ -7,6 +7,7 @@ import type { WorkerState } from '../../queries/run-state.js';
 import type { Status } from '../../queries/status.js';
 import { type CommonFlags, flagOf } from '../arguments.js';
 import { paint, print } from '../output.js';
+import { forecastRows } from '../text/forecast.js';
 import { fromNow, localTime, quoted, skipCounts, stateCounts, table } from '../text/words.js';
 
 const SITES_SHOWN = 10;
@@ -50,6 +51,7 @@ function statusText(status: Status): string {
     ...table(overview.filter(([, value]) => value !== '')),
     ...section('Sites', [...sites.slice(0, SITES_SHOWN).map((site) => [site.site, stateCounts(site.pages)]), ...more]),
     ...(workers ? ['', ...workersText(workers)] : []),
+    ...section('What to expect', forecastRows(status.forecasts)),
     ...section('Due next', dueNext),
     ...section('Problems', problems),
     ...section(

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Answers } from '../../server/answers.js';
-import { counted, number, percent, RECENT_SPANS, rounded, shortUrl } from '../format.js';
+import { counted, duration, number, percent, RECENT_SPANS, rounded, shortUrl } from '../format.js';
 import { hrefOf } from '../location.js';
 import { Card, Line } from '../parts/basics.js';
 import { Choice, PageLink, When } from '../parts/cells.js';
@@ -51,6 +51,7 @@ export function OverviewScreen({
         </Card>
         <div class="stack">
           <Workers {...crawl} />
+          <Forecasts {...crawl} />
           <Sites {...crawl} />
           <Failures {...crawl} />
           <Card title="Latest pages" aside={seeAll('Latest pages', hrefOf('pages', { sort: 'visitedAt' }))}>
@@ -133,6 +134,32 @@ function Workers({ workers }: Crawl): VNode | null {
           </Line>
         ))}
       </ul>
+    </Card>
+  );
+}
+
+function Forecasts({ forecasts }: Crawl): VNode | null {
+  if (forecasts.length === 0) return null;
+  return (
+    <Card title="What to expect">
+      <table>
+        <thead>
+          <tr>
+            <th>Budget</th>
+            <th class="number">Freshness</th>
+            <th class="number">Median time to find an edit</th>
+          </tr>
+        </thead>
+        <tbody>
+          {forecasts.map(({ budget, freshness, medianDelay }) => (
+            <tr key={budget}>
+              <td class="main">{budget < 1 ? 'Half' : budget > 1 ? 'Twice' : 'As now'}</td>
+              <td class="number">{percent(freshness)}</td>
+              <td class="number">{medianDelay === null ? '–' : duration(medianDelay)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
     </Card>
   );
 }
