@@ -43,7 +43,9 @@ test('crawl, refresh and the queries, as a user types them', async () => {
   expect(changes.stdout).toContain('costs [-$19-]{+$91+} a month');
   expect(diff.stdout).toMatch(/version 1 .* → version 2 .*\[-\$19-\]\{\+\$91\+\}/s);
   expect(shown.stdout).toMatch(/^# Prices.*\n\nThe plan costs \$19/);
-  expect(status.stdout).toMatch(/Pages +2 ok, 1 gone, 1 skipped.*Freshness +about 100%.*Due next/s);
+  expect(status.stdout).toMatch(
+    /Pages +2 ok, 1 gone, 1 skipped.*Freshness +about 100%.*twice the budget +\d+\.\d% fresh +half of all edits found within \d.*Due next/s,
+  );
   expect(exported.lines().map((record) => record.url)).toEqual([`${site.url}/`, url]);
   expect(texts.map(({ stdout }) => stdout).join('')).not.toMatch(/(?!\n)\p{Cc}/u);
 

@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
 import { watch } from '../../src/index.js';
 import { POLICY_NAMES } from '../../src/model/choices.js';
-import { readSearch, readWhy } from '../../src/queries/queries.js';
+import { readSearch, readStatus, readWhy } from '../../src/queries/queries.js';
 import { addRule } from '../../src/settings/rules.js';
+import { RevisitSimulation } from '../../src/simulate/revisit.js';
 import { Store } from '../../src/store/store.js';
 import { crawlerOf } from '../support/crawler.js';
+import { freshetHere } from '../support/in-process.js';
 import { page, serve } from '../support/serve.js';
 
 const HOUR = 3_600_000;
@@ -121,4 +123,58 @@ test('a watch that wakes after a month visits each page once, then idles', async
     same: 4,
   });
   expect(idleUntil).toBeGreaterThan(Date.now() + HOUR);
+});
+
+test('status forecasts three budgets, and counts a page whose latest visit failed as stale', async () => {
+  let isDown = false;
+  const site = await serve({ '/a': page('A'), '/b': () => (isDown ? { status: 403, body: 'No' } : page('B')) });
+  const crawler = crawlerOf(site, { speed: 100 });
+  await crawler.crawl({ seeds: ['/a', '/b'], policy: 'uniform' });
+  // With no evidence, a page is as likely to change in a period as not.
+  const expected = [0.5, 1, 2].map((budget) => ({
+    budget,
+    freshness: expect.closeTo(((1 - 2 ** (-1 / budget)) * budget) / Math.LN2, 3),
+    medianDelay: (12 * HOUR) / budget,
+  }));
+  expect(readStatus(crawler.storage)).toMatchObject({ freshness: expect.closeTo(1, 1), forecasts: expected });
+  isDown = true;
+  await crawler.refresh();
+  const { pages, freshness, forecasts } = readStatus(crawler.storage);
+  expect([pages.ok, freshness]).toEqual([2, expect.closeTo(0.5, 1)]);
+  expect(forecasts[2].freshness).toBeLessThan(0.5);
+});
+
+test("simulate revisit replays a crawl's own visits, under its own budget", async () => {
+  let round = 0;
+  const site = await serve({
+    '/busy': () => page('Busy', `<p>Rope costs $${round}.</p>`),
+    '/calm': page('Calm'),
+    '/old': () => (round < 2 ? page('Old') : { status: 410, body: 'Gone' }),
+  });
+  const crawler = crawlerOf(site);
+  const simulate = (...words) => freshetHere(['simulate', 'revisit', ...words]);
+  await crawler.crawl({ seeds: ['/busy', '/calm', '/old'], every: '6h' });
+  expect(await simulate(crawler.storage)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('revisited no page'),
+  });
+  while (round++ < 3) {
+    age(crawler.storage, 24 * HOUR);
+    await crawler.refresh();
+  }
+  const { trace, setup } = await RevisitSimulation.open(crawler.storage, {});
+  const dayOf = (at) => Math.ceil((at - trace[0].created) / (24 * HOUR));
+  const seen = trace.map(({ url, changes, deleted }) => [
+    url.replace(site.url, ''),
+    changes.map(dayOf),
+    dayOf(deleted),
+  ]);
+  expect(seen.sort()).toEqual([
+    ['/busy', [1, 2, 3], Infinity],
+    ['/calm', [], Infinity],
+    ['/old', [], 2],
+  ]);
+  expect(setup.every).toBe(6 * HOUR);
+  const { stdout } = await simulate('--storage', crawler.storage, '--every', '1d');
+  expect(stdout).toMatch(/^3 pages .* budget of 7 visits[\s\S]*\noracle +7 [\s\S]*what this crawl saw/);
 });

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { POLICY_NAMES } from '../../src/model/choices.js';
 import { DAY, SECOND } from '../../src/model/duration.js';
-import { lifetimeOf } from '../../src/simulate/freshness.js';
+import { POLICIES } from '../../src/revisit/policies.js';
+import { lifetimeOf, scoreOf } from '../../src/simulate/freshness.js';
 import { revisitRun } from '../../src/simulate/revisit-run.js';
 
 const times = (step, until) =>
@@ -159,4 +160,63 @@ test('cluster gives a new page the rate of its kind, and follows when the kinds 
   visitsOf(trace, { policy: 'cluster', every: DAY, until: 300 * DAY }, { onBorn });
   expect(rates[0]).toBeGreaterThan(5 * rates[1]);
   expect(rates[3]).toBeGreaterThan(3 * rates[2]);
+});
+
+describe.each(['adaptive', 'history', 'cluster', 'site'])('%s', (policy) => {
+  test('visits pages that it cannot tell apart about as a timer does, from the start', () => {
+    const trace = many(100, (n) => pageOf(`a.test/${n}`));
+    const visits = visitsOf(trace, { policy, every: DAY, until: 12 * DAY });
+    expect(Math.max(...trace.flatMap((_, page) => gapsOf(visits, page)))).toBeLessThan(3 * DAY);
+  });
+});
+
+test.each(['cluster', 'site'])('under %s, a change in the sample brings the rest of its group forward', (policy) => {
+  const bursts = many(8, (n) => (9.3 + 7.37 * n) * DAY);
+  const trace = many(200, (n) =>
+    pageOf(
+      `${n % 2 ? 'a' : 'b'}.test/${n}`,
+      bursts.map((at) => at + (n % 2) * 3 * DAY),
+    ),
+  );
+  const delay = (name) => {
+    const setup = { policy: name, every: DAY, until: 70 * DAY };
+    return scoreOf(trace, visitsOf(trace, setup), setup.until).delay;
+  };
+  expect(delay(policy)).toBeLessThan(0.7 * delay('uniform'));
+});
+
+test('site takes ten pages of a hundred as its sample, and only they set its rate', () => {
+  const isOdd = (page) => page >= 10;
+  const policy = POLICIES.site({
+    period: () => DAY,
+    urlOf: (page) => `https://a.test/${page}`,
+    historyOf: (page) => many(20, (n) => ({ at: n * DAY, interval: DAY, changed: isOdd(page) })),
+    importanceOf: () => 1,
+    // The odd pages lie to both sides of the others.
+    traitsOf: (page) => {
+      const characters = isOdd(page) ? [10, 100_000][page % 2] : 1000;
+      return { characters, images: 0, depth: 0, linksIn: 0, linksOut: 0, text: '', drift: [] };
+    },
+  });
+  for (let page = 0; page < 100; page++) policy.joined(page);
+  expect(policy.explain(50, 20 * DAY).evidence).toMatch(/^the 10 pages nearest .*: changed at 0 of 200 revisits/);
+});
+
+test.each([
+  ['large', (n) => n % 2 === 1],
+  ['small', (n) => n % 2 === 0],
+])('history learns that the %s pages of a site change more, and gives a new one their rate', (_, isBusy) => {
+  const trace = many(202, (n) => {
+    const created = n < 200 ? 0 : 59 * DAY;
+    const changes = isBusy(n) && n < 200 ? many(6, (k) => (10 * k + ((n * 0.618) % 1) * 10) * DAY) : [];
+    return pageOf(`a.test/${n}`, changes, { created, bytes: n % 2 ? 20_000 : 500 });
+  });
+  const rates = [];
+  visitsOf(
+    trace,
+    { policy: 'history', every: DAY, until: 60 * DAY },
+    { onBorn: (page, { rate }) => (rates[page] = rate) },
+  );
+  const [busy, calm] = isBusy(200) ? [200, 201] : [201, 200];
+  expect(rates[busy]).toBeGreaterThan(2 * rates[calm]);
 });
