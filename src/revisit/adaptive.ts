@@ -78,9 +78,11 @@ export function adaptive(context: PolicyContext): Policy {
     estimate(page, now, checkedAt): Estimate {
       const usual = model.rateOf(page, checkedAt);
       const rate = usual + ((streaks.get(page) ?? 0) * STREAK_RATE) / period();
-      const groups = familiesOf(page)
-        .map((family) => bursts.get(family))
-        .filter((group) => group !== undefined);
+      const groups: Bursts[] = [];
+      for (let family = model.familyOf(page); family; family = family.parent) {
+        const own = bursts.get(family);
+        if (own) groups.push(own);
+      }
       return {
         rate,
         worth: clamp(Math.sqrt(importanceOf(page)), 1 / MOST_FOR_IMPORTANCE, MOST_FOR_IMPORTANCE),

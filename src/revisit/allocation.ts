@@ -19,7 +19,7 @@ export function optimalVisits(rate: number, price: number): number {
   // gain(x) = wanted means x − ln(1 + x) = target. The left side is convex, so Newton's steps close in at once.
   const target = -Math.log1p(-wanted);
   let x = Math.sqrt(2 * target) + (2 * target) / 3;
-  for (let step = 0; step < 3 && x > 1e-4; step++) x -= ((x - Math.log1p(x) - target) * (1 + x)) / x;
+  for (let step = 0; step < 2 && x > 0.02; step++) x -= ((x - Math.log1p(x) - target) * (1 + x)) / x;
   return rate / x;
 }
 

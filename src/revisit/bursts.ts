@@ -23,8 +23,14 @@ const LEAST_OWN = 0.3;
 /** Bursts reach busy pages more often than calm ones, by this power of their rates. */
 const EXPOSURE_POWER = 0.7;
 
-/** A step's cell holds the chance of each reach, and then these. */
-const [CHANGES, USUAL, LIKELY, END] = [4, 5, 6, 7];
+// A step's cell holds the chance of each reach, and then these.
+/** The changes that the group's mean page has in a step. */
+const CHANGES = 4;
+/** The part of the group that bursts reached: as expected beforehand, and given the visits since. */
+const USUAL = 5;
+const LIKELY = 6;
+/** The part of the step that had passed when a burst was noticed, or 1. */
+const END = 7;
 const WIDTH = 8;
 
 /** How often bursts of each reach have come, against the first guess. Groups of one kind learn it together. */
@@ -70,18 +76,28 @@ export class Bursts {
 
   /** The changes that bursts made to a page with this rate in a span of time, less the usual number. */
   excess(rate: number, from: number, to: number): number {
+    const cells = this.#cells;
+    const start = from / this.#length;
+    const end = to / this.#length;
     let sum = 0;
-    for (let step = this.#stepAt(from); step <= this.#latest; step++)
-      sum += this.#cover(step, from, to) * (this.#at(cellOf(step) + LIKELY) - this.#at(cellOf(step) + USUAL));
+    for (let step = this.#stepAt(from), last = this.#latest; step <= last; step++) {
+      const cell = cellOf(step);
+      const cover = coverOf(start - step, end - step, cells[cell + END] as number);
+      sum += cover * ((cells[cell + LIKELY] as number) - (cells[cell + USUAL] as number));
+    }
     return sum === 0 ? 0 : this.#exposure(rate) * sum;
   }
 
   /** `expected` is the number of changes that the visit was expected to find, from all causes. */
   learn({ at, interval, changed }: Observation, rate: number, expected: number): void {
     const cells = this.#cells;
-    const [exposure, unchanged] = [this.#exposure(rate), Math.exp(-expected)];
+    const exposure = this.#exposure(rate);
+    const unchanged = Math.exp(-expected);
+    const end = at / this.#length;
+    const start = end - interval / this.#length;
     for (let step = this.#stepAt(at - interval); step <= this.#latest; step++) {
-      const [cell, cover] = [cellOf(step), this.#cover(step, at - interval, at)];
+      const cell = cellOf(step);
+      const cover = coverOf(start - step, end - step, this.#at(cell + END));
       if (cover === 0) continue;
       // A change that other steps, other groups or the page itself can explain says little of this step.
       const elsewhere = changed
@@ -91,7 +107,8 @@ export class Bursts {
             1e-9,
           )
         : 0;
-      let [quiet, total] = [1, 0];
+      let quiet = 1;
+      let total = 0;
       for (let kind = 0; kind < REACHES.length; kind++) {
         const reach = REACHES[kind] as number;
         const missed = 1 - (cover * exposure * reach) / (1 + reach * (exposure - 1));
@@ -102,7 +119,7 @@ export class Bursts {
       this.#normalise(cell, total + Math.max(quiet, 1e-6) * (changed ? elsewhere : 1));
       // The edit came before it was noticed, so a page that is visited later in the same step has nothing left to find.
       if (changed && cells[cell + END] === 1 && this.#at(cell + LIKELY) > NOTICED_AT * this.#at(cell + USUAL))
-        cells[cell + END] = clamp(at / this.#length - step, 0.01, 1);
+        cells[cell + END] = clamp(end - step, 0.01, 1);
     }
   }
 
@@ -135,12 +152,6 @@ export class Bursts {
     return (rate / this.#rate) ** EXPOSURE_POWER;
   }
 
-  /** The chance that an edit of this step falls in the span. */
-  #cover(step: number, from: number, to: number): number {
-    const end = this.#at(cellOf(step) + END);
-    return Math.max(Math.min(to / this.#length - step, end) - Math.max(from / this.#length - step, 0), 0) / end;
-  }
-
   #stepAt(time: number): number {
     return Math.max(Math.floor(time / this.#length), this.#latest - STEPS + 1, this.#first);
   }
@@ -148,6 +159,12 @@ export class Bursts {
   #at(index: number): number {
     return this.#cells[index] as number;
   }
+}
+
+/** The chance that an edit, which fell between 0 and `end` in its step, falls in a span. Times are in steps. */
+function coverOf(from: number, to: number, end: number): number {
+  if (from <= 0 && to >= end) return 1;
+  return Math.max(Math.min(to, end) - Math.max(from, 0), 0) / end;
 }
 
 function cellOf(step: number): number {

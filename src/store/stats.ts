@@ -66,20 +66,15 @@ export class Stats extends Repository {
     return this.db.value(`SELECT avg(${chance}) FROM pages WHERE state = 'ok'`, now);
   }
 
-  /** How one in `stride` of the stored, watched pages is planned. */
-  plans(stride: number): { rate: number; interval: number; isFixed: boolean; hasFailed: boolean }[] {
-    const rows = this.db.json<[number, number, number, number][]>(
-      `SELECT json_group_array(json_array(
-         change_rate, max(next_visit_at - visited_at, 1), plan_cause IS 'greatest', last_error IS NOT NULL))
-       FROM pages NOT INDEXED WHERE id % ? = 0 AND state = 'ok' AND next_visit_at IS NOT NULL`,
+  /** How one in `stride` of the stored, watched pages is planned. `byRule` is a greatest interval that holds it. */
+  plans(stride: number): { rate: number; share: number; byRule: number | null; hasFailed: boolean }[] {
+    const rows = this.db.json<[number, number, number | null, number][]>(
+      `SELECT json_group_array(json_array(change_rate, part * weight,
+         iif(plan_cause = 'greatest', max(next_visit_at - visited_at, 1), NULL), last_error IS NOT NULL))
+       FROM pages NOT INDEXED WHERE id % ? = 0 AND state = 'ok' AND weight IS NOT NULL`,
       stride,
     );
-    return rows.map(([rate, interval, fixed, failed]) => ({
-      rate,
-      interval,
-      isFixed: fixed > 0,
-      hasFailed: failed > 0,
-    }));
+    return rows.map(([rate, share, byRule, failed]) => ({ rate, share, byRule, hasFailed: failed > 0 }));
   }
 
   /** The causes of failed pages, failed revisits and hosts given up, commonest first, each with the sum over all causes. */
