@@ -84,9 +84,9 @@ console.log(
 );
 
 for (const policy of ['adaptive', 'history']) {
-  const { seconds, megabytes } = policyCost(policy, 1_000_000);
+  const { seconds, megabytes } = policyCost(policy, 300_000);
   console.log(
-    `${policy} learns 1,000,000 pages and a revisit to each in ${seconds.toFixed(1)} s and ${megabytes.toFixed(0)} MB`,
+    `${policy} learns 300,000 pages and a revisit to each in ${seconds.toFixed(1)} s and ${megabytes.toFixed(0)} MB`,
   );
 }
 
