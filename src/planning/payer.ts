@@ -1,5 +1,8 @@
 import { combineRules } from '../model/rules.js';
 import type { Settings } from '../model/settings.js';
+import type { HoldersId } from '../model/watch.js';
+import { holdersIn, type NamedSettings } from '../settings/page-settings.js';
+import type { Tables } from '../store/store.js';
 
 interface Candidate {
   readonly settings: Settings;
@@ -20,4 +23,17 @@ export function payerAmong<Holder extends Candidate>(
   return holders.toSorted(
     (one, other) => Number(one.isPaused) - Number(other.isPaused) || periodOf(one) - periodOf(other),
   )[0];
+}
+
+export type PayerOf = (page: { readonly holders: HoldersId }) => NamedSettings | undefined;
+
+/** The same for queries, which read the watches from the storage. */
+export function payersIn(store: Tables<'folder' | 'watches' | 'stats'>): PayerOf {
+  const holdersOf = holdersIn(store);
+  const payers = new Map<HoldersId, NamedSettings | undefined>();
+  const pagesOf = ({ name }: NamedSettings): number => store.stats.storedPages(store.watches.pagesOf(name));
+  return (page) => {
+    if (!payers.has(page.holders)) payers.set(page.holders, payerAmong(holdersOf(page), pagesOf));
+    return payers.get(page.holders);
+  };
 }

@@ -4,6 +4,7 @@ import type { StateCounts, Tally } from '../store/stats.js';
 import type { Tables } from '../store/store.js';
 import { type PricelessWarning, pricelessIn } from './conditions.js';
 import { readableRules } from './current-view.js';
+import { type Forecast, forecastsOf } from './forecast.js';
 import { type LostRuleRecord, lostRulesIn } from './lost-rules.js';
 import { runStateOf, type WorkerState } from './run-state.js';
 import { activeAmong, pagesOfWatch } from './watch-filter.js';
@@ -18,6 +19,8 @@ export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
   readonly lastVisitAt: string | null;
   /** The estimated share of stored pages that are still as they were last seen. */
   readonly freshness: number | null;
+  /** What half, the same and twice the budget would buy. */
+  readonly forecasts: readonly Forecast[];
   readonly due: number;
   /** Notifications that their receivers have not yet taken. */
   readonly undelivered: number;
@@ -72,6 +75,7 @@ export function statusOf(store: StatusTables, now: number, watch?: string): Stat
     lastVisitAt: isoTime(times[0] ?? null),
     freshness: store.stats.freshness(now, held),
     due: store.schedule.countDue(now, active),
+    forecasts: forecastsOf(store, pages.ok, active),
     undelivered: store.outbox.counts().reduce((sum, { count }) => sum + count, 0),
     workers: runStateOf(store)?.workers ?? null,
     dueNext: store.schedule.dueNext(LISTED, active).map(({ url, at }) => ({ url, at: isoTime(at) })),

@@ -3,11 +3,10 @@ import { isoTime } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
 import { DEFAULT_WATCH, DEFAULT_WATCH_ID } from '../model/watch.js';
 import { familyText } from '../planning/family-size.js';
-import { payerAmong } from '../planning/payer.js';
+import { payersIn } from '../planning/payer.js';
 import { type PolicyTables, policyIn, tellWatchedPages } from '../planning/policy-context.js';
 import { budgetIn } from '../planning/scheduler.js';
 import type { Plan } from '../revisit/planner.js';
-import { holdersIn } from '../settings/page-settings.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 
@@ -41,9 +40,7 @@ const HINTS = {
 
 export function nextVisitOf(store: NextVisitTables, page: PageRow, usualSettings: Settings): NextVisit {
   const { id, nextVisitAt, visitedAt, changeRate, planCause, changedAt, isSeed } = page;
-  const payer = payerAmong(holdersIn(store)(page), ({ name: watch }) =>
-    store.stats.storedPages(store.watches.pagesOf(watch)),
-  );
+  const payer = payersIn(store)(page);
   const { name: watch = DEFAULT_WATCH, settings = usualSettings } = payer ?? {};
   const { policy: name } = settings;
   if (nextVisitAt === null || visitedAt === null || changeRate === null)

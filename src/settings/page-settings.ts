@@ -44,7 +44,7 @@ export function holdersIn(
   store: Tables<'folder' | 'watches'>,
 ): (page: { readonly holders: HoldersId }) => NamedSettings[] {
   const stored = new SettingsFile(store.folder).read();
-  const list = listedWatches(stored);
+  const list = new Map(listedWatches(stored).map((watch, place) => [watch.name, { watch, place }]));
   const resolve = (watch: ListedWatch): NamedSettings => ({
     name: watch.name,
     isPaused: watch.isPaused,
@@ -53,7 +53,14 @@ export function holdersIn(
   const known = new Map<HoldersId, NamedSettings[]>();
   return (page) => {
     const names = known.has(page.holders) ? undefined : store.watches.namesOf(page);
-    if (names) known.set(page.holders, list.filter(({ name }) => names.includes(name)).map(resolve));
+    if (names)
+      known.set(
+        page.holders,
+        names
+          .flatMap((name) => list.get(name) ?? [])
+          .sort((one, other) => one.place - other.place)
+          .map(({ watch }) => resolve(watch)),
+      );
     return known.get(page.holders) ?? [];
   };
 }

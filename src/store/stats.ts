@@ -22,6 +22,18 @@ export interface HeldCount {
   readonly nextVisitAt: number | null;
 }
 
+export interface StoredPlan {
+  readonly holders: HoldersId;
+  readonly rate: number;
+  readonly share: number;
+  /** A rule's greatest interval, if that holds it. */
+  readonly byRule: number | null;
+  readonly hasFailed: boolean;
+}
+
+/** Its latest visit failed, or its host is given up. */
+const FAILS = '(last_error NOT NULL OR host_id IN (SELECT id FROM hosts WHERE trouble NOT NULL))';
+
 export const noPages = (): StateCounts => Object.fromEntries(PAGE_STATES.map((state) => [state, 0])) as StateCounts;
 
 /** Figures about the whole storage. */
@@ -81,14 +93,34 @@ export class Stats extends Repository {
     return this.db.value(sql, now, period, held);
   }
 
-  /** The chance that a stored page is still as it was last seen, averaged over the pages. */
+  /** The chance that a stored page is still as it was last seen, averaged over the watched pages. It is 0 for one that fails. */
   freshness(now: number, sets?: Among): number | null {
     const [isHeld, held] = among(sets);
+    const chance = `iif(${FAILS}, 0, exp(-change_rate * max(? - checked_at, 0)))`;
     return this.db.value(
-      `SELECT avg(exp(-change_rate * max(? - checked_at, 0))) FROM pages WHERE state = 'ok' AND ${isHeld}`,
+      `SELECT avg(${chance}) FROM pages WHERE state = 'ok' AND change_rate NOT NULL AND ${isHeld}`,
       now,
       held,
     );
+  }
+
+  /** How one in `stride` of the stored, watched pages is planned. */
+  plans(stride: number, sets?: Among): StoredPlan[] {
+    const [isHeld, held] = among(sets);
+    const rows = this.db.json<[HoldersId, number, number, number | null, number][]>(
+      `SELECT json_group_array(json_array(holders, change_rate, part * weight,
+         iif(plan_cause = 'greatest', max(next_visit_at - visited_at, 1), NULL), ${FAILS}))
+       FROM pages NOT INDEXED WHERE id % ? = 0 AND state = 'ok' AND weight IS NOT NULL AND ${isHeld}`,
+      stride,
+      held,
+    );
+    return rows.map(([holders, rate, share, byRule, failed]) => ({
+      holders,
+      rate,
+      share,
+      byRule,
+      hasFailed: failed > 0,
+    }));
   }
 
   /** The causes of failed pages, failed revisits and hosts given up, commonest first, each with the sum over all causes. */

@@ -8,6 +8,7 @@ import type { Status } from '../../queries/status.js';
 import type { Trouble } from '../../queries/watch-health.js';
 import { flagOf, type WatchFlags } from '../arguments.js';
 import { paint, print } from '../output.js';
+import { forecastRows } from '../text/forecast.js';
 import { fromNow, localTime, quoted, skipCounts, stateCounts, table } from '../text/words.js';
 
 const SITES_SHOWN = 10;
@@ -59,6 +60,7 @@ function statusText(status: Status): string {
     ...section('Not up', status.troubles.map(troubleRow)),
     ...section('Sites', [...sites.slice(0, SITES_SHOWN).map((site) => [site.site, stateCounts(site.pages)]), ...more]),
     ...(workers ? ['', ...workersText(workers)] : []),
+    ...section('What to expect', forecastRows(status.forecasts)),
     ...section('Due next', dueNext),
     ...section('Problems', problems),
     ...section(
