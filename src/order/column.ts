@@ -1,6 +1,6 @@
 import type { PageId } from '../model/page.js';
 
-type Numbers = Float64Array | Int32Array | Uint8Array;
+type Numbers = Float64Array | Float32Array | Int32Array | Uint8Array;
 
 /** Returns the array itself if it has that length, or else a longer copy. */
 export function withRoom<Values extends Numbers>(values: Values, length: number): Values {

@@ -56,6 +56,22 @@ test('words learned from relevant pages raise links that were queued before', ()
   ).toEqual([1, 2, 4, 3]);
 });
 
+test('a word of the URLs that led to relevant pages raises other links that have it', () => {
+  const urls = { 2: 'notes/2', 3: 'shop/3', 4: 'shop/4', 5: 'notes/5' };
+  const strategy = create({ topic: 'tea' }, { urls, texts: { 1: 'Home', 2: 'Tea', 3: 'Cars' } });
+  expect(crawlOrder(strategy, [1], { 1: [2, 3, 4, 5] })).toEqual([1, 2, 5, 3, 4]);
+});
+
+test('an off-topic page that links to what relevant pages link to is a hub', () => {
+  const strategy = create({ topic: 'tea' }, { texts: { 1: 'Tea', 2: 'Cars', 3: 'Kettles' } });
+  const order = crawlOrder(strategy, [1, 2, 3], { 1: [10, 11], 2: [20, 21, 22], 3: [10, 11, 30] });
+  expect(order.indexOf(30)).toBeLessThan(order.indexOf(20));
+});
+
+test('until the topic is found, the page with the most links to it goes first', () => {
+  expect(crawlOrder(create({ topic: 'tea' }), [1, 2], { 1: [3, 4], 2: [5, 4] })).toEqual([1, 2, 4, 3, 5]);
+});
+
 test('an example alone gives a topic', () => {
   const strategy = create({});
   strategy.focus.learnExample('Brewing oolong\nSteep the oolong leaves in hot water. Good leaves give many infusions.');
