@@ -15,8 +15,6 @@ export class LinkGraph {
   readonly pages = new PageList();
   /** In the order of their first visits. */
   readonly visited = new PageList();
-  /** The page whose link led to each one; zero for a page that was known without a link. */
-  readonly finders = Column.ofIntegers();
   /** How many pages linked to each one at their first visits. */
   readonly linksIn = Column.ofIntegers();
   highestId: PageId = 0;
@@ -39,10 +37,9 @@ export class LinkGraph {
     return this.isKnown.get(page) === 1;
   }
 
-  add(page: PageId, finder: PageId = 0): void {
+  add(page: PageId): void {
     if (this.has(page)) return;
     this.isKnown.set(page, 1);
-    this.finders.set(page, finder);
     this.pages.push(page);
     this.highestId = Math.max(this.highestId, page);
   }
@@ -62,7 +59,7 @@ export class LinkGraph {
 
   setLinks(page: PageId, targets: readonly PageId[]): void {
     this.add(page);
-    for (const target of targets) this.add(target, page);
+    for (const target of targets) this.add(target);
     if (!this.isVisited(page)) {
       this.visited.push(page);
       this.#countReturnedLinks(page, targets);

@@ -1,6 +1,6 @@
 import type { PageId } from '../model/page.js';
 import { PartialRanks } from './partial-ranks.js';
-import { boostOf, type Prospects, prospectsAt } from './prospects.js';
+import { Prospects, WEIGHTS } from './prospects.js';
 import { FIRST, RankedQueue } from './ranked-queue.js';
 import type { BuiltInStrategy, Score, StrategyContext, Tuning } from './strategy.js';
 
@@ -16,24 +16,29 @@ function visitsBetweenRuns(size: number): number {
 /**
  * Partial PageRank: ranks the visited and queued pages together every K visits.
  * Between runs a visited page passes its score on, so a new page has a temporary score and may overtake the queue.
- * Unless K is fixed, it also guesses what the queued pages link to.
+ * Unless K is fixed, it also guesses what the queued pages link to, and weighs their prospects.
  */
-export function pagerank({ hostOf }: StrategyContext, { recomputeEvery }: Tuning = {}): BuiltInStrategy {
+export function pagerank(
+  { hostOf, urlOf }: StrategyContext,
+  { recomputeEvery }: Tuning = {},
+  weights = WEIGHTS,
+): BuiltInStrategy {
   const queue = new RankedQueue(hostOf);
   const guesses = recomputeEvery === undefined;
   const ranks = new PartialRanks();
-  const state = { queue, ranks, prospects: undefined as Prospects | undefined, visitsSinceRun: 0 };
+  const prospects = guesses ? new Prospects(ranks, urlOf, weights) : undefined;
+  const state = { queue, ranks, prospects, visitsSinceRun: 0 };
   /** Whether `explain` has ranked the graph as it is now. */
   let isExplained = false;
 
   const isLarge = (): boolean => ranks.graph.size > LARGE;
   const wantRun = (): void => ranks.want({ tolerance: isLarge() ? 1e-3 : 1e-5, guessesLinksBack: guesses });
   const priorityOf = (page: PageId): number =>
-    ranks.scoreOf(page) * (state.prospects ? boostOf(state.prospects, ranks.graph.finders.get(page)) : 1);
+    prospects ? (ranks.jump + ranks.inflowOf(page)) * prospects.factorOf(page) : ranks.scoreOf(page);
   const catchUp = (): void => {
     const moment = ranks.advance(isLarge() ? LINKS_PER_SLICE : Infinity);
     if (!moment) return;
-    if (guesses) state.prospects = prospectsAt(ranks.graph, moment);
+    prospects?.learnFromRun(moment);
     queue.rerank(priorityOf);
   };
 
@@ -43,11 +48,13 @@ export function pagerank({ hostOf }: StrategyContext, { recomputeEvery }: Tuning
     catchUp,
     seeded(page): void {
       isExplained = false;
+      prospects?.add(page);
       ranks.start(page);
       queue.offer(page, FIRST);
     },
     swept(page): void {
       isExplained = false;
+      prospects?.add(page);
       ranks.start(page);
       queue.offer(page, priorityOf(page));
     },
@@ -55,6 +62,7 @@ export function pagerank({ hostOf }: StrategyContext, { recomputeEvery }: Tuning
       isExplained = false;
       queue.remove(page);
       const targets = links.map((link) => link.page);
+      prospects?.visited(page, targets);
       ranks.visited(page, targets);
       for (const target of targets) if (!ranks.graph.isVisited(target)) queue.offer(target, priorityOf(target));
       if (++state.visitsSinceRun < (recomputeEvery ?? visitsBetweenRuns(ranks.graph.size))) return;
@@ -72,16 +80,17 @@ export function pagerank({ hostOf }: StrategyContext, { recomputeEvery }: Tuning
       while (ranks.wanted) catchUp();
       const { jump, graph } = ranks;
       const links = linkedFrom.map((from) => ({ value: ranks.shareOf(from), from }));
-      const guessed = links.reduce((rest, { value }) => rest - value, ranks.scoreOf(page) - jump);
-      const bonus = graph.isVisited(page) ? 0 : priorityOf(page) - ranks.scoreOf(page);
+      const guessed = links.reduce((rest, { value }) => rest - value, ranks.inflowOf(page));
+      const rank = prospects ? jump + ranks.inflowOf(page) : ranks.scoreOf(page);
+      const value = graph.isVisited(page) ? rank : priorityOf(page);
       return {
-        value: ranks.scoreOf(page) + bonus,
+        value,
         meaning: `its PageRank among the ${graph.pages.length.toLocaleString('en')} pages known; the average is about 1`,
         parts: [
           ...links,
           { value: jump, reason: 'what every page starts with' },
           { value: guessed > jump / 100 ? guessed : 0, reason: 'links back that its queued links are likely to have' },
-          { value: bonus, reason: 'the new pages that it is likely to lead to' },
+          { value: value - rank, reason: 'its prospects, by its links and by the visited pages that are like it' },
         ],
       };
     },

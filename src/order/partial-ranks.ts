@@ -28,6 +28,17 @@ export class PartialRanks {
     return this.scores.get(page);
   }
 
+  /** Zero for a page that was found since. */
+  atLastRun(page: PageId): number {
+    return this.lastRun?.[page] ?? 0;
+  }
+
+  /** The part of a page's score that links gave it. A page that a link has led to since the last run has no other part. */
+  inflowOf(page: PageId): number {
+    const hasJump = this.atLastRun(page) > 0 || this.isStartPage.get(page) === 1;
+    return Math.max(this.scoreOf(page) - (hasJump ? this.jump : 0), 0);
+  }
+
   /** What a visited page gives to each of its links. */
   shareOf(page: PageId): number {
     return (DAMPING * this.scoreOf(page)) / this.graph.countLinksOf(page);
@@ -36,7 +47,7 @@ export class PartialRanks {
   /** Gives a seed or a swept page its starting score. */
   start(page: PageId): void {
     this.graph.add(page);
-    if (!this.isStartPage.get(page) && !this.lastRun?.[page]) this.scores.add(page, this.jump);
+    if (!this.isStartPage.get(page) && this.atLastRun(page) === 0) this.scores.add(page, this.jump);
     this.isStartPage.set(page, 1);
   }
 

@@ -129,7 +129,7 @@ function summarise(store: Tables<'pages'>, parts: readonly ScorePart[]): Why['sc
     if (link.value > (largest[LINKS_NAMED - 1]?.value ?? 0))
       largest = [...largest, link].sort(largestFirst).slice(0, LINKS_NAMED);
   const named = parts
-    .filter((part) => ('from' in part ? largest.includes(part) : part.value > 0))
+    .filter((part) => ('from' in part ? largest.includes(part) : part.value !== 0))
     .sort(largestFirst)
     .map(({ value, ...part }) => ({
       value,

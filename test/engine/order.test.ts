@@ -29,8 +29,8 @@ test('one crawl goes on under each strategy in turn, and visits no page twice', 
   const crawler = crawlerOf(site);
   const parts = [names(await crawler.crawl({ seeds: ['/a'], concurrency: 1, maxPages: 2 }))];
   for (const [index, strategy] of STRATEGY_NAMES.entries())
-    parts.push(names(await crawler.crawl({ seeds: [], strategy, topic: 'g', maxPages: 3 + index })));
-  expect(parts).toEqual(['a f', 'e', 'h', 'b', 'c', 'd', 'g']);
+    parts.push(names(await crawler.crawl({ seeds: [], strategy, topic: 'd', maxPages: 3 + index })));
+  expect(parts).toEqual(['a f', 'e', 'h', 'g', 'b', 'c', 'd']);
   expect(site.documents()).toHaveLength(8);
 });
 

@@ -71,6 +71,48 @@ test('by default, of two pages of equal rank, the one whose sibling led to more 
   expect(afterBothSections({})).toEqual([31, 21]);
 });
 
+/** The order of two queued pages after some visits, by default and under plain PageRank. */
+function ordersOf(pair, visits, urls = {}) {
+  const context = contextOf({ urlOf: (page) => `https://site.test/${urls[page] ?? page}` });
+  const [guessing, plain] = [{}, { recomputeEvery: 5 }].map((tuning) => {
+    const strategy = pagerank(context, tuning);
+    strategy.seeded(1);
+    for (const [page, links] of visits) tell(strategy, page, links);
+    return crawlOrder(strategy, [], {}).filter((page) => pair.includes(page));
+  });
+  return { guessing, plain };
+}
+
+test('a link from the previous page of a manual counts for less than another link', () => {
+  const contents = Array.from({ length: 20 }, (_, index) => 2 + index);
+  const menu = Array.from({ length: 10 }, (_, index) => 50 + index);
+  const visits = [
+    [1, contents],
+    [2, [...menu, 3, 9, 1]],
+  ];
+  expect(ordersOf([3, 9], visits)).toEqual({ guessing: [9, 3], plain: [3, 9] });
+});
+
+test('a page that heads a run of new links goes before its equal', () => {
+  const visits = [
+    [1, [2, 3, 4, 5, 6]],
+    [2, [4, 6, 20, 21, 22]],
+  ];
+  expect(ordersOf([4, 6], visits)).toEqual({ guessing: [6, 4], plain: [4, 6] });
+});
+
+test("a folder's front page goes before its equal", () => {
+  const visits = [
+    [1, [2, 3, 4, 5, 6, 7, 8, 9]],
+    [2, []],
+    [3, []],
+    [4, []],
+    [5, []],
+  ];
+  const urls = { 6: 'docs/a', 7: 'docs/b', 8: 'docs/c', 9: 'docs/index.html' };
+  expect(ordersOf([6, 9], visits, urls)).toEqual({ guessing: [9, 6], plain: [6, 9] });
+});
+
 test("a score's parts add up to it", () => {
   const strategy = pagerank(contextOf());
   crawlOrder(strategy, [1], { 1: [2, 3, 4], 2: [1, 4, 5], 3: [4] }, { limit: 2 });
