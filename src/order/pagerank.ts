@@ -32,7 +32,8 @@ export function pagerank(
   let isExplained = false;
 
   const isLarge = (): boolean => ranks.graph.size > LARGE;
-  const wantRun = (): void => ranks.want({ tolerance: isLarge() ? 1e-3 : 1e-5, guessesLinksBack: guesses });
+  const tolerance = guesses ? 1e-4 : 1e-5;
+  const wantRun = (): void => ranks.want({ tolerance: isLarge() ? 1e-3 : tolerance, guessesLinksBack: guesses });
   const priorityOf = (page: PageId): number =>
     prospects ? (ranks.jump + ranks.inflowOf(page)) * prospects.factorOf(page) : ranks.scoreOf(page);
   const catchUp = (): void => {

@@ -32,7 +32,7 @@ export function* rankRun(graph: LinkGraph, moment: Moment, options: RunOptions):
   let ranks = new Float64Array(graph.highestId + 1);
   let next = new Float64Array(ranks.length);
   const partsBack = options.guessesLinksBack ? partsGivenBack(rows, ranks.length, moment.reciprocity) : undefined;
-  const givenBack = partsBack && new Float64Array(ranks.length);
+  const givenBack = partsBack && new Float32Array(ranks.length);
   for (const page of pages) ranks[page] = 1;
   yield graph.size;
 
@@ -56,8 +56,8 @@ export function runToEnd(run: Generator<number, Ranks>): Ranks {
 }
 
 /** For each queued page, the part of its rank that each page linking to it gets back. */
-function partsGivenBack({ sources, starts, ends, targets }: Rows, size: number, reciprocity: number): Float64Array {
-  const linksIn = new Float64Array(size);
+function partsGivenBack({ sources, starts, ends, targets }: Rows, size: number, reciprocity: number): Float32Array {
+  const linksIn = new Float32Array(size);
   for (let row = 0; row < sources.length; row++) {
     for (let link = starts[row] as number; link < (ends[row] as number); link++) {
       const target = targets[link] as number;
@@ -72,7 +72,7 @@ function partsGivenBack({ sources, starts, ends, targets }: Rows, size: number, 
 }
 
 /** Passes on the ranks of one step's rows. Returns the number of links. */
-function passOn(rows: Rows, first: number, ranks: Float64Array, next: Float64Array, givenBack?: Float64Array): number {
+function passOn(rows: Rows, first: number, ranks: Float64Array, next: Float64Array, givenBack?: Float32Array): number {
   const { sources, starts, ends, targets } = rows;
   const last = Math.min(first + ROWS_PER_STEP, sources.length);
   let links = 0;
@@ -101,7 +101,7 @@ function clear(pages: Int32Array, values: Float64Array): void {
   for (let index = 0; index < pages.length; index++) values[pages[index] as number] = 0;
 }
 
-function multiply(pages: Int32Array, left: Float64Array, right: Float64Array, product: Float64Array): void {
+function multiply(pages: Int32Array, left: Float64Array, right: Float32Array, product: Float32Array): void {
   for (let index = 0; index < pages.length; index++) {
     const page = pages[index] as number;
     product[page] = (left[page] as number) * (right[page] as number);
