@@ -19,7 +19,10 @@ export function diffHeadline(
 ): string {
   const bySubject = [...groupBy(facts, ({ change }) => change.item)];
   const parts = bySubject.slice(0, MOST_FACTS).map(([item, own]) => {
-    const moves = own.map(({ change, written }) => factText(change, written)).join(', ');
+    const moves = own
+      .slice(0, MOST_FACTS)
+      .map(({ change, written }) => factText(change, written))
+      .join(', ');
     return `${clipped(item ?? name, LONGEST.name) || 'This page'}: ${moves}`;
   });
   const told = new Set(bySubject.slice(0, MOST_FACTS).map(([item]) => item));

@@ -28,6 +28,7 @@ test('the command serves its tools on standard input and output', async () => {
     'read_page',
     'list_changes',
     'diff',
+    'price_history',
     'crawl',
   ]);
   expect(await call('search', { query: 'kettle' })).toContain('There is no crawl');
@@ -60,6 +61,13 @@ test('a client crawls, searches, reads, and learns what changed', async () => {
     changes: [{ kind: 'changed', title: 'Kettle' }],
   });
   expect((await call('diff', { url: site.url })).diff).toBe('## Kettle\nIt costs [-$19.-]{+$91.+}');
+  expect(await call('diff', { url: site.url })).toMatchObject({
+    headline: 'Kettle: $19 → $91 (+379%)',
+    facts: [{ after: 91 }],
+  });
+  expect((await call('price_history', { url: site.url })).prices).toMatchObject([
+    { points: [{ value: 19 }, { value: 91 }] },
+  ]);
   expect((await call('read_page', { url: site.url, version: 1 })).markdown).toContain('$19');
   expect(await call('list_changes', { since: 'lately' })).toContain('a duration with a unit');
   expect(await call('crawl', { url: 'file:///etc/hosts' })).toContain('file:///etc/hosts');

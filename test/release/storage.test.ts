@@ -47,6 +47,15 @@ describe('a storage that the release wrote', () => {
     expect((await opened()).changes).toMatchObject(RELEASE.changes);
   });
 
+  test('gives its versions facts, and its changes facts and headlines', async () => {
+    const { first, diff, changes } = await opened();
+    expect(first).toMatchObject([{ facts: [{ kind: 'price', value: 19 }], metadata: { author: null } }]);
+    expect(diff).toMatchObject([{ items: null, facts: [{ kind: 'price', item: null, before: 19, after: 24 }] }]);
+    expect(changes.map(({ headline }) => headline)).toEqual(
+      expect.arrayContaining(['Pricing: $19 → $24 (+26%)', 'New page: News', 'Page removed: Samovar']),
+    );
+  });
+
   test('gives its chunks the ids and hashes that an index already holds', async () => {
     expect((await opened()).chunks).toMatchObject(RELEASE.chunks);
   });
