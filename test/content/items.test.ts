@@ -49,6 +49,7 @@ const LAYOUTS = {
       ({ name, place }) =>
         `<div class="row"><div class="cell">${link(name)}</div><div class="cell">${place}</div><div class="cell">€500</div></div>`,
     ),
+  'dated lines': (jobs) => each(jobs, ({ name, place }) => `<p>2026-03-01 ${link(name)} (${place})</p>`),
   'headings without boxes': (jobs) =>
     each(jobs, ({ name, place }) => `<h2>${link(name)}</h2><p>Based in ${place}.</p>`),
   'a table': (jobs) =>
@@ -110,6 +111,16 @@ test('cards that move from one row of a grid to another are no change', () => {
 
 test('the first item of an empty list is new', () => {
   expect(diffIn('<h1>Jobs</h1><p>No openings.</p>', board([first])).headline).toBe('1 new: Accountant');
+});
+
+test("a lone card without a linked title is known by its list's name", () => {
+  const lone = '<div class="jobs"><div class="job"><h3>Cook</h3><p>Oslo</p></div></div>';
+  expect(diffIn('<p>No openings.</p>', lone).headline).toBe('1 new: Cook');
+});
+
+test('a release may be headed by a bold line', () => {
+  const log = (...numbers) => each(numbers, (n) => `<p><b>v1.${n}</b></p><ul><li>Fix number ${n}<li>Typos</ul>`);
+  expect(diffIn(log(2, 1), log(3, 2, 1)).headline).toBe('1 new: v1.3');
 });
 
 test('an item is followed by its link through a new title, and by its title through a new link', () => {

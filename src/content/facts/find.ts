@@ -28,6 +28,7 @@ const MOST_RELATED = 6;
 const MOST_DETAILS = 20;
 const NEAR_HEADING = 5;
 const LONGEST_NOTICE = 30;
+const ABOUT_ANYTHING = /^(not |un)available\W*$/i;
 const NO_OFFERS: readonly Offer[] = [];
 
 /** A page's prices and stock states: its own, then its items'. */
@@ -106,7 +107,9 @@ function pageStock(
   // A shop may take the price away with the stock, and leave only "Currently unavailable" under the name.
   const [first] = stretches;
   const loose = first && stockIn(blocks, { ...first, end: Math.min(first.end, heading + NEAR_HEADING) }, true);
-  return loose?.value === 'out' && (blocks[loose.block] as Block).text.length <= LONGEST_NOTICE ? loose : undefined;
+  if (loose?.value !== 'out') return undefined;
+  const { text } = blocks[loose.block] as Block;
+  return text.length <= LONGEST_NOTICE && !ABOUT_ANYTHING.test(text) ? loose : undefined;
 }
 
 function stockOf(shown: ShownStock | undefined, offers: readonly Offer[]): Facts['stock'] {

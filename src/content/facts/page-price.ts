@@ -29,7 +29,7 @@ const TAG_LETTERS = { bare: 30, labelled: 90 };
 const SHORT_PAGE = 1500;
 
 /** The page's own name: its top heading, or else its title. */
-export function nameOf({ title, blocks }: Content): string {
+export function nameOf({ title = '', blocks }: Content): string {
   const name = blocks[headingOf(title, blocks)]?.text || title;
   // "Copper kettle – $40" is a name and a price.
   const [amount] = amountsIn(name);
@@ -39,7 +39,7 @@ export function nameOf({ title, blocks }: Content): string {
 export function subjectOf(content: Content, items: readonly FoundItem[]): Subject {
   const { blocks } = content;
   const title = nameOf(content);
-  const heading = Math.max(headingOf(content.title, blocks), 0);
+  const heading = Math.max(headingOf(content.title ?? '', blocks), 0);
   const starts = new Set(items.map(({ lead }) => lead));
   const isOthers = ({ kind, text }: Block, index: number): boolean =>
     index > heading &&

@@ -13,6 +13,7 @@ interface Unit extends Range {
 
 /** A longer section without a date or a linked heading is a part of a text. */
 const LONGEST_CARD = 700;
+const BELOW_HEADINGS = 7;
 const MOST_CARD_BLOCKS = 15;
 /** A group has a heading, a line about itself and a table's header at most. */
 const MOST_GROUP_BLOCKS = 3;
@@ -91,9 +92,12 @@ function unitsOf(ranges: readonly Range[]): Unit[] {
 function headedSections(blocks: readonly Block[], units: readonly Unit[]): Unit[][] {
   const sections: { start: number; end: number; level: number }[] = [];
   const open: typeof sections = [];
-  blocks.forEach(({ kind, markdown }, start) => {
-    if (kind !== 'heading') return;
-    const level = /#+/.exec(markdown)?.[0].length ?? 1;
+  blocks.forEach(({ kind, markdown, text }, start) => {
+    // Some changelogs head a release with a bold line.
+    const isBold =
+      kind === 'paragraph' && markdown.startsWith('**') && text.length < 40 && (hasVersion(text) || isDateLine(text));
+    if (kind !== 'heading' && !(isBold && blocks[start + 1]?.kind === 'item')) return;
+    const level = isBold ? BELOW_HEADINGS : (/#+/.exec(markdown)?.[0].length ?? 1);
     while ((open.at(-1)?.level ?? 0) >= level) (open.pop() as (typeof open)[0]).end = start;
     const section = { start, end: blocks.length, level };
     open.push(section);

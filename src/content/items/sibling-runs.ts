@@ -6,6 +6,7 @@ import { isElement } from '../tree.js';
 const NEVER_AN_ITEM =
   /^(h[1-6]|pre|blockquote|td|th|thead|tbody|ul|ol|dl|table|hr|header|footer|main|form|button|label)$/;
 const ALWAYS_AN_ITEM = /^(li|tr)$/;
+const LIST_NAME = /(^|[ _-])(list|listings|results)( |$)/;
 const SHAPE_DEPTH = 3;
 const SHAPE_WIDTH = 8;
 
@@ -22,6 +23,11 @@ export class SiblingRuns {
     if (parent.tag === 'dl' && children[0]?.element.tag === 'dt') {
       const terms = children.filter(({ element }) => element.tag === 'dt');
       this.#runs.push([...terms.map(({ start }) => start), (children.at(-1) as Child).end]);
+      return;
+    }
+    const [only] = children;
+    if (only && children.length === 1 && only.end - only.start > 1 && isListOf(parent, only.element)) {
+      this.#runs.push([only.start, only.end]);
       return;
     }
     let run: Child[] = [];
@@ -49,10 +55,12 @@ export class SiblingRuns {
   #mayBeItem({ element, start, end }: Child): boolean {
     if (NEVER_AN_ITEM.test(element.tag)) return false;
     if (end - start > 1 || ALWAYS_AN_ITEM.test(element.tag)) return true;
-    const { markdown, kind } = this.blocks[start] as Block;
+    const { markdown, kind, text } = this.blocks[start] as Block;
     const isProse = element.tag === 'p' || kind === 'heading' || kind === 'code';
     return (
-      /^(#+ )?\**\[/.test(markdown) || (!isProse && (element.attrs?.class !== undefined || element.tag === 'article'))
+      /^(#+ )?\**\[/.test(markdown) ||
+      (/^\d/.test(text) && markdown.endsWith(')') && markdown.includes('](')) ||
+      (!isProse && (element.attrs?.class !== undefined || element.tag === 'article'))
     );
   }
 
@@ -74,6 +82,13 @@ export class SiblingRuns {
       if (element.attrs?.class && last.end - first.start > run.length) this.#kinds.add(kindOf(element));
     } else if (element.attrs?.class) this.#loners.push(...run);
   }
+}
+
+/** A lone card has no sibling to resemble, but the names may tell, as those of `.jobs > .job` do. */
+function isListOf(parent: SnapshotElement, child: SnapshotElement): boolean {
+  const [outer, inner] = [parent.attrs?.class ?? parent.attrs?.id, child.attrs?.class];
+  if (!outer || !inner || NEVER_AN_ITEM.test(child.tag) || LIST_NAME.test(inner)) return false;
+  return LIST_NAME.test(outer) || outer.split(' ').includes(`${inner.split(/[ _-]/, 1)[0]}s`);
 }
 
 function kindOf({ tag, attrs, children = [] }: SnapshotElement): string {

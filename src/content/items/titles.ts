@@ -195,7 +195,7 @@ function headOf(text: string, separator: RegExp): string {
     (/\p{L}{2}/u.test(rest) && !/^[/(,]|^(each|per)\b/.test(rest) && !isStockLabel(rest.replace(/\W+$/, '')))
   )
     return part;
-  const name = part.slice(0, amounts[0].start).replace(/[\s,:(–—-]+$/, '');
+  const name = part.slice(0, amounts[0].start).replace(/[\s,，:：(（–—-]+$/, '');
   const isTerms = THRESHOLD.test(name.slice(-12)) || (DELIVERY.test(name) && name.includes(' '));
   return /\p{L}/u.test(name) && !isTerms ? name : part;
 }

@@ -233,8 +233,10 @@ class BlockWriter {
     for (const child of visibleChildren(table)) if (child.tag === 'caption') this.write(child, context);
     const written = rowBlocks(rows, (cell) => this.#cellOf(cell, context));
     const headers = rows[0]?.every(({ tag }) => tag === 'th') ? 1 : 0;
-    const cuts = written.map((row) => this.#add(row)).slice(headers);
-    this.runs.addRows([...cuts, this.blocks.length]);
+    const starts = written.map((row) => this.#add(row));
+    const cuts = starts.slice(headers);
+    const hasHead = visibleChildren(table).some(({ tag }) => tag === 'thead');
+    this.runs.addRows([...(hasHead ? starts.slice(1) : cuts), this.blocks.length]);
     if (cuts.length > 1 && !written.some(isNumbered)) this.decks.push([...cuts, this.blocks.length]);
   }
 

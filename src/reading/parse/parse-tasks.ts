@@ -143,18 +143,19 @@ function reloads({ elements }: ParsedDocument): boolean {
 
 /** What the browser made of a page that its document does not say, as the end of the sentence "It …". */
 function differenceOf(drawn: Snapshot, { snapshot, content }: Render, rules: PageRules): string | undefined {
-  const written = ({ title, blocks, margins, runs, data }: Content): string =>
+  const written = ({ title, blocks, margins, runs }: Content): string =>
     JSON.stringify([
       title,
       blocks.map(({ markdown, anchor, margin }) => [markdown, anchor, !margin]),
       margins?.map(({ hash }) => hash),
       runs,
-      data,
     ]);
-  if (written(extract({ ...drawn, links: [] }, rules)) !== written(content))
-    return 'shows other content in a browser than its HTML holds';
+  const read = extract({ ...drawn, links: [] }, rules);
+  if (written(read) !== written(content)) return 'shows other content in a browser than its HTML holds';
   const linked = ({ links }: LightSnapshot): string => [...new Set(links.map(({ url }) => url))].sort().join(' ');
   if (linked(drawn) !== linked(snapshot)) return 'has other links in a browser than in its HTML';
+  if (JSON.stringify(read.data) !== JSON.stringify(content.data))
+    return 'has other structured data in a browser than in its HTML';
   const said = ({ directives, canonical, listings }: LightSnapshot): string =>
     JSON.stringify([[...new Set(directives)], canonical, listings]);
   return said(drawn) === said(snapshot) ? undefined : 'has other meta tags in a browser than in its HTML';
