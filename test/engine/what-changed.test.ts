@@ -59,3 +59,18 @@ test('new metadata is no change, but the record has it', async () => {
     facts: [{ kind: 'price', item: null, value: 40, currency: 'USD' }],
   });
 });
+
+test('a page that is parsed has the facts and metadata of one that is rendered', async () => {
+  const seeds = ['/1', '/2', '/3', '/4', '/5'];
+  const head = `<meta property="og:image" content="/k.png">${STALE}`;
+  const site = await serve({
+    '/robots.txt': { status: 404 },
+    '/sitemap.xml': { status: 404 },
+    '*': ({ url }) => page('Copper kettle', `<p>All there is to say about ${url}.</p>`, { head }),
+  });
+  const crawler = crawlerOf(site, { tabs: 1 });
+  const { visits } = await crawler.crawl({ seeds });
+  expect(new Set(visits.map(({ via }) => via))).toEqual(new Set(['render', 'parse']));
+  for (const path of seeds)
+    expect(crawler.pages()[path]).toMatchObject({ facts: [{ value: 40 }], metadata: { image: `${site.url}/k.png` } });
+});
