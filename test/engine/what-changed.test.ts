@@ -61,7 +61,7 @@ test('new metadata is no change, but the record has it', async () => {
 });
 
 test('a page that is parsed has the facts and metadata of one that is rendered', async () => {
-  const seeds = ['/1', '/2', '/3', '/4', '/5'];
+  const seeds = Array.from({ length: 10 }, (_, index) => `/${index}`);
   const head = `<meta property="og:image" content="/k.png">${STALE}`;
   const site = await serve({
     '/robots.txt': { status: 404 },
