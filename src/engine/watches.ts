@@ -4,6 +4,7 @@ import { DEFAULTS } from '../model/choices.js';
 import { FreshetError } from '../model/errors.js';
 import type { WatchInput, WatchSettings } from '../model/watch.js';
 import { watchNamed } from '../model/watch-list.js';
+import { refuseHidden, withSecretsKept } from '../queries/hidden-secrets.js';
 import { ask } from '../queries/queries.js';
 import { readWatchList, type WatchRecord } from '../queries/watches.js';
 import { deletePages, droppedWith, releaseWatch } from '../record/release.js';
@@ -77,12 +78,14 @@ export async function addWatchForEach({
   );
 }
 
-/** Changes the settings that are given. `null` puts one back to its default. */
+/** Changes the settings that are given. `null` puts one back to its default, and a hidden secret stays as it is. */
 export async function setWatch(
   name: string,
   { storage = DEFAULTS.storage, seeds, ...settings }: WatchOptions = {},
 ): Promise<WatchRecord> {
-  return change(storage, { ...checked(settings), name, ...(seeds && { seeds: checkWatchSeeds(seeds) }) });
+  const newSeeds = seeds && checkWatchSeeds(seeds);
+  const given = withSecretsKept(storage, watchNamed(storedWatches(storage), name), settings, newSeeds);
+  return change(storage, { ...checked(given), name, ...(newSeeds && { seeds: newSeeds }) });
 }
 
 /** A paused watch causes no request of any kind. */
@@ -116,6 +119,7 @@ export async function removeWatch(
 }
 
 function checked(settings: object): WatchSettings {
+  refuseHidden(settings);
   return withCheckedFeed(checkWatchSettings(settings));
 }
 

@@ -82,7 +82,7 @@ function timeOf(pick: (...times: number[]) => number, times: readonly (number | 
 }
 
 /** A receiver's path is often its password, and a command may hold one. */
-function shownSettings({ name, settings }: StoredWatch, { sites, session, proxy }: Access): WatchSettings {
+export function shownSettings({ name, settings }: StoredWatch, { sites, session, proxy }: Access): WatchSettings {
   const { webhook, slack, onChange, alertHealth } = settings;
   const hide = (urls: string | readonly string[]): string[] =>
     [urls].flat().map((url) => `${new URL(url).origin}/${HIDDEN}`);
