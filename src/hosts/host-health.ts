@@ -54,7 +54,7 @@ export class HostHealth {
       isWanted(host: HostId): boolean;
       /** A host has been given up for a failure, or has answered again. */
       onMove(host: HostId, failure: Cause | undefined): void;
-      notice(message: string): void;
+      notice(message: string, holds?: () => boolean): void;
       fail(error: unknown): void;
     },
   ) {}
@@ -141,7 +141,9 @@ export class HostHealth {
     const { throttle, clock, signal, store, notice, fail } = this.deps;
     const endsAt = clock.now() + patience;
     const isNews = patience > FIRST_CONTACT_PATIENCE && !this.givenUp.has(host);
-    if (isNews) notice(`${store.hosts.get(host).host} is not answering (${first.reason}); trying again.`);
+    const isAway = (): boolean =>
+      this.deps.isWanted(host) && (this.#healthOf(host).check !== undefined || this.givenUp.has(host));
+    if (isNews) notice(`${store.hosts.get(host).host} is not answering (${first.reason}); trying again.`, isAway);
     const wait = async (): Promise<void> => {
       let failure: Failure | undefined = first;
       for (let pause = 500; failure && clock.now() + pause < endsAt; pause = Math.min(2 * pause, 4000)) {

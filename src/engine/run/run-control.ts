@@ -89,8 +89,9 @@ export class RunControl {
       for (const seed of await starter.addSeeds(readTypedSeeds([instruction.url])))
         if (seed.state === 'queued') firstCrawl.addedHosts.add(seed.hostId);
     } else {
-      frontier.isPaused = instruction.kind === 'pause';
-      this.run.notice(`${frontier.isPaused ? 'Paused' : 'Resumed'} from the dashboard.`);
+      const isPause = instruction.kind === 'pause';
+      frontier.isPaused = isPause;
+      this.run.notice(`${isPause ? 'Paused' : 'Resumed'} from the dashboard.`, () => frontier.isPaused === isPause);
     }
   }
 

@@ -27,8 +27,7 @@ export class Run {
   failure: { error: unknown } | undefined;
   /** The run fails if none of these can be crawled. */
   seeds: readonly PageId[] = [];
-  /** The latest few, for the dashboard. */
-  notices: RunState['notices'] = [];
+  #notices: { at: string; message: string; holds(): boolean }[] = [];
   readonly #stop = new AbortController();
   readonly #outcomes: Record<Outcome, number> = { new: 0, same: 0, changed: 0, removed: 0, error: 0 };
   readonly #via: Record<Via, number>;
@@ -47,7 +46,7 @@ export class Run {
     this.#warnings = prepared.warnings;
     this.parts = wire(prepared, mode, {
       signal: this.signal,
-      notice: (message) => this.notice(message),
+      notice: (message, holds) => this.notice(message, holds),
       emit: (event) => this.#visited(event),
       fail: this.fail,
       visited: () => this.visits,
@@ -62,6 +61,12 @@ export class Run {
 
   get visits(): number {
     return Object.values(this.#outcomes).reduce((sum, count) => sum + count, 0);
+  }
+
+  /** The latest few that are still true, for the dashboard. */
+  get notices(): RunState['notices'] {
+    this.#notices = this.#notices.filter(({ holds }) => holds());
+    return this.#notices.map(({ at, message }) => ({ at, message }));
   }
 
   readonly stop = (): void => {
@@ -151,8 +156,9 @@ export class Run {
     scheduler.replanIfNeeded();
   }
 
-  notice(message: string): void {
-    this.notices = [...this.notices, { at: isoTime(this.parts.clock.now()), message }].slice(-NOTICES_KEPT);
+  /** A notice about a passing state is shown only for as long as it `holds`. */
+  notice(message: string, holds = (): boolean => true): void {
+    this.#notices = [...this.#notices, { at: isoTime(this.parts.clock.now()), message, holds }].slice(-NOTICES_KEPT);
     this.emit({ type: 'notice', message });
   }
 

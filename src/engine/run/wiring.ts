@@ -87,7 +87,7 @@ export interface RunTraits {
 /** How the parts reach their run. */
 interface RunHooks {
   readonly signal: AbortSignal;
-  notice(message: string): void;
+  notice(message: string, holds?: () => boolean): void;
   emit(event: VisitEvent): void;
   fail(error: unknown): void;
   visited(): number;
@@ -164,7 +164,7 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
     passStartedAt: (watch) => Math.max(startedAt, clock.now() - retryTime([watch]) / 2),
     tell(watch, message): void {
       notifier.healthMoved(watch, message);
-      notice(healthText(message));
+      notice(healthText(message), () => store.health.get(watch.id, message.site)?.state === message.state);
     },
   });
   const robots = new RobotsCache(fetch, throttle, clock, intake.liftRobotsRefusals.bind(intake));

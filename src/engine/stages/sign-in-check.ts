@@ -41,7 +41,7 @@ export class SignInCheck {
       loader: PageLoader;
       health: HostHealth;
       isSignedIn(url: string): boolean;
-      notice(message: string): void;
+      notice(message: string, holds?: () => boolean): void;
     },
   ) {}
 
@@ -76,7 +76,8 @@ export class SignInCheck {
     if (!hasExpired) return undefined;
     const expiry = this.#failureOf(page);
     if (watches.on(page.hostId).some((other) => other !== reader && !other.isPaused)) return expiry;
-    if (!health.givenUp.has(page.hostId)) notice(`${hostOf(page.url)} is paused: ${expiry.reason}.`);
+    const isPaused = (): boolean => health.givenUp.has(page.hostId);
+    if (!isPaused()) notice(`${hostOf(page.url)} is paused: ${expiry.reason}.`, isPaused);
     this.#walls.delete(key);
     health.giveUp(page.hostId, expiry);
     return expiry;
