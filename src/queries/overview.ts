@@ -6,6 +6,8 @@ import { type RunState, runStateOf } from './run-state.js';
 import { type Status, type StatusTables, statusOf } from './status.js';
 
 export interface Overview extends Omit<Status, 'type'> {
+  /** `failing` counts the pages that have any problem, whatever their state. */
+  readonly sites: readonly (Status['sites'][number] & { readonly failing: number })[];
   readonly run: RunState | null;
   readonly siteCount: number;
   readonly visits: number;
@@ -35,10 +37,11 @@ export function overviewOf(store: StatusTables & ListTables & Tables<'changes' |
     if (sample.at - (points.at(-1)?.at ?? 0) >= gap && now - sample.at >= gap) points.push(sample);
   points.push({ at: now, visits, freshness: status.freshness });
   const { total, changes } = latestChanges(store, { limit: LISTED });
+  const failing = status.problemPages > 0 ? store.stats.problemsBySite() : undefined;
   return {
     ...status,
     run: runStateOf(store),
-    sites: sites.slice(0, MOST_SITES),
+    sites: sites.slice(0, MOST_SITES).map((one) => ({ ...one, failing: failing?.get(one.site) ?? 0 })),
     siteCount: sites.length,
     visits,
     changes: total,

@@ -31,9 +31,12 @@ const COLUMNS: Record<PageSort, string> = {
   nextVisitAt: 'next_visit_at',
 };
 
-/** An SQL expression for a page's problem, or null. The query must join `hosts`. */
-export const PROBLEM =
-  "CASE state WHEN 'failed' THEN detail WHEN 'queued' THEN coalesce(trouble, last_error) ELSE last_error END";
+/**
+ * An SQL expression for a page's problem, or null. The query must join `hosts`.
+ * A host is given up after a few of its pages have failed, and its trouble is then that of all which await a visit.
+ */
+export const PROBLEM = `CASE state WHEN 'failed' THEN detail WHEN 'queued' THEN coalesce(trouble, last_error)
+  ELSE coalesce(last_error, iif(next_visit_at IS NULL, NULL, trouble)) END`;
 
 /** Lists of pages for people to look through. */
 export class Catalogue extends Repository {

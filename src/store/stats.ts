@@ -91,6 +91,16 @@ export class Stats extends Repository {
     );
   }
 
+  /** How many pages have a problem, for each site that has any. */
+  problemsBySite(): Map<string, number> {
+    return new Map(
+      this.db.json<
+        [string, number][]
+      >(`SELECT json_group_array(json_array(site, count)) FROM (SELECT site, count(*) AS count
+        FROM pages JOIN hosts ON hosts.id = host_id WHERE ${PROBLEM} IS NOT NULL GROUP BY site)`),
+    );
+  }
+
   /** The causes of failed pages, failed revisits and hosts given up, commonest first, each with the sum over all causes. */
   problems(count: number, sets?: Among): { reason: string; pages: number; example: string; total: number }[] {
     const [isHeld, held] = among(sets);
