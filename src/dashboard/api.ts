@@ -22,7 +22,8 @@ export interface Loaded<Value> {
   reload(): void;
 }
 
-const TOKEN = 'freshet-token';
+/** Behind a proxy, two servers may share an origin. */
+const TOKEN = `freshet-token ${location.pathname}`;
 /** This event makes every shown answer reload. */
 const STALE = 'freshet:stale';
 /** Polling waits this many times as long as an answer took, so that a large storage is not kept busy. */
@@ -36,9 +37,23 @@ export function useWindowEvent<Kind extends Event>(name: string, listener: (even
   }, []);
 }
 
-export function keepToken(token: string): void {
+export const hasToken = (): boolean => sessionStorage.getItem(TOKEN) !== null;
+
+/** A token is kept only once the server has taken it. */
+export async function signIn(token: string): Promise<void> {
+  await request('watches/names', { token }).catch((error: ApiError) => {
+    // Any other refusal comes from behind the token's check.
+    if (error.status === 0 || error.status >= 500) throw error;
+    if (error.status === 401) throw new ApiError(error.status, 'That is not the token.');
+  });
   sessionStorage.setItem(TOKEN, token);
   dispatchEvent(new Event(STALE));
+}
+
+/** The reload drops every answer that the page still holds. */
+export function signOut(): void {
+  sessionStorage.removeItem(TOKEN);
+  location.reload();
 }
 
 export function searchOf(query: Query): string {
@@ -48,10 +63,10 @@ export function searchOf(query: Query): string {
   return given.length > 0 ? `?${new URLSearchParams(given)}` : '';
 }
 
-async function request<Value>(path: string, method: string, body?: string, signal?: AbortSignal): Promise<Value> {
-  const token = sessionStorage.getItem(TOKEN);
+async function request<Value>(path: string, options: RequestInit & { token?: string }): Promise<Value> {
+  const { token = sessionStorage.getItem(TOKEN), ...init } = options;
   const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
-  const reply = await fetch(`api/${path}`, { method, headers, body, signal }).catch(() => {
+  const reply = await fetch(`api/${path}`, { ...init, headers }).catch(() => {
     throw new ApiError(0, 'The server does not answer. Is freshet still running?');
   });
   const answer = await reply.json().catch(() => ({}));
@@ -66,16 +81,27 @@ export async function send<Path extends keyof Answers>(
   method = 'POST',
   query: Query = {},
 ): Promise<Answers[Path]> {
-  const answer = await request<Answers[Path]>(path + searchOf(query), method, JSON.stringify(body));
+  const answer = await request<Answers[Path]>(path.replace(/^[A-Z]+ /, '') + searchOf(query), {
+    method,
+    body: JSON.stringify(body),
+  });
   dispatchEvent(new Event(STALE));
   return answer;
+}
+
+interface Asking {
+  every?: number;
+  body?: object;
+  isOff?: boolean;
+  /** Actions do not make it ask again. */
+  isOnce?: boolean;
 }
 
 /** Asks now, after each action, and every `every` milliseconds while the tab is visible. With a `body`, it asks by POST. */
 export function useAnswer<Path extends keyof Answers>(
   path: Path,
   query: Query = {},
-  { every, body, isOff = false }: { every?: number; body?: object; isOff?: boolean } = {},
+  { every, body, isOff = false, isOnce = false }: Asking = {},
 ): Loaded<Answers[Path]> {
   const [target, json] = [path + searchOf(query), body && JSON.stringify(body)];
   const key = `${target} ${json}`;
@@ -83,7 +109,7 @@ export function useAnswer<Path extends keyof Answers>(
   const [round, setRound] = useState(0);
   const reload = (): void => setRound((before) => before + 1);
 
-  useWindowEvent(STALE, reload);
+  useWindowEvent(STALE, () => isOnce || reload());
   useEffect(() => {
     if (isOff) return undefined;
     const stop = new AbortController();
@@ -91,7 +117,8 @@ export function useAnswer<Path extends keyof Answers>(
     const ask = async (isWanted: boolean): Promise<void> => {
       const startedAt = performance.now();
       if (isWanted || !document.hidden) {
-        const outcome = await request<Answers[Path]>(target, json ? 'POST' : 'GET', json, stop.signal).then(
+        const init = { method: json ? 'POST' : 'GET', body: json, signal: stop.signal };
+        const outcome = await request<Answers[Path]>(target, init).then(
           (value) => ({ value, error: undefined }),
           (error: ApiError) => ({ error }),
         );

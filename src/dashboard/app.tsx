@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Answers } from '../server/answers.js';
 import { type Loaded, useAnswer } from './api.js';
 import { hrefOf, type Place, usePlace } from './location.js';
@@ -15,7 +15,8 @@ import { PagesScreen } from './screens/pages.js';
 import { QueueScreen } from './screens/queue.js';
 import { RulesScreen } from './screens/rules.js';
 import { SignIn } from './screens/sign-in.js';
-import { Welcome } from './screens/welcome.js';
+import { WatchesScreen } from './screens/watches.js';
+import { useScrollMemory } from './scrolling.js';
 
 export function App(): VNode {
   const place = usePlace();
@@ -24,8 +25,9 @@ export function App(): VNode {
   const main = useRef<HTMLElement>(null);
   const shown = `${place.screen} ${place.query.url}`;
   const first = useRef(shown);
+  useScrollMemory();
   // A new screen resets the scroll position and the keyboard focus, as a page load would.
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (first.current === shown) return;
     first.current = '';
     main.current?.focus({ preventScroll: true });
@@ -59,9 +61,9 @@ interface ScreenProps {
 function Screen({ place: { screen, query }, overview, ...spans }: ScreenProps): VNode | null {
   if (!overview.value) return overview.error ? null : <Waiting />;
   const { crawl, isRunning } = overview.value;
-  if (!crawl || (crawl.siteCount === 0 && !isRunning)) return <Welcome isStarting={isRunning} />;
+  if (!crawl || screen === '') return <WatchesScreen query={query} isRunning={isRunning} />;
   switch (screen) {
-    case '':
+    case 'overview':
       return <OverviewScreen crawl={crawl} {...spans} />;
     case 'pages':
       return <PagesScreen query={query} sites={crawl.sites.map(({ site }) => site)} />;
@@ -72,13 +74,13 @@ function Screen({ place: { screen, query }, overview, ...spans }: ScreenProps): 
     case 'graph':
       return <GraphScreen query={query} />;
     case 'rules':
-      return <RulesScreen />;
+      return <RulesScreen query={query} lost={crawl.lostRules} />;
     case 'page':
       return <PageScreen url={query.url ?? ''} query={query} />;
     default:
       return (
         <Empty title="There is no such screen">
-          <a href={hrefOf('')}>Go to the overview</a>
+          <a href={hrefOf('')}>Go to the watches</a>
         </Empty>
       );
   }

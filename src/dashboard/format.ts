@@ -10,6 +10,8 @@ export const number = (value: number): string => value.toLocaleString('en');
 
 export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 
+export const watchCount = (count: number): string => `${number(count)} ${count === 1 ? 'watch' : 'watches'}`;
+
 export const rounded = (value: number): string =>
   number(value >= 100 ? Math.round(value) : Number(value.toPrecision(2)));
 

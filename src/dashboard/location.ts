@@ -28,5 +28,8 @@ export function amend(changes: Query): void {
   location.replace(hrefOf(screen, { ...query, ...changes }));
 }
 
+/** Narrows or reorders a list, which then starts at its first row. */
+export const filterBy = (changes: Query): void => amend({ ...changes, offset: undefined });
+
 /** Undefined for any scheme but http and https, such as `javascript:`. */
 export const webHref = (url: string): string | undefined => (/^https?:\/\//i.test(url) ? url : undefined);

@@ -6,20 +6,24 @@ import type { SettingsInput } from '../model/settings.js';
 import { DEFAULT_WATCH } from '../model/watch.js';
 import { watchNamed } from '../model/watch-list.js';
 import { ask, hasCrawl } from '../queries/queries.js';
+import { runStateOf } from '../queries/run-state.js';
 import { limitReached, visitableUrls } from '../queries/visitable.js';
 import { storedWatches } from '../settings/stored-watches.js';
 import { type Instruction, Instructions } from '../store/instructions.js';
+import { ResumeMark } from '../store/resume-mark.js';
 import { SettingsFile } from '../store/settings-file.js';
 import { explainStorageError } from '../store/storage-error.js';
 import { Store } from '../store/store.js';
 import { isLocked } from '../store/writer-lock.js';
-import type { RunOptions } from './options.js';
+import type { CrawlOptions, RunOptions } from './options.js';
 
 /** How long a caller waits for a run to take an instruction. A run that is still starting takes it later. */
 const PATIENCE = 5000;
 const POLL = 50;
+const STANDBY_POLL = 500;
 
 type Commands = typeof import('./commands.js');
+type Start = (commands: Commands, options: RunOptions) => Promise<unknown>;
 /** The options of the runs that are started here. */
 export type ControlOptions = Pick<RunOptions, 'browser' | 'redis' | 'onEvent'>;
 
@@ -29,7 +33,11 @@ export class Control {
   problem: string | null = null;
   readonly #stop = new AbortController();
   readonly #instructions: Instructions;
+  readonly #mark: ResumeMark;
   #running: Promise<void> | undefined;
+  /** Whether the run that was started here is a watch. */
+  #isWatching = false;
+  #standingBy: Promise<void> | undefined;
   #turn: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -37,6 +45,7 @@ export class Control {
     private readonly options: ControlOptions = {},
   ) {
     this.#instructions = new Instructions(storage);
+    this.#mark = new ResumeMark(storage);
   }
 
   get isRunning(): boolean {
@@ -50,9 +59,7 @@ export class Control {
     if (this.isRunning && Object.values(settings).some((value) => value !== undefined))
       throw new FreshetError('usage', 'Settings cannot change while a run is under way; add the site without them.');
     checkRoom(this.storage, settings.maxPages);
-    await this.#instruct({ kind: 'seed', url }, ({ watch }, options) =>
-      watch({ ...options, ...settings, seeds: [url] }),
-    );
+    await this.#instruct({ kind: 'seed', url }, this.#watching({ ...settings, seeds: [url] }));
   }
 
   async visitNow(typed: string): Promise<void> {
@@ -69,13 +76,32 @@ export class Control {
     );
   }
 
+  /** A pause outlasts a restart of the server, which then starts no run. */
   pause(): Promise<void> {
+    this.#mark.clear();
     return this.#instruct({ kind: 'pause' });
   }
 
   async resume(): Promise<void> {
     if (!Store.exists(this.storage)) throw new FreshetError('usage', 'There is nothing to watch yet; add a site.');
-    await this.#instruct({ kind: 'resume' }, ({ watch }, options) => watch(options));
+    await this.#instruct({ kind: 'resume' }, this.#watching());
+    if (this.#isWatching) this.#mark.set();
+  }
+
+  /** Sees to it that the storage is watched. A crawl or a refresh that holds it may end first, and a pause stays. */
+  keepWatching(): void {
+    this.#standingBy ??= this.#standBy()
+      .catch((error: unknown) => {
+        this.problem = messageOf(explainStorageError(error, this.storage));
+      })
+      .finally(() => {
+        this.#standingBy = undefined;
+      });
+  }
+
+  /** Goes on watching, if that is what the last server on this storage was doing when it ended. */
+  resumeEarlier(): void {
+    if (this.#mark.isSet) this.keepWatching();
   }
 
   /** Gives an instruction to a run that is under way, and starts none. Returns whether there was one. */
@@ -91,23 +117,48 @@ export class Control {
 
   async close(): Promise<void> {
     this.#stop.abort();
+    await this.#standingBy;
     await this.#turn;
     await this.#running;
   }
 
+  #watching(given: CrawlOptions = {}): Start {
+    return ({ watch }, options) => {
+      this.#mark.set();
+      this.#isWatching = true;
+      return watch({ ...options, ...given });
+    };
+  }
+
+  async #standBy(): Promise<void> {
+    const { storage } = this;
+    const { signal } = this.#stop;
+    const isWatched = (): boolean =>
+      this.#isWatching || (hasCrawl(storage) && ask(storage, runStateOf)?.command === 'watch');
+    while (!signal.aborted && !isWatched() && storedWatches(storage).length > 0) {
+      if (this.isRunning) await sleep(STANDBY_POLL, undefined, { signal }).catch(() => {});
+      else return this.#inTurn(async () => void (this.isRunning || (await this.#start(this.#watching()))));
+    }
+  }
+
   /** Resolves once the instruction is taken, or after `PATIENCE`. It is still carried out in that case. */
-  #instruct(
-    instruction: Instruction,
-    otherwise?: (commands: Commands, options: RunOptions) => Promise<unknown>,
-  ): Promise<void> {
-    // Instructions go one at a time, or two of them might each start a run.
-    const done = this.#turn.then(async () => {
-      if ((await this.#handOver(instruction, Infinity)) || !otherwise) return;
-      const options = { ...this.options, storage: this.storage, signal: this.#stop.signal };
-      this.#running = this.#follow(otherwise(await import('./commands.js'), options));
+  #instruct(instruction: Instruction, otherwise?: Start): Promise<void> {
+    const done = this.#inTurn(async () => {
+      if (!(await this.#handOver(instruction, Infinity)) && otherwise) await this.#start(otherwise);
     });
-    this.#turn = done.catch(() => {});
     return Promise.race([done, sleep(PATIENCE, undefined, { ref: false })]);
+  }
+
+  /** Steps go one at a time, or two of them might each start a run. */
+  #inTurn(step: () => Promise<void>): Promise<void> {
+    const done = this.#turn.then(step);
+    this.#turn = done.catch(() => {});
+    return done;
+  }
+
+  async #start(start: Start): Promise<void> {
+    const options = { ...this.options, storage: this.storage, signal: this.#stop.signal };
+    this.#running = this.#follow(start(await import('./commands.js'), options));
   }
 
   /** False if there is no run to take the instruction. */
@@ -138,6 +189,7 @@ export class Control {
       this.problem = messageOf(error);
     }
     this.#running = undefined;
+    this.#isWatching = false;
   }
 }
 

@@ -17,6 +17,7 @@ import type { StoredCredentials } from '../settings/credentials.js';
 import { rulesFor } from '../settings/page-settings.js';
 import { resolveSeeds } from './run/seeds.js';
 
+export const NO_WEB_PAGE = 'not a web page';
 const ACROSS_THE_GUARD = failure('one of the two is on a private address, and the other is not', 'never');
 
 /** Renders pages one at a time and outside any crawl, but obeys robots.txt and the delay as a crawl does. */
@@ -68,7 +69,7 @@ export class SinglePages {
         // The request names no rules, so the snapshot is whole.
         return { kind: 'page', snapshot: result.snapshot as Snapshot, page: this.#page as Page };
       case 'file':
-        return failure(`not a web page (${result.mediaType})`, 'never');
+        return failure(`${NO_WEB_PAGE} (${result.mediaType})`, 'never');
       case 'gone':
         return failure(`HTTP ${result.status}`, 'never');
       case 'redirect':

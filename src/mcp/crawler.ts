@@ -3,7 +3,9 @@ import { Deadline } from '../model/deadline.js';
 import { SECOND } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
 import type { CrawlEvent, VisitEvent } from '../model/events.js';
+import { DEFAULT_WATCH } from '../model/watch.js';
 import { hasCrawl, readRecord, readStatus } from '../queries/queries.js';
+import { storedWatches } from '../settings/stored-watches.js';
 
 interface CrawlReport {
   readonly visits: readonly Pick<VisitEvent, 'url' | 'outcome' | 'title' | 'reason'>[];
@@ -41,7 +43,9 @@ export class Crawler {
     const { storage } = this;
     const known = url !== undefined && hasCrawl(storage) ? readRecord(storage, url) : undefined;
     const stored = known?.state === 'ok' ? known.url : undefined;
-    if (!stored) checkRoom(storage);
+    // Without a URL the crawl serves every watch, so a full `default` stops it only if there is no other.
+    const isForDefault = url !== undefined || storedWatches(storage).every(({ name }) => name === DEFAULT_WATCH);
+    if (!stored && isForDefault) checkRoom(storage);
     const visits: CrawlReport['visits'][number][] = [];
     const notes: string[] = [];
     const onEvent = (event: CrawlEvent): void => {

@@ -27,6 +27,9 @@ export const PAGE_SORTS = [
 ] as const;
 export type PageSort = (typeof PAGE_SORTS)[number];
 
+export const WATCH_SORTS = ['age', 'attention', 'name', 'lastChangeAt', 'nextVisitAt'] as const;
+export const WATCH_FILTERS = ['troubled', 'unread', 'paused'] as const;
+
 export const DEFAULTS = {
   storage: './storage',
   strategy: 'pagerank',

@@ -84,6 +84,9 @@ export const LIMITS = {
   requestBytes: 1024 * 1024,
   listedRows: 500,
   waitingQueries: 100,
+  seedPreviewMilliseconds: 25_000,
+  /** Changes that were marked as read one by one. */
+  readMarks: 10_000,
   tracesKept: 200,
   queryWords: 100,
   /** For the `impact` policy. */

@@ -3,6 +3,7 @@ import type { Hunk } from '../model/change.js';
 import { isoTime } from '../model/page.js';
 import type { ChangeRow } from '../store/changes.js';
 import type { Tables } from '../store/store.js';
+import { readChangesIn, readTest } from './unread.js';
 import { pagesOfWatch, type WatchTables } from './watch-filter.js';
 
 export interface ChangeSummary extends Omit<ChangeRow, 'at' | 'diff'> {
@@ -13,6 +14,7 @@ export interface ChangeSummary extends Omit<ChangeRow, 'at' | 'diff'> {
   readonly summary: string;
   /** The first, with long spans cut short. */
   readonly hunk: Hunk | null;
+  readonly isRead: boolean;
 }
 
 export interface ChangeQuery {
@@ -20,6 +22,8 @@ export interface ChangeQuery {
   readonly offset?: number;
   readonly since?: number | undefined;
   readonly watch?: string | undefined;
+  /** Leaves out the changes that have been marked as read. */
+  readonly unread?: boolean | undefined;
 }
 
 const [MOST_SPANS, SPAN_END] = [9, 150];
@@ -27,18 +31,24 @@ const [MOST_SPANS, SPAN_END] = [9, 150];
 /** Newest first. */
 export function latestChanges(
   store: Tables<'changes'> & WatchTables,
-  { limit, offset, since, watch }: ChangeQuery,
-): { total: number; changes: ChangeSummary[] } {
+  { limit, offset, since, watch, unread: isUnreadOnly }: ChangeQuery,
+): { total: number; unread: number; changes: ChangeSummary[] } {
   const held = pagesOfWatch(store, watch);
-  const changes = store.changes.latest(limit, { offset, since }, held).map(({ diff, at, ...change }) => ({
+  const [read, isRead] = [readChangesIn(store), readTest(store.folder)];
+  const rows = isUnreadOnly
+    ? store.changes.latestUnread(read, limit, { offset, since }, held)
+    : store.changes.latest(limit, { offset, since }, held);
+  const changes = rows.map(({ diff, at, ...change }) => ({
     ...change,
     at: isoTime(at),
     wordsAdded: diff?.wordsAdded ?? 0,
     wordsRemoved: diff?.wordsRemoved ?? 0,
     summary: summaryOf(diff),
     hunk: diff?.hunks[0] ? shortened(diff.hunks[0]) : null,
+    isRead: isRead({ ...change, at }),
   }));
-  return { total: store.changes.countSince(since ?? 0, held), changes };
+  const unread = store.changes.countUnread(read, since, held).reduce((sum, { count }) => sum + count, 0);
+  return { total: isUnreadOnly ? unread : store.changes.countSince(since ?? 0, held), unread, changes };
 }
 
 function shortened({ section, spans, targets }: Hunk): Hunk {

@@ -12,6 +12,7 @@ export interface Overview extends Omit<Status, 'type'> {
   readonly siteCount: number;
   readonly visits: number;
   readonly changes: number;
+  readonly unreadChanges: number;
   /** Oldest first. A rate is that since the point before. */
   readonly history: readonly {
     readonly at: string;
@@ -36,7 +37,7 @@ export function overviewOf(store: StatusTables & ListTables & Tables<'changes' |
   for (const sample of samples)
     if (sample.at - (points.at(-1)?.at ?? 0) >= gap && now - sample.at >= gap) points.push(sample);
   points.push({ at: now, visits, freshness: status.freshness });
-  const { total, changes } = latestChanges(store, { limit: LISTED });
+  const { total, unread, changes } = latestChanges(store, { limit: LISTED });
   const failing = status.problemPages > 0 ? store.stats.problemsBySite() : undefined;
   return {
     ...status,
@@ -45,6 +46,7 @@ export function overviewOf(store: StatusTables & ListTables & Tables<'changes' |
     siteCount: sites.length,
     visits,
     changes: total,
+    unreadChanges: unread,
     history: points.map(({ at, freshness, visits: sum }, index) => {
       const before = points[index - 1];
       const visitsPerMinute = before ? (60_000 * (sum - before.visits)) / Math.max(at - before.at, 1) : 0;

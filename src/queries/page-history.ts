@@ -13,6 +13,8 @@ export interface PageHistory extends PageRecord {
   readonly visits: readonly {
     readonly at: string;
     readonly outcome: Outcome;
+    /** The page had been removed, and this visit found it again. */
+    readonly isRestored: boolean;
     readonly via: Via;
     readonly version: number | null;
   }[];
@@ -20,7 +22,7 @@ export interface PageHistory extends PageRecord {
 }
 
 export function historyOf(
-  store: ViewTables & Tables<'hosts' | 'links' | 'pages' | 'visits'>,
+  store: ViewTables & Tables<'changes' | 'hosts' | 'links' | 'pages' | 'visits'>,
   url: string,
   version: number | undefined,
 ): PageHistory {
@@ -29,12 +31,14 @@ export function historyOf(
   const shown = version === undefined ? currentViews(store)(page) : store.versions.get(page.id, version);
   if (version !== undefined && !shown) throw new FreshetError('failure', `${page.url} has no version ${version}.`);
   const kept = store.versions.list(page.id);
+  const restorations = new Set(store.changes.restorationsOf(page.id));
   return {
     ...recordOf(store, page, shown),
     versions: kept.map(({ number, seenAt }) => ({ version: number, at: isoTime(seenAt) })),
     visits: store.visits.of(page.id).map(({ at, outcome, via }) => ({
       at: isoTime(at),
       outcome,
+      isRestored: restorations.has(at),
       via,
       version: kept.findLast(({ seenAt }) => seenAt <= at)?.number ?? null,
     })),

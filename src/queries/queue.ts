@@ -3,8 +3,10 @@ import type { Settings } from '../model/settings.js';
 import type { OrderTables } from '../planning/crawl-order.js';
 import { queueInOrder, strategyIn } from '../planning/replay.js';
 import { settingsIn } from '../settings/page-settings.js';
+import { SettingsFile } from '../store/settings-file.js';
 import { Store, type Tables } from '../store/store.js';
 import { ask } from './queries.js';
+import { activeAmong, type WatchTables } from './watch-filter.js';
 
 export interface Queue {
   /** `own` if the last run had a program's own strategy, whose order is not known. */
@@ -18,7 +20,9 @@ export interface Queue {
     readonly depth: number;
     readonly foundOn: string | null;
   }[];
-  /** The revisits that are planned first. */
+  /** The revisits that are planned, which those of paused watches are not. */
+  readonly revisitTotal: number;
+  /** The first of them. */
   readonly revisits: readonly { readonly url: string; readonly title: string | null; readonly at: string }[];
 }
 
@@ -28,14 +32,19 @@ let latest: { readonly key: string; readonly queue: Queue } | undefined;
 export function readQueue(storage: string, limit: number): Queue {
   const stamp = Store.stamp(storage);
   const settings = settingsIn(storage);
-  const key = JSON.stringify([storage, stamp, settings, limit]);
+  const key = JSON.stringify([storage, stamp, new SettingsFile(storage).stamp(), limit]);
   if (stamp === undefined || latest?.key !== key)
     latest = { key, queue: ask(storage, (store) => queueOf(store, settings, limit)) };
   return latest.queue;
 }
 
-function queueOf(store: OrderTables & Tables<'schedule' | 'stats'>, settings: Settings, limit: number): Queue {
+function queueOf(
+  store: OrderTables & WatchTables & Tables<'schedule' | 'stats'>,
+  settings: Settings,
+  limit: number,
+): Queue {
   const { meaning, pages } = queueInOrder(store, settings, limit);
+  const active = activeAmong(store, undefined);
   return {
     strategy: strategyIn(store, settings),
     scoreMeaning: meaning,
@@ -44,6 +53,7 @@ function queueOf(store: OrderTables & Tables<'schedule' | 'stats'>, settings: Se
       const { url, depth, foundOn } = store.pages.get(id);
       return { url, score, depth: shownDepth(depth), foundOn: foundOn === null ? null : store.pages.urlOf(foundOn) };
     }),
-    revisits: store.schedule.dueNext(limit).map((page) => ({ ...page, at: isoTime(page.at) })),
+    revisitTotal: store.schedule.countDue(Number.MAX_SAFE_INTEGER, active),
+    revisits: store.schedule.dueNext(limit, active).map((page) => ({ ...page, at: isoTime(page.at) })),
   };
 }

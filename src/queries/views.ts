@@ -8,6 +8,7 @@ import { ask, readDiff, readSearch, readStatus, readWhy } from './queries.js';
 import { readQueue } from './queue.js';
 import { previewOf } from './rule-preview.js';
 import { suggestionsFor } from './rule-suggestions.js';
+import { findWatches, readHoldings } from './watch-page.js';
 import { readWatchList } from './watches.js';
 
 /** Gives a query the storage's folder in place of its open store. */
@@ -21,6 +22,8 @@ function view<Values extends unknown[], Answer>(
 export const VIEWS = {
   status: readStatus,
   watches: readWatchList,
+  watchPage: findWatches,
+  holdings: readHoldings,
   diff: readDiff,
   why: readWhy,
   search: readSearch,

@@ -1,35 +1,15 @@
-import { isDeepStrictEqual } from 'node:util';
 import { Hono } from 'hono';
-import { HTTPException } from 'hono/http-exception';
-import type { Control } from '../engine/control.js';
-import { checkRule } from '../model/check-settings.js';
 import { FreshetError } from '../model/errors.js';
-import type { Rule } from '../model/rules.js';
 import { hasCrawl } from '../queries/queries.js';
-import type { ViewThread } from '../queries/thread.js';
-import { addRule, readRules, removeRule } from '../settings/rules.js';
+import { markAsRead } from '../queries/unread.js';
 import type { Answers } from './answers.js';
+import { ACCEPTED, type Backend } from './backend.js';
 import { bodyOf, queryOf, SCHEMAS } from './requests.js';
-import type { Screenshots } from './screenshots.js';
+import { ruleRoutes } from './rule-routes.js';
+import { watchRoutes } from './watch-routes.js';
 
-export interface Backend {
-  readonly storage: string;
-  readonly control: Control;
-  readonly views: ViewThread;
-  /** A second thread, so that slow queries and users' patterns do not hold up the quick ones. */
-  readonly slowViews: ViewThread;
-  readonly screenshots: Screenshots;
-}
-
-const ACCEPTED = 202;
-
-function ruleOf(given: object): Rule {
-  if (Object.keys(given).length < 2)
-    throw new FreshetError('usage', 'A rule needs something to do besides its "match".');
-  return checkRule(given, (name) => `"${name}"`);
-}
-
-export function apiOf({ storage, control, views, slowViews, screenshots }: Backend): Hono {
+export function apiOf(backend: Backend): Hono {
+  const { storage, control, views, slowViews, livePages } = backend;
   const api = new Hono();
 
   api.get('/overview', async (c) => {
@@ -37,12 +17,12 @@ export function apiOf({ storage, control, views, slowViews, screenshots }: Backe
     const crawl = hasCrawl(storage) ? await views.ask('overview', Date.now() - since) : null;
     return c.json({ isRunning: control.isRunning, problem: control.problem, crawl } satisfies Answers['overview']);
   });
-  api.get('/status', async (c) => c.json(await views.ask('status')));
+  api.get('/status', async (c) => c.json(await views.ask('status', queryOf(c, SCHEMAS.status).watch)));
   api.get('/pages', async (c) => c.json(await views.ask('pages', queryOf(c, SCHEMAS.pages))));
   api.get('/changes', async (c) => c.json(await views.ask('changes', queryOf(c, SCHEMAS.changes))));
   api.get('/search', async (c) => {
-    const { q, limit } = queryOf(c, SCHEMAS.search);
-    return c.json({ results: await views.ask('search', q, limit) });
+    const { q, limit, watch } = queryOf(c, SCHEMAS.search);
+    return c.json({ results: await views.ask('search', q, limit, watch) });
   });
   api.get('/page', async (c) => {
     const { url, version } = queryOf(c, SCHEMAS.page);
@@ -56,6 +36,11 @@ export function apiOf({ storage, control, views, slowViews, screenshots }: Backe
   api.get('/queue', async (c) => c.json(await slowViews.ask('queue', queryOf(c, SCHEMAS.list).limit)));
   api.get('/graph', async (c) => c.json(await views.ask('graph', queryOf(c, SCHEMAS.list).limit)));
 
+  api.post('/changes/read', async (c) => {
+    const { url, at, until = Date.now(), watch } = await bodyOf(c, SCHEMAS.reading);
+    markAsRead(storage, url === undefined || at === undefined ? { until, watch } : { url, at });
+    return c.json({});
+  });
   api.post('/sites', async (c) => {
     const { url, ...settings } = await bodyOf(c, SCHEMAS.site);
     await control.addSite(url, settings);
@@ -70,33 +55,8 @@ export function apiOf({ storage, control, views, slowViews, screenshots }: Backe
   api.post('/screenshot', async (c) => {
     const page = await views.ask('page', (await bodyOf(c, SCHEMAS.url)).url, undefined);
     if (page.state !== 'ok') throw new FreshetError('usage', `${page.url} is not a stored page: ${page.reason}.`);
-    return c.json(await screenshots.take(page.url));
+    return c.json(await livePages.screenshot(page.url));
   });
 
-  api.get('/rules', (c) => c.json({ rules: readRules(storage) }));
-  api.post('/rules', async (c) => {
-    const rule = ruleOf(await bodyOf(c, SCHEMAS.rule));
-    const known = readRules(storage).length;
-    addRule(storage, rule, queryOf(c, SCHEMAS.place).number);
-    const rules = readRules(storage);
-    const isNew = rules.length > known;
-    return c.json({ rules, isNew }, isNew ? 201 : 200);
-  });
-  // A rule is deleted by its value, since the numbers shift when someone else removes one.
-  api.delete('/rules', async (c) => {
-    const rule = await bodyOf(c, SCHEMAS.rule);
-    const index = readRules(storage).findIndex((other) => isDeepStrictEqual(other, rule));
-    if (index < 0) throw new HTTPException(404, { message: 'There is no such rule.' });
-    removeRule(storage, index + 1);
-    return c.json({ rules: readRules(storage) });
-  });
-  api.post('/rules/suggest', async (c) => {
-    const { url, hunk } = await bodyOf(c, SCHEMAS.hunk);
-    return c.json(await views.ask('suggestions', url, hunk));
-  });
-  api.post('/rules/preview', async (c) => {
-    const { url, rule } = await bodyOf(c, SCHEMAS.preview);
-    return c.json(await slowViews.ask('preview', url, ruleOf(rule)));
-  });
-  return api;
+  return api.route('/', watchRoutes(backend)).route('/', ruleRoutes(backend));
 }

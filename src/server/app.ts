@@ -7,7 +7,8 @@ import { FreshetError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { VERSION } from '../model/product.js';
 import { hasCrawl } from '../queries/queries.js';
-import { apiOf, type Backend } from './api.js';
+import { apiOf } from './api.js';
+import type { Backend } from './backend.js';
 import { sameOriginOnly, tokenOnly } from './guard.js';
 import { metricsOf } from './metrics.js';
 
@@ -50,7 +51,12 @@ export function appOf(backend: Backend, token: string | undefined): Hono {
     await next();
   });
   app.get('/metrics', async (c) => {
-    const text = metricsOf(hasCrawl(storage) ? await views.ask('overview', 0) : null, control.isRunning);
+    const crawl = hasCrawl(storage) ? await views.ask('overview', 0) : null;
+    // A damaged settings file must not take the storage's own series with it.
+    const watches = await views
+      .ask('watches')
+      .catch((error) => (error instanceof FreshetError ? [] : Promise.reject(error)));
+    const text = metricsOf(crawl, watches, control.isRunning);
     return c.body(text, 200, { 'content-type': 'text/plain; version=0.0.4; charset=utf-8' });
   });
   return app.route('/api', apiOf(backend));

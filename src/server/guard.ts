@@ -19,8 +19,12 @@ export function sameOriginOnly(hasToken: boolean): MiddlewareHandler {
     if (own?.username !== '' || (!hasToken && !isLoopback(own.hostname)))
       throw new HTTPException(403, { message: 'This host name is not served; use localhost, or set a token.' });
     const isLinkFollowed = req.method === 'GET' && req.path === '/';
+    const from = URL.parse(origin ?? '')?.host;
+    // A reverse proxy may put its own Host in. The browser, or else the proxy, then tells where the page came from.
+    const [forwarded] = req.header('x-forwarded-host')?.split(',') ?? [];
+    const isProxied = hasToken && from !== undefined && (site === 'same-origin' || from === forwarded?.trim());
     const isForeign =
-      origin === undefined ? /-site$/.test(site ?? '') && !isLinkFollowed : URL.parse(origin)?.host !== own.host;
+      origin === undefined ? /-site$/.test(site ?? '') && !isLinkFollowed : from !== own.host && !isProxied;
     if (isForeign) throw new HTTPException(403, { message: "Requests from another site's pages are refused." });
     await next();
   };

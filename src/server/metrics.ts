@@ -1,14 +1,50 @@
+import type { HealthState } from '../model/watch.js';
 import type { Overview } from '../queries/overview.js';
+import type { WatchRecord } from '../queries/watches.js';
 
-type Series = readonly (readonly [labels: string, value: number])[];
+type Labels = Readonly<Record<string, string>>;
+type Series = readonly (readonly [labels: Labels, value: number])[];
+type Metric = [name: string, help: string, series: Series | number | null | undefined];
+
+const HEALTH_STATES: readonly HealthState[] = ['up', 'down', 'signed-out', 'blocked', 'emptied'];
+
+const secondsOf = (time: string): number => Date.parse(time) / 1000;
 
 const byLabel = (label: string, counts: Readonly<Record<string, number>>): Series =>
-  Object.entries(counts).map(([name, count]) => [`{${label}="${name}"}`, count]);
+  Object.entries(counts).map(([name, count]) => [{ [label]: name }, count]);
 
-/** In Prometheus's text format. No label comes from crawled data, so the number of series is bounded. */
-export function metricsOf(crawl: Overview | null, isRunning: boolean): string {
-  const lastVisit = crawl?.lastVisitAt ? Date.parse(crawl.lastVisitAt) / 1000 : undefined;
-  const metrics: [name: string, help: string, series: Series | number | null | undefined][] = [
+function labelText(labels: Labels): string {
+  const escaped = (value: string): string => value.replace(/[\\"]/g, '\\$&').replaceAll('\n', '\\n');
+  const pairs = Object.entries(labels).map(([name, value]) => `${name}="${escaped(value)}"`);
+  return pairs.length > 0 ? `{${pairs.join(',')}}` : '';
+}
+
+/** These have names of their own, since a label more on a storage's series would break the sums that people make of it. */
+function watchMetrics(watches: readonly WatchRecord[]): Metric[] {
+  const each = (seriesOf: (watch: WatchRecord) => Series): Series =>
+    watches.flatMap((watch) =>
+      seriesOf(watch).map(([labels, value]) => [{ watch: watch.name, ...labels }, value] as const),
+    );
+  const times = (field: 'lastVisitAt' | 'lastChangeAt' | 'nextVisitAt'): Series =>
+    each(({ [field]: time }) => (time === null ? [] : [[{}, secondsOf(time)]]));
+  const healthOf = ({ health }: WatchRecord): Series =>
+    health.flatMap(({ site, state: now }) =>
+      HEALTH_STATES.map((state) => [{ site, state }, Number(state === now)] as const),
+    );
+  return [
+    ['watch_paused', 'Whether a watch is paused.', each(({ state }) => [[{}, Number(state === 'paused')]])],
+    ['watch_health', "Whether a watch's site is in that state.", each(healthOf)],
+    ['watch_pages', "A watch's pages by state.", each(({ pages }) => byLabel('state', pages))],
+    ['watch_last_visit_timestamp_seconds', "When a watch's latest visit ended.", times('lastVisitAt')],
+    ['watch_last_change_timestamp_seconds', "When a watch's latest change was found.", times('lastChangeAt')],
+    ['watch_next_visit_timestamp_seconds', "When a watch's next visit is planned.", times('nextVisitAt')],
+  ];
+}
+
+/** In Prometheus's text format. No label names a page, so the series grow only with the watches and their sites. */
+export function metricsOf(crawl: Overview | null, watches: readonly WatchRecord[], isRunning: boolean): string {
+  const lastVisit = crawl?.lastVisitAt ? secondsOf(crawl.lastVisitAt) : undefined;
+  const metrics: Metric[] = [
     ['running', 'Whether a crawl, refresh or watch holds the storage.', Number(isRunning)],
     ['paused', 'Whether that run is paused.', Number(crawl?.run?.isPaused === true)],
     ['workers', 'The workers of a run with --redis.', crawl?.workers?.length],
@@ -21,16 +57,17 @@ export function metricsOf(crawl: Overview | null, isRunning: boolean): string {
     ['freshness_ratio', 'The estimated share of stored pages that are current.', crawl?.freshness],
     ['last_visit_timestamp_seconds', 'When the latest visit ended.', lastVisit],
     ['undelivered_notifications', 'Notifications that their receivers have not taken.', crawl?.undelivered],
+    ...(watches.length > 0 ? watchMetrics(watches) : []),
   ];
   return metrics
     .flatMap(([short, help, series]) => {
       if (series === null || series === undefined) return [];
       const name = `freshet_${short}`;
-      const values = typeof series === 'number' ? [['', series]] : series;
+      const values: Series = typeof series === 'number' ? [[{}, series]] : series;
       return [
         `# HELP ${name} ${help}\n`,
         `# TYPE ${name} ${name.endsWith('_total') ? 'counter' : 'gauge'}\n`,
-        ...values.map(([labels, value]) => `${name}${labels} ${value}\n`),
+        ...values.map(([labels, value]) => `${name}${labelText(labels)} ${value}\n`),
       ];
     })
     .join('');

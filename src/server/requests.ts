@@ -1,7 +1,7 @@
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
-import { PAGE_SORTS } from '../model/choices.js';
+import { PAGE_SORTS, WATCH_FILTERS, WATCH_SORTS } from '../model/choices.js';
 import { PAST_TIME_ADVICE, parsePastTime } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
 import { LIMITS, mebibytes } from '../model/limits.js';
@@ -21,10 +21,39 @@ const pastTime = z
 const spans = z.array(z.object({ kind: z.enum(['kept', 'added', 'removed']), text: z.string() }));
 /** `checkRule` checks the other fields. */
 const rule = z.looseObject({ match: z.string() });
+const time = z.iso.datetime({ offset: true }).transform(Date.parse);
+const watch = words.optional();
+const seeds = z.union([z.string(), z.array(z.string()).min(1)], 'Give a URL, or a list of them.');
+/** The engine checks the settings. To it, `storage` would name another folder. */
+const settings = z.looseObject({ storage: z.never('This is not a setting of a watch.').optional() });
 
 export const SCHEMAS = {
+  status: z.object({ watch }),
+  watches: z.object({
+    q: words.optional(),
+    only: z.enum(WATCH_FILTERS).optional(),
+    sort: z.enum(WATCH_SORTS).optional(),
+    limit: z.coerce.number().int().min(1).max(LIMITS.watches).optional(),
+    offset,
+  }),
+  name: z.object({ name: words }),
+  start: z.object({ start: z.stringbool().default(true) }),
+  removal: z.object({ delete: z.stringbool().default(false) }),
+  newWatch: settings.extend({ name: z.string().optional(), seeds, each: z.boolean().optional() }),
+  watchChange: settings.extend({ seeds: seeds.optional() }),
+  seedPreview: settings.extend({ url }),
+  reading: z
+    .strictObject({ url: url.optional(), at: time.optional(), until: time.optional(), watch })
+    .refine(
+      (given) =>
+        given.url === undefined ? given.at === undefined : given.at !== undefined && !given.until && !given.watch,
+      'Give "url" and "at" for one change, or "until" and "watch" for many.',
+    ),
+  ruleOwner: z.object({ watch, url: url.optional() }),
+  region: z.object({ url, selector: z.string() }),
   overview: z.object({ since: pastTime.prefault('1d') }),
   pages: z.object({
+    watch,
     q: words.optional(),
     state: z.enum(PAGE_STATES).optional(),
     site: words.optional(),
@@ -34,8 +63,8 @@ export const SCHEMAS = {
     limit: limit(50),
     offset,
   }),
-  changes: z.object({ since: pastTime.optional(), limit: limit(50), offset }),
-  search: z.object({ q: words, limit: limit(10) }),
+  changes: z.object({ since: pastTime.optional(), watch, unread: z.stringbool().optional(), limit: limit(50), offset }),
+  search: z.object({ q: words, watch, limit: limit(10) }),
   list: z.object({ limit: limit(100) }),
   url: z.object({ url }),
   page: z.object({ url, version: ordinal.optional() }),

@@ -8,7 +8,7 @@ import { FreshetError, messageOf } from '../model/errors.js';
 import { ViewThread } from '../queries/thread.js';
 import { appOf } from './app.js';
 import { isLoopback } from './guard.js';
-import { Screenshots } from './screenshots.js';
+import { LivePages } from './live-pages.js';
 
 export interface ServerOptions extends ControlOptions {
   readonly storage: string;
@@ -16,6 +16,8 @@ export interface ServerOptions extends ControlOptions {
   /** Zero picks a free port. If none is given, the default is tried first and then a free one. */
   readonly port?: number | undefined;
   readonly token?: string | undefined;
+  /** Goes on watching if the last server did. A server beside a run leaves that to the run. */
+  readonly resumes?: boolean;
 }
 
 interface RunningServer {
@@ -34,15 +36,15 @@ const REFUSALS: Record<string, string> = {
 
 /** Serves the dashboard and its API. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { storage, host = DEFAULTS.host, port, token, ...forRuns } = options;
+  const { storage, host = DEFAULTS.host, port, token, resumes, ...forRuns } = options;
   checkToken(host, token);
   const parts = {
     control: new Control(storage, forRuns),
     views: new ViewThread(storage),
     slowViews: new ViewThread(storage),
-    screenshots: new Screenshots(storage, forRuns.browser ?? undefined),
+    livePages: new LivePages(storage, forRuns.browser ?? undefined),
   };
-  const { fetch } = appOf({ storage, ...parts }, token);
+  const { fetch } = appOf({ storage, hasToken: token !== undefined, ...parts }, token);
   const server = createServer(getRequestListener(fetch, { overrideGlobalObjects: false }));
   const listen = (on: number): Promise<unknown> => once(server.listen(on, host), 'listening');
   try {
@@ -51,6 +53,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const cause = REFUSALS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
     throw new FreshetError('failure', `Cannot serve on ${host}, port ${port ?? DEFAULTS.port}: ${cause}.`);
   }
+  if (resumes) parts.control.resumeEarlier();
   return {
     url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/`,
     async close(): Promise<void> {

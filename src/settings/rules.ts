@@ -14,6 +14,13 @@ export function readRules(storage: string, watch = DEFAULT_WATCH): readonly Rule
   return watchNamed(listedWatches(new SettingsFile(storage).read()), watch).settings.rules ?? [];
 }
 
+/** The watches that have rules, oldest first. */
+export function rulesByWatch(storage: string): { name: string; rules: readonly Rule[] }[] {
+  return listedWatches(new SettingsFile(storage).read()).flatMap(({ name, settings: { rules } }) =>
+    rules?.length ? { name, rules } : [],
+  );
+}
+
 /** Takes a checked rule, which goes last unless it is given a number. Returns its number, from 1. */
 export function addRule(storage: string, rule: Rule, number = Infinity, watch = DEFAULT_WATCH): number {
   checkSelectors([rule]);

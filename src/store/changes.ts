@@ -1,7 +1,7 @@
 import type { Diff } from '../model/change.js';
 import type { ChangeKind, PageId } from '../model/page.js';
 import type { Among, HoldersId } from '../model/watch.js';
-import { type Database, Repository } from './database.js';
+import { type Database, Repository, type SqlValue } from './database.js';
 import { among } from './holders.js';
 import { pack, unpack } from './packing.js';
 import type { WatchRows } from './watches.js';
@@ -26,6 +26,22 @@ type Packed = Omit<ChangeRow, 'diff' | 'watches'> & { diff: Uint8Array | null; h
 
 const SELECT =
   'SELECT url, title, at, kind, changes.version, diff, holders FROM changes JOIN pages ON pages.id = page_id';
+
+/** The changes that have been read: all up to a time, those of some pages up to a later one, and single ones. */
+export interface ReadChanges {
+  readonly until: number;
+  readonly byHolders: readonly (readonly [holders: HoldersId, until: number])[];
+  readonly changes: readonly (readonly [at: number, url: string])[];
+}
+
+/** Defines `unread`, the ids and holders of such changes since some time, and gives the values for that. */
+function withUnread({ until, byHolders, changes }: ReadChanges, since: number, sets: Among): [string, ...SqlValue[]] {
+  const [isHeld, held] = among(sets);
+  const sql = `WITH marks (marked, until) AS MATERIALIZED (SELECT CAST(value ->> 0 AS INTEGER), value ->> 1 FROM json_each(?)),
+    unread AS (SELECT changes.id, at, holders FROM changes CROSS JOIN pages ON pages.id = page_id LEFT JOIN marks ON marked = holders
+      WHERE at >= ? AND at > coalesce(until, 0) AND ${isHeld} AND (at, url) NOT IN (SELECT value ->> 0, value ->> 1 FROM json_each(?)))`;
+  return [sql, JSON.stringify(byHolders), Math.max(since, until + 1), held, JSON.stringify(changes)];
+}
 
 export class Changes extends Repository {
   constructor(
@@ -73,6 +89,24 @@ export class Changes extends Repository {
   latestByHolders(): [holders: HoldersId, at: number][] {
     return this.db.json(`SELECT json_group_array(json_array(holders, at)) FROM
       (SELECT holders, max(at) AS at FROM changes CROSS JOIN pages ON pages.id = page_id GROUP BY holders)`);
+  }
+
+  /** Newest first. */
+  latestUnread(read: ReadChanges, count: number, { offset = 0, since = 0 } = {}, sets?: Among): ChangeRow[] {
+    const [unread, ...values] = withUnread(read, since, sets);
+    const sql = `${unread} ${SELECT} WHERE changes.id IN (SELECT id FROM unread ORDER BY at DESC, id DESC LIMIT ? OFFSET ?)
+      ORDER BY at DESC, changes.id DESC`;
+    return this.db.all<Packed>(sql, ...values, count, offset).map((row) => this.#unpacked(row));
+  }
+
+  countUnread(read: ReadChanges, since = 0, sets?: Among): { holders: HoldersId; count: number }[] {
+    const [unread, ...values] = withUnread(read, since, sets);
+    return this.db.all(`${unread} SELECT holders, count(*) AS count FROM unread GROUP BY holders`, ...values);
+  }
+
+  /** When a page came back after it had been removed. */
+  restorationsOf(page: PageId): number[] {
+    return this.db.column("SELECT at FROM changes WHERE page_id = ? AND kind = 'restored'", page);
   }
 
   wasRestoredSince(page: PageId, time: number): boolean {

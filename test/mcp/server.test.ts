@@ -29,6 +29,12 @@ test('the command serves its tools on standard input and output', async () => {
     'list_changes',
     'diff',
     'crawl',
+    'list_watches',
+    'add_watch',
+    'change_watch',
+    'pause_watch',
+    'resume_watch',
+    'remove_watch',
   ]);
   expect(await call('search', { query: 'kettle' })).toContain('There is no crawl');
 });
@@ -63,4 +69,46 @@ test('a client crawls, searches, reads, and learns what changed', async () => {
   expect((await call('read_page', { url: site.url, version: 1 })).markdown).toContain('$19');
   expect(await call('list_changes', { since: 'lately' })).toContain('a duration with a unit');
   expect(await call('crawl', { url: 'file:///etc/hosts' })).toContain('file:///etc/hosts');
+});
+
+test('a client manages watches, but can name no command, file, receiver or secret, and deletes no history', async () => {
+  const site = await serve({ '/a': page('Copper kettle'), '/b': page('Steel kettle') });
+  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
+  onTestFinished(await serveMcp(tempFolder(), serverEnd));
+  const { call } = await connect(clientEnd);
+  for (const name of ['a', 'b'])
+    expect(await call('add_watch', { name, seeds: [`${site.url}/${name}`], scope: 'page' })).toMatchObject({ name });
+  expect(await call('add_watch', { name: 'a', seeds: [site.url] })).toContain('already');
+
+  const barred = { onChange: 'true', feed: 'feed.xml', storageState: 'state.json', webhook: site.url, slack: site.url };
+  for (const [key, value] of Object.entries({
+    ...barred,
+    proxy: site.url,
+    auth: 'a:b',
+    keepVersions: 1,
+    storage: '.',
+  })) {
+    expect(await call('add_watch', { name: 'c', seeds: [site.url], [key]: value })).toContain(key);
+    expect(await call('change_watch', { name: 'a', [key]: value })).toContain(key);
+  }
+  expect((await call('change_watch', { name: 'a', every: '1h', scope: null })).settings).toEqual({
+    every: '1h',
+    alertHealth: true,
+  });
+
+  await call('crawl');
+  expect((await call('search', { query: 'kettle', watch: 'b' })).results).toMatchObject([{ title: 'Steel kettle' }]);
+  site.routes['/a'] = page('Copper kettle', '<p>Sold out until spring.</p>');
+  await call('crawl', { url: `${site.url}/a` });
+  expect([await call('list_changes', { watch: 'a' }), await call('list_changes', { watch: 'b' })]).toMatchObject([
+    { total: 1 },
+    { total: 0 },
+  ]);
+
+  await call('pause_watch', { name: 'b' });
+  expect(await call('list_watches', { only: 'paused' })).toMatchObject({ total: 1, watches: [{ name: 'b' }] });
+  expect(await call('resume_watch', { name: 'b' })).toMatchObject({ state: 'active' });
+  expect(await call('remove_watch', { name: 'a', delete: true })).toContain('delete');
+  expect(await call('remove_watch', { name: 'a' })).toMatchObject({ deleted: false, pages: 1, versions: 2 });
+  expect(await call('search', { query: 'kettle', watch: 'a' })).toContain('There is no watch named "a"');
 });

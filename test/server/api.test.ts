@@ -1,29 +1,9 @@
-import { once } from 'node:events';
-import { request } from 'node:http';
-import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { freshet, start } from '../support/cli.js';
 import { crawlerOf } from '../support/crawler.js';
+import { dashboard } from '../support/dashboard.js';
 import { tempFolder } from '../support/folder.js';
 import { graph, page, serve } from '../support/serve.js';
-
-/** `fetch` would not let a test set Host. */
-async function dashboard(words, options) {
-  const run = start([...words, '--port', '0'], options);
-  await expect.poll(() => run.output.stderr).toContain('The dashboard is at');
-  const url = /http:\S+/.exec(run.output.stderr)[0];
-  const ask = async (path, { body, method = body ? 'POST' : 'GET', headers } = {}) => {
-    const sent = request(url + path, { method, headers: { 'content-type': 'application/json', ...headers } });
-    const [reply] = await once(sent.end(typeof body === 'object' ? JSON.stringify(body) : body), 'response');
-    const answer = await text(reply);
-    return {
-      status: reply.statusCode,
-      headers: reply.headers,
-      answer: answer.startsWith('{') ? JSON.parse(answer) : answer,
-    };
-  };
-  return { ...run, url, ask, get: async (path) => (await ask(`api/${path}`)).answer };
-}
 
 test('the server answers only its own pages, and names what is wrong with a request', async () => {
   const { ask, url, child, ended } = await dashboard(['serve', '--storage', tempFolder()]);

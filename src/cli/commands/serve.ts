@@ -14,7 +14,7 @@ export async function run({
   if (flags.redis !== undefined) await (await import('../../engine/run/remote.js')).reachRedis(flags.redis);
   const interrupted = once(interruptSignal(), 'abort');
   const reporter = new Reporter(json);
-  await whileServing({ ...flags, serve: true, onEvent: reporter.onEvent }, () => interrupted);
+  await whileServing({ ...flags, serve: true, resumes: true, onEvent: reporter.onEvent }, () => interrupted);
   reporter.end();
   process.exitCode = INTERRUPTED;
 }

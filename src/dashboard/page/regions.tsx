@@ -5,9 +5,13 @@ import { useAnswer } from '../api.js';
 import { Button } from '../parts/basics.js';
 import { Dialog } from '../parts/dialog.js';
 import { Answer } from '../parts/states.js';
+import { IgnoredRegions } from './ignored-regions.js';
 import { type Offer, RuleForm } from './rule-form.js';
 
 type Picked = Pick<Pickable, 'selector' | 'isKept'>;
+
+/** The reason that a region has when a rule leaves it out. */
+const BY_RULE = 'ignore rule';
 
 function offersFor({ selector, isKept }: Picked, regions: readonly Region[]): Offer[] {
   const kept = regions.filter(({ kind }) => kind === 'content').map((region) => region.selector);
@@ -20,7 +24,13 @@ function offersFor({ selector, isKept }: Picked, regions: readonly Region[]): Of
 
 export function RegionsTab({ url }: { url: string }): VNode {
   const shot = useAnswer('screenshot', {}, { body: { url } });
+  const ignored = useAnswer('ignored', { url }).value?.regions ?? [];
   const [picked, pick] = useState<Picked>();
+  const isIgnored = shot.value?.regions.some(
+    ({ selector, reason }) => selector === picked?.selector && reason === BY_RULE,
+  );
+  // A rule may name the region by another selector than the screenshot does.
+  const own = ignored.filter(({ selector }) => selector === picked?.selector);
   return (
     <Answer of={shot} waiting="Loading the page in a browser…">
       {(value) => (
@@ -28,6 +38,7 @@ export function RegionsTab({ url }: { url: string }): VNode {
           <Picture {...value} onPick={pick} />
           <div>
             <p class="muted">Click any part of the page, or a region here, to ignore it or to make it content.</p>
+            <IgnoredRegions url={url} regions={ignored} />
             <ul class="rows regions" aria-label="Regions">
               {value.regions.map(({ kind, reason, selector, text }) => (
                 <li key={selector}>
@@ -39,7 +50,12 @@ export function RegionsTab({ url }: { url: string }): VNode {
               ))}
             </ul>
           </div>
-          {picked && (
+          {picked && isIgnored && (
+            <Dialog title="A rule ignores this region" onClose={() => pick(undefined)}>
+              {(close) => <IgnoredRegions url={url} regions={own.length > 0 ? own : ignored} onRestore={close} />}
+            </Dialog>
+          )}
+          {picked && !isIgnored && (
             <Dialog title={`This region is ${picked.isKept ? 'content' : 'left out'}`} onClose={() => pick(undefined)}>
               {(close) => <RuleForm url={url} offers={offersFor(picked, value.regions)} onClose={close} />}
             </Dialog>

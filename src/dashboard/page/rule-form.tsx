@@ -27,7 +27,7 @@ function patternsFor(url: string): Map<string, string> {
   ]);
 }
 
-/** Lets a person choose, edit and try a rule before it is saved. */
+/** Lets a person choose, edit and try a rule before it is saved, for the watch that reads the page. */
 export function RuleForm({ url, offers, onClose }: { url: string; offers: readonly Offer[]; onClose(): void }): VNode {
   const [chosen, setChosen] = useState(0);
   const offer = offers[chosen] as Offer;
@@ -50,10 +50,10 @@ export function RuleForm({ url, offers, onClose }: { url: string; offers: readon
   const save = (event: SubmitEvent): void => {
     event.preventDefault();
     onClose();
-    const saving = send('rules', rule);
+    const saving = send('rules', rule, 'POST', { url });
     act(saving, {
       text: 'The rule is saved.',
-      undo: async () => (await saving).isNew && send('rules', rule, 'DELETE'),
+      undo: () => saving.then(async ({ isNew, watch }) => isNew && send('rules', rule, 'DELETE', { watch })),
     });
   };
   return (

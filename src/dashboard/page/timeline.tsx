@@ -4,7 +4,8 @@ import { pageHref } from '../location.js';
 import { Card, Line } from '../parts/basics.js';
 import { Badge, When } from '../parts/cells.js';
 
-type Entry = Pick<Answers['page']['visits'][number], 'at' | 'outcome' | 'version'> & { via?: string; count: number };
+type Visit = Answers['page']['visits'][number];
+type Entry = Pick<Visit, 'at' | 'version'> & { outcome: Visit['outcome'] | 'restored'; via?: string; count: number };
 
 const VIA_NAMES: Readonly<Record<string, string>> = {
   render: 'rendered',
@@ -13,17 +14,17 @@ const VIA_NAMES: Readonly<Record<string, string>> = {
   revalidate: 'no render',
 };
 
+const WITH_VERSION: ReadonlySet<Entry['outcome']> = new Set(['new', 'changed', 'restored']);
+
 /** Merges runs of unchanged or failed visits, and adds the versions whose visits are no longer stored. */
 function entriesOf({ visits, versions }: Answers['page']): Entry[] {
   const entries: Entry[] = [];
   for (const visit of visits) {
     const last = entries.at(-1);
     if (last?.outcome === visit.outcome && (visit.outcome === 'same' || visit.outcome === 'error')) last.count++;
-    else entries.push({ ...visit, count: 1 });
+    else entries.push({ ...visit, outcome: visit.isRestored ? 'restored' : visit.outcome, count: 1 });
   }
-  const listed = new Set(
-    entries.flatMap(({ outcome, version }) => (outcome === 'new' || outcome === 'changed' ? version : [])),
-  );
+  const listed = new Set(entries.flatMap(({ outcome, version }) => (WITH_VERSION.has(outcome) ? version : [])));
   const older = versions.filter(({ version }) => !listed.has(version)).reverse();
   return [
     ...entries,
@@ -40,8 +41,8 @@ export function Timeline(page: Answers['page']): VNode {
           <Line key={at + outcome} aside={<When at={at} />}>
             {' '}
             <Badge word={outcome} />
-            {version !== null && (outcome === 'changed' || outcome === 'new') ? (
-              <a href={pageHref(page.url, outcome === 'new' ? { version } : { tab: 'changes', to: version })}>
+            {version !== null && WITH_VERSION.has(outcome) ? (
+              <a href={pageHref(page.url, outcome === 'changed' ? { tab: 'changes', to: version } : { version })}>
                 Version {version}
               </a>
             ) : (

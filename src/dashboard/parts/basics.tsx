@@ -4,10 +4,18 @@ export function Button(props: ComponentProps<'button'>): VNode {
   return <button type="button" {...props} />;
 }
 
+interface SubmitProps {
+  label: string;
+  isOff?: boolean;
+  aside?: ComponentChildren;
+  onCancel?(): void;
+}
+
 /** The buttons at the foot of a form. */
-export function Submit({ label, isOff, onCancel }: { label: string; isOff?: boolean; onCancel?(): void }): VNode {
+export function Submit({ label, isOff, aside, onCancel }: SubmitProps): VNode {
   return (
     <div class="actions">
+      {aside}
       {onCancel && <Button onClick={onCancel}>Cancel</Button>}
       <button type="submit" class="primary" disabled={isOff}>
         {label}

@@ -3,7 +3,12 @@ import { dateTime, fromNow, number, shortUrl } from '../format.js';
 import { amend, pageHref } from '../location.js';
 import { Button } from './basics.js';
 
-const TONES = { good: 'ok added new restored', info: 'changed queued', bad: 'removed failed error', warn: 'gone' };
+const TONES = {
+  good: 'ok added new restored up',
+  info: 'changed queued waiting',
+  bad: 'removed failed error down blocked signed-out emptied',
+  warn: 'gone',
+};
 
 export function Badge({ word }: { word: string }): VNode {
   const [tone = ''] = Object.entries(TONES).find(([, words]) => words.split(' ').includes(word)) ?? [];
@@ -21,9 +26,16 @@ export function When({ at, isPlan = false }: { at: string | number | null; isPla
   );
 }
 
-export function PageLink({ url, title, href }: { url: string; title?: string | null; href?: string }): VNode {
+interface PageLinkProps {
+  url: string;
+  title?: string | null;
+  href?: string;
+  onOpen?(): void;
+}
+
+export function PageLink({ url, title, href, onOpen }: PageLinkProps): VNode {
   return (
-    <a class="page-link" href={href ?? pageHref(url)} title={url}>
+    <a class="page-link" href={href ?? pageHref(url)} title={url} onClick={onOpen}>
       <bdi>{title || shortUrl(url)}</bdi>
       {title && <small>{shortUrl(url)}</small>}
     </a>

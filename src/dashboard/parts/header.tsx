@@ -1,21 +1,29 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Answers } from '../../server/answers.js';
-import { send } from '../api.js';
+import { hasToken, send, signOut } from '../api.js';
 import { number } from '../format.js';
 import icon from '../icon.svg';
 import { hrefOf } from '../location.js';
-import { AddSite } from './add-site.js';
+import { AddWatch } from '../watch/add-watch.js';
 import { Button } from './basics.js';
 import { Dialog } from './dialog.js';
 import { act } from './toasts.js';
 
-const SCREENS = { '': 'Overview', changes: 'Changes', pages: 'Pages', queue: 'Queue', graph: 'Graph', rules: 'Rules' };
+const SCREENS = {
+  '': 'Watches',
+  changes: 'Changes',
+  pages: 'Pages',
+  overview: 'Overview',
+  queue: 'Queue',
+  graph: 'Graph',
+  rules: 'Rules',
+};
 const THEME = 'freshet-theme';
 
 export function Header({ screen, overview }: { screen: string; overview: Answers['overview'] | undefined }): VNode {
   const [isAdding, setAdding] = useState(false);
-  const hasSites = Boolean(overview?.crawl?.siteCount);
+  const unread = overview?.crawl?.unreadChanges ?? 0;
   const current = screen === 'page' ? 'pages' : screen;
   return (
     <header class="top">
@@ -27,21 +35,27 @@ export function Header({ screen, overview }: { screen: string; overview: Answers
         {Object.entries(SCREENS).map(([name, label]) => (
           <a key={name} href={hrefOf(name)} aria-current={name === current ? 'page' : undefined}>
             {label}
+            {name === 'changes' && unread > 0 && (
+              <span class="badge info wide" title="Unread">
+                {number(unread)}
+              </span>
+            )}
           </a>
         ))}
       </nav>
       <div class="actions controls">
-        {overview && hasSites && <RunControl {...overview} />}
-        {hasSites && (
+        {overview?.crawl && <RunControl {...overview} />}
+        {overview?.crawl && (
           <Button class="primary" onClick={() => setAdding(true)}>
-            Add site
+            Add watch
           </Button>
         )}
         <ThemeSwitch />
+        {hasToken() && <Button onClick={signOut}>Sign out</Button>}
       </div>
       {isAdding && (
-        <Dialog title="Add a site" onClose={() => setAdding(false)}>
-          {(close) => <AddSite onClose={close} />}
+        <Dialog title="Add a watch" onClose={() => setAdding(false)}>
+          {(close) => <AddWatch onClose={close} />}
         </Dialog>
       )}
     </header>

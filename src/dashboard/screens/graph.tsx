@@ -15,7 +15,7 @@ const UNGROUPED = '#8795a1';
 const LISTED = 11;
 
 export function GraphScreen({ query: { limit = '100' } }: { query: Place['query'] }): VNode {
-  const graph = useAnswer('graph', { limit });
+  const graph = useAnswer('graph', { limit }, { every: 5000 });
   return (
     <>
       <div class="heading">
@@ -32,7 +32,8 @@ export function GraphScreen({ query: { limit = '100' } }: { query: Place['query'
 function Graph({ graph }: { graph: Answers['graph'] }): VNode {
   const { nodes, links, total } = graph;
   const [pointed, point] = useState<number>();
-  const { dots, names, named, colours } = useMemo(() => {
+  const content = useMemo(() => JSON.stringify(graph), [graph]);
+  const { dots, names, named, colours, legend } = useMemo(() => {
     const placed = layOut(graph);
     const labels = nodes.map(({ title, url }) =>
       (title || shortUrl(url)).replace(/\s[|·–—]\s.*/, '').replace(/(?<=^.{26}).+/u, '…'),
@@ -42,9 +43,15 @@ function Graph({ graph }: { graph: Answers['graph'] }): VNode {
       isOneSite ? (/^[^/]*\/\/[^/]*\/(?:#!?\/)?([^/?]*)/.exec(url)?.[1] ?? '') : site,
     );
     const shared = [...new Set(keys)].filter((key) => !isOneSite || keys.indexOf(key) !== keys.lastIndexOf(key));
-    const colours = keys.map((key) => COLOURS[shared.indexOf(key) % COLOURS.length] ?? UNGROUPED);
-    return { dots: placed, names: labels, named: labelled(placed, labels), colours };
-  }, [graph, nodes]);
+    const colours = keys.map((key) => COLOURS[shared.indexOf(key)] ?? UNGROUPED);
+    const legend = COLOURS.slice(0, shared.length).map((colour, index) => [
+      colour,
+      `${isOneSite ? '/' : ''}${shared[index]}`,
+    ]);
+    if (colours.includes(UNGROUPED)) legend.push([UNGROUPED, legend.length > 0 ? 'Others' : 'Pages']);
+    return { dots: placed, names: labels, named: labelled(placed, labels), colours, legend };
+    // Each poll brings a new object, but the layout is slow and is made again only for another graph.
+  }, [content]);
   const pathOf = (some: typeof links): string =>
     some.map((ends) => `M${ends.map((end) => `${dots[end]?.x} ${dots[end]?.y}`).join('L')}`).join('');
   const own = links.filter((ends) => pointed !== undefined && ends.includes(pointed));
@@ -90,6 +97,14 @@ function Graph({ graph }: { graph: Answers['graph'] }): VNode {
               ),
           )}
         </svg>
+        <ul class="legend" aria-label="Key">
+          {legend.map(([colour, name]) => (
+            <li key={colour}>
+              <span style={{ background: colour }} />
+              <bdi>{name}</bdi>
+            </li>
+          ))}
+        </ul>
       </section>
       <Card title="Most important">
         <ol class="rows">

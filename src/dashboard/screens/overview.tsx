@@ -12,6 +12,13 @@ type Crawl = NonNullable<Answers['overview']['crawl']>;
 
 const SPANS = [...RECENT_SPANS, ['30d', 'Last 30 days']] as const;
 const SITES_SHOWN = 8;
+/** Each has its label, the class of its cells, and its figure. */
+const SITE_COLUMNS: readonly (readonly [string, string, (site: Crawl['sites'][number]) => number])[] = [
+  ['Stored', 'number', ({ pages }) => pages.ok],
+  ['Queued', 'number wide', ({ pages }) => pages.queued],
+  ['Failing', 'number', ({ failing }) => failing],
+  ['Skipped', 'number wide', ({ pages }) => pages.skipped],
+];
 
 export function OverviewScreen({
   crawl,
@@ -144,24 +151,24 @@ function Sites({ sites, siteCount }: Crawl): VNode {
         <thead>
           <tr>
             <th>Site</th>
-            {['Stored', 'Queued', 'Failed', 'Skipped'].map((name) => (
-              <th key={name} class="number">
+            {SITE_COLUMNS.map(([name, kind]) => (
+              <th key={name} class={kind}>
                 {name}
               </th>
             ))}
           </tr>
         </thead>
         <tbody>
-          {sites.slice(0, SITES_SHOWN).map(({ site, pages }) => (
-            <tr key={site}>
+          {sites.slice(0, SITES_SHOWN).map((row) => (
+            <tr key={row.site}>
               <td class="main">
-                <a class="page-link" href={hrefOf('pages', { site })}>
-                  <bdi>{site}</bdi>
+                <a href={hrefOf('pages', { site: row.site })}>
+                  <bdi>{row.site}</bdi>
                 </a>
               </td>
-              {(['ok', 'queued', 'failed', 'skipped'] as const).map((state) => (
-                <td key={state} class="number">
-                  {number(pages[state])}
+              {SITE_COLUMNS.map(([name, kind, figureOf]) => (
+                <td key={name} class={kind}>
+                  {number(figureOf(row))}
                 </td>
               ))}
             </tr>
@@ -173,7 +180,8 @@ function Sites({ sites, siteCount }: Crawl): VNode {
   );
 }
 
-function Failures({ problems }: Crawl): VNode {
+function Failures({ problems, problemPages }: Crawl): VNode {
+  const others = problemPages - problems.reduce((sum, { pages }) => sum + pages, 0);
   return (
     <Card title="Failures by cause">
       {problems.length === 0 && <p class="muted">Nothing is failing.</p>}
@@ -188,6 +196,7 @@ function Failures({ problems }: Crawl): VNode {
           </Line>
         ))}
       </ul>
+      {others > 0 && <a href={hrefOf('pages', { problem: '*' })}>and {counted(others, 'page')} with other causes</a>}
     </Card>
   );
 }

@@ -1,15 +1,15 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
 import type { Answers, PageState } from '../../server/answers.js';
-import { useAnswer, useWindowEvent } from '../api.js';
+import { useAnswer } from '../api.js';
 import { rounded } from '../format.js';
-import { amend, hrefOf, type Place } from '../location.js';
+import { filterBy, hrefOf, type Place } from '../location.js';
 import { Button } from '../parts/basics.js';
 import { Badge, Choice, PageLink, Pager, When } from '../parts/cells.js';
+import { SearchBox } from '../parts/search-box.js';
 import { Answer, Empty, Title } from '../parts/states.js';
+import { WatchChoice } from '../parts/watch-choice.js';
 
 const SIZE = 50;
-const TYPING_PAUSE = 200;
 const STATES: readonly PageState[] = ['ok', 'queued', 'failed', 'gone', 'redirected', 'skipped', 'file'];
 /** Each has its sort key, its label, the order that a first click gives, and the class of its cells. */
 const COLUMNS = [
@@ -23,27 +23,31 @@ const COLUMNS = [
 ] as const;
 
 export function PagesScreen({ query, sites }: { query: Place['query']; sites: readonly string[] }): VNode {
-  const { q, state, site, problem, sort = 'importance', order = 'desc', offset = '0' } = query;
-  const list = useAnswer('pages', { q, state, site, problem, sort, order, offset, limit: SIZE }, { every: 5000 });
-  const filter = (changes: Place['query']): void => amend({ ...changes, offset: undefined });
+  const { q, watch, state, site, problem, sort = 'importance', order = 'desc', offset = '0' } = query;
+  const list = useAnswer(
+    'pages',
+    { q, watch, state, site, problem, sort, order, offset, limit: SIZE },
+    { every: 5000 },
+  );
   const all = (names: readonly string[]): [string, string][] => ['', ...names].map((name) => [name, name || 'All']);
   const [direction, reversed] = order === 'asc' ? (['ascending', 'desc'] as const) : (['descending', 'asc'] as const);
   const heading = ([name, label, first, kind]: (typeof COLUMNS)[number]): VNode => (
     <th key={name} class={kind} aria-sort={name === sort ? direction : undefined}>
-      <Button onClick={() => filter({ sort: name, order: name === sort ? reversed : first })}>{label}</Button>
+      <Button onClick={() => filterBy({ sort: name, order: name === sort ? reversed : first })}>{label}</Button>
     </th>
   );
   return (
     <>
       <Title>Pages</Title>
       <div class="filters">
-        <SearchBox text={q ?? ''} onSearch={(text) => filter({ q: text })} />
-        <Choice label="State" value={state} options={all(STATES)} onChoose={(value) => filter({ state: value })} />
-        {sites.length > 1 && (
-          <Choice label="Site" value={site} options={all(sites)} onChoose={(value) => filter({ site: value })} />
+        <SearchBox hint="Search titles, addresses and text" text={q ?? ''} onSearch={(text) => filterBy({ q: text })} />
+        <WatchChoice watch={watch} />
+        <Choice label="State" value={state} options={all(STATES)} onChoose={(value) => filterBy({ state: value })} />
+        {(sites.length > 1 || site) && (
+          <Choice label="Site" value={site} options={all(sites)} onChoose={(value) => filterBy({ site: value })} />
         )}
         {problem && (
-          <Button class="chip" title="Remove this filter" onClick={() => filter({ problem: undefined })}>
+          <Button class="chip" title="Remove this filter" onClick={() => filterBy({ problem: undefined })}>
             {problem === '*' ? 'Failing' : problem} ✕
           </Button>
         )}
@@ -100,35 +104,5 @@ function Row(page: Answers['pages']['pages'][number]): VNode {
         <When at={page.nextVisitAt} isPlan />
       </td>
     </tr>
-  );
-}
-
-/** The slash key focuses it. */
-function SearchBox({ text, onSearch }: { text: string; onSearch(text: string): void }): VNode {
-  const input = useRef<HTMLInputElement>(null);
-  const timer = useRef<number>(undefined);
-  useEffect(() => {
-    if (input.current && document.activeElement !== input.current) input.current.value = text;
-  }, [text]);
-  useEffect(() => () => clearTimeout(timer.current), []);
-  useWindowEvent('keydown', (event: KeyboardEvent) => {
-    if (event.key !== '/' || (event.target as Element).matches('input, select, textarea')) return;
-    event.preventDefault();
-    input.current?.focus();
-  });
-  const onInput = (): void => {
-    clearTimeout(timer.current);
-    timer.current = window.setTimeout(() => onSearch(input.current?.value ?? ''), TYPING_PAUSE);
-  };
-  return (
-    <input
-      ref={input}
-      type="search"
-      maxLength={1000}
-      aria-label="Search"
-      aria-keyshortcuts="/"
-      placeholder="Search titles, addresses and text"
-      onInput={onInput}
-    />
   );
 }

@@ -1,10 +1,13 @@
 import type { VNode } from 'preact';
 import type { Answers } from '../../server/answers.js';
 import { useAnswer } from '../api.js';
-import { counted, rounded, shortUrl } from '../format.js';
+import { counted, number, rounded, shortUrl } from '../format.js';
 import { Card, Line } from '../parts/basics.js';
 import { PageLink, When } from '../parts/cells.js';
 import { Answer, Empty, Title } from '../parts/states.js';
+
+const shownOf = (shown: number, total: number): string =>
+  `${shown < total ? `The first ${number(shown)} of ` : ''}${counted(total, 'page')}`;
 
 export function QueueScreen(): VNode {
   const queue = useAnswer('queue', { limit: 100 }, { every: 3000 });
@@ -27,7 +30,7 @@ function FirstVisits({ strategy, scoreMeaning, total, pages }: Answers['queue'])
   const orderedBy = strategy === 'own' ? "a program's own strategy" : strategy;
   const best = Math.max(...pages.map(({ score }) => score));
   return (
-    <Card title="First visits" aside={`${counted(total, 'page')}, by ${orderedBy}`}>
+    <Card title="First visits" aside={`${shownOf(pages.length, total)}, by ${orderedBy}`}>
       {total === 0 && <Empty title="Every page that was found has been visited" />}
       {pages.length > 0 && (
         <>
@@ -64,9 +67,9 @@ function FirstVisits({ strategy, scoreMeaning, total, pages }: Answers['queue'])
   );
 }
 
-function Revisits({ revisits }: Answers['queue']): VNode {
+function Revisits({ revisits, revisitTotal }: Answers['queue']): VNode {
   return (
-    <Card title="Revisits" aside="soonest first">
+    <Card title="Revisits" aside={`${shownOf(revisits.length, revisitTotal)}, soonest first`}>
       {revisits.length === 0 && (
         <Empty title="None is planned yet">A page gets its next visit once it has had its first.</Empty>
       )}

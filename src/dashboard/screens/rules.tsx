@@ -2,10 +2,11 @@ import type { VNode } from 'preact';
 import type { Answers, Rule } from '../../server/answers.js';
 import { send, useAnswer } from '../api.js';
 import { counted, shortUrl } from '../format.js';
-import { pageHref } from '../location.js';
-import { Button } from '../parts/basics.js';
+import { type Place, pageHref } from '../location.js';
+import { Button, Card } from '../parts/basics.js';
 import { Answer, Empty, Title } from '../parts/states.js';
 import { act } from '../parts/toasts.js';
+import { WatchChoice } from '../parts/watch-choice.js';
 
 const MEANINGS: Readonly<Record<string, string>> = {
   content: 'The content is',
@@ -17,43 +18,51 @@ const MEANINGS: Readonly<Record<string, string>> = {
   maxInterval: 'Visits at least every',
 };
 
-export function RulesScreen(): VNode {
-  const list = useAnswer('rules');
-  const lost = useAnswer('overview').value?.crawl?.lostRules ?? [];
+type Lost = Answers['status']['lostRules'];
+
+export function RulesScreen({ query: { watch }, lost }: { query: Place['query']; lost: Lost }): VNode {
+  const list = useAnswer('rules/all');
+  const shown = list.value?.watches.filter(({ name }) => !watch || name === watch) ?? [];
   return (
     <>
-      <Title>Rules</Title>
+      <div class="heading">
+        <Title>Rules</Title>
+        <WatchChoice watch={watch} />
+      </div>
       <Answer of={list}>
-        {({ rules }) => (
-          <section class="card">
-            {rules.length === 0 && (
+        {() =>
+          shown.length === 0 && (
+            <section class="card">
               <Empty title="No rules, and most sites need none">
                 To make one, open a change and choose “Ignore changes like this”, or click a page's regions.
               </Empty>
-            )}
-            <ul class="rows">
-              {rules.map((rule, index) => (
-                <RuleRow
-                  key={JSON.stringify(rule)}
-                  rule={rule}
-                  number={index + 1}
-                  lost={lost.filter(({ match }) => match === rule.match)}
-                />
-              ))}
-            </ul>
-          </section>
-        )}
+            </section>
+          )
+        }
       </Answer>
+      {shown.map(({ name, rules }) => (
+        <Card key={name} title={name} aside={counted(rules.length, 'rule')}>
+          <ul class="rows">
+            {rules.map((rule, index) => (
+              <RuleRow
+                key={JSON.stringify(rule)}
+                watch={name}
+                rule={rule}
+                number={index + 1}
+                lost={lost.filter((one) => one.watch === name && one.match === rule.match)}
+              />
+            ))}
+          </ul>
+        </Card>
+      ))}
     </>
   );
 }
 
-type Lost = Answers['status']['lostRules'];
-
-function RuleRow({ rule, number, lost }: { rule: Rule; number: number; lost: Lost }): VNode {
+function RuleRow({ watch, rule, number, lost }: { watch: string; rule: Rule; number: number; lost: Lost }): VNode {
   const { match, ...overrides } = rule;
-  const undo = (): Promise<unknown> => send('rules', rule, 'POST', { number });
-  const remove = (): void => act(send('rules', rule, 'DELETE'), { text: 'The rule is removed.', undo });
+  const undo = (): Promise<unknown> => send('rules', rule, 'POST', { watch, number });
+  const remove = (): void => act(send('rules', rule, 'DELETE', { watch }), { text: 'The rule is removed.', undo });
   return (
     <li class="line">
       <div class="rule">

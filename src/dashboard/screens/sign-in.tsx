@@ -1,29 +1,29 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { keepToken } from '../api.js';
-import { Submit } from '../parts/basics.js';
-import { Problem, Title } from '../parts/states.js';
+import { signIn } from '../api.js';
+import { Form } from '../parts/form.js';
+import { Title } from '../parts/states.js';
 
 export function SignIn(): VNode {
-  const [hasTried, setTried] = useState(false);
-  const submit = (event: SubmitEvent): void => {
-    event.preventDefault();
-    keepToken(String(new FormData(event.currentTarget as HTMLFormElement).get('token')).replace(/[^!-~]/g, ''));
-    // With the right token, this screen is gone before the timer fires.
-    setTimeout(() => setTried(true), 500);
-  };
+  const [token, setToken] = useState('');
   return (
     <main>
-      <form class="card narrow stack" onSubmit={submit}>
+      <section class="card narrow">
         <Title>This dashboard needs its token</Title>
         <p class="muted">It is the value of FRESHET_TOKEN, or of --token, where the server was started.</p>
-        <label>
-          Token
-          <input name="token" type="password" required autocomplete="current-password" />
-        </label>
-        {hasTried && <Problem text="That is not the token." />}
-        <Submit label="Open" />
-      </form>
+        <Form label="Open" onSubmit={() => signIn(token.replace(/[^!-~]/g, ''))}>
+          <label>
+            Token
+            <input
+              type="password"
+              required
+              autocomplete="current-password"
+              value={token}
+              onInput={({ currentTarget }) => setToken(currentTarget.value)}
+            />
+          </label>
+        </Form>
+      </section>
     </main>
   );
 }

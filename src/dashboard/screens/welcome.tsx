@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { AddSite } from '../parts/add-site.js';
-import { Title, Waiting } from '../parts/states.js';
+import { Title } from '../parts/states.js';
+import { AddWatch } from '../watch/add-watch.js';
 
-export function Welcome({ isStarting }: { isStarting: boolean }): VNode {
+export function Welcome(): VNode {
   return (
     <section class="card narrow">
       <Title>Watch your first site</Title>
@@ -10,7 +10,7 @@ export function Welcome({ isStarting }: { isStarting: boolean }): VNode {
         freshet renders its pages, keeps their content without menus and ads, and shows you the words that change. It
         needs no selectors and no timers.
       </p>
-      {isStarting ? <Waiting text="Starting the crawl…" /> : <AddSite isFirst />}
+      <AddWatch />
     </section>
   );
 }
