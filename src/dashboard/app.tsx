@@ -16,7 +16,6 @@ import { QueueScreen } from './screens/queue.js';
 import { RulesScreen } from './screens/rules.js';
 import { SignIn } from './screens/sign-in.js';
 import { WatchesScreen } from './screens/watches.js';
-import { useScrollMemory } from './scrolling.js';
 
 export function App(): VNode {
   const place = usePlace();
@@ -25,7 +24,6 @@ export function App(): VNode {
   const main = useRef<HTMLElement>(null);
   const shown = `${place.screen} ${place.query.url}`;
   const first = useRef(shown);
-  useScrollMemory();
   // A new screen resets the scroll position and the keyboard focus, as a page load would.
   useLayoutEffect(() => {
     if (first.current === shown) return;

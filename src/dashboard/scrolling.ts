@@ -1,5 +1,3 @@
-import { useEffect } from 'preact/hooks';
-
 /** How long a screen may take to grow back to the height that it was left at. */
 const PATIENCE = 5000;
 const USER_MOVES = ['wheel', 'touchstart', 'keydown', 'pointerdown', 'popstate'];
@@ -24,19 +22,15 @@ function returnTo(top: number): void {
 }
 
 /** Back and Forward return to where a screen was left. The browser would try before the screen has its content. */
-export function useScrollMemory(): void {
-  useEffect(() => {
-    history.scrollRestoration = 'manual';
-    const tops = new Map<number, number>();
-    let current = entryId();
-    const onMove = (): void => {
-      tops.set(current, scrollY);
-      current = entryId();
-      const top = tops.get(current);
-      if (top) returnTo(top);
-    };
-    // Capturing puts this before the listener that draws the next screen.
-    addEventListener('hashchange', onMove, true);
-    return () => removeEventListener('hashchange', onMove, true);
-  }, []);
+export function rememberScrolling(): void {
+  history.scrollRestoration = 'manual';
+  const tops = new Map<number, number>();
+  let current = entryId();
+  // Of these two events, the first comes while the old screen is still drawn.
+  addEventListener('popstate', () => tops.set(current, scrollY));
+  addEventListener('hashchange', () => {
+    current = entryId();
+    const top = tops.get(current);
+    if (top) returnTo(top);
+  });
 }

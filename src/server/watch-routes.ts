@@ -69,7 +69,10 @@ export function watchRoutes({ storage, hasToken, control, views, livePages }: Ba
     refuseHidden(given);
     const preview = await livePages.preview(url, checkWatchSettings(permitted(given)), c.req.raw.signal);
     const existing = storedWatches(storage);
-    const names = { name: freeName(existing, [url]), watchedBy: twinAmong(existing, [url])?.name ?? null };
+    const names = {
+      name: freeName(existing, [url]),
+      watchedBy: (twinAmong(existing, [url]) ?? twinAmong(existing, [preview.url]))?.name ?? null,
+    };
     return c.json({ ...preview, ...names } satisfies Answers['watches/preview']);
   });
 

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { test as base, expect } from '@playwright/test';
+import { reverseProxy } from '../support/reverse-proxy.js';
 
 const HOSTILE = '<img src=x onerror=alert(1)>';
 const escaped = (text) => text.replaceAll('<', '&lt;');
@@ -17,6 +18,7 @@ const test = base.extend({
         `<title>${escaped(HOSTILE)}</title><main><h1>Odd</h1><p>${escaped(HOSTILE)} <a href="javascript:alert(1)">Press</a></p><img alt="Far" src="/far.png"></main>`,
     };
     const server = createServer(({ url }, response) => {
+      if (url === '/robots.txt') return void response.end('User-agent: *\nDisallow: /private');
       const menu = '<nav><a href="/">Kettle</a> <a href="/odd">Odd</a> <a href="/closed">Closed</a></nav>';
       response
         .writeHead(bodies[url] ? 200 : url === '/closed' ? 403 : 404, { 'content-type': 'text/html' })
@@ -55,6 +57,11 @@ test('from an empty storage to a change, a rule and its undoing', async ({ page,
     await expect(page.getByRole('alert')).toContainText('ftp://files');
     await page.getByRole('textbox', { name: 'Address' }).fill(shop.url);
     await page.keyboard.press('Enter');
+    await expect(page.getByRole('region', { name: 'Preview' })).toContainText('It boils a litre');
+    await page.getByRole('textbox', { name: 'Name' }).fill('shop');
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('list', { name: 'Watches' })).toContainText('2 pages');
+    await go('Overview');
     await expect(link('Stored pages')).toContainText('2');
     await expect(page.getByRole('region', { name: 'Failures by cause' })).toContainText('403');
     await button('Pause').click();
@@ -75,6 +82,7 @@ test('from an empty storage to a change, a rule and its undoing', async ({ page,
     await expect(page.locator('main img, main [href^=javascript]')).toHaveCount(0);
     await go('Graph');
     await expect(page.locator('.graph circle')).toHaveCount(2);
+    await expect(page.getByRole('list', { name: 'Key' })).toBeVisible();
     await go('Queue');
     await expect(page.getByRole('region', { name: 'Revisits' })).toContainText('Kettle');
   });
@@ -103,7 +111,7 @@ test('from an empty storage to a change, a rule and its undoing', async ({ page,
     await button('Save rule').click();
     await button('Undo').click();
     await expect(page.getByText('Undone.')).toBeVisible();
-    expect(await (await page.request.get(`${url}api/rules`)).json()).toEqual({ rules: [] });
+    expect(await (await page.request.get(`${url}api/rules/all`)).json()).toEqual({ watches: [] });
     await button('Ignore changes like this').last().click();
     await button('Save rule').click();
     await expect(button('Undo')).toBeVisible();
@@ -112,19 +120,51 @@ test('from an empty storage to a change, a rule and its undoing', async ({ page,
     await expect(page.locator('.timeline .badge').first()).toHaveText('same');
   });
 
-  await test.step('a click on the screenshot ignores a region', async () => {
+  await test.step('a click on the screenshot ignores a region, and another restores it', async () => {
     await link('Regions').click();
     await page.getByTitle('div.quote').click();
     await expect(page.getByRole('region', { name: 'Preview' }).locator('del')).toHaveText([/A watched pot/]);
     await button('Save rule').click();
     await expect(page.getByRole('list', { name: 'Regions' })).toContainText('ignore rule');
+    await page.getByTitle('div.quote').click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Restore div.quote' }).click();
+    await expect(page.getByRole('list', { name: 'Regions' })).not.toContainText('ignore rule');
+    await button('Undo').click();
+    await expect(page.getByText('Undone.')).toBeVisible();
     await go('Rules');
-    await expect(page.locator('code')).toHaveText([/duty/, 'div.quote']);
+    await expect(page.getByRole('region', { name: 'shop' }).locator('code')).toHaveText([/duty/, 'div.quote']);
+  });
+
+  await test.step('a watch is checked, its changes are read, and it is edited and paused', async () => {
+    shop.price = '$7';
+    await go('Watches');
+    await button('Check now: shop').click();
+    await link('3 unread').click();
+    await expect(page.getByRole('combobox', { name: 'Watch' })).toHaveValue('shop');
+    await button('Mark as read: Kettle').first().click();
+    await expect(page.locator('li.unread')).toHaveCount(2);
+    await button('Mark all as read').click();
+    await expect(page.locator('li.read')).toHaveCount(3);
+    await go('Watches');
+    await button('Edit: shop').click();
+    await page.getByRole('combobox', { name: 'Pace' }).selectOption('Hourly');
+    await button('Save').click();
+    await button('Pause: shop').click();
+    await expect(page.locator('.watch')).toContainText(/paused.*Site, hourly/);
   });
 
   await test.step('no screen overflows a narrow one, and both themes show', async () => {
     await page.setViewportSize({ width: 360, height: 700 });
-    for (const screen of ['', 'changes', 'pages', 'queue', 'graph', 'rules', `page?url=${shop.url}/&tab=changes`]) {
+    for (const screen of [
+      '',
+      'overview',
+      'changes',
+      'pages',
+      'queue',
+      'graph',
+      'rules',
+      `page?url=${shop.url}/&tab=changes`,
+    ]) {
       await page.goto(`${url}#/${screen}`);
       await expect(page.locator('main .card').first()).toBeVisible();
       expect(await page.evaluate(() => document.documentElement.scrollWidth), screen).toBe(360);
@@ -134,17 +174,64 @@ test('from an empty storage to a change, a rule and its undoing', async ({ page,
     await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(14, 20, 25)');
   });
 
+  await test.step('a watch is removed with its history', async () => {
+    await go('Watches');
+    await button('Remove: shop').click();
+    await page.getByRole('checkbox', { name: 'Also delete its 2 pages and 5 versions' }).check();
+    await button('Remove and delete').click();
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Watch your first site');
+  });
+
   stop();
   await expect(page.getByRole('alert')).toContainText('The server does not answer');
   expect(strays).toEqual([]);
 });
 
-test('a dashboard with a token asks for it', async ({ page, serve }) => {
-  await page.goto((await serve('--token', 'a-token-of-some-length')).url);
-  await page.getByLabel('Token').fill('another');
-  await page.keyboard.press('Enter');
+test('behind a proxy and a prefix, a dashboard asks for its token, previews, and signs out', async ({
+  page,
+  shop,
+  serve,
+}) => {
+  const { url } = await serve('--token', 'a-token-of-some-length');
+  const proxy = await reverseProxy(url, { prefix: '/tools/freshet/', keepsHost: false });
+  const enter = async (label, text) => {
+    await page.getByLabel(label).fill(text);
+    await page.keyboard.press('Enter');
+  };
+  await page.goto(proxy.url);
+  await enter('Token', 'another');
   await expect(page.getByRole('alert')).toHaveText('That is not the token.');
-  await page.getByLabel('Token').fill('a-token-of-some-length');
-  await page.keyboard.press('Enter');
+
+  // However slow the server is, a right token is not called wrong meanwhile.
+  await page.route('**/api/watches/names', async (route) => {
+    await expect(page.getByRole('button', { name: 'Open' })).toBeDisabled();
+    await expect(page.getByRole('alert')).toHaveCount(0);
+    await route.continue();
+  });
+  await enter('Token', 'a-token-of-some-length');
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Watch your first site');
+
+  await enter('Address', `${shop.url}/private`);
+  await expect(page.getByRole('alert')).toContainText('robots.txt forbids it');
+  await expect(page.getByRole('button', { name: 'Watch', exact: true })).toBeDisabled();
+  await page.getByRole('button', { name: 'Sign out' }).click();
+  await expect(page.getByLabel('Token')).toBeVisible();
+  expect(proxy.strays).toEqual([]);
+  proxy.close();
+});
+
+test('a thousand watches are paged and searched, and Back returns to the same row', async ({ page, shop, serve }) => {
+  const { url } = await serve();
+  const seeds = Array.from({ length: 1000 }, (_, index) => `${shop.url}/item/${index}`);
+  await page.request.post(`${url}api/watches?start=false`, { data: { seeds, each: true } });
+  await page.goto(url);
+  await page.getByRole('button', { name: 'Next' }).click();
+  await expect(page.getByText('51–100 of 1,000')).toBeVisible();
+  const row = page.getByRole('link', { name: 'item/90' });
+  await row.click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Pages');
+  await page.goBack();
+  await expect(row).toBeInViewport();
+  await page.getByRole('searchbox').fill('item/999');
+  await expect(page.locator('.watch')).toHaveCount(1);
 });

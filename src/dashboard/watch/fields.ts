@@ -112,7 +112,9 @@ function textOf({ name, control, initial = '', read }: Field, settings: WatchSet
 function settingOf({ control }: Field, text: string): unknown {
   if (control === 'switch') return text === 'on';
   if (text.trim() === '') return null;
-  return control === 'lines' ? linesOf(text) : control === 'number' ? Number(text) : text.trim();
+  if (control === 'lines') return linesOf(text);
+  // What is no number goes as it was typed, and the server says what is wrong with it.
+  return control === 'number' && Number.isFinite(Number(text)) ? Number(text) : text.trim();
 }
 
 export const draftOf = (settings: WatchSettings): Draft =>

@@ -91,7 +91,7 @@ export function Input({ field: { label, control, options = [], placeholder }, va
   return (
     <label>
       {label}
-      {control === 'number' ? <input type="number" min="0" {...typed} /> : <input {...typed} />}
+      <input {...typed} inputMode={control === 'number' ? 'numeric' : 'text'} />
     </label>
   );
 }
