@@ -235,3 +235,14 @@ test('all the pages of a host that is down count as failing, though few were tri
   expect((await get('overview')).crawl).toMatchObject({ problemPages: 3, sites: [{ failing: 3 }] });
   expect(names(await get('watches?only=troubled'))).toEqual(['default']);
 });
+
+test('a check tries a site that is down at once', async () => {
+  const site = await serve(graph({ a: [] }));
+  site.close();
+  const { call, get } = await server();
+  await call('POST watches', { name: 'a', seeds: `${site.url}/a` });
+  await expect.poll(() => get('watch?name=a')).toMatchObject({ health: [{ state: 'down' }] });
+  site.server.listen(site.port, '127.0.0.1');
+  await call('POST watch/check?name=a', {});
+  await expect.poll(() => get('watch?name=a')).toMatchObject({ health: [{ state: 'up' }], pages: { ok: 1 } });
+});

@@ -1,6 +1,6 @@
 import { SECOND } from '../../model/duration.js';
 import { readTypedSeeds } from '../../model/range.js';
-import { DEFAULT_WATCH } from '../../model/watch.js';
+import { DEFAULT_WATCH, type Watch } from '../../model/watch.js';
 import type { RunState } from '../../queries/run-state.js';
 import { listSeeds } from '../../settings/watch-edits.js';
 import { type Instruction, Instructions } from '../../store/instructions.js';
@@ -83,7 +83,7 @@ export class RunControl {
     else if (instruction.kind === 'remove') await watchChanges.remove(instruction.watch, instruction.deletes);
     else if (instruction.kind === 'check') {
       const watch = watches.served.find(({ name }) => name === instruction.watch);
-      if (watch) this.run.revisit(this.run.store.schedule.dueOrNoDuplicate(0, watches.pagesOf(watch)), 'front');
+      if (watch) this.#check(watch);
     } else if (instruction.kind === 'seed') {
       listSeeds(this.run.store.folder, DEFAULT_WATCH, [instruction.url]);
       for (const seed of await starter.addSeeds(readTypedSeeds([instruction.url])))
@@ -93,6 +93,14 @@ export class RunControl {
       frontier.isPaused = isPause;
       this.run.notice(`${isPause ? 'Paused' : 'Resumed'} from the dashboard.`, () => frontier.isPaused === isPause);
     }
+  }
+
+  /** Someone who asks for a check may have mended the site, so a host that was given up is tried at once, unless it asked for a pause. */
+  #check(watch: Watch): void {
+    const { store, parts } = this.run;
+    for (const host of store.watches.hostsOf(watch.id))
+      if (parts.throttle.isGivenUp(host)) parts.throttle.giveUp(host, store.hosts.get(host).notBefore);
+    this.run.revisit(store.schedule.dueOrNoDuplicate(0, parts.watches.pagesOf(watch)), 'front');
   }
 
   /** Notes rate and freshness, for the dashboard's charts. */
