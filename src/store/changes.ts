@@ -37,9 +37,11 @@ export interface ReadChanges {
 /** Defines `unread`, the ids and holders of such changes since some time, and gives the values for that. */
 function withUnread({ until, byHolders, changes }: ReadChanges, since: number, sets: Among): [string, ...SqlValue[]] {
   const [isHeld, held] = among(sets);
+  const single = `SELECT changes.id FROM json_each(?) CROSS JOIN pages ON url = value ->> 1
+    CROSS JOIN changes ON page_id = pages.id AND at = value ->> 0`;
   const sql = `WITH marks (marked, until) AS MATERIALIZED (SELECT CAST(value ->> 0 AS INTEGER), value ->> 1 FROM json_each(?)),
     unread AS (SELECT changes.id, at, holders FROM changes CROSS JOIN pages ON pages.id = page_id LEFT JOIN marks ON marked = holders
-      WHERE at >= ? AND at > coalesce(until, 0) AND ${isHeld} AND (at, url) NOT IN (SELECT value ->> 0, value ->> 1 FROM json_each(?)))`;
+      WHERE at >= ? AND at > coalesce(until, 0) AND ${isHeld} AND changes.id NOT IN (${single}))`;
   return [sql, JSON.stringify(byHolders), Math.max(since, until + 1), held, JSON.stringify(changes)];
 }
 

@@ -46,12 +46,12 @@ export function Header({ screen, overview }: { screen: string; overview: Answers
       <div class="actions controls">
         {overview?.crawl && <RunControl {...overview} />}
         {overview?.crawl && (
-          <Button class="primary" onClick={() => setAdding(true)}>
-            Add watch
+          <Button class="primary" aria-label="Add watch" onClick={() => setAdding(true)}>
+            Add<span class="wide"> watch</span>
           </Button>
         )}
         <ThemeSwitch />
-        {hasToken() && <Button onClick={signOut}>Sign out</Button>}
+        {hasToken() && <SignOut />}
       </div>
       {isAdding && (
         <Dialog title="Add a watch" onClose={() => setAdding(false)}>
@@ -76,6 +76,16 @@ function RunControl({ isRunning, crawl }: Answers['overview']): VNode {
       </span>
       <Button onClick={() => act(send(action === 'Pause' ? 'pause' : 'resume'))}>{action}</Button>
     </>
+  );
+}
+
+function SignOut(): VNode {
+  return (
+    <Button class="icon" aria-label="Sign out" title="Sign out" onClick={signOut}>
+      <svg viewBox="0 0 16 16" width="16" height="16" aria-hidden="true">
+        <path d="M7 2H2v12h5M6 8h8m-3-3 3 3-3 3" fill="none" stroke="currentColor" stroke-width="1.5" />
+      </svg>
+    </Button>
   );
 }
 

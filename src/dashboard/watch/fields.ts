@@ -44,7 +44,7 @@ const PACE: Field = {
   control: 'menu',
   initial: '1d',
   options: [
-    ['10m', 'Every 10 minutes'],
+    ['10m', 'Every 10 min'],
     ['1h', 'Hourly'],
     ['6h', 'Every 6 hours'],
     ['1d', 'Daily'],
@@ -130,7 +130,7 @@ export function changedSettings(draft: Draft, before: WatchSettings): WatchSetti
   return Object.fromEntries(changes);
 }
 
-/** Such as "This page, hourly". */
+/** Such as "Page, hourly". */
 export function planOf(settings: WatchSettings): string {
   const [scope, pace] = [textOf(SCOPE, settings), textOf(PACE, settings)];
   const paceText = new Map(PACE.options).get(pace) ?? (settings.budget ? pace : `every ${pace}`);

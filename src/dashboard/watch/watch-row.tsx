@@ -41,7 +41,7 @@ export function WatchRow({ watch, onEdit, onRemove }: RowProps): VNode {
         </a>
         {troubles.slice(0, TROUBLES_SHOWN).map(({ site, reason, since }) => (
           <small key={site} class="trouble">
-            {health.length > 1 ? `${site}: ${reason}` : sentence(reason ?? '')} (<When at={since} />)
+            {health.length > 1 ? `${site}: ${reason}` : sentence(reason ?? '')}, since <When at={since} />
           </small>
         ))}
       </div>
