@@ -68,6 +68,7 @@ export async function serveMcp(storage: string, transport: Transport): Promise<(
       inputSchema: {
         since: z.string().optional().describe('A duration such as 2d, or an ISO date'),
         watch,
+        entries: z.boolean().optional().describe('Lists one edit on many pages, or a page that moved, once'),
         limit: limit(20),
         offset,
       },

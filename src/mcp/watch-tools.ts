@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Control } from '../engine/control.js';
 import { addWatch, pauseWatch, removeWatch, resumeWatch, setWatch } from '../engine/watches.js';
 import { SCOPE_NAMES, WATCH_FILTERS } from '../model/choices.js';
+import { KNOWN_CONDITIONS } from '../model/condition.js';
 import { LIMITS } from '../model/limits.js';
 import { VIEWS } from '../queries/views.js';
 import { answer, limit, nextOffsetOf, offset, READS } from './answers.js';
@@ -29,6 +30,7 @@ const SETTINGS = {
   exclude: texts('URL patterns that are left out'),
   content: texts('CSS selectors for the content, where the automatic choice is wrong'),
   ignore: texts('CSS selectors for what is never content'),
+  when: texts(`Only the changes that meet one of these are sent: ${KNOWN_CONDITIONS}`),
   ignoreText: texts('Text that is never compared, with * for any words'),
   minChange: z
     .union([z.number(), z.string()])

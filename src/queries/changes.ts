@@ -1,3 +1,5 @@
+import { entriesOf } from '../deliver/entries.js';
+import type { ChangeRow } from '../store/changes.js';
 import { summaryOf } from '../deliver/summary.js';
 import type { Hunk } from '../model/change.js';
 import { isoTime } from '../model/page.js';
@@ -16,6 +18,8 @@ export interface ChangeSummary extends Omit<DescribedChange, 'at' | 'diff'> {
   /** The first, with long spans cut short. */
   readonly hunk: Hunk | null;
   readonly isRead: boolean;
+  /** With `entries`: on how many pages this edit was made. */
+  readonly pages?: number;
 }
 
 export interface ChangeQuery {
@@ -25,33 +29,59 @@ export interface ChangeQuery {
   readonly watch?: string | undefined;
   /** Leaves out the changes that have been marked as read. */
   readonly unread?: boolean | undefined;
+  /** Lists one edit on many pages, or a move, once. `total` then counts the later ones as if none were such. */
+  readonly entries?: boolean | undefined;
 }
 
+const ROWS_AT_ONCE = 500;
 const [MOST_SPANS, SPAN_END] = [9, 150];
 
 /** Newest first. */
-export function latestChanges(
-  store: ChangeTables & WatchTables,
-  { limit, offset, since, watch, unread: isUnreadOnly }: ChangeQuery,
-): { total: number; unread: number; changes: ChangeSummary[] } {
+export function latestChanges(store: ChangeTables & WatchTables, query: ChangeQuery): { total: number; unread: number; changes: ChangeSummary[] } {
+  const { limit, offset = 0, since, watch } = query;
   const held = pagesOfWatch(store, watch);
   const [read, isRead] = [readChangesIn(store), readTest(store.folder)];
-  const rows = isUnreadOnly
-    ? store.changes.latestUnread(read, limit, { offset, since }, held)
-    : store.changes.latest(limit, { offset, since }, held);
-  const changes = rows
-    .map((row) => describedChange(store, row))
-    .map(({ diff, at, ...change }) => ({
-      ...change,
-      at: isoTime(at),
-      wordsAdded: diff?.wordsAdded ?? 0,
-      wordsRemoved: diff?.wordsRemoved ?? 0,
-      summary: summaryOf(diff),
-      hunk: diff?.hunks[0] ? shortened(diff.hunks[0]) : null,
-      isRead: isRead({ ...change, at }),
-    }));
+  const rowsFrom = (start: number, count: number): ChangeRow[] =>
+    query.unread ? store.changes.latestUnread(read, count, { offset: start, since }, held) : store.changes.latest(count, { offset: start, since }, held);
   const unread = store.changes.countUnread(read, since, held).reduce((sum, { count }) => sum + count, 0);
-  return { total: isUnreadOnly ? unread : store.changes.countSince(since ?? 0, held), unread, changes };
+  const total = query.unread ? unread : store.changes.countSince(since ?? 0, held);
+  if (!query.entries)
+    return { total, unread, changes: rowsFrom(offset, limit).map((row) => summarised(describedChange(store, row), isRead(row))) };
+
+  const rows = rowsOfEntries(rowsFrom, offset + limit);
+  const entries = entriesOf(rows.map((row) => ({ ...row, diff: null, row })));
+  const changes = entries.slice(offset, offset + limit).map(({ first, changes: members }) => {
+    const change = describedChange(store, first.row);
+    const [{ headline } = change] = entriesOf(members.map(() => change));
+    return { ...summarised({ ...change, headline }, members.every(isRead)), pages: first.group ? members.length : 1 };
+  });
+  return { total: total - rows.length + entries.length, unread, changes };
+}
+
+/** Reads on until there are enough entries, and the rows no longer add to any of those. */
+function rowsOfEntries(rowsFrom: (start: number, count: number) => ChangeRow[], wanted: number): ChangeRow[] {
+  const rows: ChangeRow[] = [];
+  for (let known = -1, count = 2 * wanted; ; count = Math.max(rows.length, ROWS_AT_ONCE)) {
+    const more = rowsFrom(rows.length, count);
+    for (const row of more) rows.push(row);
+    const first = entriesOf(rows.map((row) => ({ ...row, diff: null }))).slice(0, wanted);
+    const members = first.reduce((sum, { changes }) => sum + changes.length, 0);
+    const isWhole = members === known || first.every(({ first: { group, movedFrom, movedTo } }) => !(group ?? movedFrom ?? movedTo));
+    if (more.length < count || (first.length === wanted && isWhole)) return rows;
+    known = members;
+  }
+}
+
+function summarised({ diff, at, ...change }: DescribedChange, isRead: boolean): ChangeSummary {
+  return {
+    ...change,
+    at: isoTime(at),
+    wordsAdded: diff?.wordsAdded ?? 0,
+    wordsRemoved: diff?.wordsRemoved ?? 0,
+    summary: summaryOf(diff),
+    hunk: diff?.hunks[0] ? shortened(diff.hunks[0]) : null,
+    isRead,
+  };
 }
 
 function shortened({ section, spans, targets }: Hunk): Hunk {

@@ -21,6 +21,8 @@ export interface Overview extends Omit<Status, 'type'> {
     readonly freshness: number | null;
   }[];
   readonly latestChanges: readonly ChangeSummary[];
+  /** The same, with one edit on many pages, or a move, listed once. */
+  readonly latestEntries: readonly ChangeSummary[];
   readonly latestPages: readonly PageSummary[];
 }
 
@@ -57,6 +59,7 @@ export function overviewOf(
       return { at: isoTime(Math.max(at, now - span)), visitsPerMinute, freshness };
     }),
     latestChanges: changes,
+    latestEntries: changes.some(({ group, movedFrom, movedTo }) => group ?? movedFrom ?? movedTo) ? latestChanges(store, { limit: LISTED, entries: true }).changes : changes,
     latestPages: listPages(store, { state: 'ok', sort: 'visitedAt', order: 'desc', limit: LISTED }).pages,
   };
 }

@@ -6,7 +6,7 @@ import { explainStorageError } from '../store/storage-error.js';
 import { ask, findPage } from './queries.js';
 import { pagesOfWatch, type WatchTables } from './watch-filter.js';
 
-/** One change, or all changes up to a time, perhaps of one watch alone. */
+/** One change with the others of its event, or all changes up to a time, perhaps of one watch alone. */
 export type Reading = { url: string; at: number } | { until: number; watch?: string | undefined };
 
 /** A change to a page that two watches hold is read once it has been read under either. */
@@ -32,7 +32,7 @@ export function markAsRead(storage: string, reading: Reading): void {
     if ('url' in reading) {
       const page = findPage(store, reading.url);
       if (!page) throw new FreshetError('usage', `${reading.url} is not in this storage.`);
-      return { changes: [[reading.at, page.url]] };
+      return { changes: [[reading.at, page.url], ...store.changes.othersOfEvent(page.id, reading.at)] };
     }
     // A time to come would hide changes that nobody has seen.
     const until = Math.min(reading.until, Date.now());

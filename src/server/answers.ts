@@ -38,6 +38,7 @@ export interface Answers
   extends Pick<ViewAnswers, 'status' | 'pages' | 'page' | 'changes' | 'diff' | 'prices' | 'why' | 'queue' | 'graph'> {
   overview: OverviewAnswer;
   'changes/read': object;
+  'conditions/preview': ViewAnswers['conditions'];
   watches: ViewAnswers['watchPage'];
   'POST watches': { readonly watches: readonly WatchRecord[] };
   'watches/names': { readonly names: readonly string[] };

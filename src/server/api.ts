@@ -42,6 +42,7 @@ export function apiOf(backend: Backend): Hono {
     markAsRead(storage, url === undefined || at === undefined ? { until, watch } : { url, at });
     return c.json({});
   });
+  api.post('/conditions/preview', async (c) => c.json(await slowViews.ask('conditions', await bodyOf(c, SCHEMAS.conditions))));
   api.post('/sites', async (c) => {
     const { url, ...settings } = await bodyOf(c, SCHEMAS.site);
     await control.addSite(url, settings);

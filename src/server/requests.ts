@@ -42,6 +42,7 @@ export const SCHEMAS = {
   newWatch: settings.extend({ name: z.string().optional(), seeds, each: z.boolean().optional() }),
   watchChange: settings.extend({ seeds: seeds.optional() }),
   seedPreview: settings.extend({ url }),
+  conditions: z.strictObject({ when: z.array(words).max(LIMITS.conditions), watch, match: url.optional() }),
   reading: z
     .strictObject({ url: url.optional(), at: time.optional(), until: time.optional(), watch })
     .refine(
@@ -63,7 +64,7 @@ export const SCHEMAS = {
     limit: limit(50),
     offset,
   }),
-  changes: z.object({ since: pastTime.optional(), watch, unread: z.stringbool().optional(), limit: limit(50), offset }),
+  changes: z.object({ since: pastTime.optional(), watch, unread: z.stringbool().optional(), entries: z.stringbool().optional(), limit: limit(50), offset }),
   search: z.object({ q: words, watch, limit: limit(10) }),
   list: z.object({ limit: limit(100) }),
   url: z.object({ url }),

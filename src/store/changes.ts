@@ -109,6 +109,17 @@ export class Changes extends Repository {
     return this.db.all(sql, kind, since, other.id, other.sameAs, other.title);
   }
 
+  /** The other changes that are one event with a page's change, each as its time and its page's URL. */
+  othersOfEvent(page: PageId, at: number): [at: number, url: string][] {
+    const sql = `WITH own AS (SELECT * FROM changes WHERE page_id = ?1 AND at = ?2)
+      SELECT json_group_array(json_array(at, url)) FROM (
+        SELECT other.at, other.page_id FROM own CROSS JOIN changes AS other ON other.edit = own.edit AND other.edit_group = own.edit_group
+        UNION SELECT other.at, other.page_id FROM own CROSS JOIN pages ON url = own.moved
+          CROSS JOIN changes AS other ON other.page_id = pages.id AND other.moved = (SELECT url FROM pages WHERE id = ?1)
+      ) CROSS JOIN pages ON pages.id = page_id`;
+    return this.db.json(sql, page, at);
+  }
+
   setMoved(id: ChangeId, moved: string, isEdited: boolean): void {
     this.db.update('changes', id, { moved, isEdited: Number(isEdited) });
   }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { readChanges, readDiff, readStatus, readVersion, stream } from '../../src/queries/queries.js';
 import { readChunks } from '../../src/queries/read-pages.js';
+import { markAsRead } from '../../src/queries/unread.js';
 import { VIEWS } from '../../src/queries/views.js';
 import { freshetHere } from '../support/in-process.js';
 import { page, redirect, serve } from '../support/serve.js';
@@ -85,6 +86,13 @@ test('one edit on many pages is one entry, and a page that moved keeps its histo
   expect(
     (await listed(0)).filter((entry) => entry.includes('On 2 pages: “it within 30 days” → “it within 14 days”')),
   ).toHaveLength(1);
+
+  const entries = () => VIEWS.changes(storage, { limit: 1, offset: 0, entries: true, unread: true });
+  const all = VIEWS.changes(storage, { limit: 5, entries: true }).changes;
+  expect([entries().total, all.map(({ pages }) => pages).sort()]).toEqual([2, [1, 2]]);
+  const { url, at } = all.find(({ pages }) => pages === 2);
+  markAsRead(storage, { url, at: Date.parse(at) });
+  expect(entries()).toMatchObject({ total: 1, unread: 1 });
 
   const movedAt = freshet.clock.now();
   Object.assign(site.routes, {

@@ -5,7 +5,7 @@ import { Button } from './basics.js';
 
 const TONES = {
   good: 'ok added new restored up',
-  info: 'changed queued waiting',
+  info: 'changed moved queued waiting',
   bad: 'removed failed error down blocked signed-out emptied',
   warn: 'gone',
 };

@@ -13,10 +13,10 @@ const markAsRead = (url: string, at: string): void => act(send('changes/read', {
 export function ChangeList({ changes }: { changes: readonly Answers['changes']['changes'][number][] }): VNode {
   return (
     <ul class="rows changes">
-      {changes.map(({ url, title, kind, at, version, headline, hunk, wordsAdded, wordsRemoved, isRead }) => (
+      {changes.map(({ url, title, kind, at, version, headline, hunk, wordsAdded, wordsRemoved, isRead, movedFrom, movedTo }) => (
         <li key={`${url} ${at}`} class={isRead ? 'read' : 'unread'}>
           <div class="line">
-            <Badge word={kind} />
+            <Badge word={movedFrom || movedTo ? 'moved' : kind} />
             <PageLink
               url={url}
               title={title}
@@ -38,7 +38,7 @@ export function ChangeList({ changes }: { changes: readonly Answers['changes']['
               onClick={() => markAsRead(url, at)}
             />
           </div>
-          {hunk && (
+          {(hunk || movedFrom || movedTo) && (
             <p>
               <bdi>{headline}</bdi>
             </p>

@@ -13,7 +13,7 @@ const SIZE = 30;
 const SPANS = [['', 'Any time'], ...RECENT_SPANS] as const;
 
 export function ChangesScreen({ query: { watch, since, unread, offset = '0' } }: { query: Place['query'] }): VNode {
-  const list = useAnswer('changes', { watch, since, unread, offset, limit: SIZE }, { every: 3000 });
+  const list = useAnswer('changes', { watch, since, unread, offset, limit: SIZE, entries: 'true' }, { every: 3000 });
   const kinds = [
     ['', 'All'],
     ['true', `Unread (${number(list.value?.unread ?? 0)})`],

@@ -29,7 +29,7 @@ export function OverviewScreen({
   span: string;
   onSpan(to: string): void;
 }): VNode {
-  const { history, latestChanges, latestPages } = crawl;
+  const { history, latestChanges, latestEntries, latestPages } = crawl;
   const pointsOf = (name: 'visitsPerMinute' | 'freshness'): Point[] => history.map((one) => [one.at, one[name]]);
   const seeAll = (title: string, href: string): VNode => (
     <a href={href} aria-label={`${title}: see all`}>
@@ -51,7 +51,7 @@ export function OverviewScreen({
       <div class="columns">
         <Card title="Latest changes" aside={latestChanges.length > 0 && seeAll('Latest changes', hrefOf('changes'))}>
           {latestChanges.length > 0 ? (
-            <ChangeList changes={latestChanges.slice(0, 6)} />
+            <ChangeList changes={latestEntries.slice(0, 6)} />
           ) : (
             <Empty title="No changes yet">When a revisit finds other words on a page, they appear here.</Empty>
           )}

@@ -1,4 +1,7 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { Dialog } from '../parts/dialog.js';
+import { ConditionRuleForm } from '../watch/conditions.js';
 import type { Answers, Rule } from '../../server/answers.js';
 import { send, useAnswer } from '../api.js';
 import { counted, shortUrl } from '../format.js';
@@ -16,19 +19,28 @@ const MEANINGS: Readonly<Record<string, string>> = {
   waitFor: 'Waits for',
   minInterval: 'Visits at most every',
   maxInterval: 'Visits at least every',
+  when: 'Sends a change when',
 };
 
 type Lost = Answers['status']['lostRules'];
 
 export function RulesScreen({ query: { watch }, lost }: { query: Place['query']; lost: Lost }): VNode {
   const list = useAnswer('rules/all');
+  const names = useAnswer('watches/names').value?.names ?? [];
+  const [isAdding, setAdding] = useState(false);
   const shown = list.value?.watches.filter(({ name }) => !watch || name === watch) ?? [];
   return (
     <>
       <div class="heading">
         <Title>Rules</Title>
         <WatchChoice watch={watch} />
+        <Button disabled={names.length === 0} onClick={() => setAdding(true)}>Add a condition</Button>
       </div>
+      {isAdding && (
+        <Dialog title="A condition for some pages" onClose={() => setAdding(false)}>
+          {(close) => <ConditionRuleForm watches={watch ? [watch] : names} onClose={close} />}
+        </Dialog>
+      )}
       <Answer of={list}>
         {() =>
           shown.length === 0 && (

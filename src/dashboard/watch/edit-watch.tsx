@@ -5,7 +5,8 @@ import { send } from '../api.js';
 import { Form } from '../parts/form.js';
 import { tell } from '../parts/toasts.js';
 import { changedSettings, draftOf, linesOf } from './fields.js';
-import { Input, SettingsInputs } from './settings-inputs.js';
+import { Input } from './input.js';
+import { SettingsInputs } from './settings-inputs.js';
 
 export function EditWatch({ watch, onClose }: { watch: WatchSummary; onClose(): void }): VNode {
   const listed = watch.seeds.join('\n');
@@ -20,7 +21,7 @@ export function EditWatch({ watch, onClose }: { watch: WatchSummary; onClose(): 
   return (
     <Form label="Save" isOff={linesOf(typed).length === 0} onSubmit={save} onCancel={onClose}>
       <Input field={{ label: 'Addresses, one a line', control: 'lines' }} value={typed} onChange={setTyped} />
-      <SettingsInputs draft={draft} onEdit={setDraft} />
+      <SettingsInputs watch={watch.name} draft={draft} onEdit={setDraft} />
     </Form>
   );
 }

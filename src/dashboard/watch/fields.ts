@@ -54,6 +54,11 @@ const PACE: Field = {
   write: (text) => (text.includes('/') ? { budget: text } : { every: text }),
 };
 
+export const CONDITIONS: { readonly field: Field; readonly hint: string } = {
+  field: { name: 'when', label: 'Send a change only when', control: 'lines', placeholder: 'price-below:30' },
+  hint: 'One a line; any of them is enough. They are added:WORDS, removed:WORDS, item-added, item-removed, price-below:N, price-above:N, price-change:10%, in-stock and out-of-stock.',
+};
+
 /** These are always in view. */
 export const MAIN_FIELDS: readonly Field[] = [SCOPE, PACE];
 
@@ -64,6 +69,12 @@ export const FIELD_GROUPS: readonly FieldGroup[] = [
     hint: 'They are told of each change. Give one address a line; one that reads “(hidden)” stays as it is.',
     fields: [
       { name: 'slack', label: 'Slack', control: 'lines', placeholder: 'https://hooks.slack.com/services/…' },
+      { name: 'discord', label: 'Discord', control: 'lines', placeholder: 'https://discord.com/api/webhooks/…' },
+      { name: 'ntfy', label: 'ntfy', control: 'lines', placeholder: 'https://ntfy.sh/…' },
+      { name: 'email', label: 'E-mail to', control: 'lines', placeholder: 'me@example.com' },
+      { name: 'emailFrom', label: 'E-mail from', control: 'text', placeholder: 'freshet@example.com' },
+      { name: 'smtp', label: 'Mail server', control: 'text', placeholder: 'smtps://user:password@mail.example.com' },
+      { name: 'digest', label: 'Gather changes for', control: 'text', placeholder: 'Such as 1d' },
       { name: 'webhook', label: 'Webhooks', control: 'lines', placeholder: 'https://example.com/hook' },
       { name: 'onChange', label: 'Command on the server', control: 'text', needsToken: true },
       { name: 'feed', label: 'Atom file on the server', control: 'text', needsToken: true },
@@ -75,6 +86,7 @@ export const FIELD_GROUPS: readonly FieldGroup[] = [
       },
     ],
   },
+  { title: 'Conditions', hint: CONDITIONS.hint, fields: [CONDITIONS.field] },
   {
     title: 'Limits',
     fields: [

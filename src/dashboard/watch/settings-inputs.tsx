@@ -1,10 +1,13 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { hasToken } from '../api.js';
-import { type Draft, FIELD_GROUPS, type Field, type FieldGroup, linesOf, MAIN_FIELDS } from './fields.js';
+import { type Draft, FIELD_GROUPS, type Field, type FieldGroup, MAIN_FIELDS, CONDITIONS } from './fields.js';
+import { Input } from './input.js';
+import { ConditionsPreview } from './conditions.js';
 
 interface Editing {
   draft: Draft;
+  /** The name of a watch that exists already, on whose changes conditions can be tried. */
+  watch?: string;
   onEdit(draft: Draft): void;
 }
 
@@ -30,6 +33,7 @@ function Group({ group: { title, hint, fields }, ...editing }: Editing & { group
       </summary>
       {hint && <p class="muted">{hint}</p>}
       <Inputs fields={fields.filter(({ needsToken }) => !needsToken || hasToken())} {...editing} />
+      {editing.watch !== undefined && fields.includes(CONDITIONS.field) && <ConditionsPreview typed={editing.draft.when ?? ''} watch={editing.watch} />}
     </details>
   );
 }
@@ -46,52 +50,5 @@ function Inputs({ fields, draft, onEdit }: Editing & { fields: readonly Field[] 
         />
       ))}
     </div>
-  );
-}
-
-interface InputProps {
-  field: Omit<Field, 'name'>;
-  value: string;
-  onChange(text: string): void;
-}
-
-export function Input({ field: { label, control, options = [], placeholder }, value, onChange }: InputProps): VNode {
-  // A value that was set elsewhere, such as a budget, stays on offer.
-  const [first] = useState(value);
-  const offered = options.some(([option]) => option === first) ? options : [[first, first], ...options];
-  const onInput = ({ currentTarget }: { currentTarget: { value: string } }): void => onChange(currentTarget.value);
-  const typed = { value, onInput, placeholder, autocomplete: 'off', autocapitalize: 'off', spellcheck: false } as const;
-  if (control === 'switch')
-    return (
-      <label class="switch whole">
-        <input type="checkbox" checked={value === 'on'} onChange={() => onChange(value === 'on' ? '' : 'on')} />
-        {label}
-      </label>
-    );
-  if (control === 'menu')
-    return (
-      <label>
-        {label}
-        <select value={value} onChange={onInput}>
-          {offered.map(([option, text]) => (
-            <option key={option} value={option}>
-              {text}
-            </option>
-          ))}
-        </select>
-      </label>
-    );
-  if (control === 'lines')
-    return (
-      <label class="whole">
-        {label}
-        <textarea rows={Math.min(linesOf(value).length + 1, 8)} {...typed} />
-      </label>
-    );
-  return (
-    <label>
-      {label}
-      <input {...typed} inputMode={control === 'number' ? 'numeric' : 'text'} />
-    </label>
   );
 }
