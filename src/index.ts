@@ -2,6 +2,7 @@ export type { ChunkRecord } from './deliver/export/chunk-records.js';
 export { crawl, refresh, watch } from './engine/commands.js';
 export type { CrawlOptions, RefreshOptions } from './engine/options.js';
 export { createRequestQueue } from './engine/request-queue.js';
+export { type AlertTest, type TestAlertOptions, testAlert } from './engine/test-alert.js';
 export {
   type AddWatchOptions,
   addWatch,

@@ -69,6 +69,17 @@ export const OVERRIDES: Flag[] = [
   ['--min-change <size>', 'the least change to report: words, such as 5, or a part, such as 2%', numberOrText],
 ];
 
+export const RECEIVERS: Flag[] = [
+  many('--email <address>', 'send each change there, through --smtp'),
+  ['--email-from <address>', "the e-mails' sender (default: the SMTP user if that is an address, else the recipient)"],
+  ['--smtp <url>', 'the mail server, as in smtps://user:password@host (default: FRESHET_SMTP_URL)'],
+  many('--slack <url>', 'post each change there, as a Slack message'),
+  many('--discord <url>', 'post each change to this Discord webhook'),
+  many('--ntfy <url>', 'publish each change to this ntfy topic'),
+  many('--webhook <url>', 'post each change there, as signed JSON'),
+  ['--on-change <command>', 'run a shell command, with each change as JSON on its standard input'],
+];
+
 export const SETTINGS: Flag[] = [
   CONFIG,
   ['--scope <scope>', `${SCOPE_NAMES.join(', ')} (default: ${DEFAULTS.scope})`],
@@ -97,9 +108,8 @@ export const SETTINGS: Flag[] = [
   ...OVERRIDES,
   ['--keep-versions <n>', 'keep this many versions of a page at most (default: all)', numberOrText],
   ['--keep-for <duration>', 'keep replaced versions and changes this long (default: for ever)'],
-  many('--webhook <url>', 'post each change there, as signed JSON'),
-  many('--slack <url>', 'post each change there, as a Slack message'),
-  ['--on-change <command>', 'run a shell command, with each change as JSON on its standard input'],
+  ...RECEIVERS,
+  ['--digest <duration>', 'one message in each such period for e-mail, Slack, Discord and ntfy, such as 1d'],
   ['--feed <file>', 'keep an Atom feed of the latest changes there'],
   ...turnsOn(
     'alert-health',

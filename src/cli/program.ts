@@ -123,6 +123,11 @@ function buildProgram(): Command {
     .flags(FLAGS.WATCH, ['--check', 'exit with 1 if a site of an active watch is not up'])
     .option('--redis <url>', 'list all the workers on this Redis, even while no crawl runs')
     .runs(() => import('./commands/status.js'));
+  command('test-alert', "send a sample to each receiver, and print each one's answer")
+    .flags(FLAGS.WATCH)
+    .optionsGroup('Receivers to try in place of the stored ones (they are not kept):')
+    .flags(...FLAGS.RECEIVERS)
+    .runs(() => import('./commands/test-alert.js'));
   command('changes', 'list what changed')
     .flags(FLAGS.WATCH)
     .option('--since <time>', 'a duration such as 2d, or a date', pastTime)

@@ -11,6 +11,8 @@ export interface AccessInput {
   storageState?: string | null;
   /** An http, https or socks5 URL, which may hold a user and a password. */
   proxy?: string | null;
+  /** The mail server, as an smtp or smtps URL, which may hold a user and a password. */
+  smtp?: string | null;
 }
 
 export interface SiteCredentials {
@@ -43,6 +45,7 @@ export interface Access {
   readonly sites: Readonly<Record<string, SiteCredentials>>;
   readonly session: Session;
   readonly proxy?: string | undefined;
+  readonly smtp?: string | undefined;
 }
 
 export const NO_SESSION: Session = { cookies: [], origins: [] };

@@ -4,6 +4,7 @@ import { POLICY_NAMES, SCOPE_NAMES, SITEMAP_MODES, STRATEGY_NAMES } from './choi
 import { DAY, parseBudget, parseDuration } from './duration.js';
 import { FreshetError } from './errors.js';
 import { LIMITS } from './limits.js';
+import { readMailbox, readSmtp, SMTP_FORM } from './mail.js';
 import { type Overrides, type Rule, textPattern } from './rules.js';
 import type { SettingsInput } from './settings.js';
 import { closestName } from './spelling.js';
@@ -51,10 +52,8 @@ function atMost(count: number, schema: z.ZodType): z.ZodType {
   });
 }
 
-const RECEIVERS = atMost(
-  LIMITS.receivers,
-  list('an http or https URL', (value) => /^https?:$/.test(URL.parse(value)?.protocol ?? '')),
-);
+const isWebUrl = (value: string): boolean => /^https?:$/.test(URL.parse(value)?.protocol ?? '');
+const RECEIVERS = atMost(LIMITS.receivers, list('an http or https URL', isWebUrl));
 const SWITCH = z.boolean({ error: 'true or false' });
 const FRACTION = 'a number from 0 to 1, such as 0.3';
 const LEAST_CHANGE = 'a number of words, such as 5, or a part of the content, such as 2%';
@@ -98,6 +97,18 @@ const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
   queries: atMost(LIMITS.queries, list('some words')),
   webhook: RECEIVERS,
   slack: RECEIVERS,
+  discord: RECEIVERS,
+  ntfy: atMost(
+    LIMITS.receivers,
+    list(
+      'the URL of a topic, such as https://ntfy.sh/my-topic',
+      (value) => isWebUrl(value) && new URL(value).pathname !== '/',
+    ),
+  ),
+  email: atMost(LIMITS.receivers, list('an e-mail address', isReadBy(readMailbox))),
+  emailFrom: text('an e-mail address', isReadBy(readMailbox)),
+  smtp: text(SMTP_FORM, isReadBy(readSmtp)),
+  digest: duration('1d', 1, Infinity),
   onChange: text('a command', (value) => value.trim() !== '' && !value.includes('\0')),
   feed: text('the path of a file', (value) => value !== ''),
   alertHealth: SWITCH,
@@ -137,7 +148,18 @@ const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
 };
 
 /** Error messages never quote the values of these settings. */
-const SECRETS = new Set(['header', 'auth', 'proxy', 'webhook', 'slack']);
+const SECRETS = new Set([
+  'header',
+  'auth',
+  'proxy',
+  'webhook',
+  'slack',
+  'discord',
+  'ntfy',
+  'smtp',
+  'email',
+  'emailFrom',
+]);
 
 /** How a message names a setting: as an option, a flag, or a key in a file. `rule` counts from 0. */
 export type Label = (name: string, rule?: number) => string;

@@ -45,12 +45,19 @@ export function isServerTrouble(status: number): boolean {
 
 export function httpFailure(status: number, retryAfterHeader: string | null | undefined, now: number): Failure {
   const isTransient = isServerTrouble(status) || status === 408;
-  const header = retryAfterHeader?.trim() ?? '';
-  const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
-  const retryAfter = isTransient && wait >= 0 ? Math.min(wait, LONGEST_RETRY_AFTER) : undefined;
+  const retryAfter = isTransient ? retryAfterOf(retryAfterHeader, now) : undefined;
   const reason = `HTTP ${status}${REFUSALS[status] ?? ''}`;
   const fault = status === 401 ? 'sign-in' : undefined;
   return { ...failure(reason, isTransient ? 'host' : 'never', fault), status, retryAfter };
+}
+
+/** The milliseconds that a Retry-After header asks for, in seconds or as any of HTTP's three forms of date. */
+export function retryAfterOf(header: string | null | undefined, now: number): number | undefined {
+  const text = header?.trim() ?? '';
+  // The asctime form names no zone, and would be read as local time.
+  const date = /:\d\d \d{4}$/.test(text) ? `${text} GMT` : text;
+  const wait = /^\d+(\.\d+)?$/.test(text) ? Math.ceil(Number(text) * 1000) : Date.parse(date) - now;
+  return wait >= 0 ? Math.min(wait, LONGEST_RETRY_AFTER) : undefined;
 }
 
 const REFUSALS: Record<number, string> = {

@@ -108,7 +108,11 @@ export const LIMITS = {
   /** Of each kind, for one watch. */
   receivers: 20,
   notifiedDiffCharacters: 20_000,
+  /** In one message for people. */
+  changesPerMessage: 5_000,
+  setAsideDays: 30,
   webhookMilliseconds: 10_000,
+  emailMilliseconds: 30_000,
   commandMilliseconds: 30_000,
 } as const;
 

@@ -25,6 +25,8 @@ export interface ChangeMessage {
   /** On the `added` and the `removed` change of a page that moved. */
   readonly movedFrom?: string | null;
   readonly movedTo?: string | null;
+  /** Only on the sample that `test-alert` sends. */
+  readonly test?: true;
 }
 
 /** A site has gone wrong, or is well again. */

@@ -30,6 +30,16 @@ export interface SettingsInput extends Overrides, AccessInput {
   webhook?: string | readonly string[] | null;
   /** URLs that get each change as a Slack message. */
   slack?: string | readonly string[] | null;
+  /** URLs of Discord webhooks. */
+  discord?: string | readonly string[] | null;
+  /** URLs of ntfy topics. */
+  ntfy?: string | readonly string[] | null;
+  /** Addresses that get each change by e-mail, through `smtp`. */
+  email?: string | readonly string[] | null;
+  /** The sender of those e-mails. */
+  emailFrom?: string | null;
+  /** E-mail, Slack, Discord and ntfy get one message in each such period, such as `1d`. */
+  digest?: string | null;
   /** A shell command that gets each change on its standard input. */
   onChange?: string | null;
   /** The path of an Atom file that lists the latest changes. */
@@ -98,6 +108,12 @@ export interface Settings {
   readonly queries: readonly string[];
   readonly webhooks: readonly string[];
   readonly slack: readonly string[];
+  readonly discord: readonly string[];
+  readonly ntfy: readonly string[];
+  readonly emails: readonly string[];
+  readonly emailFrom: string | undefined;
+  /** Zero if changes are not held. */
+  readonly digest: number;
   readonly onChange: string | undefined;
   readonly feed: string | undefined;
   readonly alertHealth: boolean;
@@ -160,9 +176,9 @@ export function mergeSettings(stored: SettingsInput, given: SettingsInput): Sett
 export function resolveSettings(input: SettingsInput, cores = 1): Settings {
   const milliseconds = (name: 'every' | 'delay' | 'timeout'): number =>
     parseDuration(input[name] ?? DEFAULTS[name]) ?? 0;
-  const listed = (name: 'include' | 'exclude' | 'topicExample' | 'queries' | 'webhook' | 'slack'): string[] => [
-    ...new Set([input[name] ?? []].flat()),
-  ];
+  const listed = (
+    name: 'include' | 'exclude' | 'topicExample' | 'queries' | 'webhook' | 'slack' | 'discord' | 'ntfy' | 'email',
+  ): string[] => [...new Set([input[name] ?? []].flat())];
   const strategy = input.strategy ?? (hasTopic(input) ? 'topic' : DEFAULTS.strategy);
   const { content, ignore, ignoreText, minChange, waitFor, minInterval, maxInterval } = input;
   const [width = 0, height = 0] = (input.viewport ?? DEFAULTS.viewport).split(/\D/).map(Number);
@@ -180,6 +196,11 @@ export function resolveSettings(input: SettingsInput, cores = 1): Settings {
     queries: listed('queries'),
     webhooks: listed('webhook'),
     slack: listed('slack'),
+    discord: listed('discord'),
+    ntfy: listed('ntfy'),
+    emails: listed('email'),
+    emailFrom: input.emailFrom ?? undefined,
+    digest: parseDuration(input.digest ?? '') ?? 0,
     onChange: input.onChange ?? undefined,
     feed: input.feed ?? undefined,
     alertHealth: input.alertHealth ?? false,

@@ -3,12 +3,13 @@ import { isoTime } from '../model/page.js';
 import type { StateCounts, Tally } from '../store/stats.js';
 import type { Tables } from '../store/store.js';
 import { readableRules } from './current-view.js';
+import { type DeliveryFaults, deliveryFaultsIn } from './delivery-faults.js';
 import { type LostRuleRecord, lostRulesIn } from './lost-rules.js';
 import { runStateOf, type WorkerState } from './run-state.js';
 import { activeAmong, pagesOfWatch } from './watch-filter.js';
 import { type Trouble, troublesIn } from './watch-health.js';
 
-export interface Status extends Pick<Tally, 'pages' | 'skipped'> {
+export interface Status extends Pick<Tally, 'pages' | 'skipped'>, DeliveryFaults {
   readonly type: 'status';
   /** Largest first. Sites that were only linked to are left out. */
   readonly sites: readonly { readonly site: string; readonly pages: StateCounts }[];
@@ -59,6 +60,7 @@ export function statusOf(store: StatusTables, now: number, watch?: string): Stat
     freshness: store.stats.freshness(now, held),
     due: store.schedule.countDue(now, active),
     undelivered: store.outbox.counts().reduce((sum, { count }) => sum + count, 0),
+    ...deliveryFaultsIn(store, now, watch),
     workers: runStateOf(store)?.workers ?? null,
     dueNext: store.schedule.dueNext(LISTED, active).map(({ url, at }) => ({ url, at: isoTime(at) })),
     troubles: troublesIn(store, watch),

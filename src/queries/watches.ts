@@ -82,8 +82,8 @@ function timeOf(pick: (...times: number[]) => number, times: readonly (number | 
 }
 
 /** A receiver's path is often its password, and a command may hold one. */
-function shownSettings({ name, settings }: StoredWatch, { sites, session, proxy }: Access): WatchSettings {
-  const { webhook, slack, onChange, alertHealth } = settings;
+function shownSettings({ name, settings }: StoredWatch, { sites, session, proxy, smtp }: Access): WatchSettings {
+  const { webhook, slack, discord, ntfy, onChange, alertHealth } = settings;
   const hide = (urls: string | readonly string[]): string[] =>
     [urls].flat().map((url) => `${new URL(url).origin}/${HIDDEN}`);
   const headers = new Set(Object.values(sites).flatMap((site) => Object.keys(site.headers ?? {})));
@@ -92,6 +92,9 @@ function shownSettings({ name, settings }: StoredWatch, { sites, session, proxy 
     alertHealth: alertHealth ?? name !== DEFAULT_WATCH,
     ...(webhook && { webhook: hide(webhook) }),
     ...(slack && { slack: hide(slack) }),
+    ...(discord && { discord: hide(discord) }),
+    ...(ntfy && { ntfy: hide(ntfy) }),
+    ...(smtp !== undefined && { smtp: HIDDEN }),
     ...(onChange && { onChange: HIDDEN }),
     ...(headers.size > 0 && { header: [...headers].map((header) => `${header}: ${HIDDEN}`) }),
     ...(Object.values(sites).some(({ auth }) => auth) && { auth: HIDDEN }),

@@ -26,9 +26,9 @@ export interface GivenAccess extends Omit<AccessInput, 'storageState'> {
 
 /** Takes the secrets out of checked settings, which may then be stored. */
 export function splitAccess(settings: SettingsInput): [GivenAccess, SettingsInput] {
-  const { header, auth, storageState, proxy, ...rest } = settings;
+  const { header, auth, storageState, proxy, smtp, ...rest } = settings;
   const session = typeof storageState === 'string' ? readSessionFile(storageState) : storageState;
-  return [{ header, auth, proxy, session }, rest];
+  return [{ header, auth, proxy, smtp, session }, rest];
 }
 
 /** A watch's credentials, with those that this command was given. */
@@ -44,11 +44,12 @@ export class StoredCredentials implements Credentials {
     private readonly watch = DEFAULT_WATCH,
     private readonly file = new CredentialsFile(folder),
   ) {
-    const { proxy, session } = given;
+    const { proxy, smtp, session } = given;
     const stored = this.access();
     this.#set({
       ...stored,
       ...(proxy !== undefined && { proxy: proxy ?? undefined }),
+      ...(smtp !== undefined && { smtp: smtp ?? undefined }),
       ...(session !== undefined && { session: session ? mergeSessions(stored.session, session) : NO_SESSION }),
     });
   }

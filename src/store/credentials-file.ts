@@ -71,6 +71,6 @@ export class CredentialsFile {
   }
 }
 
-function isEmpty({ sites, session, proxy }: Access): boolean {
-  return Object.keys(sites).length === 0 && sitesOf(session).size === 0 && proxy === undefined;
+function isEmpty({ sites, session, proxy, smtp }: Access): boolean {
+  return Object.keys(sites).length === 0 && sitesOf(session).size === 0 && proxy === undefined && smtp === undefined;
 }

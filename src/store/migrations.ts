@@ -318,5 +318,27 @@ export const MIGRATIONS: readonly string[] = [
     told TEXT NOT NULL, -- the state that the receivers last heard of
     PRIMARY KEY (watch_id, site)
   ) WITHOUT ROWID;
+
+  ALTER TABLE outbox ADD COLUMN queued_at INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE outbox ADD COLUMN digest INTEGER NOT NULL DEFAULT 0; -- the period that it is held for; 0 once it may go
+  CREATE INDEX outbox_by_digest ON outbox (receiver, digest, queued_at) WHERE digest > 0;
+
+  -- The notifications that a receiver will never accept. Each keeps its id from the outbox.
+  CREATE TABLE set_aside (
+    id INTEGER PRIMARY KEY,
+    receiver TEXT NOT NULL,
+    message BLOB NOT NULL,
+    name TEXT NOT NULL, -- the receiver's, which holds no secret
+    reason TEXT NOT NULL,
+    at INTEGER NOT NULL
+  );
+
+  CREATE TABLE failing_receivers (
+    receiver TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    failures INTEGER NOT NULL, -- in a row, over all runs
+    not_before INTEGER NOT NULL -- from Retry-After
+  ) WITHOUT ROWID;
   `,
 ];

@@ -64,7 +64,7 @@ export class SettingsFile {
     const seedless = watches?.find(({ name, seeds }) => name !== DEFAULT_WATCH && !seeds?.length);
     if (seedless) throw new FreshetError('usage', `The watch "${seedless.name}" in ${this.#path} has no seeds.`);
     const isGiven = (name: string): boolean => [top, ...(watches ?? [])].some((some) => name in some);
-    const secret = ['header', 'auth', 'storageState', 'proxy'].find(isGiven);
+    const secret = ['header', 'auth', 'storageState', 'proxy', 'smtp'].find(isGiven);
     if (secret)
       throw new FreshetError('usage', `"${secret}" is not kept in ${this.#path}; give it as a flag or with --config.`);
     return { ...checkSettings(top, (name) => `"${name}" in ${this.#path}`), ...(watches && { watches }) };

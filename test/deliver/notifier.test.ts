@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Notifier } from '../../src/deliver/notify/notifier.js';
 import { Clock } from '../../src/model/clock.js';
+import { resolveSettings } from '../../src/model/settings.js';
 import { Store } from '../../src/store/store.js';
 import { tempFolder } from '../support/folder.js';
 import { serve } from '../support/serve.js';
@@ -27,7 +28,7 @@ function notifierWith(receivers) {
   const store = Store.openForWriting(tempFolder());
   const [clock, stop, notices] = [new ManualClock(), new AbortController(), []];
   const context = { signal: stop.signal, clock, notice: (line) => notices.push(line), fail: expect.unreachable };
-  const watch = { id: 1, settings: { webhooks: [], slack: [], ...receivers }, isPaused: false, isServed: false };
+  const watch = { id: 1, settings: resolveSettings(receivers), isPaused: false, isServed: false };
   const notifier = new Notifier(store, { all: [watch] }, context);
   notifier.update();
   onTestFinished(async () => {
@@ -41,7 +42,7 @@ function notifierWith(receivers) {
 
 test('a webhook that does not answer in time is tried again, by the given clock', async () => {
   const site = await serve({ '/hook': () => {} });
-  const { clock, notices, store } = notifierWith({ webhooks: [`${site.url}/hook`] });
+  const { clock, notices, store } = notifierWith({ webhook: `${site.url}/hook` });
   await clock.fire(2000);
   await expect.poll(() => site.hits('/hook')).toBe(1);
   await clock.fire(10_000);

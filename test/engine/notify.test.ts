@@ -55,6 +55,7 @@ test('a change reaches a webhook, Slack, a command and a feed, and its text stay
     `sha256=${createHmac('sha256', secret).update(signed.body).digest('hex')}`,
   );
   expect(slack.json.text).toContain('|$(touch ran) &lt;!channel&gt; &amp; co>');
+  expect(slack.json.text).toContain('Now: It costs $91.');
   expect(JSON.parse(readFileSync(join(folder, 'events'), 'utf8'))).toMatchObject({ ...change, id: signed.json.id });
   expect(await readListing(readFileSync(feed))).toMatchObject({
     kind: 'feed',
@@ -62,6 +63,7 @@ test('a change reaches a webhook, Slack, a command and a feed, and its text stay
     isCutOff: false,
   });
   expect(readFileSync(feed, 'utf8')).not.toContain('<!channel>');
+  expect(readFileSync(feed, 'utf8')).toMatch(/<title>[^<]*\$19[^<]* → [^<]*\$91/);
 });
 
 test('what a receiver missed is kept through later runs and a new address, and many changes become one digest', async () => {

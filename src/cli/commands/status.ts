@@ -57,6 +57,8 @@ function statusText(status: Status): string {
   return [
     ...table(overview.filter(([, value]) => value !== '')),
     ...section('Not up', status.troubles.map(troubleRow)),
+    ...section('Receivers that fail', status.failingReceivers.map(failingRow)),
+    ...section('Set aside', status.setAside.map(setAsideRow)),
     ...section('Sites', [...sites.slice(0, SITES_SHOWN).map((site) => [site.site, stateCounts(site.pages)]), ...more]),
     ...(workers ? ['', ...workersText(workers)] : []),
     ...section('Due next', dueNext),
@@ -70,6 +72,14 @@ function statusText(status: Status): string {
 
 function troubleRow({ watch, site, state, reason, since }: Trouble): string[] {
   return [watch === site ? site : `${watch}: ${site}`, `${state} since ${localTime(since)}`, oneLine(reason ?? '')];
+}
+
+function failingRow({ receiver, reason, notBefore }: Status['failingReceivers'][number]): string[] {
+  return [receiver, reason, notBefore ? `asked for a pause until ${localTime(notBefore)}` : ''].map(oneLine);
+}
+
+function setAsideRow({ receiver, reason, count, example }: Status['setAside'][number]): string[] {
+  return [counted(count, 'notification'), receiver, reason, example].map(oneLine);
 }
 
 function lostRuleText({ number, field, value, held, holds, pages, example, since }: LostRuleRecord): string[] {

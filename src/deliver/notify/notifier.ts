@@ -1,25 +1,29 @@
 import { randomUUID } from 'node:crypto';
 import { abridgedDiff } from '../../model/abridged-diff.js';
 import type { Diff } from '../../model/change.js';
+import { DAY } from '../../model/duration.js';
+import { LIMITS } from '../../model/limits.js';
+import { smtpOf } from '../../model/mail.js';
 import type { ChangeMessage, HealthMessage } from '../../model/messages.js';
 import { isoTime } from '../../model/page.js';
-import type { Settings } from '../../model/settings.js';
 import type { Watch, WatchDirectory } from '../../model/watch.js';
 import type { ChangeRow } from '../../store/changes.js';
+import { CredentialsFile } from '../../store/credentials-file.js';
 import type { Tables } from '../../store/store.js';
 import type { FeedSubject } from '../atom.js';
 import { changeHeadline } from '../headline.js';
 import { summaryOf } from '../summary.js';
-import { command } from './command.js';
 import { FeedFile } from './feed-file.js';
-import { keyOf, type NotifyContext, type Receiver, Sender } from './sender.js';
-import { slack, webhook, webhookSecret } from './webhook.js';
+import { isForPeople, keyOf, type Receiver } from './receiver.js';
+import { receiversOf } from './receivers.js';
+import { type NotifyContext, Sender } from './sender.js';
 
 /** Tells each watch's receivers about its changes. A receiver that several watches name gets each change once. */
 export class Notifier {
   /** By their keys. One that is no longer named stays, idle, until the run ends. */
   readonly #senders = new Map<string, Sender>();
   readonly #feeds = new Map<string, FeedFile>();
+  readonly #credentials: CredentialsFile;
   #byWatch = new Map<Watch, readonly Sender[]>();
   /** The senders that some watch names which is not paused. */
   #active = new Set<Sender>();
@@ -28,19 +32,21 @@ export class Notifier {
     private readonly store: Tables<'folder' | 'pages' | 'changes' | 'outbox' | 'notes' | 'transaction' | 'watches'>,
     private readonly watches: Pick<WatchDirectory, 'all' | 'pagesOf'>,
     private readonly context: NotifyContext,
-  ) {}
+  ) {
+    this.#credentials = new CredentialsFile(store.folder);
+  }
 
   /** Takes up the watches' receivers as they now are, and sends what has been left undelivered. */
   update(): void {
     const { all } = this.watches;
     const wereActive = this.#active;
-    this.#byWatch = new Map(
-      all.map((watch) => [watch, this.#receiversOf(watch.settings).map((one) => this.#senderFor(one))]),
-    );
+    this.#takeReceivers();
     this.#active = new Set(this.#sendersOf(all.filter(({ isPaused }) => !isPaused)));
     this.store.transaction(() => this.#settleBacklogs());
     const served = all.filter(({ isServed }) => isServed);
-    for (const sender of this.#sendersOf(served)) if (!wereActive.has(sender)) void sender.flush();
+    for (const sender of this.#sendersOf(served))
+      if (wereActive.has(sender)) sender.schedule();
+      else void sender.flush();
     for (const feed of this.#feedsOf(served)) feed.write();
   }
 
@@ -61,22 +67,22 @@ export class Notifier {
       diff: diff && abridgedDiff(diff),
     };
     for (const sender of senders) {
-      this.store.outbox.add(sender.key, message);
-      sender.schedule();
+      this.store.outbox.add(sender.key, message, this.context.clock.now(), this.#digestOf(sender, holders));
+      sender.schedule(Boolean(message.group));
     }
   }
 
   /** Queues a move of a site's health, within its transaction. It does not wait for other messages to join it. */
   healthMoved(watch: Watch, message: HealthMessage): void {
     for (const sender of this.#sendersOf([watch])) {
-      this.store.outbox.add(sender.key, message);
+      this.store.outbox.add(sender.key, message, this.context.clock.now());
       void sender.flush();
     }
   }
 
   /** Gives each receiver one more try, at the end of a run. */
   async flush(): Promise<void> {
-    await Promise.all([...this.#active].map((sender) => sender.flush()));
+    await Promise.all([...this.#active].map((sender) => sender.finish()));
   }
 
   async close(): Promise<void> {
@@ -84,12 +90,26 @@ export class Notifier {
     for (const feed of this.#feeds.values()) feed.close();
   }
 
-  #receiversOf({ webhooks, slack: channels, onChange }: Settings): Receiver[] {
-    return [
-      ...webhooks.map((url) => webhook(url, webhookSecret(this.store.folder), this.context.clock)),
-      ...channels.map(slack),
-      ...(onChange ? [command(onChange)] : []),
-    ];
+  /** Of the watches that share a receiver, the oldest that has a mail server says how it is reached. */
+  #takeReceivers(): void {
+    const { store, context } = this;
+    const taken = new Map<Sender, { hasServer: boolean }>();
+    this.#byWatch = new Map();
+    for (const watch of this.watches.all) {
+      const { name, settings } = watch;
+      const smtp = settings.emails.length > 0 ? smtpOf(this.#credentials.read(name)) : undefined;
+      const senders = receiversOf(settings, smtp, store.folder, context.clock).map((receiver) => {
+        const sender = this.#senderFor(receiver);
+        const earlier = taken.get(sender);
+        if (!earlier || (smtp && !earlier.hasServer)) {
+          sender.receiver = receiver;
+          taken.set(sender, { hasServer: smtp !== undefined });
+        }
+        sender.longestDigest = Math.max(earlier ? sender.longestDigest : 0, settings.digest);
+        return sender;
+      });
+      this.#byWatch.set(watch, senders);
+    }
   }
 
   #senderFor(receiver: Receiver): Sender {
@@ -98,6 +118,12 @@ export class Notifier {
       new Sender(receiver, this.store.outbox, this.context, () => this.#active.has(sender));
     this.#senders.set(sender.key, sender);
     return sender;
+  }
+
+  /** How long a change is held for a receiver: the shortest digest period among the told watches that name it. */
+  #digestOf(sender: Sender, told: readonly Watch[]): number {
+    const naming = told.filter((watch) => this.#byWatch.get(watch)?.includes(sender));
+    return isForPeople(sender.receiver) ? Math.min(...naming.map(({ settings }) => settings.digest)) : 0;
   }
 
   #sendersOf(watches: readonly Watch[]): Sender[] {
@@ -134,10 +160,12 @@ export class Notifier {
         }
       });
     }
-    for (const { receiver, count } of outbox.counts().filter(({ receiver }) => !named.has(receiver))) {
-      outbox.removeUpTo(receiver, Number.MAX_SAFE_INTEGER);
+    outbox.dropSetAsideBefore(this.context.clock.now() - LIMITS.setAsideDays * DAY);
+    const dropped = outbox.counts().filter(({ receiver }) => !named.has(receiver));
+    for (const receiver of outbox.receivers()) if (!named.has(receiver)) outbox.forget(receiver);
+    for (const { receiver, count } of dropped) {
       this.context.notice(
-        `The ${kindOf(receiver)} that was removed had ${count} undelivered; "freshet changes" still lists them.`,
+        `The ${kindOf(receiver)} receiver that was removed had ${count} undelivered; "freshet changes" still lists them.`,
       );
     }
   }

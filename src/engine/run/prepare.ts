@@ -9,11 +9,13 @@ import { DEFAULTS } from '../../model/choices.js';
 import { type Clock, SYSTEM_CLOCK } from '../../model/clock.js';
 import { parseDuration } from '../../model/duration.js';
 import { FreshetError } from '../../model/errors.js';
+import { mailServerOf, smtpOf } from '../../model/mail.js';
 import { readTypedSeeds, type TypedSeed } from '../../model/range.js';
 import { checkTopic, overlaySettings, resolveSettings, type Settings } from '../../model/settings.js';
 import { DEFAULT_WATCH, splitStorageSettings } from '../../model/watch.js';
 import type { CreateStrategy } from '../../planning/ordering.js';
 import { StoredCredentials, splitAccess } from '../../settings/credentials.js';
+import { CredentialsFile } from '../../store/credentials-file.js';
 import { explainStorageError } from '../../store/storage-error.js';
 import { NoCrawlError, Store } from '../../store/store.js';
 import { type CrawlOptions, type Pausing, splitStrategy } from '../options.js';
@@ -74,6 +76,8 @@ export async function prepare(command: 'crawl' | 'refresh' | 'watch', options: C
     name: one.name,
   }));
   const [access, given] = splitAccess(listed.length > 0 && seeds.length === 0 ? ofStorage : checked);
+  if ([given.email ?? []].flat().length > 0)
+    mailServerOf(access.smtp ?? smtpOf(new CredentialsFile(storage).read(only)));
   const pause = parseDuration(String(slowMo));
   if (pause === undefined)
     throw new FreshetError('usage', `--slow-mo must be a duration with a unit, such as 500ms, not "${slowMo}".`);

@@ -23,7 +23,15 @@ interface Given {
 }
 
 /** Someone who gives one of these with a second site most likely means it for that site alone. */
-const RECEIVERS = { webhook: '--webhook', slack: '--slack', onChange: '--on-change', feed: '--feed' } as const;
+const RECEIVERS = {
+  webhook: '--webhook',
+  slack: '--slack',
+  discord: '--discord',
+  ntfy: '--ntfy',
+  email: '--email',
+  onChange: '--on-change',
+  feed: '--feed',
+} as const;
 
 /** What a run's options change in the settings file. Nothing is written before `save`. */
 export class RunSettings {
