@@ -1,8 +1,8 @@
 import { entriesOf } from '../deliver/entries.js';
-import type { ChangeRow } from '../store/changes.js';
 import { summaryOf } from '../deliver/summary.js';
 import type { Hunk } from '../model/change.js';
 import { isoTime } from '../model/page.js';
+import type { ChangeRow } from '../store/changes.js';
 import { type ChangeTables, type DescribedChange, describedChange } from './described-change.js';
 import { readChangesIn, readTest } from './unread.js';
 import { pagesOfWatch, type WatchTables } from './watch-filter.js';
@@ -37,16 +37,25 @@ const ROWS_AT_ONCE = 500;
 const [MOST_SPANS, SPAN_END] = [9, 150];
 
 /** Newest first. */
-export function latestChanges(store: ChangeTables & WatchTables, query: ChangeQuery): { total: number; unread: number; changes: ChangeSummary[] } {
+export function latestChanges(
+  store: ChangeTables & WatchTables,
+  query: ChangeQuery,
+): { total: number; unread: number; changes: ChangeSummary[] } {
   const { limit, offset = 0, since, watch } = query;
   const held = pagesOfWatch(store, watch);
   const [read, isRead] = [readChangesIn(store), readTest(store.folder)];
   const rowsFrom = (start: number, count: number): ChangeRow[] =>
-    query.unread ? store.changes.latestUnread(read, count, { offset: start, since }, held) : store.changes.latest(count, { offset: start, since }, held);
+    query.unread
+      ? store.changes.latestUnread(read, count, { offset: start, since }, held)
+      : store.changes.latest(count, { offset: start, since }, held);
   const unread = store.changes.countUnread(read, since, held).reduce((sum, { count }) => sum + count, 0);
   const total = query.unread ? unread : store.changes.countSince(since ?? 0, held);
   if (!query.entries)
-    return { total, unread, changes: rowsFrom(offset, limit).map((row) => summarised(describedChange(store, row), isRead(row))) };
+    return {
+      total,
+      unread,
+      changes: rowsFrom(offset, limit).map((row) => summarised(describedChange(store, row), isRead(row))),
+    };
 
   const rows = rowsOfEntries(rowsFrom, offset + limit);
   const entries = entriesOf(rows.map((row) => ({ ...row, diff: null, row })));
@@ -66,7 +75,8 @@ function rowsOfEntries(rowsFrom: (start: number, count: number) => ChangeRow[], 
     for (const row of more) rows.push(row);
     const first = entriesOf(rows.map((row) => ({ ...row, diff: null }))).slice(0, wanted);
     const members = first.reduce((sum, { changes }) => sum + changes.length, 0);
-    const isWhole = members === known || first.every(({ first: { group, movedFrom, movedTo } }) => !(group ?? movedFrom ?? movedTo));
+    const isWhole =
+      members === known || first.every(({ first: { group, movedFrom, movedTo } }) => !(group ?? movedFrom ?? movedTo));
     if (more.length < count || (first.length === wanted && isWhole)) return rows;
     known = members;
   }

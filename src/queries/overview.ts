@@ -59,7 +59,9 @@ export function overviewOf(
       return { at: isoTime(Math.max(at, now - span)), visitsPerMinute, freshness };
     }),
     latestChanges: changes,
-    latestEntries: changes.some(({ group, movedFrom, movedTo }) => group ?? movedFrom ?? movedTo) ? latestChanges(store, { limit: LISTED, entries: true }).changes : changes,
+    latestEntries: changes.some(({ group, movedFrom, movedTo }) => group ?? movedFrom ?? movedTo)
+      ? latestChanges(store, { limit: LISTED, entries: true }).changes
+      : changes,
     latestPages: listPages(store, { state: 'ok', sort: 'visitedAt', order: 'desc', limit: LISTED }).pages,
   };
 }

@@ -1,15 +1,15 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { Dialog } from '../parts/dialog.js';
-import { ConditionRuleForm } from '../watch/conditions.js';
 import type { Answers, Rule } from '../../server/answers.js';
 import { send, useAnswer } from '../api.js';
 import { counted, shortUrl } from '../format.js';
 import { type Place, pageHref } from '../location.js';
 import { Button, Card } from '../parts/basics.js';
+import { Dialog } from '../parts/dialog.js';
 import { Answer, Empty, Title } from '../parts/states.js';
 import { act } from '../parts/toasts.js';
 import { WatchChoice } from '../parts/watch-choice.js';
+import { ConditionRuleForm } from '../watch/conditions.js';
 
 const MEANINGS: Readonly<Record<string, string>> = {
   content: 'The content is',
@@ -34,7 +34,9 @@ export function RulesScreen({ query: { watch }, lost }: { query: Place['query'];
       <div class="heading">
         <Title>Rules</Title>
         <WatchChoice watch={watch} />
-        <Button disabled={names.length === 0} onClick={() => setAdding(true)}>Add a condition</Button>
+        <Button disabled={names.length === 0} onClick={() => setAdding(true)}>
+          Add a condition
+        </Button>
       </div>
       {isAdding && (
         <Dialog title="A condition for some pages" onClose={() => setAdding(false)}>

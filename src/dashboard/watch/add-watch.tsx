@@ -8,8 +8,9 @@ import { Form } from '../parts/form.js';
 import { Answer, Waiting } from '../parts/states.js';
 import { tell } from '../parts/toasts.js';
 import { changedSettings, type Draft, draftOf, linesOf } from './fields.js';
+import { Input } from './input.js';
 import { SeedPreview } from './seed-preview.js';
-import { Input, SettingsInputs } from './settings-inputs.js';
+import { SettingsInputs } from './settings-inputs.js';
 
 interface Closing {
   onClose?: (() => void) | undefined;

@@ -12,7 +12,15 @@ const TYPING_PAUSE = 300;
 const SHOWN = 5;
 
 /** Which of a watch's past changes some conditions would have sent. */
-export function ConditionsPreview({ typed, watch, match }: { typed: string; watch: string; match?: string }): VNode | null {
+export function ConditionsPreview({
+  typed,
+  watch,
+  match,
+}: {
+  typed: string;
+  watch: string;
+  match?: string;
+}): VNode | null {
   const [settled, settle] = useState({ typed, match });
   useEffect(() => {
     const timer = setTimeout(() => settle({ typed, match }), TYPING_PAUSE);
@@ -37,7 +45,10 @@ export function ConditionsPreview({ typed, watch, match }: { typed: string; watc
             </p>
             {sent.slice(0, SHOWN).map(({ url, at, headline }) => (
               <p key={`${url} ${at}`}>
-                <bdi>{headline}</bdi> <small><When at={at} /></small>
+                <bdi>{headline}</bdi>{' '}
+                <small>
+                  <When at={at} />
+                </small>
               </p>
             ))}
           </>
@@ -58,9 +69,22 @@ export function ConditionRuleForm({ watches, onClose }: { watches: readonly stri
     tell({ text: 'The rule is saved.' });
   };
   return (
-    <Form label="Save rule" isOff={match.trim() === '' || linesOf(typed).length === 0} onSubmit={save} onCancel={onClose}>
-      <Input field={{ label: 'Watch', control: 'menu', options: watches.map((name) => [name, name]) }} value={watch} onChange={setWatch} />
-      <Input field={{ label: 'Addresses like', control: 'text', placeholder: '/jobs*' }} value={match} onChange={setMatch} />
+    <Form
+      label="Save rule"
+      isOff={match.trim() === '' || linesOf(typed).length === 0}
+      onSubmit={save}
+      onCancel={onClose}
+    >
+      <Input
+        field={{ label: 'Watch', control: 'menu', options: watches.map((name) => [name, name]) }}
+        value={watch}
+        onChange={setWatch}
+      />
+      <Input
+        field={{ label: 'Addresses like', control: 'text', placeholder: '/jobs*' }}
+        value={match}
+        onChange={setMatch}
+      />
       <Input field={CONDITIONS.field} value={typed} onChange={setTyped} />
       <p class="muted">{CONDITIONS.hint}</p>
       <ConditionsPreview typed={typed} watch={watch} match={match} />

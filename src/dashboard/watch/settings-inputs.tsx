@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { hasToken } from '../api.js';
-import { type Draft, FIELD_GROUPS, type Field, type FieldGroup, MAIN_FIELDS, CONDITIONS } from './fields.js';
-import { Input } from './input.js';
 import { ConditionsPreview } from './conditions.js';
+import { CONDITIONS, type Draft, FIELD_GROUPS, type Field, type FieldGroup, MAIN_FIELDS } from './fields.js';
+import { Input } from './input.js';
 
 interface Editing {
   draft: Draft;
@@ -33,7 +33,9 @@ function Group({ group: { title, hint, fields }, ...editing }: Editing & { group
       </summary>
       {hint && <p class="muted">{hint}</p>}
       <Inputs fields={fields.filter(({ needsToken }) => !needsToken || hasToken())} {...editing} />
-      {editing.watch !== undefined && fields.includes(CONDITIONS.field) && <ConditionsPreview typed={editing.draft.when ?? ''} watch={editing.watch} />}
+      {editing.watch !== undefined && fields.includes(CONDITIONS.field) && (
+        <ConditionsPreview typed={editing.draft.when ?? ''} watch={editing.watch} />
+      )}
     </details>
   );
 }
