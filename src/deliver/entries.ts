@@ -1,5 +1,5 @@
 import { placelessHeadline } from '../content/headline.js';
-import type { Diff } from '../model/change.js';
+import type { Diff, TextDiff } from '../model/change.js';
 import { counted } from '../model/counted.js';
 import { groupBy } from '../model/group-by.js';
 
@@ -8,7 +8,7 @@ interface Told {
   readonly kind: string;
   readonly title: string | null;
   readonly headline?: string;
-  readonly diff?: Diff | null;
+  readonly diff?: (TextDiff & Partial<Diff>) | null;
   readonly group?: string | null;
   readonly movedFrom?: string | null;
   readonly movedTo?: string | null;
@@ -29,10 +29,10 @@ export function entriesOf<Change extends Told>(changes: readonly Change[]): Entr
     const first = some.find(({ movedFrom }) => movedFrom) ?? (some[0] as Change);
     const headline = first.headline ?? `Page ${first.kind}: ${first.title || first.url}`;
     if (first.movedFrom ?? first.movedTo) return { kind: 'moved', headline, first, changes: some };
-    if (some.length === 1) return { kind: first.kind, headline, first, changes: some };
+    if (some.length === 1 && !first.group) return { kind: first.kind, headline, first, changes: some };
     return {
       kind: first.kind,
-      headline: `On ${counted(some.length, 'page')}: ${sharedHeadline(first)}`,
+      headline: `On ${some.length > 1 ? counted(some.length, 'page') : 'several pages'}: ${sharedHeadline(first)}`,
       first,
       changes: some,
     };
@@ -41,7 +41,7 @@ export function entriesOf<Change extends Told>(changes: readonly Change[]): Entr
 
 /** What one change of a group says of them all. */
 export function sharedHeadline({ diff, headline = '' }: Pick<Told, 'diff' | 'headline'>): string {
-  return diff ? placelessHeadline(diff) : headline;
+  return diff ? placelessHeadline({ items: null, facts: [], headline, ...diff }) : headline;
 }
 
 /** Equal for the changes of one entry. */

@@ -342,6 +342,14 @@ export const MIGRATIONS: readonly string[] = [
     at INTEGER NOT NULL
   );
 
+  -- The latest notification that each of people's receivers was given of an edit on many pages.
+  CREATE TABLE told_groups (
+    receiver TEXT NOT NULL,
+    edit_group TEXT NOT NULL,
+    outbox_id INTEGER NOT NULL,
+    PRIMARY KEY (receiver, edit_group)
+  ) WITHOUT ROWID;
+
   CREATE TABLE failing_receivers (
     receiver TEXT PRIMARY KEY,
     name TEXT NOT NULL,

@@ -45,6 +45,18 @@ export class Outbox extends Repository {
     this.db.put('outbox', { receiver, message: pack(message), queuedAt, digest, changeId });
   }
 
+  /** Whether a receiver has been sent a group's edit, and no more of it waits. */
+  hasTold(receiver: string, group: string): boolean {
+    const sql = `SELECT 1 FROM told_groups WHERE receiver = ? AND edit_group = ?
+      AND outbox_id NOT IN (SELECT id FROM outbox WHERE id = outbox_id UNION SELECT id FROM set_aside WHERE id = outbox_id)`;
+    return this.db.has(sql, receiver, group);
+  }
+
+  /** Notes the notification that has just been added as its group's latest. */
+  noteGroup(receiver: string, group: string): void {
+    this.db.run('INSERT OR REPLACE INTO told_groups SELECT ?, ?, max(id) FROM outbox', receiver, group);
+  }
+
   /** Sets some fields of a change's messages that still wait. */
   amend(changeId: number, fields: Partial<ChangeMessage>): void {
     const sql = 'SELECT id, message FROM outbox WHERE change_id = ?';
@@ -120,7 +132,7 @@ export class Outbox extends Repository {
   }
 
   forget(receiver: string): void {
-    for (const table of ['outbox', 'set_aside', 'failing_receivers'])
+    for (const table of ['outbox', 'set_aside', 'told_groups', 'failing_receivers'])
       this.db.run(`DELETE FROM ${table} WHERE receiver = ?`, receiver);
   }
 

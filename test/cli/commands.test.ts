@@ -22,7 +22,12 @@ test('crawl, refresh and the queries, as a user types them', async () => {
     /stored +2 pages.*\n +skipped +1 out of scope\n +failed +1 gone\n\nNext:\n +freshet export/,
   );
   expect(readdirSync(cwd)).toEqual(['storage']);
-  expect(readdirSync(join(cwd, 'storage')).sort()).toEqual(['freshet.db', 'settings.json', 'writer.lock']);
+  expect(readdirSync(join(cwd, 'storage')).sort()).toEqual([
+    'freshet.db',
+    'settings.json',
+    'settings.lock',
+    'writer.lock',
+  ]);
   expect(JSON.parse(readFileSync(join(cwd, 'storage/settings.json'), 'utf8'))).toEqual({ delay: '0ms' });
 
   site.routes['/prices'] = prices('$91');

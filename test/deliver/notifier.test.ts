@@ -37,7 +37,7 @@ function notifierWith(receivers) {
     store.close();
   });
   notifier.changed({ url: 'https://a.test/', title: 'A', kind: 'added', at: 0, version: 1, diff: null }, [watch]);
-  return { clock, notices, store };
+  return { clock, notices, store, notifier, watch };
 }
 
 test('a webhook that does not answer in time is tried again, by the given clock', async () => {
@@ -58,4 +58,16 @@ test.skipIf(process.platform === 'win32')('a command that runs too long is ended
   await clock.fire(30_000);
   await expect.poll(() => notices).toEqual([expect.stringContaining('it ran past the limit of 30 s')]);
   expect(store.outbox.counts()).toMatchObject([{ count: 1 }]);
+});
+
+test('people hear once of an edit that turns up on page after page, while a webhook gets every page', async () => {
+  const site = await serve({ '*': { status: 204 } });
+  const { notifier, watch } = notifierWith({ slack: `${site.url}/slack`, webhook: `${site.url}/hook` });
+  await notifier.flush();
+  for (const name of 'abc') {
+    const change = { url: `https://a.test/${name}`, title: name, kind: 'changed', at: 0, version: 2, diff: null };
+    notifier.changed({ ...change, group: 'notice' }, [watch]);
+    await notifier.flush();
+  }
+  expect([site.hits('/slack'), site.hits('/hook')]).toEqual([2, 4]);
 });

@@ -59,6 +59,7 @@ export class Notifier {
     const told = holders.filter(({ isPaused }) => !isPaused);
     for (const feed of this.#feedsOf(told)) feed.schedule();
     // A paused watch's message waits in the outbox, since the page will not show this change again.
+    const { outbox } = this.store;
     const senders = this.#sendersOf(holders);
     if (senders.length === 0) return;
     const message: ChangeMessage = {
@@ -71,8 +72,13 @@ export class Notifier {
       diff: diff && abridgedDiff(diff),
     };
     for (const sender of senders) {
-      this.store.outbox.add(sender.key, message, this.context.clock.now(), this.#digestOf(sender, holders), id);
-      sender.schedule(Boolean(message.group));
+      // Pages are revisited one by one, so an edit to them all would otherwise be news again and again.
+      const group = isForPeople(sender.receiver) && message.group;
+      if (group && outbox.hasTold(sender.key, group)) continue;
+      outbox.add(sender.key, message, this.context.clock.now(), this.#digestOf(sender, holders), id);
+      if (group) outbox.noteGroup(sender.key, group);
+      // A page that came or went may be one half of a move.
+      sender.schedule(Boolean(group) || message.kind === 'added' || message.kind === 'removed');
     }
   }
 

@@ -8,7 +8,7 @@ import { isForPeople, keyOf, type Receiver, Refusal } from './receiver.js';
 
 /** Changes are batched until none has come for `quiet`, and for `longest` at most. */
 const BATCHING = { quiet: 2 * SECOND, longest: MINUTE };
-/** People wait longer for an edit that is turning up on page after page, so that they hear of it once. */
+/** People wait longer for an edit that is turning up on page after page, or for the rest of a move, so that they hear of it once. */
 const GROUP_BATCHING = { quiet: 10 * SECOND, longest: 15 * MINUTE };
 const LONGEST_BACKOFF = 10 * MINUTE;
 /** After so many failures in a row, an unclear one may be the message's fault. */
@@ -47,11 +47,11 @@ export class Sender {
   }
 
   /** Plans to send what has just entered the outbox, unless a retry is already planned. */
-  schedule(isInGroup = false): void {
+  schedule(mayGoOn = false): void {
     if (this.#failures > 0) return;
     const now = this.context.clock.monotonic();
     this.#batch ??= { since: now, hasGroup: false };
-    this.#batch.hasGroup ||= isInGroup && isForPeople(this.receiver);
+    this.#batch.hasGroup ||= mayGoOn && isForPeople(this.receiver);
     const { quiet, longest } = this.#batch.hasGroup ? GROUP_BATCHING : BATCHING;
     this.#flushIn(Math.min(quiet, this.#batch.since + longest - now));
   }
