@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { addWatch, pauseWatch, readWatches, setWatch, testAlert } from '../../src/index.js';
+import { addWatch, crawl, pauseWatch, readWatches, setWatch, testAlert } from '../../src/index.js';
 import { freshet } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
 import { farEnd, SECRET, storageFor } from '../support/receivers.js';
+import { serve } from '../support/serve.js';
 
 test("test-alert prints each receiver's answer, and no command prints a secret", async () => {
   const storage = tempFolder();
@@ -48,6 +49,17 @@ test.for([
   const { message } = await setWatch('shop', { storage: tempFolder(), ...settings }).catch((error) => error);
   expect(message).toContain(cause);
   expect(message).not.toContain(SECRET);
+});
+
+test('e-mail without a mail server is pointed out before any change is due to be sent', async () => {
+  const [storage, notices] = [tempFolder(), []];
+  const { url } = await serve({});
+  await expect(crawl({ storage, seeds: [url], email: 'a@a.test' })).rejects.toThrow('--email needs a mail server');
+  await addWatch({ storage, name: 'shop', seeds: [url], email: 'a@a.test' });
+  const stop = new AbortController();
+  const onEvent = ({ type, message }) => type === 'notice' && notices.push(message) && stop.abort();
+  await crawl({ storage, signal: stop.signal, onEvent });
+  expect(notices[0]).toContain('"shop" has --email but no mail server');
 });
 
 test('status shows what was set aside, and which receiver fails', async () => {

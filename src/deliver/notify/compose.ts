@@ -97,6 +97,7 @@ function inert(text: string): string {
   };
   return text
     .replace(/\p{Cs}/gu, '')
+    .trim()
     .replace(/:(?=\/\/)|\b(?:mailto|tel):/gi, `$&${BREAK}`)
     .replace(/[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+/gu, broken);
 }

@@ -6,7 +6,8 @@ import type { Receiver } from './receiver.js';
 const LONGEST_CONTENT = 2000;
 
 const MARKDOWN: Format = {
-  text: (text) => text.replace(/[\\*_~`|<>[\]]|^[#+-]/g, '\\$&').replaceAll('@', `@${BREAK}`),
+  // Some readers undo the escapes within a link's text, so a "](" is broken as well.
+  text: (text) => text.replace(/[\\*_~`|<>[\]]|^[#+-]/g, '\\$&').replace(/@|\](?=\()/g, `$&${BREAK}`),
   bold: (text) => `**${text}**`,
   // The angle brackets keep Discord from adding a preview.
   link: (text, url) => `[${text}](<${url}>)`,

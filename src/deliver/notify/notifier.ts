@@ -109,6 +109,9 @@ export class Notifier {
         return sender;
       });
       this.#byWatch.set(watch, senders);
+      const isNew = senders.some((sender) => !this.#active.has(sender));
+      if (watch.isServed && isNew && settings.emails.length > 0 && !smtp)
+        context.notice(`The watch "${name}" has --email but no mail server; give --smtp, or set FRESHET_SMTP_URL.`);
     }
   }
 
