@@ -148,6 +148,13 @@ test('from an empty storage to a change, a rule and its undoing', async ({ page,
     await go('Watches');
     await button('Edit: shop').click();
     await page.getByRole('combobox', { name: 'Pace' }).selectOption('Hourly');
+    await page.getByText('Conditions', { exact: true }).click();
+    const conditions = page.getByRole('textbox', { name: 'Send a change only when' });
+    const preview = page.getByRole('region', { name: 'Preview of the conditions' });
+    await conditions.fill('cheaper');
+    await expect(preview).toContainText('must be a known condition');
+    await conditions.fill('added:$7');
+    await expect(preview).toContainText('Of the latest 3 changes, 1 would have been sent.');
     await button('Save').click();
     await button('Pause: shop').click();
     await expect(page.locator('.watch')).toContainText(/paused.*Site, hourly/);

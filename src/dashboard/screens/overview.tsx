@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Answers } from '../../server/answers.js';
 import { counted, duration, number, percent, RECENT_SPANS, rounded, shortUrl } from '../format.js';
 import { hrefOf } from '../location.js';
+import { AlertFaults } from '../parts/alert-faults.js';
 import { Card, Line } from '../parts/basics.js';
 import { Choice, PageLink, When } from '../parts/cells.js';
 import { ChangeList } from '../parts/change-list.js';
@@ -42,6 +43,7 @@ export function OverviewScreen({
         <Title>Overview</Title>
         <Choice label="Charts" value={span} options={SPANS} onChoose={onSpan} />
       </div>
+      <AlertFaults {...crawl} />
       <Progress {...crawl} />
       <Figures {...crawl} />
       <div class="columns">

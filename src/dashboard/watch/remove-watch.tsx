@@ -5,7 +5,7 @@ import { counted } from '../format.js';
 import { Form } from '../parts/form.js';
 import { Answer } from '../parts/states.js';
 import { tell } from '../parts/toasts.js';
-import { Input } from './settings-inputs.js';
+import { Input } from './input.js';
 
 const heldText = ({ pages, versions }: { pages: number; versions: number }): string =>
   `${counted(pages, 'page')} and ${counted(versions, 'version')}`;
