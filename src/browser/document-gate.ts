@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { SOFT_ERRORS } from '../content/soft-error.js';
+import { directivesForUs } from '../model/directives.js';
 import { type Failure, failure, httpFailure, pastLimit } from '../model/failure.js';
 import type { Input, Inputs } from '../model/inputs.js';
 import { LIMITS, mebibytes } from '../model/limits.js';
-import { ROBOT_NAME } from '../model/product.js';
 import { type Headers, inputOf, isRedirect, validatorsOf } from '../site/fingerprint.js';
 import type { Cdp } from './cdp.js';
 import type { LoadControl, LoadOutcome } from './renderer.js';
@@ -121,12 +121,6 @@ export class DocumentGate {
       ? { replies: [...this.#redirects, ...(last ? [last] : [])] }
       : undefined;
   }
-}
-
-/** An X-Robots-Tag may begin with the name of the one robot that it addresses. */
-function directivesForUs(value: string): string[] {
-  const [, robot, rest = ''] = /^(?:\s*(?!max-|unavailable_after)([\w-]+)\s*:)?(.*)$/s.exec(value.toLowerCase()) ?? [];
-  return robot === undefined || robot === ROBOT_NAME ? rest.trim().split(/\s*,\s*/) : [];
 }
 
 /** Hashes a paused reply's body as a stream. Returns undefined for a body past the limit. */

@@ -1,5 +1,6 @@
 import { stemmer } from 'stemmer';
 import { oneLine } from '../model/printable.js';
+import { folded } from '../model/search.js';
 import { UNSPACED_SCRIPTS } from '../model/unspaced.js';
 
 export interface Snippet {
@@ -14,7 +15,7 @@ const SPACED_WORD = new RegExp(`(?:(?![${UNSPACED_SCRIPTS}])[\\p{L}\\p{M}\\p{N}]
 const UNSPACED_RUN = new RegExp(`[${UNSPACED_SCRIPTS}]+`, 'gu');
 const MOST_FINDS = 500;
 
-const stemOf = (word: string): string => stemmer(word.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase());
+const stemOf = (word: string): string => stemmer(folded(word));
 
 /** The stretch of a text that holds most of a query's different words. */
 export function snippetOf(whole: string, phrases: readonly string[]): Snippet {
@@ -24,7 +25,7 @@ export function snippetOf(whole: string, phrases: readonly string[]): Snippet {
   const initials = new Set([...stems].map((stem) => stem[0]));
   const finds: { start: number; end: number; key: string }[] = [];
   for (const { 0: word, index } of text.matchAll(SPACED_WORD)) {
-    const key = initials.has(word.normalize('NFKD')[0]?.toLowerCase()) ? stemOf(word) : '';
+    const key = initials.has(folded(word)[0]) ? stemOf(word) : '';
     if (stems.has(key) && finds.push({ start: index, end: index + word.length, key }) >= MOST_FINDS) break;
   }
   for (const key of query.match(UNSPACED_RUN) ?? []) {

@@ -1,6 +1,7 @@
 import {
   type AddRequestsBatchedOptions,
   type AddRequestsBatchedResult,
+  type Dictionary,
   type IRequestManager,
   Request,
   type RequestOptions,
@@ -27,6 +28,12 @@ export class OrderedQueue extends RequestAdapter implements IRequestManager {
   readonly #texts = new Map<PageId, string>();
   /** What is added before the first request goes out is a seed. */
   #hasStarted = false;
+  /** These two lines go round the strategy, so their pages stay leased from the frontier. The latest in front goes first. */
+  readonly #front: PageId[] = [];
+  /** A reclaimed request waits for as many fetches as there were requests before it. */
+  readonly #back: { readonly page: PageId; readonly turn: number }[] = [];
+  readonly #inProgress = new Set<PageId>();
+  #fetches = 0;
 
   /** Options for `enqueueLinks`, which otherwise does not say what page the links are on. */
   linksFrom(request: Request, text?: string): { requestQueue: RequestProvider } {
@@ -57,9 +64,38 @@ export class OrderedQueue extends RequestAdapter implements IRequestManager {
     return this.#addAll(sources, options, undefined);
   }
 
+  override async fetchNextRequest<Data extends Dictionary = Dictionary>(): Promise<Request<Data> | null> {
+    const isBacksTurn = (this.#back[0]?.turn ?? Infinity) <= this.#fetches;
+    const page = this.#front.pop() ?? (isBacksTurn ? undefined : this.frontier.lease()) ?? this.#back.shift()?.page;
+    if (page === undefined) return null;
+    if (this.#requestOf(page).handledAt) return this.fetchNextRequest();
+    this.#fetches++;
+    this.#inProgress.add(page);
+    return this.requestFor(page) as Request<Data>;
+  }
+
+  override async reclaimRequest(
+    request: Request,
+    { forefront = false }: RequestQueueOperationOptions = {},
+  ): Promise<RequestQueueOperationInfo> {
+    const page = Number(request.id);
+    if (this.#inProgress.delete(page)) {
+      this.#requests[page - 1] = request;
+      if (forefront) this.#front.push(page);
+      else this.#back.push({ page, turn: this.#fetches + this.frontier.size - this.#inProgress.size - 1 });
+    }
+    return operationInfo(request, true, forefront);
+  }
+
+  override async isEmpty(): Promise<boolean> {
+    return this.#front.length + this.#back.length === 0 && super.isEmpty();
+  }
+
   override markRequestHandled(request: Request): Promise<RequestQueueOperationInfo> {
     const page = Number(request.id);
     request.handledAt ??= new Date().toISOString();
+    this.#requests[page - 1] = request;
+    this.#inProgress.delete(page);
     const links = [...(this.#linksOf.get(page) ?? [])].map((link) => this.#known(link));
     this.#linksOf.delete(page);
     this.frontier.visited(this.#known(page), links);
@@ -99,9 +135,14 @@ export class OrderedQueue extends RequestAdapter implements IRequestManager {
     // Crawlee marks a page as handled before it calls the handler for failed requests.
     const isLink = from !== undefined && !this.#requestOf(from).handledAt;
     if (isLink) this.#linksOf.set(from, (this.#linksOf.get(from) ?? new Set<PageId>()).add(page));
-    if (forefront || (!isLink && !this.#hasStarted)) this.frontier.seed(this.#known(page));
-    else if (!isLink) this.frontier.queue(this.#known(page));
-    return operationInfo(this.#requestOf(page), known !== undefined);
+    const goesFirst = forefront && known === undefined && !request.handledAt;
+    if (!isLink && !this.#hasStarted) this.frontier.seed(this.#known(page));
+    else if (!isLink || goesFirst) this.frontier.queue(this.#known(page));
+    if (goesFirst) {
+      this.frontier.rush(this.#known(page));
+      this.#front.push(this.frontier.lease() as PageId);
+    }
+    return operationInfo(this.#requestOf(page), known !== undefined, forefront);
   }
 
   #requestOf(page: PageId): Request {

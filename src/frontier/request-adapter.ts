@@ -19,10 +19,11 @@ export abstract class RequestAdapter {
   }
 
   async markRequestHandled(request: Request): Promise<RequestQueueOperationInfo> {
+    const wasAlreadyHandled = !this.frontier.holds(Number(request.id));
     request.handledAt ??= new Date().toISOString();
     this.frontier.finish(Number(request.id));
-    this.#handled++;
-    return operationInfo(request, true);
+    if (!wasAlreadyHandled) this.#handled++;
+    return { ...operationInfo(request, true), wasAlreadyHandled };
   }
 
   async reclaimRequest(request: Request): Promise<RequestQueueOperationInfo> {
@@ -57,7 +58,11 @@ export abstract class RequestAdapter {
   }
 }
 
-export function operationInfo(request: Request, wasAlreadyPresent: boolean): RequestQueueOperationInfo {
+export function operationInfo(
+  request: Request,
+  wasAlreadyPresent: boolean,
+  forefront = false,
+): RequestQueueOperationInfo {
   const { id, uniqueKey, handledAt } = request;
-  return { requestId: String(id), uniqueKey, wasAlreadyPresent, wasAlreadyHandled: !!handledAt, forefront: false };
+  return { requestId: String(id), uniqueKey, wasAlreadyPresent, wasAlreadyHandled: !!handledAt, forefront };
 }

@@ -82,22 +82,24 @@ export function basicAuthorization(auth: string): string {
 export function headersFor(access: Access, url: string, now: number, isCrossSite = false): Record<string, string> {
   const { headers, auth } = credentialsFor(access, url) ?? {};
   const allowed = access.session.cookies.filter(({ sameSite }) => !isCrossSite || sameSite === 'None');
-  const cookies = cookiesFor(allowed, url, now).map(({ name, value }) => `${name}=${value}`);
+  const cookies = cookiesFor(allowed, url, now).map(({ name, value }) => (name ? `${name}=${value}` : value));
   const cookie = [...cookies, headers?.cookie ?? []].flat().join('; ');
   return { ...(auth && { authorization: basicAuthorization(auth) }), ...headers, ...(cookie && { cookie }) };
 }
 
-/** By the matching rules of RFC 6265. */
+/** By the matching rules of RFC 6265, and in its order: longer paths first. */
 function cookiesFor(cookies: readonly Cookie[], url: string, now: number): Cookie[] {
   const { hostname, pathname, protocol } = new URL(url);
   const isSafe = protocol === 'https:' || /^(127\.[\d.]+|\[::1\]|(.+\.)?localhost)$/.test(hostname);
-  return cookies.filter(
-    ({ domain, path, secure, expires }) =>
-      (domain.startsWith('.') ? `.${hostname}`.endsWith(domain) : hostname === domain) &&
-      `${pathname}/`.startsWith(path.endsWith('/') ? path : `${path}/`) &&
-      (isSafe || !secure) &&
-      (expires < 0 || expires * 1000 > now),
-  );
+  return cookies
+    .filter(
+      ({ domain, path, secure, expires }) =>
+        (domain.startsWith('.') ? `.${hostname}`.endsWith(domain) : hostname === domain) &&
+        (pathname === path || pathname.startsWith(path.endsWith('/') ? path : `${path}/`)) &&
+        (isSafe || !secure) &&
+        (expires < 0 || expires * 1000 > now),
+    )
+    .sort((one, other) => other.path.length - one.path.length);
 }
 
 /** Like `siteOf`, but without the port, since cookies ignore ports. */

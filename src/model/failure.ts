@@ -43,10 +43,15 @@ export function isServerTrouble(status: number): boolean {
   return status >= 500 || status === 429;
 }
 
+/** An HTTP date is in GMT, but the asctime form does not say so, and would be read in this machine's time zone. */
+function timeOfHttpDate(text: string): number {
+  return Date.parse(/:\d\d( \d{4})?$/.test(text) && !/\dT\d/.test(text) ? `${text} GMT` : text);
+}
+
 export function httpFailure(status: number, retryAfterHeader: string | null | undefined, now: number): Failure {
   const isTransient = isServerTrouble(status) || status === 408;
   const header = retryAfterHeader?.trim() ?? '';
-  const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
+  const wait = /^\d+$/.test(header) ? Number(header) * 1000 : timeOfHttpDate(header) - now;
   const retryAfter = isTransient && wait >= 0 ? Math.min(wait, LONGEST_RETRY_AFTER) : undefined;
   const reason = `HTTP ${status}${REFUSALS[status] ?? ''}`;
   const fault = status === 401 ? 'sign-in' : undefined;

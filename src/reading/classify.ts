@@ -3,6 +3,7 @@ import type { Extraction } from '../content/extraction.js';
 import { replacementOf, type Shown } from '../content/replacement.js';
 import { LONGEST_WALL, SOFT_ERRORS, type SoftError } from '../content/soft-error.js';
 import { type Content, headlineOf, ownText, textOf } from '../model/block.js';
+import { includesDirective } from '../model/directives.js';
 import { DAY } from '../model/duration.js';
 import { type Failure, failure } from '../model/failure.js';
 import { oneLine } from '../model/printable.js';
@@ -43,7 +44,7 @@ const PAGES_WITH_ONE_NOTICE = 3;
 const LEAST_TEXT = 100;
 
 export function hasDirective({ directives }: LightSnapshot, directive: 'noindex' | 'nofollow'): boolean {
-  return directives.includes(directive) || directives.includes('none');
+  return includesDirective(directives, directive);
 }
 
 /** The site's own scripts and data that failed to load. A refusal, or another site's failure, is too common to count. */

@@ -13,11 +13,11 @@ export function matchesGlob(url: string, pattern: string): boolean {
     Buffer.from(plain).toString('hex').toUpperCase().replace(/../g, '%$&'),
   );
   const forms = [encoded, `${encoded}?*`, encoded.replace(/\/\*+$/, '')];
-  return forms.some((form) => subjects.some((subject) => matches(subject, form.split('*'))));
+  return forms.some((form) => subjects.some((subject) => matchesPieces(subject, form.split('*'))));
 }
 
 /** Taking each piece at its earliest place is enough, so nothing backtracks. */
-function matches(subject: string, pieces: readonly string[]): boolean {
+export function matchesPieces(subject: string, pieces: readonly string[]): boolean {
   const [first = '', ...middle] = pieces;
   const last = middle.pop();
   if (last === undefined) return subject === first;

@@ -4,8 +4,9 @@ import { Parser } from 'htmlparser2';
 import { decodeText } from '../model/decode.js';
 import { LIMITS, mebibytes } from '../model/limits.js';
 import { isGzip } from '../model/text.js';
+import { FeedEntry, type Field } from './feed-entry.js';
 
-/** What a sitemap or a feed lists. URLs are as written, and may be relative. */
+/** What a sitemap or a feed lists. URLs are as written, and may be relative, unless an `xml:base` applies. */
 export interface Listing {
   readonly kind: 'sitemap' | 'feed';
   readonly pages: readonly string[];
@@ -41,8 +42,8 @@ const ROOTS: Record<string, Listing['kind']> = {
   feed: 'feed',
 };
 
-/** Reads a sitemap (XML, an index or plain text) or a feed (RSS, Atom or JSON), gzipped or not. */
-export async function readListing(body: Uint8Array): Promise<Listing | Refusal> {
+/** Reads a sitemap (XML, an index or plain text) or a feed (RSS, Atom or JSON), gzipped or not. `url` is where it is from. */
+export async function readListing(body: Uint8Array, url?: string): Promise<Listing | Refusal> {
   let bytes = body;
   try {
     for (let layer = 0; layer < GZIP_LAYERS && isGzip(bytes) && bytes.length <= LIMITS.sitemapBytes; layer++)
@@ -53,7 +54,11 @@ export async function readListing(body: Uint8Array): Promise<Listing | Refusal> 
   if (bytes.length > LIMITS.sitemapBytes) return TOO_LARGE;
   const label = DECLARED.exec(Buffer.from(bytes.subarray(0, 200)).toString('latin1'))?.[1];
   const text = decodeText(bytes, label).trimStart();
-  const listing = text.startsWith('<') ? await readXml(text) : text.startsWith('{') ? readJson(text) : readLines(text);
+  const listing = text.startsWith('<')
+    ? await readXml(text, url)
+    : text.startsWith('{')
+      ? readJson(text)
+      : readLines(text);
   return listing.kind !== 'refusal' && listing.pages.length > LIMITS.sitemapUrls ? TOO_MANY : listing;
 }
 
@@ -77,49 +82,52 @@ function readJson(text: string): Listing | Refusal {
   }
 }
 
+interface OpenElement extends Pick<Field, 'name' | 'attributes'> {
+  readonly prefix: string;
+  /** Set within an `xml:base`. */
+  readonly base: string | undefined;
+  /** Set if the element is an entry. */
+  readonly entry: FeedEntry | undefined;
+}
+
 /** The parser is lenient, since real sitemaps are often malformed. It is fed in pieces, so that visits are not blocked. */
-async function readXml(text: string): Promise<Listing | Refusal> {
+async function readXml(text: string, url: string | undefined): Promise<Listing | Refusal> {
   const pages: string[] = [];
   const sitemaps: string[] = [];
-  const path: string[] = [];
+  const path: OpenElement[] = [];
   let root: string | undefined;
   let content = '';
-  /** An entry's own link wins over its permanent id. */
-  let entry: { link?: string | undefined; id?: string; date?: string } = {};
   const dates = new Map<string, string>();
-  let isPermanentLink = false;
 
   const parser = new Parser(
     {
-      onopentag(tag, { href, rel = 'alternate', ispermalink = 'true' }): void {
-        const name = tag.slice(tag.indexOf(':') + 1);
+      onopentag(tag, attributes): void {
+        const [prefix, name] = [tag.slice(0, tag.indexOf(':') + 1), tag.slice(tag.indexOf(':') + 1)];
         root ??= name;
-        if (name === 'link' && path.at(-1) === 'entry' && rel === 'alternate') entry.link ??= href;
-        isPermanentLink = name === 'guid' && ispermalink === 'true';
-        path.push(name);
+        const [parent, written] = [path.at(-1), attributes['xml:base']];
+        const own = written === undefined ? undefined : URL.parse(written, parent?.base ?? url)?.href;
+        const base = own && own.length <= LIMITS.urlLength ? own : parent?.base;
+        // An extension may have elements of the same names, within an entry.
+        const isExtension = parent?.entry !== undefined && parent.prefix !== prefix;
+        const isEntry = ROOTS[root] === 'feed' ? name === 'item' || name === 'entry' : name === 'url';
+        path.push({ name, prefix, attributes, base, entry: isEntry && !isExtension ? new FeedEntry() : undefined });
         content = '';
       },
       ontext(piece): void {
         if (content.length <= 2 * LIMITS.urlLength) content += piece;
       },
       onclosetag(): void {
-        const name = path.pop();
-        const parent = path.at(-1);
-        const url = content.trim();
-        const isDate = name === 'lastmod' || name === 'updated' || (name === 'pubdate' && !entry.date);
-        if (name === 'loc' && url && parent === 'url') {
-          pages.push(url);
-          entry.link = url;
-        } else if (name === 'loc' && url && parent === 'sitemap') sitemaps.push(url);
-        else if (name === 'link' && url && parent === 'item') entry.link ??= url;
-        else if (name === 'guid' && isPermanentLink && /^https?:/.test(url)) entry.id = url;
-        else if (isDate && url && /^(url|item|entry)$/.test(parent ?? '')) entry.date = url.slice(0, LONGEST_DATE);
-        else if (name === 'item' || name === 'entry' || (name === 'url' && parent === 'urlset')) {
-          const link = entry.link ?? entry.id;
-          if (link && name !== 'url') pages.push(link);
-          if (link && entry.date) dates.set(link, entry.date);
-          entry = {};
-        }
+        const { name, prefix, attributes, base, entry } = path.pop() as OpenElement;
+        const [parent, text] = [path.at(-1), content.trim()];
+        const resolve = (link: string): string => (base && URL.parse(link, base)?.href) || link;
+        if (entry?.link) {
+          if (name !== 'url') pages.push(entry.link);
+          if (entry.date) dates.set(entry.link, entry.date.slice(0, LONGEST_DATE));
+        } else if (name === 'loc' && text && parent?.name === 'sitemap') sitemaps.push(text);
+        else if (name === 'loc' && text && parent?.name === 'url' && parent.entry) {
+          pages.push(text);
+          parent.entry.link = text;
+        } else parent?.entry?.add({ name, isForeign: prefix !== parent.prefix, attributes, text, resolve });
       },
     },
     { xmlMode: true, lowerCaseTags: true, lowerCaseAttributeNames: true },

@@ -1,17 +1,8 @@
-import { createRequire } from 'node:module';
 import { type Failure, httpFailure, isServerTrouble } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import type { Fetch } from './fetch.js';
-
-interface ParsedRobots {
-  isAllowed(url: string, agent: string): boolean | undefined;
-  getCrawlDelay(agent: string): number | undefined;
-  getSitemaps(): string[];
-}
-
-// The package's own types do not describe its CommonJS export.
-const parse = createRequire(import.meta.url)('robots-parser') as (url: string, text: string) => ParsedRobots;
+import { readRules } from './robots-rules.js';
 
 /** What one origin's robots.txt asks of freshet. */
 export interface Robots {
@@ -24,19 +15,16 @@ export interface Robots {
 }
 
 export function parseRobots(origin: string, bytes: Uint8Array, agent: string = ROBOT_NAME): Robots {
-  // As in Google's parser, a byte order mark is skipped only at the start, even a partial one. robots-parser would
-  // trim one on any line.
-  const text = new TextDecoder()
-    .decode(bytes)
-    .replace(/^\uFFFD+/, '')
-    .replaceAll('\uFEFF', '\uFFFD');
-  const rules = parse(`${origin}/robots.txt`, text);
-  const seconds = rules.getCrawlDelay(agent) ?? 0;
+  const { allows, crawlDelaySeconds, sitemaps } = readRules(bytes, agent);
   return {
     kind: 'robots',
-    allows: (url) => rules.isAllowed(url, agent) !== false,
-    crawlDelay: Number.isFinite(seconds) && seconds > 0 ? seconds * 1000 : 0,
-    sitemaps: rules.getSitemaps(),
+    allows(url): boolean {
+      const { href, origin: own, protocol } = new URL(url);
+      // `search` would drop a question mark with nothing after it, which a rule may name.
+      return own !== origin || allows(href.slice(href.indexOf('/', protocol.length + 2)).replace(/#.*/, ''));
+    },
+    crawlDelay: crawlDelaySeconds * 1000,
+    sitemaps,
   };
 }
 
@@ -51,6 +39,9 @@ export async function fetchRobots(origin: string, fetch: Fetch, timeout: number)
   }
   // A rule that the size limit cut short would match too much, so the last partial line is dropped.
   const { body } = reply;
-  const whole = body.length < LIMITS.robotsBytes ? body : body.subarray(0, body.lastIndexOf(10) + 1);
+  const whole =
+    body.length < LIMITS.robotsBytes
+      ? body
+      : body.subarray(0, Math.max(body.lastIndexOf(10), body.lastIndexOf(13)) + 1);
   return parseRobots(origin, reply.status < 300 ? whole : new Uint8Array());
 }

@@ -52,8 +52,11 @@ export class Database {
     this.#connection = new DatabaseSync(path, { readOnly, timeout: 5000 });
   }
 
-  /** Brings the schema up to date, each step in a transaction of its own. The caller holds the writer's lock. */
-  migrate(migrations: readonly string[] = MIGRATIONS): void {
+  /**
+   * Brings the schema up to date, each step in a transaction of its own. The caller holds the writer's lock.
+   * `finish` does the part of a step that SQL cannot, in the same transaction.
+   */
+  migrate(migrations: readonly string[] = MIGRATIONS, finish?: (version: number) => void): void {
     const version = this.schemaVersion(migrations);
     // In WAL mode readers never wait, and NORMAL loses nothing when the process dies.
     this.#connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
@@ -64,7 +67,10 @@ export class Database {
     this.#checkpointer = new Checkpointer(this.path);
     migrations.slice(version).forEach((step, index) => {
       const stamp = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${version + index + 1}`;
-      this.transaction(() => this.#connection.exec(`${step}; ${stamp}`));
+      this.transaction(() => {
+        this.#connection.exec(`${step}; ${stamp}`);
+        finish?.(version + index + 1);
+      });
     });
   }
 

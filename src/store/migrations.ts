@@ -1,3 +1,6 @@
+/** The latest step that leaves the search index empty. */
+export const EMPTIES_SEARCH = 3;
+
 /**
  * The schema, one step for each version; SQLite's `user_version` counts the steps taken.
  * A released step is never edited. Times are milliseconds since 1970, and a BLOB is deflated JSON.
@@ -281,6 +284,13 @@ export const MIGRATIONS: readonly string[] = [
     is_first_crawl INTEGER NOT NULL DEFAULT 0
   );
   INSERT INTO watches (id, name) VALUES (1, 'default');
+
+  -- Marks are part of a word. The index keeps no text, so the store fills it again from the versions.
+  DROP TABLE search;
+  CREATE VIRTUAL TABLE search USING fts5(
+    title, text, content = '', contentless_delete = 1,
+    tokenize = "porter unicode61 remove_diacritics 0 categories 'L* N* Co M*'"
+  );
 
   CREATE TABLE watch_seeds (
     watch_id INTEGER NOT NULL REFERENCES watches,

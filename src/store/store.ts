@@ -13,7 +13,7 @@ import { Hosts } from './hosts.js';
 import { Lessons } from './lessons.js';
 import { Links } from './links.js';
 import { LostRules } from './lost-rules.js';
-import { MIGRATIONS } from './migrations.js';
+import { EMPTIES_SEARCH, MIGRATIONS } from './migrations.js';
 import { Notes } from './notes.js';
 import { Outbox } from './outbox.js';
 import { PageInputs } from './page-inputs.js';
@@ -106,7 +106,8 @@ export class Store extends Repository {
       makeFolder(folder);
       unlock = lockForWriting(folder);
       db = new Database(join(folder, DATABASE_FILE), { readOnly: false });
-      db.migrate();
+      const versions = new Versions(db, new SearchIndex(db));
+      db.migrate(MIGRATIONS, (version) => version === EMPTIES_SEARCH && versions.indexAll());
       return new Store(folder, db, unlock);
     } catch (error) {
       db?.close();

@@ -99,6 +99,14 @@ export class Versions extends Repository {
     this.db.run(sql, extractor, view === fact ? null : deltaOf(fact, view), page, number);
   }
 
+  /** Puts each page's latest version into the search index, with one page in memory at a time. */
+  indexAll(): void {
+    for (const page of this.db.column<PageId>('SELECT DISTINCT page_id FROM versions ORDER BY page_id')) {
+      this.search.set(page, this.latestContent(page) as Content);
+      this.search.flush();
+    }
+  }
+
   /** Keeps so many versions of one page, or of each. */
   keepLatest(count: number, page?: PageId): void {
     this.#dropWhere('later.number >= versions.number + ?', count, page);

@@ -58,7 +58,7 @@ export class SourceReader {
     });
     if (reply.kind === 'failure') return reply;
     const { status, headers, body } = reply;
-    if (status < 300) return (await import('../site/listing.js')).readListing(body);
+    if (status < 300) return (await import('../site/listing.js')).readListing(body, url);
     if (status < 400 && headers.location) return { kind: 'redirect', location: headers.location };
     return polite.failed(url, httpFailure(status, headers['retry-after'], clock.now()));
   }

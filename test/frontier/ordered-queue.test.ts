@@ -1,4 +1,4 @@
-import { Configuration, LogLevel, log, PlaywrightCrawler } from 'crawlee';
+import { Configuration, LogLevel, log, PlaywrightCrawler, Request } from 'crawlee';
 import { expect, test } from 'vitest';
 import { findBrowser } from '../../src/browser/find-browser.js';
 import { createRequestQueue } from '../../src/index.js';
@@ -41,7 +41,7 @@ test('the queue reorders a stock PlaywrightCrawler as scores move', async () => 
 });
 
 test("Crawlee's retries and request limit work through the queue", async () => {
-  expect(await orderUnder({ strategy: 'bfs' }, { failOnce: 'p2', maxRequestsPerCrawl: 4 })).toBe('p1 p2 p2 p3 p4');
+  expect(await orderUnder({ strategy: 'bfs' }, { failOnce: 'p2', maxRequestsPerCrawl: 4 })).toBe('p1 p2 p3 p2 p4');
 });
 
 test('a request is queued once, and keeps its label', async () => {
@@ -84,4 +84,52 @@ test('under topic, the text of a page raises its links', async () => {
 
 test('a setting that the queue would ignore is refused', async () => {
   await expect(createRequestQueue({ maxPages: 5 })).rejects.toThrow('"maxPages" is the crawler\'s business');
+});
+
+async function drain(queue) {
+  const hosts = [];
+  for await (const request of queue) {
+    hosts.push(new URL(request.url).hostname);
+    await queue.markRequestHandled(request);
+  }
+  expect([await queue.isFinished(), queue.getPendingCount()]).toEqual([true, 0]);
+  return hosts.join(' ');
+}
+
+test.each(['bfs', 'pagerank'])(
+  'under %s, forefront goes before seeds, but moves no known request',
+  async (strategy) => {
+    const queue = await createRequestQueue({ strategy });
+    await queue.addRequestsBatched(['https://a/', 'https://b/']);
+    for (const host of ['c', 'd', 'b'])
+      expect(await queue.addRequest({ url: `https://${host}/` }, { forefront: true })).toMatchObject({
+        forefront: true,
+      });
+    expect(queue.getPendingCount()).toBe(4);
+    expect(await drain(queue)).toBe('d c a b');
+  },
+);
+
+test.each([
+  [false, 'b c a d'],
+  [true, 'a b c d'],
+])('a request reclaimed with forefront %s gives the order %s', async (forefront, order) => {
+  const queue = await createRequestQueue({ strategy: 'bfs' });
+  await queue.addRequestsBatched(['https://a/', 'https://b/', 'https://c/']);
+  await queue.reclaimRequest(await queue.fetchNextRequest(), { forefront });
+  await queue.addRequest({ url: 'https://d/' });
+  expect(await drain(queue)).toBe(order);
+});
+
+test('reclaiming keeps the given record, and handling counts once', async () => {
+  const queue = await createRequestQueue();
+  await queue.addRequest({ url: 'https://a/' });
+  const { id, url } = await queue.fetchNextRequest();
+  await queue.reclaimRequest(new Request({ id, url, label: 'again' }));
+  expect([await queue.isEmpty(), await queue.isFinished()]).toEqual([false, false]);
+  const again = await queue.fetchNextRequest();
+  expect(again.label).toBe('again');
+  expect(await queue.markRequestHandled(again)).toMatchObject({ wasAlreadyHandled: false });
+  expect(await queue.markRequestHandled(again)).toMatchObject({ wasAlreadyHandled: true });
+  expect(await queue.handledCount()).toBe(1);
 });

@@ -80,3 +80,30 @@ test('entities of its own are not expanded', async () => {
   const body = `<!DOCTYPE urlset [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><urlset><url><loc>${A}&b;</loc></url></urlset>`;
   expect((await read(body)).pages).toEqual([`${A}&b;`]);
 });
+
+const atom = (entry, more = '') => `<feed xmlns="http://www.w3.org/2005/Atom" ${more}><entry>${entry}</entry></feed>`;
+const rss = (item) => `<rss><channel><item>${item}</item></channel></rss>`;
+
+test.each([
+  ['nested bases', atom('<link xml:base="../" href="a"/>', 'xml:base="https://site.test/blog/"')],
+  ['a relative base', atom('<link href="a"/>', 'xml:base="/"')],
+  ['a PDF first', atom(`<link type="application/pdf" href="/a.pdf"/><link type="text/html" href="${A}"/>`)],
+  ['a translation first', atom(`<link hreflang="fr" href="/fr"/><link rel="alternate" href="${A}"/>`)],
+  ['a relation as an IRI', atom(`<link rel="http://www.iana.org/assignments/relation/alternate" href="${A}"/>`)],
+  ['a media link in Atom', atom(`<media:link href="/film"/><link rel="enclosure" href="/x"/><link href="${A}"/>`)],
+  ['a media link in RSS', rss(`<media:link>https://site.test/film</media:link><link>${A}</link>`)],
+  ['a media item', rss(`<link>${A}</link><media:item><link>https://site.test/film</link></media:item>`)],
+  ['only an Atom link in RSS', rss(`<atom:link href="${A}"/>`)],
+  ['a prefix on every element', `<a:feed><a:entry><a:link href="${A}"/></a:entry></a:feed>`],
+])('an entry with %s gives its own page', async (_, body) => {
+  expect((await readListing(Buffer.from(body), 'https://site.test/feeds/all.xml')).pages).toEqual([A]);
+});
+
+test.each([
+  rss(`<link>${A}</link><dc:date>2026-02-01</dc:date>`),
+  rss(`<link>${A}</link><atom:updated>2026-02-01</atom:updated><pubDate>1 Jan 2026</pubDate>`),
+  atom(`<link href="${A}"/><published>2026-02-01</published><source><updated>2020-01-01</updated></source>`),
+  `<rdf:RDF><item><link>${A}</link><dc:date>2026-02-01</dc:date></item></rdf:RDF>`,
+])('the date of %s is read', async (body) => {
+  expect([...(await read(body)).dates]).toEqual([[A, '2026-02-01']]);
+});

@@ -31,3 +31,45 @@ test.skipIf(lacksSuite)("the standard cases of Google's robots.txt suite pass", 
   expect(cases).toHaveLength(121);
   expect(wrong.map(({ id }) => id)).toEqual([]);
 });
+
+const allows = (text, path) => parseRobots('https://a.com', Buffer.from(text)).allows(`https://a.com${path}`);
+
+test.each([
+  ['/a[1]', '/a[1]', false],
+  ['/*?f[]=', '/list?f%5B%5D=2', false],
+  ['/a|b', '/a|b', false],
+  ['/*?q={x}', '/s?q={x}', false],
+  ['/{x}', '/%7bx%7d', false],
+  ['/~joe', '/%7Ejoe', false],
+  ['/%7ejoe', '/~joe', false],
+  ['/%62%61%7A', '/baz', false],
+  ['/voilà', '/voil%C3%A0', false],
+  ['/voilà', '/voil%C3%A9', true],
+  ['/file-%2A.html', '/file-*.html', false],
+  ['/file-%2A.html', '/file-1.html', true],
+  ['/foo-%24', '/foo-$', false],
+  ['/a$b', '/a$b', false],
+  ['/a$', '/ab', true],
+  ['/a%2Fb', '/a/b', true],
+  ['/100%', '/100%25', false],
+  ['/go?to=https://b.com', '/go?to=https%3A%2F%2Fb.com', false],
+  ['/*?', '/a?', false],
+  ['/*?', '/a#?', true],
+  ['/', '/robots.txt', true],
+])('"Disallow: %s" and %s: allowed is %s', (rule, path, isAllowed) => {
+  expect(allows(`User-agent: *\nDisallow: ${rule}`, path)).toBe(isAllowed);
+});
+
+test("a rule's length does not depend on its spelling", () => {
+  expect(allows('User-agent: *\nAllow: /%7E%61\nDisallow: /~ab', '/~abc')).toBe(false);
+});
+
+test.each([
+  ['User-agent: freshet\nSitemap: https://a.com/s.xml\n\nUser-agent: other\nDisallow: /', false],
+  ['User-agent: freshet\nCrawl-delay: 1\nUser-agent: other\nDisallow: /', false],
+  ['User-agent: *\nCrawl-delay: 1\n\nUser-agent: other\nDisallow: /', true],
+  ['User-agent: freshet/1.0\nDisallow: /b\nUser-agent: other\nAllow: /\nUser-agent: FRESHET\nDisallow: /a', false],
+  ['User-agent: *\nDisallow: /\nUser-agent: freshet', true],
+])('the groups of %j allow a page: %s', (text, isAllowed) => {
+  expect(allows(text, '/a')).toBe(isAllowed);
+});

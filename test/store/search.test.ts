@@ -1,7 +1,11 @@
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { addressOf } from '../../src/model/url.js';
 import { searchIn } from '../../src/queries/search.js';
+import { Database } from '../../src/store/database.js';
+import { MIGRATIONS } from '../../src/store/migrations.js';
+import { pack } from '../../src/store/packing.js';
 import { Store } from '../../src/store/store.js';
 import { tempFolder } from '../support/folder.js';
 import { paragraphs } from '../support/snapshot.js';
@@ -84,4 +88,52 @@ test('a snippet shows where most of the words stand together', () => {
   const [{ snippet, marks }] = searchIn(store, 'boat dawn 管理', 1);
   expect(snippet).toMatch(/^….*…$/);
   expect(marks.map((mark) => snippet.slice(...mark))).toEqual(['Boats', 'dawn', '管理']);
+});
+
+const LANGUAGES = {
+  book: ['', 'यह किताब नई है'],
+  scribe: ['', 'वह कातिब है'],
+  rice: ['', 'ฉันกินข้าวและน้ำ'],
+  news: ['', 'ฉันอ่านข่าว'],
+  greek: ['', 'Ο καφές στην Αθήνα'],
+  polish: ['', 'Łódź i żółw'],
+  viet: ['', 'Đường phố Việt Nam'],
+  arabic: ['', 'كَتَبَ'],
+  other: ['', '❤️Straße мой'],
+};
+
+test.each([
+  ['किताब', 'book'],
+  ['कातिब', 'scribe'],
+  ['ข้าว', 'rice'],
+  ['น้ำ', 'rice'],
+  ['ข่าว', 'news'],
+  ['ΚΑΦΕΣ', 'greek'],
+  ['αθηνα', 'greek'],
+  ['lodz', 'polish'],
+  ['ŻÓŁW', 'polish'],
+  ['duong', 'viet'],
+  ['كتب', 'arabic'],
+  ['strasse', 'other'],
+])('"%s" finds only the page %s, and is marked in its snippet', (query, name) => {
+  const results = searchIn(indexOf(LANGUAGES).store, query, 10);
+  expect(results.map(({ url, marks }) => [url, marks.length])).toEqual([[`https://a.test/${name}`, 1]]);
+});
+
+test("the release's index is rebuilt when its storage is first read", () => {
+  const folder = tempFolder();
+  const old = new Database(join(folder, 'freshet.db'), { readOnly: false });
+  old.migrate(MIGRATIONS.slice(0, 1));
+  old.run('PRAGMA foreign_keys = OFF');
+  for (const [number, text] of ['Kraków', 'Łódź किताब'].entries()) {
+    const content = pack({ title: '', blocks: paragraphs(text) });
+    old.put('versions', { pageId: 7, number: number + 1, seenAt: 0, extractor: '', content });
+  }
+  old.close();
+  const store = Store.openForReading(folder);
+  onTestFinished(() => store.close());
+  expect(['lodz', 'किताब', 'कातिब', 'krakow'].filter((word) => store.search.hasAll(7, [word]))).toEqual([
+    'lodz',
+    'किताब',
+  ]);
 });
