@@ -4,6 +4,8 @@ import { FreshetError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { userAgent } from '../model/product.js';
 import type { Emulation } from '../model/settings.js';
+import { bridgeIdentity } from '../network/bridge-identity.js';
+import type { Gateway } from '../network/gateway.js';
 import { playwrightChromium } from './chromium.js';
 import { findBrowser } from './find-browser.js';
 import { limitNesting } from './in-page/limit-nesting.js';
@@ -36,16 +38,15 @@ export function checkDisplay(
 }
 
 /** The context options that set freshet's user agent, the signed-in session and the gateway, if there is one. */
-export function identityOf(browser: Browser, gateway: string | undefined, session: Session): BrowserContextOptions {
-  // By default, Chromium bypasses a proxy for loopback and link-local addresses.
-  const proxy = gateway === undefined ? undefined : { server: gateway, bypass: '<-loopback>' };
+export function identityOf(browser: Browser, gateway: Gateway | undefined, session: Session): BrowserContextOptions {
+  const proxy = gateway && { server: gateway.url, bypass: gateway.bypass };
   return { userAgent: userAgent(browser.version()), proxy, storageState: session };
 }
 
 export async function openContext(
   browser: Browser,
   emulation: Emulation,
-  gateway: string | undefined,
+  gateway: Gateway | undefined,
   session: Session,
 ): Promise<BrowserContext> {
   const context = await browser.newContext({
@@ -68,11 +69,18 @@ export async function launchOffline(options: BrowserOptions): Promise<BrowserCon
 /** Chromium is driven over a pipe, and exits when that closes, so not even `kill -9` leaves it behind. */
 export async function launch(options: BrowserOptions, flags: readonly string[] = CONFINED): Promise<Browser> {
   const { executablePath = await findBrowser(), headed, drawsAll } = options;
+  const pin = bridgeIdentity()?.pin;
   return playwrightChromium()
     .launch({
       executablePath,
       headless: !headed,
-      args: [...ALWAYS, ...(headed ? [] : HEADLESS), ...(headed || drawsAll ? [] : WITHOUT_IMAGES_AND_FONTS), ...flags],
+      args: [
+        ...ALWAYS,
+        ...(headed ? [] : HEADLESS),
+        ...(headed || drawsAll ? [] : WITHOUT_IMAGES_AND_FONTS),
+        ...flags,
+        ...(pin ? [`--ignore-certificate-errors-spki-list=${pin}`] : []),
+      ],
       // Chromium has no sandbox for root.
       chromiumSandbox: process.getuid?.() !== 0 && !process.env.FRESHET_NO_SANDBOX,
       handleSIGINT: false,

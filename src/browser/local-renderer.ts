@@ -141,7 +141,7 @@ export class LocalRenderer implements Renderer {
     const { headed } = this.options;
     const [browser, gateway] = [await this.#launch(), await network.gateway(isGuarded)];
     const access = network.credentials.access();
-    const open = (session: Session): Promise<BrowserContext> => openContext(browser, emulation, gateway?.url, session);
+    const open = (session: Session): Promise<BrowserContext> => openContext(browser, emulation, gateway, session);
     const isObserved = headed || this.spotlight !== undefined || this.onPage !== undefined;
     return new TabPool(open, gateway, access, { isObserved, click });
   }

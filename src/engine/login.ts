@@ -53,7 +53,7 @@ export async function login(
   try {
     const [{ requestUrl } = choices[0]] = await chooseSchemes([choices], http.fetch);
     const gateway = await network.gateway(false);
-    const { proxy, ...identity } = identityOf(browser, gateway?.url, NO_SESSION);
+    const { proxy, ...identity } = identityOf(browser, gateway, NO_SESSION);
     const [username, password] = gateway?.auth?.split(':') ?? [];
     const context = await browser.newContext({
       ...emulation,

@@ -40,6 +40,9 @@ export const LIMITS = {
   leakedBytes: 128 * 1024 * 1024,
   loadsInOneTab: 300,
   redirects: 10,
+  /** These two hold for what is downloaded to complete a server's chain of certificates. */
+  intermediateCertificates: 5,
+  certificateBytes: 64 * 1024,
   robotsBytes: 512 * 1024,
   /** These two are the sitemap protocol's, and hold for feeds too. */
   sitemapBytes: 50 * 1024 * 1024,

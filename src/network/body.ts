@@ -1,24 +1,47 @@
-import { pipeline, type Readable, type Transform } from 'node:stream';
-import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
+import { pipeline, Readable, type Transform } from 'node:stream';
+import { constants, createBrotliDecompress, createInflateRaw, createUnzip } from 'node:zlib';
 
 export const ENCODINGS = 'gzip, br';
 
 /** As a browser does, these give what there is of a body that was cut off. */
-function decoderFor(encoding: string): Transform | undefined {
+const LENIENT = { finishFlush: constants.Z_SYNC_FLUSH };
+const MOST_ENCODINGS = 3;
+
+function decoderFor(encoding: string, firstByte: number): Transform {
   if (encoding === 'br') return createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH });
-  return /^(x-)?gzip$|^deflate$/.test(encoding) ? createUnzip({ finishFlush: constants.Z_SYNC_FLUSH }) : undefined;
+  // Many servers leave zlib's header off "deflate". That header names method 8, and gzip's begins with 1F.
+  const isRaw = encoding === 'deflate' && (firstByte & 0x0f) !== 8 && firstByte !== 0x1f;
+  return isRaw ? createInflateRaw(LENIENT) : createUnzip(LENIENT);
+}
+
+async function* decoded(packed: AsyncIterable<Uint8Array>, encoding: string): AsyncGenerator<Uint8Array> {
+  const source = packed[Symbol.asyncIterator]();
+  const { value: first, done } = await source.next();
+  if (done) return;
+  const decoder = decoderFor(encoding, first[0] ?? 0);
+  decoder.write(first);
+  // A failure of either stream reaches the reader through the decoder.
+  yield* pipeline(Readable.from({ [Symbol.asyncIterator]: () => source }), decoder, () => {});
 }
 
 /** Unpacks a reply's body by its `Content-Encoding`, and stops reading at `maxBytes` of the result. */
 export async function readBody(body: Readable, encoding: string | undefined, maxBytes: number): Promise<Uint8Array> {
-  const decoder = decoderFor(encoding?.trim().toLowerCase() ?? '');
+  const encodings =
+    encoding
+      ?.toLowerCase()
+      .split(',')
+      .map((one) => one.trim()) ?? [];
+  const known = encodings.filter((one) => /^((x-)?gzip|deflate|br)$/.test(one)).slice(-MOST_ENCODINGS);
   const chunks: Uint8Array[] = [];
   let size = 0;
-  // A failure of either stream reaches the loop through the decoder.
-  for await (const chunk of decoder ? pipeline(body, decoder, () => {}) : body) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size >= maxBytes) break;
+  try {
+    for await (const chunk of known.reduceRight<AsyncIterable<Uint8Array>>(decoded, body)) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size >= maxBytes) break;
+    }
+  } finally {
+    body.on('error', () => {}).destroy();
   }
   return Buffer.concat(chunks).subarray(0, maxBytes);
 }

@@ -1,15 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { Agent, createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
-import type { AddressInfo, Socket } from 'node:net';
+import { type AddressInfo, isIPv6, type Socket } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
 import QuickLRU from 'quick-lru';
 import { basicAuthorization } from '../model/access.js';
-import { dial, dialProxy, type Egress, isHttpProxy, proxyHeaders, refusePrivateHost } from './dial.js';
+import { dial, dialPlain, type Egress, forwarderOf, proxyHeaders, refusePrivateHost } from './dial.js';
+import { MAX_HEADER_BYTES } from './exchange.js';
 import { codedError } from './lookup.js';
+import { MendedConnection } from './mended-connection.js';
+import type { Target } from './proxies.js';
+import { TlsBridge } from './tls-bridge.js';
 
-/** Chromium's own limit. */
-const MAX_HEADER_BYTES = 256 * 1024;
+const ESTABLISHED = 'HTTP/1.1 200 OK\r\n\r\n';
 const CHALLENGE = { 'proxy-authenticate': 'Basic realm="freshet"', 'content-length': '0' };
 
 /**
@@ -21,17 +24,20 @@ export class Gateway {
   readonly auth: string | undefined;
   readonly #server = createServer({ maxHeaderSize: MAX_HEADER_BYTES, requestTimeout: 0 });
   readonly #agent = new Agent({ keepAlive: true, timeout: 4000 });
+  readonly #bridge: TlsBridge;
   readonly #tunnels = new Set<Duplex>();
   readonly #errors = new QuickLRU<string, string>({ maxSize: 1000 });
 
   private constructor(private readonly egress: Egress) {
-    this.auth = egress.proxy?.username ? `freshet:${randomBytes(16).toString('hex')}` : undefined;
+    this.#bridge = new TlsBridge(egress);
+    this.auth = egress.proxies.hasCredentials ? `freshet:${randomBytes(16).toString('hex')}` : undefined;
     type Done = (error: Error | null, socket?: Socket) => void;
     const createConnection = ({ host, port }: { host: string; port: number }, done: Done): void =>
-      void (isHttpProxy(egress.proxy) ? dialProxy(egress.proxy) : dial(egress, host, port)).then(
-        (socket) => done(null, socket),
-        done,
-      );
+      void dialPlain(egress, {
+        protocol: 'http:',
+        hostname: isIPv6(host) ? `[${host}]` : host,
+        port: String(port),
+      }).then((socket) => done(null, socket), done);
     Object.assign(this.#agent, { createConnection });
     this.#server.on('request', (incoming, response) => this.#forward(incoming, response));
     this.#server.on('connect', (incoming, client, head) => void this.#tunnel(incoming, client, head));
@@ -45,6 +51,11 @@ export class Gateway {
 
   get url(): string {
     return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+  }
+
+  /** The requests that need not come here, in Chromium's notation. By default it would except loopback and link-local ones. */
+  get bypass(): string {
+    return this.egress.isGuarded || this.egress.proxies.hasAny ? '<-loopback>' : '<-loopback>,http://*,ws://*';
   }
 
   /** The error code of the latest connection to a URL's host, if that connection failed. */
@@ -62,7 +73,8 @@ export class Gateway {
     return !this.auth || headers['proxy-authorization'] === basicAuthorization(this.auth);
   }
 
-  #forward(incoming: IncomingMessage, response: ServerResponse): void {
+  /** `mended` is the connection for a second try, after a reply that Node could not read but Chromium might. */
+  #forward(incoming: IncomingMessage, response: ServerResponse, mended?: Duplex): void {
     const url = URL.parse(incoming.url ?? '');
     if (url?.protocol !== 'http:') return void response.destroy();
     if (!this.#isAuthorized(incoming)) return void response.writeHead(407, CHALLENGE).end();
@@ -72,28 +84,38 @@ export class Gateway {
     };
     try {
       refusePrivateHost(this.egress, url.hostname);
-      const { proxy } = this.egress;
+      const proxy = forwarderOf(this.egress, url);
       const headers = incoming.rawHeaders.filter((_, index, all) => !/^proxy-/i.test(all[index - (index % 2)] ?? ''));
       const outgoing = request(url, {
         method: incoming.method,
-        path: isHttpProxy(proxy) ? incoming.url : incoming.url?.replace(/^http:\/\/[^/]*/i, ''),
-        headers: [...headers, ...(isHttpProxy(proxy) ? Object.entries(proxyHeaders(proxy)).flat() : [])],
-        agent: this.#agent,
+        path: proxy ? incoming.url : incoming.url?.replace(/^http:\/\/[^/]*/i, ''),
+        headers: [...headers, ...(proxy ? Object.entries(proxyHeaders(proxy)).flat() : [])],
+        ...(mended ? { createConnection: () => mended } : { agent: this.#agent }),
         insecureHTTPParser: true,
         maxHeaderSize: MAX_HEADER_BYTES,
       });
-      outgoing.on('error', fail).on('response', (reply) => {
+      const retry = (error: NodeJS.ErrnoException): void => {
+        if (mended || incoming.method !== 'GET' || response.headersSent || !error.code?.startsWith('HPE_')) fail(error);
+        else
+          dialPlain(this.egress, url).then(
+            (socket) =>
+              response.destroyed ? socket.destroy() : this.#forward(incoming, response, new MendedConnection(socket)),
+            fail,
+          );
+      };
+      outgoing.on('error', retry).on('response', (reply) => {
         try {
           if (reply.statusCode === 407) throw codedError('PROXY_PASSWORD');
           this.#errors.delete(url.hostname);
-          response.writeHead(reply.statusCode ?? 0, reply.rawHeaders).flushHeaders();
+          response.writeHead(reply.statusCode ?? 0, writable(reply.rawHeaders)).flushHeaders();
           pipeline(reply, response, () => {});
         } catch (error) {
           fail(error);
         }
       });
       response.on('close', () => response.writableFinished || outgoing.destroy());
-      incoming.pipe(outgoing);
+      if (mended) outgoing.on('close', () => mended.destroy()).end();
+      else incoming.pipe(outgoing);
     } catch (error) {
       fail(error);
     }
@@ -109,19 +131,41 @@ export class Gateway {
     }
     try {
       if (hostname === '') throw codedError('ENOTFOUND');
-      const server = await dial(this.egress, hostname, Number(incoming.url?.split(':').at(-1)));
+      const port = incoming.url?.split(':').at(-1) ?? '';
+      // Only a `ws:` socket asks for a tunnel that is not for TLS.
+      const target = { protocol: port === '80' ? 'http:' : 'https:', hostname, port };
+      if (head.length > 0) client.unshift(head);
+      const [near, far] = await this.#endsFor(client, target);
       this.#errors.delete(hostname);
-      if (client.destroyed) return void server.destroy();
-      client.write('HTTP/1.1 200 OK\r\n\r\n');
-      server.write(head);
-      pipeline(client, server, client, () => server.destroy());
+      if (client.destroyed) return void far.destroy();
+      pipeline(near, far, near, () => far.destroy());
     } catch (error) {
       this.#noteError(hostname, error);
       client.destroy();
     }
   }
 
+  async #endsFor(client: Duplex, target: Target): Promise<[Duplex, Duplex]> {
+    if (this.#bridge.mayCarry(target)) {
+      // The bridge needs the client's first message, which comes only after this answer.
+      client.write(ESTABLISHED);
+      return (await this.#bridge.open(client, target)) ?? [client, await dial(this.egress, target)];
+    }
+    const server = await dial(this.egress, target);
+    client.write(ESTABLISHED);
+    return [client, server];
+  }
+
   #noteError(hostname: string, error: unknown): void {
     this.#errors.set(hostname, (error as NodeJS.ErrnoException).code ?? 'ECONNRESET');
   }
+}
+
+/** Node refuses to write some headers that Chromium would pass over, and one of them must not cost the whole reply. */
+function writable(namesAndValues: readonly string[]): string[] {
+  return namesAndValues.flatMap((name, index) =>
+    index % 2 === 0 && /^[\w!#$%&'*+.^`|~-]+$/.test(name)
+      ? [name, (namesAndValues[index + 1] ?? '').replace(/[^\t -~\x80-\xff]/g, ' ')]
+      : [],
+  );
 }

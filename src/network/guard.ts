@@ -2,6 +2,7 @@ import QuickLRU from 'quick-lru';
 import { MINUTE } from '../model/duration.js';
 import { isPrivateHost } from './addresses.js';
 import { lookupPublic } from './lookup.js';
+import type { Proxies } from './proxies.js';
 
 /** What the parts of a run ask of a guard. */
 export type Guarding = Pick<Guard, 'isPrivate' | 'admit' | 'guards' | 'allowsRedirect'>;
@@ -13,7 +14,7 @@ export class Guard {
 
   /** Behind a proxy, the proxy resolves names, so the guard can judge only literal addresses. */
   constructor(
-    private readonly options: { readonly allowPrivate: boolean; readonly hasProxy: boolean },
+    private readonly options: { readonly allowPrivate: boolean; readonly proxies: Proxies },
     admitted = new Set<string>(),
   ) {
     this.#admitted = admitted;
@@ -21,8 +22,9 @@ export class Guard {
 
   /** Returns undefined for a name that does not resolve. */
   async isPrivate(url: string): Promise<boolean | undefined> {
-    const { hostname } = new URL(url);
-    return isPrivateHost(hostname) ?? (this.options.hasProxy ? false : this.#lookUp(hostname));
+    const target = new URL(url);
+    const { hostname } = target;
+    return isPrivateHost(hostname) ?? (this.options.proxies.carries(target) ? false : this.#lookUp(hostname));
   }
 
   /**

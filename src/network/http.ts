@@ -1,24 +1,23 @@
 import { createRequire } from 'node:module';
-import { Agent, type Dispatcher, ProxyAgent, request } from 'undici';
-import { basicAuthorization, headersFor } from '../model/access.js';
+import { headersFor } from '../model/access.js';
 import { Deadline } from '../model/deadline.js';
 import { type Failure, failure, networkFailure } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { userAgent } from '../model/product.js';
 import type { Fetch, FetchOptions, Reply } from '../site/fetch.js';
 import { ENCODINGS, readBody } from './body.js';
-import { refusePrivateHost } from './dial.js';
-import type { Gateway } from './gateway.js';
-import { codedError, lookupAny, lookupPublic } from './lookup.js';
+import { forwarderOf, refusePrivateHost } from './dial.js';
+import type { Incoming } from './exchange.js';
+import { codedError } from './lookup.js';
 import type { Network } from './network.js';
+import { Transport } from './transport.js';
 
-const REQUESTS_PER_HOST = 6;
 /** The ports of other protocols, to which the Fetch standard forbids a request. */
 const BAD_PORTS: ReadonlySet<string> = createRequire(import.meta.url)('undici/lib/web/fetch/constants.js').badPortsSet;
 
 /** Makes plain HTTP requests. Each hop of a redirect is checked by the guard, and gets only its own site's credentials. */
 export class HttpClient {
-  readonly #agents = new Map<boolean, Dispatcher>();
+  readonly #transports = new Map<boolean, Transport>();
 
   constructor(
     private readonly network: Network,
@@ -34,7 +33,7 @@ export class HttpClient {
       let [url, isGuarded] = [first, options.isGuarded ?? guard.guards(first)];
       for (let redirects = 0; redirects <= LIMITS.redirects; redirects++) {
         const response = await this.#send(url, isGuarded, deadline.signal, options);
-        const { statusCode: status, body } = response;
+        const { status, body } = response;
         const headers = headersOf(response);
         const location = status >= 300 && status < 400 && !stopsAtRedirect ? headers.location : undefined;
         const target = location === undefined ? null : URL.parse(location, url);
@@ -57,7 +56,7 @@ export class HttpClient {
   };
 
   async close(): Promise<void> {
-    await Promise.all([...this.#agents.values()].map((agent) => agent.destroy()));
+    await Promise.all([...this.#transports.values()].map((transport) => transport.close()));
   }
 
   async #send(
@@ -65,23 +64,22 @@ export class HttpClient {
     isGuarded: boolean,
     signal: AbortSignal,
     { method, headers: given, body, isCrossSite }: FetchOptions,
-  ): Promise<Dispatcher.ResponseData> {
-    const { proxy, credentials } = this.network;
-    const { hostname, port } = new URL(url);
-    refusePrivateHost({ isGuarded, proxy }, hostname);
-    if (BAD_PORTS.has(port)) throw codedError('ERR_UNSAFE_PORT');
-    const gateway = proxy && (await this.network.gateway(isGuarded));
-    const dispatcher = this.#agents.get(isGuarded) ?? agentFor(isGuarded, gateway);
-    this.#agents.set(isGuarded, dispatcher);
+  ): Promise<Incoming> {
+    const { proxies, credentials } = this.network;
+    const [target, egress] = [new URL(url), { isGuarded, proxies }];
+    refusePrivateHost(egress, target.hostname);
+    if (BAD_PORTS.has(target.port)) throw codedError('ERR_UNSAFE_PORT');
+    const transport = this.#transports.get(isGuarded) ?? new Transport(egress);
+    this.#transports.set(isGuarded, transport);
     const own = { 'accept-encoding': ENCODINGS, 'user-agent': userAgent(), 'accept-language': this.locale };
     const signedIn = headersFor(credentials.access(), url, Date.now(), isCrossSite);
-    const cookie = mergeCookies(signedIn.cookie, given?.cookie);
+    // Chromium sends a cookie as UTF-8, and Node writes one byte for each character of a header.
+    const cookie = Buffer.from(mergeCookies(signedIn.cookie, given?.cookie)).toString('latin1');
     const headers = { accept: '*/*', ...given, ...own, ...signedIn, ...(cookie && { cookie }) };
-    // `fetch` would take three times the processor time for each request.
-    return request(url, { method, headers, body, dispatcher, signal }).catch((error: unknown) => {
-      const code = gateway?.faultOf(url);
-      throw code ? codedError(code) : error;
-    });
+    const reply = await transport.send({ url: target, method: method ?? 'GET', headers, body, signal });
+    if (reply.status !== 407 || !forwarderOf(egress, target)) return reply;
+    reply.body.on('error', () => {}).destroy();
+    throw codedError('PROXY_PASSWORD');
   }
 }
 
@@ -93,18 +91,10 @@ function mergeCookies(...headers: (string | undefined)[]): string {
     : pairs.join('; ');
 }
 
-function agentFor(isGuarded: boolean, gateway: Gateway | undefined): Dispatcher {
-  const connections = REQUESTS_PER_HOST;
-  const lookup = isGuarded ? lookupPublic : lookupAny;
-  if (!gateway) return new Agent({ connections, connect: { autoSelectFamily: true, lookup } });
-  const token = gateway.auth && basicAuthorization(gateway.auth);
-  return new ProxyAgent({ uri: gateway.url, token, connections, proxyTunnel: false });
-}
-
-function headersOf({ headers }: Dispatcher.ResponseData): Reply['headers'] {
+function headersOf({ headers }: Incoming): Reply['headers'] {
   const joined = Object.entries(headers).map(([name, value]) => [
     name,
-    Array.isArray(value) ? value.join(name === 'set-cookie' ? '\n' : ', ') : value,
+    Array.isArray(value) ? (name === 'location' ? value[0] : value.join(name === 'set-cookie' ? '\n' : ', ')) : value,
   ]);
   return Object.fromEntries(joined);
 }

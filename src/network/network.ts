@@ -1,6 +1,8 @@
-import { type Access, readProxy, type Session } from '../model/access.js';
+import type { Access, Session } from '../model/access.js';
+import { privateAuthorities } from './authorities.js';
 import { Gateway } from './gateway.js';
 import { Guard } from './guard.js';
+import { Proxies } from './proxies.js';
 
 /** Where a run's credentials are kept. */
 export interface Credentials {
@@ -13,7 +15,7 @@ export interface Credentials {
 /** What a run's browser and its plain requests share: the guard, the proxy and the credentials. */
 export class Network {
   readonly guard: Guard;
-  readonly proxy: URL | undefined;
+  readonly proxies: Proxies;
   readonly #gateways = new Map<boolean, Promise<Gateway>>();
 
   constructor(
@@ -22,15 +24,14 @@ export class Network {
     /** The private hosts that have been let in, if several networks share them. */
     admitted?: Set<string>,
   ) {
-    const { proxy } = credentials.access();
-    this.proxy = proxy === undefined ? undefined : readProxy(proxy);
-    this.guard = new Guard({ allowPrivate, hasProxy: this.proxy !== undefined }, admitted);
+    this.proxies = new Proxies(credentials.access().proxy);
+    this.guard = new Guard({ allowPrivate, proxies: this.proxies }, admitted);
   }
 
-  /** Returns undefined if connections need neither the guard nor a proxy. */
+  /** Returns undefined if connections need no guard, no proxy and no private authority. */
   async gateway(isGuarded: boolean): Promise<Gateway | undefined> {
-    if (!isGuarded && !this.proxy) return undefined;
-    const gateway = this.#gateways.get(isGuarded) ?? Gateway.open({ isGuarded, proxy: this.proxy });
+    if (!isGuarded && !this.proxies.hasAny && privateAuthorities().length === 0) return undefined;
+    const gateway = this.#gateways.get(isGuarded) ?? Gateway.open({ isGuarded, proxies: this.proxies });
     this.#gateways.set(isGuarded, gateway);
     return gateway;
   }

@@ -3,6 +3,7 @@ import { request } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { Gateway } from '../../src/network/gateway.js';
 import { lookupPublic } from '../../src/network/lookup.js';
+import { Proxies } from '../../src/network/proxies.js';
 import { crawlerOf } from '../support/crawler.js';
 import { proxyFor } from '../support/proxy.js';
 import { page, redirect, robots, serve, sitemap } from '../support/serve.js';
@@ -58,7 +59,7 @@ test('a private seed opens private addresses to its own pages only', async () =>
 
 test.each([true, false])('a gateway with no proxy behind it, guarded: %s', async (isGuarded) => {
   const site = await serve({ '/': 'Hello' });
-  const gateway = await Gateway.open({ isGuarded, proxy: undefined });
+  const gateway = await Gateway.open({ isGuarded, proxies: new Proxies(undefined) });
   onTestFinished(() => gateway.close());
   const statusOf = (options, event) =>
     once(request(gateway.url, options).end(), event).then(

@@ -1,12 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { createHash, X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:https';
-import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { findBrowser } from '../../src/browser/find-browser.js';
 import { readChanges, readStatus } from '../../src/queries/queries.js';
+import { certificate } from '../support/certificates.js';
 import { freshet as command, lacks } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
 import { graph, page, robots, serve } from '../support/serve.js';
@@ -133,31 +129,19 @@ test('a site that answers 404 everywhere gives one message, and its removals wai
 test.skipIf(lacks('openssl'))(
   'an https watch sends its credentials, and is down once its certificate is not trusted',
   async () => {
-    const folder = tempFolder();
-    const words =
-      'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=site -addext subjectAltName=IP:127.0.0.1 -keyout - -out -';
-    const pem = execFileSync('openssl', words.split(' '), { stdio: 'pipe' });
-    const server = createServer({ key: pem, cert: pem }, ({ url, headers }, response) =>
+    const authority = certificate('authority');
+    const server = createServer(certificate('site', { issuer: authority }), ({ url, headers }, response) =>
       response
         .writeHead(url === '/' && headers.authorization ? 200 : 404, { 'content-type': 'text/html' })
         .end(page('Safe')),
     );
     await once(server.listen(0, '127.0.0.1'), 'listening');
     onTestFinished(() => server.close().closeAllConnections());
-    const key = createHash('sha256')
-      .update(new X509Certificate(pem).publicKey.export({ type: 'spki', format: 'der' }))
-      .digest('base64');
-    const [authority, browser, storage] = ['ca.pem', 'browser', 'storage'].map((name) => join(folder, name));
-    writeFileSync(authority, pem);
-    writeFileSync(
-      browser,
-      `#!/bin/sh\nexec "${await findBrowser()}" --ignore-certificate-errors-spki-list=${key} "$@"\n`,
-      { mode: 0o755 },
-    );
+    const storage = tempFolder();
     const run = (line, env) => command([...line.split(' '), '--storage', storage], { env });
 
     await run(`watches add https://127.0.0.1:${server.address().port}/ --name safe --auth me:secret`);
-    const trusted = await run(`crawl --json --browser ${browser}`, { NODE_EXTRA_CA_CERTS: authority });
+    const trusted = await run('crawl --json', { NODE_EXTRA_CA_CERTS: authority.path });
     expect(trusted.lines().at(-1)).toMatchObject({ new: 1 });
     expect((await run('status --check')).status).toBe(0);
     await run('refresh --all');
