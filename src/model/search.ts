@@ -8,7 +8,7 @@ const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu;
 
 const UNSPACED_LETTER = new RegExp(`[${UNSPACED_SCRIPTS}]\\p{M}*`, 'gu');
 /** Marks that a writer may leave out: accents, Hebrew and Arabic vowel points, and variation selectors. */
-const OPTIONAL_MARKS = /(?=\p{M})(?:[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u20d0-\u20ff]|\u0670|\p{VS})/gu;
+const OPTIONAL_MARKS = /(?=\p{M})(?:[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]|\u0670|\u20e3|\p{VS})/gu;
 /** Unicode does not take these letters apart. */
 const PLAIN_LETTERS: Readonly<Record<string, string>> = {
   ł: 'l',

@@ -64,7 +64,10 @@ test.each([
   const { url } = await listen(server, 'http');
   const gateway = await Gateway.open({ isGuarded: false, proxies: new Proxies(undefined) });
   onTestFinished(() => gateway.close());
-  const [passed] = await once(get(gateway.url, { path: url, maxHeaderSize: 200_000 }), 'response');
+  const [passed] = await once(
+    get(gateway.url, { path: url, maxHeaderSize: 200_000, insecureHTTPParser: true }),
+    'response',
+  );
   expect([await clientWith().read(url), await text(passed)]).toEqual(['hello', 'hello']);
 });
 
