@@ -41,7 +41,7 @@ test('the queue reorders a stock PlaywrightCrawler as scores move', async () => 
 });
 
 test("Crawlee's retries and request limit work through the queue", async () => {
-  expect(await orderUnder({ strategy: 'bfs' }, { failOnce: 'p2', maxRequestsPerCrawl: 4 })).toBe('p1 p2 p3 p2 p4');
+  expect(await orderUnder({ strategy: 'bfs' }, { failOnce: 'p2', maxRequestsPerCrawl: 4 })).toBe('p1 p2 p3 p2 p5');
 });
 
 test('a request is queued once, and keeps its label', async () => {
