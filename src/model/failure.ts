@@ -43,6 +43,11 @@ export function isServerTrouble(status: number): boolean {
   return status >= 500 || status === 429;
 }
 
+/** An HTTP date is in GMT, but the asctime form does not say so, and would be read in this machine's time zone. */
+function timeOfHttpDate(text: string): number {
+  return Date.parse(/:\d\d( \d{4})?$/.test(text) && !/\dT\d/.test(text) ? `${text} GMT` : text);
+}
+
 export function httpFailure(status: number, retryAfterHeader: string | null | undefined, now: number): Failure {
   const isTransient = isServerTrouble(status) || status === 408;
   const retryAfter = isTransient ? retryAfterOf(retryAfterHeader, now) : undefined;
@@ -54,9 +59,7 @@ export function httpFailure(status: number, retryAfterHeader: string | null | un
 /** The milliseconds that a Retry-After header asks for, in seconds or as any of HTTP's three forms of date. */
 export function retryAfterOf(header: string | null | undefined, now: number): number | undefined {
   const text = header?.trim() ?? '';
-  // The asctime form names no zone, and would be read as local time.
-  const date = /:\d\d \d{4}$/.test(text) ? `${text} GMT` : text;
-  const wait = /^\d+(\.\d+)?$/.test(text) ? Math.ceil(Number(text) * 1000) : Date.parse(date) - now;
+  const wait = /^\d+(\.\d+)?$/.test(text) ? Math.ceil(Number(text) * 1000) : timeOfHttpDate(text) - now;
   return wait >= 0 ? Math.min(wait, LONGEST_RETRY_AFTER) : undefined;
 }
 
@@ -71,10 +74,15 @@ const NETWORK_FAULTS: readonly (readonly [RegExp, string, Failure['retry'], Faul
   [/PRIVATE_ADDRESS/, 'it leads to a private address; --allow-private allows that', 'never', 'private'],
   [/PROXY_PASSWORD/, 'the proxy refuses the user or password', 'host', 'no-server'],
   [/PROXY_UNREACHABLE/, 'the proxy does not answer', 'host', 'no-server'],
+  [/PROXY_VARIABLE/, 'HTTP_PROXY or HTTPS_PROXY is no http, https or socks5 URL', 'host', 'no-server'],
   [/PROXY_REFUSED/, 'the proxy could not connect', 'host'],
   [/ECONNREFUSED|CONNECTION_REFUSED/, 'connection refused', 'host', 'no-server'],
   [/ENOTFOUND|EAI_AGAIN|NAME_NOT_RESOLVED/, 'host name not found', 'host', 'no-server'],
-  [/ECONNRESET|EPIPE|UND_ERR_SOCKET|CONNECTION_(RESET|CLOSED)|EMPTY_RESPONSE/, 'connection reset', 'host'],
+  [
+    /ECONNRESET|EPIPE|UND_ERR_SOCKET|HTTP2_REFUSED|CONNECTION_(RESET|CLOSED)|EMPTY_RESPONSE/,
+    'connection reset',
+    'host',
+  ],
   [/TIMEDOUT|TIMED_OUT|TIMEOUT/, 'connection timed out', 'host', 'no-answer'],
   [/CERT|UNABLE_TO_VERIFY|SELF_SIGNED/, 'bad TLS certificate', 'never', 'bad-certificate'],
   [/SSL|TLS|EPROTO/, 'TLS handshake failed', 'never'],

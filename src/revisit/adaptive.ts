@@ -85,6 +85,7 @@ export function adaptive(context: PolicyContext): Policy {
       }
       return {
         rate,
+        siteRate: model.siteRateOf(page),
         worth: clamp(Math.sqrt(importanceOf(page)), 1 / MOST_FOR_IMPORTANCE, MOST_FOR_IMPORTANCE),
         excess: (excessAge(groups, usual, checkedAt, now) * usual) / rate,
       };

@@ -14,7 +14,7 @@ export function history(context: PolicyContext): Policy {
       model.observe(page, observation);
       return model.familyOf(page)?.site.family.rota.take(REPLANNED) ?? [];
     },
-    estimate: (page, _, checkedAt) => ({ rate: model.rateOf(page, checkedAt) }),
+    estimate: (page, _, checkedAt) => ({ rate: model.rateOf(page, checkedAt), siteRate: model.siteRateOf(page) }),
     explain: (page) => ({ evidence: historyText(context.historyOf(page)) }),
   };
 }

@@ -1,7 +1,7 @@
 import { clamp } from '../model/clamp.js';
 import type { Observation, PageId } from '../model/page.js';
 import type { Intervals } from '../model/rules.js';
-import { claimOf } from './allocation.js';
+import { claimOf, plannedRate } from './allocation.js';
 import { type Budget, type Claim, MINOR_PART, RESERVE, SURPLUS } from './budget.js';
 import type { Policy } from './policy.js';
 
@@ -51,8 +51,10 @@ export class Planner {
   plan(page: PageId, standing: Standing, before: Claim | undefined, now: number): Plan {
     const { budget } = this;
     const { visitedAt, checkedAt, hasFailed, isMinor, hintedAt, minInterval, maxInterval } = standing;
-    const { rate, worth = 1, excess = 0 } = this.policy.estimate(page, now, checkedAt);
-    const wanted = this.policy.isEven ? 1 : claimOf(rate * budget.period(), worth, budget.meanWeight());
+    const { rate, siteRate = 0, worth = 1, excess = 0 } = this.policy.estimate(page, now, checkedAt);
+    const wanted = this.policy.isEven
+      ? 1
+      : claimOf(plannedRate(rate * budget.period(), siteRate * budget.period()), worth, budget.meanWeight());
     const part = isMinor ? MINOR_PART : 1;
     const savings = budget.savings(now);
     budget.reweigh(before, { part, weight: wanted });

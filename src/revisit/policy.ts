@@ -3,6 +3,8 @@ import type { Observation, PageId } from '../model/page.js';
 export interface Estimate {
   /** Expected changes per millisecond. */
   readonly rate: number;
+  /** The same for the mean page of its site, if the policy knows that. */
+  readonly siteRate?: number;
   /** What a fresh copy of it is worth, above zero. The usual page has 1. */
   readonly worth?: number;
   /** Milliseconds to add to the copy's age after a burst of changes nearby. Negative after a lull. */

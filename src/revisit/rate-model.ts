@@ -103,6 +103,10 @@ export class RateModel {
     return family.rate(wider, parent ? GROUP_PRIOR : 1);
   }
 
+  siteRateOf(page: PageId): number {
+    return this.rateOfFamily(this.familyOf(page)?.site.family);
+  }
+
   /** `checkedAt` is the time of the page's latest good visit. */
   rateOf(page: PageId, checkedAt: number): number {
     const member = this.#members.get(page);

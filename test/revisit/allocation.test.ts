@@ -10,9 +10,12 @@ const PERIOD = 1e9;
 const freshnessOf = (rate, visits) => (-Math.expm1(-rate / visits) * visits) / rate;
 
 /** The visits a period that the planner settles on, for rates given in changes a period. */
-function plannedVisits(rates, { passes = 20, ...bounds } = {}) {
+function plannedVisits(rates, { passes = 20, siteRate = 0, ...bounds } = {}) {
   const budget = new Budget({ every: PERIOD }, { balance: 0, at: 0 });
-  const planner = new Planner({ estimate: (page) => ({ rate: rates[page] / PERIOD }) }, budget);
+  const planner = new Planner(
+    { estimate: (page) => ({ rate: rates[page] / PERIOD, siteRate: siteRate / PERIOD }) },
+    budget,
+  );
   let plans = [];
   for (let pass = 0; pass < passes; pass++)
     plans = rates.map((_, page) => planner.plan(page, { visitedAt: 0, checkedAt: 0, ...bounds }, plans[page], 0));
@@ -39,6 +42,12 @@ test('no visit could be moved from one page to another for more freshness', () =
       const moved = visits.map((count, page) => count + 0.02 * (Number(page === to) - Number(page === from)));
       expect(total(moved)).toBeLessThanOrEqual(total(visits));
     }
+});
+
+test('where no page can be kept fresh, those that change most are still visited most', () => {
+  const visits = plannedVisits([100, 400, 1000], { siteRate: 500 });
+  expect(visits[1] / visits[0]).toBeGreaterThan(1.2);
+  expect(visits[2] / visits[1]).toBeGreaterThan(1.2);
 });
 
 test.each([0.001, 0.7, 50])('pages that all change %f times a period are visited as by a timer, at once', (rate) => {
