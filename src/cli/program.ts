@@ -89,16 +89,18 @@ function buildProgram(): Command {
   seeded('watch', 'crawl, then keep revisiting until stopped');
   const watches = program.command('watches').description('list, add, change, pause, resume or remove the watches');
   const onWatches = (
-    name: 'list' | 'add' | 'set' | 'pause' | 'resume' | 'remove',
+    name: 'add' | 'set' | 'pause' | 'resume' | 'remove',
     words: string,
     description: string,
   ): LazyCommand =>
-    command(`${name} ${words}`.trim(), description, watches, { isDefault: name === 'list' }).runs(async () => ({
+    command(`${name} ${words}`, description, watches).runs(async () => ({
       run: (await import('./commands/watches.js'))[name],
     }));
   const withSettings = (one: LazyCommand): LazyCommand =>
     one.optionsGroup('Settings (the value "none" puts one back to its default):').flags(...FLAGS.WATCH_SETTINGS);
-  onWatches('list', '', 'list the watches, with their health');
+  command('list', 'list the watches, with their health', watches, { isDefault: true }).runs(
+    () => import('./commands/watches-list.js'),
+  );
   withSettings(
     onWatches('add', '[urls...]', 'store a watch; the next run, or a running one, takes it up')
       .option('--name <name>', "what to call it (default: the first URL's host)")

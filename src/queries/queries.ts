@@ -9,9 +9,9 @@ import { oneLine } from '../model/printable.js';
 import { readTypedUrl } from '../model/url.js';
 import type { PageRow } from '../store/pages.js';
 import { PastSearches } from '../store/past-searches.js';
-import { explainStorageError } from '../store/storage-error.js';
-import { NoCrawlError, Store, type Tables } from '../store/store.js';
+import type { Tables } from '../store/store.js';
 import type { Version } from '../store/versions.js';
+import { ask, stream } from './ask.js';
 import { currentViews } from './current-view.js';
 import { type DescribedChange, describedChange } from './described-change.js';
 import type { SearchResult } from './search.js';
@@ -19,6 +19,8 @@ import { type Status, statusOf } from './status.js';
 import { diffBetween } from './version-diff.js';
 import { pagesOfWatch } from './watch-filter.js';
 import type { Why } from './why.js';
+
+export { ask, hasCrawl, stream } from './ask.js';
 
 export interface ChangeRecord extends Omit<DescribedChange, 'at'> {
   readonly type: 'change';
@@ -31,18 +33,6 @@ export interface DiffRecord extends Diff {
   /** Its time is null if the version is no longer kept. */
   readonly from: { readonly version: number; readonly at: string | null };
   readonly to: { readonly version: number; readonly at: string };
-}
-
-// Each query opens the storage for reading, so all of them work during a crawl.
-
-/** Throws if the storage exists but cannot be read. */
-export function hasCrawl(storage: string): boolean {
-  try {
-    return ask(storage, () => true);
-  } catch (error) {
-    if (error instanceof NoCrawlError) return false;
-    throw error;
-  }
 }
 
 export function readStatus(storage: string, watch?: string): Status {
@@ -165,20 +155,4 @@ function versionOf(store: Tables<'versions'>, page: PageRow, number: number): Ve
   if (version) return version;
   const lacks = number < page.version ? `no longer keeps version ${number}` : `has no version ${number}`;
   throw new FreshetError('failure', `${page.url} ${lacks}; its latest is ${page.version}.`);
-}
-
-export function ask<Answer>(storage: string, query: (store: Store) => Answer): Answer {
-  const [answer] = stream(storage, (store) => [store.transaction(() => query(store))]);
-  return answer as Answer;
-}
-
-export function* stream<Item>(storage: string, query: (store: Store) => Iterable<Item>): Generator<Item> {
-  const store = Store.openForReading(storage);
-  try {
-    yield* query(store);
-  } catch (error) {
-    throw explainStorageError(error, storage);
-  } finally {
-    store.close();
-  }
 }

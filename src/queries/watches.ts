@@ -7,7 +7,7 @@ import { CredentialsFile } from '../store/credentials-file.js';
 import { SettingsFile } from '../store/settings-file.js';
 import { type HeldCount, noPages, type StateCounts } from '../store/stats.js';
 import type { Tables } from '../store/store.js';
-import { ask, hasCrawl } from './queries.js';
+import { ask, hasCrawl } from './ask.js';
 import { healthByWatch } from './watch-health.js';
 
 export interface WatchRecord {

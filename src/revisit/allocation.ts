@@ -7,15 +7,12 @@
 /** The optimum gives up on a page that no budget can keep fresh. Its edits are still wanted, so it keeps a timer's visits. */
 const LEAST_FOR_BUSY = 1;
 
-/** At so many changes a period, a site's mean page is stale nearly all the time, however the visits are shared. */
-const HOPELESS_SITE = 8;
-
 /**
- * Freshness cannot rank the pages of a hopeless site, and would give each a timer's visits. Their edits are best found
- * by going first where most are made, so such a site is planned as one of the usual pace, with its rates in proportion.
+ * Where a site's mean page changes more than once a period, freshness barely tells its pages apart, and favours the calm.
+ * Edits are found soonest by going first where most are made, so such a site's rates are scaled down in proportion.
  */
 export function plannedRate(rate: number, siteRate: number): number {
-  return siteRate > HOPELESS_SITE ? (Math.LN2 * rate) / siteRate : rate;
+  return rate / Math.max(siteRate, 1);
 }
 
 /** 1 − e^(−x)(1 + x), which rises from 0 to 1. */

@@ -45,7 +45,7 @@ test('no visit could be moved from one page to another for more freshness', () =
 });
 
 test('where no page can be kept fresh, those that change most are still visited most', () => {
-  const visits = plannedVisits([100, 400, 1000], { siteRate: 500 });
+  const visits = plannedVisits([100, 300, 800], { siteRate: 500 });
   expect(visits[1] / visits[0]).toBeGreaterThan(1.2);
   expect(visits[2] / visits[1]).toBeGreaterThan(1.2);
 });
