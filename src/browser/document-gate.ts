@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { SOFT_ERRORS } from '../content/soft-error.js';
+import { downloadName, formatOf, mayBeDocument } from '../model/document.js';
 import { type Failure, failure, httpFailure, pastLimit } from '../model/failure.js';
 import type { Input, Inputs } from '../model/inputs.js';
 import { LIMITS, mebibytes } from '../model/limits.js';
@@ -27,6 +28,7 @@ export interface PausedRequest {
 
 const WEB_PAGE = /^(text\/html|application\/xhtml\+xml|)$/;
 const TOO_LARGE = pastLimit(mebibytes(LIMITS.documentBytes));
+const FILE_TOO_LARGE = `it is too large, past the limit of ${mebibytes(LIMITS.hashedFileBytes)}`;
 
 /**
  * Checks the top frame's documents during one load. It sees every redirect before its target is requested, and
@@ -109,10 +111,14 @@ export class DocumentGate {
     if (WEB_PAGE.test(mediaType) && !/^\s*attachment/i.test(header('content-disposition') ?? ''))
       return Number(header('content-length')) > LIMITS.documentBytes ? TOO_LARGE : undefined;
     const isLarge = Number(header('content-length')) > LIMITS.hashedFileBytes;
-    const hash = isLarge || mediaType === 'text/event-stream' ? undefined : await hashOfBody(this.cdp, requestId);
-    const fingerprint = hash ?? validatorsOf(headers);
+    const bytes = isLarge || mediaType === 'text/event-stream' ? undefined : await bodyOf(this.cdp, requestId);
+    const fingerprint = bytes ? createHash('sha256').update(bytes).digest('base64url') : validatorsOf(headers);
     const inputs = this.#inputsWith({ url, role: 'file', status, hash: fingerprint });
-    return { kind: 'file', url, status, mediaType, fingerprint, inputs };
+    const name = downloadName(url, header('content-disposition'));
+    const charset = /charset=["']?([\w-]+)/i.exec(header('content-type') ?? '')?.[1];
+    const download = bytes && mayBeDocument(mediaType, name) ? { bytes, name, charset } : undefined;
+    const whyUnread = !bytes && formatOf(mediaType, name) ? FILE_TOO_LARGE : undefined;
+    return { kind: 'file', url, status, mediaType, fingerprint, inputs, download, whyUnread };
   }
 
   /** Returns undefined after a redirect by script or meta refresh, since the inputs of the redirecting page are unknown. */
@@ -129,17 +135,17 @@ function directivesForUs(value: string): string[] {
   return robot === undefined || robot === ROBOT_NAME ? rest.trim().split(/\s*,\s*/) : [];
 }
 
-/** Hashes a paused reply's body as a stream. Returns undefined for a body past the limit. */
-async function hashOfBody(cdp: Cdp, requestId: string): Promise<string | undefined> {
+/** Reads a paused reply's body as a stream. Returns undefined for a body past the limit. */
+async function bodyOf(cdp: Cdp, requestId: string): Promise<Buffer | undefined> {
   const { stream: handle } = await cdp.send('Fetch.takeResponseBodyAsStream', { requestId });
-  const hash = createHash('sha256');
+  const chunks: Buffer[] = [];
   try {
     for (let size = 0; size <= LIMITS.hashedFileBytes; ) {
       const { data, base64Encoded, eof } = await cdp.send('IO.read', { handle, size: 1 << 20 });
       const chunk = Buffer.from(data, base64Encoded ? 'base64' : 'utf8');
-      hash.update(chunk);
+      chunks.push(chunk);
       size += chunk.length;
-      if (eof) return hash.digest('base64url');
+      if (eof) return Buffer.concat(chunks);
     }
     return undefined;
   } finally {

@@ -1,4 +1,5 @@
 import type { Extraction, ReadPage } from '../content/extraction.js';
+import type { Download } from '../model/document.js';
 import type { Failure } from '../model/failure.js';
 import type { Inputs } from '../model/inputs.js';
 import type { Via } from '../model/page.js';
@@ -56,10 +57,20 @@ interface Destination {
   readonly status: number;
 }
 
+interface FileAnswer {
+  readonly kind: 'file';
+  readonly mediaType: string;
+  readonly fingerprint: string;
+  /** Set if it may be a document. A worker reads it and drops it, so that it never crosses Redis. */
+  readonly download?: Download | undefined;
+  /** Why a document's text is not read. */
+  readonly whyUnread?: string | undefined;
+}
+
 type Answer =
   | { readonly kind: 'page'; readonly snapshot: Snapshot; readonly extraction?: undefined; readonly route?: Route }
   | (ReadPage & { readonly kind: 'page'; readonly route?: Route })
-  | (Destination & { readonly kind: 'file'; readonly mediaType: string; readonly fingerprint: string })
+  | (Destination & FileAnswer)
   | (Destination & { readonly kind: 'gone' })
   /** A redirect that was not followed, because `mayEnter` refused its target. */
   | (Destination & { readonly kind: 'redirect' });

@@ -174,8 +174,9 @@ function buildProgram(): Command {
   command('export', 'write the stored pages out')
     .flags(FLAGS.WATCH)
     .addOption(new Option('--format <format>', 'the format').choices(EXPORT_FORMATS).default('jsonl'))
-    .option('--out <path>', 'a file in place of standard output; for markdown, a folder to keep up to date')
+    .option('--out <path>', 'a file in place of standard output; for markdown and llms, a folder')
     .option('--chunks', 'a record for each section, with a stable id; for jsonl and csv')
+    .option('--files', 'also the documents: PDF, Word, JSON, XML, CSV and text files')
     .option('--all', 'every record, not only pages in state ok')
     .option('--since <time>', 'only what was added, changed or removed since a duration ago, or a date', pastTime)
     .runs(() => import('./commands/export.js'));

@@ -1,4 +1,5 @@
 import type { Content } from '../model/block.js';
+import { isData } from '../model/document.js';
 import { oneLine } from '../model/printable.js';
 import type { Region } from '../model/region.js';
 import type { PageRules } from '../model/rules.js';
@@ -29,7 +30,11 @@ export function explain(
 
 function contentOf(snapshot: Snapshot, { outline, roots, candidates }: Regions): Content {
   const dropped = new Set(outline.parts.filter(({ verdict }) => verdict).map(({ element }) => element));
-  const { blocks, decks, runs } = writeBlocks(
+  const {
+    blocks: written,
+    decks,
+    runs,
+  } = writeBlocks(
     roots.map(({ element }) => element),
     {
       isKept: (element) => !element.hidden && !dropped.has(element),
@@ -38,6 +43,8 @@ function contentOf(snapshot: Snapshot, { outline, roots, candidates }: Regions):
       headings: headingsBySize(outline),
     },
   );
+  const isOfData = snapshot.file && isData(snapshot.file.format);
+  const blocks = isOfData ? written.map((block) => ({ ...block, isData: true as const })) : written;
   const title = snapshot.title || blocks.find((block) => block.kind === 'heading')?.text;
   const margins = [...candidates.values()];
   return { title: oneLine(title ?? ''), blocks, decks, margins, runs, data: structuredDataOf(snapshot) };

@@ -3,6 +3,7 @@ import { Deadline } from '../model/deadline.js';
 import { SECOND } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
 import type { CrawlEvent, VisitEvent } from '../model/events.js';
+import { isCurrent } from '../model/page.js';
 import { hasCrawl, readRecord, readStatus } from '../queries/queries.js';
 
 interface CrawlReport {
@@ -40,7 +41,7 @@ export class Crawler {
   async #crawl(url: string | undefined, mostVisits: number, deadline: Deadline): Promise<CrawlReport> {
     const { storage } = this;
     const known = url !== undefined && hasCrawl(storage) ? readRecord(storage, url) : undefined;
-    const stored = known?.state === 'ok' ? known.url : undefined;
+    const stored = known && isCurrent(known) ? known.url : undefined;
     if (!stored) checkRoom(storage);
     const visits: CrawlReport['visits'][number][] = [];
     const notes: string[] = [];

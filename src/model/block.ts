@@ -15,6 +15,8 @@ export interface Block {
   readonly anchor?: string;
   /** The `place` of the template candidate that holds it. */
   readonly margin?: string;
+  /** It comes from a data file, so no count or time in it is churn. */
+  readonly isData?: true;
 }
 
 /** A region beside the page's main text. It counts as content unless the site repeats it on other pages. */

@@ -11,7 +11,7 @@ export type ScopeName = (typeof SCOPE_NAMES)[number];
 export const SITEMAP_MODES = ['auto', 'on', 'off'] as const;
 export type SitemapMode = (typeof SITEMAP_MODES)[number];
 
-export const EXPORT_FORMATS = ['jsonl', 'markdown', 'csv', 'warc', 'sitemap'] as const;
+export const EXPORT_FORMATS = ['jsonl', 'markdown', 'csv', 'warc', 'sitemap', 'llms'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 export const PAGE_SORTS = [

@@ -60,6 +60,12 @@ export const LIMITS = {
   recordedCharacters: 4_000_000_000,
   recordedLineCharacters: 16_000_000,
   hashedFileBytes: 16 * 1024 * 1024,
+  /** These five hold for a file whose text is read. A block is a paragraph, a row or a value. */
+  unpackedDocumentBytes: 128 * 1024 * 1024,
+  documentPages: 2_000,
+  documentBlocks: 50_000,
+  documentCells: 500_000,
+  documentCharacters: 10_000_000,
   inputFileBytes: 64 * 1024 * 1024,
   /** A longer section is cut between its blocks. */
   chunkCharacters: 4_000,

@@ -7,6 +7,11 @@ export type HostId = number;
 export const PAGE_STATES = ['ok', 'queued', 'redirected', 'file', 'gone', 'failed', 'skipped'] as const;
 export type PageState = (typeof PAGE_STATES)[number];
 
+/** Whether a page's latest version is what its URL holds now: it is a stored page, or a file whose text was read. */
+export function hasContent({ state, hasText }: { readonly state: PageState; readonly hasText: 0 | 1 }): boolean {
+  return state === 'ok' || (state === 'file' && hasText === 1);
+}
+
 export type Outcome = 'new' | 'same' | 'changed' | 'removed' | 'error';
 export type Via = 'render' | 'route' | 'parse' | 'revalidate';
 
@@ -61,6 +66,8 @@ export interface PageRecord {
   /** Why the latest revisit failed, if it did. The page keeps its state and its last version. */
   readonly lastError: string | null;
   readonly httpStatus: number | null;
+  /** The media type of a `file`. */
+  readonly contentType: string | null;
   readonly title: string | null;
   readonly markdown: string | null;
   readonly text: string | null;
@@ -75,6 +82,14 @@ export interface PageRecord {
   readonly watches: readonly string[];
   readonly facts: readonly Fact[];
   readonly metadata: Metadata;
+}
+
+/** Joins a file's reason to why its text is not read. */
+export const WITHOUT_TEXT = ', and watched without its text: ';
+
+/** As `hasContent`, for a record. */
+export function isCurrent({ state, version, reason }: Pick<PageRecord, 'state' | 'version' | 'reason'>): boolean {
+  return state === 'ok' || (state === 'file' && version > 0 && !reason?.includes(WITHOUT_TEXT));
 }
 
 export type ChangeKind = 'added' | 'changed' | 'removed' | 'restored';

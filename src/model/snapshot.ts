@@ -1,3 +1,5 @@
+import type { SourceFile } from './document.js';
+
 /** Raised whenever a capture sees more of a page than the one before it. */
 export const CAPTURE_VERSION = 2;
 
@@ -108,6 +110,8 @@ export interface Snapshot {
   /** The URL of its first script from its own origin that names a build, as `app.3f9c1a7e.js` does. */
   readonly bundle?: string | undefined;
   readonly failedInputs: readonly FailedInput[];
+  /** Set for a document, whose body is its text and has no boxes. */
+  readonly file?: SourceFile | undefined;
 }
 
 /** A snapshot without its trees and declarations, which are most of its size. */

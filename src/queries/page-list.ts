@@ -12,7 +12,16 @@ export type ListTables = Tables<'catalogue' | 'hosts' | 'pages' | 'ranks'> & Wat
 export interface PageSummary
   extends Omit<
     PageRecord,
-    'redirectTo' | 'httpStatus' | 'markdown' | 'text' | 'links' | 'depth' | 'order' | 'facts' | 'metadata'
+    | 'redirectTo'
+    | 'httpStatus'
+    | 'contentType'
+    | 'markdown'
+    | 'text'
+    | 'links'
+    | 'depth'
+    | 'order'
+    | 'facts'
+    | 'metadata'
   > {
   /** PageRank, where the mean stored page has 1. */
   readonly importance: number | null;

@@ -25,25 +25,27 @@ export interface ReadOptions {
 export interface ReadPagesOptions extends ReadOptions {
   /** Every record, not only those in state `ok`. */
   all?: boolean;
+  /** Also the documents: PDF, Word, JSON, XML, CSV and text files. */
+  files?: boolean;
   /** Only the pages that this watch holds. */
   watch?: string;
   /** Only pages that were added, changed or removed from this time on. */
   since?: Date;
 }
 
-export interface ReadChangesOptions extends Omit<ReadPagesOptions, 'all'> {
+export interface ReadChangesOptions extends Omit<ReadPagesOptions, 'all' | 'files'> {
   /** Only the changes that these conditions would have sent. */
   when?: string | readonly string[];
 }
 
 /** The stored pages, one at a time, in the order of the crawl. Works during a crawl. */
 export async function* readPages(options: ReadPagesOptions = {}): AsyncGenerator<PageRecord> {
-  const { storage = DEFAULTS.storage, all, since, watch } = options;
-  yield* readRecords(storage, { all, since: since?.getTime() }, watch);
+  const { storage = DEFAULTS.storage, all, files, since, watch } = options;
+  yield* readRecords(storage, { all, files, since: since?.getTime() }, watch);
 }
 
 /** The stored pages, split by heading. With `since`, only the chunks that were added, changed or removed from then on. */
-export async function* readChunks(options: Omit<ReadPagesOptions, 'all'> = {}): AsyncGenerator<ChunkRecord> {
+export async function* readChunks(options: Omit<ReadPagesOptions, 'all' | 'files'> = {}): AsyncGenerator<ChunkRecord> {
   const { storage = DEFAULTS.storage, since, watch } = options;
   yield* stream(storage, (store) =>
     chunkRecords(store, since?.getTime(), currentViews(store), pagesOfWatch(store, watch)),

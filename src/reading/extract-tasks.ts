@@ -33,9 +33,9 @@ function extractionOf(url: string, snapshot: Snapshot, rules: PageRules): Extrac
     packedContent: pack(content),
     rules,
     extractor: extractorKey(rules),
-    softError: softErrorOf(content, snapshot),
+    softError: snapshot.file ? undefined : softErrorOf(content, snapshot),
     packedSnapshot: pack(snapshot),
-    fingerprint: fingerprintOf(url, content, canonicalOf(url, snapshot)),
+    fingerprint: snapshot.file?.hash ?? fingerprintOf(url, content, canonicalOf(url, snapshot)),
   };
 }
 

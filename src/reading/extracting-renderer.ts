@@ -1,5 +1,7 @@
 import type { LoadControl, LoadRequest, LoadResult, Renderer } from '../browser/renderer.js';
+import { NO_RULES } from '../model/rules.js';
 import { PageError } from '../visit/visit.js';
+import { withDownloadRead } from './documents/file-load.js';
 import { readUnder } from './extractor.js';
 
 /** A worker's renderer. It extracts each page that it loads, so that the coordinator need not. */
@@ -8,6 +10,7 @@ export class ExtractingRenderer implements Renderer {
 
   async load(request: LoadRequest, control: LoadControl): Promise<LoadResult> {
     const result = await this.renderer.load(request, control);
+    if (result.kind === 'file') return withDownloadRead(result, request.rules ?? NO_RULES, control.signal);
     if (result.kind !== 'page' || !request.rules) return result;
     try {
       return { ...result, ...(await readUnder(request.rules, result, control.signal)) };

@@ -13,6 +13,7 @@ import type { Tables } from '../store/store.js';
 import type { Extracted, Load } from '../visit/results.js';
 import type { Visit } from '../visit/visit.js';
 import { classify, type Expected, SIGN_IN_PAGE, type StoredPage } from './classify.js';
+import { withDownloadRead } from './documents/file-load.js';
 import { THREAD_POOL } from './thread-pool.js';
 
 interface Request extends Expected {
@@ -76,9 +77,12 @@ export async function extractLoad(load: Load, request: Request): Promise<Extract
   const landing = { address, status, via: load.via, inputs: load.inputs, sources: load.sources };
   if (load.kind === 'gone') return { ...landing, kind: 'gone', reason: `HTTP ${status}` };
   if (load.kind === 'redirect' && isSignInUrl(url) && request.stored()) return SIGN_IN_PAGE;
+  if (load.kind === 'file' && load.download)
+    return extractLoad(await withDownloadRead(load, request.rulesFor(address.url), request.signal), request);
   if (load.kind !== 'page') return { ...load, ...landing };
 
   const { snapshot, extraction } = await readUnder(request.rulesFor(address.url), load, request.signal);
+  if (snapshot.file) return { ...landing, ...extraction, kind: 'content', snapshot };
   return classify(snapshot, extraction, { ...landing, route: load.route }, request);
 }
 

@@ -50,7 +50,7 @@ export class ThreadPool {
       return await this.#start().run(input, { name, signal: deadline.signal });
     } catch (error) {
       signal.throwIfAborted();
-      const step = name === 'extractPage' ? 'extracting' : 'comparing';
+      const step = name === 'extractPage' || name === 'readDocument' ? 'extracting' : 'comparing';
       const fault = deadline.signal.aborted
         ? `took longer than the limit of ${formatDuration(this.timeLimit)}`
         : `failed: ${messageOf(error)}`;

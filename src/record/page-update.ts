@@ -1,5 +1,7 @@
 import type { Diff, Ignored } from '../model/change.js';
+import type { SourceFile } from '../model/document.js';
 import type { ChangeKind, Outcome } from '../model/page.js';
+import { hasContent, WITHOUT_TEXT } from '../model/page.js';
 import type { PageFields, PageRow } from '../store/pages.js';
 import type { Extracted } from '../visit/results.js';
 
@@ -50,13 +52,37 @@ export function withoutContent(page: PageRow, extracted: Exclude<Extracted, { ki
       return page.state === 'queued' ? { ...update, outcome: 'error' } : update;
     }
     case 'file': {
-      const { mediaType, fingerprint } = extracted;
-      const fields = { ...CLEAN, state: 'file', detail: `not a web page (${mediaType})`, fingerprint } as const;
-      if (page.state === 'ok') return absent(page, fields);
-      if (page.state !== 'file') return { outcome: 'new', change: 'added', fields };
-      return page.fingerprint === fingerprint
-        ? { outcome: 'same', fields }
-        : { outcome: 'changed', change: 'changed', fields };
+      const {
+        mediaType,
+        fingerprint,
+        whyUnread = page.version > 0 ? 'it holds none that can be read' : undefined,
+      } = extracted;
+      // The text that was read from these very bytes still holds.
+      if (hasContent(page) && page.fingerprint === fingerprint) return { outcome: 'same', fields: { lastError: null } };
+      return byHash(page, fileFields(mediaType, fingerprint, whyUnread));
     }
   }
+}
+
+/** Takes what a document's version would do to a page, and keeps the page a `file`. */
+export function asDocument(page: PageRow, { mediaType, hash }: SourceFile, update: PageUpdate): PageUpdate {
+  const fields = { ...update.fields, ...fileFields(mediaType, hash), hasText: 1 } as const;
+  if (page.state === 'ok') return absent(page, fields);
+  if (page.state !== 'file' || page.hasText) return { ...update, fields };
+  // Only its hash was known, so that alone tells whether it has changed.
+  const known = byHash(page, fields);
+  return known.change ? { ...known, diff: update.diff } : known;
+}
+
+function fileFields(mediaType: string, fingerprint: string, whyUnread?: string): Partial<PageFields> {
+  const detail = `not a web page (${mediaType})${whyUnread ? WITHOUT_TEXT + whyUnread : ''}`;
+  return { ...CLEAN, state: 'file', detail, fingerprint, contentType: mediaType, hasText: 0 };
+}
+
+function byHash(page: PageRow, fields: Partial<PageFields>): PageUpdate {
+  if (page.state === 'ok') return absent(page, fields);
+  if (page.state !== 'file') return { outcome: 'new', change: 'added', fields };
+  return page.fingerprint === fields.fingerprint
+    ? { outcome: 'same', fields }
+    : { outcome: 'changed', change: 'changed', fields };
 }

@@ -11,7 +11,7 @@ import type { Admission } from './admission.js';
 import type { Impacts } from './impacts.js';
 import type { InputKeeper } from './input-keeper.js';
 import type { Intake } from './intake.js';
-import { absent, CLEAN, failed, type PageUpdate, withoutContent } from './page-update.js';
+import { absent, asDocument, CLEAN, failed, type PageUpdate, withoutContent } from './page-update.js';
 import type { SourceFinder } from './source-finder.js';
 import type { VersionWriter } from './version-writer.js';
 import type { VisitLog } from './visit-log.js';
@@ -50,7 +50,8 @@ export class Recorder {
       const page = store.pages.get(id);
       inputs.keep(page, finding, settings);
       if (extracted.address.url !== page.url) return this.#redirected(page, finding);
-      if (replacesVersion && extracted.kind === 'content') return this.#corrected(page, extracted);
+      if (replacesVersion && extracted.kind === 'content' && !extracted.snapshot.file)
+        return this.#corrected(page, extracted);
       return [this.#landed(page, finding)];
     });
   }
@@ -113,12 +114,15 @@ export class Recorder {
     const { sources, impacts, versions, admission, log } = this.deps;
     sources.sawPage(page, extracted);
     const impact = comparison?.diff && impacts.measure(page);
+    const file = extracted.kind === 'content' ? extracted.snapshot.file : undefined;
     let update: PageUpdate;
     if (extracted.kind !== 'content') update = withoutContent(page, extracted);
     else if (comparison) update = versions.revisited(page, extracted, comparison);
+    else if (file) update = versions.entered(page, extracted, restoration);
     else update = admission.refusal(page, extracted) ?? versions.entered(page, extracted, restoration);
+    if (file) update = asDocument(page, file, update);
     const fields = { httpStatus: extracted.status, ...update.fields };
-    const snapshot = 'snapshot' in extracted ? extracted.snapshot : undefined;
+    const snapshot = 'snapshot' in extracted && !file ? extracted.snapshot : undefined;
     return log.add(page, extracted.via, { ...update, fields, impact: impact?.() }, snapshot);
   }
 }

@@ -34,8 +34,10 @@ export class SourceFinder {
     if (page.isSeed && holders.some(({ settings }) => settings.scope === 'prefix') && !page.url.includes('#'))
       this.#note(page, `${protocol}//${folderOf(page.url)}sitemap.xml`, { kind: 'sitemap', isGuess: 1 });
 
-    if (extracted.kind === 'file' && MAY_BE_LISTING.test(extracted.mediaType)) {
-      const isNamed = NAMED_AS_LISTING.test(`${new URL(page.url).pathname} ${extracted.mediaType}`);
+    const file =
+      extracted.kind === 'content' ? extracted.snapshot.file : extracted.kind === 'file' ? extracted : undefined;
+    if (file && MAY_BE_LISTING.test(file.mediaType)) {
+      const isNamed = NAMED_AS_LISTING.test(`${new URL(page.url).pathname} ${file.mediaType}`);
       const kind = /sitemap/i.test(page.url) ? 'sitemap' : 'feed';
       if (page.isSeed || isNamed) this.#note(page, page.requestUrl, { kind, isGuess: 1, isSeed: page.isSeed });
     } else if (extracted.kind === 'content') {

@@ -3,6 +3,7 @@ import type { PageId, PageState } from '../model/page.js';
 import type { Among } from '../model/watch.js';
 import { Repository, type SqlValue } from './database.js';
 import { among } from './holders.js';
+import { WITH_CONTENT } from './pages.js';
 import { expression } from './search-index.js';
 
 export interface PageQuery {
@@ -61,7 +62,7 @@ export class Catalogue extends Repository {
   *storedUrls(sets: Among): Generator<string> {
     const [isHeld, held] = among(sets);
     for (const { url } of this.db.iterate<{ url: string }>(
-      `SELECT url FROM pages WHERE state = 'ok' AND ${isHeld}`,
+      `SELECT url FROM pages WHERE ${WITH_CONTENT} AND ${isHeld}`,
       held,
     ))
       yield url;

@@ -5,6 +5,7 @@ import { type Database, Repository } from './database.js';
 import { among } from './holders.js';
 import { pack, unpack } from './packing.js';
 import type { PageRow } from './pages.js';
+import { WITH_CONTENT } from './pages.js';
 import type { WatchRows } from './watches.js';
 
 export interface Change {
@@ -86,7 +87,7 @@ export class Changes extends Repository {
     const sql = `SELECT latest.id, page_id AS page FROM
         (SELECT id, page_id, at FROM changes WHERE moved IS NULL AND kind != 'changed' AND kind = ?1 ORDER BY id DESC LIMIT ${SEARCHED}) AS latest
       CROSS JOIN pages ON pages.id = page_id
-      WHERE at >= ?2 AND (state = 'ok') = (?1 = 'added') AND pages.id != ?3 AND (same_as = ?3 OR pages.id = ?4 OR title = ?5)
+      WHERE at >= ?2 AND ${WITH_CONTENT} = (?1 = 'added') AND pages.id != ?3 AND (same_as = ?3 OR pages.id = ?4 OR title = ?5)
       ORDER BY coalesce(same_as = ?3, 0) OR coalesce(pages.id = ?4, 0) DESC, latest.id DESC LIMIT ${READ}`;
     return this.db.all(sql, kind, since, other.id, other.sameAs, other.title);
   }
@@ -133,6 +134,10 @@ export class Changes extends Repository {
   latestByHolders(): [holders: HoldersId, at: number][] {
     return this.db.json(`SELECT json_group_array(json_array(holders, at)) FROM
       (SELECT holders, max(at) AS at FROM changes CROSS JOIN pages ON pages.id = page_id GROUP BY holders)`);
+  }
+
+  wasRemovedSince(page: PageId, time: number): boolean {
+    return this.db.has("SELECT 1 FROM changes WHERE page_id = ? AND kind = 'removed' AND at >= ?", page, time);
   }
 
   wasRestoredSince(page: PageId, time: number): boolean {

@@ -2,6 +2,7 @@ import type { PageId } from '../model/page.js';
 import type { LostRule } from '../model/rules.js';
 import type { HoldersId } from '../model/watch.js';
 import { Repository } from './database.js';
+import { WITH_CONTENT } from './pages.js';
 
 export interface LostRuleRow extends LostRule {
   readonly url: string;
@@ -28,6 +29,6 @@ export class LostRules extends Repository {
   /** Those of stored pages, oldest first. */
   all(): Iterable<LostRuleRow> {
     return this.db.iterate(`SELECT url, holders, field, value, held, holds, since
-      FROM lost_rules CROSS JOIN pages ON pages.id = page_id WHERE state = 'ok' ORDER BY since, page_id`);
+      FROM lost_rules CROSS JOIN pages ON pages.id = page_id WHERE ${WITH_CONTENT} ORDER BY since, page_id`);
   }
 }

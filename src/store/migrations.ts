@@ -327,5 +327,10 @@ export const MIGRATIONS: readonly string[] = [
     told TEXT NOT NULL, -- the state that the receivers last heard of
     PRIMARY KEY (watch_id, site)
   ) WITHOUT ROWID;
+
+  -- These two count only in the state 'file'.
+  ALTER TABLE pages ADD COLUMN content_type TEXT;
+  ALTER TABLE pages ADD COLUMN has_text INTEGER NOT NULL DEFAULT 0; -- the latest version is the file's text
+  UPDATE pages SET content_type = rtrim(replace(detail, 'not a web page (', ''), ')') WHERE state = 'file';
   `,
 ];

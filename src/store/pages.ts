@@ -17,6 +17,8 @@ export interface PageFields {
   readonly lastError: string | null;
   readonly sameAs: PageId | null;
   readonly httpStatus: number | null;
+  readonly contentType: string | null;
+  readonly hasText: 0 | 1;
   readonly title: string | null;
   readonly version: number;
   readonly fingerprint: string | null;
@@ -51,9 +53,12 @@ const selecting = (fields: string): string =>
     .map((field) => `pages.${columnOf(field)} AS ${field}`)
     .join(', ');
 
+/** `hasContent` of model/page.ts, in SQL. */
+export const WITH_CONTENT = "(state = 'ok' OR (state = 'file' AND has_text))";
+
 export const STUB_COLUMNS = selecting('id hostId url state skipReason depth holders');
 const ROW_COLUMNS = `${STUB_COLUMNS}, coalesce(request_url, url) AS requestUrl, ${selecting(
-  'isSeed isVouched foundOn detail lastError sameAs httpStatus title version fingerprint visitOrder visitedAt checkedAt changedAt nextVisitAt changeRate part weight planCause',
+  'isSeed isVouched foundOn detail lastError sameAs httpStatus contentType hasText title version fingerprint visitOrder visitedAt checkedAt changedAt nextVisitAt changeRate part weight planCause',
 )}`;
 const BATCH = 1000;
 const ROWS = `SELECT ${ROW_COLUMNS} FROM pages`;

@@ -4,6 +4,7 @@ import { indexable } from '../model/search.js';
 import type { Among } from '../model/watch.js';
 import { type DeferredWrites, Repository } from './database.js';
 import { among } from './holders.js';
+import { WITH_CONTENT } from './pages.js';
 
 export interface Hit {
   readonly page: PageId;
@@ -13,7 +14,7 @@ export interface Hit {
 /** A word in the title counts four times. Importance counts by its eighth root, so it only decides near ties. */
 const RANKED = `SELECT pages.id AS page, -bm25(search, 4, 1) * pow(coalesce(importance, 1), 0.125) AS score
   FROM search CROSS JOIN pages ON pages.id = search.rowid LEFT JOIN ranks ON ranks.page_id = pages.id
-  WHERE search MATCH ? AND state = 'ok'`;
+  WHERE search MATCH ? AND ${WITH_CONTENT}`;
 
 /** The most database pages that one merge writes. It does nothing until a tenth of a level's rows are deleted. */
 const MERGED_PAGES = 200;

@@ -42,7 +42,12 @@ export interface Unchanged {
 export type Extracted =
   | ExtractedContent
   | (Landing & { readonly kind: 'noindex'; readonly snapshot: LightSnapshot })
-  | (Landing & { readonly kind: 'file'; readonly mediaType: string; readonly fingerprint: string })
+  | (Landing & {
+      readonly kind: 'file';
+      readonly mediaType: string;
+      readonly fingerprint: string;
+      readonly whyUnread?: string | undefined;
+    })
   | (Landing & { readonly kind: 'gone'; readonly reason: string })
   | (Landing & { readonly kind: 'redirect' });
 
@@ -112,6 +117,11 @@ export interface Baseline extends Version {
 /** Whether a load found content at the very URL of a page, and not behind a redirect. */
 export function isContentAt(url: string, result: { readonly kind: string }): result is ExtractedContent {
   return result.kind === 'content' && (result as ExtractedContent).address.url === url;
+}
+
+/** Whether a load found a file whose text was read. */
+export function isDocument(result: { readonly kind: string }): boolean {
+  return result.kind === 'content' && (result as ExtractedContent).snapshot.file !== undefined;
 }
 
 /** The title and the text of the content that a visit found, if any. */

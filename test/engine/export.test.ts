@@ -37,7 +37,7 @@ test('every format holds the pages, and a later export follows their changes', a
     return all;
   };
 
-  const [row] = parse(readFileSync(await exported('pages.csv', { format: 'csv' })), { columns: true });
+  const [row] = parse(readFileSync(await exported('pages.csv', { format: 'csv' })), { columns: true, bom: true });
   expect(row).toMatchObject({
     url: `${site.url}/`,
     title: `'${TITLE}`,
@@ -106,7 +106,7 @@ test('every format holds the pages, and a later export follows their changes', a
 });
 
 test('pages past the limit of one sitemap go into several, behind an index', async () => {
-  const [storage, folder] = [largeStorage(tempFolder(), 50_600), tempFolder()];
+  const [storage, folder] = [largeStorage(tempFolder(), 50_600, { hosts: 1 }), tempFolder()];
   await exportPages(storage, { format: 'sitemap', to: join(folder, 'map.xml') });
   const locs = (name) => readFileSync(join(folder, name), 'utf8').match(/(?<=<loc>).*?(?=<)/g);
   expect([

@@ -14,14 +14,14 @@ function addContent(store, id, title, count) {
   store.ranks.set(id, { importance: count / (10 * id), linksIn: 0, linksOut: 0 });
 }
 
-/** A storage as a crawl of 100 hosts would leave it, with 1% of its pages failed. */
-export function largeStorage(folder, count, { hasContent = false } = {}) {
+/** A storage as a crawl of many hosts would leave it, with 1% of its pages failed. */
+export function largeStorage(folder, count, { hasContent = false, hosts = 100 } = {}) {
   const store = Store.openForWriting(folder);
   const now = Date.now();
   store.transaction(() => {
     for (let number = 1; number <= count; number++) {
       const title = `The ${WORDS[number % 12]} by the ${WORDS[number % 7]}, part ${number}`;
-      const address = addressOf(`https://site${number % 100}.test/docs/${title.replace(/\W+/g, '-')}`);
+      const address = addressOf(`https://site${number % hosts}.test/docs/${title.replace(/\W+/g, '-')}`);
       const stub = { hostId: store.hosts.idFor(address.url), state: 'queued', skipReason: null, depth: number % 9 };
       const { id } = store.pages.add(address, stub, null);
       const at = now - DAY + (DAY * number) / count;

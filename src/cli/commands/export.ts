@@ -13,8 +13,12 @@ export async function run({ storage, json, out = '-', ...options }: ExportFlags)
       `With --json, ${options.format} cannot go to standard output; name a path with --out.`,
     );
   const to = out === '-' ? process.stdout : out;
-  const { written, unchanged, removed } = await exportPages(storage, { ...options, to });
+  const { written, unchanged, removed, beside = [] } = await exportPages(storage, { ...options, to });
   if (out === '-') return;
   const rest = unchanged || removed ? `; ${unchanged} unchanged, ${removed} removed` : '';
   log(`Wrote ${counted(written, options.chunks ? 'chunk' : 'page')} to ${out}${rest}.`);
+  if (beside.length > 0)
+    log(
+      `A sitemap may list only one host, so ${counted(beside.length, 'other host')} got a file beside it, such as ${beside[0]}.`,
+    );
 }

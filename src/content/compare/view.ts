@@ -26,6 +26,7 @@ export interface Entry {
   /** Such a figure on this page is not round, so its column counts something. */
   readonly isAmongCounts: boolean;
   readonly isNearPrice: boolean;
+  readonly isData?: true | undefined;
 }
 
 /** Content as it is compared. */
@@ -61,7 +62,7 @@ function entriesOf(blocks: readonly Block[], ignoreText: readonly string[]): Ent
     (count, at) => count && !figureIn(texts[at]?.slice(count.start, count.end) ?? '').isRound,
   );
   const prices = texts.map((text) => PRICE.test(text));
-  return blocks.map(({ kind, markdown, targets: all = [] }, index): Entry => {
+  return blocks.map(({ kind, markdown, targets: all = [], isData }, index): Entry => {
     const [text = '', ignored = [], count] = [texts[index], ranges[index], counts[index]];
     const shown = masked(text, ignored);
     // Ignoring a whole block ignores its links too.
@@ -70,7 +71,19 @@ function entriesOf(blocks: readonly Block[], ignoreText: readonly string[]): Ent
     const key = [kind === 'code' ? shown : shown.replaceAll('\n', ' '), ...targets.map(targetKey)].join(' ');
     const isNearPrice = prices.slice(Math.max(index - PRICE_REACH, 0), index + PRICE_REACH + 1).includes(true);
     const isAmongCounts = hasCounts && count !== undefined && !prices[index];
-    return { block: index, kind, text, targets, writtenTargets, key, ignored, count, isAmongCounts, isNearPrice };
+    return {
+      block: index,
+      kind,
+      text,
+      targets,
+      writtenTargets,
+      key,
+      ignored,
+      count,
+      isAmongCounts,
+      isNearPrice,
+      isData,
+    };
   });
 }
 

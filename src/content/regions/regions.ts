@@ -72,7 +72,7 @@ const A_LEAD_IN = 80;
  * A content rule that matches replaces that judgement; one that matches nothing leaves it in force.
  */
 export function findRegions(
-  { body, title }: Pick<Snapshot, 'body' | 'title'>,
+  { body, title, file }: Pick<Snapshot, 'body' | 'title' | 'file'>,
   rules: Pick<PageRules, 'content' | 'ignore'>,
 ): Regions {
   const outline = new Outline(body);
@@ -84,6 +84,8 @@ export function findRegions(
   for (const part of outline.parts)
     if (wanted.has(part.element) && part.first > (roots.at(-1)?.last ?? -1)) roots.push(part);
   if (roots.length > 0) return { outline, roots, candidates: new Map(), headline: undefined, byRule: true };
+  // A document has no navigation and no ads.
+  if (file) return { outline, roots: [outline.body], candidates: new Map(), headline: undefined, byRule: false };
 
   const main = findMain(outline);
   const headline = findHeadline(outline, title, main);

@@ -2,12 +2,11 @@ import { type Chunk, chunksOf } from '../../content/chunks.js';
 import { haveSameSelectors, isFirstReleaseKey } from '../../content/extractor-key.js';
 import { cutByLength } from '../../content/pieces.js';
 import type { Block } from '../../model/block.js';
-import { isoTime } from '../../model/page.js';
+import { hasContent, isoTime } from '../../model/page.js';
 import type { Among } from '../../model/watch.js';
 import type { PageRow } from '../../store/pages.js';
-import type { Tables } from '../../store/store.js';
 import type { Version } from '../../store/versions.js';
-import { type ViewOf, wantedPages } from '../records.js';
+import { type ListTables, type ViewOf, wantedPages } from '../records.js';
 
 /** A chunk to put into an index, or to take out of it. */
 export interface ChunkRecord extends Pick<Chunk, 'link' | 'headings' | 'markdown' | 'text' | 'hash'> {
@@ -21,23 +20,23 @@ export interface ChunkRecord extends Pick<Chunk, 'link' | 'headings' | 'markdown
   readonly changedAt: string | null;
 }
 
-type ChunkTables = Tables<'pages' | 'versions' | 'changes' | 'transaction'>;
-
 const NO_CONTENT = { markdown: '', text: '', hash: '' };
 
 /** With `since`, only what brings an index of that time up to date. */
 export function* chunkRecords(
-  store: ChunkTables,
+  store: ListTables,
   since: number | undefined,
   viewOf: ViewOf,
   among?: Among,
 ): Generator<ChunkRecord> {
-  for (const records of wantedPages(store, { since, among }, (page) => recordsOf(store, page, viewOf(page), since)))
+  for (const records of wantedPages(store, { since, among, files: true }, (page) =>
+    recordsOf(store, page, viewOf(page), since),
+  ))
     yield* records;
 }
 
 function recordsOf(
-  store: ChunkTables,
+  store: ListTables,
   page: PageRow,
   latest: Version | undefined,
   since: number | undefined,
@@ -47,7 +46,7 @@ function recordsOf(
     const { id: chunkId, ...rest } = chunk;
     return { id: chunkId, change, url, title, ...rest, version, changedAt: isoTime(page.changedAt) };
   };
-  const current = page.state === 'ok' ? chunksIn(store, page, latest) : [];
+  const current = hasContent(page) ? chunksIn(store, page, latest) : [];
   if (since === undefined) return current.map((chunk) => record(chunk, 'added'));
 
   const kept = store.versions.list(id);
@@ -74,7 +73,7 @@ function recordsOf(
 }
 
 /** An index may hold the chunks that freshet 0.1 gave for a version, so such a version keeps that text and those cuts. */
-function chunksIn(store: ChunkTables, { id, url }: PageRow, view: Version | undefined): Chunk[] {
+function chunksIn(store: ListTables, { id, url }: PageRow, view: Version | undefined): Chunk[] {
   const fact = view && store.versions.get(id, view.number);
   if (!view || !fact) return [];
   const { blocks } = view.content;

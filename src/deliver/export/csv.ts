@@ -10,8 +10,13 @@ function cellOf(value: unknown): string {
 }
 
 /** A header, and a row for each record. Every cell is quoted, so that a reader with another separator cannot split it. */
-export function* csvRows<Row>(rows: Iterable<Row>, columns: readonly (keyof Row & string)[]): Generator<string> {
-  yield stringify([columns], { record_delimiter: 'windows' });
+export function* csvRows<Row>(
+  rows: Iterable<Row>,
+  columns: readonly (keyof Row & string)[],
+  bom: boolean,
+): Generator<string> {
+  // Without a byte order mark, Excel reads a file in the system's legacy encoding.
+  yield stringify([columns], { bom, record_delimiter: 'windows' });
   for (const row of rows)
     yield stringify([columns.map((column) => cellOf(row[column]))], { quoted: true, record_delimiter: 'windows' });
 }

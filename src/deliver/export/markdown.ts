@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { FreshetError } from '../../model/errors.js';
-import type { PageRecord } from '../../model/page.js';
+import { isCurrent, type PageRecord } from '../../model/page.js';
 import { printable } from '../../model/printable.js';
 import { replaceFile } from '../../store/files.js';
 import { fileNameOf } from './file-names.js';
@@ -13,15 +13,16 @@ export interface FolderCounts {
 }
 
 /** The front matter's values are JSON, which is valid YAML. It holds no visit time, so an unchanged page keeps its file. */
-export function markdownFile({ url, title, state, version, changedAt, markdown }: PageRecord): string {
+export function markdownFile(record: PageRecord): string {
+  const { url, title, state, version, changedAt, markdown } = record;
   const fields = Object.entries({ url, title, state, version, changedAt }).map(
     ([name, value]) => `${name}: ${JSON.stringify(value).replace(/[\u2028\u2029\ufffe\uffff]/g, ' ')}\n`,
   );
-  return printable(`---\n${fields.join('')}---\n\n${state === 'ok' ? `${markdown}\n` : ''}`);
+  return printable(`---\n${fields.join('')}---\n\n${isCurrent(record) ? `${markdown}\n` : ''}`);
 }
 
-/** Brings each page's file up to date, and deletes it if the page is not `ok`. No other file is touched. */
-export function updateFolder(folder: string, records: Iterable<PageRecord>): FolderCounts {
+/** Brings each page's file up to date, and deletes it if the page has no content. No other file is touched. */
+export function updateFolder(folder: string, records: Iterable<PageRecord>, files = false): FolderCounts {
   const counts = { written: 0, unchanged: 0, removed: 0 };
   mkdirSync(folder, { recursive: true });
   for (const record of records) {
@@ -29,7 +30,7 @@ export function updateFolder(folder: string, records: Iterable<PageRecord>): Fol
     const path = join(folder, ...names);
     const before = readIfThere(path);
     const isOwn = before?.includes(`url: ${JSON.stringify(record.url)}`);
-    if (record.state !== 'ok') {
+    if (files ? !isCurrent(record) : record.state !== 'ok') {
       if (!isOwn) continue;
       remove(path, names.length - 1);
       counts.removed++;

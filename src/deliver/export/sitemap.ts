@@ -1,8 +1,7 @@
 import { LIMITS } from '../../model/limits.js';
 import { isoTime } from '../../model/page.js';
-import type { Tables } from '../../store/store.js';
 import { escaped } from '../markup.js';
-import { type RecordFilter, wantedPages } from '../records.js';
+import { type ListTables, type RecordFilter, wantedPages } from '../records.js';
 
 const HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n';
 const NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"';
@@ -11,35 +10,40 @@ const ROOM_FOR_HEAD = 1000;
 export interface Sitemap {
   readonly xml: string;
   readonly urls: number;
-  /** The origin of its first page. */
+  /** The origin of its pages. */
   readonly origin: string;
+  /** No further sitemap has that origin. */
   readonly isLast: boolean;
 }
 
-/** The stored pages, in as many sitemaps as the protocol's limits ask for. There is always one. */
+/** The stored pages, in as many sitemaps as the protocol asks for: each is of one origin, and within the limits. There is always one. */
 export function* sitemapsOf(
-  store: Tables<'pages' | 'transaction'>,
-  { since, among }: RecordFilter,
+  store: ListTables,
+  { since, among, files }: RecordFilter,
+  mayMix = false,
 ): Generator<Sitemap> {
-  let [entries, bytes, origin] = [[] as string[], ROOM_FOR_HEAD, ''];
-  const sitemap = (isLast: boolean): Sitemap => ({
+  const open = new Map<string, { entries: string[]; bytes: number }>();
+  const sitemap = (origin: string, entries: readonly string[], isLast: boolean): Sitemap => ({
     xml: `${HEAD}<urlset ${NAMESPACE}>\n${entries.join('')}</urlset>\n`,
     urls: entries.length,
     origin,
     isLast,
   });
-  for (const { url, state, changedAt } of wantedPages(store, { since, among }, (page) => page)) {
-    if (state !== 'ok') continue;
+  for (const { url, state, changedAt } of wantedPages(store, { since, among, files }, (page) => page)) {
+    if (state !== 'ok' && !(files && state === 'file')) continue;
+    const origin = mayMix ? '' : new URL(url).origin;
     const entry = `<url><loc>${escaped(url)}</loc><lastmod>${isoTime(changedAt)}</lastmod></url>\n`;
-    if (entries.length === LIMITS.sitemapUrls || bytes + entry.length > LIMITS.sitemapBytes) {
-      yield sitemap(false);
-      [entries, bytes] = [[], ROOM_FOR_HEAD];
+    const part = open.get(origin) ?? { entries: [], bytes: ROOM_FOR_HEAD };
+    open.set(origin, part);
+    if (part.entries.length === LIMITS.sitemapUrls || part.bytes + entry.length > LIMITS.sitemapBytes) {
+      yield sitemap(origin, part.entries.splice(0), false);
+      part.bytes = ROOM_FOR_HEAD;
     }
-    if (entries.length === 0) origin = new URL(url).origin;
-    entries.push(entry);
-    bytes += entry.length;
+    part.entries.push(entry);
+    part.bytes += entry.length;
   }
-  yield sitemap(true);
+  if (open.size === 0) yield sitemap('', [], true);
+  for (const [origin, { entries }] of open) yield sitemap(origin, entries, true);
 }
 
 export function sitemapIndex(urls: readonly string[]): string {

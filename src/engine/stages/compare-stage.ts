@@ -4,6 +4,7 @@ import { textOf } from '../../model/block.js';
 import type { Clock } from '../../model/clock.js';
 import { SECOND } from '../../model/duration.js';
 import { type Failure, failure } from '../../model/failure.js';
+import { hasContent } from '../../model/page.js';
 import type { SettingsFor } from '../../model/settings.js';
 import type { Baselines } from '../../reading/baselines.js';
 import { inputFailure, ownFaults } from '../../reading/classify.js';
@@ -15,6 +16,7 @@ import {
   type ExtractedContent,
   type Finding,
   isContentAt,
+  isDocument,
 } from '../../visit/results.js';
 import type { Visit } from '../../visit/visit.js';
 
@@ -51,13 +53,16 @@ export class CompareStage {
   async compare(first: Extracted | Failure, visit: Visit): Promise<Finding | Failure> {
     const { page } = visit;
     if (first.kind === 'failure') return first;
-    const hasContent = page.state === 'ok' && !visit.replacesVersion;
-    if (hasContent || (page.state === 'file' && first.kind === 'gone')) {
+    const isStored = hasContent(page) && !visit.replacesVersion;
+    if (isStored || (page.state === 'file' && first.kind === 'gone')) {
       // That a stored page has gone or moved is believed only if a second load agrees.
-      const load = isContentAt(page.url, first) ? first : await this.deps.loader.loadAndExtract(visit, CONFIRMING);
+      // So is that it has become a file, or that a document has become a page or can no longer be read.
+      const isAsBefore = (one: Extracted): one is ExtractedContent =>
+        isContentAt(page.url, one) && isDocument(one) === (page.state === 'file');
+      const load = isAsBefore(first) ? first : await this.deps.loader.loadAndExtract(visit, CONFIRMING);
       if (load.kind === 'failure') return load;
-      if (hasContent && isContentAt(page.url, load)) return this.#revisit(load, visit);
-      return hasContent && load.kind !== first.kind ? INCONSISTENT : this.#accept(load, visit);
+      if (isStored && isAsBefore(load)) return this.#revisit(load, visit);
+      return isStored && load.kind !== first.kind ? INCONSISTENT : this.#accept(load, visit);
     }
     if (first.kind !== 'content') return this.#accept(first, visit);
     return this.#checkFirst(first, visit) ?? this.#accept(await this.#asKnownDuplicate(first, visit), visit);
@@ -117,7 +122,8 @@ export class CompareStage {
     const { store, settingsFor, baselines, comparer } = this.deps;
     const target = extracted.address.url === visited.url ? undefined : store.pages.find(extracted.address.url);
     const page = extracted.address.url === visited.url ? visited : target && store.pages.get(target.id);
-    if (extracted.kind !== 'content' || !page?.version || page.state === 'ok') return { kind: 'finding', extracted };
+    const isCurrent = page && page !== visited ? hasContent(page) : page?.state === 'ok' && !isDocument(extracted);
+    if (extracted.kind !== 'content' || !page?.version || isCurrent) return { kind: 'finding', extracted };
     const revisit = { page, settings: { ...settingsFor(page), rules: extracted.rules }, deadline };
     await baselines.update(revisit);
     const restoration = await baselines.settle(revisit, extracted, await comparer.compareRestored(revisit, extracted));

@@ -1,6 +1,7 @@
 import type { PageLoader } from '../../fetch/page-loader.js';
 import type { HostHealth } from '../../hosts/host-health.js';
 import { type Failure, failure } from '../../model/failure.js';
+import { hasContent } from '../../model/page.js';
 import { hostOf, withoutQueries } from '../../model/url.js';
 import { DEFAULT_WATCH } from '../../model/watch.js';
 import type { LiveWatches } from '../../settings/live-watches.js';
@@ -21,7 +22,7 @@ function wallIn(page: PageRow, outcome: Extracted | Failure): string | undefined
   const { url } = outcome.address;
   if (url === page.url) return undefined;
   const namesPage = [...new URL(url).searchParams.values()].some((value) => value.includes(new URL(page.url).pathname));
-  return page.state === 'ok' || namesPage || hostOf(url) !== hostOf(page.url) ? withoutQueries(url) : undefined;
+  return hasContent(page) || namesPage || hostOf(url) !== hostOf(page.url) ? withoutQueries(url) : undefined;
 }
 
 /**
@@ -56,7 +57,7 @@ export class SignInCheck {
     if (!wall) return undefined;
     if (health.isGivenUp(page.hostId)) return this.#failureOf(page);
     const key = this.#keyOf(page);
-    if (wall === SIGN_IN) this.#walls.set(key, (this.#walls.get(key) ?? 0) + (page.state === 'ok' ? 3 : 1));
+    if (wall === SIGN_IN) this.#walls.set(key, (this.#walls.get(key) ?? 0) + (hasContent(page) ? 3 : 1));
     const check = this.#checks.get(key) ?? this.#check(page, wall).finally(() => this.#checks.delete(key));
     this.#checks.set(key, check);
     return check;

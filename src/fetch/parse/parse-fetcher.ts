@@ -166,7 +166,7 @@ export class ParseFetcher implements Fetcher {
   async #learn(visit: Visit, finding: Finding): Promise<Finding> {
     const { extracted } = finding;
     const { url } = visit.page;
-    if (!isContentAt(url, extracted) || extracted.via !== 'render') return finding;
+    if (!isContentAt(url, extracted) || extracted.snapshot.file || extracted.via !== 'render') return finding;
     const host = this.#hostOf(visit);
     const studied = host.studying.then(() => study(host, extracted, visit.deadline.signal));
     host.studying = studied.catch(() => {});

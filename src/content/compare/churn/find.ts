@@ -44,9 +44,9 @@ export function roughShapeOf(entry: Entry): string {
   return [entry.kind === 'code' ? text : text.replaceAll('\n', ' '), ...entry.targets.map(targetKey)].join(' ');
 }
 
-function search({ kind, text, ignored, count }: Entry, findTimes?: typeof knownTimes): Phrase[] {
+function search({ kind, text, ignored, count, isData }: Entry, findTimes?: typeof knownTimes): Phrase[] {
   const ruled = ignored.map((range): Phrase => ({ kind: 'rule', ...range }));
-  if (kind === 'code' || text.length > LONGEST_SEARCHED) return ruled;
+  if (kind === 'code' || isData || text.length > LONGEST_SEARCHED) return ruled;
   const guesses = [...(count ? [count] : []), ...(findTimes?.(text) ?? []), ...knownHints(text)]
     .filter(({ start, end }) => !ruled.some((rule) => rule.start < end && start < rule.end))
     .sort((a, b) => a.start - b.start || b.end - a.end);
