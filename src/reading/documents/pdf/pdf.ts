@@ -1,11 +1,11 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
-import { getDocument, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { LIMITS } from '../../../model/limits.js';
 import { Allowance, DAMAGED, type DocumentBody, ENCRYPTED, tooLarge, Unreadable } from '../elements.js';
 import { checkPdfSize } from '../unpacked-size.js';
 import { columnsOf } from './columns.js';
 import { type Sheet, sheetOf } from './fragments.js';
+import { pdfjs } from './library.js';
 import { linesOf } from './lines.js';
 import { withoutRunningLines } from './running-lines.js';
 import { elementsOf } from './structure.js';
@@ -14,7 +14,7 @@ const LIBRARY = dirname(createRequire(import.meta.url).resolve('pdfjs-dist/packa
 const OPTIONS = {
   isEvalSupported: false,
   useSystemFonts: false,
-  verbosity: VerbosityLevel.ERRORS,
+  verbosity: pdfjs.VerbosityLevel.ERRORS,
   // Chinese, Japanese and Korean fonts often name one of Adobe's encodings in place of holding their own.
   cMapUrl: `${LIBRARY}/cmaps/`,
   standardFontDataUrl: `${LIBRARY}/standard_fonts/`,
@@ -34,7 +34,7 @@ export async function readPdf(bytes: Buffer): Promise<DocumentBody> {
 }
 
 async function load(bytes: Buffer): Promise<{ title: unknown; sheets: Sheet[] }> {
-  const task = getDocument({ ...OPTIONS, data: new Uint8Array(bytes) });
+  const task = pdfjs.getDocument({ ...OPTIONS, data: new Uint8Array(bytes) });
   try {
     const pdf = await task.promise;
     if (pdf.numPages > LIMITS.documentPages) throw tooLarge(`${LIMITS.documentPages.toLocaleString('en')} pages`);
