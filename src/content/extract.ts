@@ -45,7 +45,16 @@ function contentOf(snapshot: Snapshot, { outline, roots, candidates }: Regions):
   );
   const isOfData = snapshot.file && isData(snapshot.file.format);
   const blocks = isOfData ? written.map((block) => ({ ...block, isData: true as const })) : written;
+  // The lines of a JSON file are values, and no list of items.
+  const isOfValues = snapshot.file?.format.startsWith('json');
   const title = snapshot.title || blocks.find((block) => block.kind === 'heading')?.text;
   const margins = [...candidates.values()];
-  return { title: oneLine(title ?? ''), blocks, decks, margins, runs, data: structuredDataOf(snapshot) };
+  return {
+    title: oneLine(title ?? ''),
+    blocks,
+    decks,
+    margins,
+    runs: isOfValues ? [] : runs,
+    data: structuredDataOf(snapshot),
+  };
 }

@@ -19,6 +19,8 @@ export interface Sourced {
  * New markup can turn a box from content into boilerplate or back, and that is not an edit.
  */
 export function rejudgedKeys(before: Sourced, after: Sourced, ignoreText: readonly string[]): Set<string> {
+  // Nothing in a document is judged to be boilerplate.
+  if (before.snapshot.file && after.snapshot.file) return new Set();
   const wholePage = ({ snapshot }: Sourced): readonly Entry[] =>
     viewOf({ title: '', ...writeBlocks([snapshot.body], { isKept: ({ hidden }) => !hidden }) }, ignoreText).entries;
   const [old, fresh] = [wholePage(before), wholePage(after)];
