@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readChunks, readDiff, readPages } from '../../src/index.js';
+import { addWatch, readChunks, readDiff, readPages } from '../../src/index.js';
 import { exportPages } from '../../src/queries/export.js';
 import { ask } from '../../src/queries/queries.js';
 import { searchIn } from '../../src/queries/search.js';
@@ -104,7 +104,13 @@ test('a worker reads a document, with the credentials of its watch', async () =>
   const redis = await redisServer();
   await workerOn(redis.url, 1);
   const crawler = crawlerOf(site);
-  await crawler.crawl({ seeds: ['/terms.pdf'], redis: redis.url, watch: 'legal', header: ['x-key: open'] });
+  await addWatch({
+    storage: crawler.storage,
+    name: 'legal',
+    seeds: [`${site.url}/terms.pdf`],
+    header: ['x-key: open'],
+  });
+  await crawler.crawl({ seeds: [], redis: redis.url });
   expect(crawler.pages()['/terms.pdf']).toMatchObject({ text: 'Terms\nRefunds take 14 days.', watches: ['legal'] });
 });
 

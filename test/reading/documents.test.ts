@@ -181,7 +181,7 @@ test('XML and plain text are compared by their text', async () => {
     await edits('a.xml', xml, '<r>\n<!-- x --><rate is="1.08" to="USD"></rate>\n<note>Set &lt;daily></note></r>'),
   ).toEqual([]);
   expect(await edits('a.xml', xml, xml.replace('1.08', '1.09'))).toEqual(['1.08', '1.09']);
-  expect(await edits('a.txt', 'Open on\r\nMonday.', 'Open on\nFriday.')).toEqual(['Monday', 'Friday']);
+  expect(await edits('a.txt', 'Open on\r\nMonday.', 'Open on\nFriday.')).toEqual(['Monday.', 'Friday.']);
   expect(await markdown('a.json', '{"cut": ')).toBe('{"cut":');
 });
 

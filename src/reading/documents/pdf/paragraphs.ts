@@ -36,18 +36,23 @@ export function bodyTypeOf(lines: readonly TextLine[]): BodyType {
 /** A paragraph may go on in the next column, or on the next page. */
 export function paragraphsOf(lines: readonly TextLine[], body: BodyType): Paragraph[] {
   const paragraphs: Paragraph[] = [];
+  let open: Paragraph | undefined;
   for (const [index, line] of lines.entries()) {
     const isRow = (other: TextLine | undefined): boolean => (other?.cells.length ?? 0) > 1;
     const isInTable = isRow(line) && (isRow(lines[index - 1]) || isRow(lines[index + 1])) && !isLarge(line, body);
-    const last = interruptedBy(paragraphs, line) ?? paragraphs.at(-1);
+    const last: Paragraph | undefined = interruptedBy(paragraphs, line) ?? open;
     const isCode = line.isMonospaced && !body.isMonospaced;
     const kind = isCode ? 'code' : isInTable ? 'table' : 'text';
     const endsProse = isCode && last?.kind === 'text' && !ENDS_SENTENCE.test(lines[index - 1]?.text ?? '');
     const isNear = (line.drop ?? 0) < (kind === 'table' ? 4 : 2.5) * line.size;
-    if (last && (kind === 'text' || endsProse) && last.kind === 'text' && goesOn(last, line, body))
+    const isProse = last?.kind === 'text' && (kind === 'text' || endsProse);
+    if (last && (isProse ? goesOn(last, line, body) : last.kind === kind && isNear)) {
       last.lines.push(line);
-    else if (kind !== 'text' && last?.kind === kind && isNear) last.lines.push(line);
-    else paragraphs.push({ kind, lines: [line] });
+      open = last;
+    } else {
+      open = { kind, lines: [line] };
+      paragraphs.push(open);
+    }
   }
   return paragraphs;
 }
