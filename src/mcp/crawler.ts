@@ -3,6 +3,7 @@ import { Deadline } from '../model/deadline.js';
 import { SECOND } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
 import type { CrawlEvent, VisitEvent } from '../model/events.js';
+import { isCurrent } from '../model/page.js';
 import { DEFAULT_WATCH } from '../model/watch.js';
 import { hasCrawl, readRecord, readStatus } from '../queries/queries.js';
 import { storedWatches } from '../settings/stored-watches.js';
@@ -42,7 +43,7 @@ export class Crawler {
   async #crawl(url: string | undefined, mostVisits: number, deadline: Deadline): Promise<CrawlReport> {
     const { storage } = this;
     const known = url !== undefined && hasCrawl(storage) ? readRecord(storage, url) : undefined;
-    const stored = known?.state === 'ok' ? known.url : undefined;
+    const stored = known && isCurrent(known) ? known.url : undefined;
     // Without a URL the crawl serves every watch, so a full `default` stops it only if there is no other.
     const isForDefault = url !== undefined || storedWatches(storage).every(({ name }) => name === DEFAULT_WATCH);
     if (!stored && isForDefault) checkRoom(storage);

@@ -367,5 +367,10 @@ export const MIGRATIONS: readonly string[] = [
     failures INTEGER NOT NULL, -- in a row, over all runs
     not_before INTEGER NOT NULL -- from Retry-After
   ) WITHOUT ROWID;
+
+  -- These two count only in the state 'file'.
+  ALTER TABLE pages ADD COLUMN content_type TEXT;
+  ALTER TABLE pages ADD COLUMN has_text INTEGER NOT NULL DEFAULT 0; -- the latest version is the file's text
+  UPDATE pages SET content_type = rtrim(replace(detail, 'not a web page (', ''), ')') WHERE state = 'file';
   `,
 ];

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { isCurrent } from '../../model/page.js';
 import type { Answers } from '../../server/answers.js';
 import { send, useAnswer } from '../api.js';
 import { sentence, shortUrl, versionOptions } from '../format.js';
@@ -73,7 +74,8 @@ export function PageScreen({ url, query }: { url: string; query: Place['query'] 
   );
 }
 
-function StateNotice({ state, reason, redirectTo, lastError, versions }: Answers['page']): VNode | null {
+function StateNotice(page: Answers['page']): VNode | null {
+  const { state, reason, redirectTo, lastError, versions } = page;
   if (redirectTo)
     return (
       <p class="notice">
@@ -83,7 +85,7 @@ function StateNotice({ state, reason, redirectTo, lastError, versions }: Answers
       </p>
     );
   if (lastError) return <p class="notice bad">The last visit failed: {lastError}.</p>;
-  return state !== 'ok' && versions.length > 0 ? (
+  return !isCurrent(page) && versions.length > 0 ? (
     <p class="notice">{sentence(reason ?? state)}. This is its last stored version.</p>
   ) : null;
 }
