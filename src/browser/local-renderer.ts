@@ -4,13 +4,17 @@ import type { Session } from '../model/access.js';
 import { within } from '../model/deadline.js';
 import { FreshetError, messageOf } from '../model/errors.js';
 import { failure, HOST_CLOSED, networkFailure } from '../model/failure.js';
+import type { Secrets } from '../model/secrets.js';
 import { hostOf } from '../model/url.js';
 import type { Network } from '../network/network.js';
 import { HostProfile, type TabKind } from './host-profile.js';
 import { type BrowserOptions, launch, openContext } from './launch.js';
 import { PageLoad } from './page-load.js';
+import { redacted } from './redaction.js';
 import type { Identity, LoadControl, LoadRequest, LoadResult, Renderer } from './renderer.js';
+import { signInWith } from './sign-in.js';
 import type { Spotlight } from './spotlight.js';
+import { StepRunner } from './steps.js';
 import type { PageHook, Tab } from './tab.js';
 import { TabPool } from './tab-pool.js';
 
@@ -44,13 +48,19 @@ export class LocalRenderer implements Renderer {
   }
 
   async load(request: LoadRequest, control: LoadControl): Promise<LoadResult> {
+    const secrets = (request.variables?.length && (await control.secrets?.())) || {};
+    return redacted(await this.#load(request, control, secrets), request.url, secrets);
+  }
+
+  async #load(request: LoadRequest, control: LoadControl, secrets: Secrets): Promise<LoadResult> {
     try {
       const host = hostOf(request.url);
       if (!this.#profiles.has(host)) this.#profiles.set(host, new HostProfile(this.#firstPages));
       // A confirming load relies on nothing that was learned, so it gets a window and waits for everything.
-      const profile = request.confirming ? new HostProfile() : (this.#profiles.get(host) as HostProfile);
+      const profile =
+        request.confirming || request.steps ? new HostProfile() : (this.#profiles.get(host) as HostProfile);
       const kind = request.click || request.waitFor !== undefined ? 'window' : profile.tabKind;
-      return await this.#loadIn(kind, request, control, profile);
+      return await this.#loadIn(kind, request, control, profile, secrets);
     } catch (error) {
       control.signal.throwIfAborted();
       if (error instanceof FreshetError) throw error;
@@ -69,7 +79,13 @@ export class LocalRenderer implements Renderer {
     await browser?.close();
   }
 
-  async #loadIn(kind: TabKind, request: LoadRequest, control: LoadControl, profile: HostProfile): Promise<LoadResult> {
+  async #loadIn(
+    kind: TabKind,
+    request: LoadRequest,
+    control: LoadControl,
+    profile: HostProfile,
+    secrets: Secrets,
+  ): Promise<LoadResult> {
     const { spotlight } = this;
     await spotlight?.clear();
     const taking = this.#takeTab(request, kind, control.identity ?? this.#ownIdentity);
@@ -78,15 +94,22 @@ export class LocalRenderer implements Renderer {
       taking.then(([, , releaseLate]) => releaseLate()).catch(() => {});
       throw error;
     });
-    await spotlight?.hold(tab, request.url, release);
-    const load = new PageLoad(tab, request, control, profile);
+    // A trace has all that is typed, sent and shown.
+    await spotlight?.hold(tab, request.url, release, !request.signsIn && !request.variables?.length);
+    const runner = request.steps && new StepRunner(tab.page, request.steps, secrets, this.options.headed);
+    if (runner && request.signsIn)
+      return {
+        ...(await signInWith(tab, runner, request, control).finally(() => spotlight ?? release())),
+        via: 'render',
+      };
+    const load = new PageLoad(tab, request, control, profile, runner);
     const outcome = await load.run(this.onPage).finally(() => spotlight ?? release());
     const { neededWindow, wasRouted, wasAnswered, latency } = load;
     if (outcome.kind === 'page' || neededWindow) profile.notePage(neededWindow, tab.options.isHidden);
     if (neededWindow && tab.options.isHidden) {
       control.onRequest();
       if (!(await control.awaitTurn())) return { ...HOST_CLOSED, via: 'render' };
-      return this.#loadIn('window', request, control, profile);
+      return this.#loadIn('window', request, control, profile, secrets);
     }
     if (wasRouted) return { ...outcome, via: 'route', latency };
     // The browser saw only that the gateway hung up. The gateway knows why.

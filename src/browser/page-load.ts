@@ -2,7 +2,11 @@ import { Deadline } from '../model/deadline.js';
 import { formatDuration } from '../model/duration.js';
 import { messageOf } from '../model/errors.js';
 import { type Failure, failure, networkFailure } from '../model/failure.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { stepsKey } from '../model/steps.js';
+import { siteOf, withoutQueries } from '../model/url.js';
 import { isNamedAsAd } from '../site/endpoints.js';
+import { isSignInUrl } from '../site/sign-out.js';
 import type { Cdp } from './cdp.js';
 import { DocumentGate } from './document-gate.js';
 import type { HostProfile } from './host-profile.js';
@@ -15,12 +19,20 @@ import type { LoadControl, LoadOutcome, LoadRequest } from './renderer.js';
 import { RunningApp } from './running-app.js';
 import { settle } from './settle.js';
 import { watchForStalls } from './stall-watch.js';
+import type { StepRunner } from './steps.js';
 import type { PageHook, Tab } from './tab.js';
 
 /** Most routers request their data within this time, so probing the page any earlier is wasted. */
 const ROUTER_DELAY = 25;
 
 const routeFailure = (reason: string): Failure => failure(reason, 'page');
+
+/** Where a step leads says nothing of the page itself, which has neither gone nor moved. */
+function blameStep(runner: StepRunner, outcome: LoadOutcome): Failure {
+  if (outcome.kind === 'failure') return runner.blame(outcome.reason, outcome.retry === 'never' ? 'never' : 'page');
+  if (outcome.kind === 'gone') return runner.blame(`it led to HTTP ${outcome.status}`);
+  return runner.blame(outcome.kind === 'redirect' ? 'it led to a site that is not visited' : 'it led to a file');
+}
 
 /** One load of one page in a tab: through the router of the app that runs there if possible, else in full. */
 export class PageLoad {
@@ -35,11 +47,20 @@ export class PageLoad {
   readonly #cutShort: Promise<LoadOutcome>;
   #end!: (outcome: LoadOutcome) => void;
 
-  constructor(tab: Tab, request: LoadRequest, control: LoadControl, profile: HostProfile) {
+  constructor(
+    tab: Tab,
+    request: LoadRequest,
+    control: LoadControl,
+    profile: HostProfile,
+    private readonly runner?: StepRunner,
+  ) {
     this.#cutShort = new Promise((resolve) => {
-      this.#end = resolve;
+      this.#end = (outcome) => resolve(runner?.begun.length ? blameStep(runner, outcome) : outcome);
     });
-    const gate = new DocumentGate(tab.cdp, control, this.#end);
+    // Where a step leads on its own site is part of the page, whatever the scope.
+    const mayEnter = async (url: string): Promise<boolean> =>
+      (Boolean(runner?.begun.length) && URL.parse(url)?.origin === URL.parse(tab.url)?.origin) || control.mayEnter(url);
+    const gate = new DocumentGate(tab.cdp, { ...control, mayEnter }, this.#end);
     const deadline = new Deadline(request.timeout, control.signal);
     const isNavigating = (): boolean => gate.isNavigating;
     const needWindow = (): void => {
@@ -68,6 +89,7 @@ export class PageLoad {
       if (this.wasRouted) return routeFailure('the app hung or crashed');
       if (!deadline.signal.aborted) throw error;
       const reason = `timed out after ${formatDuration(request.timeout)}`;
+      if (this.runner?.begun.length) return this.runner.blame(reason, 'page');
       return this.wasAnswered ? failure(reason, 'page') : failure(reason, 'host', 'no-answer');
     } finally {
       stopListening();
@@ -145,6 +167,20 @@ export class PageLoad {
     return { kind: 'page', snapshot, inputs, route: { from, depth: app.depth, isLast: app.needsRestart } };
   }
 
+  /** Gives what the snapshot is to say of itself. Steps are not for another site or a sign-in page that a redirect led to. */
+  async #runSteps(runner: StepRunner): Promise<Pick<Snapshot, 'url' | 'steps'> | Failure | undefined> {
+    const { tab, request, gate, deadline } = this.#context;
+    // The selector to wait for may match only after the steps.
+    const notReady = await awaitContent({ ...this.#context, request: { ...request, waitFor: undefined } });
+    if (notReady) return notReady;
+    const shown = tab.page.url();
+    const url = !gate.wasRedirected && withoutQueries(shown) === withoutQueries(request.url) ? request.url : shown;
+    if (!url.startsWith('http') || siteOf(url) !== siteOf(request.url)) return undefined;
+    if (isSignInUrl(url) && !isSignInUrl(request.url)) return undefined;
+    const fault = await runner.run(deadline, () => settle(this.#context));
+    return fault ?? { url, steps: stepsKey(runner.steps) ?? undefined };
+  }
+
   async #navigate(onPage: PageHook | undefined): Promise<LoadOutcome> {
     const { tab, request, gate } = this.#context;
     await tab.prepare(request);
@@ -153,6 +189,8 @@ export class PageLoad {
     const { errorText } = await tab.cdp.send('Page.navigate', { url: request.url });
     if (errorText) return networkFailure(errorText);
     this.wasAnswered = true;
+    const stepped = this.runner && (await this.#runSteps(this.runner));
+    if (stepped && 'kind' in stepped) return stepped;
     const notReady = await awaitContent(this.#context);
     if (notReady) return notReady;
     if (onPage) {
@@ -165,7 +203,8 @@ export class PageLoad {
     }
     const read = await readPage(this.#context);
     if (read.kind === 'failure') return read;
-    const { snapshot, state } = read;
+    const { state } = read;
+    const snapshot = { ...read.snapshot, ...stepped };
     if (state?.hasRouter && !request.click) tab.app = new RunningApp(tab.cdp, snapshot, request.freshSince);
     const log = await tab.replies.collect();
     const sources = request.keepsSources ? sourcesOf(log) : undefined;

@@ -1,10 +1,13 @@
 import type { Extraction, ReadPage } from '../content/extraction.js';
+import type { Session } from '../model/access.js';
 import type { Failure } from '../model/failure.js';
 import type { Inputs } from '../model/inputs.js';
 import type { Via } from '../model/page.js';
 import type { PageRules } from '../model/rules.js';
+import type { Secrets } from '../model/secrets.js';
 import type { Emulation } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
+import type { Step } from '../model/steps.js';
 import type { Network } from '../network/network.js';
 
 // Requests and results are plain data, so that a load can be made on another machine.
@@ -37,6 +40,12 @@ export interface LoadRequest {
   /** Nothing that the page does may reach a private address. */
   readonly isGuarded: boolean;
   readonly waitFor?: string | undefined;
+  /** Run once the page has settled, in a browser context that no other load uses. */
+  readonly steps?: readonly Step[] | undefined;
+  /** The names of the control's `secrets`. The result holds none of their values. */
+  readonly variables?: readonly string[] | undefined;
+  /** The steps start with no signed-in state. If they succeed, the result is a redirect with the `session` that they left. */
+  readonly signsIn?: boolean;
   /** Lets the renderer extract the page under these rules, and answer with a `ReadPage`. */
   readonly rules?: PageRules | undefined;
   readonly click?: boolean;
@@ -68,7 +77,12 @@ type Answer =
 export type Sources = ReadonlyMap<string, { readonly text: string; readonly isStyle: boolean }>;
 
 export type LoadOutcome =
-  Failure | (Answer & { readonly inputs?: Inputs | undefined; readonly sources?: Sources | undefined });
+  | Failure
+  | (Answer & {
+      readonly inputs?: Inputs | undefined;
+      readonly sources?: Sources | undefined;
+      readonly session?: Session;
+    });
 
 export type LoadResult = LoadOutcome & {
   readonly via: Via;
@@ -97,6 +111,8 @@ export interface LoadControl {
   awaitTurn(first?: Promise<unknown>): Promise<boolean>;
   /** Whether a redirect may be followed to this URL. */
   mayEnter(url: string): Promise<boolean>;
+  /** The values of the request's `variables`. They are apart from it, so that no job holds them. */
+  secrets?(): Promise<Secrets>;
 }
 
 /** Turns a URL into a snapshot. */

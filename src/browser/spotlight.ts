@@ -26,9 +26,9 @@ export class Spotlight {
   }
 
   /** Keeps a tab and starts its trace. Called before the load begins. */
-  async hold(tab: Tab, url: string, release: () => void): Promise<void> {
+  async hold(tab: Tab, url: string, release: () => void, mayTrace = true): Promise<void> {
     this.#held = { tab, release };
-    if (!this.traces) return;
+    if (!this.traces || !mayTrace) return;
     const context = tab.page.context();
     if (this.#traced.has(context)) await context.tracing.startChunk({ title: url });
     else await context.tracing.start({ title: url, screenshots: true, snapshots: true });

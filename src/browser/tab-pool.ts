@@ -1,5 +1,13 @@
 import type { BrowserContext, Page } from 'playwright';
-import { type Access, cookieSite, NO_SESSION, type Session, sessionOn, sitesOf } from '../model/access.js';
+import {
+  type Access,
+  cookieSite,
+  mergeSessions,
+  NO_SESSION,
+  type Session,
+  sessionOn,
+  sitesOf,
+} from '../model/access.js';
 import type { Gateway } from '../network/gateway.js';
 import { createHiddenPage, createPage } from './cdp.js';
 import type { TabKind } from './host-profile.js';
@@ -25,6 +33,9 @@ export class TabPool {
   readonly #signedInSites: Set<string>;
   readonly #visitedSites = new Set<string>();
   readonly #trackers: string;
+  readonly #scripted = new WeakSet<Tab>();
+  /** The latest tab that ran steps, while someone may still look at it. */
+  #lastScripted: Tab | undefined;
   #shared: Promise<BrowserContext> | undefined;
   /** Turns false if this Chromium refuses to open a hidden tab. */
   #canHide = true;
@@ -45,6 +56,7 @@ export class TabPool {
 
   /** Prefers a tab whose app can route to the page, then one without an app, then the app that is nearest its restart. */
   async take(request: LoadRequest, wanted: TabKind): Promise<Tab> {
+    if (request.steps) return this.#openScripted(request.signsIn ? NO_SESSION : await this.#currentSession());
     const site = cookieSite(new URL(request.url).hostname);
     if (this.#signedInSites.has(site)) this.#visitedSites.add(site);
     const sharesState = this.options.isObserved || this.#signedInSites.has(site);
@@ -63,6 +75,15 @@ export class TabPool {
   }
 
   release(tab: Tab): void {
+    if (this.#scripted.has(tab)) {
+      const spent = this.options.isObserved ? this.#lastScripted : tab;
+      if (this.options.isObserved) this.#lastScripted = tab;
+      spent?.page
+        .context()
+        .close()
+        .catch(() => {});
+      return;
+    }
     // A hung page may never answer the request to close, so nothing waits for that.
     if (tab.mustClose) (tab.options.sharesState ? tab.page : tab.page.context()).close().catch(() => {});
     else this.#idle.unshift(tab);
@@ -97,6 +118,22 @@ export class TabPool {
       page.addInitScript((hidden ? IMITATIONS : '') + this.#trackers),
     ]);
     return tab;
+  }
+
+  /** What steps pick must not show on other pages, nor at the next load, so their context serves one load. */
+  async #openScripted(session: Session): Promise<Tab> {
+    const page = await createPage(await this.#newContext(session), { newWindow: true });
+    const credentials = { access: { ...this.access, session }, proxyAuth: this.gateway?.auth };
+    const [tab] = await Promise.all([
+      Tab.open(page, { ...credentials, isObserved: true, isHidden: false, sharesState: false }),
+      page.addInitScript(this.#trackers),
+    ]);
+    this.#scripted.add(tab);
+    return tab;
+  }
+
+  async #currentSession(): Promise<Session> {
+    return mergeSessions(this.access.session, (await this.session()) ?? NO_SESSION);
   }
 
   async #newContext(session: Session): Promise<BrowserContext> {

@@ -8,6 +8,7 @@ import { watchNamed } from '../model/watch-list.js';
 import { ask, hasCrawl } from '../queries/queries.js';
 import { runStateOf } from '../queries/run-state.js';
 import { limitReached, visitableUrls } from '../queries/visitable.js';
+import { forgetRefusal } from '../settings/sign-in-refusal.js';
 import { storedWatches } from '../settings/stored-watches.js';
 import { type Instruction, Instructions } from '../store/instructions.js';
 import { ResumeMark } from '../store/resume-mark.js';
@@ -71,6 +72,7 @@ export class Control {
   async checkNow(name: string): Promise<void> {
     if (watchNamed(storedWatches(this.storage), name).isPaused)
       throw new FreshetError('usage', `The watch "${name}" is paused; resume it first.`);
+    forgetRefusal(this.storage, name);
     await this.#instruct({ kind: 'check', watch: name }, ({ refresh }, options) =>
       refresh({ ...options, watch: name, all: true }),
     );

@@ -14,13 +14,15 @@ import { type Content, markdownOf, textOf } from '../model/block.js';
 import { FreshetError } from '../model/errors.js';
 import type { Pickable, Region } from '../model/region.js';
 import type { Rule } from '../model/rules.js';
+import { readSecrets, variablesOf } from '../model/secrets.js';
 import type { SettingsInput } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { type Address, addressOf, hostOf, readTypedUrl } from '../model/url.js';
 import { trimTemplate } from '../reading/site-template.js';
 import { StoredCredentials, splitAccess } from '../settings/credentials.js';
 import { rulesFor, settingsIn } from '../settings/page-settings.js';
-import { watchFor } from '../settings/stored-watches.js';
+import { likelyUrls, storedWatches, watchFor } from '../settings/stored-watches.js';
+import { coveredBy } from '../site/sign-in-reach.js';
 import { Store, type Tables } from '../store/store.js';
 import { SinglePages } from './single-pages.js';
 
@@ -32,6 +34,8 @@ export interface InspectOptions {
   /** The watch whose rules and access are used. By default it is the first URL's own. */
   readonly watch?: string | undefined;
   readonly headed: boolean;
+  /** Runs the watch's scripted sign-in first, even if that has been refused. Otherwise the stored state is used. */
+  readonly signsIn?: boolean;
   /** `bare` is a JPEG without the regions drawn on it, and comes with the boxes that a rule could name. */
   readonly screenshot: 'png' | 'jpeg' | 'bare' | undefined;
   readonly signal: AbortSignal;
@@ -72,21 +76,28 @@ export async function* inspect(typed: readonly string[], options: InspectOptions
   const store = Store.exists(storage) ? Store.openForReading(storage) : undefined;
   const files = new SavedPages(browser);
   const pages = new SinglePages(browser, settings, credentials, signal);
+  const seeds = likelyUrls(storedWatches(storage).find(({ name }) => name === watch)?.seeds ?? []);
+  const isCovered = (url: string): boolean => settings.signIn !== undefined && coveredBy(settings.signIn, seeds)(url);
   try {
     for (const target of targets) {
       const isFile = typeof target === 'string';
-      const opened = await (isFile ? files.open(target, settings.timeout, signal) : pages.open(target));
+      const refusal = !isFile && options.signsIn && isCovered(target[0].url) ? await pages.signIn(target) : undefined;
+      const opened = refusal ?? (await (isFile ? files.open(target, settings.timeout, signal) : pages.open(target)));
       if (opened.kind === 'failure') {
         yield { url: isFile ? pathToFileURL(target).href : target[0].url, ...NOTHING, error: opened.reason };
         continue;
       }
       const { snapshot, page } = opened;
       const inspection = inspectionOf(snapshot, settings.rules, store);
+      const secrets = readSecrets(variablesOf({ ...settings, rules: rulesFor(inspection.url, settings.rules) }));
       if (screenshot === 'bare') {
         const pickable = pickableIn(findRegions(snapshot, rulesFor(inspection.url, settings.rules)));
-        yield { ...inspection, pickable, screenshot: await screenshotOf(page, [], 'jpeg') };
+        yield { ...inspection, pickable, screenshot: await screenshotOf(page, [], 'jpeg', secrets) };
       } else
-        yield { ...inspection, screenshot: screenshot && (await screenshotOf(page, inspection.regions, screenshot)) };
+        yield {
+          ...inspection,
+          screenshot: screenshot && (await screenshotOf(page, inspection.regions, screenshot, secrets)),
+        };
     }
   } finally {
     await Promise.allSettled([files.close(), pages.close()]);

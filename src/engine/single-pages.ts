@@ -2,12 +2,14 @@ import type { Page } from 'playwright';
 import type { BrowserOptions } from '../browser/launch.js';
 import { LocalRenderer } from '../browser/local-renderer.js';
 import type { OpenedPage } from '../browser/saved-pages.js';
+import { loadSignIn } from '../fetch/sign-in-load.js';
 import { Throttle, type Turn } from '../frontier/throttle.js';
 import { loadInTurns } from '../frontier/visit-turns.js';
 import { RobotsCache } from '../hosts/robots-cache.js';
 import { SYSTEM_CLOCK } from '../model/clock.js';
 import { type Failure, failure } from '../model/failure.js';
 import { type HostId, SKIP_REASONS } from '../model/page.js';
+import { missingVariable, readSecrets, variablesIn, variablesOf } from '../model/secrets.js';
 import type { Settings } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { type Address, hostOf } from '../model/url.js';
@@ -29,6 +31,7 @@ export class SinglePages {
   readonly #renderer: LocalRenderer;
   readonly #hosts = new Map<string, HostId>();
   #page: Page | undefined;
+  #signingIn: Promise<Failure | undefined> | Failure | undefined;
 
   constructor(
     browser: BrowserOptions,
@@ -51,8 +54,10 @@ export class SinglePages {
     const { guard } = this.#network;
     const [{ requestUrl: url } = choices[0]] = await resolveSeeds([choices], guard, this.#http.fetch);
     this.credentials.assign([url]);
-    const { waitFor } = rulesFor(url, settings.rules);
-    let refusal = await this.#refusal(url);
+    const rules = rulesFor(url, settings.rules);
+    const { waitFor, steps } = rules;
+    const variables = variablesOf({ ...settings, rules });
+    let refusal = missingVariable(variables) ?? (await this.#refusal(url));
     if (refusal) return refusal;
     const [throttle, host] = [this.#throttle, this.#hostOf(url)];
     const turn = (await throttle.wait(host, signal)) as Turn;
@@ -62,7 +67,10 @@ export class SinglePages {
     };
     const request = { url, timeout: settings.timeout, freshSince: 0, confirming: true, isGuarded: guard.guards(url) };
     const result = await loadInTurns({ throttle, host, turn, signal }, (turns) =>
-      this.#renderer.load({ ...request, waitFor }, { ...turns, mayEnter }),
+      this.#renderer.load(
+        { ...request, waitFor, steps, variables },
+        { ...turns, mayEnter, secrets: async () => readSecrets(variables) },
+      ),
     );
     switch (result.kind) {
       case 'page':
@@ -77,6 +85,27 @@ export class SinglePages {
       default:
         return result;
     }
+  }
+
+  /** Runs the watch's sign-in, once for all pages. The state is kept as the credentials keep it. */
+  async signIn(choices: readonly [Address, ...Address[]]): Promise<Failure | undefined> {
+    const { signIn, timeout } = this.settings;
+    if (!signIn) return undefined;
+    const { guard } = this.#network;
+    const [{ requestUrl: url } = choices[0]] = await resolveSeeds([choices], guard, this.#http.fetch);
+    const run = async (): Promise<Failure | undefined> => {
+      const [throttle, host, signal] = [this.#throttle, this.#hostOf(url), this.signal];
+      this.credentials.assign([url]);
+      const turn = (await throttle.wait(host, signal)) as Turn;
+      const result = await loadInTurns({ throttle, host, turn, signal }, (turns) =>
+        loadSignIn(this.#renderer, signIn, { timeout, isGuarded: guard.guards(url) }, turns),
+      );
+      if ('kind' in result) return result;
+      this.credentials.signedIn(result, variablesIn(signIn.steps));
+      return undefined;
+    };
+    this.#signingIn ??= missingVariable(variablesIn(signIn.steps)) ?? run();
+    return this.#signingIn;
   }
 
   async close(): Promise<void> {

@@ -2,6 +2,7 @@ import { extractorKey } from '../content/extractor-key.js';
 import { DAY, HOUR } from '../model/duration.js';
 import { hashOf } from '../model/hash.js';
 import { RECORDING } from '../model/inputs.js';
+import { variablesOf } from '../model/secrets.js';
 import type { PageSettings } from '../model/settings.js';
 import { kindOf } from '../site/endpoints.js';
 import type { InputsRow } from '../store/page-inputs.js';
@@ -29,24 +30,33 @@ export function isDueForRender({ inputs, drawnAt }: InputsRow, now: number, hasL
 
 type Subject = Pick<Visit, 'page' | 'settings'>;
 
+/** Only a full load runs steps, and only a browser's result is cleared of secrets. */
+function stepsBan(settings: PageSettings): string | undefined {
+  if (settings.rules.steps) return "only a full load runs a rule's steps";
+  return variablesOf(settings).length > 0
+    ? 'only a full load keeps the secrets of the sign-in out of the storage'
+    : undefined;
+}
+
 export function routeBan({ page, settings }: Subject, store: Tables<'lessons'>, now: number): string | undefined {
   if (!settings.route) return '--no-route is set';
   if (settings.click) return '--click is set, and a clicked page cannot be used again';
   if (settings.rules.waitFor) return 'the selector to wait for might match the previous page';
-  return store.lessons.get(page.hostId, 'no-route', '', now - BAN_LENGTH);
+  return stepsBan(settings) ?? store.lessons.get(page.hostId, 'no-route', '', now - BAN_LENGTH);
 }
 
 export function parseBan({ page, settings }: Subject, store: Tables<'lessons'>, now: number): string | undefined {
   if (!settings.parse) return '--no-parse is set';
   if (settings.click) return '--click is set, and only a browser can click';
   if (settings.rules.waitFor) return 'only a browser can wait for a selector';
-  return store.lessons.get(page.hostId, 'no-parse', kindOf(page.url), now - BAN_LENGTH);
+  return stepsBan(settings) ?? store.lessons.get(page.hostId, 'no-parse', kindOf(page.url), now - BAN_LENGTH);
 }
 
 /** A page's recorded inputs vouch for it only under the settings that it was rendered with. This names those. */
 export function settingsKey({ emulation, click, rules }: PageSettings): string {
   const { ignoreText, leastWords, leastShare, waitFor } = rules;
-  return hashOf(JSON.stringify([extractorKey(rules), ignoreText, leastWords, leastShare, waitFor, emulation, click]));
+  const key = [extractorKey(rules), ignoreText, leastWords, leastShare, waitFor, emulation, click];
+  return hashOf(JSON.stringify(rules.steps ? [...key, rules.steps] : key));
 }
 
 export function revalidationBan(
@@ -56,6 +66,8 @@ export function revalidationBan(
   now: number,
 ): string | undefined {
   if (!settings.revalidate) return '--no-revalidate is set';
+  const ban = stepsBan(settings);
+  if (ban) return ban;
   if (!row || page.state === 'queued' || page.state === 'failed') return 'it has not been rendered yet';
   if (page.state === 'skipped' && page.skipReason !== 'noindex')
     return 'whether it stays skipped depends on other pages';

@@ -3,6 +3,7 @@ import type { Throttle } from '../frontier/throttle.js';
 import { loadInTurns } from '../frontier/visit-turns.js';
 import type { RedirectGate } from '../hosts/redirect-gate.js';
 import { type Failure, HOST_CLOSED } from '../model/failure.js';
+import { missingVariable, readSecrets, variablesOf } from '../model/secrets.js';
 import type { Guarding } from '../network/guard.js';
 import type { Extractor } from '../reading/extractor.js';
 import type { Extracted } from '../visit/results.js';
@@ -34,6 +35,9 @@ export class PageLoader {
   async #load(visit: Visit, options: LoadOptions, onStall: OnStall): Promise<LoadResult> {
     const { page, settings, deadline, freshSince } = visit;
     const { throttle } = this;
+    const variables = variablesOf(settings);
+    const missing = missingVariable(variables);
+    if (missing) return { ...missing, via: 'render' };
     const turn = await visit.takeTurn();
     if (!turn) return { ...HOST_CLOSED, via: 'render' };
     const request = {
@@ -41,6 +45,8 @@ export class PageLoader {
       timeout: settings.timeout,
       patience: throttle.stalls.patienceWith(page.hostId),
       waitFor: settings.rules.waitFor,
+      steps: settings.rules.steps,
+      variables,
       rules: settings.rules,
       isGuarded: this.guard.guards(page.url),
       freshSince,
@@ -52,6 +58,7 @@ export class PageLoader {
       this.renderer.load(request, {
         ...turns,
         onStall,
+        secrets: async () => readSecrets(variables),
         awaitTurn: (first) => deadline.excluding(turns.awaitTurn(first)),
         mayEnter: (url) => this.redirects.mayFollow(page, url),
       }),

@@ -29,7 +29,7 @@ const STREAK = 8;
 const BLOCKING_STATUSES: ReadonlySet<unknown> = new Set([403, 429, 451]);
 
 export function verdictOn({ reason, fault, status }: Pick<Failure, 'reason' | 'fault' | 'status'>): Verdict {
-  if (fault === 'sign-in') return { state: 'signed-out', reason };
+  if (fault === 'sign-in' || fault === 'signed-out') return { state: 'signed-out', reason };
   if (fault === 'emptied')
     return { state: 'emptied', reason: 'most of its pages are gone, so their removals are held for a day' };
   return { state: fault === 'blocked' || BLOCKING_STATUSES.has(status) ? 'blocked' : 'down', reason };

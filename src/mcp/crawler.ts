@@ -3,8 +3,10 @@ import { Deadline } from '../model/deadline.js';
 import { SECOND } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
 import type { CrawlEvent, VisitEvent } from '../model/events.js';
+import { steeringSetting } from '../model/secrets.js';
 import { DEFAULT_WATCH } from '../model/watch.js';
 import { hasCrawl, readRecord, readStatus } from '../queries/queries.js';
+import { settingsIn } from '../settings/page-settings.js';
 import { storedWatches } from '../settings/stored-watches.js';
 
 interface CrawlReport {
@@ -46,6 +48,11 @@ export class Crawler {
     // Without a URL the crawl serves every watch, so a full `default` stops it only if there is no other.
     const isForDefault = url !== undefined || storedWatches(storage).every(({ name }) => name === DEFAULT_WATCH);
     if (!stored && isForDefault) checkRoom(storage);
+    if (url !== undefined && !stored && steeringSetting(settingsIn(storage), (name) => name === 'seeds'))
+      throw new FreshetError(
+        'usage',
+        'The rules of the watch "default" use secrets, so it takes no new site here; call add_watch.',
+      );
     const visits: CrawlReport['visits'][number][] = [];
     const notes: string[] = [];
     const onEvent = (event: CrawlEvent): void => {

@@ -4,8 +4,12 @@ import { Control } from '../engine/control.js';
 import { addWatch, pauseWatch, removeWatch, resumeWatch, setWatch } from '../engine/watches.js';
 import { SCOPE_NAMES, WATCH_FILTERS } from '../model/choices.js';
 import { KNOWN_CONDITIONS } from '../model/condition.js';
+import { FreshetError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
+import { steeringSetting } from '../model/secrets.js';
+import { watchNamed } from '../model/watch-list.js';
 import { VIEWS } from '../queries/views.js';
+import { storedWatches } from '../settings/stored-watches.js';
 import { answer, limit, nextOffsetOf, offset, READS } from './answers.js';
 
 const name = z.string().min(1).max(LIMITS.watchNameLength).describe("The watch's name");
@@ -82,7 +86,16 @@ export function registerWatchTools(server: McpServer, storage: string): void {
       inputSchema: z.strictObject({ name, seeds: seeds.optional(), ...SETTINGS }),
       annotations: { destructiveHint: true, idempotentHint: true, openWorldHint: true },
     },
-    async ({ name, ...settings }) => answer(await setWatch(name, { ...settings, storage })),
+    async ({ name, ...settings }) => {
+      const stored = watchNamed(storedWatches(storage), name).settings;
+      const barred = steeringSetting(stored, (setting) => setting in settings);
+      if (barred)
+        throw new FreshetError(
+          'usage',
+          `This watch's steps use secrets, so only "freshet watches set" changes its "${barred}".`,
+        );
+      return answer(await setWatch(name, { ...settings, storage }));
+    },
   );
   server.registerTool(
     'pause_watch',

@@ -41,11 +41,21 @@ export interface Session {
   origins: { origin: string; localStorage: { name: string; value: string }[]; indexedDB?: unknown[] }[];
 }
 
+/** A scripted sign-in that the site turned down. The digest stands for its steps and secrets. */
+export interface SignInRefusal {
+  readonly reason: string;
+  readonly salt: string;
+  readonly digest: string;
+}
+
 export interface Access {
   readonly sites: Readonly<Record<string, SiteCredentials>>;
   readonly session: Session;
   readonly proxy?: string | undefined;
   readonly smtp?: string | undefined;
+  readonly refusal?: SignInRefusal | undefined;
+  /** The variables whose values are kept out of the stored session. */
+  readonly seal?: { readonly mark: string; readonly variables: readonly string[] } | undefined;
 }
 
 export const NO_SESSION: Session = { cookies: [], origins: [] };
@@ -111,6 +121,12 @@ export function cookieSite(hostname: string): string {
 export function sitesOf({ cookies, origins }: Session): Set<string> {
   const hostnames = [...cookies.map(({ domain }) => domain), ...origins.map(({ origin }) => new URL(origin).hostname)];
   return new Set(hostnames.map(cookieSite));
+}
+
+/** Whether a session has local storage, or a cookie that has not run out, on the site of any of these URLs. */
+export function hasLiveSession({ cookies, origins }: Session, urls: readonly string[], now: number): boolean {
+  const sites = sitesOf({ origins, cookies: cookies.filter(({ expires }) => expires < 0 || expires * 1000 > now) });
+  return urls.some((url) => sites.has(cookieSite(new URL(url).hostname)));
 }
 
 /** The part of a session that belongs to some sites. */

@@ -9,6 +9,7 @@ import { readMailbox, readSmtp, SMTP_FORM } from './mail.js';
 import { type Overrides, type Rule, textPattern } from './rules.js';
 import type { SettingsInput } from './settings.js';
 import { closestName } from './spelling.js';
+import { faultOfSignIn, faultOfSteps } from './steps.js';
 import { readTypedUrl } from './url.js';
 
 function oneOf(names: readonly string[]): z.ZodType {
@@ -53,6 +54,11 @@ function atMost(count: number, schema: z.ZodType): z.ZodType {
   });
 }
 
+/** For a setting whose message says which part of it is wrong. */
+function faultless(faultOf: (value: unknown) => string | undefined): z.ZodType {
+  return z.custom((value) => faultOf(value) === undefined, { error: ({ input }) => faultOf(input) });
+}
+
 const isWebUrl = (value: string): boolean => /^https?:$/.test(URL.parse(value)?.protocol ?? '');
 const RECEIVERS = atMost(LIMITS.receivers, list('an http or https URL', isWebUrl));
 const SWITCH = z.boolean({ error: 'true or false' });
@@ -79,6 +85,7 @@ const OVERRIDE_SCHEMAS: Record<keyof Overrides, z.ZodType> = {
 const RULE_SCHEMAS: Record<keyof Rule, z.ZodType> = {
   match: text('a URL pattern', (value) => value.trim() !== ''),
   ...OVERRIDE_SCHEMAS,
+  steps: faultless(faultOfSteps),
 };
 
 const RULES = `a list of ${LIMITS.rules.toLocaleString('en')} rules at most, each with a "match" pattern`;
@@ -126,6 +133,7 @@ const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
   rules: z
     .array(z.looseObject({ match: z.string({ error: RULES }) }, { error: RULES }), { error: RULES })
     .max(LIMITS.rules, { error: RULES }),
+  signIn: faultless(faultOfSignIn),
   keepVersions: count(1),
   keepFor: duration('90d', 1, Infinity),
   browser: text('the path of a browser', (value) => value !== ''),
@@ -161,6 +169,8 @@ const SECRETS = new Set([
   'smtp',
   'email',
   'emailFrom',
+  'signIn',
+  'steps',
 ]);
 
 /** How a message names a setting: as an option, a flag, or a key in a file. `rule` counts from 0. */

@@ -6,6 +6,9 @@ export type Fault =
   | 'redirect-loop'
   | 'private'
   | 'sign-in'
+  /** A scripted sign-in has failed. */
+  | 'signed-out'
+  | 'step'
   | 'blocked'
   | 'emptied'
   | 'browser';

@@ -108,6 +108,10 @@ export const LIMITS = {
   queries: 1_000,
   /** Of one watch or rule. */
   conditions: 100,
+  /** Of one sign-in or rule. */
+  steps: 50,
+  stepCharacters: 2_000,
+  stepMilliseconds: 10_000,
   watches: 10_000,
   watchNameLength: 100,
   /** Of each kind, for one watch. */

@@ -1,4 +1,5 @@
 import { parseDuration } from './duration.js';
+import type { Step } from './steps.js';
 
 type OneOrMore = string | readonly string[];
 
@@ -26,6 +27,8 @@ export interface Overrides {
 export interface Rule extends Overrides {
   /** A URL pattern, as for `include`. */
   match: string;
+  /** What to do on the page at each load, before its snapshot. */
+  steps?: readonly Step[] | null;
 }
 
 /** The least and the greatest time between two visits to a page, in milliseconds. */
@@ -42,6 +45,7 @@ export interface PageRules extends Intervals {
   readonly leastWords: number;
   readonly leastShare: number;
   readonly waitFor?: string | undefined;
+  readonly steps?: readonly Step[] | undefined;
 }
 
 /** The rules that decide what a page's content is. */
@@ -58,7 +62,7 @@ export interface LostRule {
 }
 
 /** `ignore` and `ignoreText` accumulate over the layers. For every other field, the last value wins. */
-export function combineRules(layers: readonly Overrides[]): PageRules {
+export function combineRules(layers: readonly Omit<Rule, 'match'>[]): PageRules {
   const listed = (name: 'content' | 'ignore' | 'ignoreText'): string[][] =>
     layers.map((layer) => [layer[name] ?? []].flat());
   const least = layers.flatMap(({ minChange }) => minChange ?? []).at(-1) ?? 0;
@@ -68,6 +72,7 @@ export function combineRules(layers: readonly Overrides[]): PageRules {
   // If the minimum is above the maximum, the bound from the later rule wins.
   const isLeastLater =
     layers.findLastIndex((layer) => layer.minInterval) > layers.findLastIndex((layer) => layer.maxInterval);
+  const steps = layers.findLast((layer) => layer.steps)?.steps;
   const cross = (minInterval ?? 0) > (maxInterval ?? Infinity);
   return {
     minInterval: cross && !isLeastLater ? maxInterval : minInterval,
@@ -76,6 +81,7 @@ export function combineRules(layers: readonly Overrides[]): PageRules {
     ignore: listed('ignore').flat(),
     ignoreText: listed('ignoreText').flat(),
     waitFor: layers.flatMap(({ waitFor }) => waitFor ?? []).at(-1),
+    ...(steps?.length ? { steps } : {}),
     leastWords: typeof least === 'number' ? least : 0,
     leastShare: typeof least === 'number' ? 0 : Number.parseFloat(least) / 100,
   };

@@ -3,6 +3,7 @@ import { DEFAULTS, type PolicyName, type ScopeName, type SitemapMode, type Strat
 import { parseBudget, parseDuration } from './duration.js';
 import { FreshetError } from './errors.js';
 import type { Overrides, PageRules, Rule } from './rules.js';
+import type { SignIn } from './steps.js';
 
 /** A crawl's settings as people write them. The storage keeps them; `null` puts one back to its default. */
 export interface SettingsInput extends Overrides, AccessInput {
@@ -59,6 +60,8 @@ export interface SettingsInput extends Overrides, AccessInput {
   timeout?: string | null;
   /** Overrides for the pages that match a pattern. */
   rules?: readonly Rule[] | null;
+  /** Steps that sign in, whenever there is no signed-in state or it has expired. */
+  signIn?: SignIn | null;
   /** The most versions kept of one page. */
   keepVersions?: number | null;
   /** How long replaced versions and changes are kept, such as `90d`. */
@@ -127,6 +130,7 @@ export interface Settings {
   readonly timeout: number;
   /** The overrides for every page come first. */
   readonly rules: readonly Rule[];
+  readonly signIn: SignIn | undefined;
   readonly keepVersions: number | undefined;
   readonly keepFor: number | undefined;
   readonly browser: string | undefined;
@@ -216,6 +220,7 @@ export function resolveSettings(input: SettingsInput, cores = 1): Settings {
       { match: '*', content, ignore, ignoreText, minChange, waitFor, minInterval, maxInterval, when },
       ...(input.rules ?? []),
     ],
+    signIn: input.signIn ?? undefined,
     keepVersions: input.keepVersions ?? undefined,
     keepFor: input.keepFor ? parseDuration(input.keepFor) : undefined,
     browser: input.browser ?? undefined,

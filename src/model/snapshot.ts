@@ -107,6 +107,8 @@ export interface Snapshot {
   readonly listings?: readonly { readonly url: string; readonly kind: 'feed' | 'sitemap' }[];
   /** The URL of its first script from its own origin that names a build, as `app.3f9c1a7e.js` does. */
   readonly bundle?: string | undefined;
+  /** The `stepsKey` of the steps that ran before it was taken. */
+  readonly steps?: string | undefined;
   readonly failedInputs: readonly FailedInput[];
 }
 

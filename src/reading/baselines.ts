@@ -84,8 +84,9 @@ export class Baselines {
     const latest = this.store.snapshots.latest(page.id, page.version);
     // A flip that is held back may yet be reported, so nothing may take it for the page as it was last seen.
     const isHeldBack = ignored === 'flapping';
-    const waitsOtherwise = (settings.rules.waitFor ?? null) !== latest.waitFor;
-    const isTakenIn = !diff && !isHeldBack && (seesMore(load, latest) || waitsOtherwise);
+    const isLoadedOtherwise =
+      (settings.rules.waitFor ?? null) !== latest.waitFor || (load.snapshot.steps ?? null) !== latest.steps;
+    const isTakenIn = !diff && !isHeldBack && (seesMore(load, latest) || isLoadedOtherwise);
     const keepingOf = async (): Promise<Keeping> => {
       const { packedSnapshot: target } = load;
       if (diff || isExact || isTakenIn)

@@ -125,8 +125,8 @@ function selectorsIn({ content, ignore }: PageRules): Selectors | undefined {
 }
 
 function baselineSnapshotOf({ packedSnapshot, snapshot, rules }: ExtractedContent): BaselineSnapshot {
-  const { capture = 1 } = snapshot;
-  return { packed: packedSnapshot, capture, rules: comparingKey(rules), waitFor: rules.waitFor ?? null };
+  const { capture = 1, steps = null } = snapshot;
+  return { packed: packedSnapshot, capture, rules: comparingKey(rules), waitFor: rules.waitFor ?? null, steps };
 }
 
 /** Drops the history that is past its limits, of one page or of all. A latest version always stays. */

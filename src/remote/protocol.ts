@@ -2,6 +2,7 @@ import type { LoadRequest, LoadResult } from '../browser/renderer.js';
 import type { Access, Session } from '../model/access.js';
 import type { Emulation } from '../model/settings.js';
 import type { SentPage } from './sent-page.js';
+import type { WrappedSecrets } from './wrapped-secrets.js';
 
 // Only equal versions work together, so a change here needs a new version of the package.
 
@@ -37,12 +38,13 @@ export interface BrowserSetup {
   readonly access: Access;
 }
 
-/** What a worker may call on a coordinator. The first four are the load's `LoadControl`. */
+/** What a worker may call on a coordinator. The first five are the load's `LoadControl`. */
 export interface CoordinatorCalls {
   onRequest(loadId: number): void;
   onStall(loadId: number, isStalled: boolean): void;
   mayEnter(loadId: number, url: string): boolean;
   awaitTurn(loadId: number): boolean;
+  getSecrets(loadId: number, publicKey: string): WrappedSecrets;
   finish(loadId: number, result: LoadResult): void;
   /** As `finish`, for a page that the worker has extracted. */
   finishRead(loadId: number, ...page: SentPage): void;

@@ -8,6 +8,7 @@ import type { Credentials } from '../network/network.js';
 import { BrowserSetups } from './browser-setups.js';
 import { Fleet, type FleetOptions, type FleetWorker, type SentLoad } from './fleet.js';
 import { fromSentPage } from './sent-page.js';
+import { wrapSecrets } from './wrapped-secrets.js';
 
 /** A page whose load is lost this often may itself be crashing the workers or Redis, so it counts as a failed try. */
 const MAX_LOSSES = 3;
@@ -29,6 +30,11 @@ export class RemoteRenderer implements Renderer {
       onStall: (from, id, isStalled) => sent(from, id)?.onStall(isStalled),
       mayEnter: (from, id, url) => sent(from, id)?.control.mayEnter(url) ?? false,
       awaitTurn: (from, id) => sent(from, id)?.control.awaitTurn() ?? false,
+      getSecrets: async (from, id, publicKey) => {
+        const secrets = await sent(from, id)?.control.secrets?.();
+        if (!secrets) throw new Error('the load has ended');
+        return wrapSecrets(secrets, publicKey);
+      },
       finish: (from, id, result) => sent(from, id)?.finish(result),
       finishRead: (from, id, ...page) => sent(from, id)?.finish(fromSentPage(...page)),
       getSetup: (_, identity) => this.#setups.current(identity),

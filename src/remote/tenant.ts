@@ -7,6 +7,7 @@ import { Network } from '../network/network.js';
 import type { BrowserSetup, CoordinatorCalls, LoadJob, WorkerCalls } from './protocol.js';
 import type { Rpc } from './rpc.js';
 import { toSentPage } from './sent-page.js';
+import { receiveSecrets } from './wrapped-secrets.js';
 
 export type CreateRenderer = (setup: BrowserSetup, network: Network) => Renderer;
 
@@ -98,6 +99,7 @@ export class Tenant {
           rpc.notify(coordinator, 'onStall', loadId, isStalled);
         },
         mayEnter: (url) => rpc.call(coordinator, 'mayEnter', loadId, url),
+        secrets: () => receiveSecrets((publicKey) => rpc.call(coordinator, 'getSecrets', loadId, publicKey)),
         awaitTurn: () => {
           onWait();
           return rpc.call(coordinator, 'awaitTurn', loadId);

@@ -2,10 +2,12 @@ import { Hono } from 'hono';
 import { FreshetError } from '../model/errors.js';
 import { hasCrawl } from '../queries/queries.js';
 import { markAsRead } from '../queries/unread.js';
+import { settingsIn } from '../settings/page-settings.js';
 import type { Answers } from './answers.js';
 import { ACCEPTED, type Backend } from './backend.js';
 import { bodyOf, queryOf, SCHEMAS } from './requests.js';
 import { ruleRoutes } from './rule-routes.js';
+import { refuseNewSteps } from './steps-guard.js';
 import { watchRoutes } from './watch-routes.js';
 
 export function apiOf(backend: Backend): Hono {
@@ -47,6 +49,7 @@ export function apiOf(backend: Backend): Hono {
   );
   api.post('/sites', async (c) => {
     const { url, ...settings } = await bodyOf(c, SCHEMAS.site);
+    if (!backend.hasToken) refuseNewSteps({ seeds: url }, settingsIn(backend.storage));
     await control.addSite(url, settings);
     return c.json({}, ACCEPTED);
   });

@@ -11,6 +11,7 @@ import { watchFor } from '../settings/stored-watches.js';
 import type { Answers } from './answers.js';
 import { type Backend, CREATED } from './backend.js';
 import { bodyOf, queryOf, SCHEMAS } from './requests.js';
+import { refuseNewSteps } from './steps-guard.js';
 
 function ruleOf(given: object): Rule {
   if (Object.keys(given).length < 2)
@@ -18,7 +19,7 @@ function ruleOf(given: object): Rule {
   return checkRule(given, (name) => `"${name}"`);
 }
 
-export function ruleRoutes({ storage, views, slowViews }: Backend): Hono {
+export function ruleRoutes({ storage, hasToken, views, slowViews }: Backend): Hono {
   const api = new Hono();
 
   const readerOf = (typed: string): [watch: string, url: string] => {
@@ -36,6 +37,7 @@ export function ruleRoutes({ storage, views, slowViews }: Backend): Hono {
   api.get('/rules/all', (c) => c.json({ watches: rulesByWatch(storage) }));
   api.post('/rules', async (c) => {
     const [rule, watch] = [ruleOf(await bodyOf(c, SCHEMAS.rule)), watchOf(c)];
+    if (!hasToken) refuseNewSteps({ rules: [rule] }, { rules: readRules(storage, watch) });
     const known = readRules(storage, watch).length;
     addRule(storage, rule, queryOf(c, SCHEMAS.place).number, watch);
     const answer = answerFor(watch);

@@ -12,6 +12,7 @@ import { likelyUrls, type StoredWatch, storedWatches } from '../settings/stored-
 import type { Answers } from './answers.js';
 import { ACCEPTED, type Backend, CREATED } from './backend.js';
 import { bodyOf, queryOf, SCHEMAS } from './requests.js';
+import { refuseNewSteps } from './steps-guard.js';
 
 /** These run a command or name a file on the server. Without a token, any user of its machine could set them. */
 const TOKEN_SETTINGS = ['onChange', 'feed', 'storageState'] as const satisfies (keyof WatchSettings)[];
@@ -29,9 +30,13 @@ export function watchRoutes({ storage, hasToken, control, views, livePages }: Ba
     }
   };
   /** A value that is sent back as it was shown changes nothing, and so needs no token. */
-  const permitted = (settings: Record<string, unknown>, stored: WatchSettings = {}): object => {
+  const permitted = (
+    settings: Record<string, unknown>,
+    stored: WatchSettings & { seeds?: readonly string[] } = {},
+  ): object => {
     const isNew = (name: keyof WatchSettings): boolean =>
       name in settings && settings[name] !== HIDDEN && settings[name] !== stored[name];
+    if (!hasToken) refuseNewSteps(settings, stored);
     const barred = hasToken ? undefined : TOKEN_SETTINGS.find(isNew);
     if (!barred) return settings;
     throw new HTTPException(403, {
@@ -81,8 +86,10 @@ export function watchRoutes({ storage, hasToken, control, views, livePages }: Ba
     return c.json(watchNamed((await views.ask('watchPage', { q: name })).watches, name));
   });
   api.patch('/watch', async (c) => {
-    const { name, settings } = watchOf(c);
-    return c.json(await setWatch(name, { ...permitted(await bodyOf(c, SCHEMAS.watchChange), settings), storage }));
+    const { name, seeds, settings } = watchOf(c);
+    return c.json(
+      await setWatch(name, { ...permitted(await bodyOf(c, SCHEMAS.watchChange), { ...settings, seeds }), storage }),
+    );
   });
   api.delete('/watch', async (c) => {
     const removed = await removeWatch(watchOf(c).name, { ...queryOf(c, SCHEMAS.removal), storage });

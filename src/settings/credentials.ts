@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import type { SignInRefusal } from '../model/access.js';
 import {
   type Access,
   type AccessInput,
@@ -103,6 +105,20 @@ export class StoredCredentials implements Credentials {
 
   add(session: Session): void {
     this.#set({ ...this.access(), session: mergeSessions(this.access().session, session) });
+  }
+
+  /** Keeps what a scripted sign-in has left. */
+  signedIn(session: Session, variables: readonly string[]): void {
+    const { refusal: _, seal, ...access } = this.access();
+    this.#set({
+      ...access,
+      session: mergeSessions(access.session, session),
+      seal: { mark: seal?.mark ?? randomUUID(), variables },
+    });
+  }
+
+  refused(refusal: SignInRefusal): void {
+    this.#set({ ...this.access(), refusal });
   }
 
   isSignedIn(url: string): boolean {

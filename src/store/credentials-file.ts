@@ -5,6 +5,7 @@ import { type Access, NO_SESSION, sitesOf } from '../model/access.js';
 import { describeFileError, FreshetError } from '../model/errors.js';
 import { DEFAULT_WATCH } from '../model/watch.js';
 import { fileStamp, replaceFile } from './files.js';
+import { sealed, unsealed } from './sealed-session.js';
 import { whileEditing } from './writer-lock.js';
 
 export const NO_ACCESS: Access = { sites: {}, session: NO_SESSION };
@@ -40,7 +41,7 @@ export class CredentialsFile {
   write(changes: Iterable<readonly [watch: string, access: Access]>): void {
     whileEditing(this.folder, () => {
       this.read();
-      const all = new Map([...this.#byWatch, ...changes]);
+      const all = new Map([...this.#byWatch, ...changes].map(([name, access]) => [name, sealed(access)]));
       const named = [...all].filter(([name, access]) => name !== DEFAULT_WATCH && !isEmpty(access));
       const file = {
         ...(all.get(DEFAULT_WATCH) ?? NO_ACCESS),
@@ -60,7 +61,7 @@ export class CredentialsFile {
       return Object.entries<object>({ ...watches, [DEFAULT_WATCH]: top }).map(([name, stored]) => {
         const access = { ...NO_ACCESS, ...stored };
         if (!access.sites || !Array.isArray(access.session?.cookies)) throw new SyntaxError();
-        return [name, access];
+        return [name, unsealed(access)];
       });
     } catch (error) {
       // A parser's message would quote the secrets.
@@ -71,6 +72,7 @@ export class CredentialsFile {
   }
 }
 
-function isEmpty({ sites, session, proxy, smtp }: Access): boolean {
+function isEmpty({ sites, session, proxy, smtp, refusal }: Access): boolean {
+  if (refusal) return false;
   return Object.keys(sites).length === 0 && sitesOf(session).size === 0 && proxy === undefined && smtp === undefined;
 }

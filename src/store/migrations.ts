@@ -350,6 +350,8 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (receiver, edit_group)
   ) WITHOUT ROWID;
 
+  ALTER TABLE snapshots ADD COLUMN steps TEXT; -- those that its load ran
+
   CREATE TABLE failing_receivers (
     receiver TEXT PRIMARY KEY,
     name TEXT NOT NULL,

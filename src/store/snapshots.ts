@@ -14,6 +14,8 @@ export interface BaselineSnapshot {
   readonly rules: string | null;
   /** The selector that its load waited for. */
   readonly waitFor: string | null;
+  /** The `stepsKey` of the steps that its load ran. */
+  readonly steps: string | null;
 }
 
 /** What is stored of the snapshots of a page's latest version. */
@@ -43,7 +45,7 @@ export class Snapshots extends Repository {
   }
 
   latest(page: PageId, version: number): LatestSnapshots {
-    const sql = `SELECT snapshot AS packed, capture, rules, wait_for AS waitFor, last_seen AS lastSeen
+    const sql = `SELECT snapshot AS packed, capture, rules, wait_for AS waitFor, steps, last_seen AS lastSeen
       FROM snapshots WHERE page_id = ?`;
     const original = this.db.get<Revision>(`${REVISIONS} AND number = ?`, page, version);
     return { ...(this.db.get(sql, page) as Omit<LatestSnapshots, 'original'>), original };
@@ -75,10 +77,10 @@ export class Snapshots extends Repository {
 
   /** Replaces the baseline, unless it is the same. `original` is the snapshot of `version`, which was the latest under the old baseline. */
   advance(page: PageId, baseline: BaselineSnapshot, version: number, original?: Revision): void {
-    const { packed, capture, rules, waitFor } = baseline;
-    const sql = `UPDATE snapshots SET snapshot = ?1, capture = ?2, rules = ?3, wait_for = ?4, last_seen = NULL
-      WHERE page_id = ?5 AND (snapshot, rules, wait_for, last_seen) IS NOT (?1, ?3, ?4, NULL)`;
-    this.db.run(sql, packed, capture, rules, waitFor, page);
+    const { packed, capture, rules, waitFor, steps } = baseline;
+    const sql = `UPDATE snapshots SET snapshot = ?1, capture = ?2, rules = ?3, wait_for = ?4, steps = ?6, last_seen = NULL
+      WHERE page_id = ?5 AND (snapshot, rules, wait_for, steps, last_seen) IS NOT (?1, ?3, ?4, ?6, NULL)`;
+    this.db.run(sql, packed, capture, rules, waitFor, page, steps);
     if (original)
       this.db.put('version_snapshots', {
         pageId: page,

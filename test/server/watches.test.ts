@@ -22,6 +22,30 @@ async function server({ storage = tempFolder(), token } = {}) {
 
 const names = ({ watches }) => watches.map(({ name }) => name);
 
+test('steps are set, or led to another site, only on a server with a token', async () => {
+  const site = await serve({});
+  const steps = [{ fill: '#code', with: `\${CODE}` }];
+  const [seeds, signIn, rules] = [[site.url], { url: site.url, steps }, [{ match: '/a', steps }]];
+  const trusted = await server({ token: TOKEN });
+  expect(await trusted.call('POST watches?start=false', { name: 'shop', seeds, signIn, rules })).toMatchObject({
+    status: 201,
+  });
+  const { call, file } = await server({ storage: trusted.storage });
+  const before = file('settings.json');
+  for (const [route, body] of [
+    ['POST watches?start=false', { name: 'other', seeds, signIn }],
+    ['POST watches?start=false', { name: 'other', seeds, rules }],
+    ['POST watches/preview', { url: site.url, rules }],
+    ['POST rules?watch=shop', { match: '/b', steps }],
+    ['PATCH watch?name=shop', { signIn: { url: `${site.url}/other`, steps } }],
+    ['PATCH watch?name=shop', { seeds: [`${site.url}/other`] }],
+    ['PATCH watch?name=shop', { proxy: site.url }],
+  ])
+    expect(await call(route, body), route).toMatchObject({ status: 403 });
+  expect(file('settings.json')).toBe(before);
+  expect(await call('PATCH watch?name=shop', { seeds, signIn, rules, every: '2h' })).toMatchObject({ status: 200 });
+});
+
 test('a wrong request about a watch names its cause, and changes nothing', async () => {
   const site = await serve({});
   const { call, get, file } = await server();

@@ -19,7 +19,7 @@ export async function run(targets: readonly string[], flags: InspectFlags): Prom
   const signal = interruptSignal();
   const screenshot = file === undefined ? undefined : /\.jpe?g$/i.test(file) ? 'jpeg' : 'png';
   const { settings } = await settingsFrom(typed, config);
-  const inspections = inspect(targets, { storage, watch, settings, headed, screenshot, signal });
+  const inspections = inspect(targets, { storage, watch, settings, headed, screenshot, signal, signsIn: true });
   let [count, failures] = [0, 0];
   try {
     for await (const { screenshot: picture, ...inspection } of inspections) {

@@ -2,6 +2,7 @@ import { checkRule } from '../../model/check-settings.js';
 import { FreshetError } from '../../model/errors.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import type { Rule } from '../../model/rules.js';
+import { stepsText } from '../../model/steps.js';
 import { DEFAULT_WATCH } from '../../model/watch.js';
 import { addRule, readRules, removeRule } from '../../settings/rules.js';
 import { storedWatches } from '../../settings/stored-watches.js';
@@ -34,10 +35,11 @@ export function remove(number: number, { storage, json, watch }: WatchFlags): vo
 }
 
 function tell(lead: string, number: number, rule: Rule, json = false): void {
-  const { match, ...overrides } = rule;
+  const { match, steps, ...overrides } = rule;
   const flags = Object.entries(overrides).flatMap(([name, values]) =>
     [values ?? []].flat().map((value) => `${flagOf(name)} ${quoted(String(value))}`),
   );
+  if (steps) flags.push(`(steps: ${stepsText(steps) || 'none'})`);
   print(
     json
       ? jsonLine({ type: 'rule', number, ...rule })

@@ -7,6 +7,7 @@ import { FreshetError } from '../../model/errors.js';
 import { jsonLine, oneLine } from '../../model/printable.js';
 import type { WatchSettings } from '../../model/watch.js';
 import { readWatchList, type WatchRecord } from '../../queries/watches.js';
+import { forgetRefusal } from '../../settings/sign-in-refusal.js';
 import { type CommonFlags, flagOf } from '../arguments.js';
 import { print, printEach } from '../output.js';
 import { settingsFrom } from '../settings.js';
@@ -63,7 +64,10 @@ export async function pause(name: string, flags: CommonFlags): Promise<void> {
 }
 
 export async function resume(name: string, flags: CommonFlags): Promise<void> {
-  tell('Resumed', await resumeWatch(name, flags), flags);
+  const watch = await resumeWatch(name, flags);
+  // Only a person's word counts, and programs and models call `resumeWatch` too.
+  forgetRefusal(flags.storage, name);
+  tell('Resumed', watch, flags);
 }
 
 export async function remove(name: string, flags: CommonFlags & { delete?: boolean }): Promise<void> {

@@ -74,7 +74,7 @@ export function RulesScreen({ query: { watch }, lost }: { query: Place['query'];
 }
 
 function RuleRow({ watch, rule, number, lost }: { watch: string; rule: Rule; number: number; lost: Lost }): VNode {
-  const { match, ...overrides } = rule;
+  const { match, steps, ...overrides } = rule;
   const undo = (): Promise<unknown> => send('rules', rule, 'POST', { watch, number });
   const remove = (): void => act(send('rules', rule, 'DELETE', { watch }), { text: 'The rule is removed.', undo });
   return (
@@ -87,6 +87,11 @@ function RuleRow({ watch, rule, number, lost }: { watch: string; rule: Rule; num
               <span class="muted">{MEANINGS[name]}</span> <code>{value}</code>
             </p>
           )),
+        )}
+        {steps && (
+          <p>
+            <span class="muted">Steps</span> <code>{JSON.stringify(steps)}</code>
+          </p>
         )}
         {lost
           .filter(({ field, value }) => [rule[field]].flat().includes(value))

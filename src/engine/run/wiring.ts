@@ -66,6 +66,7 @@ import { EmptiedCheck } from '../stages/emptied-check.js';
 import { RecordStage } from '../stages/record-stage.js';
 import { ScreenStage } from '../stages/screen-stage.js';
 import { SignInCheck } from '../stages/sign-in-check.js';
+import { SignInStage } from '../stages/sign-in-stage.js';
 import type { Stages } from '../visit-page.js';
 import { Debugging } from './debugging.js';
 import { ExampleReader } from './examples.js';
@@ -257,10 +258,24 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
 
   // A visit.
   const visits = new Visits(settingsFor, throttle, clock, signal);
-  const signIns = new SignInCheck({ store, watches, visits, loader, health, isSignedIn, notice });
+  const isScripted = (page: PageRow): boolean => signingIn.covers(page);
+  const signIns = new SignInCheck({ store, watches, visits, loader, health, isSignedIn, isScripted, notice });
+  const signingIn: SignInStage = new SignInStage({
+    store,
+    watches,
+    identities,
+    renderer,
+    loader,
+    check: signIns,
+    throttle,
+    guard,
+    clock,
+    signal,
+  });
   const emptied = new EmptiedCheck({ store, watches, visits, loader, clock });
   const stages: Stages = {
     screening: new ScreenStage({ order, duplicates, traps, firstCrawl, safety, health, robots, clock }),
+    signingIn,
     fetchers,
     extractor,
     comparing: new CompareStage({ store, settingsFor, loader, baselines, comparer, clock }),

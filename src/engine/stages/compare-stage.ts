@@ -5,6 +5,7 @@ import type { Clock } from '../../model/clock.js';
 import { SECOND } from '../../model/duration.js';
 import { type Failure, failure } from '../../model/failure.js';
 import type { SettingsFor } from '../../model/settings.js';
+import { stepsFromKey, stepsKey } from '../../model/steps.js';
 import type { Baselines } from '../../reading/baselines.js';
 import { inputFailure, ownFaults } from '../../reading/classify.js';
 import type { VersionComparer } from '../../reading/version-comparer.js';
@@ -48,8 +49,9 @@ export class CompareStage {
     if (visit.page.version > 0) await this.deps.baselines.update(visit);
   }
 
-  async compare(first: Extracted | Failure, visit: Visit): Promise<Finding | Failure> {
+  async compare(loaded: Extracted | Failure, visit: Visit): Promise<Finding | Failure> {
     const { page } = visit;
+    const first = await this.#withOwnSteps(loaded, visit);
     if (first.kind === 'failure') return first;
     const hasContent = page.state === 'ok' && !visit.replacesVersion;
     if (hasContent || (page.state === 'file' && first.kind === 'gone')) {
@@ -61,6 +63,14 @@ export class CompareStage {
     }
     if (first.kind !== 'content') return this.#accept(first, visit);
     return this.#checkFirst(first, visit) ?? this.#accept(await this.#asKnownDuplicate(first, visit), visit);
+  }
+
+  /** A redirect may lead to a page that has other steps than the URL that was asked for. */
+  async #withOwnSteps(load: Extracted | Failure, visit: Visit): Promise<Extracted | Failure> {
+    const { settings } = visit;
+    if (load.kind !== 'content' || stepsKey(load.rules.steps) === stepsKey(settings.rules.steps)) return load;
+    const rules = { ...settings.rules, steps: load.rules.steps };
+    return this.deps.loader.loadAndExtract({ ...visit, settings: { ...settings, rules } }, CONFIRMING);
   }
 
   /** A rule for a page may not match its other spellings, which must not pass for new pages because of it. */
@@ -79,17 +89,17 @@ export class CompareStage {
     const confirmed = await this.#confirm(first, visit);
     if (confirmed.kind === 'failure') return confirmed;
     const { extracted } = confirmed;
-    const comparison =
-      (confirmed.comparison.diff && (await this.#sameAsFormerlyAwaited(visit))) ?? confirmed.comparison;
+    const comparison = (confirmed.comparison.diff && (await this.#sameAsFormerlyLoaded(visit))) ?? confirmed.comparison;
     return { kind: 'finding', extracted, comparison: await this.deps.baselines.settle(visit, extracted, comparison) };
   }
 
-  /** Waiting for another selector can show more or less of a page. That is no change if the former wait finds none. */
-  async #sameAsFormerlyAwaited(visit: Visit): Promise<Comparison | undefined> {
+  /** Other steps, or another selector to wait for, can show other content. That is no change if the former ones find none. */
+  async #sameAsFormerlyLoaded(visit: Visit): Promise<Comparison | undefined> {
     const { page, settings } = visit;
-    const waitFor = this.deps.store.snapshots.latest(page.id, page.version).waitFor ?? undefined;
-    if (waitFor === settings.rules.waitFor) return undefined;
-    const former = { ...visit, settings: { ...settings, rules: { ...settings.rules, waitFor } } };
+    const latest = this.deps.store.snapshots.latest(page.id, page.version);
+    const [waitFor, steps] = [latest.waitFor ?? undefined, stepsFromKey(latest.steps)];
+    if (waitFor === settings.rules.waitFor && latest.steps === stepsKey(settings.rules.steps)) return undefined;
+    const former = { ...visit, settings: { ...settings, rules: { ...settings.rules, waitFor, steps } } };
     const load = await this.deps.loader.loadAndExtract(former, CONFIRMING);
     const confirmed = isContentAt(page.url, load) ? await this.#confirm(load, former) : undefined;
     return confirmed?.kind === 'confirmed' && !confirmed.comparison.diff ? confirmed.comparison : undefined;

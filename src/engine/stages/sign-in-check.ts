@@ -12,10 +12,10 @@ import type { Visits } from '../../visit/visit.js';
 /** So many sign-in walls in a row pause a site even if its other pages load, since those may be public. A stored page counts as three. */
 const MOST_WALLS = 9;
 
-const SIGN_IN = 'sign-in';
+export const SIGN_IN = 'sign-in';
 
 /** Names the way in which a visit was turned away, if it was: by a sign-in page, a 403, or a redirect to some URL. */
-function wallIn(page: PageRow, outcome: Extracted | Failure): string | undefined {
+export function wallIn(page: PageRow, outcome: Extracted | Failure): string | undefined {
   if (outcome.kind === 'failure')
     return outcome.fault === 'sign-in' ? SIGN_IN : outcome.status === 403 ? '403' : undefined;
   const { url } = outcome.address;
@@ -31,7 +31,7 @@ function wallIn(page: PageRow, outcome: Extracted | Failure): string | undefined
 export class SignInCheck {
   /** Both by watch and host. */
   readonly #walls = new Map<string, number>();
-  readonly #checks = new Map<string, Promise<Failure | undefined>>();
+  readonly #checks = new Map<string, Promise<boolean>>();
 
   constructor(
     private readonly deps: {
@@ -41,6 +41,8 @@ export class SignInCheck {
       loader: PageLoader;
       health: HostHealth;
       isSignedIn(url: string): boolean;
+      /** A scripted sign-in deals with the walls that such a page meets. */
+      isScripted(page: PageRow): boolean;
       notice(message: string, holds?: () => boolean): void;
     },
   ) {}
@@ -51,10 +53,16 @@ export class SignInCheck {
 
   /** Returns the failure to record, if the sign-in has expired. */
   async expiry(page: PageRow, outcome: Extracted | Failure): Promise<Failure | undefined> {
-    const { isSignedIn, health } = this.deps;
-    const wall = isSignedIn(page.url) ? wallIn(page, outcome) : undefined;
+    const { isSignedIn, isScripted, health } = this.deps;
+    if (outcome.kind === 'failure' && outcome.fault === 'signed-out') return this.#pause(page, outcome);
+    const wall = isSignedIn(page.url) && !isScripted(page) ? wallIn(page, outcome) : undefined;
     if (!wall) return undefined;
     if (health.isGivenUp(page.hostId)) return this.#failureOf(page);
+    return (await this.hasExpired(page, wall)) ? this.#pause(page, this.#failureOf(page)) : undefined;
+  }
+
+  /** Whether the wall that a page has met stands before the whole site. */
+  hasExpired(page: PageRow, wall: string): Promise<boolean> {
     const key = this.#keyOf(page);
     if (wall === SIGN_IN) this.#walls.set(key, (this.#walls.get(key) ?? 0) + (page.state === 'ok' ? 3 : 1));
     const check = this.#checks.get(key) ?? this.#check(page, wall).finally(() => this.#checks.delete(key));
@@ -62,8 +70,8 @@ export class SignInCheck {
     return check;
   }
 
-  async #check(page: PageRow, wall: string): Promise<Failure | undefined> {
-    const { store, watches, visits, loader, health, notice } = this.deps;
+  async #check(page: PageRow, wall: string): Promise<boolean> {
+    const { store, watches, visits, loader } = this.deps;
     const [reader, key] = [watches.readerOf(page), this.#keyOf(page)];
     const read = watches.pagesOf(reader)?.filter((holders) => watches.holdersOf({ holders })[0] === reader);
     const witnesses = store.pages.witnessesOn(page.hostId, page.id, read);
@@ -73,8 +81,13 @@ export class SignInCheck {
       const shown = await visits.run(witness, (visit) => loader.loadAndExtract(visit, { confirming: true }));
       hasExpired = [wall, SIGN_IN].includes(wallIn(witness, shown) ?? '');
     }
-    if (!hasExpired) return undefined;
-    const expiry = this.#failureOf(page);
+    return hasExpired;
+  }
+
+  #pause(page: PageRow, expiry: Failure): Failure {
+    const { watches, health, notice } = this.deps;
+    const [reader, key] = [watches.readerOf(page), this.#keyOf(page)];
+    if (health.isGivenUp(page.hostId)) return expiry;
     if (watches.on(page.hostId).some((other) => other !== reader && !other.isPaused)) return expiry;
     const isPaused = (): boolean => health.givenUp.has(page.hostId);
     if (!isPaused()) notice(`${hostOf(page.url)} is paused: ${expiry.reason}.`, isPaused);
