@@ -45,6 +45,11 @@ test('a sign-in runs once, renews itself within a run, and leaves no secret behi
   const renewed = await crawler.refresh();
   expect(renewed.outcomes).toEqual({ '/': 'same', '/prices': 'same' });
   expect(site.state.tries).toBe(2);
+
+  site.state.session++;
+  const behindSteps = await crawler.refresh({ all: false, urls: [`${site.url}/prices`] });
+  expect(behindSteps.outcomes).toEqual({ '/prices': 'same' });
+  expect(site.state.tries).toBe(3);
   expect(JSON.stringify([first, renewed, crawler.pages()])).not.toMatch(SECRET);
   expect(filesWithSecrets(crawler.storage)).toEqual([]);
 });
@@ -69,7 +74,7 @@ test('a wrong password is tried once, until it changes or a person asks', async 
   expect(site.state.tries).toBe(2);
 
   vi.stubEnv('SHOP_PASSWORD', PASSWORD);
-  await crawler.crawl({ signIn: site.signIn });
+  await crawler.crawl({ signIn: site.signIn, rules: rulesWith(EUROPE) });
   expect(crawler.stored()).toEqual(['/', '/prices']);
   expect(await healthOf(crawler)).toMatchObject({ state: 'up' });
 

@@ -7,7 +7,7 @@ import type { LiveWatches } from '../../settings/live-watches.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Tables } from '../../store/store.js';
 import type { Extracted } from '../../visit/results.js';
-import type { Visits } from '../../visit/visit.js';
+import type { Visit, Visits } from '../../visit/visit.js';
 
 /** So many sign-in walls in a row pause a site even if its other pages load, since those may be public. A stored page counts as three. */
 const MOST_WALLS = 9;
@@ -22,6 +22,13 @@ export function wallIn(page: PageRow, outcome: Extracted | Failure): string | un
   if (url === page.url) return undefined;
   const namesPage = [...new URL(url).searchParams.values()].some((value) => value.includes(new URL(page.url).pathname));
   return page.state === 'ok' || namesPage || hostOf(url) !== hostOf(page.url) ? withoutQueries(url) : undefined;
+}
+
+/** A rule's steps would fail on a sign-in form, and so hide it. */
+export function withoutSteps(visit: Visit): Visit {
+  const { settings } = visit;
+  const rules = { ...settings.rules, steps: undefined, waitFor: undefined };
+  return settings.rules.steps ? { ...visit, settings: { ...settings, rules } } : visit;
 }
 
 /**
@@ -78,7 +85,9 @@ export class SignInCheck {
     let hasExpired = wall === SIGN_IN && (witnesses.length === 0 || (this.#walls.get(key) ?? 0) >= MOST_WALLS);
     for (const witness of witnesses) {
       if (hasExpired) break;
-      const shown = await visits.run(witness, (visit) => loader.loadAndExtract(visit, { confirming: true }));
+      const shown = await visits.run(witness, (visit) =>
+        loader.loadAndExtract(withoutSteps(visit), { confirming: true }),
+      );
       hasExpired = [wall, SIGN_IN].includes(wallIn(witness, shown) ?? '');
     }
     return hasExpired;

@@ -21,7 +21,7 @@ import type { PageRow } from '../../store/pages.js';
 import type { Tables } from '../../store/store.js';
 import type { Finding, Unchanged } from '../../visit/results.js';
 import type { Visit } from '../../visit/visit.js';
-import { SIGN_IN, type SignInCheck, wallIn } from './sign-in-check.js';
+import { SIGN_IN, type SignInCheck, wallIn, withoutSteps } from './sign-in-check.js';
 
 type Result = Finding | Unchanged | Failure;
 
@@ -120,12 +120,11 @@ export class SignInStage {
   /** A rule's step also fails where a sign-in form has taken the page's place. A load without steps tells. */
   async #behindFailedStep(visit: Visit, watch: Watch, result: Result): Promise<Result> {
     const { identities, loader } = this.deps;
-    const { page, settings } = visit;
     if (result.kind !== 'failure' || result.fault !== 'step') return result;
-    if (!identities.credentialsOf(watch).isSignedIn(page.url)) return result;
-    const rules = { ...settings.rules, steps: undefined, waitFor: undefined };
-    const shown = await loader.loadAndExtract({ ...visit, settings: { ...settings, rules } }, { confirming: true });
-    return shown.kind === 'failure' && shown.fault === 'sign-in' ? shown : result;
+    if (!identities.credentialsOf(watch).isSignedIn(visit.page.url)) return result;
+    const shown = await loader.loadAndExtract(withoutSteps(visit), { confirming: true });
+    // If that load fails too, for whatever cause, the step is not to blame.
+    return shown.kind === 'failure' ? shown : result;
   }
 
   async #signIn(watch: Watch, signIn: SignIn, { url, hostId: host }: PageRow): Promise<Failure | undefined> {

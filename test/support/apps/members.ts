@@ -3,9 +3,10 @@ import { page, redirect, serve } from '../serve.js';
 
 export const [USER, PASSWORD] = ['ann@shop.test', 'c0rrect h&rse'];
 
+/** Its id makes a step that selects a region fail at once. */
 const FORM = page(
   'Sign in',
-  '<form method="post" action="/login"><input id="user" name="user"><input id="password" name="password" type="password"><button>Sign in</button></form>',
+  '<form id="region" method="post" action="/login"><input id="user" name="user"><input id="password" name="password" type="password"><button>Sign in</button></form>',
 );
 
 /** Its choices are kept in local storage, and "Yearly" is a toggle, so state left by an earlier load would show. */
@@ -21,11 +22,14 @@ export const pricesPage = (europe = 10) =>
 /** A site behind a form, which shows the user's name and keeps it in a cookie. */
 export async function serveMembers() {
   const state = { session: 1, tries: 0, isDown: false };
-  const guarded = (body) => (request) =>
-    request.headers.cookie?.includes(`session=s${state.session}`) ? body : redirect('/login');
+  const guarded = (body, wall) => (request) =>
+    request.headers.cookie?.includes(`session=s${state.session}`) ? body : wall;
   const site = await serve({
-    '/': guarded(page('Account', `<p class="account">You are signed in as ${USER}.</p><a href="/prices">Prices</a>`)),
-    '/prices': guarded(pricesPage().replace('href="/nowhere"', '')),
+    '/': guarded(
+      page('Account', `<p class="account">You are signed in as ${USER}.</p><a href="/prices">Prices</a>`),
+      redirect('/login'),
+    ),
+    '/prices': guarded(pricesPage().replace('href="/nowhere"', ''), FORM),
     '/login': async (request) => {
       if (request.method !== 'POST') return FORM;
       if (state.isDown) return { status: 503, body: page('Down') };
