@@ -17,7 +17,7 @@ function downgrade(storage, urls) {
     const snapshot = asFirstCaptured(store.snapshots.get(id));
     const extractor = extractorKey(NO_RULES).split(' ')[1];
     store.versions.put(id, { number: 1, seenAt: 0, extractor, content: extract(snapshot, NO_RULES) });
-    store.snapshots.start(id, { packed: pack(snapshot), capture: 1, rules: null, waitFor: null });
+    store.snapshots.start(id, { packed: pack(snapshot), capture: 1, rules: null, waitFor: null, steps: null });
     store.inputs.forget(id);
   }
   store.close();

@@ -37,7 +37,7 @@ test('every version and its snapshot read back as stored, across a whole one and
     const { packed: baseline, original } = store.snapshots.latest(id, version);
     const packed = pack(snapshot);
     const kept = rebase({ baseline, original, onto: isReplaced && staysWhole(version) ? undefined : packed });
-    store.snapshots.advance(id, { packed, capture: 2, rules: '', waitFor: null }, version, kept);
+    store.snapshots.advance(id, { packed, capture: 2, rules: '', waitFor: null, steps: null }, version, kept);
   };
   const LATEST = 140;
   store.snapshots.start(id, { packed: pack(snapshotAt(1)) });
