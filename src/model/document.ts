@@ -1,3 +1,4 @@
+import type { Secrets } from './secrets.js';
 import { percentDecoded } from './url.js';
 
 /** The kinds of file whose text is read. */
@@ -8,6 +9,8 @@ export interface Download {
   readonly bytes: Uint8Array;
   readonly name: string;
   readonly charset?: string | undefined;
+  /** To be taken out of its text, which exists only once the bytes are read. */
+  readonly secrets?: Secrets | undefined;
 }
 
 /** What a snapshot that was made from a file says of that file. */

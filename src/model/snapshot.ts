@@ -109,6 +109,8 @@ export interface Snapshot {
   readonly listings?: readonly { readonly url: string; readonly kind: 'feed' | 'sitemap' }[];
   /** The URL of its first script from its own origin that names a build, as `app.3f9c1a7e.js` does. */
   readonly bundle?: string | undefined;
+  /** The `stepsKey` of the steps that ran before it was taken. */
+  readonly steps?: string | undefined;
   readonly failedInputs: readonly FailedInput[];
   /** Set for a document, whose body is its text and has no boxes. */
   readonly file?: SourceFile | undefined;

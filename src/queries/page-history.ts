@@ -1,12 +1,14 @@
 import { recordOf } from '../deliver/records.js';
 import { FreshetError } from '../model/errors.js';
-import { isoTime, type Outcome, type PageRecord, type Via } from '../model/page.js';
+import { isCurrent, isoTime, type Outcome, type PageRecord, type Via } from '../model/page.js';
 import type { Tables } from '../store/store.js';
 import { currentViews, type ViewTables } from './current-view.js';
 import { type LastIgnored, lastIgnoredOn } from './last-ignored.js';
 import { findPage } from './queries.js';
 
 export interface PageHistory extends PageRecord {
+  /** Its latest version is what the site had at the last visit. */
+  readonly isCurrent: boolean;
   /** Those that are kept, oldest first. */
   readonly versions: readonly { readonly version: number; readonly at: string }[];
   /** Newest first, each with the version that it left the page at, if that is still kept. */
@@ -32,8 +34,10 @@ export function historyOf(
   if (version !== undefined && !shown) throw new FreshetError('failure', `${page.url} has no version ${version}.`);
   const kept = store.versions.list(page.id);
   const restorations = new Set(store.changes.restorationsOf(page.id));
+  const record = recordOf(store, page, shown);
   return {
-    ...recordOf(store, page, shown),
+    ...record,
+    isCurrent: isCurrent(record),
     versions: kept.map(({ number, seenAt }) => ({ version: number, at: isoTime(seenAt) })),
     visits: store.visits.of(page.id).map(({ at, outcome, via }) => ({
       at: isoTime(at),

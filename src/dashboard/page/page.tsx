@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { isCurrent } from '../../model/page.js';
 import type { Answers } from '../../server/answers.js';
 import { send, useAnswer } from '../api.js';
 import { sentence, shortUrl, versionOptions } from '../format.js';
@@ -74,8 +73,7 @@ export function PageScreen({ url, query }: { url: string; query: Place['query'] 
   );
 }
 
-function StateNotice(page: Answers['page']): VNode | null {
-  const { state, reason, redirectTo, lastError, versions } = page;
+function StateNotice({ state, reason, redirectTo, lastError, isCurrent, versions }: Answers['page']): VNode | null {
   if (redirectTo)
     return (
       <p class="notice">
@@ -85,7 +83,7 @@ function StateNotice(page: Answers['page']): VNode | null {
       </p>
     );
   if (lastError) return <p class="notice bad">The last visit failed: {lastError}.</p>;
-  return !isCurrent(page) && versions.length > 0 ? (
+  return !isCurrent && versions.length > 0 ? (
     <p class="notice">{sentence(reason ?? state)}. This is its last stored version.</p>
   ) : null;
 }

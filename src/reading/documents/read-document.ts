@@ -5,6 +5,7 @@ import { decodeText } from '../../model/decode.js';
 import { type DocumentFormat, type Download, formatOf } from '../../model/document.js';
 import { oneLine } from '../../model/printable.js';
 import type { PageRules } from '../../model/rules.js';
+import { mapTexts, redactor, SNAPSHOT_WORDS } from '../../model/secrets.js';
 import { CAPTURE_VERSION } from '../../model/snapshot.js';
 import { readPage } from '../extract-tasks.js';
 import { type DocumentBody, element, Unreadable } from './elements.js';
@@ -27,7 +28,7 @@ const OPENING = 1024;
 
 /** Gives a document the snapshot that a page with its text would have, so that every later stage takes it for one. */
 export async function readDocument(file: FileToRead): Promise<ReadFile> {
-  const { url, status, mediaType, hash, name, rules } = file;
+  const { url, status, mediaType, hash, name, rules, secrets } = file;
   const bytes = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
   const format = formatIn(bytes, formatOf(mediaType, name));
   if (!format) return { whyUnread: undefined };
@@ -37,7 +38,9 @@ export async function readDocument(file: FileToRead): Promise<ReadFile> {
     const [heading = ''] = findAll(body, (one) => headingLevel(one) !== undefined);
     const named = oneLine(title ?? '') || oneLine(visibleText(heading)) || oneLine(name);
     const rest = { capture: CAPTURE_VERSION, directives: [], links: [], failedInputs: [] };
-    return readPage({ ...rest, url, status, title: named, body, file: { format, mediaType, hash } }, rules);
+    const texts = { title: named, body };
+    const shown = secrets ? mapTexts(texts, redactor(secrets), SNAPSHOT_WORDS) : texts;
+    return readPage({ ...rest, ...shown, url, status, file: { format, mediaType, hash } }, rules);
   } catch (error) {
     if (error instanceof Unreadable) return { whyUnread: error.message };
     throw error;
