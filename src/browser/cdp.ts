@@ -1,4 +1,4 @@
-import type { BrowserContext, CDPSession, Page } from 'playwright';
+import type { Browser, BrowserContext, CDPSession, Page } from 'playwright';
 
 // Only this file uses Playwright's private objects. package.json pins the version that they were checked against.
 
@@ -7,6 +7,17 @@ export type Cdp = Pick<CDPSession, 'send' | 'on' | 'off'>;
 
 function serverSideOf<Inner>(client: object): Inner {
   return (client as { _connection: { toImpl(client: object): Inner } })._connection.toImpl(client);
+}
+
+/** The temporary folders that Playwright has made for a browser: none, if the browser is only a wrapper around one. */
+export function foldersOf(browser: Browser): string[] {
+  if (!('_connection' in browser)) return [];
+  type Launched = { options: { artifactsDir: string; browserProcess: { process: { spawnargs: string[] } } } };
+  const { artifactsDir, browserProcess } = serverSideOf<Launched>(browser).options;
+  return [
+    artifactsDir,
+    ...browserProcess.process.spawnargs.flatMap((flag) => /^--user-data-dir=(.+)/.exec(flag)?.[1] ?? []),
+  ];
 }
 
 /** Opens a session that bypasses Playwright's client, which validates and copies every message twice. */

@@ -6,6 +6,7 @@ import { LIMITS, mebibytes } from '../model/limits.js';
 import { ROBOT_NAME } from '../model/product.js';
 import { type Headers, inputOf, isRedirect, validatorsOf } from '../site/fingerprint.js';
 import type { Cdp } from './cdp.js';
+import { type MissingDocument, shellIn } from './missing-document.js';
 import type { LoadControl, LoadOutcome } from './renderer.js';
 
 /** The parts of Chromium's `Fetch.requestPaused` event that matter here. */
@@ -26,7 +27,7 @@ export interface PausedRequest {
 }
 
 const WEB_PAGE = /^(text\/html|application\/xhtml\+xml|)$/;
-const TOO_LARGE = pastLimit(mebibytes(LIMITS.documentBytes));
+const tooLarge = (): Failure => pastLimit(mebibytes(LIMITS.documentBytes));
 
 /**
  * Checks the top frame's documents during one load. It sees every redirect before its target is requested, and
@@ -40,6 +41,8 @@ export class DocumentGate {
   isNavigating = false;
   /** The request id of the latest document. */
   documentId: string | undefined;
+  /** A document that came with status 404, and was let through because it may be an app that draws the page. */
+  missing: MissingDocument | undefined;
   readonly #redirects: Input[] = [];
   #requests = 0;
   #bytes = { document: 0, page: 0 };
@@ -70,7 +73,7 @@ export class DocumentGate {
   countBytes(requestId: string, bytes: number): Failure | undefined {
     this.#bytes.page += bytes;
     if (requestId === this.documentId) this.#bytes.document += bytes;
-    if (this.#bytes.document > LIMITS.documentBytes) return TOO_LARGE;
+    if (this.#bytes.document > LIMITS.documentBytes) return tooLarge();
     return this.#bytes.page > LIMITS.pageBytes
       ? pastLimit(`${mebibytes(LIMITS.pageBytes)} for all that it loads`)
       : undefined;
@@ -100,14 +103,18 @@ export class DocumentGate {
     const input = status >= 300 ? inputOf(request, status, headers) : undefined;
     if (input && isRedirect(status) && header('location')) return void this.#redirects.push(input);
     if (header('cf-mitigated') === 'challenge') return { ...failure(SOFT_ERRORS.block, 'never'), status };
-    if (status === 404 || status === 410) return { kind: 'gone', url, status, inputs: this.#inputsWith(input) };
-    if (status >= 300 || status === 204 || status === 205)
+    if (status === 404 || status === 410) {
+      const gone = { kind: 'gone', url, status, inputs: this.#inputsWith(input) } as const;
+      const shell = status === 404 && !this.missing ? await shellIn(this.cdp, requestId, headers) : undefined;
+      if (shell === undefined) return gone;
+      this.missing = { url, shell };
+    } else if (status >= 300 || status === 204 || status === 205)
       return httpFailure(status, header('retry-after'), Date.now());
 
     this.directives = values('x-robots-tag').flatMap(directivesForUs);
     const mediaType = header('content-type')?.split(';', 1)[0]?.trim().toLowerCase() ?? '';
     if (WEB_PAGE.test(mediaType) && !/^\s*attachment/i.test(header('content-disposition') ?? ''))
-      return Number(header('content-length')) > LIMITS.documentBytes ? TOO_LARGE : undefined;
+      return Number(header('content-length')) > LIMITS.documentBytes ? tooLarge() : undefined;
     const isLarge = Number(header('content-length')) > LIMITS.hashedFileBytes;
     const hash = isLarge || mediaType === 'text/event-stream' ? undefined : await hashOfBody(this.cdp, requestId);
     const fingerprint = hash ?? validatorsOf(headers);

@@ -4,12 +4,15 @@ import { FreshetError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { userAgent } from '../model/product.js';
 import type { Emulation } from '../model/settings.js';
+import { foldersOf } from './cdp.js';
 import { playwrightChromium } from './chromium.js';
 import { findBrowser } from './find-browser.js';
+import { limitLayout } from './in-page/limit-layout.js';
 import { limitNesting } from './in-page/limit-nesting.js';
 import { hideUnload, refusePopups } from './in-page/side-effects.js';
 import { scriptOf } from './isolated-world.js';
 import { ALWAYS, CONFINED, HEADLESS, WITHOUT_IMAGES_AND_FONTS, WITHOUT_NETWORK } from './switches.js';
+import { browserEnvironment, claimFolders, removeAbandoned } from './temp-folders.js';
 
 export interface BrowserOptions {
   /** If undefined, `findBrowser` picks one at launch. */
@@ -54,7 +57,10 @@ export async function openContext(
     ...identityOf(browser, gateway, session),
   });
   await context.addInitScript(
-    scriptOf(refusePopups) + scriptOf(hideUnload) + scriptOf(limitNesting, LIMITS.drawnNesting),
+    scriptOf(refusePopups) +
+      scriptOf(hideUnload) +
+      scriptOf(limitNesting, LIMITS.drawnNesting) +
+      scriptOf(limitLayout, LIMITS.elementsPerPage),
   );
   return context;
 }
@@ -68,8 +74,10 @@ export async function launchOffline(options: BrowserOptions): Promise<BrowserCon
 /** Chromium is driven over a pipe, and exits when that closes, so not even `kill -9` leaves it behind. */
 export async function launch(options: BrowserOptions, flags: readonly string[] = CONFINED): Promise<Browser> {
   const { executablePath = await findBrowser(), headed, drawsAll } = options;
-  return playwrightChromium()
+  const removing = removeAbandoned();
+  const browser = await playwrightChromium()
     .launch({
+      env: browserEnvironment(),
       executablePath,
       headless: !headed,
       args: [...ALWAYS, ...(headed ? [] : HEADLESS), ...(headed || drawsAll ? [] : WITHOUT_IMAGES_AND_FONTS), ...flags],
@@ -83,6 +91,9 @@ export async function launch(options: BrowserOptions, flags: readonly string[] =
     .catch((error: unknown) => {
       throw new FreshetError('failure', explainLaunchError(executablePath, error), { cause: error });
     });
+  claimFolders(foldersOf(browser));
+  await removing;
+  return browser;
 }
 
 function explainLaunchError(path: string, error: unknown): string {

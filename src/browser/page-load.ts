@@ -9,6 +9,7 @@ import type { HostProfile } from './host-profile.js';
 import { goByRouter, servesThisApp } from './in-page/route.js';
 import { inputsOf } from './inputs/attribution.js';
 import { sourcesOf } from './inputs/reply-log.js';
+import { isDrawnByApp } from './missing-document.js';
 import type { PageContext } from './page-context.js';
 import { awaitContent, readPage } from './read-page.js';
 import type { LoadControl, LoadOutcome, LoadRequest } from './renderer.js';
@@ -154,7 +155,12 @@ export class PageLoad {
     if (errorText) return networkFailure(errorText);
     this.wasAnswered = true;
     const notReady = await awaitContent(this.#context);
-    if (notReady) return notReady;
+    const { missing } = gate;
+    // Its shell's body is not recorded, so no later request can vouch for such a page.
+    const inputs = { replies: [], unexplained: 'is an app that comes with status 404' };
+    const gone = missing && ({ kind: 'gone', url: missing.url, status: 404, inputs } as const);
+    // The selector that a page is awaited by never comes once the page is missing.
+    if (notReady) return (notReady.retry === 'never' && gone) || notReady;
     if (onPage) {
       try {
         await onPage(tab.page);
@@ -166,6 +172,8 @@ export class PageLoad {
     const read = await readPage(this.#context);
     if (read.kind === 'failure') return read;
     const { snapshot, state } = read;
+    if (missing && gone)
+      return isDrawnByApp(missing, snapshot) ? { kind: 'page', snapshot, inputs, missingAt: missing.url } : gone;
     if (state?.hasRouter && !request.click) tab.app = new RunningApp(tab.cdp, snapshot, request.freshSince);
     const log = await tab.replies.collect();
     const sources = request.keepsSources ? sourcesOf(log) : undefined;

@@ -68,7 +68,13 @@ type Answer =
 export type Sources = ReadonlyMap<string, { readonly text: string; readonly isStyle: boolean }>;
 
 export type LoadOutcome =
-  Failure | (Answer & { readonly inputs?: Inputs | undefined; readonly sources?: Sources | undefined });
+  | Failure
+  | (Answer & {
+      readonly inputs?: Inputs | undefined;
+      readonly sources?: Sources | undefined;
+      /** The URL that answered 404 with the app that drew this page. */
+      readonly missingAt?: string | undefined;
+    });
 
 export type LoadResult = LoadOutcome & {
   readonly via: Via;

@@ -6,6 +6,7 @@ import type { SettingsInput } from '../model/settings.js';
 import type { WatchInput } from '../model/watch.js';
 import { readText } from '../settings/text-file.js';
 import { numberOrText } from './arguments.js';
+import { slipBehind, slipInList } from './config-slips.js';
 
 export interface Config {
   readonly settings: SettingsInput;
@@ -25,6 +26,18 @@ export function readConfigFile(path: string): Config {
   const text = readText(path)
     .replace(/\r\n?/g, '\n')
     .replace(/^([ \t]*)\/\/ /gm, '$1# ');
+  const refusal = (slip: string): FreshetError => new FreshetError('usage', `${path}, ${slip}.`);
+  const inList = slipInList(text);
+  if (inList) throw refusal(inList);
+  try {
+    return parseConfig(path, text);
+  } catch (error) {
+    const slip = slipBehind(error, text, (repaired) => parseConfig(path, repaired));
+    throw slip ? refusal(slip) : error;
+  }
+}
+
+function parseConfig(path: string, text: string): Config {
   const lineCounter = new LineCounter();
   // A pretty error quotes the file, which could reveal a password.
   const document = parseDocument(text, { lineCounter, prettyErrors: false });

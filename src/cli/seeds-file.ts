@@ -55,12 +55,25 @@ export function findSeeds(text: string, isNamedTable: boolean): Entry[] {
   const lines = text.split(/\r\n?|\n/);
   const isComment = (start = ''): boolean => /^#(?!\d|$)/.test(start);
   const isFilled = ({ cells }: Row): boolean => cells.some(Boolean) && !isComment(cells[0]);
+  if (
+    hasOnlyHeadings(
+      lines.filter((line) => !isComment(line.trim())),
+      isNamedTable,
+    )
+  )
+    return [];
   const [best] = DELIMITERS.map((delimiter) => {
     const rows = split(lines.slice(0, SAMPLE), delimiter, true).filter(isFilled);
     return { delimiter, rows, score: tableScore(rows, delimiter, isNamedTable) };
   }).sort((a, b) => b.score - a.score);
   if (best && best.score > 0) return columnOf(split(lines, best.delimiter, false).filter(isFilled), true);
   return columnOf(lines.flatMap((line, index) => listed(line, index + 1)).filter(isFilled), isNamedTable);
+}
+
+/** Whether the lines are a table in which nothing is even a mistyped URL. */
+function hasOnlyHeadings(lines: readonly string[], isNamedTable: boolean): boolean {
+  if (lines.some((line) => /[\p{L}\d][.。][\p{L}\d]|[:/]\/|:\d|localhost/iu.test(line))) return false;
+  return isNamedTable || lines.some((line) => /\S[\t;,|] ?\S/.test(line));
 }
 
 /** The URLs on one line of a plain list. A URL may hold a space, so a note needs a tab or a `#`. */

@@ -3,6 +3,7 @@ import { tokensOf } from '../model/text.js';
 
 /** The share of words that must be the same. A redirect is the site's own word that the page has moved, so it needs less. */
 const LEAST_LIKENESS = { redirected: 0.5, otherwise: 0.8 };
+const MISSING = /\b404\b|not (be )?found|n['’o]t (find|exist)|no (such|page)|nicht gefunden|introuvable|不存在|找不到/i;
 
 /** Whether a page that came is one that went, and if so, whether its text was edited on the way. */
 export function asMove(gone: Content, come: Content, isRedirected: boolean): { isEdited: boolean } | undefined {
@@ -14,6 +15,16 @@ export function asMove(gone: Content, come: Content, isRedirected: boolean): { i
   return likenessOf(before, after) >= LEAST_LIKENESS[isRedirected ? 'redirected' : 'otherwise']
     ? { isEdited: true }
     : undefined;
+}
+
+/** Whether a page says what an app says of a missing one. Such a notice may quote the URL, or suggest other pages. */
+export function isSameNotice(notice: Content, page: Content): boolean {
+  const [one, other] = [textOf(notice.blocks), textOf(page.blocks)];
+  if (one === other) return true;
+  const saysMissing = MISSING.test(`${page.title}\n${other.slice(0, 200)}`);
+  const isHeadedAlike = notice.title === page.title && headlineOf(notice.blocks) === headlineOf(page.blocks);
+  if (saysMissing) return isHeadedAlike || likenessOf(one, other) >= LEAST_LIKENESS.redirected;
+  return isHeadedAlike && likenessOf(one, other) >= LEAST_LIKENESS.otherwise;
 }
 
 /** Dice's coefficient of the two bags of words. */

@@ -35,6 +35,7 @@ const MOST_WORDS = { before: 3, after: 7 };
 const WORDS_OF_A_HEADLINE = 3;
 /** A page with its own headline and this much other text is about something. */
 const LEAST_OWN_TEXT = 60;
+const LONGEST_BARE_FORM = 150;
 const BESIDE_THE_CONTENT = /^(header|nav|aside|footer)$/;
 
 /** Detects a soft error page, by the page alone: one that answers 200, but shows a notice in place of content. */
@@ -45,7 +46,10 @@ export function softErrorOf(content: Content, snapshot: Pick<Snapshot, 'body'>):
 
 export function noticeOf({ blocks: all }: Content, { body }: Pick<Snapshot, 'body'>): Notice | undefined {
   const plain = (kind: SoftError): Notice => ({ kind, opens: true, isPlain: true });
-  if (all.length === 0) return plain('empty');
+  if (all.length === 0) {
+    const form = formIn(body, all);
+    return form?.isPlain ? form : plain('empty');
+  }
   const blocks = all.filter(({ margin }) => !margin);
   const text = textOf(blocks);
   if (text.length > LONGEST_WALL) return undefined;
@@ -102,7 +106,10 @@ function formIn(body: SnapshotElement, blocks: readonly Block[]): Notice | undef
   const opens = SIGN_IN.test(sentencesOf(text)[0] ?? '');
   if (fields.some(({ attrs }) => attrs?.type === 'password')) {
     const isNamed = SIGN_IN.test(text.length > LONGEST_NOTICE ? text.split('\n', 3).join('\n') : text);
-    return { kind: 'sign-in', opens, isPlain: isNamed && !PRICE.test(text), hasPasswordField: true };
+    // In any language, a name and a password with hardly a word around them are a sign-in.
+    const typed = fields.filter(({ attrs }) => /^(text|email|tel|password)$/.test(attrs?.type ?? 'text'));
+    const isBare = typed.length === 2 && typed[0]?.attrs?.type !== 'password' && text.length <= LONGEST_BARE_FORM;
+    return { kind: 'sign-in', opens, isPlain: (isNamed || isBare) && !PRICE.test(text), hasPasswordField: true };
   }
   const asksForName = fields.some(({ attrs }) => attrs?.type === 'email' || attrs?.autocomplete === 'username');
   const isSuggested = asksForName && text.length <= LONGEST_NOTICE && SIGN_IN.test(text);

@@ -7,12 +7,15 @@ import type { Guarding } from '../network/guard.js';
 import type { Extractor } from '../reading/extractor.js';
 import type { Extracted } from '../visit/results.js';
 import type { Visit } from '../visit/visit.js';
+import { MissingPages } from './missing-pages.js';
 import type { OnStall, TabSlots } from './tab-slots.js';
 
 type LoadOptions = Partial<Pick<LoadRequest, 'confirming' | 'click' | 'route' | 'clockShift' | 'allowedWrites'>>;
 
 /** Has the browser make one load of a visit's page, in its host's turn. */
 export class PageLoader {
+  readonly #missing = new MissingPages();
+
   constructor(
     private readonly renderer: Renderer,
     private readonly throttle: Throttle,
@@ -27,11 +30,15 @@ export class PageLoader {
     return this.extractor.extract(await this.load(visit, options), visit);
   }
 
-  load(visit: Visit, options: LoadOptions = {}): Promise<LoadResult> {
-    return this.tabs.use(visit, (onStall) => this.#load(visit, options, onStall));
+  async load(visit: Visit, options: LoadOptions = {}): Promise<LoadResult> {
+    const load = (how: Partial<LoadRequest>): Promise<LoadResult> =>
+      this.tabs.use(visit, (onStall) => this.#load(visit, how, onStall));
+    return this.#missing.judge(await load(options), visit, async (url) =>
+      this.redirects.mayProbe(url) ? load({ url, waitFor: undefined }) : undefined,
+    );
   }
 
-  async #load(visit: Visit, options: LoadOptions, onStall: OnStall): Promise<LoadResult> {
+  async #load(visit: Visit, options: Partial<LoadRequest>, onStall: OnStall): Promise<LoadResult> {
     const { page, settings, deadline, freshSince } = visit;
     const { throttle } = this;
     const turn = await visit.takeTurn();

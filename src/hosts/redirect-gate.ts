@@ -27,6 +27,11 @@ export class RedirectGate {
     },
   ) {}
 
+  /** Whether robots.txt allows a URL on the origin of a page that has just been loaded. */
+  mayProbe(url: string): boolean {
+    return this.deps.robots.allows(url);
+  }
+
   /** A target that is refused here is still recorded, and then waits or is skipped like any other page. */
   async mayFollow(from: PageRow, url: string): Promise<boolean> {
     const { store, isInScope, guard, safety, robots, health, throttle } = this.deps;

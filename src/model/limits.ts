@@ -113,6 +113,8 @@ export const LIMITS = {
   /** Of each kind, for one watch. */
   receivers: 20,
   notifiedDiffCharacters: 20_000,
+  /** In a row, within a diff's passage. */
+  unchangedDiffCharacters: 2_000,
   /** In one message for people. */
   changesPerMessage: 5_000,
   setAsideDays: 30,

@@ -20,6 +20,7 @@ export const SKIP_REASONS = {
   nofollow: 'linked only from pages marked nofollow',
   duplicate: 'duplicate of another page',
   trap: 'a crawler trap',
+  'sign-in': 'a sign-in form',
   'sign-out': 'a sign-out link',
   private: 'on a private address that no private page leads to; --allow-private lets it in',
   'off-topic': 'below the relevance floor',

@@ -11,8 +11,8 @@ const TRACKING_PARAMETER =
 
 /** A scheme and an authority that mean the same whatever path follows them. */
 const PLAIN_ORIGIN = /^https?:\/\/[\w.:-]+(?=\/)/;
-/** A URL without a query or a route, whose path the URL parser would leave as it is. Most links are like that. */
-const PLAIN_URL = /^(https?:\/\/[\w.:-]+)((?:\/(?!\.|%2e)[\w.~!$&()*+,;=:@%-]*)+)(?:#(?![/!])[!-~]*)?$/i;
+/** A URL without a query, a route or an escape, whose path the URL parser would leave as it is. Most links are like that. */
+const PLAIN_URL = /^(https?:\/\/[\w.:-]+)((?:\/(?!\.)[\w.~!$&()*+,;=:@-]*)+)(?:#(?![/!])[!-~]*)?$/i;
 
 interface Origin {
   readonly origin: string;
@@ -43,10 +43,21 @@ export function addressOf(text: string, base?: string): Address | undefined {
   const path = url.origin + url.pathname;
   // A router in hash mode puts its own anchor after a second `#`.
   const route = /^#[/!][^#]*/.exec(url.hash)?.[0] ?? '';
-  const [routePath, routeQuery] = splitQuery(route);
+  const [routePath, routeQuery] = splitQuery(normalEscapes(route));
   const requestUrl = path + url.search + route;
   if (requestUrl.length > LIMITS.urlLength) return undefined;
-  return { url: path + canonicalQuery(url.search.slice(1)) + routePath + canonicalQuery(routeQuery), requestUrl };
+  const query = canonicalQuery(normalEscapes(url.search.slice(1)));
+  return { url: normalEscapes(path) + query + routePath + canonicalQuery(routeQuery), requestUrl };
+}
+
+/** RFC 3986, 6.2.2: escapes are in upper case, and letters, digits and `-._~` need none. */
+export function normalEscapes(text: string): string {
+  // Beside a stray `%`, a decoded digit could form a new escape.
+  const mayDecode = !/%(?![\da-f]{2})/i.test(text);
+  return text.replace(/%[\da-f]{2}/gi, (written) => {
+    const sign = String.fromCharCode(Number.parseInt(written.slice(1), 16));
+    return mayDecode && /[\w.~-]/.test(sign) ? sign : written.toUpperCase();
+  });
 }
 
 /** Splits at the first `?`, which neither half keeps. */

@@ -1,5 +1,6 @@
 import { hasLostMost } from '../content/compare/words.js';
 import type { Extraction } from '../content/extraction.js';
+import { SIGN_IN } from '../content/notice-words.js';
 import { replacementOf, type Shown } from '../content/replacement.js';
 import { LONGEST_WALL, SOFT_ERRORS, type SoftError } from '../content/soft-error.js';
 import { type Content, headlineOf, ownText, textOf } from '../model/block.js';
@@ -80,11 +81,20 @@ export function classify(
   if (softError === 'not-found') return { ...landing, kind: 'gone', reason: SOFT_ERRORS[softError] };
   if (softError === 'empty' && (stored ? stored.content.blocks.length > 0 : snapshot.links.length === 0))
     return stored ? EMPTY_PAGE : { ...EMPTY_PAGE, retry: 'never' };
-  const mayBeWanted = softError === 'redirect' || (softError === 'sign-in' && (isSeed || isSignInUrl(snapshot.url)));
+  // A form at a sign-in URL hides no page, so it is left out without counting as a failure.
+  if (softError === 'sign-in' && !stored && !isSeed && isSignInUrl(snapshot.url))
+    return { ...landing, kind: 'noindex', snapshot, isSignInForm: true };
+  const mayBeWanted = softError === 'redirect' || (softError === 'sign-in' && isSeed);
   const refusal = stored ? refusalOfRevisit(stored, extraction) : softError && !mayBeWanted && REFUSALS[softError];
   if (refusal) return refusal;
   if (!isSeed && hasDirective(snapshot, 'noindex')) return { ...landing, kind: 'noindex', snapshot };
   return { ...landing, ...extraction, kind: 'content', snapshot };
+}
+
+/** Whether a page that its URL suggests to be a sign-in page could be one, even if it only has a button. */
+export function mayBeSignInPage({ content, softError }: Extraction): boolean {
+  const text = ownText(content);
+  return softError !== undefined || (text.length <= LONGEST_WALL && SIGN_IN.test(`${content.title}\n${text}`));
 }
 
 function refusalOfRevisit(stored: StoredPage, { content, packedSnapshot }: Extraction): Failure | undefined {

@@ -5,6 +5,7 @@ import { extract } from '../content/extract.js';
 import type { Extraction, ReadPage } from '../content/extraction.js';
 import { extractorKey } from '../content/extractor-key.js';
 import { softErrorOf } from '../content/soft-error.js';
+import { findAll } from '../content/tree.js';
 import type { Content } from '../model/block.js';
 import { hashOf } from '../model/hash.js';
 import type { PageRules } from '../model/rules.js';
@@ -35,16 +36,31 @@ function extractionOf(url: string, snapshot: Snapshot, rules: PageRules): Extrac
     extractor: extractorKey(rules),
     softError: softErrorOf(content, snapshot),
     packedSnapshot: pack(snapshot),
-    fingerprint: fingerprintOf(url, content, canonicalOf(url, snapshot)),
+    fingerprint: fingerprintOf(url, content, canonicalOf(url, snapshot) ?? documentOfPart(url, snapshot)),
   };
+}
+
+/**
+ * The document of a route that its own content links to, as an operation's heading does in Swagger UI. Such a route may
+ * only open a part of the document. Since folds are read open, it then has the same content, and is a duplicate.
+ */
+function documentOfPart(url: string, { body }: Snapshot): string | undefined {
+  if (!url.includes('#')) return undefined;
+  const ownLinks = findAll(
+    body,
+    ({ tag, attrs }) => tag === 'a' && addressOf(attrs?.href ?? '')?.url === url,
+    ({ tag }) => /^(nav|aside|footer)$/.test(tag),
+  );
+  return ownLinks.length > 0 ? url.split('#', 1)[0] : undefined;
 }
 
 /** Equal for two URLs that are one page. Null for a page without content, which proves nothing. */
 function fingerprintOf(url: string, { title, blocks, margins = [] }: Content, canonical = url): string | null {
   const stem = stemOf(canonical);
-  // A page's links to itself follow the spelling that it was loaded by, so they are left out.
+  // A page's links to itself and its routes follow the spelling that it was loaded by, so they are left out.
   const leadsAway = (target: string): boolean =>
-    ![stem, stemOf(url)].includes(stemOf(addressOf(target)?.url ?? target));
+    ![stem, stemOf(url)].includes(stemOf(addressOf(target)?.url ?? target)) &&
+    stemOf(target.split('#', 1)[0] as string) !== stem;
   // Template candidates count by their hashes, which stay the same once the site's template is learned.
   const own = blocks.flatMap((block) => (block.margin ? [] : { ...block, targets: block.targets?.filter(leadsAway) }));
   const shapes = viewOf({ title, blocks: own }).entries.map(roughShapeOf);

@@ -12,7 +12,7 @@ import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 import type { Extracted, Load } from '../visit/results.js';
 import type { Visit } from '../visit/visit.js';
-import { classify, type Expected, SIGN_IN_PAGE, type StoredPage } from './classify.js';
+import { classify, type Expected, mayBeSignInPage, SIGN_IN_PAGE, type StoredPage } from './classify.js';
 import { THREAD_POOL } from './thread-pool.js';
 
 interface Request extends Expected {
@@ -72,13 +72,15 @@ export async function extractLoad(load: Load, request: Request): Promise<Extract
   const { url, status } = load.kind === 'page' ? load.snapshot : load;
   const address = addressOf(url);
   if (!address) return failure('redirects to an address that is no web URL, or is too long', 'never');
-  if (request.isSignedIn && isSignInUrl(url) && !isSignInUrl(request.url)) return SIGN_IN_PAGE;
+  const isSentToSignIn = request.isSignedIn && isSignInUrl(url) && !isSignInUrl(request.url);
+  if (isSentToSignIn && load.kind !== 'page') return SIGN_IN_PAGE;
   const landing = { address, status, via: load.via, inputs: load.inputs, sources: load.sources };
   if (load.kind === 'gone') return { ...landing, kind: 'gone', reason: `HTTP ${status}` };
   if (load.kind === 'redirect' && isSignInUrl(url) && request.stored()) return SIGN_IN_PAGE;
   if (load.kind !== 'page') return { ...load, ...landing };
 
   const { snapshot, extraction } = await readUnder(request.rulesFor(address.url), load, request.signal);
+  if (isSentToSignIn && mayBeSignInPage(extraction)) return SIGN_IN_PAGE;
   return classify(snapshot, extraction, { ...landing, route: load.route }, request);
 }
 

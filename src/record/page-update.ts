@@ -42,7 +42,7 @@ export function failed(page: PageRow, reason: string, status?: number): PageUpda
 export function withoutContent(page: PageRow, extracted: Exclude<Extracted, { kind: 'content' }>): PageUpdate {
   switch (extracted.kind) {
     case 'noindex':
-      return absent(page, { state: 'skipped', skipReason: 'noindex' });
+      return absent(page, { state: 'skipped', skipReason: extracted.isSignInForm ? 'sign-in' : 'noindex' });
     case 'redirect':
       return failed(page, 'redirect loop', extracted.status);
     case 'gone': {

@@ -1,4 +1,4 @@
-import { withoutScheme } from '../model/url.js';
+import { normalEscapes, withoutScheme } from '../model/url.js';
 
 /**
  * Whether a URL matches a pattern, in which `*` stands for any characters, slashes included.
@@ -9,7 +9,7 @@ export function matchesGlob(url: string, pattern: string): boolean {
   const afterScheme = withoutScheme(url);
   const subjects = [url, afterScheme, afterScheme.slice(afterScheme.indexOf('/'))];
   // A URL holds other scripts percent-encoded, while people type them plain.
-  const encoded = pattern.replace(/[^!-~]+/gu, (plain) =>
+  const encoded = normalEscapes(pattern).replace(/[^!-~]+/gu, (plain) =>
     Buffer.from(plain).toString('hex').toUpperCase().replace(/../g, '%$&'),
   );
   const forms = [encoded, `${encoded}?*`, encoded.replace(/\/\*+$/, '')];

@@ -3,10 +3,13 @@ import type { Settings } from '../model/settings.js';
 import { hostOf, siteOf, withoutQueries, withoutScheme } from '../model/url.js';
 import { matchesGlob } from './glob.js';
 
+/** The file of a page or a listing. Any other dot is a part of a name, as in `next.js` or `socket.io`. */
+const FILE = /\/([^/#]*\.([sx]?html?|php\d?|aspx?|jspx?|cfm|cgi|do|action|mdx?|txt|xml|rss|atom|gz))?$/i;
+
 /** The folder that a seed stands for: `/docs` and `/docs/index.html` both stand for `/docs/`. */
 export function folderOf(url: string): string {
   const path = withoutQueries(withoutScheme(url)).replace(/#!?\/?$/, '');
-  return `${path.replace(/\/([^/#]*\.[a-z]\w{1,4})?$/i, '')}/`;
+  return `${path.replace(FILE, '')}/`;
 }
 
 /** Each folder that holds a URL, the URL itself taken as one. */

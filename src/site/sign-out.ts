@@ -11,8 +11,18 @@ export function isSignOutUrl(url: string, isSignedIn: boolean): boolean {
   return isSignedIn ? IN_URL.test(pathname + search + hash) : WHOLE_PATH.test(pathname);
 }
 
+const SIGN_IN = /^(wp-|user[_-]?|service)?(log|sign)[_-]?(in|on|up)(\.\w{2,5})?$/i;
+const SIGN_IN_SERVICE = /^(sso|saml2?|oauth2?|auth|authorize|register)(\.\w{2,5})?$/i;
+
+/** Only a first guess. A word counts as a whole part of the URL, and not in the middle of a plain path such as a manual's. */
 export function isSignInUrl(url: string): boolean {
-  return /[/.#](wp-|user[_-]?)?(log|sign)[_-]?(in|on|up)\b|\/(sso|saml|oauth2?|auth|authorize|register|sessions?\/new)\b/i.test(
-    url,
+  const { hostname, pathname, search, hash } = new URL(url);
+  const parts = `${pathname}/${hash.replace(/\?.*/, '')}`.split(/[/#!;]/).filter(Boolean);
+  const isNamed = (part = ''): boolean => SIGN_IN.test(part) || SIGN_IN_SERVICE.test(part);
+  return (
+    isNamed(hostname.split('.')[0]) ||
+    SIGN_IN.test(parts[0] ?? '') ||
+    (search === '' ? isNamed(parts.at(-1)) : parts.some((part) => isNamed(part))) ||
+    /\/sessions?\/new\/?$/i.test(pathname)
   );
 }

@@ -1,5 +1,6 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { FreshetError } from '../model/errors.js';
+import { addressOf } from '../model/url.js';
 import { Checkpointer } from './checkpointer.js';
 import { MIGRATIONS } from './migrations.js';
 
@@ -62,6 +63,7 @@ export class Database {
     // A statement that writes many rows keeps a journal of its own, which would otherwise spill into a file.
     this.#connection.exec('PRAGMA temp_store = MEMORY');
     this.#checkpointer = new Checkpointer(this.path);
+    this.#connection.function('normal_url', (url: string) => addressOf(url)?.url ?? url);
     migrations.slice(version).forEach((step, index) => {
       const stamp = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${version + index + 1}`;
       this.transaction(() => this.#connection.exec(`${step}; ${stamp}`));

@@ -274,6 +274,26 @@ export const MIGRATIONS: readonly string[] = [
   `,
   // Watches. All that is stored so far belongs to the watch "default". Their settings are in settings.json.
   `
+  -- A URL's escapes now have one spelling, which normal_url gives. Of the rows that were one page, the one with most
+  -- to lose takes that URL. The others become its duplicates, and keep their versions.
+  CREATE TEMP TABLE respelt AS
+    SELECT id, url AS old, normal, is_seed, first_value(id) OVER (
+      PARTITION BY normal ORDER BY state IN ('ok', 'file') DESC, version DESC, state = 'skipped', url = normal DESC, id
+    ) AS keeper
+    FROM (SELECT *, iif(instr(url, '%'), normal_url(url), url) AS normal FROM pages)
+    WHERE normal IN (SELECT normal_url(url) FROM pages WHERE instr(url, '%') AND normal_url(url) != url);
+  CREATE UNIQUE INDEX temp.respelt_by_id ON respelt (id);
+  UPDATE pages SET request_url = coalesce(request_url, url), url = id WHERE id IN (SELECT id FROM respelt);
+  UPDATE pages SET url = iif(own.id = own.keeper, own.normal, iif(own.old = own.normal, kept.old, own.old))
+    FROM respelt AS own JOIN respelt AS kept ON kept.id = own.keeper WHERE own.id = pages.id;
+  UPDATE pages SET is_seed = 1, depth = 0 WHERE id IN (SELECT keeper FROM respelt WHERE is_seed);
+  UPDATE pages SET state = 'skipped', skip_reason = 'duplicate', same_as = keeper, is_seed = 0, detail = NULL,
+      last_error = NULL, next_visit_at = NULL, change_rate = NULL, part = NULL, weight = NULL, plan_cause = NULL
+    FROM respelt WHERE respelt.id = pages.id AND keeper != pages.id;
+  DROP TABLE respelt;
+  UPDATE OR IGNORE excerpts SET url = normal_url(url) WHERE instr(url, '%');
+  UPDATE OR IGNORE sources SET url = normal_url(url) WHERE instr(url, '%') AND kind != 'range';
+
   CREATE TABLE watches (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL UNIQUE,

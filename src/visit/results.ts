@@ -41,7 +41,8 @@ export interface Unchanged {
 /** Extract: what one load says about a page. */
 export type Extracted =
   | ExtractedContent
-  | (Landing & { readonly kind: 'noindex'; readonly snapshot: LightSnapshot })
+  /** A page that is not to be stored, though its links count. */
+  | (Landing & { readonly kind: 'noindex'; readonly snapshot: LightSnapshot; readonly isSignInForm?: true })
   | (Landing & { readonly kind: 'file'; readonly mediaType: string; readonly fingerprint: string })
   | (Landing & { readonly kind: 'gone'; readonly reason: string })
   | (Landing & { readonly kind: 'redirect' });

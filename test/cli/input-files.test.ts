@@ -45,6 +45,10 @@ test.each([
   ['https://a.test/ the home page', 'line 1: text follows the URL'],
   ['Name,Where\nA,htps//a.test/\nB,https://b.test/', 'line 2'],
   ['# nothing\n', 'holds no URLs'],
+  ['name,url\r\n', 'holds no URLs'],
+  ['Sites to watch;;\nName;Where;No.\n;;\n', 'holds no URLs'],
+  ['Competitor\n', 'holds no URLs'],
+  ['name,url\nShop,\n', 'holds no URLs'],
 ])('a bad list is refused with the cause, form %#', (content, message) => {
   expect(() => readSeedsFile(file('seeds.csv', content))).toThrow(message);
 });
@@ -108,6 +112,15 @@ test.each([
   ['delay: 1s\nmax-pagse: 5', 'line 2: "max-pagse" is not a setting; did you mean "maxPages"?'],
   ['\n\ndelay: 5', 'line 3: "delay" must be a duration with a unit'],
   ['rules:\n  - match: /a\n  - match: /b\n    ignroe: .ad', 'line 3: "rules", rule 2: "ignroe" is not a setting'],
+  ['delay: 1s\nauth:\u00A0ann:s3cret\n', 'line 2 has a no-break space (U+00A0)'],
+  ['topic: "a\u00A0b"\ndelay\u202F: 1s\n', 'line 2 has a no-break space (U+202F)'],
+  ['delay:\u00A01s\nmax-pages:\u00A05\n', 'line 1 has a no-break space'],
+  ['rules:\n\u00A0\u00A0- match: /a\n', 'line 2 has a no-break space'],
+  ['delay: 1s\nignore:\n  -\u00A0.ad\n', 'line 3 has a no-break space'],
+  ['delay: 1s\n\u200Bmax-pages: 5\n', 'line 2 has an invisible character (U+200B)'],
+  ['delay：1s\nmax-pages: 5\n', 'line 1 has a full-width colon'],
+  ['max-pages: 5\ndelay:1s\n', 'line 2 needs a space after the colon'],
+  ['topic: a\u00A0b\nmax-pagse: 5', 'line 2: "max-pagse" is not a setting'],
   ['auth: s3cret\n', 'line 1: "auth" must be "user:password".'],
   ['delay: 1s\nauth: [s3cret\n', 'is not valid YAML or JSON'],
 ])('bad settings are refused with the line, form %#', (content, message) => {

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { descendantsOf, lacks, start, stillRunning } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
@@ -19,17 +20,28 @@ async function crawlUntilStuck(env = {}) {
 test.each([
   ['SIGINT', 130],
   ['SIGKILL', null],
-])('after %s no browser is left, and the same command resumes', async (signal, status) => {
-  const { cwd, site, words, running, browser } = await crawlUntilStuck();
-  expect(browser.length).toBeGreaterThan(1);
-  running.child.kill(signal);
-  expect(await running.ended).toMatchObject({ status, stderr: '' });
-  expect(running.lines().at(-1).interrupted).toBe(signal === 'SIGINT' ? true : undefined);
-  await expect.poll(() => stillRunning(browser)).toEqual([]);
+])(
+  'after %s no browser is left, and the same command resumes and leaves no temporary folder',
+  async (signal, status) => {
+    const env = { TMPDIR: tempFolder() };
+    const { cwd, site, words, running, browser } = await crawlUntilStuck(env);
+    expect(browser.length).toBeGreaterThan(1);
+    running.child.kill(signal);
+    expect(await running.ended).toMatchObject({ status, stderr: '' });
+    expect(running.lines().at(-1).interrupted).toBe(signal === 'SIGINT' ? true : undefined);
+    await expect.poll(() => stillRunning(browser)).toEqual([]);
 
-  expect((await freshetHere(words, { cwd })).lines().at(-1)).toMatchObject({ new: 2, pages: { ok: 5, queued: 0 } });
-  expect(['/', '/a', '/b', '/last'].map(site.hits)).toEqual([1, 1, 1, 1]);
-});
+    const leftovers = () =>
+      readdirSync(env.TMPDIR).filter((name) => /^(freshet|playwright|\.?org\.chromium)/.test(name));
+    expect(leftovers().length > 0).toBe(signal === 'SIGKILL');
+    expect((await start(words, { cwd, env }).ended).lines().at(-1)).toMatchObject({
+      new: 2,
+      pages: { ok: 5, queued: 0 },
+    });
+    expect(leftovers()).toEqual([]);
+    expect(['/', '/a', '/b', '/last'].map(site.hits)).toEqual([1, 1, 1, 1]);
+  },
+);
 
 test.skipIf(process.platform !== 'linux' || lacks('prlimit'))(
   'a disk that fills up stops the crawl with that cause, and the same command resumes',

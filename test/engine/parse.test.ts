@@ -38,6 +38,20 @@ test('a page without scripts is parsed unless it has a new kind of element, and 
   expect((await readWhy(crawler.storage, `${site.url}/docs/3`)).noParse).toBeNull();
 });
 
+test('a parse finds the pages of link tags and menus, as a render does', async () => {
+  const menu = (url) =>
+    `<select onchange="location = this.value"><option value="">Go<option value="${url.at(-1)}-menu">More</select>`;
+  const { crawler, run, site } = await crawled(
+    PATHS,
+    { '*': ({ url }) => article(url, menu(url), `<link rel="next" href="${url}-next">`) },
+    { scope: 'page' },
+  );
+  expect(byWay(run, 'parse')).toContain('/docs/7');
+  expect(crawler.pages()['/docs/7'].links).toEqual(
+    expect.arrayContaining([`${site.url}/docs/7-menu`, `${site.url}/docs/7-next`]),
+  );
+});
+
 test('a new footer needs one render, and a template outlasts its pass only while its styles do', async () => {
   let [footer, css] = ['', ''];
   const { crawler } = await crawled(PATHS, {

@@ -12,6 +12,8 @@ test.each([
   ['http://site.test/#/list?z=1&page=2&utm_medium=y', 'http://site.test/#/list?page=2&z=1'],
   ['http://site.test/?next=%252Fa', 'http://site.test/?next=%252Fa'],
   ['http://site.test/?a=2&a=1', 'http://site.test/?a=2&a=1'],
+  ['http://site.test/caf%c3%a9/%7eann%2fx?q=%c3%a9#/%c3%a9', 'http://site.test/caf%C3%A9/~ann%2Fx?q=%C3%A9#/%C3%A9'],
+  ['http://site.test/%%341', 'http://site.test/%%341'],
   ['http://name:secret@site.test/?', 'http://site.test/'],
   ['http://例え.test/文', 'http://xn--r8jz45g.test/%E6%96%87'],
 ])('the identity of %s is %s', (spelling, identity) => {

@@ -13,6 +13,8 @@ test.each([
   ['page', 'https://a.com/docs', 'https://a.com/docs', 'https://a.com/docs/x'],
   ['prefix', 'https://a.com/docs', 'https://a.com/docs/x?y=1', 'https://a.com/docs-old'],
   ['prefix', 'https://a.com/docs/index.html', 'https://a.com/docs/x.html', 'https://a.com/blog/'],
+  ['prefix', 'https://a.com/docs/next.js', 'https://a.com/docs/next.js/routing', 'https://a.com/docs/react'],
+  ['prefix', 'https://a.com/socket.io', 'https://a.com/socket.io/v4', 'https://a.com/other'],
   ['prefix', 'https://a.com/3.11', 'https://a.com/3.11/x', 'https://a.com/3.12/x'],
   ['prefix', 'https://a.com/app/#/guide', 'https://a.com/app/#/guide/x', 'https://a.com/app/#/api'],
   ['prefix', 'https://a.com/app/#/', 'https://a.com/app/#/api', 'https://a.com/other'],

@@ -184,3 +184,23 @@ test('a transaction searches what it has indexed, and a reader finds the last te
   expect(found).toEqual([[], [other], [], [one]]);
   for (const each of [reader, store]) each.close();
 });
+
+test('an older storage keeps its pages when their escapes get one spelling', () => {
+  const folder = tempFolder();
+  const db = openDatabase(folder);
+  db.migrate(MIGRATIONS.slice(0, 1));
+  db.run("INSERT INTO hosts (id, host, site) VALUES (1, 'a.test', 'a.test')");
+  const add =
+    'INSERT INTO pages (url, state, version, is_seed, host_id, depth, next_visit_at) VALUES (?, ?, ?, ?, 1, 1, 5)';
+  db.run(add, 'https://a.test/caf%C3%A9', 'ok', 1, 1);
+  db.run(add, 'https://a.test/caf%c3%a9', 'ok', 3, 0);
+  db.run(add, 'https://a.test/%7eann', 'ok', 1, 0);
+  db.close();
+  const store = Store.openForWriting(folder);
+  expect([1, 2, 3].map((id) => store.pages.get(id))).toMatchObject([
+    { state: 'skipped', skipReason: 'duplicate', sameAs: 2, version: 1, isSeed: 0, nextVisitAt: null },
+    { url: 'https://a.test/caf%C3%A9', requestUrl: 'https://a.test/caf%c3%a9', state: 'ok', version: 3, isSeed: 1 },
+    { url: 'https://a.test/~ann', requestUrl: 'https://a.test/%7eann', state: 'ok', nextVisitAt: 5 },
+  ]);
+  store.close();
+});

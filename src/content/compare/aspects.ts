@@ -1,6 +1,7 @@
 import type { IgnoreReason } from '../../model/change.js';
 import { excuseFor, type Side } from './churn/excuse.js';
 import { phrasesIn } from './churn/find.js';
+import type { Range } from './churn/phrase.js';
 import type { Evidence } from './evidence.js';
 import { isSameTarget, targetName } from './same-target.js';
 import { targetKey } from './targets.js';
@@ -17,15 +18,16 @@ export interface Unit {
 
 /** How one aspect of entries is compared: their text, or their targets. */
 export interface Aspect {
-  unitsOf(entry: Entry): Unit[];
+  /** Each of the `shared` ranges is known not to differ, and may be taken as one word. */
+  unitsOf(entry: Entry, shared?: readonly Range[]): Unit[];
   /** Why it is no edit that some units took the place of others. */
   excuse(removed: readonly Unit[], added: readonly Unit[], evidence: Evidence): IgnoreReason | undefined;
 }
 
 export const TEXT: Aspect = {
-  unitsOf(entry) {
+  unitsOf(entry, shared = []) {
     const units: (Unit & { words: Word[] })[] = [];
-    for (const word of wordsOf(entry, phrasesIn(entry))) {
+    for (const word of wordsOf(entry, phrasesIn(entry), shared)) {
       const last = units.at(-1);
       if (word.phrase && word.phrase === last?.words[0]?.phrase) last.words.push(word);
       else units.push({ shape: word.phrase ? `\n${word.phrase.kind}` : word.key, words: [word], entry });

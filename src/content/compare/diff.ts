@@ -1,5 +1,6 @@
 import type { Content } from '../../model/block.js';
 import type { Diff, Hunk, Span, TextDiff } from '../../model/change.js';
+import { LIMITS } from '../../model/limits.js';
 import { withMeaning } from './meaning.js';
 import { compareEntries, differencesIn, type Passage } from './passages.js';
 import { inOrderOf } from './reorder.js';
@@ -9,6 +10,8 @@ import { phraseOf, type Word } from './words.js';
 
 /** A passage of fewer words, such as a price, is shown under the block before it. */
 const FEW_WORDS = 6;
+/** Characters that are shown on each side of an edit, where the unchanged text is past its limit. */
+const CONTEXT = 300;
 
 /** What differs between two versions, churn and the order of cards aside. */
 export function diffContents(before: Content, after: Content, ignoreText: readonly string[] = []): Diff {
@@ -82,12 +85,20 @@ function spansOf({ before, after, differences }: WordDiff, context: string): Spa
   };
   for (const { removed, added, to, start, end } of differences) {
     keep(start);
-    add('kept', kept + (space ?? (added[0] ?? removed[0])?.space));
+    add('kept', besideEdits(kept + (space ?? (added[0] ?? removed[0])?.space), spans.length > 0, true));
     add('removed', phraseOf(removed));
     add('added', phraseOf(added));
     [kept, position, space] = ['', end, added.length === 0 ? before[to]?.space : undefined];
   }
   keep(after.length);
-  add('kept', kept);
+  add('kept', besideEdits(kept, true, false));
   return spans;
+}
+
+/** Cuts a long unchanged text down to the words that follow the edit before it, and those that lead to the next. */
+function besideEdits(text: string, followsEdit: boolean, leadsToEdit: boolean): string {
+  if (text.length <= LIMITS.unchangedDiffCharacters) return text;
+  const head = text.slice(0, CONTEXT).replace(/\s\S{0,40}$|[\uD800-\uDBFF]$/, '');
+  const tail = text.slice(-CONTEXT).replace(/^\S{0,40}\s|^[\uDC00-\uDFFF]/, '');
+  return `${followsEdit ? `${head} ` : ''}…${leadsToEdit ? ` ${tail}` : ''}`;
 }

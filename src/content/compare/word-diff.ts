@@ -3,6 +3,7 @@ import { isUnspaced } from '../../model/unspaced.js';
 import { type Aspect, textOfUnits, type Unit } from './aspects.js';
 import { alignedEdits, type Edit, editsBetween, shifted } from './edits.js';
 import type { Evidence } from './evidence.js';
+import { LONG_ENTRY, sharedRuns } from './shared-runs.js';
 import type { Entry } from './view.js';
 import type { Word } from './words.js';
 
@@ -39,8 +40,11 @@ export function wordDiffOf(
   passage: Edit,
   evidence: Evidence,
 ): WordDiff {
-  const before = placed(old.slice(passage.from, passage.to).map(unitsOf), passage.from);
-  const after = placed(fresh.slice(passage.start, passage.end).map(unitsOf), passage.start);
+  const sides = [old.slice(passage.from, passage.to), fresh.slice(passage.start, passage.end)] as const;
+  const shared = sharedRuns(...sides);
+  const unitsIn = (entry: Entry): Unit[] => unitsOf(entry, shared.get(entry));
+  const before = placed(sides[0].map(unitsIn), passage.from);
+  const after = placed(sides[1].map(unitsIn), passage.start);
   const excused: Excused[] = [];
   const unexcused: Edit[] = [];
   for (const { from, to, start, end } of alignedEdits(before.units, after.units, ({ shape }) => shape, haveSameWords)) {
@@ -62,17 +66,19 @@ export function wordDiffOf(
 
 /** Takes the units of each entry from the `first`. `at` gives the index of a unit's first word. */
 function placed(byEntry: Unit[][], first: number): { units: Unit[]; words: PlacedWord[]; at(unit: number): number } {
-  const words = byEntry.flatMap((units, offset) =>
-    units
-      .flatMap((unit) => unit.words)
-      .map(({ space, text, key }, index, { length }) => ({
-        space,
-        text,
-        key,
-        left: first + offset + index / length,
-        right: first + offset + (index + 1) / length,
-      })),
-  );
+  const words = byEntry.flatMap((units, offset) => {
+    const own = units.flatMap((unit) => unit.words);
+    // A long entry is split differently in each comparison, so only its characters give places that can be compared.
+    const isLong = (units[0]?.entry.text.length ?? 0) > LONG_ENTRY;
+    const widthOf = ({ space, text }: Word): number => (isLong ? space.length + text.length : 1);
+    const width = own.reduce((total, word) => total + widthOf(word), 0);
+    let passed = 0;
+    return own.map((word) => {
+      const left = first + offset + passed / width;
+      passed += widthOf(word);
+      return { space: word.space, text: word.text, key: word.key, left, right: first + offset + passed / width };
+    });
+  });
   const units = byEntry.flat();
   const starts = [0];
   for (const unit of units) starts.push((starts.at(-1) as number) + unit.words.length);

@@ -1,6 +1,6 @@
 import type { Block } from '../../model/block.js';
 import { segmentsOf, UNSPACED_SCRIPTS } from '../../model/unspaced.js';
-import { MASK, type Phrase } from './churn/phrase.js';
+import { MASK, type Phrase, type Range } from './churn/phrase.js';
 import { MOMENT } from './dates.js';
 import { targetKey } from './targets.js';
 
@@ -19,23 +19,35 @@ const WIDE_SIGNS = `，。；：！？、（）「」《》【】${MASK}`;
 const PIECE = new RegExp(`(\\s*)(?:([${UNSPACED}]{1,200})|([${WIDE_SIGNS}]|[^\\s${UNSPACED}${WIDE_SIGNS}]+))`, 'guy');
 const CELL_BORDER = ' | ';
 
-/** The first word's space is a line end. No word reaches across the edge of a phrase, and ignored text is one word. */
-export function wordsOf({ kind, text }: Pick<Block, 'kind' | 'text'>, phrases: readonly Phrase[] = []): Word[] {
+/**
+ * The first word's space is a line end. No word reaches across the edge of a phrase. Ignored text is one word, and so
+ * is each of the `unsplit` ranges.
+ */
+export function wordsOf(
+  { kind, text }: Pick<Block, 'kind' | 'text'>,
+  phrases: readonly Phrase[] = [],
+  unsplit: readonly Range[] = [],
+): Word[] {
+  const isOutside = (phrase: Phrase): boolean =>
+    !unsplit.some(({ start, end }) => start <= phrase.start && phrase.end <= end);
+  const ranges: readonly (Phrase | Range)[] =
+    unsplit.length > 0 ? [...phrases.filter(isOutside), ...unsplit].sort((a, b) => a.start - b.start) : phrases;
   const words: Word[] = [];
   let position = 0;
   /** Adds the words from `position` to `end`. */
-  const read = (end: number, phrase?: Phrase): void => {
+  const read = (end: number, range?: Phrase | Range): void => {
     if (end === position) return;
     const part = text.slice(position, end);
-    const pieces =
-      phrase?.kind === 'rule' ? [{ ...bare(part), key: MASK }] : kind === 'code' ? codeWords(part) : proseWords(part);
+    const phrase = range && 'kind' in range ? range : undefined;
+    const whole = phrase?.kind === 'rule' ? { ...bare(part), key: MASK } : range && !phrase && bare(part);
+    const pieces = whole ? [whole] : kind === 'code' ? codeWords(part) : proseWords(part);
     if (kind !== 'code' && pieces[0]?.space === '') prefixed(pieces, /\s/.exec(text[position - 1] ?? '')?.[0] ?? '');
     for (const word of pieces) words.push(phrase ? { ...word, phrase } : word);
     position = end;
   };
   for (const cell of kind === 'row' ? text.split('\t') : [text]) {
     const [first, cellEnd] = [words.length, position + cell.length];
-    for (const phrase of phrases.filter(({ start, end }) => start < cellEnd && end > position)) {
+    for (const phrase of ranges.filter(({ start, end }) => start < cellEnd && end > position)) {
       read(Math.max(phrase.start, position));
       read(Math.min(phrase.end, cellEnd), phrase);
     }

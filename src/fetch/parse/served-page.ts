@@ -1,5 +1,6 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import type { Input, Inputs } from '../../model/inputs.js';
+import { isAppShell } from '../../site/app-shell.js';
 import type { Reply } from '../../site/fetch.js';
 import { headOf, inputOf } from '../../site/fingerprint.js';
 import { deadlinesIn, namesRecentTime } from '../../site/times.js';
@@ -14,8 +15,9 @@ export function looksLikeFile(url: string): boolean {
 }
 
 /** The load of a page that is gone, if the reply says so. */
-export function goneBy(url: string, { status, headers }: Reply): Load | undefined {
-  if (status !== 404 && status !== 410) return undefined;
+export function goneBy(url: string, reply: Reply): Load | undefined {
+  const { status, headers } = reply;
+  if (status !== 410 && (status !== 404 || isAppShell(textOfReply(reply)))) return undefined;
   const replies = [inputOf({ url, role: 'document' }, status, headers)];
   return { kind: 'gone', via: 'parse', url, status, inputs: { replies } };
 }

@@ -1,4 +1,5 @@
 import { type Element, isTag, isText } from 'domhandler';
+import { impliedTarget } from '../../model/implied-links.js';
 import { LIMITS } from '../../model/limits.js';
 import { ROBOT_NAME } from '../../model/product.js';
 import {
@@ -28,6 +29,13 @@ const collapsed = (text: string): string => text.replace(/[ \t\n\r\f]+/g, ' ').t
 export function draw(document: ParsedDocument, lookOf: (element: Element) => Look | undefined): Snapshot {
   const links: Link[] = [];
   const drawn = new Map<Look, number>();
+  const noteImpliedLink = (element: Element): void => {
+    const target = impliedTarget(element.name, (name) => element.attribs[name], selectOf(element)?.attribs.onchange);
+    const url = target && URL.parse(target, document.base)?.href;
+    if (!url || url.length > LIMITS.urlLength || links.length >= LIMITS.linksPerPage) return;
+    const text = textIn(element).trim() || element.attribs.title || '';
+    links.push({ url, text: text.replace(/\s+/g, ' ').slice(0, 200) });
+  };
   const drawElement = (element: Element): SnapshotElement | undefined => {
     const { name: tag } = element;
     const [attrs, look] = [attributesOf(element, document.base), lookOf(element)];
@@ -35,6 +43,7 @@ export function draw(document: ParsedDocument, lookOf: (element: Element) => Loo
     if (look.isRemoved) return undefined;
     if ((tag === 'a' || tag === 'area') && attrs?.href && links.length < LIMITS.linksPerPage)
       links.push({ url: attrs.href, text: labelOf(element).replace(/\s+/g, ' ').slice(0, 200) });
+    if (tag === 'option') noteImpliedLink(element);
     const ordinal = drawn.get(look) ?? 0;
     drawn.set(look, ordinal + 1);
     const children = element.children.flatMap((child): SnapshotNode | [] => {
@@ -46,6 +55,7 @@ export function draw(document: ParsedDocument, lookOf: (element: Element) => Loo
     return { tag, attrs, ...look.marks, box, name, children: children.length > 0 ? children : undefined };
   };
   const body = drawElement(document.body) as SnapshotElement;
+  for (const element of document.elements) if (element.name === 'link') noteImpliedLink(element);
   const declarations = declarationsOf(document);
   return { ...headOf(document), declarations, capture: CAPTURE_VERSION, status: 200, failedInputs: [], body, links };
 }
@@ -64,6 +74,11 @@ function attributesOf(element: Element, base: string): Record<string, string> | 
     attrs[name] = value;
   }
   return attrs;
+}
+
+function selectOf({ parent }: Element): Element | undefined {
+  if (!parent || !isTag(parent)) return undefined;
+  return parent.name === 'select' ? parent : selectOf(parent);
 }
 
 function labelOf(link: Element): string {

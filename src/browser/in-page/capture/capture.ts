@@ -1,3 +1,4 @@
+import { impliedTarget } from '../../../model/implied-links.js';
 import type { LIMITS } from '../../../model/limits.js';
 import type { Formula, Link, Snapshot, SnapshotNode } from '../../../model/snapshot.js';
 import type { Toolkit } from '../toolkit.js';
@@ -30,6 +31,7 @@ export const CAPTURE_PARTS = [
   findFormulas,
   texOfMathml,
   trackUnopened,
+  impliedTarget,
 ] as const;
 
 /** Takes the whole page in one call, as the JSON of a `Captured`. A saved page has no toolkit. */
@@ -39,8 +41,22 @@ export function capture(
   robotName: string,
   ...parts: typeof CAPTURE_PARTS
 ): string {
-  const [headOf, newLayout, newMarks, newPanels, label, addColumns, styleTargetsIn, formulasIn, texOf, newUnopened] =
-    parts;
+  const [
+    headOf,
+    newLayout,
+    newMarks,
+    newPanels,
+    label,
+    addColumns,
+    styleTargetsIn,
+    formulasIn,
+    texOf,
+    newUnopened,
+    targetOf,
+  ] = parts;
+  // ../limit-layout.ts has kept such a page from being drawn.
+  if (document.getElementsByTagName('*').length > limits.elementsPerPage)
+    return JSON.stringify({ overLimit: `${limits.elementsPerPage} elements` });
   const WITHOUT_TEXT = /^(script|style|template|link|meta|object|title)$/;
   const runsScripts = matchMedia('(scripting: enabled)').matches;
   const SKIPPED_ATTRIBUTE = /^(style|on.*|srcset|sizes|srcdoc|d|data-v-.*)$/;
@@ -134,7 +150,17 @@ export function capture(
     return sight;
   };
 
+  const noteImpliedLink = (element: Element): void => {
+    const onChange = element.closest('select')?.getAttribute('onchange') ?? '';
+    const target = targetOf(element.localName, (name) => element.getAttribute(name), onChange);
+    const url = target && URL.parse(target, element.baseURI)?.href;
+    if (!url || url.length > limits.urlLength || links.length >= limits.linksPerPage) return;
+    const text = element.textContent?.trim() || element.getAttribute('title') || '';
+    links.push({ url, text: text.replace(/\s+/g, ' ').slice(0, 200) });
+  };
+
   const noteLink = (element: Element, { tag, attrs = {} }: Draft): void => {
+    if (tag === 'option') noteImpliedLink(element);
     if ((tag !== 'a' && tag !== 'area') || !attrs.href || links.length >= limits.linksPerPage) return;
     const text = element.textContent?.trim() || attrs['aria-label'] || attrs.title || element.querySelector('img')?.alt;
     links.push({ url: attrs.href, text: (text ?? '').replace(/\s+/g, ' ').slice(0, 200) });
@@ -186,6 +212,7 @@ export function capture(
     if (characters > limits.charactersPerPage)
       return JSON.stringify({ overLimit: `${limits.charactersPerPage} characters` });
   }
+  for (const link of document.querySelectorAll('link')) noteImpliedLink(link);
   label(panels, drafts);
   addColumns(panels, drafts);
   return JSON.stringify({ ...headOf(limits, robotName), body, links, unopened: unopened?.offer(panels, drafts) });
