@@ -1,3 +1,4 @@
+import { LIMITS } from '../model/limits.js';
 import { type Probe, probe } from './in-page/probe.js';
 import type { PendingTimer } from './in-page/toolkit.js';
 import type { PageContext } from './page-context.js';
@@ -40,7 +41,11 @@ export async function settle(context: PageContext): Promise<'settled' | 'cut-sho
   for (;;) {
     const eventsBefore = requests.events;
     // A script that is compiling shows no activity, so a page with little text is watched for longer.
-    const page = await deadline.race(world.call(probe, last && last.prose < THIN_PROSE ? 40 : 10));
+    const page = await deadline.race(
+      world.call(probe, last && last.prose < THIN_PROSE ? 40 : 10, LIMITS.elementsPerPage),
+    );
+    // The capture refuses it.
+    if (page === 'too-large') return 'settled';
     const now = performance.now();
     if (isNavigating() || !page) {
       [contentAt, grewAt, largest, last] = [undefined, now, 0, undefined];

@@ -35,7 +35,8 @@ const MOST_WORDS = { before: 3, after: 7 };
 const WORDS_OF_A_HEADLINE = 3;
 /** A page with its own headline and this much other text is about something. */
 const LEAST_OWN_TEXT = 60;
-const LONGEST_BARE_FORM = 150;
+/** A title, two labels and a link for a forgotten password. */
+const LONGEST_BARE_FORM = 100;
 const BESIDE_THE_CONTENT = /^(header|nav|aside|footer)$/;
 
 /** Detects a soft error page, by the page alone: one that answers 200, but shows a notice in place of content. */

@@ -1,15 +1,23 @@
 /**
  * Keeps Chromium from laying out a page that may be refused for its size, since layout is most of such a page's time
- * and memory. A large document is not drawn until all of it has come, and one with too many elements not at all.
+ * and memory. A large document is not drawn until all of it has come, and one with too many elements is
+ * neither drawn nor read any further.
  */
 export function limitLayout(mostElements: number): void {
   const LARGE = { elements: 50_000, characters: 1_000_000 };
   const elements = document.getElementsByTagName('*');
-  let characters = 0;
+  let [characters, count, nextCountAt] = [0, 0, 0];
   let veil: CSSStyleSheet | undefined;
   const update = (): void => {
-    const isLarge = characters > LARGE.characters || elements.length > LARGE.elements;
-    const hides = elements.length > mostElements || (isLarge && document.readyState === 'loading');
+    const isLoading = document.readyState === 'loading';
+    // Counting walks the whole tree, so it gets only a small share of the parser's time.
+    if (!isLoading || performance.now() >= nextCountAt) {
+      const start = performance.now();
+      count = elements.length;
+      nextCountAt = start + 10 * (performance.now() - start);
+    }
+    const isLarge = characters > LARGE.characters || count > LARGE.elements;
+    const hides = count > mostElements || (isLarge && isLoading);
     if (hides && !veil) {
       veil = new CSSStyleSheet();
       veil.replaceSync(':root { display: none !important }');
@@ -18,6 +26,7 @@ export function limitLayout(mostElements: number): void {
       document.adoptedStyleSheets = document.adoptedStyleSheets.filter((sheet) => sheet !== veil);
       veil = undefined;
     }
+    if (isLoading && count > mostElements) window.stop();
   };
   new MutationObserver((records) => {
     if (document.readyState === 'loading' && !veil)

@@ -26,10 +26,15 @@ export interface Probe {
 }
 
 /** Watches the page for `watchFor` milliseconds. */
-export async function probe({ ask, timers, pause }: Toolkit, watchFor: number): Promise<Probe> {
+export async function probe(
+  { ask, timers, pause }: Toolkit,
+  watchFor: number,
+  mostElements: number,
+): Promise<Probe | 'too-large'> {
   if (document.readyState === 'loading') {
     await Promise.race([pause(100), new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve))]);
   }
+  if (document.getElementsByTagName('*').length > mostElements) return 'too-large';
   const hasScripts = document.querySelector('script, iframe, frame, [onload]') !== null;
   const tasksBefore = timers().tasks;
   let mutated = false;
