@@ -46,9 +46,11 @@ function extractionOf(url: string, snapshot: Snapshot, rules: PageRules): Extrac
  */
 function documentOfPart(url: string, { body }: Snapshot): string | undefined {
   if (!url.includes('#')) return undefined;
+  // All spellings of a route must get one answer. A link with a query in its route is only an anchor, as docsify's are.
+  const isOwnRoute = (target: string): boolean => !/#.*\?/.test(target) && stemOf(target) === stemOf(url);
   const ownLinks = findAll(
     body,
-    ({ tag, attrs }) => tag === 'a' && addressOf(attrs?.href ?? '')?.url === url,
+    ({ tag, attrs }) => tag === 'a' && isOwnRoute(addressOf(attrs?.href ?? '')?.url ?? ''),
     ({ tag }) => /^(nav|aside|footer)$/.test(tag),
   );
   return ownLinks.length > 0 ? url.split('#', 1)[0] : undefined;
