@@ -1,4 +1,4 @@
-import { mapTexts, redactor, SNAPSHOT_WORDS, type Secrets } from '../model/secrets.js';
+import { mapTexts, redactor, type Secrets, SNAPSHOT_WORDS } from '../model/secrets.js';
 import type { LoadResult } from './renderer.js';
 
 /**
@@ -20,5 +20,9 @@ export function redacted(result: LoadResult, url: string, secrets: Secrets): Loa
   const links = result.snapshot.links.filter((link) => redact(link.url) === link.url);
   // An address with a name in its place would lead nowhere, so the page stays under the one that was asked for.
   const address = redact(result.snapshot.url) === result.snapshot.url ? result.snapshot.url : url;
-  return { ...result, ...bare, snapshot: mapTexts({ ...result.snapshot, url: address, links }, redact, SNAPSHOT_WORDS) };
+  return {
+    ...result,
+    ...bare,
+    snapshot: mapTexts({ ...result.snapshot, url: address, links }, redact, SNAPSHOT_WORDS),
+  };
 }

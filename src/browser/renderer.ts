@@ -93,6 +93,8 @@ export type LoadOutcome =
       readonly inputs?: Inputs | undefined;
       readonly sources?: Sources | undefined;
       readonly session?: Session;
+      /** The URL that answered 404 with the app that drew this page. */
+      readonly missingAt?: string | undefined;
     });
 
 export type LoadResult = LoadOutcome & {

@@ -86,7 +86,15 @@ export function redactor(secrets: Secrets): (text: string) => string {
 }
 
 /** These fields of a snapshot hold freshet's own words, which a value such as "table" must not change. */
-export const SNAPSHOT_WORDS: ReadonlySet<string> = new Set(['tag', 'kind', 'opens', 'shift', 'firstSeen', 'directives', 'steps']);
+export const SNAPSHOT_WORDS: ReadonlySet<string> = new Set([
+  'tag',
+  'kind',
+  'opens',
+  'shift',
+  'firstSeen',
+  'directives',
+  'steps',
+]);
 
 /** Copies plain data with each of its texts changed, but for those in the fields named. */
 export function mapTexts<Data>(data: Data, change: (text: string) => string, spared?: ReadonlySet<string>): Data {
