@@ -83,8 +83,8 @@ export async function extractLoad(load: Load, request: Request): Promise<Extract
   if (load.kind !== 'page') return { ...load, ...landing };
 
   const { snapshot, extraction } = await readUnder(request.rulesFor(address.url), load, request.signal);
+  if (isSentToSignIn && (snapshot.file || mayBeSignInPage(extraction))) return SIGN_IN_PAGE;
   if (snapshot.file) return { ...landing, ...extraction, kind: 'content', snapshot };
-  if (isSentToSignIn && mayBeSignInPage(extraction)) return SIGN_IN_PAGE;
   return classify(snapshot, extraction, { ...landing, route: load.route }, request);
 }
 
