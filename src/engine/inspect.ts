@@ -90,7 +90,8 @@ export async function* inspect(typed: readonly string[], options: InspectOptions
       const { snapshot, page } = opened;
       const inspection = inspectionOf(snapshot, settings.rules, store);
       const secrets = readSecrets(variablesOf({ ...settings, rules: rulesFor(inspection.url, settings.rules) }));
-      if (screenshot === 'bare') {
+      if (!page) yield inspection;
+      else if (screenshot === 'bare') {
         const pickable = pickableIn(findRegions(snapshot, rulesFor(inspection.url, settings.rules)));
         yield { ...inspection, pickable, screenshot: await screenshotOf(page, [], 'jpeg', secrets) };
       } else
@@ -122,7 +123,7 @@ function targetOf(typed: string): string | [Address, ...Address[]] {
 function inspectionOf(snapshot: Snapshot, rules: readonly Rule[], store: Known | undefined): Inspection {
   const url = addressOf(snapshot.url)?.url ?? snapshot.url;
   const { content, regions } = explain(snapshot, rulesFor(url, rules), (whole) => trim(whole, url, store));
-  const notice = softErrorOf(content, snapshot);
+  const notice = snapshot.file ? undefined : softErrorOf(content, snapshot);
   const links = snapshot.links.flatMap(
     (link) => addressOf(link.url)?.url ?? (link.url.startsWith('file:') ? link.url : []),
   );

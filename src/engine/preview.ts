@@ -62,8 +62,11 @@ export async function previewSeed(seed: string, { storage, signal, ...options }:
   }
   const { snapshot } = opened;
   const url = addressOf(snapshot.url)?.url ?? snapshot.url;
+  // An XML seed is most often a sitemap or a feed, which is read for its URLs and not for its text.
+  if (snapshot.file?.format === 'xml')
+    return { verdict: 'file', url, reason: `${NO_WEB_PAGE} (${snapshot.file.mediaType})` };
   const { content } = explain(snapshot, rulesFor(url, settings.rules), (whole) => whole);
-  const notice = softErrorOf(content, snapshot);
+  const notice = snapshot.file ? undefined : softErrorOf(content, snapshot);
   const links = new Set(snapshot.links.flatMap((link) => addressOf(link.url)?.url ?? []));
   return {
     verdict: 'readable',

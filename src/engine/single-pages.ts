@@ -1,6 +1,7 @@
 import type { Page } from 'playwright';
 import type { BrowserOptions } from '../browser/launch.js';
 import { LocalRenderer } from '../browser/local-renderer.js';
+import type { LoadResult } from '../browser/renderer.js';
 import type { OpenedPage } from '../browser/saved-pages.js';
 import { loadSignIn } from '../fetch/sign-in-load.js';
 import { Throttle, type Turn } from '../frontier/throttle.js';
@@ -8,19 +9,26 @@ import { loadInTurns } from '../frontier/visit-turns.js';
 import { RobotsCache } from '../hosts/robots-cache.js';
 import { SYSTEM_CLOCK } from '../model/clock.js';
 import { type Failure, failure } from '../model/failure.js';
-import { type HostId, SKIP_REASONS } from '../model/page.js';
+import { type HostId, SKIP_REASONS, WITHOUT_TEXT } from '../model/page.js';
 import { missingVariable, readSecrets, variablesIn, variablesOf } from '../model/secrets.js';
 import type { Settings } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { type Address, hostOf } from '../model/url.js';
 import { HttpClient } from '../network/http.js';
 import { Network } from '../network/network.js';
+import { withDownloadRead } from '../reading/documents/file-load.js';
 import type { StoredCredentials } from '../settings/credentials.js';
 import { rulesFor } from '../settings/page-settings.js';
+import { unpack } from '../store/packing.js';
 import { resolveSeeds } from './run/seeds.js';
 
 export const NO_WEB_PAGE = 'not a web page';
 const ACROSS_THE_GUARD = failure('one of the two is on a private address, and the other is not', 'never');
+
+/** No tab shows a document. */
+interface OpenedDocument extends Omit<OpenedPage, 'page'> {
+  readonly page?: undefined;
+}
 
 /** Renders pages one at a time and outside any crawl, but obeys robots.txt and the delay as a crawl does. */
 export class SinglePages {
@@ -49,7 +57,7 @@ export class SinglePages {
   }
 
   /** Takes the spellings of one typed URL. */
-  async open(choices: readonly [Address, ...Address[]]): Promise<OpenedPage | Failure> {
+  async open(choices: readonly [Address, ...Address[]]): Promise<OpenedPage | OpenedDocument | Failure> {
     const { settings, signal } = this;
     const { guard } = this.#network;
     const [{ requestUrl: url } = choices[0]] = await resolveSeeds([choices], guard, this.#http.fetch);
@@ -77,7 +85,7 @@ export class SinglePages {
         // The request names no rules, so the snapshot is whole.
         return { kind: 'page', snapshot: result.snapshot as Snapshot, page: this.#page as Page };
       case 'file':
-        return failure(`${NO_WEB_PAGE} (${result.mediaType})`, 'never');
+        return documentOf(await withDownloadRead(result, rules, signal));
       case 'gone':
         return failure(`HTTP ${result.status}`, 'never');
       case 'redirect':
@@ -124,4 +132,11 @@ export class SinglePages {
     this.#hosts.set(hostOf(url), id);
     return id;
   }
+}
+
+function documentOf(read: LoadResult): OpenedDocument | Failure {
+  if (read.kind === 'page' && read.extraction)
+    return { kind: 'page', snapshot: unpack(read.extraction.packedSnapshot) };
+  const { mediaType, whyUnread } = read as Extract<LoadResult, { kind: 'file' }>;
+  return failure(`${NO_WEB_PAGE} (${mediaType})${whyUnread ? WITHOUT_TEXT + whyUnread : ''}`, 'never');
 }

@@ -198,7 +198,7 @@ function checkFields(input: object, schemas: Record<string, z.ZodType>, label: (
       const help = meant ? `did you mean "${meant}"?` : `the settings are ${Object.keys(schemas).join(', ')}.`;
       throw new FreshetError('usage', `${label(name)} is not a setting; ${help}`);
     }
-    const issue = schemas[name]?.nullable().safeParse(value).error?.issues[0];
+    const issue = value === null ? undefined : schemas[name]?.safeParse(value).error?.issues[0];
     if (!issue) continue;
     const given = SECRETS.has(name) ? '' : `, not ${String(JSON.stringify(value)).slice(0, 200)}`;
     throw new FreshetError('usage', `${label(name)} must be ${issue.message}${given}.`);

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { inspect } from '../../src/engine/inspect.js';
 import { addWatch, readChunks, readDiff, readPages } from '../../src/index.js';
 import { exportPages } from '../../src/queries/export.js';
 import { ask } from '../../src/queries/queries.js';
@@ -145,4 +146,20 @@ test('exports suit their readers: llms.txt by importance, a sitemap for each hos
   expect(text('a.warc').match(/Content-Type: text\/html\r\n/g)).toHaveLength(5);
   await exportPages(storage, { format: 'csv', to: join(folder, 'a.csv') });
   expect(text('a.csv').slice(0, 4)).toBe('\ufeffurl');
+});
+
+test('inspect shows the text of a document, and says why one has none', async () => {
+  const site = await serve({
+    '/terms.pdf': terms(14),
+    '/cut.pdf': { type: 'application/pdf', body: '%PDF-1.4 and no more' },
+  });
+  const options = {
+    storage: tempFolder(),
+    settings: { delay: '0ms' },
+    screenshot: 'png',
+    signal: new AbortController().signal,
+  };
+  const [whole, cut] = await all(inspect([`${site.url}/terms.pdf`, `${site.url}/cut.pdf`], options));
+  expect(whole).toMatchObject({ markdown: '# Terms\n\nRefunds take 14 days.', error: null });
+  expect(cut.error).toContain('without its text');
 });

@@ -150,6 +150,11 @@ test('a preview shows what a new watch would read, or why it would read nothing'
     watchedBy: 'old',
   });
   expect(await preview(`${site.url}/closed`)).toMatchObject({ verdict: 'forbidden', watchedBy: null });
+  site.routes['/fees.csv'] = { type: 'text/csv', body: 'plan,fee\nTeam,9\n' };
+  expect(await preview(`${site.url}/fees.csv`)).toMatchObject({
+    verdict: 'readable',
+    markdown: expect.stringContaining('Team'),
+  });
   expect(await preview(`${site.url}/map.xml`)).toMatchObject({ verdict: 'file' });
   expect(await preview((await closedServer()).url)).toMatchObject({
     verdict: 'failed',

@@ -29,6 +29,7 @@ export async function run(targets: readonly string[], flags: InspectFlags): Prom
       else if (!error) await printEach([inspection], (page) => (count > failures ? '\n' : '') + inspectionText(page));
       count++;
       failures += Number(error !== null);
+      if (file && !picture && !error) log(`freshet: ${url} is a document, so it has no screenshot.`);
       if (!picture || !file) continue;
       const path = targets.length > 1 ? numbered(file, count) : file;
       saveFile(path, picture);
