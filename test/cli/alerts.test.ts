@@ -46,7 +46,9 @@ test.for([
   [{ email: 'a@a.test\r\nBcc: b@a.test' }, 'an e-mail address'],
   [{ digest: 'daily' }, 'a duration'],
 ])('%j is refused', async ([settings, cause]) => {
-  const { message } = await setWatch('shop', { storage: tempFolder(), ...settings }).catch((error) => error);
+  const storage = tempFolder();
+  await addWatch({ storage, name: 'shop', seeds: ['https://a.test'] });
+  const { message } = await setWatch('shop', { storage, ...settings }).catch((error) => error);
   expect(message).toContain(cause);
   expect(message).not.toContain(SECRET);
 });

@@ -26,12 +26,11 @@ test('a message names items, passages and moves, without diff marks', async () =
     changed: [{ before: item('Cook', 'Rome\nNights'), after: item('Cook', 'Oslo\nNights') }],
     removed: [item('Clerk', 'Paris')],
   };
-  const move = { movedFrom: 'https://a.test/old', movedTo: 'https://a.test/new' };
   const { slack, email, discord, ntfy } = await sent([
     change('jobs', { title: 'Jobs', diff: { headline: '1 new: Designer', items } }),
-    change('old', { ...move, diff: { headline: 'Page moved' } }),
+    change('old', { kind: 'removed', diff: null, movedTo: 'https://a.test/new' }),
     change('terms', { diff: { headline: 'Terms changed', hunks: [hunk('Return it within ', '30 days', '14 days')] } }),
-    change('new', { ...move, diff: { headline: 'Page moved' } }),
+    change('new', { kind: 'added', diff: null, movedFrom: 'https://a.test/old' }),
   ]);
   expect(slack.json.text.replaceAll('\u200b', '')).toBe(`3 changes on a.test
 
@@ -41,7 +40,7 @@ New: <https://a.test/18|Designer> · Remote · Full time
 Changed: Cook · Rome → Oslo
 Removed: Clerk
 
-*Page moved*
+*Page moved: A page (/old → /new)*
 <https://a.test/new|A page>
 Moved from: https://a.test/old
 
