@@ -26,7 +26,12 @@ const WAYS = {
   sitemap: ({ url }) => url === '/sitemap.xml',
 };
 
-const COMMANDS = { crawl: (seeds) => seeds, refresh: () => ['--all'], watch: () => ['--every', '5s'] };
+// A policy that learns would put off the healthy site's pages because they never change, which is no matter of fairness.
+const COMMANDS = {
+  crawl: (seeds) => seeds,
+  refresh: () => ['--all'],
+  watch: () => ['--every', '5s', '--policy', 'uniform'],
+};
 
 function answer({ url }, response) {
   const send = (type, body) => response.writeHead(200, { 'content-type': type }).end(body);
