@@ -33,7 +33,7 @@ const LONGEST_TITLE = 160;
 const LONGEST_BADGE = 12;
 const SEARCHED = { characters: 4000, blocks: 30, rows: 50 };
 
-export function linksIn({ targets, markdown }: Pick<Block, 'targets' | 'markdown'>): Link[] {
+function linksIn({ targets, markdown }: Pick<Block, 'targets' | 'markdown'>): Link[] {
   if (!targets) return [];
   const links: Link[] = [];
   const searched = markdown.slice(0, SEARCHED.characters);

@@ -1,4 +1,5 @@
-import { groupBy, shapeOf } from './likeness.js';
+import { groupBy } from '../../model/group-by.js';
+import { shapeOf } from './likeness.js';
 import { ancestry, holds, keptText, type Outline, ownSize, type Part, walkKept } from './outline.js';
 import { boilerplate, isAppendix, isButton, isCallout, isDated, isOffer, type Layout } from './signals.js';
 import { namesOf } from './vocabulary.js';
@@ -35,7 +36,7 @@ export function trimPosts({ outline, headline }: Layout): void {
     if (!part.element.inline && namesOf(part.element, true).some((name) => POST_NAME.test(name))) named.push(part);
     return part.size > 0;
   });
-  for (const group of groupBy(named, shapeOf)) {
+  for (const group of groupBy(named, shapeOf).values()) {
     const posts = group.length > 1 && !group.some(holdsText) ? postsOf(group) : [];
     if (isDiscussion(posts, outline)) trim(posts, headline);
   }
@@ -108,7 +109,9 @@ const wordingOf = (detail: Part): string => keptText(detail, 200).replace(/\d[\d
 
 function trim(posts: readonly Post[], headline: Part | undefined): void {
   const wordings = posts.flatMap(({ details }) => [...new Set(details.map(wordingOf))]);
-  const repeats = new Map(groupBy(wordings, (wording) => wording).map((same) => [same[0], same.length]));
+  const repeats = new Map(
+    [...groupBy(wordings, (wording) => wording)].map(([wording, same]) => [wording, same.length]),
+  );
   // A line that only some posts have, such as a state, tells those from the rest. So does a figure, unless it is a tally.
   const isFixture = (one: Part): boolean => {
     const wording = wordingOf(one);

@@ -1,5 +1,6 @@
+import { groupBy } from '../../model/group-by.js';
 import { type Kept, keptCounts } from './kept.js';
-import { groupBy, shapeOf } from './likeness.js';
+import { shapeOf } from './likeness.js';
 import type { MainText } from './main-text.js';
 import { keptText, linkDensity, type Outline, type Part, type Verdict } from './outline.js';
 import { boilerplate, isAppendix, isButton, isCallout, isDated, isOffer, type Layout, navigation } from './signals.js';
@@ -59,7 +60,7 @@ function cardsIn(box: Part, kept: Kept, outline: Outline): Part[] | undefined {
   const fillsBox = (...parts: Part[]): boolean => parts.reduce((sum, part) => sum + kept(part).size, 0) > least;
   for (let row: Part | undefined = box; row; row = row.children.find((child) => fillsBox(child))) {
     const items = row.children.filter((child) => kept(child).size > 0);
-    const cards = groupBy(items, shapeOf).find(
+    const cards = [...groupBy(items, shapeOf).values()].find(
       (group) => group.length > 1 && fillsBox(...group) && group.every(isCard),
     );
     if (cards) return cards;

@@ -12,9 +12,15 @@ export class Unreadable extends Error {}
 
 export const DAMAGED = 'it is damaged';
 export const ENCRYPTED = 'it is encrypted';
+export const NO_TEXT = 'it has no text, and may be scanned';
 
 export function tooLarge(limit: string): Unreadable {
   return new Unreadable(`it is too large, past the limit of ${limit}`);
+}
+
+export function checkedDepth(depth: number): number {
+  if (depth > LIMITS.nesting) throw tooLarge(`${LIMITS.nesting} levels`);
+  return depth;
 }
 
 /** Counts what a reader writes, so that a small file cannot grow into a huge snapshot. */

@@ -1,6 +1,5 @@
-import { LIMITS } from '../../model/limits.js';
 import type { SnapshotElement } from '../../model/snapshot.js';
-import { Allowance, type DocumentBody, element, tooLarge } from './elements.js';
+import { Allowance, checkedDepth, type DocumentBody, element } from './elements.js';
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 /** A double holds this many digits. */
@@ -30,7 +29,7 @@ export function readJson(text: string, hasLines: boolean): DocumentBody | undefi
   }
   const [lines, allowance] = [[] as SnapshotElement[], new Allowance()];
   const write = (value: unknown, path: string, depth: number): void => {
-    if (depth > LIMITS.nesting) throw tooLarge(`${LIMITS.nesting} levels`);
+    checkedDepth(depth);
     const members = membersOf(value, path);
     for (const [inner, member] of members) write(member, inner, depth + 1);
     if (members.length > 0) return;

@@ -1,9 +1,8 @@
 import { type ChildNode, isTag, isText } from 'domhandler';
 import { parseDocument } from 'htmlparser2';
 import mammoth from 'mammoth';
-import { LIMITS } from '../../model/limits.js';
 import type { SnapshotNode } from '../../model/snapshot.js';
-import { Allowance, DAMAGED, type DocumentBody, ENCRYPTED, tooLarge, Unreadable } from './elements.js';
+import { Allowance, checkedDepth, DAMAGED, type DocumentBody, ENCRYPTED, NO_TEXT, Unreadable } from './elements.js';
 import { checkZipSize } from './unpacked-size.js';
 
 /** Both the format of Word 97 and an encrypted file of today's are compound files, which begin with these bytes. */
@@ -32,7 +31,7 @@ export async function readWord(buffer: Buffer): Promise<DocumentBody> {
   const allowance = new Allowance();
   let hasText = false;
   const convert = (node: ChildNode, depth: number): SnapshotNode[] => {
-    if (depth > LIMITS.nesting) throw tooLarge(`${LIMITS.nesting} levels`);
+    checkedDepth(depth);
     if (isText(node)) {
       allowance.spend(node.data.length, 0);
       hasText ||= node.data.trim() !== '';
@@ -49,6 +48,6 @@ export async function readWord(buffer: Buffer): Promise<DocumentBody> {
     return [{ tag, attrs, children, ...state, ...(INLINE.test(tag) && { inline: true }) }];
   };
   const children = parseDocument(html).children.flatMap((node) => convert(node, 0));
-  if (!hasText) throw new Unreadable('it has no text, and may be scanned');
+  if (!hasText) throw new Unreadable(NO_TEXT);
   return { children };
 }

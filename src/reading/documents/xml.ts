@@ -1,9 +1,8 @@
 import { type ChildNode, type Element, isCDATA, isTag, isText } from 'domhandler';
 import { parseDocument } from 'htmlparser2';
-import { LIMITS } from '../../model/limits.js';
 import { oneLine } from '../../model/printable.js';
 import type { SnapshotElement } from '../../model/snapshot.js';
-import { Allowance, type DocumentBody, element, tooLarge } from './elements.js';
+import { Allowance, checkedDepth, type DocumentBody, element } from './elements.js';
 
 const DECLARATION = /^(xmlns(:|$)|xsi:.*location$)/i;
 
@@ -17,18 +16,13 @@ export function readXml(text: string): DocumentBody | undefined {
     const own = hasText ? oneLine(node.children.map((child) => textIn(child, depth + 1)).join('')) : '';
     if (node.name === 'title' && depth <= 2) title ??= own;
     const said = [own, attributesOf(node)].filter(Boolean).join(' · ');
-    const inner = hasText ? [] : node.children.filter(isTag).map((child) => convert(child, checked(depth + 1)));
+    const inner = hasText ? [] : node.children.filter(isTag).map((child) => convert(child, checkedDepth(depth + 1)));
     const line = said === '' ? (inner.length > 0 ? '' : node.name) : `${node.name}: ${said}`;
     if (line !== '') allowance.spend(line.length);
     return element('div', line === '' ? inner : [line, ...inner], { 'data-name': node.name });
   };
   const children = roots.map((root) => convert(root, 0));
   return roots.length > 0 ? { title, children } : undefined;
-}
-
-function checked(depth: number): number {
-  if (depth > LIMITS.nesting) throw tooLarge(`${LIMITS.nesting} levels`);
-  return depth;
 }
 
 /** Sorted, since their order means nothing. */
@@ -43,7 +37,7 @@ function attributesOf({ attribs }: Element): string {
 function textIn(node: ChildNode, depth: number): string {
   if (isText(node)) return node.data;
   if (!isTag(node) && !isCDATA(node)) return '';
-  const text = node.children.map((child) => textIn(child, checked(depth + 1))).join('');
+  const text = node.children.map((child) => textIn(child, checkedDepth(depth + 1))).join('');
   const attributes = isTag(node) && attributesOf(node);
   return attributes ? `${text} (${attributes})` : text;
 }

@@ -1,4 +1,4 @@
-import QuickLRU from 'quick-lru';
+import { remembered } from '../../../model/remembered.js';
 import { targetName } from '../same-target.js';
 import { targetKey } from '../targets.js';
 import type { Entry } from '../view.js';
@@ -15,15 +15,7 @@ const LONGEST_SEARCHED = 10_000;
 const found = new WeakMap<Entry, readonly Phrase[]>();
 
 /** One comparison meets most texts four times: in each version's content, and in each whole page. */
-function remembering(find: (text: string) => readonly Phrase[]): (text: string) => readonly Phrase[] {
-  const known = new QuickLRU<string, readonly Phrase[]>({ maxSize: 1000 });
-  return (text) => {
-    const phrases = known.get(text) ?? find(text);
-    known.set(text, phrases);
-    return phrases;
-  };
-}
-const [knownHints, knownTimes] = [remembering(hintsIn), remembering(intlTimesIn)];
+const [knownHints, knownTimes] = [remembered(hintsIn), remembered(intlTimesIn)];
 
 /** An entry's phrases, in order. They are looked for only once a page differs, since that needs `Intl`'s wordings. */
 export function phrasesIn(entry: Entry): readonly Phrase[] {

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { LIMITS } from '../../../model/limits.js';
-import { Allowance, DAMAGED, type DocumentBody, ENCRYPTED, tooLarge, Unreadable } from '../elements.js';
+import { Allowance, DAMAGED, type DocumentBody, ENCRYPTED, NO_TEXT, tooLarge, Unreadable } from '../elements.js';
 import { checkPdfSize } from '../unpacked-size.js';
 import { columnsOf } from './columns.js';
 import { type Sheet, sheetOf } from './fragments.js';
@@ -28,7 +28,7 @@ export async function readPdf(bytes: Buffer): Promise<DocumentBody> {
   const { title, sheets } = await load(bytes);
   const flows = withoutRunningLines(sheets).flatMap(({ fragments, turned }) => [fragments, ...turned]);
   const children = elementsOf(flows.flatMap((fragments) => columnsOf(fragments)).flatMap(linesOf));
-  if (children.length === 0) throw new Unreadable('it has no text, and may be scanned');
+  if (children.length === 0) throw new Unreadable(NO_TEXT);
   new Allowance().spend(0, children.length);
   return { title: typeof title === 'string' && !NO_TITLE.test(title.trim()) ? title : undefined, children };
 }
