@@ -13,6 +13,7 @@ import { type HostId, SKIP_REASONS, WITHOUT_TEXT } from '../model/page.js';
 import { missingVariable, readSecrets, variablesIn, variablesOf } from '../model/secrets.js';
 import type { Settings } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
+import type { SignIn } from '../model/steps.js';
 import { type Address, hostOf } from '../model/url.js';
 import { HttpClient } from '../network/http.js';
 import { Network } from '../network/network.js';
@@ -60,8 +61,7 @@ export class SinglePages {
   async open(choices: readonly [Address, ...Address[]]): Promise<OpenedPage | OpenedDocument | Failure> {
     const { settings, signal } = this;
     const { guard } = this.#network;
-    const [{ requestUrl: url } = choices[0]] = await resolveSeeds([choices], guard, this.#http.fetch);
-    this.credentials.assign([url]);
+    const url = await this.#resolve(choices);
     const rules = rulesFor(url, settings.rules);
     const { waitFor, steps } = rules;
     const variables = variablesOf({ ...settings, rules });
@@ -97,28 +97,35 @@ export class SinglePages {
 
   /** Runs the watch's sign-in, once for all pages. The state is kept as the credentials keep it. */
   async signIn(choices: readonly [Address, ...Address[]]): Promise<Failure | undefined> {
-    const { signIn, timeout } = this.settings;
+    const { signIn } = this.settings;
     if (!signIn) return undefined;
-    const { guard } = this.#network;
-    const [{ requestUrl: url } = choices[0]] = await resolveSeeds([choices], guard, this.#http.fetch);
-    const run = async (): Promise<Failure | undefined> => {
-      const [throttle, host, signal] = [this.#throttle, this.#hostOf(url), this.signal];
-      this.credentials.assign([url]);
-      const turn = (await throttle.wait(host, signal)) as Turn;
-      const result = await loadInTurns({ throttle, host, turn, signal }, (turns) =>
-        loadSignIn(this.#renderer, signIn, { timeout, isGuarded: guard.guards(url) }, turns),
-      );
-      if ('kind' in result) return result;
-      this.credentials.signedIn(result, variablesIn(signIn.steps));
-      return undefined;
-    };
-    this.#signingIn ??= missingVariable(variablesIn(signIn.steps)) ?? run();
+    this.#signingIn ??= missingVariable(variablesIn(signIn.steps)) ?? this.#signIn(signIn, choices);
     return this.#signingIn;
   }
 
   async close(): Promise<void> {
     await Promise.allSettled([this.#renderer.close(), this.#http.close()]);
     await this.#network.close();
+  }
+
+  async #signIn(signIn: SignIn, choices: readonly [Address, ...Address[]]): Promise<Failure | undefined> {
+    const url = await this.#resolve(choices);
+    const [throttle, host, signal] = [this.#throttle, this.#hostOf(url), this.signal];
+    const turn = (await throttle.wait(host, signal)) as Turn;
+    const options = { timeout: this.settings.timeout, isGuarded: this.#network.guard.guards(url) };
+    const result = await loadInTurns({ throttle, host, turn, signal }, (turns) =>
+      loadSignIn(this.#renderer, signIn, options, turns),
+    );
+    if ('kind' in result) return result;
+    this.credentials.signedIn(result, variablesIn(signIn.steps));
+    return undefined;
+  }
+
+  /** Picks the spelling to request, and gives its site the credentials. */
+  async #resolve(choices: readonly [Address, ...Address[]]): Promise<string> {
+    const [{ requestUrl: url } = choices[0]] = await resolveSeeds([choices], this.#network.guard, this.#http.fetch);
+    this.credentials.assign([url]);
+    return url;
   }
 
   async #refusal(url: string): Promise<Failure | undefined> {

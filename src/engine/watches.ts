@@ -85,7 +85,7 @@ export async function setWatch(
 ): Promise<WatchRecord> {
   const newSeeds = seeds && checkWatchSeeds(seeds);
   const given = withSecretsKept(storage, watchNamed(storedWatches(storage), name), settings, newSeeds);
-  return change(storage, { ...checked(given), name, ...(newSeeds && { seeds: newSeeds }) });
+  return store(storage, 'set', [{ ...checked(given), name, ...(newSeeds && { seeds: newSeeds }) }])[0] as WatchRecord;
 }
 
 /** A paused watch causes no request of any kind. */
@@ -93,14 +93,14 @@ export async function pauseWatch(
   name: string,
   { storage = DEFAULTS.storage }: StorageOption = {},
 ): Promise<WatchRecord> {
-  return change(storage, { name, state: 'paused' });
+  return setState(storage, name, 'paused');
 }
 
 export async function resumeWatch(
   name: string,
   { storage = DEFAULTS.storage }: StorageOption = {},
 ): Promise<WatchRecord> {
-  return change(storage, { name, state: 'active' });
+  return setState(storage, name, 'active');
 }
 
 /** Its pages are no longer visited. Their history stays, unless `delete` drops the pages that no other watch holds. */
@@ -123,10 +123,10 @@ function checked(settings: object): WatchSettings {
   return withCheckedFeed(checkWatchSettings(settings));
 }
 
-function change(storage: string, input: WatchInput): WatchRecord {
+function setState(storage: string, name: string, state: 'active' | 'paused'): WatchRecord {
   // A mistyped name or folder must leave nothing behind.
-  watchNamed(storedWatches(storage), input.name);
-  return store(storage, 'set', [input])[0] as WatchRecord;
+  watchNamed(storedWatches(storage), name);
+  return store(storage, 'set', [{ name, state }])[0] as WatchRecord;
 }
 
 function store(storage: string, kind: 'add' | 'set', inputs: readonly WatchInput[]): WatchRecord[] {

@@ -52,16 +52,15 @@ export function holdersIn(
   });
   const known = new Map<HoldersId, NamedSettings[]>();
   return (page) => {
-    const names = known.has(page.holders) ? undefined : store.watches.namesOf(page);
-    if (names)
-      known.set(
-        page.holders,
-        names
-          .flatMap((name) => list.get(name) ?? [])
-          .sort((one, other) => one.place - other.place)
-          .map(({ watch }) => resolve(watch)),
-      );
-    return known.get(page.holders) ?? [];
+    const holders =
+      known.get(page.holders) ??
+      store.watches
+        .namesOf(page)
+        .flatMap((name) => list.get(name) ?? [])
+        .sort((one, other) => one.place - other.place)
+        .map(({ watch }) => resolve(watch));
+    known.set(page.holders, holders);
+    return holders;
   };
 }
 

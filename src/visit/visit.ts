@@ -5,6 +5,7 @@ import { formatDuration } from '../model/duration.js';
 import { FreshetError } from '../model/errors.js';
 import { type Failure, failure } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
+import type { PageRules } from '../model/rules.js';
 import type { PageSettings, SettingsFor } from '../model/settings.js';
 import type { PageRow } from '../store/pages.js';
 
@@ -31,6 +32,12 @@ export interface Visit extends Attempt {
   waitFor<Result>(other: Promise<Result>): Promise<Result>;
   /** Waits for the network. If that takes long, the visit's slot goes to another host meanwhile. */
   awaitNetwork<Result>(reply: Promise<Result>): Promise<Result>;
+}
+
+/** The same visit, with some of its page's rules replaced. */
+export function withRules(visit: Visit, rules: Partial<PageRules>): Visit {
+  const { settings } = visit;
+  return { ...visit, settings: { ...settings, rules: { ...settings.rules, ...rules } } };
 }
 
 /** A fault of one page, from deep inside a stage. It ends that page's visit, and not the run. */

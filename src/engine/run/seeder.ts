@@ -193,8 +193,8 @@ export class Seeder {
       rescope(watch, hasLostSeeds, { store, holdings, intake, onQueued: (page) => frontier.queue(page) });
       // The sitemaps are read again, since what the scope refused of them was not recorded.
       for (const host of store.watches.hostsOf(watch.id)) store.sources.expire(host, clock.now(), clock.now());
-      const hasQueued = store.pages.queuedHosts(store.holders.of(watch.id)).length > 0;
-      if ((isNamed || hasListedSeeds) && (hasQueued || hasListedSeeds)) firstCrawl.begin(watch);
+      if (hasListedSeeds || (isNamed && store.pages.queuedHosts(store.holders.of(watch.id)).length > 0))
+        firstCrawl.begin(watch);
     });
   }
 }

@@ -19,7 +19,7 @@ import {
   isContentAt,
   isDocument,
 } from '../../visit/results.js';
-import type { Visit } from '../../visit/visit.js';
+import { type Visit, withRules } from '../../visit/visit.js';
 
 const CONFIRMING = { confirming: true };
 const INCONSISTENT = failure('the page answers differently from one load to the next', 'page');
@@ -72,10 +72,8 @@ export class CompareStage {
 
   /** A redirect may lead to a page that has other steps than the URL that was asked for. */
   async #withOwnSteps(load: Extracted | Failure, visit: Visit): Promise<Extracted | Failure> {
-    const { settings } = visit;
-    if (load.kind !== 'content' || stepsKey(load.rules.steps) === stepsKey(settings.rules.steps)) return load;
-    const rules = { ...settings.rules, steps: load.rules.steps };
-    return this.deps.loader.loadAndExtract({ ...visit, settings: { ...settings, rules } }, CONFIRMING);
+    if (load.kind !== 'content' || stepsKey(load.rules.steps) === stepsKey(visit.settings.rules.steps)) return load;
+    return this.deps.loader.loadAndExtract(withRules(visit, { steps: load.rules.steps }), CONFIRMING);
   }
 
   /** A rule for a page may not match its other spellings, which must not pass for new pages because of it. */
@@ -104,7 +102,7 @@ export class CompareStage {
     const latest = this.deps.store.snapshots.latest(page.id, page.version);
     const [waitFor, steps] = [latest.waitFor ?? undefined, stepsFromKey(latest.steps)];
     if (waitFor === settings.rules.waitFor && latest.steps === stepsKey(settings.rules.steps)) return undefined;
-    const former = { ...visit, settings: { ...settings, rules: { ...settings.rules, waitFor, steps } } };
+    const former = withRules(visit, { waitFor, steps });
     const load = await this.deps.loader.loadAndExtract(former, CONFIRMING);
     const confirmed = isContentAt(page.url, load) ? await this.#confirm(load, former) : undefined;
     return confirmed?.kind === 'confirmed' && !confirmed.comparison.diff ? confirmed.comparison : undefined;

@@ -8,7 +8,7 @@ import type { LiveWatches } from '../../settings/live-watches.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Tables } from '../../store/store.js';
 import type { Extracted } from '../../visit/results.js';
-import type { Visit, Visits } from '../../visit/visit.js';
+import { type Visit, type Visits, withRules } from '../../visit/visit.js';
 
 /** So many sign-in walls in a row pause a site even if its other pages load, since those may be public. A stored page counts as three. */
 const MOST_WALLS = 9;
@@ -27,9 +27,7 @@ export function wallIn(page: PageRow, outcome: Extracted | Failure): string | un
 
 /** A rule's steps would fail on a sign-in form, and so hide it. */
 export function withoutSteps(visit: Visit): Visit {
-  const { settings } = visit;
-  const rules = { ...settings.rules, steps: undefined, waitFor: undefined };
-  return settings.rules.steps ? { ...visit, settings: { ...settings, rules } } : visit;
+  return visit.settings.rules.steps ? withRules(visit, { steps: undefined, waitFor: undefined }) : visit;
 }
 
 /**
