@@ -26,9 +26,12 @@ export class MissingPages {
     const { settings, deadline, freshSince } = visit;
     const { snapshot, extraction } = await readUnder(settings.rules, load, deadline.signal);
     const [fault] = ownFaults(snapshot);
-    const gone = { kind: 'gone', via, url: missingAt, status: 404, inputs } as const;
+    // An app whose data does not come draws the same everywhere.
+    const missing: LoadResult = fault
+      ? { ...inputFailure(fault), via }
+      : { kind: 'gone', via, url: missingAt, status: 404, inputs };
     const isBlank = extraction.softError === 'empty' || extraction.softError === 'not-found';
-    if (isBlank) return fault ? { ...inputFailure(fault), via } : gone;
+    if (isBlank) return missing;
 
     const madeUp = new URL(MADE_UP_NAME, missingAt.replace(/\/?([?#].*)?$/, '')).href;
     const key = `${settings.watch} ${freshSince} ${extraction.extractor} ${madeUp}`;
@@ -40,8 +43,6 @@ export class MissingPages {
       notice = read?.extraction.content ?? null;
       this.#notices.set(key, notice);
     }
-    if (!notice || !isSameNotice(notice, extraction.content)) return { ...load, snapshot, extraction };
-    // An app whose data does not come draws the same everywhere.
-    return fault ? { ...inputFailure(fault), via } : gone;
+    return notice && isSameNotice(notice, extraction.content) ? missing : { ...load, snapshot, extraction };
   }
 }

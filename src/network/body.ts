@@ -24,6 +24,11 @@ async function* decoded(packed: AsyncIterable<Uint8Array>, encoding: string): As
   yield* pipeline(Readable.from({ [Symbol.asyncIterator]: () => source }), decoder, () => {});
 }
 
+/** Closes a body that may not have been read to its end, which would raise an error. */
+export function discard(body: Readable): void {
+  body.on('error', () => {}).destroy();
+}
+
 /** Unpacks a reply's body by its `Content-Encoding`, and stops reading at `maxBytes` of the result. */
 export async function readBody(body: Readable, encoding: string | undefined, maxBytes: number): Promise<Uint8Array> {
   const encodings =
@@ -41,7 +46,7 @@ export async function readBody(body: Readable, encoding: string | undefined, max
       if (size >= maxBytes) break;
     }
   } finally {
-    body.on('error', () => {}).destroy();
+    discard(body);
   }
   return Buffer.concat(chunks).subarray(0, maxBytes);
 }

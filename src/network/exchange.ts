@@ -20,6 +20,11 @@ export interface Incoming {
   readonly body: Readable;
 }
 
+/** Puts a space for each character that Node refuses in a header's value. */
+export function legalValue(value: string): string {
+  return value.replace(/[^\t -~\x80-\xff]/g, ' ');
+}
+
 /** Node gives one character for each byte of a header, where undici and Chromium read UTF-8. */
 export function headersFrom(namesAndValues: readonly string[]): Incoming['headers'] {
   const headers = new Map<string, string[]>();

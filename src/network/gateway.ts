@@ -6,7 +6,7 @@ import { type Duplex, pipeline } from 'node:stream';
 import QuickLRU from 'quick-lru';
 import { basicAuthorization } from '../model/access.js';
 import { dial, dialPlain, type Egress, forwarderOf, proxyHeaders, refusePrivateHost } from './dial.js';
-import { MAX_HEADER_BYTES } from './exchange.js';
+import { legalValue, MAX_HEADER_BYTES } from './exchange.js';
 import { codedError } from './lookup.js';
 import { MendedConnection } from './mended-connection.js';
 import type { Target } from './proxies.js';
@@ -164,8 +164,6 @@ export class Gateway {
 /** Node refuses to write some headers that Chromium would pass over, and one of them must not cost the whole reply. */
 function writable(namesAndValues: readonly string[]): string[] {
   return namesAndValues.flatMap((name, index) =>
-    index % 2 === 0 && /^[\w!#$%&'*+.^`|~-]+$/.test(name)
-      ? [name, (namesAndValues[index + 1] ?? '').replace(/[^\t -~\x80-\xff]/g, ' ')]
-      : [],
+    index % 2 === 0 && /^[\w!#$%&'*+.^`|~-]+$/.test(name) ? [name, legalValue(namesAndValues[index + 1] ?? '')] : [],
   );
 }

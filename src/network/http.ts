@@ -5,7 +5,7 @@ import { type Failure, failure, networkFailure } from '../model/failure.js';
 import { LIMITS } from '../model/limits.js';
 import { userAgent } from '../model/product.js';
 import type { Fetch, FetchOptions, Reply } from '../site/fetch.js';
-import { ENCODINGS, readBody } from './body.js';
+import { discard, ENCODINGS, readBody } from './body.js';
 import { forwarderOf, refusePrivateHost } from './dial.js';
 import type { Incoming } from './exchange.js';
 import { codedError } from './lookup.js';
@@ -39,7 +39,7 @@ export class HttpClient {
         const target = location === undefined ? null : URL.parse(location, url);
         if (!target?.protocol.startsWith('http'))
           return { kind: 'reply', status, headers, body: await readBody(body, headers['content-encoding'], maxBytes) };
-        body.on('error', () => {}).destroy();
+        discard(body);
         url = target.origin + target.pathname + target.search;
         if (!isGuarded) await guard.admit(url, true);
         isGuarded ||= guard.guards(url);
@@ -78,7 +78,7 @@ export class HttpClient {
     const headers = { accept: '*/*', ...given, ...own, ...signedIn, ...(cookie && { cookie }) };
     const reply = await transport.send({ url: target, method: method ?? 'GET', headers, body, signal });
     if (reply.status !== 407 || !forwarderOf(egress, target)) return reply;
-    reply.body.on('error', () => {}).destroy();
+    discard(reply.body);
     throw codedError('PROXY_PASSWORD');
   }
 }

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
-import { MAX_HEADER_BYTES } from './exchange.js';
+import { legalValue, MAX_HEADER_BYTES } from './exchange.js';
 import { codedError } from './lookup.js';
 
 const FIELD = /^([\w!#$%&'*+.^`|~-]+)[ \t]*:[ \t]*(.*?)$/s;
@@ -13,8 +13,7 @@ function mended(head: string): string {
   const isChunked = lines.some((line) => /^transfer-encoding\s*:.*chunked/i.test(line));
   const fields = lines.flatMap((line) => {
     const [, name = '', value = ''] = FIELD.exec(line) ?? [];
-    if (name.toLowerCase() !== 'content-length')
-      return name ? `${name}: ${value.replace(/[^\t -~\x80-\xff]/g, ' ')}` : [];
+    if (name.toLowerCase() !== 'content-length') return name ? `${name}: ${legalValue(value)}` : [];
     // Lengths that differ stay, and fail the reply as they do in Chromium.
     return isChunked
       ? []

@@ -110,7 +110,9 @@ export class Sweeper {
         ({ id, settings }) => settings.sitemaps || (source.isSeed && (seeded.length === 0 || seeded.includes(id))),
       );
       if (wanting.some((watch) => limit.roomOf(watch) > 0)) return source;
-      (wanting.length > 0 ? full : source.isSeed || served.length === 0 ? all : unseeded).push(source.hostId);
+      if (wanting.length > 0) full.push(source.hostId);
+      else if (source.isSeed || served.length === 0) all.push(source.hostId);
+      else unseeded.push(source.hostId);
     }
   }
 

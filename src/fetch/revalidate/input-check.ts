@@ -30,8 +30,9 @@ export function movesOf(pageUrl: string, input: Input, fresh: PlacedFingerprint)
   if (input.hash === fresh.hash) return [];
   const cut = input.stamps && input.stamps.frame === fresh.stamps?.frame ? 'stamps' : 'leaves';
   const moves = movesBetween(input[cut], fresh[cut], Date.now());
-  const endpoint = moves && endpointOf(input, pageUrl);
-  return moves?.map((move) => ({
+  if (!moves) return undefined;
+  const endpoint = endpointOf(input, pageUrl);
+  return moves.map((move) => ({
     ...move,
     input,
     cut,
