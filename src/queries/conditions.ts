@@ -5,12 +5,10 @@ import { checkSettings } from '../model/check-settings.js';
 import { type Condition, readCondition } from '../model/condition.js';
 import { isoTime } from '../model/page.js';
 import { resolveSettings } from '../model/settings.js';
-import { listedWatches } from '../model/watch-list.js';
 import { matchesGlob } from '../site/glob.js';
-import { SettingsFile } from '../store/settings-file.js';
 import type { Tables } from '../store/store.js';
 import { type ChangeTables, type DescribedChange, describedChange } from './described-change.js';
-import { pagesOfWatch, readably, type WatchTables } from './watch-filter.js';
+import { pagesOfWatch, readableWatches, type WatchTables } from './watch-filter.js';
 
 export interface ConditionQuery {
   readonly when: readonly string[];
@@ -69,7 +67,7 @@ export function pricelessIn(
     const content = store.versions.latestContent(store.pages.find(url)?.id ?? 0);
     return content !== undefined && factsOf(content).some(({ kind }) => kind === 'price');
   };
-  const watches = readably(() => listedWatches(new SettingsFile(store.folder).read())) ?? [];
+  const watches = readableWatches(store) ?? [];
   return watches.flatMap(({ name, isPaused, settings }) => {
     if (isPaused || (only ?? name) !== name || !(settings.when || settings.rules)) return [];
     return resolveSettings(settings).rules.flatMap(({ match, when }) => {

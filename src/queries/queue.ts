@@ -31,10 +31,11 @@ let latest: { readonly key: string; readonly queue: Queue } | undefined;
 /** The dashboard asks again and again, so the answer is kept while the storage is unchanged. */
 export function readQueue(storage: string, limit: number): Queue {
   const stamp = Store.stamp(storage);
-  const settings = settingsIn(storage);
   const key = JSON.stringify([storage, stamp, new SettingsFile(storage).stamp(), limit]);
-  if (stamp === undefined || latest?.key !== key)
+  if (stamp === undefined || latest?.key !== key) {
+    const settings = settingsIn(storage);
     latest = { key, queue: ask(storage, (store) => queueOf(store, settings, limit)) };
+  }
   return latest.queue;
 }
 

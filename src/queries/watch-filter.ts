@@ -1,6 +1,6 @@
 import { FreshetError } from '../model/errors.js';
 import type { Among } from '../model/watch.js';
-import { listedWatches, watchNamed } from '../model/watch-list.js';
+import { type ListedWatch, listedWatches, watchNamed } from '../model/watch-list.js';
 import { watchesOf } from '../settings/stored-watches.js';
 import { SettingsFile } from '../store/settings-file.js';
 import type { Tables } from '../store/store.js';
@@ -15,10 +15,15 @@ export function pagesOfWatch(store: WatchTables, name: string | undefined): Amon
 
 /** Narrows some pages to those that will be visited, since a watch that holds them is not paused. */
 export function activeAmong(store: WatchTables, pages: Among): Among {
-  const watches = readably(() => listedWatches(new SettingsFile(store.folder).read())) ?? [];
+  const watches = readableWatches(store) ?? [];
   if (!watches.some(({ isPaused }) => isPaused)) return pages;
   const active = new Set(watches.flatMap(({ name, isPaused }) => (isPaused ? [] : store.watches.pagesOf(name))));
   return pages?.filter((set) => active.has(set)) ?? [...active];
+}
+
+/** The watches that the settings file lists, unless it is damaged. */
+export function readableWatches(store: Tables<'folder'>): ListedWatch[] | undefined {
+  return readably(() => listedWatches(new SettingsFile(store.folder).read()));
 }
 
 /** Undefined if the settings file is damaged, which must not keep anyone from their pages. */

@@ -1,9 +1,7 @@
 import { isoTime } from '../model/page.js';
 import type { SiteHealth } from '../model/watch.js';
-import { listedWatches } from '../model/watch-list.js';
-import { SettingsFile } from '../store/settings-file.js';
 import type { Tables } from '../store/store.js';
-import { readably } from './watch-filter.js';
+import { readableWatches } from './watch-filter.js';
 
 export interface Trouble extends SiteHealth {
   readonly watch: string;
@@ -19,7 +17,7 @@ export function healthByWatch(store: Tables<'watches' | 'health'>): Map<string, 
 
 /** The sites of active watches that are not up. */
 export function troublesIn(store: Tables<'folder' | 'watches' | 'health'>, only: string | undefined): Trouble[] {
-  const listed = readably(() => listedWatches(new SettingsFile(store.folder).read()));
+  const listed = readableWatches(store);
   const active = listed && new Set(listed.flatMap(({ name, isPaused }) => (isPaused ? [] : name)));
   return [...healthByWatch(store)]
     .filter(([watch]) => active?.has(watch) !== false && (only ?? watch) === watch)

@@ -1,11 +1,11 @@
-import type { Access } from '../model/access.js';
-import { sitesOf } from '../model/access.js';
+import { type Access, sitesOf } from '../model/access.js';
+import { groupBy } from '../model/group-by.js';
 import { isoTime } from '../model/page.js';
-import { DEFAULT_WATCH, type HoldersId, type SiteHealth, type WatchSettings } from '../model/watch.js';
+import { DEFAULT_WATCH, type SiteHealth, type WatchSettings } from '../model/watch.js';
 import { type StoredWatch, watchesOf } from '../settings/stored-watches.js';
 import { CredentialsFile } from '../store/credentials-file.js';
 import { SettingsFile } from '../store/settings-file.js';
-import { type HeldCount, noPages, type StateCounts } from '../store/stats.js';
+import { noPages, type StateCounts } from '../store/stats.js';
 import type { Tables } from '../store/store.js';
 import { ask, hasCrawl } from './ask.js';
 import { healthByWatch } from './watch-health.js';
@@ -39,9 +39,7 @@ export function readWatchList(storage: string): WatchRecord[] {
 function recordsOf(storage: string, store: ListTables | undefined): WatchRecord[] {
   const credentials = new CredentialsFile(storage);
   const ids = new Map(store?.watches.all().map(({ name, id }) => [name, id]));
-  const counts = new Map<HoldersId, HeldCount[]>();
-  for (const count of store?.stats.pagesByHolders() ?? [])
-    counts.set(count.holders, [...(counts.get(count.holders) ?? []), count]);
+  const counts = groupBy(store?.stats.pagesByHolders() ?? [], ({ holders }) => holders);
   const changedAt = new Map(store?.changes.latestByHolders());
   const health = store && healthByWatch(store);
   return watchesOf(store, new SettingsFile(storage).read()).map((watch) => {

@@ -37,11 +37,11 @@ export function ruleRoutes({ storage, hasToken, views, slowViews }: Backend): Ho
   api.get('/rules/all', (c) => c.json({ watches: rulesByWatch(storage) }));
   api.post('/rules', async (c) => {
     const [rule, watch] = [ruleOf(await bodyOf(c, SCHEMAS.rule)), watchOf(c)];
-    if (!hasToken) refuseNewSteps({ rules: [rule] }, { rules: readRules(storage, watch) });
-    const known = readRules(storage, watch).length;
+    const known = readRules(storage, watch);
+    if (!hasToken) refuseNewSteps({ rules: [rule] }, { rules: known });
     addRule(storage, rule, queryOf(c, SCHEMAS.place).number, watch);
     const answer = answerFor(watch);
-    const isNew = answer.rules.length > known;
+    const isNew = answer.rules.length > known.length;
     return c.json({ ...answer, isNew }, isNew ? CREATED : 200);
   });
   // A rule is deleted by its value, since the numbers shift when someone else removes one.

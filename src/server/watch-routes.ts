@@ -34,10 +34,11 @@ export function watchRoutes({ storage, hasToken, control, views, livePages }: Ba
     settings: Record<string, unknown>,
     stored: WatchSettings & { seeds?: readonly string[] } = {},
   ): object => {
+    if (hasToken) return settings;
     const isNew = (name: keyof WatchSettings): boolean =>
       name in settings && settings[name] !== HIDDEN && settings[name] !== stored[name];
-    if (!hasToken) refuseNewSteps(settings, stored);
-    const barred = hasToken ? undefined : TOKEN_SETTINGS.find(isNew);
+    refuseNewSteps(settings, stored);
+    const barred = TOKEN_SETTINGS.find(isNew);
     if (!barred) return settings;
     throw new HTTPException(403, {
       message: `"${barred}" runs a command or names a file on the server, so it needs a server with a token; set FRESHET_TOKEN.`,
