@@ -178,7 +178,10 @@ export class PageLoad {
     const url = !gate.wasRedirected && withoutQueries(shown) === withoutQueries(request.url) ? request.url : shown;
     if (!url.startsWith('http') || siteOf(url) !== siteOf(request.url)) return undefined;
     if (isSignInUrl(url) && !isSignInUrl(request.url)) return undefined;
+    const { missing } = gate;
     const fault = await runner.run(deadline, () => settle(this.#context));
+    // The gate lets a 404 that may be an app's shell through, but one that a step led to says nothing of this page.
+    if (gate.missing && !missing) return blameStep(runner, { kind: 'gone', url: gate.missing.url, status: 404 });
     return fault ?? { url, steps: stepsKey(runner.steps) ?? undefined };
   }
 

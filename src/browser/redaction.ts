@@ -19,10 +19,11 @@ export function redacted(result: LoadResult, url: string, secrets: Secrets): Loa
   if (result.extraction) throw new Error('a page was extracted before its secrets were taken out');
   const links = result.snapshot.links.filter((link) => redact(link.url) === link.url);
   // An address with a name in its place would lead nowhere, so the page stays under the one that was asked for.
-  const address = redact(result.snapshot.url) === result.snapshot.url ? result.snapshot.url : url;
+  const safe = (address: string): string => (redact(address) === address ? address : url);
   return {
     ...result,
     ...bare,
-    snapshot: mapTexts({ ...result.snapshot, url: address, links }, redact, SNAPSHOT_WORDS),
+    missingAt: result.missingAt && safe(result.missingAt),
+    snapshot: mapTexts({ ...result.snapshot, url: safe(result.snapshot.url), links }, redact, SNAPSHOT_WORDS),
   };
 }

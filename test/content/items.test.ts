@@ -215,3 +215,10 @@ test.each([
 ])('headline %#', (before, after, headline) => {
   expect(diffIn(before, after).headline).toBe(headline);
 });
+
+test.for(['?q=a\\b', '?q=(a`b)'])("an item's link with %s is reported as the page has it", (query) => {
+  const list = (names) =>
+    `<ul>${each(names, (name) => `<li><a href="https://a.test/${name}${query}">The ${name} post</a></li>`)}</ul>`;
+  const { items } = diffIn(list(['first', 'second', 'third']), list(['first', 'second', 'third', 'fourth']));
+  expect(items.added).toMatchObject([{ url: `https://a.test/fourth${query}` }]);
+});

@@ -119,6 +119,18 @@ test('other steps are no change, an edit behind them is one, and a failed step m
   expect(crawler.changes()).toEqual(['changed /prices']);
 });
 
+test('a step that leads to a 404 with a script on it fails, and removes nothing', async () => {
+  const site = await serve({
+    '/': pricesPage(),
+    '/nowhere': { status: 404, body: '<h1>Not found</h1><script>1</script>' },
+  });
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ maxDepth: 0 });
+  const { visits } = await crawler.refresh({ rules: [{ match: '*', steps: [{ click: '#dead' }] }] });
+  expect(visits).toMatchObject([{ outcome: 'error', reason: 'step 1 (click #dead) failed: it led to HTTP 404' }]);
+  expect(crawler.changes()).toEqual([]);
+});
+
 test('inspect signs in, runs the steps, and names one that fails', async () => {
   const site = await serveMembers();
   const rules = [...rulesWith(YEARLY), { match: '/prices?broken', steps: [{ click: '##' }] }];

@@ -7,6 +7,7 @@ import { amountsIn } from '../facts/amounts.js';
 import { isAmountLabel } from '../facts/prices.js';
 import { isStockLabel } from '../facts/stock.js';
 import { BADGE, DELIVERY, THRESHOLD } from '../facts/wording.js';
+import { destination } from '../markdown/escape.js';
 import { hasVersion } from './dated.js';
 
 export interface Title {
@@ -39,7 +40,7 @@ function linksIn({ targets, markdown }: Pick<Block, 'targets' | 'markdown'>): Li
   const searched = markdown.slice(0, SEARCHED.characters);
   for (let found = LINK.exec(searched); found; found = LINK.exec(searched)) {
     const written = found[2] as string;
-    const url = /\\|%2[89]/.test(written) ? targets.find((target) => isWrittenAs(target, written)) : undefined;
+    const url = /\\|%(2[89]|5C|60)/.test(written) ? targets.find((target) => isWrittenAs(target, written)) : undefined;
     links.push({ text: plainOf(found[1] as string), url: url ?? written });
   }
   return links;
@@ -214,7 +215,7 @@ function altIn({ markdown }: Block): string {
 }
 
 function isWrittenAs(url: string, written: string): boolean {
-  return url.replaceAll('(', '%28').replaceAll(')', '%29') === written.replaceAll('\\', '');
+  return destination(url).replaceAll('\\', '') === written.replaceAll('\\', '');
 }
 
 function shortened(text: string): string {
