@@ -2,6 +2,9 @@ import type { Failure } from '../model/failure.js';
 import type { HealthState } from '../model/watch.js';
 import type { SiteCounts } from '../store/site-health.js';
 
+/** The part of a failure that a site's health is judged by. */
+export type Cause = Pick<Failure, 'reason' | 'fault' | 'status'>;
+
 export interface Verdict {
   readonly state: HealthState;
   readonly reason: string | null;
@@ -28,7 +31,7 @@ export const LEAST_TO_BE_EMPTIED = 10;
 const STREAK = 8;
 const BLOCKING_STATUSES: ReadonlySet<unknown> = new Set([403, 429, 451]);
 
-export function verdictOn({ reason, fault, status }: Pick<Failure, 'reason' | 'fault' | 'status'>): Verdict {
+export function verdictOn({ reason, fault, status }: Cause): Verdict {
   if (fault === 'sign-in' || fault === 'signed-out') return { state: 'signed-out', reason };
   if (fault === 'emptied')
     return { state: 'emptied', reason: 'most of its pages are gone, so their removals are held for a day' };

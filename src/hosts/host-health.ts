@@ -7,9 +7,8 @@ import type { HostId } from '../model/page.js';
 import type { Fetch } from '../site/fetch.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
+import type { Cause } from './health-verdict.js';
 import { PLAIN_REQUEST_TIMEOUT, type RobotsCache } from './robots-cache.js';
-
-type Cause = Pick<Failure, 'reason' | 'fault' | 'status'>;
 
 interface Health {
   /** The latest URL that the host served in this run. */

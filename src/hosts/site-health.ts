@@ -10,7 +10,7 @@ import type { Watch, WatchDirectory } from '../model/watch.js';
 import type { PageRow } from '../store/pages.js';
 import type { HealthRow } from '../store/site-health.js';
 import type { Tables } from '../store/store.js';
-import { type Evidence, judge, UP, type Verdict, verdictOn } from './health-verdict.js';
+import { type Cause, type Evidence, judge, UP, type Verdict, verdictOn } from './health-verdict.js';
 
 interface Tally extends Evidence {
   readonly startedAt: number;
@@ -55,7 +55,7 @@ export class SiteHealth {
     else if (hadContent || (isBareSeed && state !== 'redirected')) this.sawFailure(before, failure ?? { reason });
   }
 
-  sawFailure(before: PageRow, failure: Pick<Failure, 'reason' | 'fault' | 'status'>): void {
+  sawFailure(before: PageRow, failure: Cause): void {
     for (const tally of this.#talliesOf(before)) {
       tally.failures++;
       tally.newFailures += Number(before.lastError === null);
@@ -64,7 +64,7 @@ export class SiteHealth {
   }
 
   /** A host has been given up, or has answered again. */
-  sawHost(host: HostId, failure: Pick<Failure, 'reason' | 'fault' | 'status'> | undefined): void {
+  sawHost(host: HostId, failure: Cause | undefined): void {
     const { store, watches } = this.deps;
     for (const watch of watches.on(host).filter(({ isServed }) => isServed)) {
       const tally = this.#tallyOf(watch, store.hosts.get(host).site);

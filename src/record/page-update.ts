@@ -1,7 +1,6 @@
 import type { Diff, Ignored } from '../model/change.js';
 import type { SourceFile } from '../model/document.js';
-import type { ChangeKind, Outcome } from '../model/page.js';
-import { hasContent, WITHOUT_TEXT } from '../model/page.js';
+import { type ChangeKind, hasContent, type Outcome, WITHOUT_TEXT } from '../model/page.js';
 import type { PageFields, PageRow } from '../store/pages.js';
 import type { Extracted } from '../visit/results.js';
 

@@ -4,8 +4,7 @@ import type { Among, HoldersId } from '../model/watch.js';
 import { type Database, Repository, type SqlValue } from './database.js';
 import { among } from './holders.js';
 import { pack, unpack } from './packing.js';
-import type { PageRow } from './pages.js';
-import { WITH_CONTENT } from './pages.js';
+import { type PageRow, WITH_CONTENT } from './pages.js';
 import type { WatchRows } from './watches.js';
 
 export interface Change {
