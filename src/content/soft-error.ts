@@ -39,9 +39,9 @@ const LEAST_OWN_TEXT = 60;
 const LONGEST_BARE_FORM = 100;
 const BESIDE_THE_CONTENT = /^(header|nav|aside|footer)$/;
 
-/** Detects a soft error page, by the page alone: one that answers 200, but shows a notice in place of content. */
-export function softErrorOf(content: Content, snapshot: Pick<Snapshot, 'body'>): SoftError | undefined {
-  const notice = noticeOf(content, snapshot);
+/** Detects a soft error page, by the page alone: one that answers 200, but shows a notice in place of content. A document is never one. */
+export function softErrorOf(content: Content, snapshot: Pick<Snapshot, 'body' | 'file'>): SoftError | undefined {
+  const notice = snapshot.file ? undefined : noticeOf(content, snapshot);
   return notice?.isPlain ? notice.kind : undefined;
 }
 

@@ -93,7 +93,7 @@ export function* wantedPages<Item>(
     if (all || state === 'ok' || (files && state === 'file' && isDocument(page))) return true;
     if (version === 0 || (since === undefined && !everStored)) return false;
     // A page that has become a file must be seen to go, whether files are wanted or not.
-    return state !== 'file' || store.changes.wasRemovedSince(id, since ?? 0);
+    return state !== 'file' || store.changes.hasSince(id, 'removed', since ?? 0);
   };
   for (const pages of all ? [store.pages.visited(among), store.pages.unvisited(among)] : [store.pages.visited(among)])
     for (const page of pages) if (isWanted(page)) yield store.transaction(() => read(store.pages.get(page.id)));

@@ -123,7 +123,7 @@ function targetOf(typed: string): string | [Address, ...Address[]] {
 function inspectionOf(snapshot: Snapshot, rules: readonly Rule[], store: Known | undefined): Inspection {
   const url = addressOf(snapshot.url)?.url ?? snapshot.url;
   const { content, regions } = explain(snapshot, rulesFor(url, rules), (whole) => trim(whole, url, store));
-  const notice = snapshot.file ? undefined : softErrorOf(content, snapshot);
+  const notice = softErrorOf(content, snapshot);
   const links = snapshot.links.flatMap(
     (link) => addressOf(link.url)?.url ?? (link.url.startsWith('file:') ? link.url : []),
   );

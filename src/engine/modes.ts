@@ -1,6 +1,6 @@
 import { reasonOf } from '../deliver/records.js';
 import { LIMITS } from '../model/limits.js';
-import type { PageId } from '../model/page.js';
+import { isPresent, type PageId } from '../model/page.js';
 import type { Watch } from '../model/watch.js';
 import type { PageRow } from '../store/pages.js';
 import { DueFeeder } from './run/due-feeder.js';
@@ -99,7 +99,7 @@ function whyNothingWasDone(run: Run, seeds: readonly PageId[]): string | undefin
     .flatMap((seed) => followRedirects(run, seed))
     .filter((page) => run.parts.watches.isServed(page) || page.isSeed === 0);
   const [first] = landings;
-  if (first && !landings.some(({ state }) => state === 'ok' || state === 'file') && summary.new === 0) {
+  if (first && !landings.some(({ state }) => isPresent(state)) && summary.new === 0) {
     const others = landings.length > 1 ? ' or any other seed' : '';
     return `Could not crawl ${first.url}${others}: ${reasonOf(run.store, first)}.`;
   }

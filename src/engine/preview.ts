@@ -3,14 +3,14 @@ import { explain } from '../content/extract.js';
 import { checkSelectors } from '../content/selectors.js';
 import { SOFT_ERRORS, softErrorOf } from '../content/soft-error.js';
 import { markdownOf } from '../model/block.js';
-import { SKIP_REASONS } from '../model/page.js';
+import { fileReason, NO_WEB_PAGE, SKIP_REASONS } from '../model/page.js';
 import { readTypedSeed } from '../model/range.js';
 import { resolveSettings } from '../model/settings.js';
 import { addressOf, hostOf } from '../model/url.js';
 import type { WatchSettings } from '../model/watch.js';
 import { StoredCredentials, splitAccess } from '../settings/credentials.js';
 import { rulesFor, settingsIn } from '../settings/page-settings.js';
-import { NO_WEB_PAGE, SinglePages } from './single-pages.js';
+import { SinglePages } from './single-pages.js';
 
 export type SeedPreview =
   | {
@@ -63,10 +63,9 @@ export async function previewSeed(seed: string, { storage, signal, ...options }:
   const { snapshot } = opened;
   const url = addressOf(snapshot.url)?.url ?? snapshot.url;
   // An XML seed is most often a sitemap or a feed, which is read for its URLs and not for its text.
-  if (snapshot.file?.format === 'xml')
-    return { verdict: 'file', url, reason: `${NO_WEB_PAGE} (${snapshot.file.mediaType})` };
+  if (snapshot.file?.format === 'xml') return { verdict: 'file', url, reason: fileReason(snapshot.file.mediaType) };
   const { content } = explain(snapshot, rulesFor(url, settings.rules), (whole) => whole);
-  const notice = snapshot.file ? undefined : softErrorOf(content, snapshot);
+  const notice = softErrorOf(content, snapshot);
   const links = new Set(snapshot.links.flatMap((link) => addressOf(link.url)?.url ?? []));
   return {
     verdict: 'readable',

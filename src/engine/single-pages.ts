@@ -9,7 +9,7 @@ import { loadInTurns } from '../frontier/visit-turns.js';
 import { RobotsCache } from '../hosts/robots-cache.js';
 import { SYSTEM_CLOCK } from '../model/clock.js';
 import { type Failure, failure } from '../model/failure.js';
-import { type HostId, SKIP_REASONS, WITHOUT_TEXT } from '../model/page.js';
+import { fileReason, type HostId, SKIP_REASONS } from '../model/page.js';
 import { missingVariable, readSecrets, variablesIn, variablesOf } from '../model/secrets.js';
 import type { Settings } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
@@ -23,7 +23,6 @@ import { rulesFor } from '../settings/page-settings.js';
 import { unpack } from '../store/packing.js';
 import { resolveSeeds } from './run/seeds.js';
 
-export const NO_WEB_PAGE = 'not a web page';
 const ACROSS_THE_GUARD = failure('one of the two is on a private address, and the other is not', 'never');
 
 /** No tab shows a document. */
@@ -145,5 +144,5 @@ function documentOf(read: LoadResult): OpenedDocument | Failure {
   if (read.kind === 'page' && read.extraction)
     return { kind: 'page', snapshot: unpack(read.extraction.packedSnapshot) };
   const { mediaType, whyUnread } = read as Extract<LoadResult, { kind: 'file' }>;
-  return failure(`${NO_WEB_PAGE} (${mediaType})${whyUnread ? WITHOUT_TEXT + whyUnread : ''}`, 'never');
+  return failure(fileReason(mediaType, whyUnread), 'never');
 }

@@ -4,7 +4,7 @@ import { DAY } from '../model/duration.js';
 import type { VisitEvent } from '../model/events.js';
 import type { Failure } from '../model/failure.js';
 import type { HealthMessage } from '../model/messages.js';
-import { type HostId, isoTime } from '../model/page.js';
+import { type HostId, isoTime, isPresent } from '../model/page.js';
 import { siteOf } from '../model/url.js';
 import type { Watch, WatchDirectory } from '../model/watch.js';
 import type { PageRow } from '../store/pages.js';
@@ -40,10 +40,10 @@ export class SiteHealth {
 
   /** Takes a page as it was before its visit, and how that ended. */
   sawVisit(before: PageRow, { outcome, state, reason = '' }: VisitEvent, failure?: Failure): void {
-    const hadContent = before.state === 'ok' || before.state === 'file';
+    const hadContent = isPresent(before.state);
     const isBareSeed = before.isSeed === 1 && before.version === 0;
     if (outcome === 'removed') for (const tally of this.#talliesOf(before)) tally.hasRemovals = true;
-    else if (outcome !== 'error' && (state === 'ok' || state === 'file')) {
+    else if (outcome !== 'error' && isPresent(state)) {
       const hadFailed =
         before.lastError !== null || (!hadContent && (before.version > 0 || (isBareSeed && before.state !== 'queued')));
       for (const tally of this.#talliesOf(before)) {

@@ -85,8 +85,18 @@ export interface PageRecord {
   readonly metadata: Metadata;
 }
 
-/** Joins a file's reason to why its text is not read. */
-export const WITHOUT_TEXT = ', and watched without its text: ';
+export const NO_WEB_PAGE = 'not a web page';
+const WITHOUT_TEXT = ', and watched without its text: ';
+
+/** A file's `reason`, which for a document also says why its text is not read. */
+export function fileReason(mediaType: string, whyUnread?: string): string {
+  return `${NO_WEB_PAGE} (${mediaType})${whyUnread ? WITHOUT_TEXT + whyUnread : ''}`;
+}
+
+/** Whether a page or a file was there at its last visit. */
+export function isPresent(state: PageState): boolean {
+  return state === 'ok' || state === 'file';
+}
 
 /** As `hasContent`, for a record. */
 export function isCurrent({ state, version, reason }: Pick<PageRecord, 'state' | 'version' | 'reason'>): boolean {

@@ -24,7 +24,8 @@ export interface WatchInput extends WatchSettings {
   state?: 'active' | 'paused';
 }
 
-export type HealthState = 'up' | 'down' | 'signed-out' | 'blocked' | 'emptied';
+export const HEALTH_STATES = ['up', 'down', 'signed-out', 'blocked', 'emptied'] as const;
+export type HealthState = (typeof HEALTH_STATES)[number];
 
 /** How one site of a watch is doing. */
 export interface SiteHealth {

@@ -34,7 +34,7 @@ function extractionOf(url: string, snapshot: Snapshot, rules: PageRules): Extrac
     packedContent: pack(content),
     rules,
     extractor: extractorKey(rules),
-    softError: snapshot.file ? undefined : softErrorOf(content, snapshot),
+    softError: softErrorOf(content, snapshot),
     packedSnapshot: pack(snapshot),
     fingerprint:
       snapshot.file?.hash ?? fingerprintOf(url, content, canonicalOf(url, snapshot) ?? documentOfPart(url, snapshot)),

@@ -1,6 +1,6 @@
 import type { Diff, Ignored } from '../model/change.js';
 import type { SourceFile } from '../model/document.js';
-import { type ChangeKind, hasContent, type Outcome, WITHOUT_TEXT } from '../model/page.js';
+import { type ChangeKind, fileReason, hasContent, isPresent, type Outcome } from '../model/page.js';
 import type { PageFields, PageRow } from '../store/pages.js';
 import type { Extracted } from '../visit/results.js';
 
@@ -20,7 +20,7 @@ export const CLEAN = { skipReason: null, detail: null, lastError: null, sameAs: 
 
 /** There is no content at the page's URL, which is a removal if there used to be. */
 export function absent(page: PageRow, fields: Partial<PageFields>): PageUpdate {
-  const wasThere = page.state === 'ok' || page.state === 'file';
+  const wasThere = isPresent(page.state);
   return {
     outcome: wasThere ? 'removed' : 'same',
     change: wasThere ? 'removed' : undefined,
@@ -74,7 +74,7 @@ export function asDocument(page: PageRow, { mediaType, hash }: SourceFile, updat
 }
 
 function fileFields(mediaType: string, fingerprint: string, whyUnread?: string): Partial<PageFields> {
-  const detail = `not a web page (${mediaType})${whyUnread ? WITHOUT_TEXT + whyUnread : ''}`;
+  const detail = fileReason(mediaType, whyUnread);
   return { ...CLEAN, state: 'file', detail, fingerprint, contentType: mediaType, hasText: 0 };
 }
 

@@ -1,12 +1,10 @@
-import type { HealthState } from '../model/watch.js';
+import { HEALTH_STATES } from '../model/watch.js';
 import type { Overview } from '../queries/overview.js';
 import type { WatchRecord } from '../queries/watches.js';
 
 type Labels = Readonly<Record<string, string>>;
 type Series = readonly (readonly [labels: Labels, value: number])[];
 type Metric = [name: string, help: string, series: Series | number | null | undefined];
-
-const HEALTH_STATES: readonly HealthState[] = ['up', 'down', 'signed-out', 'blocked', 'emptied'];
 
 const secondsOf = (time: string): number => Date.parse(time) / 1000;
 

@@ -124,8 +124,8 @@ export class Changes extends Repository {
     this.db.update('changes', id, { moved, isEdited: Number(isEdited) });
   }
 
-  wasAddedSince(page: PageId, time: number): boolean {
-    return this.db.has("SELECT 1 FROM changes WHERE page_id = ? AND kind = 'added' AND at >= ?", page, time);
+  hasSince(page: PageId, kind: ChangeKind, time: number): boolean {
+    return this.db.has('SELECT 1 FROM changes WHERE page_id = ? AND kind = ? AND at >= ?', page, kind, time);
   }
 
   /** Drops the changes of one page, or of all. */
@@ -180,14 +180,6 @@ export class Changes extends Repository {
   /** When a page came back after it had been removed. */
   restorationsOf(page: PageId): number[] {
     return this.db.column("SELECT at FROM changes WHERE page_id = ? AND kind = 'restored'", page);
-  }
-
-  wasRemovedSince(page: PageId, time: number): boolean {
-    return this.db.has("SELECT 1 FROM changes WHERE page_id = ? AND kind = 'removed' AND at >= ?", page, time);
-  }
-
-  wasRestoredSince(page: PageId, time: number): boolean {
-    return this.db.has("SELECT 1 FROM changes WHERE page_id = ? AND kind = 'restored' AND at >= ?", page, time);
   }
 
   /** How far each of a page's latest changes moved the search results. */

@@ -51,14 +51,14 @@ function recordsOf(
 
   const kept = store.versions.list(id);
   // A page that has moved here has older versions, which no index has had under this URL.
-  const known = store.changes.wasAddedSince(id, since) ? undefined : kept.findLast(({ seenAt }) => seenAt < since);
+  const known = store.changes.hasSince(id, 'added', since) ? undefined : kept.findLast(({ seenAt }) => seenAt < since);
   const earlier = store.versions.view(id, known?.number ?? 0);
   const before = new Map(chunksIn(store, page, earlier).map((chunk) => [chunk.id, chunk]));
   // The index may have dropped the page meanwhile, or hold another title, or a version that has since been corrected.
   const isUnsure =
     earlier?.number === version ||
     (earlier && earlier.content.title !== title) ||
-    store.changes.wasRestoredSince(id, since);
+    store.changes.hasSince(id, 'restored', since);
   const isLost = !earlier && kept[0]?.number !== 1;
   const ids = new Set(current.map((chunk) => chunk.id));
   return [

@@ -3,6 +3,7 @@ import { LEAST_TO_BE_EMPTIED } from '../../hosts/health-verdict.js';
 import type { Clock } from '../../model/clock.js';
 import { DAY, MINUTE } from '../../model/duration.js';
 import { type Failure, failure } from '../../model/failure.js';
+import { isPresent } from '../../model/page.js';
 import { siteOf } from '../../model/url.js';
 import type { Watch, WatchDirectory } from '../../model/watch.js';
 import type { PageRow } from '../../store/pages.js';
@@ -29,7 +30,7 @@ interface Finding {
 }
 
 function isRemoval(page: PageRow, shown: Extracted | Failure): boolean {
-  if (shown.kind === 'failure' || (page.state !== 'ok' && page.state !== 'file')) return false;
+  if (shown.kind === 'failure' || !isPresent(page.state)) return false;
   return shown.kind === 'gone' || shown.kind === 'noindex' || shown.address.url !== page.url;
 }
 
