@@ -1,4 +1,5 @@
 import type { Clock } from '../model/clock.js';
+import { groupBy } from '../model/group-by.js';
 import type { PageId } from '../model/page.js';
 import type { Among, HoldersId, Watch } from '../model/watch.js';
 import type { LiveWatch, LiveWatches } from '../settings/live-watches.js';
@@ -52,12 +53,8 @@ export class Schedulers {
   served(): [payer: LiveWatch, pages: Among][] {
     const sets = this.watches.servedPages;
     if (!sets) return [[this.watches.default, undefined]];
-    const byPayer = new Map<LiveWatch, HoldersId[]>();
-    for (const holders of sets) {
-      const payer = this.payerOf({ holders });
-      if (payer) byPayer.set(payer, [...(byPayer.get(payer) ?? []), holders]);
-    }
-    return [...byPayer];
+    const byPayer = groupBy(sets, (holders) => this.payerOf({ holders }));
+    return [...byPayer].flatMap(([payer, held]): [LiveWatch, Among][] => (payer ? [[payer, held]] : []));
   }
 
   /** Call it before a pass of visits. */

@@ -2,8 +2,7 @@
 // Takes a folder with pages/ and pairs/, each with its labels.jsonl. The pages are opened with scripts and network off.
 import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { parseArgs } from 'node:util';
+import { join } from 'node:path';
 import { table } from '../../dist/cli/text/words.js';
 import { diffContents } from '../../dist/content/compare/diff.js';
 import { extract } from '../../dist/content/extract.js';
@@ -12,18 +11,9 @@ import { textOf } from '../../dist/model/block.js';
 import { NO_RULES } from '../../dist/model/rules.js';
 import { hasWordScore, means, snippetCounts, snippetScore, wordScore } from './content-scores.js';
 import { editTrials } from './edit-trials.js';
-import { isHeldOut, labelsIn, savedPages, withSnapshots } from './labelled-pages.js';
+import { argumentsOf, fromCaller, isHeldOut, labelsIn, savedPages, withSnapshots } from './labelled-pages.js';
 
-const { values: flags, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { 'held-out': { type: 'boolean' }, cache: { type: 'string' } },
-});
-if (positionals.length !== 1) {
-  console.error('Usage: npm run bench:content -- FOLDER [--held-out] [--cache FOLDER]');
-  process.exit(2);
-}
-const fromCaller = (path) => resolve(process.env.INIT_CWD ?? '.', path);
-const folder = fromCaller(positionals[0]);
+const { folder, flags } = argumentsOf('bench:content');
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 function scored(page) {

@@ -1,25 +1,15 @@
 // How many labelled product pages get the right price, and what finding items and facts costs.
 // Takes a folder with labels.jsonl and price-labels.jsonl. The pages are opened with scripts and network off.
 import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { parseArgs } from 'node:util';
+import { join } from 'node:path';
 import { table } from '../../dist/cli/text/words.js';
 import { extract } from '../../dist/content/extract.js';
 import { factsOf } from '../../dist/content/facts/find.js';
 import { structuredDataOf } from '../../dist/content/facts/structured-data.js';
 import { NO_RULES } from '../../dist/model/rules.js';
-import { isHeldOut, labelsIn, withSnapshots } from './labelled-pages.js';
+import { argumentsOf, fromCaller, isHeldOut, labelsIn, withSnapshots } from './labelled-pages.js';
 
-const { values: flags, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { 'held-out': { type: 'boolean' }, cache: { type: 'string' } },
-});
-if (positionals.length !== 1) {
-  console.error('Usage: npm run bench:facts -- FOLDER [--held-out] [--cache FOLDER]');
-  process.exit(2);
-}
-const fromCaller = (path) => resolve(process.env.INIT_CWD ?? '.', path);
-const folder = fromCaller(positionals[0]);
+const { folder, flags } = argumentsOf('bench:facts');
 
 /** A label's price is null for a page that shows none of its own. Any price found there is wrong. */
 function verdictOn({ snapshot, price, currency }) {

@@ -1,7 +1,8 @@
 // The labelled pages that the content benchmark scores.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { findBrowser } from '../../dist/browser/find-browser.js';
 import { SavedPages } from '../../dist/browser/saved-pages.js';
 
@@ -45,4 +46,19 @@ export async function withSnapshots(labels, folder, cache) {
   }
   await saved.close();
   return pages;
+}
+
+/** npm runs a script in the package's folder, and not in the caller's. */
+export const fromCaller = (path) => resolve(process.env.INIT_CWD ?? '.', path);
+
+export function argumentsOf(script) {
+  const { values: flags, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { 'held-out': { type: 'boolean' }, cache: { type: 'string' } },
+  });
+  if (positionals.length !== 1) {
+    console.error(`Usage: npm run ${script} -- FOLDER [--held-out] [--cache FOLDER]`);
+    process.exit(2);
+  }
+  return { folder: fromCaller(positionals[0]), flags };
 }
