@@ -2,12 +2,14 @@ import type { Clock } from '../model/clock.js';
 import type { HostId } from '../model/page.js';
 import type { Tables } from '../store/store.js';
 
-const RECOVERIES_OF_FLAKY_HOST = 3;
+/** A page's tries, by how many pages of its host a retry has saved of late. */
+const TRIES = [3, 5, 7, 8] as const;
+const MOST_RECOVERIES = TRIES.length - 1;
 const MEMORY = 3_600_000;
 
 type Recoveries = [host: HostId, times: number[]][];
 
-/** The hosts on which trying again has often helped of late. They are stored, so that a resumed crawl knows them. */
+/** The hosts on which trying again has helped of late. They are stored, so that a resumed crawl knows them. */
 export class FlakyHosts {
   readonly #recoveries: Map<HostId, number[]>;
 
@@ -18,13 +20,13 @@ export class FlakyHosts {
     this.#recoveries = new Map(store.notes.get('recoveries') as Recoveries | null);
   }
 
-  has(host: HostId): boolean {
-    return this.#recent(host).length >= RECOVERIES_OF_FLAKY_HOST;
+  triesOn(host: HostId): number {
+    return TRIES[this.#recent(host).length] ?? TRIES[0];
   }
 
   /** One of the host's pages has loaded after a failed try. */
   recovered(host: HostId): void {
-    this.#recoveries.set(host, [...this.#recent(host), this.clock.now()].slice(-RECOVERIES_OF_FLAKY_HOST));
+    this.#recoveries.set(host, [...this.#recent(host), this.clock.now()].slice(-MOST_RECOVERIES));
     for (const known of this.#recoveries.keys()) if (this.#recent(known).length === 0) this.#recoveries.delete(known);
     this.store.notes.set('recoveries', [...this.#recoveries]);
   }

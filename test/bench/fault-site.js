@@ -34,19 +34,20 @@ export async function serveFaultSite(pages, host = '127.0.0.1') {
 
 async function pagesIn(storage) {
   const pages = [];
-  for await (const { url, state, version, text, links } of readPages({ storage, all: true }))
-    pages.push(JSON.stringify({ url, state, version, text, links }));
+  for await (const { url, state, reason, version, text, links } of readPages({ storage, all: true }))
+    pages.push(JSON.stringify({ url, state, reason, version, text, links }));
   return pages;
 }
 
 /** Takes the URLs that the faulty crawl reported as new. Every count is zero if all is well. */
 export async function damageIn(faulty, clean, pages, reported) {
   const [expected, found] = [await pagesIn(clean), await pagesIn(faulty)];
+  const differing = found.filter((page) => !expected.includes(page));
+  for (const page of differing.slice(0, 10)) console.error(`Differs from the clean crawl: ${page}`);
   const db = new DatabaseSync(join(faulty, 'freshet.db'));
   const damage = {
     'pages that the clean run lacks': pages - expected.length,
-    'pages that differ':
-      found.filter((page) => !expected.includes(page)).length + Math.abs(expected.length - found.length),
+    'pages that differ': differing.length + Math.abs(expected.length - found.length),
     'pages reported twice': reported.length - new Set(reported).size,
     'surplus versions': db.prepare('SELECT count(*) - count(DISTINCT page_id) AS surplus FROM versions').get().surplus,
     'broken references': db.prepare('PRAGMA foreign_key_check').all().length,

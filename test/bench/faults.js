@@ -1,5 +1,5 @@
 // Crawls one site twice: cleanly, and through kills and failing replies. Both must end with the same pages.
-// Until the host is known to be flaky a page has three tries, so one of the first may rightly be left `failed`.
+// Until a retry has saved one of the host's pages, a page has three tries, so one of the first few may rightly fail.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';

@@ -60,6 +60,18 @@ test('endless alerts, a crashed tab and a page past the size limit cost only the
   });
 });
 
+test("a crashed tab uses up none of a page's three tries", async () => {
+  let [crashes, errors] = [0, 0];
+  const site = await serve({ '/': () => (crashes === 2 && ++errors <= 2 ? { status: 500 } : page('Home')) });
+  const onPage = async (tab) => {
+    if (crashes === 2) return;
+    crashes++;
+    await (await tab.context().newCDPSession(tab)).send('Page.crash');
+  };
+  expect((await crawlerOf(site, { speed: 5 }).crawl({ onPage })).outcomes).toEqual({ '/': 'new' });
+  expect([crashes, errors]).toEqual([2, 3]);
+});
+
 test.skipIf(lacks('openssl'))('a bad certificate fails its page by that name', async () => {
   const words = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout - -out -'.split(' ');
   const pem = execFileSync('openssl', words, { stdio: 'pipe' });

@@ -14,10 +14,16 @@ import type { SignInCheck } from './sign-in-check.js';
 
 /** The pause before the second try, and before each later one. */
 const [FIRST_PAUSE, LATER_PAUSE] = [1000, 3000];
-const TRIES = 3;
-/** For a server that says when to come back, and for a browser that died under the page. */
-const TRIES_WHEN_EXCUSED = 6;
-const TRIES_ON_FLAKY_HOST = 8;
+/** So many interruptions use up none of a page's tries. The limit ends a page that crashes every tab. */
+const MOST_INTERRUPTIONS = 5;
+
+/** How a page's tries have gone so far. */
+interface Tries {
+  readonly hostId: HostId;
+  readonly failures: number;
+  /** The tries at which the server said when to come back, or the browser died under the page. */
+  readonly interruptions: number;
+}
 
 function failureOf({ skipReason }: Skip): Failure {
   return failure(SKIP_REASONS[skipReason], 'never', skipReason === 'robots' ? 'blocked' : undefined);
@@ -36,7 +42,7 @@ export interface Conclusion {
 /** The record stage: stores what a try found, or says when to try again. */
 export class RecordStage {
   /** The pages that have been tried, and have gone back to the frontier. */
-  readonly #unfinished = new Map<PageId, { readonly hostId: HostId; readonly failures: number }>();
+  readonly #unfinished = new Map<PageId, Tries>();
 
   constructor(
     private readonly recorder: Recorder,
@@ -49,11 +55,12 @@ export class RecordStage {
   ) {}
 
   isFirstTry(page: PageRow): boolean {
-    return this.#failuresOf(page) === 0;
+    const { failures, interruptions } = this.#triesOf(page);
+    return failures + interruptions === 0;
   }
 
   isLastTry(page: PageRow): boolean {
-    return this.#failuresOf(page) + 1 >= (this.flakyHosts.has(page.hostId) ? TRIES_ON_FLAKY_HOST : TRIES);
+    return this.#triesOf(page).failures + 1 >= this.flakyHosts.triesOn(page.hostId);
   }
 
   skip(page: PageRow, skip: Skip): Conclusion {
@@ -84,7 +91,7 @@ export class RecordStage {
     const hasContent = result.kind === 'unchanged' ? page.state === 'ok' : isContentAt(page.url, shown);
     this.health.answered(page, hasContent ? page.requestUrl : undefined);
     this.signIns.succeeded(page);
-    if (!this.isFirstTry(page) && !this.isLastTry(page)) this.flakyHosts.recovered(page.hostId);
+    if (this.#triesOf(page).failures > 0 && !this.isLastTry(page)) this.flakyHosts.recovered(page.hostId);
     const held =
       result.kind === 'finding' && (await visit.deadline.excluding(this.emptied.hold(page, result.extracted)));
     if (held) return this.#fail(page, held);
@@ -97,11 +104,13 @@ export class RecordStage {
 
   async retryOrFail(page: PageRow, result: Failure): Promise<Conclusion> {
     if ((await this.health.blame(page, result)) === 'host') return this.#waitForHost(page, result);
-    const failures = this.#failuresOf(page) + 1;
-    const isExcused = (result.retryAfter !== undefined || result.fault === 'browser') && failures < TRIES_WHEN_EXCUSED;
-    if (result.retry === 'never' || (!isExcused && this.isLastTry(page))) return this.#fail(page, result);
-    this.#unfinished.set(page.id, { hostId: page.hostId, failures });
-    return { retryAt: this.clock.now() + (isExcused || failures === 1 ? FIRST_PAUSE : LATER_PAUSE), result };
+    const tries = this.#triesOf(page);
+    const isInterruption = result.retryAfter !== undefined || result.fault === 'browser';
+    const isSpent = isInterruption ? tries.interruptions >= MOST_INTERRUPTIONS : this.isLastTry(page);
+    if (result.retry === 'never' || isSpent) return this.#fail(page, result);
+    const count = isInterruption ? 'interruptions' : 'failures';
+    this.#unfinished.set(page.id, { ...tries, [count]: tries[count] + 1 });
+    return { retryAt: this.clock.now() + (isInterruption || tries.failures === 0 ? FIRST_PAUSE : LATER_PAUSE), result };
   }
 
   /** Reports the pages that were tried on hosts which are now given up. They stay queued or due. */
@@ -116,7 +125,7 @@ export class RecordStage {
 
   /** Waiting for its host uses up none of a page's tries. */
   #waitForHost(page: PageRow, result?: Conclusion['result']): Conclusion {
-    this.#unfinished.set(page.id, { hostId: page.hostId, failures: this.#failuresOf(page) });
+    this.#unfinished.set(page.id, this.#triesOf(page));
     return { retryAt: 0, result };
   }
 
@@ -136,7 +145,7 @@ export class RecordStage {
     return { events, result };
   }
 
-  #failuresOf({ id }: PageRow): number {
-    return this.#unfinished.get(id)?.failures ?? 0;
+  #triesOf({ id, hostId }: PageRow): Tries {
+    return this.#unfinished.get(id) ?? { hostId, failures: 0, interruptions: 0 };
   }
 }
