@@ -1,4 +1,4 @@
-/** Every size that freshet refuses to go past. docs/limits.md lists them for users. */
+/** Every size that freshet refuses to go past. docs/reference/limits.md lists them for users. */
 export const LIMITS = {
   urlLength: 8_192,
   linksPerPage: 50_000,
