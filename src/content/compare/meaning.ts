@@ -1,9 +1,9 @@
 import type { Diff, TextDiff } from '../../model/change.js';
 import { compareFacts } from '../facts/changes.js';
-import { nameOf } from '../facts/page-price.js';
+import { nameOf } from '../facts/page-name.js';
 import { diffHeadline } from '../headline.js';
 import { compareItems, type Side } from '../items/changes.js';
-import { itemsIn } from '../items/find.js';
+import { type FoundItem, itemsInBoth } from '../items/find.js';
 import type { Evidence } from './evidence.js';
 import type { Passage } from './passages.js';
 import type { Entry, View } from './view.js';
@@ -21,18 +21,21 @@ export function withMeaning(
 ): Diff {
   if (passages.length === 0)
     return { ...words, items: null, facts: [], headline: diffHeadline('', words.hunks, null, []) };
-  const sideOf = (view: View, edited: readonly Entry[]): Side => ({
+  const [earlierItems, laterItems] = itemsInBoth(earlierView.content, laterView.content);
+  const sideOf = (view: View, items: readonly FoundItem[], edited: readonly Entry[]): Side => ({
     content: view.content,
     view,
-    items: itemsIn(view.content),
+    items,
     edited: new Set(edited.map(({ block }) => block)),
   });
   const before = sideOf(
     earlierView,
+    earlierItems,
     passages.flatMap(({ from, to }) => earlierView.entries.slice(from, to)),
   );
   const after = sideOf(
     laterView,
+    laterItems,
     passages.flatMap(({ start, end }) => later.slice(start, end)),
   );
   const items = compareItems(before, after, evidence);

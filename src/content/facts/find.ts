@@ -3,8 +3,10 @@ import type { Fact, Offer, Stock } from '../../model/fact.js';
 import { groupBy } from '../../model/group-by.js';
 import { type FoundItem, itemsIn } from '../items/find.js';
 import { currencyReader } from './currencies.js';
-import { nameOf, pagePrice, type Subject, subjectOf } from './page-price.js';
-import { isAmountLabel, type Price, pricesIn } from './prices.js';
+import { isAmountLabel } from './labels.js';
+import { nameOf } from './page-name.js';
+import { pagePrice, type Subject, subjectOf } from './page-price.js';
+import { type Price, pricesIn } from './prices.js';
 import { isStockLabel, type ShownStock, stockIn } from './stock.js';
 import { FROM, IN_STOCK, OUT_OF_STOCK } from './wording.js';
 

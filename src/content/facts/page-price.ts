@@ -1,8 +1,9 @@
 import type { Block, Content } from '../../model/block.js';
 import type { Offer } from '../../model/fact.js';
 import type { FoundItem } from '../items/find.js';
-import { amountsIn } from './amounts.js';
-import { isAmountLabel, type Price, pricesIn, type Stretch } from './prices.js';
+import { isAmountLabel } from './labels.js';
+import { headingOf, nameOf } from './page-name.js';
+import { type Price, pricesIn, type Stretch } from './prices.js';
 import { BUY, IN_STOCK, OUT_OF_STOCK, PRICE_LABEL, RELATED } from './wording.js';
 
 /** What a page is about. */
@@ -27,14 +28,6 @@ const REACH_BELOW = 60;
 /** A price tag has at most so many letters beside its amounts, or so many if it is labelled. */
 const TAG_LETTERS = { bare: 30, labelled: 90 };
 const SHORT_PAGE = 1500;
-
-/** The page's own name: its top heading, or else its title. */
-export function nameOf({ title = '', blocks }: Content): string {
-  const name = blocks[headingOf(title, blocks)]?.text || title;
-  // "Copper kettle – $40" is a name and a price.
-  const [amount] = amountsIn(name);
-  return (amount?.end === name.length && /^(.+?) ?[-–—:|·,] $/.exec(name.slice(0, amount.start))?.[1]) || name;
-}
 
 export function subjectOf(content: Content, items: readonly FoundItem[]): Subject {
   const { blocks } = content;
@@ -98,22 +91,6 @@ export function pagePrice(
   const price =
     vouched ?? nearest ?? all.find(isOffered) ?? (listStart === Infinity ? statedPrice(all, blocks) : undefined);
   return { price, isInDoubt: offers.length > 0 && all.some(isNear) };
-}
-
-function headingOf(title: string, blocks: readonly Block[]): number {
-  const isTop = ({ kind, markdown, text }: Block): boolean =>
-    kind === 'heading' && /^\W*?(?<!#)# /.test(markdown) && text !== '';
-  const isInTitle = ({ text }: Block): boolean => text.length > 1 && title.includes(text);
-  const tests = [
-    (block: Block): boolean => isTop(block) && !block.margin && !block.targets,
-    isTop,
-    (block: Block): boolean => block.kind === 'heading' && isInTitle(block),
-  ];
-  for (const test of tests) {
-    const index = blocks.findIndex(test);
-    if (index >= 0) return index;
-  }
-  return -1;
 }
 
 function namesOtherPage({ markdown }: Block): boolean {

@@ -3,6 +3,7 @@ import { remembered } from '../../model/remembered.js';
 import { comparedText } from '../compare/view.js';
 import { type Amount, amountsIn, figureIn } from './amounts.js';
 import { SIGN } from './currencies.js';
+import { headerOfLoneRow, isAmountLabel, LONGEST_LABEL } from './labels.js';
 import { DELIVERY, FORMER, FREE, FROM, OTHER_SUM, PRICE_LABEL, PRICE_NOUN, THRESHOLD, USUAL } from './wording.js';
 
 /** An amount that may be what something costs now. */
@@ -30,7 +31,6 @@ export interface Stretch {
 
 const CLAUSE_END = /[\t\n·•|;()（）。，、]|[!?,] |[a-z]{5}\. | [-–—] /;
 const LABEL_REACH = 50;
-const LONGEST_LABEL = 30;
 const MAGNITUDE = /^(?:[kKMB]|bn|m)(?![A-Za-zà-ž/²])|^ (?:[mb]illi[oa]|trillion|thousand|Mio|Mrd|Milli)|^[亿億]/;
 const RATE = /^ ?(?:\/|(?:per|pro|je|par|por|al|a) (?:\d|mo|me|k|l|oz|g\b|y))/i;
 const RANGE = /^ ?(?:[-–—~〜]|to|bis|à|a) ?$/;
@@ -38,7 +38,6 @@ const SIGNED = /(?:[+＋] ?|(?:^|[ (])[-−])$/;
 const LONE_SIGN = new RegExp(`^(?:${SIGN})$`);
 const ANY_SIGN = new RegExp(SIGN);
 const LONE_FIGURE = /^\d[\d.,'’ ]*[-–]?$/;
-const LABELS = [PRICE_LABEL, FORMER, USUAL, DELIVERY, OTHER_SUM];
 const DELIVERY_PRICE = new RegExp(`(?:${DELIVERY.source}) ?\\S+|\\S+ (?:de |of |di )?(?:${DELIVERY.source})`, 'i');
 const TAX_NOTE = /\b(?:incl|inkl|excl|zzgl|plus)\b.*/i;
 
@@ -54,8 +53,9 @@ export function pricesIn(blocks: readonly Block[], stretch: Stretch, language?: 
     const text = whole.replace(stretch.title, '');
     const count = prices.length;
     const cells = text.split('\t');
+    const columns = stretch.columns ?? headerOfLoneRow(blocks, index);
     for (let column = 0; column < cells.length; column++) {
-      const [cell = '', header] = [cells[column], stretch.columns?.[column]];
+      const [cell = '', header] = [cells[column], columns?.[column]];
       const hasFigure = /\d/.test(cell);
       if (hasFigure)
         for (const price of pricesOfLine(cell, header ?? above, header !== undefined, index, language))
@@ -66,16 +66,6 @@ export function pricesIn(blocks: readonly Block[], stretch: Stretch, language?: 
     index += taken;
   }
   return withoutFormer(prices);
-}
-
-/** Whether a text only says what kind of amount follows, as the first cell of "Price | $40" does. */
-export function isAmountLabel(text: string): boolean {
-  if (text.length > LONGEST_LABEL || /\d/.test(text)) return false;
-  return LABELS.some((words) => {
-    if (!words.test(text)) return false;
-    const rest = text.replace(/\(.*\)/, '').replace(words, '');
-    return !/\p{L}{4}/u.test(rest.replace(PRICE_LABEL, '').replace(/standard|express|current/i, ''));
-  });
 }
 
 /** A flex box makes a block each of a price's sign, units and cents. Returns the text, and how many more blocks it took. */

@@ -3,6 +3,7 @@ import type { Stock } from '../../model/fact.js';
 import { remembered } from '../../model/remembered.js';
 import { comparedText } from '../compare/view.js';
 import { DISABLED } from '../markdown/options.js';
+import { headerOfLoneRow } from './labels.js';
 import type { Stretch } from './prices.js';
 import { AVAILABLE, BUY, IN_STOCK, OUT_OF_STOCK, STOCK_LABEL, UNAVAILABLE } from './wording.js';
 
@@ -43,8 +44,9 @@ export function stockIn(blocks: readonly Block[], stretch: Stretch, isForSale: b
     if (block.kind === 'code' || block.text.length > LONGEST_LINE || isChoice(block.text)) continue;
     const text = block.markdown.includes('~~') ? comparedText(block).replace(/~~[^~]*~~/g, '') : block.text;
     const cells = text.replace(stretch.title, '').split('\t');
+    const columns = stretch.columns ?? headerOfLoneRow(blocks, index);
     for (let column = 0; column < cells.length; column++) {
-      const [cell = '', header] = [cells[column], stretch.columns?.[column]];
+      const [cell = '', header] = [cells[column], columns?.[column]];
       const found =
         (header && isStockColumn(header) ? answerIn(cell) : undefined) ??
         (NO_WORDS.test(cell) ? undefined : statementIn(cell));

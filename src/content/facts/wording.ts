@@ -67,6 +67,20 @@ export const AVAILABLE: RegExp =
 export const UNAVAILABLE: RegExp = /^(unavailable|no|nein|non|✗|0)[.!]?$/i;
 export const STOCK_LABEL: RegExp = anyOf('stock|availab…|…bestand|lager|verfügbar…|disponib…|voorraad', '库存|在庫');
 
+/** A property that a shop states of a product. Its value, such as "Red", may read like a name and is none. */
+export const ATTRIBUTE: RegExp = anyOf(
+  'weight|size|dimensions?|length|width|height|depth|volume|capacity|colou?r|materials?|brand|manufacturer|condition|sku|ean|upc|isbn|gewicht|größe|maße|länge|breite|höhe|farbe|marke|hersteller|zustand|artikelnummer|poids|taille|longueur|couleur|matière|marque|peso|talla|tamaño|dimension(es|i)|marca|taglia|colore|materiale|tamanho|cor|maat|afmetingen|kleur|materiaal|merk',
+  '^(?:重量|重さ|尺寸|尺码|サイズ|颜色|顏色|カラー|材质|素材|品牌|ブランド)$',
+);
+
+/** The header of a column that names each row's thing, wherever that column stands. */
+export const NAME_LABEL: RegExp =
+  /^((product|item) )?(name|title|description)$|^(product|item|article|plan|service|artikel|produkt|bezeichnung|nom|produit|nombre|producto|nome|prodotto|produto|naam|名称|商品名?|品名)$/i;
+
+/** A unit of measurement as a whole word, or the "x" between two. */
+export const UNIT: RegExp =
+  /^(x|[mkµc]?[glm]|[km]?(w|wh|v|ah)|[kmgt]i?b|[kmg]?hz|t|oz|fl|lbs?|in|ft|yd|mi|mph|gal|qt|sq|[cf]|h|hrs?|min|s|pcs|(kilo|milli|centi)?(gram|met(er|re)|lit(er|re))s?|(pound|ounce|mile|watt|hour|minute|day|week|month|year)s?|inch(es)?|feet|[千公毫厘]?[克斤米升])$/i;
+
 export const BUY: RegExp = anyOf(
   'add to (cart|basket|bag|trolley)|buy( it)? now|in den (warenkorb|einkaufswagen)|jetzt kaufen|ajouter au panier|(añadir|agregar) al? (carrito|la cesta)|aggiungi al carrello|adicionar ao carrinho|in winkel…|lägg i varukorg…|do koszyka|do košíku|sepete ekle|в корзину',
   '加入购物车|加入購物車|立即购买|カートに(入れる|追加)|장바구니',

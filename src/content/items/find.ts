@@ -1,7 +1,7 @@
 import { type Block, type Content, textOf } from '../../model/block.js';
 import type { Item } from '../../model/item.js';
 import { hasVersion } from './dated.js';
-import { isDated, isRow, listsIn } from './lists.js';
+import { headerOf, isDated, isRow, listsIn } from './lists.js';
 import { cardTitles, type Range, rowTitles, type Title } from './titles.js';
 
 /** An item, with its place among a page's blocks. */
@@ -15,9 +15,9 @@ export interface FoundItem extends Range, Title {
 }
 
 /** A page's items, in order. */
-export function itemsIn(content: Content): FoundItem[] {
+export function itemsIn(content: Content, listHeaders?: ReadonlySet<string>): FoundItem[] {
   const { blocks } = content;
-  const lists = listsIn(content).map((ranges) => {
+  const lists = listsIn(content, listHeaders).map((ranges) => {
     const isTable = isRow(blocks, ranges[0]);
     const titles = (isTable ? rowTitles : cardTitles)(blocks, ranges);
     const columns = isTable ? headerAbove(blocks, (ranges[0] as Range).start) : undefined;
@@ -42,6 +42,19 @@ export function itemsIn(content: Content): FoundItem[] {
     return list;
   });
   return lists.flat().sort((a, b) => a.start - b.start);
+}
+
+/** The items of two versions. A table that is a list in either is one in both, even with a single row that has no name. */
+export function itemsInBoth(before: Content, after: Content): [FoundItem[], FoundItem[]] {
+  const headersOf = ({ blocks }: Content, items: readonly FoundItem[]): Set<string> =>
+    new Set(items.flatMap((item) => (item === item.list[0] && headerOf(blocks, item.list)) || []));
+  const [old, fresh] = [itemsIn(before), itemsIn(after)];
+  const [oldHeaders, freshHeaders] = [headersOf(before, old), headersOf(after, fresh)];
+  const adds = (some: Set<string>, known: Set<string>): boolean => [...some].some((header) => !known.has(header));
+  return [
+    adds(freshHeaders, oldHeaders) ? itemsIn(before, freshHeaders) : old,
+    adds(oldHeaders, freshHeaders) ? itemsIn(after, oldHeaders) : fresh,
+  ];
 }
 
 export function itemOf({ blocks }: Content, { title, url, start, end }: FoundItem): Item {

@@ -1,6 +1,8 @@
 import type { Block, Content } from '../../model/block.js';
 import { groupBy } from '../../model/group-by.js';
+import { nameOf } from '../facts/page-name.js';
 import { PRICE } from '../phrases.js';
+import { type Attributes, attributesIn } from './attributes.js';
 import { hasDate, hasVersion, isDateLine } from './dated.js';
 import type { Range } from './titles.js';
 
@@ -9,6 +11,8 @@ interface Unit extends Range {
   readonly siblings: readonly Unit[];
   /** The outermost units within it. */
   readonly inner: Unit[];
+  /** Set if it and its siblings are the attributes of one thing. */
+  readonly attributes: Attributes | undefined;
 }
 
 /** A longer section without a date or a linked heading is a part of a text. */
@@ -20,9 +24,18 @@ const MOST_GROUP_BLOCKS = 3;
 const LEADS_WITH_LINK = /^[\s>#*-]*(\d+\. )?\**\[(?![ x]\])/;
 const LINKS_AWAY = /^[\s>#*-]*\[.*\]\([^#]*\)\**$/;
 
-/** A page's lists. No item is inside another: a release holds its bullets, while a department only groups its jobs. */
-export function listsIn({ blocks, runs, decks = [] }: Content): Range[][] {
-  const siblings = (runs ?? decks).map((cuts) => unitsOf(rangesOf(cuts, blocks)));
+/**
+ * A page's lists. No item is inside another: a release holds its bullets, while a department only groups its jobs.
+ * A table with one of the `listHeaders` is a list, whatever it looks like.
+ */
+export function listsIn(content: Content, listHeaders?: ReadonlySet<string>): Range[][] {
+  const { blocks, runs, decks = [] } = content;
+  const name = nameOf(content);
+  const siblings = (runs ?? decks).map((cuts) => {
+    const run = rangesOf(cuts, blocks);
+    const isList = listHeaders?.has(headerOf(blocks, run) ?? '');
+    return unitsOf(run, isList ? undefined : attributesIn(blocks, run, name));
+  });
   const outermost = nested([...siblings, ...headedSections(blocks, siblings.flat())].flat());
   const lists: Range[][] = [];
   const gather = (units: readonly Unit[], grid?: Range[]): void => {
@@ -61,6 +74,12 @@ export function isRow(blocks: readonly Block[], range: Range | undefined): boole
   return blocks[range?.start ?? -1]?.kind === 'row';
 }
 
+/** The text of the first row of the table that a run is in, if it is in one. */
+export function headerOf(blocks: readonly Block[], [first]: readonly Range[]): string | undefined {
+  if (!first || !isRow(blocks, first)) return undefined;
+  return blocks[first.start - (blocks[first.start]?.tight ? 1 : 0)]?.text;
+}
+
 /** Whether a section is one of a changelog's or a diary's. */
 export function isDated(blocks: readonly Block[], { start, end }: Range): boolean {
   const { kind, text } = blocks[start] as Block;
@@ -82,9 +101,9 @@ function rangesOf(cuts: readonly number[], blocks: readonly Block[]): Range[] {
   return starts.map((start, at) => ({ start, end: starts[at + 1] ?? (cuts.at(-1) as number) }));
 }
 
-function unitsOf(ranges: readonly Range[]): Unit[] {
+function unitsOf(ranges: readonly Range[], attributes?: Attributes): Unit[] {
   const siblings: Unit[] = [];
-  for (const { start, end } of ranges) siblings.push({ start, end, siblings, inner: [] });
+  for (const { start, end } of ranges) siblings.push({ start, end, siblings, inner: [], attributes });
   return siblings;
 }
 
@@ -116,8 +135,9 @@ function headedSections(blocks: readonly Block[], units: readonly Unit[]): Unit[
   );
   return groups.map((peers) => {
     const isPriced = ({ start, end }: Range): boolean =>
-      end - start <= 6 &&
-      blocks.slice(start + 1, end).some((block, at) => !holders[start + 1 + at] && isPriceLine(block));
+      (end - start <= 6 &&
+        blocks.slice(start + 1, end).some((block, at) => !holders[start + 1 + at] && isPriceLine(block))) ||
+      (end - start <= MOST_CARD_BLOCKS && holders.slice(start + 1, end).some((unit) => unit?.attributes?.hasPrice));
     const priced = new Set(peers.filter(isPriced));
     const isEntry = (section: Range): boolean =>
       isDated(blocks, section) ||
@@ -146,6 +166,7 @@ function nested(units: readonly Unit[]): Unit[] {
 }
 
 function areItems(units: readonly Unit[], blocks: readonly Block[]): boolean {
+  if (units[0]?.attributes) return false;
   if (isRow(blocks, units[0]) && units[0]?.inner.length === 0) return true;
   const sample = units.slice(0, 30);
   const count = (test: (unit: Unit) => boolean): number => sample.filter(test).length;
@@ -153,6 +174,9 @@ function areItems(units: readonly Unit[], blocks: readonly Block[]): boolean {
     blocks.slice(start, end).some(({ markdown }) => markdown.startsWith('# '));
   // The columns of a page's layout are alike too, but only one of them has its heading.
   if (count(hasTopHeading) === 1) return false;
+  // Where each has a price among its attributes, each is a product.
+  const products = count(({ inner }) => inner.some(({ attributes }) => attributes?.hasPrice));
+  if (products > 1 && 2 * products > sample.length) return true;
   return 2 * count((unit) => isGroup(unit, blocks) || isProse(unit, blocks)) < sample.length;
 }
 

@@ -4,7 +4,7 @@ import { groupBy } from '../../model/group-by.js';
 import { tokensOf } from '../../model/text.js';
 import { isDate } from '../compare/dates.js';
 import { amountsIn } from '../facts/amounts.js';
-import { isAmountLabel } from '../facts/prices.js';
+import { isAmountLabel, isMeasurement } from '../facts/labels.js';
 import { isStockLabel } from '../facts/stock.js';
 import { BADGE, DELIVERY, THRESHOLD } from '../facts/wording.js';
 import { destination } from '../markdown/escape.js';
@@ -52,7 +52,7 @@ export function cardTitles(blocks: readonly Block[], cards: readonly Range[]): T
   const isShared = commonAmong(blocks, cards, ({ targets = [] }) => targets);
   return cards.map(({ start, end }) => {
     const own = blocks.slice(start, Math.min(end, start + SEARCHED.blocks));
-    const at = own.length === 1 ? 0 : leadAmong(own, (text) => !isCommon(text) && isName(text));
+    const at = own.length === 1 ? 0 : leadAmong(own, (text) => !isCommon(text) && isName(text) && !isMeasurement(text));
     const block = own[at] as Block;
     const links = linksIn(block);
     const link = links.find(({ text }) => block.kind === 'heading' || (isName(text) && isLead(text, block)));
@@ -130,6 +130,8 @@ function titleColumn(rows: readonly Block[]): number {
         share((cell, row) => Number.parseInt(cell, 10) === row + 1 && cell.length < 4) < 0.5
         ? 2.5
         : 0;
+    // A measurement describes a row, and names it only where no other cell tells the rows apart.
+    if (share(isMeasurement) > 0.5) return isDistinct ? 2.25 : 1;
     const isLinked = share((cell, row) => links[row]?.some(({ text }) => cell.startsWith(text)) === true) > 0.5;
     const isCode = !isVersion && share((cell) => /^[A-Z#\d_-]*\d[A-Z\d_-]*$/.test(cell)) > 0.5;
     return (isCode ? 1 : 2) + (isDistinct ? 2 : 0) + (isLinked && isDistinct && !isCode && rows.length > 1 ? 1 : 0);
@@ -162,7 +164,7 @@ function commonAmong(
 }
 
 /** Whether a text could name something, as a date, a price or a badge could not. */
-function isName(text: string): boolean {
+export function isName(text: string): boolean {
   if (!/\p{L}/u.test(text)) return false;
   if (text.length > 40) return true;
   const rest = amountsIn(text)
