@@ -1,7 +1,7 @@
 // How many labelled product pages get the right price, and what finding items and facts costs.
-// Takes a folder with labels.jsonl and price-labels.jsonl. The pages are opened with scripts and network off.
+// Takes a folder with labels.jsonl. The prices, in price-labels.jsonl beside this file, are model-labelled from each
+// page's own text. The pages are opened with scripts and network off.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { table } from '../../dist/cli/text/words.js';
 import { extract } from '../../dist/content/extract.js';
 import { factsOf } from '../../dist/content/facts/find.js';
@@ -94,7 +94,9 @@ const shopOf = (list, length) => ({
   body: element('body', {}, element('h1', {}, 'Shop'), list(Array.from({ length }, (_, n) => n))),
 });
 
-const lines = readFileSync(join(folder, 'price-labels.jsonl'), 'utf8').trim().split('\n');
+const lines = readFileSync(new URL('price-labels.jsonl', import.meta.url), 'utf8')
+  .trim()
+  .split('\n');
 const prices = new Map(lines.map((line) => JSON.parse(line)).map((label) => [label.id, label]));
 // The held-out pages are scored only on request, so that everyday runs cannot tune the rules to them.
 const labels = labelsIn(folder)
