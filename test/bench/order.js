@@ -37,7 +37,8 @@ for (const file of readdirSync(folder).filter((name) => name.endsWith('.jsonl.gz
   const { bfs, dfs, 'large-sites': largeSites, opic, pagerank, oracle } = atQuarter(comparison);
   const plain = atQuarter(simulation.compare({ recomputeEvery: 100 })).pagerank;
   const shares = [bfs, dfs, largeSites, opic, plain, pagerank, oracle].map((share) => share.toFixed(4));
-  rows.push([name, `${comparison.pages}`, ...shares, `${Math.round((100 * (pagerank - plain)) / (oracle - plain))}%`]);
+  const gapClosed = oracle > plain ? `${Math.round((100 * (pagerank - plain)) / (oracle - plain))}%` : 'no gap';
+  rows.push([name, `${comparison.pages}`, ...shares, gapClosed]);
 
   const topics = await topicRows(join(folder, file), simulation, comparison.pages);
   if (topics.length === 0) continue;
