@@ -27,6 +27,8 @@ export interface BrowserOptions {
   readonly emulation: Emulation;
   /** Pages may be clicked. */
   readonly click?: boolean;
+  /** Milliseconds that it may take to start. */
+  readonly startTimeout?: number;
 }
 
 const CONTEXT_DEFAULTS = { reducedMotion: 'reduce', serviceWorkers: 'block', acceptDownloads: false } as const;
@@ -74,7 +76,7 @@ export async function launchOffline(options: BrowserOptions): Promise<BrowserCon
 
 /** Chromium is driven over a pipe, and exits when that closes, so not even `kill -9` leaves it behind. */
 export async function launch(options: BrowserOptions, flags: readonly string[] = CONFINED): Promise<Browser> {
-  const { executablePath = await findBrowser(), headed, drawsAll } = options;
+  const { executablePath = await findBrowser(), headed, drawsAll, startTimeout = 45_000 } = options;
   const pin = bridgeIdentity()?.pin;
   const removing = removeAbandoned();
   const browser = await playwrightChromium()
@@ -89,12 +91,11 @@ export async function launch(options: BrowserOptions, flags: readonly string[] =
         ...flags,
         ...(pin ? [`--ignore-certificate-errors-spki-list=${pin}`] : []),
       ],
-      // Chromium has no sandbox for root.
-      chromiumSandbox: process.getuid?.() !== 0 && !process.env.FRESHET_NO_SANDBOX,
+      chromiumSandbox: whyNoSandbox() === undefined,
       handleSIGINT: false,
       handleSIGTERM: false,
       handleSIGHUP: false,
-      timeout: 45_000,
+      timeout: startTimeout,
     })
     .catch((error: unknown) => {
       throw new FreshetError('failure', explainLaunchError(executablePath, error), { cause: error });
@@ -104,8 +105,19 @@ export async function launch(options: BrowserOptions, flags: readonly string[] =
   return browser;
 }
 
+/** Chromium has no sandbox for root, and FRESHET_NO_SANDBOX turns it off for others. */
+export function whyNoSandbox(): 'root' | 'variable' | undefined {
+  if (process.getuid?.() === 0) return 'root';
+  return process.env.FRESHET_NO_SANDBOX ? 'variable' : undefined;
+}
+
+/** Takes Playwright's error, which is the `cause` of the one that `launch` throws. */
+export function isSandboxError(error: unknown): boolean {
+  return /no usable sandbox|sandboxing failed|failed to move to new namespace/i.test(String(error));
+}
+
 function explainLaunchError(path: string, error: unknown): string {
-  if (/no usable sandbox|sandboxing failed|failed to move to new namespace/i.test(String(error))) {
+  if (isSandboxError(error)) {
     return 'Chromium cannot use its sandbox on this machine; allow user namespaces, or set FRESHET_NO_SANDBOX=1 to run without it.';
   }
   const complaint = /\[err\] (.*(?:error while loading|FATAL).{0,200})/.exec(String(error))?.[1];

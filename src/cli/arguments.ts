@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { PAST_TIME_ADVICE, parseDate, parsePastTime } from '../model/duration.js';
+import { DAY, PAST_TIME_ADVICE, parseDate, parseDuration, parsePastTime } from '../model/duration.js';
 
 export interface CommonFlags {
   readonly storage: string;
@@ -27,6 +27,12 @@ export function repeatable(value: string, earlier: readonly string[] = []): stri
 export function ordinal(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
   return Number(text);
+}
+
+export function timeLimit(text: string): number {
+  const limit = parseDuration(text);
+  if (!limit || limit > DAY) throw new InvalidArgumentError('Give a duration from 1ms to 1d, such as 30s.');
+  return limit;
 }
 
 export function pastTime(text: string): number {

@@ -134,6 +134,9 @@ export const LIMITS = {
   webhookMilliseconds: 10_000,
   emailMilliseconds: 30_000,
   commandMilliseconds: 30_000,
+  /** What `doctor` waits for a proxy or receiver, and for the browser or the database. */
+  doctorConnectionMilliseconds: 10_000,
+  doctorLocalMilliseconds: 45_000,
 } as const;
 
 export function mebibytes(bytes: number): string {

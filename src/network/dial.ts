@@ -85,7 +85,9 @@ function dialProxy({ protocol, hostname, port }: URL, signal: AbortSignal | unde
   const host = withoutBrackets(hostname);
   const to = { host, port: Number(port) || ({ 'http:': 80, 'https:': 443 }[protocol] ?? 1080), lookup: lookupAny };
   const socket = protocol === 'https:' ? connectTls({ ...to, servername: isIP(host) ? '' : host }) : connect(to);
-  return opening(socket, once(socket, 'connect'), signal).catch(() => Promise.reject(codedError('PROXY_UNREACHABLE')));
+  return opening(socket, once(socket, 'connect'), signal).catch(({ code }: NodeJS.ErrnoException) =>
+    Promise.reject(codedError('PROXY_UNREACHABLE', code)),
+  );
 }
 
 async function askHttpProxy(socket: Socket, proxy: URL, authority: string): Promise<Socket> {
@@ -105,7 +107,7 @@ async function askSocksProxy(socket: Socket, proxy: URL, destination: { host: st
     destination,
     existing_socket: socket,
   }).catch(({ message }: Error) =>
-    Promise.reject(codedError(/auth/i.test(message) ? 'PROXY_PASSWORD' : 'PROXY_REFUSED')),
+    Promise.reject(codedError(/auth/i.test(message) ? 'PROXY_PASSWORD' : 'PROXY_REFUSED', message)),
   );
   return connection.socket;
 }

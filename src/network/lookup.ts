@@ -13,8 +13,9 @@ const QUEUE = new LookupQueue((name) =>
   ),
 );
 
-export function codedError(code: string): NodeJS.ErrnoException {
-  return Object.assign(new Error(code), { code });
+/** `detail` is the code or message of the error behind it. As a `cause`, that would be reported in its place. */
+export function codedError(code: string, detail?: string): NodeJS.ErrnoException & { detail: string | undefined } {
+  return Object.assign(new Error(code), { code, detail });
 }
 
 /** Chromium resolves every name under .localhost to this machine, so plain requests do too. */

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 
 /** Node's recursive mkdir never returns where a parent exists but takes no children, as /proc does. */
@@ -10,6 +10,15 @@ export function makeFolder(path: string): void {
   } catch (error) {
     if (!existsSync(`${folder}/.`)) throw error;
   }
+}
+
+/** The folder itself if it exists, else its nearest parent that does. Throws if this user can make no file there. */
+export function writableFolderAt(path: string): string {
+  const folder = resolve(path);
+  if (!existsSync(folder) && dirname(folder) !== folder) return writableFolderAt(dirname(folder));
+  // The last part makes a plain file fail too.
+  accessSync(`${folder}/.`, constants.W_OK | constants.X_OK);
+  return folder;
 }
 
 /** Differs once the file has been written again. Empty if there is no such file. */

@@ -54,7 +54,9 @@ export class SettingsFile {
       // Trimming also drops a byte order mark.
       settings = JSON.parse(text.trim() || '{}');
     } catch (error) {
-      throw new FreshetError('usage', `${this.#path} is not valid JSON (${messageOf(error)}).`);
+      // The parser may go on to quote the file, where a receiver's URL is a secret.
+      const slip = messageOf(error).replace(/, (\.\.\.)?".*/, '');
+      throw new FreshetError('usage', `${this.#path} is not valid JSON (${slip}).`);
     }
     if (typeof settings !== 'object' || settings === null || Array.isArray(settings)) {
       throw new FreshetError('usage', `${this.#path} must hold one JSON object.`);

@@ -35,7 +35,7 @@ import { Visits } from './visits.js';
 import { WatchRows } from './watches.js';
 import { lockForWriting } from './writer-lock.js';
 
-const DATABASE_FILE = 'freshet.db';
+export const DATABASE_FILE = 'freshet.db';
 /** Some file systems round a file's time to two seconds. */
 const FILE_TIME_STEP = 2000;
 

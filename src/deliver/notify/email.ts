@@ -1,3 +1,4 @@
+import { Socket } from 'node:net';
 import type { NodemailerError, SendMailOptions, SMTPTransportOptions } from 'nodemailer';
 import { clipped } from '../../model/clipped.js';
 import { hashOf } from '../../model/hash.js';
@@ -37,6 +38,18 @@ export function email(address: string, sender: string | undefined, smtp: string 
     }
   };
   return { kind: 'email', address, name: `The e-mail to ${to.address}`, timeout: LIMITS.emailMilliseconds, send };
+}
+
+/** Connects and signs in as sending does, and then leaves. Rejects with a `Refusal`. */
+export async function verifyMailServer(server: MailServer, signal: AbortSignal): Promise<void> {
+  const { createTransport } = await import('nodemailer');
+  signal.throwIfAborted();
+  // `verify` takes no signal, so it is given a socket that can be closed under it.
+  const socket = new Socket();
+  signal.addEventListener('abort', () => socket.on('error', () => {}).destroy(new Error('it gave no answer in time')));
+  await createTransport({ ...optionsOf(server), socket })
+    .verify()
+    .catch((error: NodemailerError) => Promise.reject(refusalOf(error, server)));
 }
 
 function mailOf(message: Message, from: Mailbox, to: Mailbox): SendMailOptions {

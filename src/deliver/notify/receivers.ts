@@ -9,9 +9,15 @@ import { slack } from './slack.js';
 import { webhook, webhookSecret } from './webhook.js';
 
 /** The receivers that a watch's settings name. `smtp` is its mail server, and `folder` the storage. */
-export function receiversOf(settings: Settings, smtp: string | undefined, folder: string, clock: Clock): Receiver[] {
+export function receiversOf(
+  settings: Settings,
+  smtp: string | undefined,
+  folder: string,
+  clock: Clock,
+  secretOf = webhookSecret,
+): Receiver[] {
   return [
-    ...settings.webhooks.map((url) => webhook(url, webhookSecret(folder), clock)),
+    ...settings.webhooks.map((url) => webhook(url, secretOf(folder), clock)),
     ...settings.slack.map((url) => slack(url, clock)),
     ...settings.discord.map((url) => discord(url, clock)),
     ...settings.ntfy.map((url) => ntfy(url, clock)),
