@@ -11,6 +11,7 @@ import { CredentialsFile, NO_ACCESS } from '../../src/store/credentials-file.js'
 import { Store } from '../../src/store/store.js';
 import { folderWithStorage } from '../release/setup.js';
 import { certificate } from '../support/certificates.js';
+import { freshet, stillRunning } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
 import { freshetHere } from '../support/in-process.js';
 import { proxyFor } from '../support/proxy.js';
@@ -102,6 +103,24 @@ describe('the browser', () => {
     expect(missing.status).toBe(1);
     const { stdout } = await doctor(broken('error while loading shared libraries: libnss3.so'));
     expect(stdout).toMatch(/^fault +browser .*libnss3.*\n.*install-deps/m);
+  });
+
+  test('that hangs is given up, and is not left behind', async () => {
+    const path = join(tempFolder(), 'chromium');
+    writeFileSync(path, '#!/bin/sh\necho $$ > "$0.pid"\nexec sleep 600\n', { mode: 0o755 });
+    const { stdout, status } = await freshet([
+      'doctor',
+      '--storage',
+      tempFolder(),
+      '--browser',
+      path,
+      '--timeout',
+      '1s',
+    ]);
+    expect([status, stdout]).toEqual([1, expect.stringMatching(/^fault +browser .*^1 fault/ms)]);
+    // On a loaded machine, the deadline may pass before the script has written its id.
+    const ids = existsSync(`${path}.pid`) ? [Number(readFileSync(`${path}.pid`, 'utf8'))] : [];
+    await expect.poll(() => stillRunning(ids)).toEqual([]);
   });
 
   test.for([

@@ -13,13 +13,19 @@ const COLOURS = { ok: 'green', warning: 'yellow', fault: 'red', skipped: 'dim' }
 const COLUMN = 10;
 const WATCHES_SHOWN = 3;
 
-export async function run({ json, ...options }: CommonFlags & Omit<DoctorOptions, 'signal'>): Promise<void> {
-  const { storage, watch, proxy } = options;
-  checkSettings({ proxy }, flagOf);
+export async function run({
+  json,
+  ...options
+}: CommonFlags & Omit<DoctorOptions, 'signal' | 'onStuck'>): Promise<void> {
+  checkSettings({ proxy: options.proxy }, flagOf);
   const signal = interruptSignal();
   const checks: Check[] = [];
+  let isStuck = false;
+  const onStuck = (): void => {
+    isStuck = true;
+  };
   try {
-    for await (const check of doctor({ ...options, signal })) {
+    for await (const check of doctor({ ...options, signal, onStuck })) {
       if (!json && checks.length === 0)
         print(`freshet ${VERSION}, Node ${process.versions.node}, ${process.platform}\n`);
       checks.push(check);
@@ -30,14 +36,18 @@ export async function run({ json, ...options }: CommonFlags & Omit<DoctorOptions
     // Playwright kills any browser that has not closed.
     process.exit(INTERRUPTED);
   }
-  const count = (state: Check['state']): number => checks.filter((one) => one.state === state).length;
-  if (count('fault') > 0) process.exitCode = 1;
-  if (json) return;
-  print(`\n${counted(count('fault'), 'fault')}, ${counted(count('warning'), 'warning')}.`);
-  if (checks.some(({ check, state }) => check === 'receiver' && state !== 'skipped'))
-    print(
-      `No message was sent. To send a sample: ${commandLine(['test-alert', ...(watch ? ['--watch', watch] : [])], storage)}`,
-    );
+  if (checks.some(({ state }) => state === 'fault')) process.exitCode = 1;
+  if (!json) print(summaryText(checks, options));
+  if (isStuck) process.stdout.write('', () => process.exit());
+}
+
+function summaryText(checks: readonly Check[], { storage, watch }: Pick<DoctorOptions, 'storage' | 'watch'>): string {
+  const count = (wanted: Check['state']): string =>
+    counted(checks.filter(({ state }) => state === wanted).length, wanted);
+  const counts = `\n${count('fault')}, ${count('warning')}.`;
+  if (!checks.some(({ check, state }) => check === 'receiver' && state !== 'skipped')) return counts;
+  const testAlert = commandLine(['test-alert', ...(watch ? ['--watch', watch] : [])], storage);
+  return `${counts}\nNo message was sent. To send a sample: ${testAlert}`;
 }
 
 function checkText({ check, state, message, advice, watches }: Check): string {

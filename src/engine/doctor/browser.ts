@@ -26,13 +26,18 @@ import {
 const PAGE = `<!doctype html><link rel="icon" href="data:,"><p>A page to render.</p>
   <script>document.title = 'rendered'</script>`;
 const ANOTHER = 'install another with "npx playwright install --with-deps chromium", and name it with --browser.';
-const CLOSING = 5 * SECOND;
+const CLOSING = 3 * SECOND;
+
+export interface BrowserCheckOptions extends Patience {
+  /** Called if the browser does not close. It then keeps the process alive, for half a minute or more. */
+  readonly onStuck?: (() => void) | undefined;
+}
 
 /** Finds the browser as a crawl does, and has it render a page on loopback. */
 export async function checkBrowser(
   given: string | undefined,
   stored: string | undefined,
-  patience: Patience,
+  options: BrowserCheckOptions,
 ): Promise<Check[]> {
   const both = (sandbox: Finding, ...browser: Finding[]): Check[] => [
     ...browser.map((finding) => checkOf('browser', finding)),
@@ -42,7 +47,7 @@ export async function checkBrowser(
   let path: string | undefined;
   try {
     path = await findBrowser(given, stored);
-    const version = await render(path, patience);
+    const version = await render(path, options);
     const works = ok(`Chromium ${version} at ${path} starts and renders a page.`);
     const isReplaced = stored && stored !== path && !given && !process.env.FRESHET_BROWSER;
     const gone = warning(
@@ -92,7 +97,7 @@ function sandboxOff(): Finding | undefined {
 }
 
 /** Resolves to the version that the browser gave in its request. */
-async function render(executablePath: string, patience: Patience): Promise<string> {
+async function render(executablePath: string, options: BrowserCheckOptions): Promise<string> {
   let version = '';
   const server = createServer(({ headers }, response) => {
     version ||= /Chrome\/([\d.]+)/.exec(headers['user-agent'] ?? '')?.[1] ?? '';
@@ -103,11 +108,11 @@ async function render(executablePath: string, patience: Patience): Promise<strin
   // An empty proxy also keeps out the environment's, which has a check of its own.
   const access = { ...NO_ACCESS, proxy: '' };
   const network = new Network({ access: () => access, keep() {} }, true);
-  const { timeout } = patience;
+  const { timeout, onStuck } = options;
   const { emulation } = resolveSettings({});
   const renderer = new LocalRenderer({ executablePath, headed: false, emulation, startTimeout: timeout }, network);
   try {
-    const result = await inTime(patience, (signal) =>
+    const result = await inTime(options, (signal) =>
       renderer.load(
         { url, timeout, freshSince: 0, confirming: false, isGuarded: false },
         { signal, onRequest() {}, awaitTurn: async () => true, mayEnter: async () => false },
@@ -118,7 +123,7 @@ async function render(executablePath: string, patience: Patience): Promise<strin
       throw new Error("the page's script did not run");
     return version;
   } finally {
-    await within(CLOSING, renderer.close()).catch(() => {});
+    await within(CLOSING, renderer.close()).catch(() => onStuck?.());
     await network.close();
     server.close().closeAllConnections();
   }

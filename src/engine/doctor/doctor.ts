@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { LIMITS } from '../../model/limits.js';
 import { watchNamed } from '../../model/watch-list.js';
-import { checkBrowser } from './browser.js';
+import { type BrowserCheckOptions, checkBrowser } from './browser.js';
 import { type Check, checkOf, type Finding, faultOf, skipped } from './check.js';
 import { proxyChecks } from './proxies.js';
 import { receiverChecks } from './receivers.js';
@@ -11,7 +11,7 @@ import { readStored, type Stored } from './stored.js';
 
 const CHECKS_AT_ONCE = 16;
 
-export interface DoctorOptions {
+export interface DoctorOptions extends Pick<BrowserCheckOptions, 'onStuck'> {
   readonly storage: string;
   /** Only this watch's proxy, receivers and steps. */
   readonly watch?: string | undefined;
@@ -28,7 +28,7 @@ type Job = readonly [check: Check['check'], run: () => Promise<Check[]>];
 
 /** Checks all that a run needs, and changes nothing. It throws only for an unknown watch, and when the signal fires. */
 export async function* doctor(options: DoctorOptions): AsyncGenerator<Check> {
-  const { storage, browser, timeout = LIMITS.doctorLocalMilliseconds, signal } = options;
+  const { storage, browser, timeout = LIMITS.doctorLocalMilliseconds, signal, onStuck } = options;
   const stored = readStored(storage);
   const jobs = watchJobs(stored, options);
   const settled = ([check, run]: Job): Promise<Check[]> =>
@@ -36,7 +36,7 @@ export async function* doctor(options: DoctorOptions): AsyncGenerator<Check> {
 
   // These go one by one, since starting a browser takes processor time that would count against other deadlines.
   const local: Job[] = [
-    ['browser', () => checkBrowser(browser, stored.browser, { timeout, signal })],
+    ['browser', () => checkBrowser(browser, stored.browser, { timeout, signal, onStuck })],
     jobOf('storage', () => checkFolder(storage)),
     jobOf('storage', () => checkDatabase(storage, { timeout, signal })),
     jobOf('storage', () => stored.findings),
