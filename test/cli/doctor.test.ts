@@ -107,7 +107,7 @@ describe('the browser', () => {
 
   test('that hangs is given up, and is not left behind', async () => {
     const path = join(tempFolder(), 'chromium');
-    writeFileSync(path, '#!/bin/sh\necho $$ > "$0.pid"\nexec sleep 600\n', { mode: 0o755 });
+    writeFileSync(path, '#!/bin/sh\necho $$ > "$0.pid"\nsleep 25\ntouch "$0.outlived"\n', { mode: 0o755 });
     const { stdout, status } = await freshet([
       'doctor',
       '--storage',
@@ -118,6 +118,7 @@ describe('the browser', () => {
       '1s',
     ]);
     expect([status, stdout]).toEqual([1, expect.stringMatching(/^fault +browser .*^1 fault/ms)]);
+    expect(existsSync(`${path}.outlived`)).toBe(false);
     // On a loaded machine, the deadline may pass before the script has written its id.
     const ids = existsSync(`${path}.pid`) ? [Number(readFileSync(`${path}.pid`, 'utf8'))] : [];
     await expect.poll(() => stillRunning(ids)).toEqual([]);

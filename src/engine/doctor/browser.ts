@@ -20,6 +20,7 @@ import {
   ok,
   type Patience,
   skipped,
+  TooSlow,
   warning,
 } from './check.js';
 
@@ -29,7 +30,7 @@ const ANOTHER = 'install another with "npx playwright install --with-deps chromi
 const CLOSING = 3 * SECOND;
 
 export interface BrowserCheckOptions extends Patience {
-  /** Called if the browser does not close. It then keeps the process alive, for half a minute or more. */
+  /** Called if the browser hangs. Playwright then keeps the process alive for half a minute. */
   readonly onStuck?: (() => void) | undefined;
 }
 
@@ -56,6 +57,7 @@ export async function checkBrowser(
     );
     return both(ok('Chromium starts with its sandbox on.'), works, ...(isReplaced ? [gone] : []));
   } catch (error) {
+    if (error instanceof TooSlow) options.onStuck?.();
     if (path === undefined) return both(untried, faultOf(error, `Check the path, or ${ANOTHER}`));
     if (isSandboxError((error as Error).cause))
       return both(
