@@ -13,14 +13,17 @@ export const columnOf = (field: string): string => field.replace(/[A-Z]/g, (capi
 
 /** Holds the SQL for one table, or for one subject. */
 export abstract class Repository {
-  constructor(protected readonly db: Database) {}
+  constructor(protected readonly db: Database) {
+    if (this.dropCaches) db.onRollback(this.dropCaches.bind(this));
+  }
+
+  /** Called after a transaction has failed, since what is kept in memory may rest on its writes. */
+  protected dropCaches?(): void;
 }
 
 /** Writes that are cheaper when a transaction makes them all at its end. */
 export interface DeferredWrites {
   flush(): void;
-  /** Called if the transaction fails. */
-  discard(): void;
 }
 
 /** A statement that gives its rows as arrays, which the driver builds several times faster than objects. */
@@ -44,6 +47,7 @@ export class Database {
   readonly #connection: DatabaseSyncInstance;
   readonly #statements = new Map<string, Prepared>();
   readonly #deferred = new Set<DeferredWrites>();
+  readonly #rollbackListeners: (() => void)[] = [];
   #checkpointer: Checkpointer | undefined;
 
   constructor(
@@ -166,7 +170,7 @@ export class Database {
       return result;
     } catch (error) {
       this.hasRolledBack = true;
-      for (const writes of this.#deferred) writes.discard();
+      for (const listener of this.#rollbackListeners) listener();
       // SQLite has already rolled back after some faults, such as a full disk.
       if (this.#connection.isTransaction) this.#connection.exec('ROLLBACK');
       throw error;
@@ -175,7 +179,11 @@ export class Database {
     }
   }
 
-  /** Has the writes made before the transaction commits, which is at once if none is under way. */
+  onRollback(listener: () => void): void {
+    this.#rollbackListeners.push(listener);
+  }
+
+  /** Flushes the writes just before the current transaction commits, or at once if there is none. */
   defer(writes: DeferredWrites): void {
     this.transaction(() => this.#deferred.add(writes));
   }

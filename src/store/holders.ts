@@ -30,7 +30,7 @@ export class Holders extends Repository {
   idOf(holdings: readonly Holding[]): HoldersId {
     if (holdings.length === 0) return UNHELD;
     const text = JSON.stringify(holdings.toSorted(([one], [other]) => one - other));
-    if (!this.#ids.has(text) || this.db.hasRolledBack) {
+    if (!this.#ids.has(text)) {
       this.db.run('INSERT OR IGNORE INTO holders (holdings) VALUES (?)', text);
       this.#readNew();
     }
@@ -47,12 +47,12 @@ export class Holders extends Repository {
     return this.idOf(this.holdings(id).filter(([one]) => one !== watch));
   }
 
+  protected override dropCaches(): void {
+    for (const known of [this.#holdings, this.#ids, this.#byWatch]) known.clear();
+    this.#lastRead = -1;
+  }
+
   #readNew(): void {
-    // A failed transaction may have taken sets with it.
-    if (this.db.hasRolledBack) {
-      for (const known of [this.#holdings, this.#ids, this.#byWatch]) known.clear();
-      this.#lastRead = -1;
-    }
     const sql = 'SELECT id, holdings FROM holders WHERE id > ? ORDER BY id';
     for (const { id, holdings: text } of this.db.all<{ id: HoldersId; holdings: string }>(sql, this.#lastRead)) {
       const holdings: Holding[] = JSON.parse(text);

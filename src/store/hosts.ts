@@ -18,7 +18,7 @@ export class Hosts extends Repository {
   readonly #written = new QuickLRU<string, SqlValue>({ maxSize: 10_000 });
 
   find(host: string): HostId | undefined {
-    const known = this.db.hasRolledBack ? undefined : this.#ids.get(host);
+    const known = this.#ids.get(host);
     if (known !== undefined) return known;
     const id = this.db.value<HostId | undefined>('SELECT id FROM hosts WHERE host = ?', host);
     if (id !== undefined) this.#ids.set(host, id);
@@ -54,15 +54,20 @@ export class Hosts extends Repository {
 
   /** Returns whether the host had any. */
   clearTrouble(id: HostId): boolean {
-    if (!this.db.hasRolledBack && this.#written.get(`trouble ${id}`) === null) return false;
+    if (this.#written.get(`trouble ${id}`) === null) return false;
     const hadTrouble = this.get(id).trouble !== null;
     this.setTrouble(id, null);
     return hadTrouble;
   }
 
+  protected override dropCaches(): void {
+    this.#ids.clear();
+    this.#written.clear();
+  }
+
   #set(id: HostId, column: 'is_private' | 'trouble', value: SqlValue): void {
     const key = `${column} ${id}`;
-    if (!this.db.hasRolledBack && this.#written.get(key) === value) return;
+    if (this.#written.get(key) === value) return;
     this.db.run(`UPDATE hosts SET ${column} = ?1 WHERE id = ?2 AND ${column} IS NOT ?1`, value, id);
     this.#written.set(key, value);
   }

@@ -195,10 +195,13 @@ export class Pages extends Repository {
   }
 
   seeds(): PageStub[] {
-    if (this.#seedIds === undefined || this.db.hasRolledBack)
-      this.#seedIds = this.db.value<string>('SELECT json_group_array(id) FROM pages WHERE is_seed');
+    this.#seedIds ??= this.db.value<string>('SELECT json_group_array(id) FROM pages WHERE is_seed');
     const sql = `SELECT ${STUB_COLUMNS} FROM pages WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id`;
     return this.db.all(sql, this.#seedIds);
+  }
+
+  protected override dropCaches(): void {
+    this.#seedIds = undefined;
   }
 
   hostsOf(ids: readonly PageId[]): Pick<PageRow, 'id' | 'hostId' | 'skipReason'>[] {

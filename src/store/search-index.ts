@@ -47,7 +47,7 @@ export class SearchIndex extends Repository implements DeferredWrites {
       this.db.run(sql, page, indexable(title), indexable(textOf(blocks)));
   }
 
-  discard(): void {
+  protected override dropCaches(): void {
     this.#pending.clear();
   }
 

@@ -66,13 +66,17 @@ export class Sources extends Repository {
 
   /** A due sitemap or feed on none of the given hosts. The one unread for longest goes first, so that none is left behind. */
   nextDue(busyHosts: readonly HostId[], onlySeedsOn: readonly HostId[]): SourceRow | undefined {
-    if (this.#isNoneDue && !this.db.hasRolledBack) return undefined;
+    if (this.#isNoneDue) return undefined;
     const sql = `${ROWS} WHERE is_due AND kind != 'range' 
       AND (is_seed OR host_id NOT IN (SELECT value FROM json_each(?)))
       AND host_id NOT IN (SELECT value FROM json_each(?)) ORDER BY read_at, id LIMIT 1`;
     const source = this.db.get<SourceRow>(sql, JSON.stringify(onlySeedsOn), JSON.stringify(busyHosts));
     this.#isNoneDue = !source && onlySeedsOn.length === 0 && busyHosts.length === 0;
     return source;
+  }
+
+  protected override dropCaches(): void {
+    this.#isNoneDue = false;
   }
 
   setRead(id: number, now: number, hasFailed = false): void {

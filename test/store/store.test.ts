@@ -1,6 +1,6 @@
 import { copyFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { addressOf } from '../../src/model/url.js';
 import { Database } from '../../src/store/database.js';
 import { MIGRATIONS } from '../../src/store/migrations.js';
@@ -39,6 +39,31 @@ test('a transaction that fails leaves nothing', () => {
   ).toThrow();
   expect(store.pages.find('https://a.test/')).toBeUndefined();
   store.close();
+});
+
+test('after a failed transaction, the ids that it gave out are forgotten, and the others are cached again', () => {
+  const store = Store.openForWriting(tempFolder());
+  onTestFinished(() => store.close());
+  const [kept, lost] = [[[7, null]], [[8, null]]];
+  const keptId = store.holders.idOf(kept);
+  let lostId = 0;
+  expect(() =>
+    store.transaction(() => {
+      lostId = store.holders.idOf(lost);
+      store.hosts.idFor('https://lost.test/');
+      store.hosts.find('lost.test');
+      throw new Error('the disk is full');
+    }),
+  ).toThrow('the disk is full');
+  expect([store.holders.holdings(lostId), store.holders.of(8), store.hosts.find('lost.test')]).toEqual([
+    [],
+    [],
+    undefined,
+  ]);
+
+  const statements = ['run', 'all'].map((method) => vi.spyOn(store.db, method));
+  expect(store.holders.idOf(kept)).toBe(keptId);
+  expect(statements.flatMap(({ mock }) => mock.calls)).toEqual([]);
 });
 
 test('a later migration keeps what is stored, and one that fails changes nothing', () => {
