@@ -3,6 +3,7 @@ import type { Observation, Outcome, PageId, Via } from '../model/page.js';
 import type { Among } from '../model/watch.js';
 import { Repository } from './database.js';
 import { among } from './holders.js';
+import { WITH_CONTENT } from './pages.js';
 
 export interface VisitRow {
   readonly at: number;
@@ -45,12 +46,12 @@ export class Visits extends Repository {
     return this.db.all('SELECT at, outcome, via, interval FROM visits WHERE page_id = ? ORDER BY id DESC', page);
   }
 
-  /** The pages that have ever had content. One is born if it appeared after the first crawl. */
+  /** The pages and documents that have content, or had some until they went. One is born if it appeared after the first crawl. */
   pagesWithContent(): Iterable<{ id: PageId; url: string; isGone: 0 | 1; isBorn: 0 | 1 }> {
     return this.db.iterate(
       `SELECT id, url, state = 'gone' AS isGone,
          EXISTS (SELECT 1 FROM changes WHERE page_id = pages.id AND kind = 'added') AS isBorn
-       FROM pages WHERE version > 0 AND state IN ('ok', 'gone') ORDER BY id`,
+       FROM pages WHERE version > 0 AND (${WITH_CONTENT} OR state = 'gone') ORDER BY id`,
     );
   }
 

@@ -7,6 +7,7 @@ import { addWatch, readChunks, readDiff, readPages } from '../../src/index.js';
 import { exportPages } from '../../src/queries/export.js';
 import { ask } from '../../src/queries/queries.js';
 import { searchIn } from '../../src/queries/search.js';
+import { storedTrace } from '../../src/simulate/stored-trace.js';
 import { crawlerOf } from '../support/crawler.js';
 import { at, pdf } from '../support/documents.js';
 import { tempFolder } from '../support/folder.js';
@@ -61,6 +62,9 @@ test('documents get versions, diffs, search and chunks, and only an edit of thei
     all(readPages({ storage, ...options })),
   );
   expect((await Promise.all(counts)).map(({ length }) => length)).toEqual([1, 3, 0, 2]);
+
+  const simulated = ask(storage, storedTrace).trace.map(({ url, changes }) => [new URL(url).pathname, changes.length]);
+  expect(Object.fromEntries(simulated)).toEqual({ '/': 0, '/terms.pdf': 1, '/fees': 1 });
 });
 
 test('a document may lose its text, go, come back and become a page', async () => {
