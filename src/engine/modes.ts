@@ -104,7 +104,8 @@ function whyNothingWasDone(run: Run, seeds: readonly PageId[]): string | undefin
     return `Could not crawl ${first.url}${others}: ${reasonOf(run.store, first)}.`;
   }
   const [down] = summary.unreachable;
-  return down && summary.visited === summary.error ? `Could not reach ${down.host}: ${down.reason}.` : undefined;
+  if (!down || summary.visited !== summary.error) return undefined;
+  return `Could not ${run.parts.signIns.hasPausedFor(down.reason) ? 'sign in to' : 'reach'} ${down.host}: ${down.reason}.`;
 }
 
 /** A seed may have been deleted with its watch during the run. */

@@ -89,7 +89,7 @@ test('a sign-in that expires pauses the site, and the crawl goes on with a new o
   expect(crawler.stored()).toEqual(['/', '/a', '/b']);
   expect(crawler.pages()).toMatchObject({ '/admin': { state: 'failed' }, '/c': { state: 'queued' } });
 
-  await expect(crawler.refresh()).rejects.toThrow('the sign-in has expired');
+  await expect(crawler.refresh()).rejects.toThrow(`Could not sign in to ${site.host}: the sign-in has expired`);
   await crawler.crawl({ seeds: [], storageState: stateFile('second') });
   expect(crawler.stored()).toEqual(['/', '/a', '/b', '/c', '/d']);
   expect(crawler.changes()).toEqual([]);

@@ -89,7 +89,7 @@ test('a wrong password is tried once, until it changes or a person asks', async 
 
   site.state.session++;
   vi.stubEnv('SHOP_PASSWORD', 'another wrong one');
-  await said(crawler.refresh());
+  expect(await said(crawler.refresh())).toMatch(/^Could not sign in to .*the sign-in failed/);
   await said(crawler.refresh());
   expect(site.state.tries).toBe(4);
   expect(await healthOf(crawler)).toMatchObject({ state: 'signed-out' });

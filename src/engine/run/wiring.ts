@@ -112,6 +112,7 @@ export interface RunParts {
   readonly notifier: Notifier;
   readonly health: HostHealth;
   readonly sites: SiteHealth;
+  readonly signIns: SignInCheck;
   readonly renderer: Renderer;
   /** Only with `--redis`. */
   readonly fleet: Fleet | undefined;
@@ -333,6 +334,7 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
     notifier,
     health,
     sites,
+    signIns,
     renderer,
     fleet: remote?.fleet,
     visits,

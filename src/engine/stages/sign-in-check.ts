@@ -38,6 +38,7 @@ export class SignInCheck {
   /** Both by watch and host. */
   readonly #walls = new Map<string, number>();
   readonly #checks = new Map<string, Promise<boolean>>();
+  readonly #pauseReasons = new Set<string>();
 
   constructor(
     private readonly deps: {
@@ -55,6 +56,11 @@ export class SignInCheck {
 
   succeeded(page: PageRow): void {
     if (this.#walls.size > 0) this.#walls.delete(this.#keyOf(page));
+  }
+
+  /** Whether a host that was given up for this reason does answer, and only lacks a sign-in. */
+  hasPausedFor(reason: string): boolean {
+    return this.#pauseReasons.has(reason);
   }
 
   /** Returns the failure to record, if the sign-in has expired. */
@@ -100,6 +106,7 @@ export class SignInCheck {
     const isPaused = (): boolean => health.givenUp.has(page.hostId);
     if (!isPaused()) notice(`${hostOf(page.url)} is paused: ${expiry.reason}.`, isPaused);
     this.#walls.delete(key);
+    this.#pauseReasons.add(expiry.reason);
     health.giveUp(page.hostId, expiry);
     return expiry;
   }
