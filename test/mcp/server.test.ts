@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
@@ -119,4 +121,21 @@ test('a client manages watches, but can name no command, file, receiver or secre
   expect(await call('remove_watch', { name: 'a', delete: true })).toContain('delete');
   expect(await call('remove_watch', { name: 'a' })).toMatchObject({ deleted: false, pages: 1, versions: 2 });
   expect(await call('search', { query: 'kettle', watch: 'a' })).toContain('There is no watch named "a"');
+});
+
+test('no tool leads steps that use secrets to another site', async () => {
+  const [own, other, storage] = [await serve({}), await serve({}), tempFolder()];
+  const rules = [{ match: '*', steps: [{ fill: '#code', with: `\${CODE}` }] }];
+  const settings = JSON.stringify({ rules, watches: [{ name: 'shop', seeds: [own.url], rules }] });
+  writeFileSync(join(storage, 'settings.json'), settings);
+  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
+  onTestFinished(await serveMcp(storage, serverEnd));
+  const { call } = await connect(clientEnd);
+
+  expect(await call('crawl', { url: other.url })).toContain('use secrets, so it takes no new site');
+  for (const [setting, value] of Object.entries({ seeds: [other.url], scope: 'page', include: null }))
+    expect(await call('change_watch', { name: 'shop', [setting]: value })).toContain(`changes its "${setting}"`);
+  expect(readFileSync(join(storage, 'settings.json'), 'utf8')).toBe(settings);
+  expect(other.requests).toEqual([]);
+  expect(await call('change_watch', { name: 'shop', every: '2h' })).toMatchObject({ settings: { every: '2h' } });
 });

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { crawlerOf } from '../support/crawler.js';
@@ -30,6 +30,9 @@ test('steps are set, or led to another site, only on a server with a token', asy
   expect(await trusted.call('POST watches?start=false', { name: 'shop', seeds, signIn, rules })).toMatchObject({
     status: 201,
   });
+  // At the file's top level, the rules are those of the watch "default", which "POST sites" would give a seed.
+  const stored = JSON.parse(trusted.file('settings.json'));
+  writeFileSync(join(trusted.storage, 'settings.json'), JSON.stringify({ ...stored, rules }));
   const { call, file } = await server({ storage: trusted.storage });
   const before = file('settings.json');
   for (const [route, body] of [
@@ -37,6 +40,7 @@ test('steps are set, or led to another site, only on a server with a token', asy
     ['POST watches?start=false', { name: 'other', seeds, rules }],
     ['POST watches/preview', { url: site.url, rules }],
     ['POST rules?watch=shop', { match: '/b', steps }],
+    ['POST sites', { url: `${site.url}/other` }],
     ['PATCH watch?name=shop', { signIn: { url: `${site.url}/other`, steps } }],
     ['PATCH watch?name=shop', { seeds: [`${site.url}/other`] }],
     ['PATCH watch?name=shop', { proxy: site.url }],
