@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { SOFT_ERRORS } from '../content/soft-error.js';
+import { charsetIn } from '../model/decode.js';
 import { directivesForUs } from '../model/directives.js';
 import { downloadName, formatOf, mayBeDocument } from '../model/document.js';
 import { type Failure, failure, httpFailure, pastLimit } from '../model/failure.js';
@@ -7,6 +7,7 @@ import type { Input, Inputs } from '../model/inputs.js';
 import { LIMITS, mebibytes } from '../model/limits.js';
 import { type Headers, inputOf, isRedirect, validatorsOf } from '../site/fingerprint.js';
 import type { Cdp } from './cdp.js';
+import { readFileBody } from './file-body.js';
 import { type MissingDocument, shellIn } from './missing-document.js';
 import type { LoadControl, LoadOutcome } from './renderer.js';
 
@@ -117,14 +118,15 @@ export class DocumentGate {
     const mediaType = header('content-type')?.split(';', 1)[0]?.trim().toLowerCase() ?? '';
     if (WEB_PAGE.test(mediaType) && !/^\s*attachment/i.test(header('content-disposition') ?? ''))
       return Number(header('content-length')) > LIMITS.documentBytes ? tooLarge() : undefined;
-    const isLarge = Number(header('content-length')) > LIMITS.hashedFileBytes;
-    const bytes = isLarge || mediaType === 'text/event-stream' ? undefined : await bodyOf(this.cdp, requestId);
-    const fingerprint = bytes ? createHash('sha256').update(bytes).digest('base64url') : validatorsOf(headers);
-    const inputs = this.#inputsWith({ url, role: 'file', status, hash: fingerprint });
     const name = downloadName(url, header('content-disposition'));
-    const charset = /charset=["']?([\w-]+)/i.exec(header('content-type') ?? '')?.[1];
-    const download = bytes && mayBeDocument(mediaType, name) ? { bytes, name, charset } : undefined;
-    const whyUnread = !bytes && formatOf(mediaType, name) ? FILE_TOO_LARGE : undefined;
+    const isLarge = Number(header('content-length')) > LIMITS.hashedFileBytes;
+    const isWanted = (opening: string): boolean => mayBeDocument(mediaType, name, opening);
+    const body =
+      isLarge || mediaType === 'text/event-stream' ? undefined : await readFileBody(this.cdp, requestId, isWanted);
+    const fingerprint = body?.hash ?? validatorsOf(headers);
+    const inputs = this.#inputsWith({ url, role: 'file', status, hash: fingerprint });
+    const download = body?.bytes && { bytes: body.bytes, name, charset: charsetIn(header('content-type') ?? '') };
+    const whyUnread = !body && formatOf(mediaType, name) ? FILE_TOO_LARGE : undefined;
     return { kind: 'file', url, status, mediaType, fingerprint, inputs, download, whyUnread };
   }
 
@@ -133,23 +135,5 @@ export class DocumentGate {
     return this.#requests === this.#redirects.length + 1
       ? { replies: [...this.#redirects, ...(last ? [last] : [])] }
       : undefined;
-  }
-}
-
-/** Reads a paused reply's body as a stream. Returns undefined for a body past the limit. */
-async function bodyOf(cdp: Cdp, requestId: string): Promise<Buffer | undefined> {
-  const { stream: handle } = await cdp.send('Fetch.takeResponseBodyAsStream', { requestId });
-  const chunks: Buffer[] = [];
-  try {
-    for (let size = 0; size <= LIMITS.hashedFileBytes; ) {
-      const { data, base64Encoded, eof } = await cdp.send('IO.read', { handle, size: 1 << 20 });
-      const chunk = Buffer.from(data, base64Encoded ? 'base64' : 'utf8');
-      chunks.push(chunk);
-      size += chunk.length;
-      if (eof) return Buffer.concat(chunks);
-    }
-    return undefined;
-  } finally {
-    await cdp.send('IO.close', { handle });
   }
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { cookieSite } from '../model/access.js';
 import type { Clock } from '../model/clock.js';
-import { decodeText } from '../model/decode.js';
+import { charsetIn, decodeText } from '../model/decode.js';
 import { type Failure, HOST_CLOSED, httpFailure, isServerTrouble } from '../model/failure.js';
 import type { Input, InputRequest } from '../model/inputs.js';
 import { LIMITS } from '../model/limits.js';
@@ -109,7 +109,7 @@ export class PlainRequests {
 export function charsetOf({ headers, body }: Reply): string | undefined {
   const type = headers['content-type'] ?? '';
   const opening = /html/.test(type) ? Buffer.from(body.subarray(0, 2048)).toString('latin1') : '';
-  return /charset=["']?([\w-]+)/i.exec(`${type} ${opening}`)?.[1];
+  return charsetIn(`${type} ${opening}`);
 }
 
 export function textOfReply(reply: Reply): string {

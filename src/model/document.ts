@@ -42,9 +42,16 @@ export function formatOf(mediaType: string, name: string): DocumentFormat | unde
   return (byName ?? FORMATS.find(([, type]) => type.test(mediaType)))?.[0];
 }
 
-/** Whether a file's bytes are worth keeping until they have been looked at. */
-export function mayBeDocument(mediaType: string, name: string): boolean {
-  return VAGUE.test(mediaType) || formatOf(mediaType, name) !== undefined;
+/** A PDF, and the ZIP archive that a Word file is, begin with these. */
+export const [PDF_SIGNATURE, ZIP_SIGNATURE] = ['%PDF-', 'PK'];
+
+/** Whether a file's bytes are worth keeping until they have been looked at. `opening` is as much of it as has come. */
+export function mayBeDocument(mediaType: string, name: string, opening: string): boolean {
+  const mayBeginWith = (signature: string): boolean => signature.startsWith(opening.slice(0, signature.length));
+  return (
+    formatOf(mediaType, name) !== undefined ||
+    (VAGUE.test(mediaType) && [PDF_SIGNATURE, ZIP_SIGNATURE].some(mayBeginWith))
+  );
 }
 
 /** From `Content-Disposition`, or else from the URL. */

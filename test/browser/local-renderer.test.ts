@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { LocalRenderer } from '../../src/browser/local-renderer.js';
 import { Tab } from '../../src/browser/tab.js';
@@ -62,4 +63,22 @@ test('a freshSince that is ahead of the clock clears the cache and restarts the 
   expect(site.hits('/app.js')).toBe(1);
   expect(await via('/#/d', ahead + 1, 'history')).toBe('render');
   expect(site.hits('/app.js')).toBe(2);
+});
+
+test('every file is hashed whole, but only one that may be a document keeps its bytes', async () => {
+  const filler = 'x'.repeat(1 << 20);
+  const files = {
+    '/video': { type: 'video/mp4', body: `PK${filler}` },
+    '/firmware': { type: 'application/octet-stream', body: `MZ${filler}` },
+    '/report': { type: 'application/octet-stream', body: `%PDF-${filler}` },
+    '/table.csv': { type: 'application/octet-stream', body: 'a,b' },
+  };
+  const { load } = rendererFor(await serve(files));
+  const kept = [];
+  for (const [path, { body }] of Object.entries(files)) {
+    const { fingerprint, download } = await load(path);
+    expect(fingerprint).toBe(createHash('sha256').update(body).digest('base64url'));
+    if (download) kept.push([path, download.bytes.length === body.length]);
+  }
+  expect(Object.fromEntries(kept)).toEqual({ '/report': true, '/table.csv': true });
 });

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { ReadPage } from '../../content/extraction.js';
 import { findAll, headingLevel, visibleText } from '../../content/tree.js';
 import { decodeText } from '../../model/decode.js';
-import { type DocumentFormat, type Download, formatOf } from '../../model/document.js';
+import { type DocumentFormat, type Download, formatOf, PDF_SIGNATURE, ZIP_SIGNATURE } from '../../model/document.js';
 import { oneLine } from '../../model/printable.js';
 import type { PageRules } from '../../model/rules.js';
 import { mapTexts, redactor, SNAPSHOT_WORDS } from '../../model/secrets.js';
@@ -50,9 +50,9 @@ export async function readDocument(file: FileToRead): Promise<ReadFile> {
 /** A PDF or Word file is known by its bytes, whatever the server calls it. */
 function formatIn(bytes: Buffer, declared: DocumentFormat | undefined): DocumentFormat | undefined {
   const opening = bytes.toString('latin1', 0, OPENING);
-  if (opening.startsWith('%PDF-')) return 'pdf';
-  if (opening.startsWith('PK') && bytes.includes('word/document.xml')) return 'word';
-  return declared === 'pdf' && !opening.includes('%PDF-') ? undefined : declared;
+  if (opening.startsWith(PDF_SIGNATURE)) return 'pdf';
+  if (opening.startsWith(ZIP_SIGNATURE) && bytes.includes('word/document.xml')) return 'word';
+  return declared === 'pdf' && !opening.includes(PDF_SIGNATURE) ? undefined : declared;
 }
 
 /** Each library is loaded by the first file that needs it. A data file that is not well formed is still text. */
