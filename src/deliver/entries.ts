@@ -25,18 +25,37 @@ export interface Entry<Change extends Told> {
 
 /** Each entry stands where its first change does. */
 export function entriesOf<Change extends Told>(changes: readonly Change[]): Entry<Change>[] {
-  return [...groupBy(changes, eventOf).values()].map((some) => {
-    const first = some.find(({ movedFrom }) => movedFrom) ?? (some[0] as Change);
-    const headline = first.headline ?? `Page ${first.kind}: ${first.title || first.url}`;
-    if (first.movedFrom ?? first.movedTo) return { kind: 'moved', headline, first, changes: some };
-    if (some.length === 1 && !first.group) return { kind: first.kind, headline, first, changes: some };
-    return {
-      kind: first.kind,
-      headline: `On ${some.length > 1 ? counted(some.length, 'page') : 'several pages'}: ${sharedHeadline(first)}`,
-      first,
-      changes: some,
-    };
-  });
+  return [...groupBy(changes, eventOf).values()].map(entryOf);
+}
+
+/**
+ * Like `entriesOf`, for more changes than fit in memory. `joined` gives those of `all` that are in a group or a move.
+ * They are read first, and kept without their diffs, since an entry shows only the diff of its first change.
+ */
+export function* streamEntries<Change extends Told>(
+  all: Iterable<Change>,
+  joined: Iterable<Change>,
+): Generator<Entry<Change>> {
+  const members = new Map<unknown, Change[]>();
+  for (const change of joined) {
+    const known = members.get(eventOf(change)) ?? [];
+    known.push({ ...change, diff: null });
+    members.set(eventOf(change), known);
+  }
+  for (const change of all) {
+    const some = members.get(eventOf(change));
+    // An empty list marks an entry that has been given.
+    if (some?.length !== 0) yield entryOf([change, ...(some?.splice(0).slice(1) ?? [])]);
+  }
+}
+
+function entryOf<Change extends Told>(changes: readonly Change[]): Entry<Change> {
+  const first = changes.find(({ movedFrom }) => movedFrom) ?? (changes[0] as Change);
+  const headline = first.headline ?? `Page ${first.kind}: ${first.title || first.url}`;
+  if (first.movedFrom ?? first.movedTo) return { kind: 'moved', headline, first, changes };
+  if (changes.length === 1 && !first.group) return { kind: first.kind, headline, first, changes };
+  const pages = changes.length > 1 ? counted(changes.length, 'page') : 'several pages';
+  return { kind: first.kind, headline: `On ${pages}: ${sharedHeadline(first)}`, first, changes };
 }
 
 /** What one change of a group says of them all. */

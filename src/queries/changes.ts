@@ -7,7 +7,7 @@ import { type ChangeTables, type DescribedChange, describedChange } from './desc
 import { readChangesIn, readTest } from './unread.js';
 import { pagesOfWatch, type WatchTables } from './watch-filter.js';
 
-export { type Entry, entriesOf, sharedHeadline } from '../deliver/entries.js';
+export { type Entry, sharedHeadline } from '../deliver/entries.js';
 
 export interface ChangeSummary extends Omit<DescribedChange, 'at' | 'diff'> {
   readonly at: string;

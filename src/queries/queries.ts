@@ -1,4 +1,5 @@
 import { isSent } from '../content/conditions.js';
+import { type Entry, streamEntries } from '../deliver/entries.js';
 import { judged } from '../deliver/judged.js';
 import { type RecordFilter, reasonOf, recordOf, records } from '../deliver/records.js';
 import type { Diff } from '../model/change.js';
@@ -7,13 +8,14 @@ import { FreshetError } from '../model/errors.js';
 import { isoTime, type PageRecord } from '../model/page.js';
 import { oneLine } from '../model/printable.js';
 import { readTypedUrl } from '../model/url.js';
+import type { ChangeRow } from '../store/changes.js';
 import type { PageRow } from '../store/pages.js';
 import { PastSearches } from '../store/past-searches.js';
 import type { Tables } from '../store/store.js';
 import type { Version } from '../store/versions.js';
 import { ask, stream } from './ask.js';
 import { currentViews } from './current-view.js';
-import { type DescribedChange, describedChange } from './described-change.js';
+import { type ChangeTables, type DescribedChange, describedChange } from './described-change.js';
 import type { SearchResult } from './search.js';
 import { type Status, statusOf } from './status.js';
 import { diffBetween } from './version-diff.js';
@@ -52,12 +54,34 @@ export function readChanges(
   watch?: string,
   when: readonly Condition[] = [],
 ): Generator<ChangeRecord> {
-  return stream(storage, function* (store) {
-    for (const stored of store.changes.since(since, pagesOfWatch(store, watch))) {
-      const change = describedChange(store, stored);
-      if (isSent(judged(store, change), when)) yield { type: 'change', ...change, at: isoTime(change.at) };
-    }
+  return stream(storage, (store) => changeRecords(store, store.changes.since(since, pagesOfWatch(store, watch)), when));
+}
+
+/** The same changes, with one edit on many pages, or a move, as one entry. */
+export function readEntries(
+  storage: string,
+  since: number,
+  watch?: string,
+  when: readonly Condition[] = [],
+): Generator<Entry<ChangeRecord>> {
+  return stream(storage, (store) => {
+    const held = pagesOfWatch(store, watch);
+    return streamEntries(
+      changeRecords(store, store.changes.since(since, held), when),
+      changeRecords(store, store.changes.since(since, held, 'joined'), when),
+    );
   });
+}
+
+function* changeRecords(
+  store: ChangeTables,
+  rows: Iterable<ChangeRow>,
+  when: readonly Condition[],
+): Generator<ChangeRecord> {
+  for (const row of rows) {
+    const change = describedChange(store, row);
+    if (isSent(judged(store, change), when)) yield { type: 'change', ...change, at: isoTime(change.at) };
+  }
 }
 
 /** Undefined for a URL that the storage has not heard of. */

@@ -134,15 +134,12 @@ export class Changes extends Repository {
     else this.db.run('DELETE FROM changes WHERE page_id = ? AND at < ?', page, time);
   }
 
-  /** Oldest first. */
-  *since(time: number, sets?: Among): Generator<ChangeRow> {
+  /** Oldest first. The `joined` changes are those in a group or a move. */
+  *since(time: number, sets?: Among, which: 'all' | 'joined' = 'all'): Generator<ChangeRow> {
     const [isHeld, held] = among(sets);
-    for (const row of this.db.iterate<Packed>(
-      `${SELECT} WHERE at >= ? AND ${isHeld} ORDER BY at, changes.id`,
-      time,
-      held,
-    ))
-      yield this.#unpacked(row);
+    const isWanted = which === 'all' ? 'TRUE' : 'coalesce(edit_group, moved) IS NOT NULL';
+    const sql = `${SELECT} WHERE at >= ? AND ${isHeld} AND ${isWanted} ORDER BY at, changes.id`;
+    for (const row of this.db.iterate<Packed>(sql, time, held)) yield this.#unpacked(row);
   }
 
   /** Newest first. */

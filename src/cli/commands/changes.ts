@@ -1,7 +1,6 @@
 import { jsonLine } from '../../model/printable.js';
-import { entriesOf } from '../../queries/changes.js';
 import { checkedConditions } from '../../queries/conditions.js';
-import { readChanges } from '../../queries/queries.js';
+import { readChanges, readEntries } from '../../queries/queries.js';
 import type { WatchFlags } from '../arguments.js';
 import { print, printEach } from '../output.js';
 import { entryText } from '../text/change-text.js';
@@ -14,9 +13,9 @@ export async function run({
   watch,
   when = [],
 }: WatchFlags & { since?: number; when?: string[] }): Promise<void> {
-  const changes = readChanges(storage, since ?? 0, watch, checkedConditions(when, '--when'));
-  if (json) return void (await printEach(changes, jsonLine));
-  const count = await printEach(entriesOf([...changes]), (entry) => entryText(entry, localTime(entry.first.at)));
+  const query = [storage, since ?? 0, watch, checkedConditions(when, '--when')] as const;
+  if (json) return void (await printEach(readChanges(...query), jsonLine));
+  const count = await printEach(readEntries(...query), (entry) => entryText(entry, localTime(entry.first.at)));
   if (count > 0) return;
   print(
     when.length > 0
