@@ -28,7 +28,7 @@ export function payerAmong<Holder extends Candidate>(
 export type PayerOf = (page: { readonly holders: HoldersId }) => NamedSettings | undefined;
 
 /** The same for queries, which read the watches from the storage. */
-export function payersIn(store: Tables<'folder' | 'watches' | 'stats'>): PayerOf {
+export function payersIn(store: Tables<'settings' | 'watches' | 'stats'>): PayerOf {
   const holdersOf = holdersIn(store);
   const payers = new Map<HoldersId, NamedSettings | undefined>();
   const pagesOf = ({ name }: NamedSettings): number => store.stats.storedPages(store.watches.pagesOf(name));

@@ -10,7 +10,7 @@ import { holdersIn, rulesFor } from '../settings/page-settings.js';
 import type { Tables } from '../store/store.js';
 import { readably } from './watch-filter.js';
 
-export type ViewTables = Tables<'folder' | 'snapshots' | 'templates' | 'versions' | 'watches'>;
+export type ViewTables = Tables<'settings' | 'snapshots' | 'templates' | 'versions' | 'watches'>;
 
 /** Gives a page's latest version under today's rules, just as its next visit will store it. */
 export function currentViews(store: ViewTables): ViewOf {
@@ -37,7 +37,7 @@ export function currentViews(store: ViewTables): ViewOf {
 /** Gives the rules of the watch that reads a page. There are none if no watch holds it, or the settings file is damaged. */
 export type RulesOf = (page: { readonly holders: HoldersId }) => { watch: string; rules: readonly Rule[] } | undefined;
 
-export function readableRules(store: Tables<'folder' | 'watches'>): RulesOf {
+export function readableRules(store: Tables<'settings' | 'watches'>): RulesOf {
   const holdersOf = readably(() => holdersIn(store));
   const known = new Map<HoldersId, ReturnType<RulesOf>>();
   const read: RulesOf = (page) => {

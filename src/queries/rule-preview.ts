@@ -36,7 +36,16 @@ interface PreviewedChange extends Pick<ChangeRecord, 'url' | 'title' | 'at' | 'v
 }
 
 type PreviewTables = Tables<
-  'catalogue' | 'changes' | 'folder' | 'watches' | 'hosts' | 'pages' | 'snapshots' | 'templates' | 'versions'
+  | 'catalogue'
+  | 'changes'
+  | 'folder'
+  | 'settings'
+  | 'watches'
+  | 'hosts'
+  | 'pages'
+  | 'snapshots'
+  | 'templates'
+  | 'versions'
 >;
 
 const NO_EFFECT: Effect = { dropped: [], gained: [], masked: [], masks: [] };

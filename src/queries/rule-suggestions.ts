@@ -18,7 +18,7 @@ export interface Suggestions {
   readonly suggestions: readonly Overrides[];
 }
 
-type SuggestionTables = Tables<'folder' | 'hosts' | 'pages' | 'snapshots' | 'versions' | 'watches'>;
+type SuggestionTables = Tables<'folder' | 'settings' | 'hosts' | 'pages' | 'snapshots' | 'versions' | 'watches'>;
 
 const VERSIONS_SEARCHED = 50;
 

@@ -40,6 +40,7 @@ export interface Status extends Pick<Tally, 'pages' | 'skipped'>, DeliveryFaults
 
 export type StatusTables = Tables<
   | 'folder'
+  | 'settings'
   | 'lostRules'
   | 'notes'
   | 'outbox'
@@ -60,24 +61,19 @@ export function statusOf(store: StatusTables, now: number, watch?: string): Stat
   const held = pagesOfWatch(store, watch);
   const active = activeAmong(store, held);
   const { pages, skipped, sites } = store.stats.pagesBySite(held);
-  const crawled = (counts: StateCounts): number =>
-    Object.values(counts).reduce((sum, count) => sum + count, 0) - counts.skipped;
   const problems = store.stats.problems(LISTED, held);
   const times = store.visits.latestTimes(VISITS_FOR_RATE, held);
   return {
     type: 'status',
     pages,
     skipped,
-    sites: [...sites]
-      .map(([site, counts]) => ({ site, pages: counts }))
-      .filter((site) => crawled(site.pages) > 0)
-      .sort((a, b) => crawled(b.pages) - crawled(a.pages)),
+    sites: crawledSites(sites),
     pagesPerSecond: rateOf(times),
     lastVisitAt: isoTime(times[0] ?? null),
     freshness: store.stats.freshness(now, held),
     due: store.schedule.countDue(now, active),
     forecasts: forecastsOf(store, pages.ok, active),
-    undelivered: store.outbox.counts().reduce((sum, { count }) => sum + count, 0),
+    undelivered: store.outbox.total(),
     ...deliveryFaultsIn(store, now, watch),
     workers: runStateOf(store)?.workers ?? null,
     dueNext: store.schedule.dueNext(LISTED, active).map(({ url, at }) => ({ url, at: isoTime(at) })),
@@ -87,6 +83,15 @@ export function statusOf(store: StatusTables, now: number, watch?: string): Stat
     priceless: pricelessIn(store, watch),
     lostRules: lostRulesIn(store, readableRules(store)).filter((lost) => (watch ?? lost.watch) === lost.watch),
   };
+}
+
+export function crawledSites(sites: ReadonlyMap<string, StateCounts>): Status['sites'] {
+  const crawled = (counts: StateCounts): number =>
+    Object.values(counts).reduce((sum, count) => sum + count, 0) - counts.skipped;
+  return [...sites]
+    .map(([site, pages]) => ({ site, pages }))
+    .filter(({ pages }) => crawled(pages) > 0)
+    .sort((a, b) => crawled(b.pages) - crawled(a.pages));
 }
 
 /** Takes times newest first. */

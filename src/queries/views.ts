@@ -10,6 +10,7 @@ import { ask, readDiff, readSearch, readStatus, readWhy } from './queries.js';
 import { readQueue } from './queue.js';
 import { previewOf } from './rule-preview.js';
 import { suggestionsFor } from './rule-suggestions.js';
+import { totalsOf } from './totals.js';
 import { findWatches, readHoldings } from './watch-page.js';
 import { readWatchList } from './watches.js';
 
@@ -32,6 +33,7 @@ export const VIEWS = {
   search: readSearch,
   queue: readQueue,
   overview: view(overviewOf),
+  totals: view(totalsOf),
   pages: view(listPages),
   changes: view(latestChanges),
   graph: view(graphOf),

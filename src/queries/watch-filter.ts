@@ -2,15 +2,14 @@ import { FreshetError } from '../model/errors.js';
 import type { Among } from '../model/watch.js';
 import { type ListedWatch, listedWatches, watchNamed } from '../model/watch-list.js';
 import { watchesOf } from '../settings/stored-watches.js';
-import { SettingsFile } from '../store/settings-file.js';
 import type { Tables } from '../store/store.js';
 
-export type WatchTables = Tables<'folder' | 'watches'>;
+export type WatchTables = Tables<'folder' | 'settings' | 'watches'>;
 
 /** The pages of the watch that a query is narrowed to, if it is. An unknown name is refused. */
 export function pagesOfWatch(store: WatchTables, name: string | undefined): Among {
   if (name === undefined) return undefined;
-  return store.watches.pagesOf(watchNamed(watchesOf(store, new SettingsFile(store.folder).read()), name).name);
+  return store.watches.pagesOf(watchNamed(watchesOf(store, store.settings.read()), name).name);
 }
 
 /** Narrows some pages to those that will be visited, since a watch that holds them is not paused. */
@@ -22,8 +21,8 @@ export function activeAmong(store: WatchTables, pages: Among): Among {
 }
 
 /** The watches that the settings file lists, unless it is damaged. */
-export function readableWatches(store: Tables<'folder'>): ListedWatch[] | undefined {
-  return readably(() => listedWatches(new SettingsFile(store.folder).read()));
+export function readableWatches(store: Tables<'settings'>): ListedWatch[] | undefined {
+  return readably(() => listedWatches(store.settings.read()));
 }
 
 /** Undefined if the settings file is damaged, which must not keep anyone from their pages. */

@@ -16,7 +16,7 @@ export function healthByWatch(store: Tables<'watches' | 'health'>): Map<string, 
 }
 
 /** The sites of active watches that are not up. */
-export function troublesIn(store: Tables<'folder' | 'watches' | 'health'>, only: string | undefined): Trouble[] {
+export function troublesIn(store: Tables<'settings' | 'watches' | 'health'>, only: string | undefined): Trouble[] {
   const listed = readableWatches(store);
   const active = listed && new Set(listed.flatMap(({ name, isPaused }) => (isPaused ? [] : name)));
   return [...healthByWatch(store)]

@@ -26,7 +26,7 @@ export interface WatchRecord {
   readonly nextVisitAt: string | null;
 }
 
-type ListTables = Tables<'folder' | 'watches' | 'holders' | 'health' | 'stats' | 'changes'>;
+type ListTables = Tables<'watches' | 'holders' | 'health' | 'stats' | 'changes'>;
 
 /** Stands for a secret in a watch's settings. */
 export const HIDDEN = '(hidden)';

@@ -10,7 +10,7 @@ import type { Plan } from '../revisit/planner.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 
-export type NextVisitTables = PolicyTables & Tables<'hints' | 'hosts' | 'notes' | 'stats' | 'folder' | 'watches'>;
+export type NextVisitTables = PolicyTables & Tables<'hints' | 'hosts' | 'notes' | 'stats' | 'settings' | 'watches'>;
 
 export interface NextVisit {
   readonly nextVisitAt: string | null;

@@ -51,7 +51,7 @@ export function appOf(backend: Backend, token: string | undefined): Hono {
     await next();
   });
   app.get('/metrics', async (c) => {
-    const crawl = hasCrawl(storage) ? await views.ask('overview', 0) : null;
+    const crawl = hasCrawl(storage) ? await views.ask('totals') : null;
     // A damaged settings file must not take the storage's own series with it.
     const watches = await views
       .ask('watches')

@@ -1,5 +1,5 @@
 import { HEALTH_STATES } from '../model/watch.js';
-import type { Overview } from '../queries/overview.js';
+import type { Totals } from '../queries/totals.js';
 import type { WatchRecord } from '../queries/watches.js';
 
 type Labels = Readonly<Record<string, string>>;
@@ -40,15 +40,15 @@ function watchMetrics(watches: readonly WatchRecord[]): Metric[] {
 }
 
 /** In Prometheus's text format. No label names a page, so the series grow only with the watches and their sites. */
-export function metricsOf(crawl: Overview | null, watches: readonly WatchRecord[], isRunning: boolean): string {
+export function metricsOf(crawl: Totals | null, watches: readonly WatchRecord[], isRunning: boolean): string {
   const lastVisit = crawl?.lastVisitAt ? secondsOf(crawl.lastVisitAt) : undefined;
   const metrics: Metric[] = [
     ['running', 'Whether a crawl, refresh or watch holds the storage.', Number(isRunning)],
     ['paused', 'Whether that run is paused.', Number(crawl?.run?.isPaused === true)],
-    ['workers', 'The workers of a run with --redis.', crawl?.workers?.length],
+    ['workers', 'The workers of a run with --redis.', crawl?.run?.workers?.length],
     ['pages', 'Pages by state.', crawl && byLabel('state', crawl.pages)],
     ['skipped_pages', 'Skipped pages by reason.', crawl && byLabel('reason', crawl.skipped)],
-    ['sites', 'Sites that have pages.', crawl?.siteCount],
+    ['sites', 'Sites that have pages.', crawl?.sites],
     ['due_pages', 'Pages whose revisit is due.', crawl?.due],
     ['visits_total', 'Visits that the storage has seen.', crawl?.visits],
     ['changes', 'Changes that the storage keeps.', crawl?.changes],

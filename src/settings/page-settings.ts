@@ -41,9 +41,9 @@ export interface NamedSettings {
 
 /** For queries: gives the watches that hold a page, oldest first. The first says how the page is loaded and read. */
 export function holdersIn(
-  store: Tables<'folder' | 'watches'>,
+  store: Tables<'settings' | 'watches'>,
 ): (page: { readonly holders: HoldersId }) => NamedSettings[] {
-  const stored = new SettingsFile(store.folder).read();
+  const stored = store.settings.read();
   const list = new Map(listedWatches(stored).map((watch, place) => [watch.name, { watch, place }]));
   const resolve = (watch: ListedWatch): NamedSettings => ({
     name: watch.name,
@@ -65,6 +65,9 @@ export function holdersIn(
 }
 
 /** The watch that reads one page; `default` for a page that none holds. */
-export function readerIn(store: Tables<'folder' | 'watches'>, page: { readonly holders: HoldersId }): NamedSettings {
+export function readerIn(
+  store: Tables<'folder' | 'settings' | 'watches'>,
+  page: { readonly holders: HoldersId },
+): NamedSettings {
   return holdersIn(store)(page)[0] ?? { name: DEFAULT_WATCH, isPaused: false, settings: settingsIn(store.folder) };
 }

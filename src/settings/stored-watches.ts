@@ -10,7 +10,7 @@ export interface StoredWatch extends ListedWatch {
 }
 
 /** The watches that have seeds, oldest first. */
-export function watchesOf(store: Tables<'folder' | 'watches'> | undefined, stored: StoredSettings): StoredWatch[] {
+export function watchesOf(store: Tables<'watches'> | undefined, stored: StoredSettings): StoredWatch[] {
   const unlisted = (): string[] =>
     (store?.watches.seeds(DEFAULT_WATCH_ID) ?? []).flatMap(({ url, kind }) => (kind === 'redirect' ? [] : url));
   return listedWatches(stored)

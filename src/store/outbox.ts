@@ -143,6 +143,10 @@ export class Outbox extends Repository {
     );
   }
 
+  total(): number {
+    return this.db.value('SELECT count(*) FROM outbox');
+  }
+
   counts(): { receiver: string; count: number }[] {
     return this.db.all('SELECT receiver, count(*) AS count FROM outbox GROUP BY receiver');
   }

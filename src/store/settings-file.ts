@@ -14,11 +14,17 @@ import { whileEditing } from './writer-lock.js';
 export class SettingsFile {
   readonly #path: string;
   readonly #file: LowSync<StoredSettings>;
+  /** Checking many watches is slow, and one query may read the file several times. */
+  #parsed: { readonly text: string; readonly settings: StoredSettings } | undefined;
 
   constructor(private readonly folder: string) {
     this.#path = join(folder, 'settings.json');
     const stringify = (settings: StoredSettings): string => `${JSON.stringify(settings, null, 2)}\n`;
-    this.#file = new LowSync(new DataFileSync(this.#path, { parse: (text) => this.#parse(text), stringify }), {});
+    const parse = (text: string): StoredSettings => {
+      if (this.#parsed?.text !== text) this.#parsed = { text, settings: this.#parse(text) };
+      return this.#parsed.settings;
+    };
+    this.#file = new LowSync(new DataFileSync(this.#path, { parse, stringify }), {});
   }
 
   read(): StoredSettings {

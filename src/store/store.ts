@@ -23,6 +23,7 @@ import { Purge } from './purge.js';
 import { Ranks } from './ranks.js';
 import { Schedule } from './schedule.js';
 import { SearchIndex } from './search-index.js';
+import { SettingsFile } from './settings-file.js';
 import { SiteHealthRows } from './site-health.js';
 import { Snapshots } from './snapshots.js';
 import { Sources, Sweeps } from './sources.js';
@@ -75,6 +76,7 @@ export class Store extends Repository {
   readonly progress = new Progress(this.db);
   readonly health = new SiteHealthRows(this.db);
   readonly purge = new Purge(this.db);
+  readonly settings: SettingsFile;
 
   private constructor(
     readonly folder: string,
@@ -82,6 +84,7 @@ export class Store extends Repository {
     private readonly unlock?: () => void,
   ) {
     super(db);
+    this.settings = new SettingsFile(folder);
   }
 
   static exists(folder: string): boolean {
