@@ -1,7 +1,7 @@
 import type { BrowserContext, Page } from 'playwright';
 import {
   type Access,
-  cookieSite,
+  cookieSiteOf,
   mergeSessions,
   NO_SESSION,
   type Session,
@@ -57,7 +57,7 @@ export class TabPool {
   /** Prefers a tab whose app can route to the page, then one without an app, then the app that is nearest its restart. */
   async take(request: LoadRequest, wanted: TabKind): Promise<Tab> {
     if (request.steps) return this.#openScripted(request.signsIn ? NO_SESSION : await this.#currentSession());
-    const site = cookieSite(new URL(request.url).hostname);
+    const site = cookieSiteOf(request.url);
     if (this.#signedInSites.has(site)) this.#visitedSites.add(site);
     const sharesState = this.options.isObserved || this.#signedInSites.has(site);
     const kind = this.options.isObserved || !this.#canHide ? 'window' : wanted;

@@ -4,7 +4,7 @@ import { FreshetError, messageOf } from '../model/errors.js';
 import { readTypedSeeds } from '../model/range.js';
 import type { SettingsInput } from '../model/settings.js';
 import { DEFAULT_WATCH } from '../model/watch.js';
-import { watchNamed } from '../model/watch-list.js';
+import { pausedWatchError, watchNamed } from '../model/watch-list.js';
 import { ask, hasCrawl } from '../queries/queries.js';
 import { runStateOf } from '../queries/run-state.js';
 import { limitReached, visitableUrls } from '../queries/visitable.js';
@@ -70,8 +70,7 @@ export class Control {
 
   /** Revisits all of a watch's pages now. */
   async checkNow(name: string): Promise<void> {
-    if (watchNamed(storedWatches(this.storage), name).isPaused)
-      throw new FreshetError('usage', `The watch "${name}" is paused; resume it first.`);
+    if (watchNamed(storedWatches(this.storage), name).isPaused) throw pausedWatchError(name);
     forgetRefusal(this.storage, name);
     await this.#instruct({ kind: 'check', watch: name }, ({ refresh }, options) =>
       refresh({ ...options, watch: name, all: true }),

@@ -13,7 +13,7 @@ import type { ChangeMessage } from '../model/messages.js';
 import { isoTime } from '../model/page.js';
 import { resolveSettings, type SettingsInput } from '../model/settings.js';
 import { DEFAULT_WATCH } from '../model/watch.js';
-import { watchNamed } from '../model/watch-list.js';
+import { pausedWatchError, watchNamed } from '../model/watch-list.js';
 import { likelyUrls, type StoredWatch, storedWatches } from '../settings/stored-watches.js';
 import { CredentialsFile } from '../store/credentials-file.js';
 import { makeFolder } from '../store/files.js';
@@ -92,8 +92,7 @@ function watchesToTry(storage: string, only: string | undefined, namesOwn: boole
       ? [stored.find(({ name }) => name === DEFAULT_WATCH) ?? UNSTORED]
       : stored.filter(({ isPaused }) => !isPaused);
   const watch = watchNamed(stored, only);
-  if (watch.isPaused)
-    throw new FreshetError('usage', `The watch "${only}" is paused; "freshet watches resume" takes it up again.`);
+  if (watch.isPaused) throw pausedWatchError(only);
   return [watch];
 }
 

@@ -120,22 +120,29 @@ export function cookieSite(hostname: string): string {
   return getDomain(hostname.replace(/^\./, ''), { allowPrivateDomains: true }) ?? hostname.replace(/^\./, '');
 }
 
+/** Empty for a text that is no URL. */
+export function cookieSiteOf(url: string): string {
+  return cookieSite(URL.parse(url)?.hostname ?? '');
+}
+
 export function sitesOf({ cookies, origins }: Session): Set<string> {
-  const hostnames = [...cookies.map(({ domain }) => domain), ...origins.map(({ origin }) => new URL(origin).hostname)];
-  return new Set(hostnames.map(cookieSite));
+  return new Set([
+    ...cookies.map(({ domain }) => cookieSite(domain)),
+    ...origins.map(({ origin }) => cookieSiteOf(origin)),
+  ]);
 }
 
 /** Whether a session has local storage, or a cookie that has not run out, on the site of any of these URLs. */
 export function hasLiveSession({ cookies, origins }: Session, urls: readonly string[], now: number): boolean {
   const sites = sitesOf({ origins, cookies: cookies.filter(({ expires }) => expires < 0 || expires * 1000 > now) });
-  return urls.some((url) => sites.has(cookieSite(new URL(url).hostname)));
+  return urls.some((url) => sites.has(cookieSiteOf(url)));
 }
 
 /** The part of a session that belongs to some sites. */
 export function sessionOn({ cookies, origins }: Session, isWanted: (site: string) => boolean): Session {
   return {
     cookies: cookies.filter(({ domain }) => isWanted(cookieSite(domain))),
-    origins: origins.filter(({ origin }) => isWanted(cookieSite(new URL(origin).hostname))),
+    origins: origins.filter(({ origin }) => isWanted(cookieSiteOf(origin))),
   };
 }
 

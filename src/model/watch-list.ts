@@ -59,3 +59,8 @@ export function watchNamed<Named extends { readonly name: string }>(list: readon
   const help = meant ? `did you mean "${meant}"?` : '"freshet watches" lists them.';
   throw new FreshetError('usage', `There is no watch named ${JSON.stringify(String(name).slice(0, 200))}; ${help}`);
 }
+
+/** For a command that needs an active watch. */
+export function pausedWatchError(name: string): FreshetError {
+  return new FreshetError('usage', `The watch "${name}" is paused; "freshet watches resume" takes it up again.`);
+}

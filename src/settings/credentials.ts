@@ -4,7 +4,7 @@ import type { SignInRefusal } from '../model/access.js';
 import {
   type Access,
   type AccessInput,
-  cookieSite,
+  cookieSiteOf,
   credentialsFor,
   mergeSessions,
   NO_SESSION,
@@ -124,7 +124,7 @@ export class StoredCredentials implements Credentials {
   isSignedIn(url: string): boolean {
     const access = this.access();
     if (this.#signedIn?.access !== access) this.#signedIn = { access, sites: sitesOf(access.session) };
-    return credentialsFor(access, url) !== undefined || this.#signedIn.sites.has(cookieSite(new URL(url).hostname));
+    return credentialsFor(access, url) !== undefined || this.#signedIn.sites.has(cookieSiteOf(url));
   }
 
   #set(access: Access): void {

@@ -1,5 +1,5 @@
 import { checkSelectors } from '../content/selectors.js';
-import { type Access, cookieSite, sessionOn } from '../model/access.js';
+import { type Access, cookieSiteOf, sessionOn } from '../model/access.js';
 import { checkSettings } from '../model/check-settings.js';
 import { FreshetError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
@@ -112,7 +112,7 @@ function withoutFormerSites(access: Access, before: readonly string[], after: re
         .filter((key) => !kept.has(key)),
     );
   };
-  const [sites, cookieSites] = [left(siteOf), left((url) => cookieSite(new URL(url).hostname))];
+  const [sites, cookieSites] = [left(siteOf), left(cookieSiteOf)];
   if (sites.size === 0 || access === NO_ACCESS) return access;
   return {
     ...access,

@@ -1,3 +1,4 @@
+import { destination } from '../../content/markdown/escape.js';
 import { markdownOf } from '../../model/block.js';
 import { clipped } from '../../model/clipped.js';
 import { hasContent, type PageId } from '../../model/page.js';
@@ -41,8 +42,7 @@ export class LlmsFiles {
     for (const id of this.#ids) {
       const [page, version] = this.#read(id);
       const note = noteOn(version);
-      const target = page.url.replace(/[()]/g, (bracket) => (bracket === '(' ? '%28' : '%29'));
-      yield `- [${titleOf(page)}](${target})${note && `: ${note}`}\n`;
+      yield `- [${titleOf(page)}](${destination(page.url)})${note && `: ${note}`}\n`;
     }
   }
 

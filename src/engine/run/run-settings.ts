@@ -1,9 +1,9 @@
-import { FreshetError } from '../../model/errors.js';
 import { mergeSettings, type SettingsInput } from '../../model/settings.js';
 import { DEFAULT_WATCH, splitStorageSettings, type WatchInput } from '../../model/watch.js';
 import {
   type ListedWatch,
   listedWatches,
+  pausedWatchError,
   type StoredSettings,
   settingsOf,
   watchNamed,
@@ -53,11 +53,7 @@ export class RunSettings {
       watchNamed([...this.#existing, ...listed], only);
     const state = listed.find(({ name }) => name === this.#name)?.state;
     const isPaused = state ? state === 'paused' : this.#target(this.#before).isPaused;
-    if (isPaused && (only !== undefined || seeds.length > 0))
-      throw new FreshetError(
-        'usage',
-        `The watch "${this.#name}" is paused; "freshet watches resume" takes it up again.`,
-      );
+    if (isPaused && (only !== undefined || seeds.length > 0)) throw pausedWatchError(this.#name);
   }
 
   /** The storage's settings and the target watch's, as they will be. */
