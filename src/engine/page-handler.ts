@@ -1,4 +1,3 @@
-import { TIME_IN_DOUBT } from '../fetch/bans.js';
 import type { Frontier } from '../frontier/frontier.js';
 import type { Turn } from '../frontier/throttle.js';
 import type { Clock } from '../model/clock.js';
@@ -7,6 +6,7 @@ import type { PageId } from '../model/page.js';
 import type { LiveWatches } from '../settings/live-watches.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
+import { TIME_IN_DOUBT } from '../visit/shortcut-bans.js';
 import type { Visits } from '../visit/visit.js';
 import type { Debugging } from './run/debugging.js';
 import type { WatchGate } from './run/watch-gate.js';

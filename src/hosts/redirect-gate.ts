@@ -1,4 +1,5 @@
 import type { Throttle } from '../frontier/throttle.js';
+import { passesOnSeed } from '../model/page.js';
 import { addressOf } from '../model/url.js';
 import type { Guarding } from '../network/guard.js';
 import type { PageRow } from '../store/pages.js';
@@ -6,11 +7,6 @@ import type { Tables } from '../store/store.js';
 import type { HostHealth } from './host-health.js';
 import type { RobotsCache } from './robots-cache.js';
 import type { UrlSafety } from './url-safety.js';
-
-/** A seed's redirect makes its target a seed, unless the seed has had content: it may be away only for maintenance. */
-export function passesOnSeed({ isSeed, version }: PageRow): boolean {
-  return isSeed === 1 && version === 0;
-}
 
 /** Holds a redirect's target to the rules of any other page, while the browser waits to follow it. */
 export class RedirectGate {

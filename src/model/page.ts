@@ -12,6 +12,11 @@ export function hasContent({ state, hasText }: { readonly state: PageState; read
   return state === 'ok' || (state === 'file' && hasText === 1);
 }
 
+/** A seed's redirect makes its target a seed, unless the seed has had content: it may be away only for maintenance. */
+export function passesOnSeed({ isSeed, version }: { readonly isSeed: 0 | 1; readonly version: number }): boolean {
+  return isSeed === 1 && version === 0;
+}
+
 export type Outcome = 'new' | 'same' | 'changed' | 'removed' | 'error';
 export type Via = 'render' | 'route' | 'parse' | 'revalidate';
 

@@ -1,5 +1,4 @@
 import { reasonOf } from '../deliver/records.js';
-import { parseBan, revalidationBan, routeBan } from '../fetch/bans.js';
 import { counted } from '../model/counted.js';
 import { isUnfollowed, type PageId, type PageRecord, type SkipReason, shownDepth, type Via } from '../model/page.js';
 import type { Settings } from '../model/settings.js';
@@ -10,6 +9,7 @@ import { placeInQueue, replayedFrontier, strategyIn } from '../planning/replay.j
 import { pageSettings } from '../settings/page-settings.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
+import { parseBan, revalidationBan, routeBan } from '../visit/shortcut-bans.js';
 import { type LastIgnored, lastIgnoredOn } from './last-ignored.js';
 import { type NextVisit, type NextVisitTables, nextVisitOf } from './why-next-visit.js';
 

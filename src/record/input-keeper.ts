@@ -1,4 +1,3 @@
-import { parseBan, routeBan, settingsKey } from '../fetch/bans.js';
 import type { Clock } from '../model/clock.js';
 import { type Input, type Inputs, RECORDING } from '../model/inputs.js';
 import type { PageSettings, SettingsFor } from '../model/settings.js';
@@ -6,6 +5,7 @@ import { sealed } from '../site/masks.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 import { contentIn, type Finding } from '../visit/results.js';
+import { parseBan, routeBan, settingsKey } from '../visit/shortcut-bans.js';
 
 const HARMLESS_HEADER = /^(accept|content-type|x-requested-with|cache-control|pragma|referer|origin)$/i;
 const SECRET_PARAMETER = /(^|[?&"])[\w-]*(token|key|secret|auth|sig|session|password)[\w-]*(=|"\s*:)/i;

@@ -1,6 +1,5 @@
 import type { Frontier } from '../frontier/frontier.js';
-import { passesOnSeed } from '../hosts/redirect-gate.js';
-import { type HostId, isUnfollowed, type PageId, type SkipReason } from '../model/page.js';
+import { type HostId, isUnfollowed, type PageId, passesOnSeed, type SkipReason } from '../model/page.js';
 import type { Link } from '../model/snapshot.js';
 import { type Address, addressOf, siteOf } from '../model/url.js';
 import { type HoldersId, UNHELD } from '../model/watch.js';

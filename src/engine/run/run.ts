@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { TIME_IN_DOUBT } from '../../fetch/bans.js';
 import type { CrawlEvent, Summary, VisitEvent } from '../../model/events.js';
 import { isoTime, type Outcome, type PageId, type Via } from '../../model/page.js';
 import { rankIfNeeded } from '../../planning/ranker.js';
@@ -7,6 +6,7 @@ import type { RunState } from '../../queries/run-state.js';
 import { THREAD_POOL } from '../../reading/thread-pool.js';
 import type { PageStub } from '../../store/pages.js';
 import type { Store } from '../../store/store.js';
+import { TIME_IN_DOUBT } from '../../visit/shortcut-bans.js';
 import type { Prepared } from './prepare.js';
 import { type RunParts, type RunTraits, wire } from './wiring.js';
 

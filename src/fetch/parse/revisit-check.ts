@@ -5,8 +5,8 @@ import { namesTimeBetween } from '../../site/times.js';
 import type { StoredInputs } from '../../store/page-inputs.js';
 import type { Tables } from '../../store/store.js';
 import type { ExtractedContent } from '../../visit/results.js';
+import { isDueForRender } from '../../visit/shortcut-bans.js';
 import type { Visit } from '../../visit/visit.js';
-import { isDueForRender } from '../bans.js';
 
 /** Why a parse cannot settle a revisit, if it cannot. */
 export async function doubtAboutRevisit(

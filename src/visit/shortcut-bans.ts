@@ -7,13 +7,14 @@ import type { PageSettings } from '../model/settings.js';
 import { kindOf } from '../site/endpoints.js';
 import type { InputsRow } from '../store/page-inputs.js';
 import type { Tables } from '../store/store.js';
-import type { Visit } from '../visit/visit.js';
+import type { Visit } from './visit.js';
 
 // Each ban is the reason why a page gets no shortcut. The fetchers decline with it, and `why` prints it.
 
 /** A shortcut that was turned off is tried again after this time, since sites are rebuilt. */
 const BAN_LENGTH = 30 * DAY;
 
+/** How far back a shortcut's failed check puts its pages in doubt. */
 export const TIME_IN_DOUBT: number = HOUR;
 
 /** After a failed check, the pages that a shortcut has stored since this time are corrected in silence. Older ones may really have changed. */
