@@ -1,9 +1,10 @@
 import type { Frontier } from '../frontier/frontier.js';
-import { type HostId, isUnfollowed, type PageId, passesOnSeed, type SkipReason } from '../model/page.js';
+import { type HostId, type PageId, passesOnSeed, type SkipReason } from '../model/page.js';
 import type { Link } from '../model/snapshot.js';
 import { type Address, addressOf, siteOf } from '../model/url.js';
 import { type HoldersId, UNHELD } from '../model/watch.js';
-import { type LiveWatch, type LiveWatches, widen } from '../settings/live-watches.js';
+import type { LiveWatch, LiveWatches } from '../settings/live-watches.js';
+import { widen } from '../settings/watch-scope.js';
 import type { Robots } from '../site/robots.js';
 import { SIGN_OUT_LABEL } from '../site/sign-out.js';
 import type { LinkTarget, NewPage, PageRow, PageStub } from '../store/pages.js';
@@ -11,6 +12,7 @@ import type { SourceRow } from '../store/sources.js';
 import type { Tables } from '../store/store.js';
 import type { Depths } from './depths.js';
 import type { Holdings } from './holdings.js';
+import { KnownPages } from './known-pages.js';
 
 /** The watches to which a listed URL is offered, and its depth. */
 export interface Offer {
@@ -18,7 +20,7 @@ export interface Offer {
   readonly depth: number;
 }
 
-/** One link for each page, as first spelt. Its text is the first that any link to the page has. */
+/** Keeps one link for each target page, with the first spelling of its URL and the first text that is not empty. */
 function distinctLinks(links: readonly Link[]): { address: Address; text: string }[] {
   const distinct = new Map<string, { address: Address; text: string }>();
   for (const { url, text } of links) {
@@ -33,6 +35,8 @@ function distinctLinks(links: readonly Link[]): { address: Address; text: string
 
 /** Queues or skips each URL that is found, and gives it to the watches that have found it. */
 export class Intake {
+  readonly #known: KnownPages;
+
   constructor(
     private readonly store: Tables<'pages' | 'hosts' | 'links' | 'sweeps' | 'watches'>,
     private readonly watches: LiveWatches,
@@ -40,7 +44,9 @@ export class Intake {
     private readonly frontier: Frontier,
     private readonly depths: Depths,
     private readonly isSignedIn: (url: string) => boolean = () => false,
-  ) {}
+  ) {
+    this.#known = new KnownPages(store, watches, holdings, frontier, depths);
+  }
 
   /** A seed is always visited, even if it failed or was skipped before. The caller tells the frontier. */
   addSeed(watch: LiveWatch, address: Address, foundOn: PageId | null = null): PageStub {
@@ -49,9 +55,9 @@ export class Intake {
     const isWider = widen(watch.scope, seed);
     const page = this.#admit(address, 0, foundOn, this.holdings.offerBy([watch], 0), false);
     this.store.pages.update(page.id, { isSeed: 1 });
-    if (foundOn !== null) this.#spread(page);
+    if (foundOn !== null) this.#known.spread(page);
     if (isWider && foundOn !== null) this.#reconsiderSite(siteOf(address.url));
-    return page.state === 'failed' || page.state === 'skipped' ? this.#queue(page) : page;
+    return page.state === 'failed' || page.state === 'skipped' ? this.#known.queue(page) : page;
   }
 
   /** Stores a visited page's links, and hands them to the frontier. */
@@ -71,7 +77,7 @@ export class Intake {
     const targets = distinct.map(({ address }, index) => {
       const before = hasMoved && known[index] ? this.store.pages.find(address.url) : known[index];
       if (!before) return added.next().value as PageStub;
-      const target = follow ? this.#reach(before, depth, page.id, offer) : before;
+      const target = follow ? this.#known.reach(before, depth, page.id, offer) : before;
       hasMoved ||= (target.depth !== before.depth || target.holders !== before.holders) && before.state !== 'queued';
       return target;
     });
@@ -96,7 +102,7 @@ export class Intake {
     for (const page of this.#vouchFor(listed, source.hostId)) {
       const isNew = this.store.sweeps.add({ page: page.id, afterVisit }, source.id);
       if (isNew) this.frontier.sweep(page, source.kind === 'range' ? 'range' : 'listing');
-      else this.#tellIfQueued(page);
+      else this.#known.tellIfQueued(page);
     }
     return inScope.length;
   }
@@ -117,7 +123,7 @@ export class Intake {
 
   /** Queues a page again that was skipped for a reason that no longer holds. */
   requeue(page: PageStub): void {
-    this.#tellIfQueued(this.#queue(page));
+    this.#known.tellIfQueued(this.#known.queue(page));
   }
 
   /** Queues all pages that were skipped for these reasons. */
@@ -133,10 +139,9 @@ export class Intake {
     }
   }
 
-  /** Gives a page to other watches. One that none followed so far is queued; the caller tells the frontier. */
+  /** Gives a page to other watches. The caller tells the frontier if that has queued it. */
   hold(page: PageStub, holders: HoldersId): PageStub {
-    const held = this.holdings.set(page, holders);
-    return isUnfollowed(held) ? this.#queue(held) : held;
+    return this.#known.hold(page, holders);
   }
 
   /** Queues a site's pages that were out of scope, after a scope has grown during a run. */
@@ -144,12 +149,12 @@ export class Intake {
     const { pages } = this.store;
     for (const outsider of pages.outOfScopeOn(site))
       if (outsider.foundOn !== null)
-        this.#tellIfQueued(this.#take(outsider, this.holdings.offerOf(pages.get(outsider.foundOn), 1)));
+        this.#known.tellIfQueued(this.#known.take(outsider, this.holdings.offerOf(pages.get(outsider.foundOn), 1)));
   }
 
   #admit(address: Address, depth: number, foundOn: PageId | null, offer: HoldersId, spreads = true): PageStub {
     const known = this.store.pages.find(address.url);
-    if (known) return this.#reach(known, depth, foundOn, offer, spreads);
+    if (known) return this.#known.reach(known, depth, foundOn, offer, spreads);
     const { hostId, state, skipReason, holders } = this.#judge(address, depth, offer, true);
     return this.store.pages.add(address, { hostId, depth, skipReason, state, holders }, foundOn);
   }
@@ -164,63 +169,6 @@ export class Intake {
     return { url, requestUrl, hostId, skipReason, state: 'queued', holders };
   }
 
-  #reach(known: PageStub, depth: number, foundOn: PageId | null, offer: HoldersId, spreads = true): PageStub {
-    const isCloser = depth < known.depth && (foundOn === null || depth === 0 || this.#mayMove());
-    const page = this.#take(isCloser ? this.#move(known, depth, foundOn) : known, offer);
-    if (isCloser) this.#bringCloser(page);
-    if (spreads && page.holders !== known.holders) this.#spread(page);
-    return page;
-  }
-
-  /** Adds the watches of an offer that accept a known page. */
-  #take(page: PageStub, offer: HoldersId): PageStub {
-    if (page.holders === offer) return page;
-    const holders = this.holdings.joined(page, this.holdings.judge(offer, page.url, page.depth).holders);
-    return holders === page.holders ? page : this.hold(page, holders);
-  }
-
-  /** A watch that gains a visited page is offered all that lies behind it, without waiting for its next visit. */
-  #spread(first: PageStub): void {
-    const gained = [first];
-    for (const page of gained) {
-      if (page.state === 'queued') continue;
-      const offer = this.holdings.offerOf(page, page.state === 'redirected' ? 0 : 1);
-      for (const target of this.store.links.deeperThan(page.id, -1)) {
-        const taken = this.#take(target, offer);
-        if (taken === target) continue;
-        gained.push(taken);
-        this.#tellIfQueued(taken);
-      }
-    }
-  }
-
-  /** Under a depth limit every depth is lowered at once, since that may bring a page into the scope. The limit keeps this cheap. */
-  #mayMove(): boolean {
-    return this.watches.default.scope.limitsDepth || this.depths.spendMove();
-  }
-
-  /** Only `bfs` finds the shortest path first. A shorter one brings all that lies behind the page closer too. */
-  #bringCloser(first: PageStub): void {
-    const moved = [first];
-    for (const page of moved) {
-      const steps = page.state === 'redirected' ? 0 : 1;
-      if (page.state === 'queued') continue;
-      if (!this.#mayMove()) break;
-      const offer = this.holdings.offerOf(page, steps);
-      for (const target of this.store.links.deeperThan(page.id, page.depth + steps)) {
-        const closer = this.#take(this.#move(target, page.depth + steps, page.id), offer);
-        moved.push(closer);
-        if (target.state === 'skipped') this.#tellIfQueued(closer);
-        if (closer.holders !== target.holders) this.#spread(closer);
-      }
-    }
-  }
-
-  #move(page: PageStub, depth: number, foundOn: PageId | null): PageStub {
-    this.store.pages.update(page.id, { depth, foundOn });
-    return { ...page, depth };
-  }
-
   #skipSignOut(page: PageStub): PageStub {
     if (page.state !== 'queued') return page;
     this.store.pages.update(page.id, { state: 'skipped', skipReason: 'sign-out' });
@@ -231,7 +179,7 @@ export class Intake {
   #vouchFor(pages: readonly LinkTarget[], from: HostId): readonly PageStub[] {
     if (!this.store.hosts.get(from).isPrivate) return pages;
     this.store.pages.vouchFor(pages.filter(({ isVouched }) => !isVouched).map(({ id }) => id));
-    return pages.map((page) => (page.skipReason === 'private' ? this.#queue(page) : page));
+    return pages.map((page) => (page.skipReason === 'private' ? this.#known.queue(page) : page));
   }
 
   #link(page: PageRow, linked: readonly LinkTarget[], texts: readonly string[], follow: boolean): void {
@@ -241,27 +189,9 @@ export class Intake {
     if (haveMoved) {
       // A new link may be a shorter way from the topic, which is judged when the page's turn comes.
       const followed = follow
-        ? targets.map((each) => (each.skipReason === 'far-from-topic' ? this.#queue(each) : each))
+        ? targets.map((each) => (each.skipReason === 'far-from-topic' ? this.#known.queue(each) : each))
         : [];
       this.frontier.visited(page, followed, texts);
-    } else for (const target of targets) this.#tellIfQueued(target);
-  }
-
-  #tellIfQueued(page: PageStub): void {
-    if (page.state === 'queued') this.frontier.queue(page);
-  }
-
-  /** The page's links are forgotten, so that the strategy hears of its next visit as of a first one. */
-  #queue(page: PageStub): PageStub {
-    if (page.holders === UNHELD) return page;
-    this.store.links.forget(page.id);
-    this.store.pages.update(page.id, {
-      state: 'queued',
-      skipReason: null,
-      detail: null,
-      sameAs: null,
-      visitOrder: null,
-    });
-    return { ...page, state: 'queued', skipReason: null };
+    } else for (const target of targets) this.#known.tellIfQueued(target);
   }
 }

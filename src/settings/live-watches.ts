@@ -1,9 +1,8 @@
 import { checkSelectors } from '../content/selectors.js';
 import { messageOf } from '../model/errors.js';
 import type { HostId } from '../model/page.js';
-import { expandRange } from '../model/range.js';
 import { type PageSettings, resolveSettings, type Settings, type SettingsFor } from '../model/settings.js';
-import { addressOf, hostOf } from '../model/url.js';
+import { hostOf } from '../model/url.js';
 import {
   type Among,
   DEFAULT_WATCH_ID,
@@ -13,11 +12,11 @@ import {
   type WatchId,
 } from '../model/watch.js';
 import { listedWatches, settingsOf } from '../model/watch-list.js';
-import { Scope } from '../site/scope.js';
+import type { Scope } from '../site/scope.js';
 import { SettingsFile } from '../store/settings-file.js';
 import type { Tables } from '../store/store.js';
-import type { SeedRow } from '../store/watches.js';
 import { pageSettings } from './page-settings.js';
+import { scopeKey, scopeOf } from './watch-scope.js';
 
 export interface LiveWatch extends Watch {
   /** As settings.json lists them. Undefined for a `default` that lists none. */
@@ -231,26 +230,6 @@ function newWatch(fields: Omit<LiveWatch, 'hasSeeds'>): Mutable {
       return this.scope.seedCount > 0;
     },
   };
-}
-
-function scopeKey({ scope, include, exclude, maxDepth }: Settings): string {
-  return JSON.stringify([scope, include, exclude, maxDepth]);
-}
-
-/** Each URL of a range counts as a seed here. */
-export function widen(scope: Scope, { url, kind }: Pick<SeedRow, 'url' | 'kind'>): boolean {
-  if (kind !== 'range') return scope.addSeed(url);
-  for (const one of expandRange(url)) {
-    const address = addressOf(one);
-    if (address) scope.addSeed(address.url);
-  }
-  return true;
-}
-
-function scopeOf(settings: Settings, seeds: readonly SeedRow[]): Scope {
-  const scope = new Scope(settings);
-  for (const seed of seeds) widen(scope, seed);
-  return scope;
 }
 
 /** One watch's limits must not cost another its history. A page that no watch holds keeps all of it. */
