@@ -44,7 +44,7 @@ export async function settle(context: PageContext): Promise<'settled' | 'cut-sho
     const page = await deadline.race(
       world.call(probe, last && last.prose < THIN_PROSE ? 40 : 10, LIMITS.elementsPerPage),
     );
-    // The capture refuses it.
+    // There is no point in waiting, since the capture will refuse a page that is too large.
     if (page === 'too-large') return 'settled';
     const now = performance.now();
     if (isNavigating() || !page) {

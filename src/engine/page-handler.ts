@@ -37,7 +37,7 @@ export class PageHandler {
       stages.recording.forget(id);
       return true;
     }
-    const skip = stages.screening.worthless(page);
+    const skip = stages.screening.reasonToSkip(page);
     if (!skip) return false;
     stages.recording.skip(page, skip);
     gate.release(id, frontier);

@@ -26,10 +26,14 @@ export async function visitPage(visit: Visit, stages: Stages): Promise<Conclusio
   if (refusal) return recording.refuse(visit.page, refusal);
 
   await comparing.prepare(visit);
-  return recording.record(visit, await signingIn.around(visit, (one) => look(one, stages)));
+  return recording.record(visit, await signingIn.around(visit, (one) => fetchAndCompare(one, stages)));
 }
 
-async function look(visit: Visit, { fetchers, extractor, comparing }: Stages): Promise<Finding | Unchanged | Failure> {
+/** The sign-in stage runs this a second time if the first found that the sign-in had expired. */
+async function fetchAndCompare(
+  visit: Visit,
+  { fetchers, extractor, comparing }: Stages,
+): Promise<Finding | Unchanged | Failure> {
   const { fetched, declines } = await firstAccepted(fetchers, visit);
   if (fetched.kind === 'unchanged') return fetched;
 

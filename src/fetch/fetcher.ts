@@ -6,7 +6,7 @@ import type { Visit } from '../visit/visit.js';
 /** One way to find out what a page is now. A fetcher never calls another, and stores no page, version or change. */
 export interface Fetcher {
   readonly via: Via;
-  /** Gives what a fresh render would give, or declines. A fault of the site is a result, and the visit's signal makes it reject. */
+  /** Gives what a fresh render would give, or declines. A site's fault is returned as a `Failure`. It rejects if the visit's signal fires. */
   fetch(visit: Visit): Promise<Fetched | Declined>;
 }
 
@@ -14,9 +14,9 @@ export interface Fetcher {
 export interface Declined {
   readonly kind: 'declined';
   readonly reason: string;
-  /** The other shortcuts are passed over too. */
+  /** The remaining shortcuts are skipped, so the page is rendered. */
   readonly needsRender?: boolean;
-  /** Only this one is. */
+  /** One later shortcut that is skipped. */
   readonly rulesOut?: Via | undefined;
   /** Gets what the visit goes on to find, before that is recorded. A shortcut checks itself against a render this way. */
   learn?(finding: Finding): Promise<Finding | Failure>;

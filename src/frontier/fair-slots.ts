@@ -10,7 +10,7 @@ export interface Concurrency {
 }
 
 /**
- * Shares slots among hosts. What slow hosts hold moves to the spare slots, so that the run's own go to other hosts.
+ * Shares slots among hosts. A visit to a slow host counts against the spare slots, which leaves the run's own to other hosts.
  * Invariant: no host holds more than the run's own number, and all together hold no more than that plus the spare ones.
  */
 export class FairSlots {

@@ -6,7 +6,7 @@ import type { OutLink, Strategy } from '../order/strategy.js';
 import type { PageStub } from '../store/pages.js';
 import { Candidates } from './candidates.js';
 import { Lanes } from './lanes.js';
-import { type Shares, Turns } from './shares.js';
+import { type Shares, WatchRotation } from './shares.js';
 
 export type KnownPage = Pick<PageStub, 'id' | 'hostId' | 'state'> & Partial<Pick<PageStub, 'skipReason'>>;
 
@@ -38,6 +38,7 @@ export interface Backlog {
   restore(): readonly PageId[];
 }
 
+/** A waiting page is either `WithStrategy`, which decides when it goes, or `InLine` in a first-in, first-out lane. */
 const Place = { Unknown: 0, WithStrategy: 1, InLine: 2, Leased: 3, Done: 4 } as const;
 
 interface Lease {
@@ -61,7 +62,7 @@ export class Frontier<Order extends Strategy = Strategy> {
   readonly #rushing = new Set<PageId>();
   readonly #leases = new Map<PageId, Lease>();
   #retries: (Lease & { until: number })[] = [];
-  readonly #turns = new Turns();
+  readonly #rotation = new WatchRotation();
   #isRevisitsTurn = true;
   /** Set until it is restored. Meanwhile the strategy is told nothing, because the restore will read it all from the store. */
   #backlog: Backlog | undefined;
@@ -314,7 +315,7 @@ export class Frontier<Order extends Strategy = Strategy> {
   #takeFirstVisit(isReady: IsReady): PageId | undefined {
     if (!this.#hasRoom()) return undefined;
     const shares = this.gate.shares?.();
-    const mayGo = shares ? this.#turns.next(this.#hostsWithFirstVisits(), shares, isReady) : isReady;
+    const mayGo = shares ? this.#rotation.next(this.#hostsWithFirstVisits(), shares, isReady) : isReady;
     return mayGo && (this.#takeFrom(this.#again, mayGo) ?? this.candidates.take(mayGo));
   }
 

@@ -10,7 +10,7 @@ export interface Shares {
 }
 
 /** Lets the watches take turns, so that a huge site's crawl does not keep a small one waiting. Within a watch, the strategy decides. */
-export class Turns {
+export class WatchRotation {
   readonly #lastTurns = new Map<number, number>();
   #turn = 0;
 

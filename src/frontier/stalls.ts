@@ -83,7 +83,7 @@ export class Stalls {
     const state = this.#stateOf(host);
     const [total, startedAt] = [state.total, this.clock.monotonic()];
     return () => {
-      // The stall that began during a short visit was another's.
+      // A visit that was too short to stall is prompt, even if another visit to its host stalled meanwhile.
       const isPrompt = state.total === total || this.clock.monotonic() - startedAt < LIMITS.stallMilliseconds;
       if (!isPrompt || !this.isInDoubt(host)) return;
       state.isSlow = false;

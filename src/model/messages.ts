@@ -41,7 +41,7 @@ export interface HealthMessage {
 }
 
 /** Many changes at once. */
-export interface DigestMessage {
+interface DigestMessage {
   readonly type: 'digest';
   readonly changes: readonly ChangeMessage[];
 }

@@ -5,7 +5,7 @@ import type { Tables } from '../store/store.js';
 import { pageWithContent } from './queries.js';
 
 /** The prices of a page's own product, or of one of its items. */
-export interface PriceSeries {
+interface PriceSeries {
   /** An item's title, or null for the page itself. */
   readonly item: string | null;
   readonly currency: string | null;

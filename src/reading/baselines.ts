@@ -46,7 +46,7 @@ export class Baselines {
     store.transaction(() => {
       const trimmed = trimTemplate(store, page.hostId, content, store.versions.templateHolder(page.id, page.version));
       store.versions.setView(page.id, { number: page.version, extractor, content: trimmed });
-      // A file's is the hash of its latest bytes, which the baseline may be older than.
+      // A file's fingerprint is the hash of its latest bytes, which may be newer than the baseline.
       if (page.state !== 'file') store.pages.update(page.id, { fingerprint });
       if (hasNewRules) store.snapshots.advance(page.id, { ...latest, packed, rules }, page.version, original);
       if (lastSeen && !next) store.snapshots.setLastSeen(page.id, lastSeen);

@@ -13,7 +13,7 @@ interface Edit {
   readonly hearings: Set<Promise<void>>;
 }
 
-/** One arm of an even A/B test gets past so many pages, without failing on one, in a pass out of 32. */
+/** So many pages must confirm an edit before it is trusted on others. One arm of an even A/B test manages that in 1 pass of 32. */
 const WITNESSES = 5;
 /** The 50th and the 200th page confirm the edit anyway, and then every 1,000th. */
 const isSpotCheck = (count: number): boolean => count === 50 || count === 200 || count % 1000 === 0;
@@ -51,7 +51,7 @@ export class SiteEdits {
     return false;
   }
 
-  /** Takes the edit that a visit's loads have settled on, if any. Only a witness's word counts. */
+  /** Takes the edit that a visit's loads have settled on, if any. It counts only if `vouchFor` made the visit a witness. */
   testify(visit: Visit, name: string | undefined): void {
     const witness = this.#witnesses.get(visit);
     if (!witness) return;

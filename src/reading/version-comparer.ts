@@ -113,7 +113,7 @@ export class VersionComparer {
     return { kind: 'comparison', baseline, noise: { unsteady: [], lastIgnored }, ...(diff.size > 0 && { diff }) };
   }
 
-  /** An unchanged visit ends a run of returns, and a revalidation makes one without coming here. */
+  /** A revalidation never reaches the comparer, so the stored visits must show whether an unchanged one has ended the run of returns. */
   #withReturnsInARow({ page }: Revisit, noise: Noise): Noise {
     const goesOn = noise.returns !== undefined && this.store.visits.observationsOf(page.id).at(-1)?.changed;
     return goesOn ? noise : { ...noise, returns: undefined };

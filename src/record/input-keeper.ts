@@ -45,7 +45,7 @@ export class InputKeeper {
       this.store.inputs.set(page.id, stored, undefined, this.clock.now());
       return;
     }
-    // A shortcut is no render, and must not put the next one off.
+    // A route or a parse does not count as a render, so it must not delay the page's next periodic one.
     const isFirst = page.version === 0;
     const drawnAt = (isFirst ? undefined : this.store.inputs.get(page.id)?.drawnAt) ?? this.clock.now();
     this.store.inputs.set(page.id, stored, isFirst || via === 'parse' ? via : undefined, drawnAt);

@@ -8,13 +8,13 @@ import { meanOf, type Point, squaredDistance } from './k-means.js';
 import type { Estimate, Explanation, Policy, PolicyContext } from './policy.js';
 import { REPLANNED, REPLANNED_IF_CHANGED, Rota } from './rota.js';
 
-export interface Described {
+interface Described {
   readonly page: PageId;
   readonly site: string;
   readonly features: Features;
 }
 
-export interface Label {
+interface Label {
   readonly name: string;
   /** The page's own changes helped to choose the group. */
   readonly isByMotion?: boolean;

@@ -1,7 +1,7 @@
 import type { SeedPreview } from '../engine/preview.js';
 import type { RemovedWatch } from '../engine/watches.js';
 import type { Pickable, Region } from '../model/region.js';
-import type { Overrides, Rule } from '../model/rules.js';
+import type { Rule } from '../model/rules.js';
 import type { WatchSettings } from '../model/watch.js';
 import type { Overview } from '../queries/overview.js';
 import type { Views } from '../queries/views.js';
@@ -14,11 +14,11 @@ import type { IgnoredRegion, Ignoring } from '../settings/ignored-regions.js';
 export type { Hunk, Span } from '../model/change.js';
 export type { PageState } from '../model/page.js';
 export type { Box } from '../model/snapshot.js';
-export type { Overrides, Pickable, Region, Rule, WatchSettings, WatchSummary };
+export type { Pickable, Region, Rule, WatchSettings, WatchSummary };
 
 type ViewAnswers = { [Name in keyof Views]: Awaited<ReturnType<Views[Name]>> };
 
-export interface OverviewAnswer {
+interface OverviewAnswer {
   readonly isRunning: boolean;
   /** Why the latest run that the server started has failed. */
   readonly problem: string | null;

@@ -42,7 +42,7 @@ function rowOf<Row>({ columns, blank }: Prepared, values: readonly SqlValue[]): 
 
 /** A SQLite connection that keeps its statements prepared. */
 export class Database {
-  /** Whether a transaction has failed since the database was opened. */
+  /** Whether a transaction has failed since the database was opened. State built up in memory may then be ahead of it. */
   hasRolledBack = false;
   readonly #connection: DatabaseSyncInstance;
   readonly #statements = new Map<string, Prepared>();

@@ -34,7 +34,7 @@ import { Sweeps } from './sweeps.js';
 import { Templates } from './templates.js';
 import { Parameters, Shapes } from './url-evidence.js';
 import { Versions } from './versions.js';
-import { Visits } from './visits.js';
+import { VisitRows } from './visits.js';
 import { WatchRows } from './watches.js';
 import { lockForWriting } from './writer-lock.js';
 
@@ -69,7 +69,7 @@ export class Store extends Repository {
   readonly histories = new Histories(this.db, this.snapshots);
   readonly lostRules = new LostRules(this.db);
   readonly templates = new Templates(this.db);
-  readonly visits = new Visits(this.db);
+  readonly visits = new VisitRows(this.db);
   readonly changes = new Changes(this.db, this.watches);
   readonly parameters = new Parameters(this.db);
   readonly shapes = new Shapes(this.db);

@@ -16,7 +16,7 @@ export interface VisitRow {
 const visitsAmong = (sets: Among): string =>
   `${sets ? 'pages CROSS JOIN visits ON page_id = pages.id' : 'visits'} WHERE ${among(sets)[0]}`;
 
-export class Visits extends Repository {
+export class VisitRows extends Repository {
   add(page: PageId, { at, outcome, via, interval }: VisitRow): void {
     this.db.put('visits', { pageId: page, at, outcome, via, interval });
     const lastDropped = 'SELECT id FROM visits WHERE page_id = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2';

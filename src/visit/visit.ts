@@ -25,6 +25,7 @@ export interface Visit extends Attempt {
   readonly deadline: Deadline;
   /** Replies that were cached before this time may not be used. */
   readonly freshSince: number;
+  /** Resolves when the deadline's signal fires. */
   readonly ended: Promise<void>;
   /** Waits until the page's host may be asked; the caller must then use the turn. Undefined if the host is given up. */
   takeTurn(): Promise<Turn | undefined>;

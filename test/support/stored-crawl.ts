@@ -8,7 +8,7 @@ import { tempFolder } from './folder.js';
 const PAGES = 700;
 const WORDS = ['tea', 'leaf', 'car', 'tyre', 'pot', 'road'];
 const wordOf = (number) => WORDS[number % WORDS.length];
-export const urlOf = (number) => `https://h${number % 2}.site${number % 3}.test/${wordOf(number >> 2)}/${number}`;
+const urlOf = (number) => `https://h${number % 2}.site${number % 3}.test/${wordOf(number >> 2)}/${number}`;
 
 /** A crawl of a random web with no browser. It writes to the store and tells the frontier as a real visit does. */
 export function storedCrawl(strategy, { seed = 1, folder = tempFolder() } = {}) {

@@ -1,7 +1,7 @@
 import type { WatchSettings } from '../../server/answers.js';
 
 /** How a setting's value is typed in. `lines` is a list with one entry a line. */
-export type Control = 'text' | 'number' | 'lines' | 'switch' | 'menu';
+type Control = 'text' | 'number' | 'lines' | 'switch' | 'menu';
 
 /** One input of the watch form. A new setting needs only an entry below. */
 export interface Field {

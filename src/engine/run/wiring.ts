@@ -126,7 +126,7 @@ export interface RunParts {
   close(): Promise<void>;
 }
 
-/** Builds a run's parts. Each is given just what it uses, and uses only what stands above it. */
+/** Builds a run's parts. Each is given just what it uses, which is built above it. Only `isScripted` looks ahead. */
 export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): RunParts {
   const { signal, notice, emit, fail } = hooks;
   const { store, settings, credentials, browser, clock, onPage, only, overrides } = prepared;
@@ -157,7 +157,7 @@ export function wire(prepared: Prepared, traits: RunTraits, hooks: RunHooks): Ru
 
   // How a host is asked, and how its sites are doing.
   const notifier = new Notifier(store, watches, { signal, clock, notice, fail });
-  /** A `watch` tries a host that is down again after this time. Half of it parts two of its passes. */
+  /** A `watch` tries a host that is down again after this time. Visits that are half of it apart belong to different passes. */
   const retryTime = (some: readonly Watch[]): number =>
     outlastsOutages
       ? clamp(Math.min(...some.map((watch) => scheduler.periodOf(watch))) / 4, 5 * SECOND, 10 * MINUTE)

@@ -29,7 +29,7 @@ export class ScreenStage {
   ) {}
 
   /** Why a page is not worth a visit. This needs no network, so it is asked before the page takes its host's turn. */
-  worthless(page: PageRow): Skip | undefined {
+  reasonToSkip(page: PageRow): Skip | undefined {
     const { order, duplicates, traps } = this.deps;
     if (page.skipReason === 'sign-out') return { kind: 'skip', skipReason: 'sign-out' };
     if (page.state !== 'queued' || page.isSeed) return undefined;

@@ -71,7 +71,7 @@ export class ParseFetcher implements Fetcher {
 
     while (host.teacher && !host.hasTrusted) await visit.waitFor(host.teacher);
     if (!host.hasTrusted) {
-      // A route teaches nothing, but the first page of a host may as well try one.
+      // A template learns from a full render, and not from a route. A host's first page may still try a route.
       const needsRender = host.letTeach(visit) && host.templates.size > 0;
       return this.#decline(visit, 'no checked render vouches for its template yet', needsRender);
     }

@@ -88,7 +88,7 @@ export class RouteFetcher implements Fetcher {
       if (settled && isRevisit) {
         const inputs = await ownDocuments.complete(visit, extracted, settled === 'same');
         if (!inputs) return this.#decline(page, 'its own URL answers with another page', () => void trust.unserved++);
-        // The extract stage gets this same object for the load.
+        // The extractor caches this object for the load, so the extract stage will see these inputs too.
         Object.assign(extracted, { inputs });
       }
       trust.accepted++;
