@@ -1,4 +1,3 @@
-import { parseBan, routeBan, settingsKey } from '../fetch/bans.js';
 import type { Clock } from '../model/clock.js';
 import { type Input, type Inputs, RECORDING } from '../model/inputs.js';
 import type { PageSettings, SettingsFor } from '../model/settings.js';
@@ -6,6 +5,7 @@ import { sealed } from '../site/masks.js';
 import type { PageRow } from '../store/pages.js';
 import type { Tables } from '../store/store.js';
 import { contentIn, type Finding } from '../visit/results.js';
+import { parseBan, routeBan, settingsKey } from '../visit/shortcut-bans.js';
 
 const HARMLESS_HEADER = /^(accept|content-type|x-requested-with|cache-control|pragma|referer|origin)$/i;
 const SECRET_PARAMETER = /(^|[?&"])[\w-]*(token|key|secret|auth|sig|session|password)[\w-]*(=|"\s*:)/i;
@@ -45,7 +45,7 @@ export class InputKeeper {
       this.store.inputs.set(page.id, stored, undefined, this.clock.now());
       return;
     }
-    // A shortcut is no render, and must not put the next one off.
+    // A route or a parse does not count as a render, so it must not delay the page's next periodic one.
     const isFirst = page.version === 0;
     const drawnAt = (isFirst ? undefined : this.store.inputs.get(page.id)?.drawnAt) ?? this.clock.now();
     this.store.inputs.set(page.id, stored, isFirst || via === 'parse' ? via : undefined, drawnAt);

@@ -21,17 +21,20 @@ import { Pages } from './pages.js';
 import { Progress } from './progress.js';
 import { Purge } from './purge.js';
 import { Ranks } from './ranks.js';
+import { Samples } from './samples.js';
 import { Schedule } from './schedule.js';
 import { SearchIndex } from './search-index.js';
+import { SettingsFile } from './settings-file.js';
 import { SiteHealthRows } from './site-health.js';
 import { Snapshots } from './snapshots.js';
-import { Sources, Sweeps } from './sources.js';
-import { Samples, Stats } from './stats.js';
+import { Sources } from './sources.js';
+import { Stats } from './stats.js';
 import { explainStorageError } from './storage-error.js';
+import { Sweeps } from './sweeps.js';
 import { Templates } from './templates.js';
 import { Parameters, Shapes } from './url-evidence.js';
 import { Versions } from './versions.js';
-import { Visits } from './visits.js';
+import { VisitRows } from './visits.js';
 import { WatchRows } from './watches.js';
 import { lockForWriting } from './writer-lock.js';
 
@@ -66,7 +69,7 @@ export class Store extends Repository {
   readonly histories = new Histories(this.db, this.snapshots);
   readonly lostRules = new LostRules(this.db);
   readonly templates = new Templates(this.db);
-  readonly visits = new Visits(this.db);
+  readonly visits = new VisitRows(this.db);
   readonly changes = new Changes(this.db, this.watches);
   readonly parameters = new Parameters(this.db);
   readonly shapes = new Shapes(this.db);
@@ -75,6 +78,7 @@ export class Store extends Repository {
   readonly progress = new Progress(this.db);
   readonly health = new SiteHealthRows(this.db);
   readonly purge = new Purge(this.db);
+  readonly settings: SettingsFile;
 
   private constructor(
     readonly folder: string,
@@ -82,6 +86,7 @@ export class Store extends Repository {
     private readonly unlock?: () => void,
   ) {
     super(db);
+    this.settings = new SettingsFile(folder);
   }
 
   static exists(folder: string): boolean {

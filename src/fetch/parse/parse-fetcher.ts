@@ -9,8 +9,8 @@ import type { VersionComparer } from '../../reading/version-comparer.js';
 import { kindOf } from '../../site/endpoints.js';
 import type { Tables } from '../../store/store.js';
 import { type Fetched, type Finding, isContentAt } from '../../visit/results.js';
+import { doubtedSince, parseBan } from '../../visit/shortcut-bans.js';
 import { PageError, type Visit } from '../../visit/visit.js';
-import { doubtedSince, parseBan } from '../bans.js';
 import type { ClockTest } from '../clock-test.js';
 import { type Declined, declined, type Fetcher } from '../fetcher.js';
 import type { PlainRequests } from '../plain-requests.js';
@@ -71,7 +71,7 @@ export class ParseFetcher implements Fetcher {
 
     while (host.teacher && !host.hasTrusted) await visit.waitFor(host.teacher);
     if (!host.hasTrusted) {
-      // A route teaches nothing, but the first page of a host may as well try one.
+      // A template learns from a full render, and not from a route. A host's first page may still try a route.
       const needsRender = host.letTeach(visit) && host.templates.size > 0;
       return this.#decline(visit, 'no checked render vouches for its template yet', needsRender);
     }

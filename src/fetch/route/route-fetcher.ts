@@ -9,8 +9,8 @@ import type { VersionComparer } from '../../reading/version-comparer.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Tables } from '../../store/store.js';
 import { type Extracted, type ExtractedContent, type Fetched, type Finding, isContentAt } from '../../visit/results.js';
+import { doubtedSince, isDueForRender, routeBan } from '../../visit/shortcut-bans.js';
 import type { Visit } from '../../visit/visit.js';
-import { doubtedSince, isDueForRender, routeBan } from '../bans.js';
 import { type Declined, declined, type Fetcher } from '../fetcher.js';
 import type { PageLoader } from '../page-loader.js';
 import type { OwnDocuments } from './own-documents.js';
@@ -88,7 +88,7 @@ export class RouteFetcher implements Fetcher {
       if (settled && isRevisit) {
         const inputs = await ownDocuments.complete(visit, extracted, settled === 'same');
         if (!inputs) return this.#decline(page, 'its own URL answers with another page', () => void trust.unserved++);
-        // The extract stage gets this same object for the load.
+        // The extractor caches this object for the load, so the extract stage will see these inputs too.
         Object.assign(extracted, { inputs });
       }
       trust.accepted++;
