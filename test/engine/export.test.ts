@@ -59,11 +59,6 @@ test('every format holds the pages, and a later export follows their changes', a
     expect(records[1][2]).not.toMatch(/<script|onclick/);
   }
 
-  // bsdtar takes no later version, and no fraction of a second.
-  const warc = readFileSync(await exported('old-reader.warc', { format: 'warc' }), 'utf8');
-  expect(warc.match(/^WARC\/1\.0\r$/gm)).toHaveLength(4);
-  expect(warc.match(/^WARC-Date: [\d-]+T[\d:]+Z\r$/gm)).toHaveLength(4);
-
   const pages = join(await exported('pages', { format: 'markdown' }), `127.0.0.1+http${site.port}`);
   const [, front, body] = readFileSync(join(pages, 'index.md'), 'utf8').split('---\n');
   expect([YAML.parse(front), body.trim()]).toMatchObject([

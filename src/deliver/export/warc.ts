@@ -10,8 +10,7 @@ import { renderedHtml } from './rendered-html.js';
 
 type WarcTables = ListTables & Tables<'hosts' | 'snapshots'>;
 
-/** Some readers, such as bsdtar, refuse 1.1. All that 1.0 lacks here is the fraction of a second in a date. */
-const warcVersion = 'WARC/1.0';
+const warcVersion = 'WARC/1.1';
 const DIGEST = { digest: { algo: 'sha-256', prefix: 'sha256:' } };
 
 /** Readers seek in a zipped archive by its records, so each is zipped by itself. */
@@ -24,7 +23,7 @@ export async function* warcRecords(
     const bytes = await WARCSerializer.serialize(record, DIGEST);
     return zips ? gzipSync(bytes) : bytes;
   };
-  const info = { software: `${ROBOT_NAME}/${VERSION}`, format: 'WARC File Format 1.0', robots: 'obey' };
+  const info = { software: `${ROBOT_NAME}/${VERSION}`, format: 'WARC File Format 1.1', robots: 'obey' };
   yield bytesOf(WARCRecord.createWARCInfo({ warcVersion }, info));
   for (const record of wantedPages(store, filter, (page) => recordOf(store, page))) {
     onPage();
