@@ -5,3 +5,9 @@ import type { BrowserType } from 'playwright';
 export function playwrightChromium(): BrowserType {
   return (createRequire(import.meta.url)('playwright') as typeof import('playwright')).chromium;
 }
+
+/** Names the version, since npx would otherwise fetch the latest Playwright, whose Chromium this one does not look for. */
+export function installCommand(): string {
+  const { version } = createRequire(import.meta.url)('playwright/package.json') as { version: string };
+  return `npx playwright@${version} install chromium`;
+}

@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { FreshetError } from '../model/errors.js';
-import { playwrightChromium } from './chromium.js';
+import { installCommand, playwrightChromium } from './chromium.js';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome', 'chrome', 'chrome.exe'];
 const USUAL_PLACES = [
@@ -52,6 +52,6 @@ export async function findBrowser(given?: string, remembered?: string): Promise<
   if (found) return found;
   throw new FreshetError(
     'failure',
-    'No Chromium browser was found; install one with "npx playwright install chromium", or name one with --browser.',
+    `No Chromium browser was found; install one with "${installCommand()}", or name one with --browser.`,
   );
 }

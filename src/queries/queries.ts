@@ -107,7 +107,7 @@ export async function readWhy(storage: string, url: string): Promise<Why> {
     if (!page) {
       throw new FreshetError(
         'failure',
-        `${url} has not been found: it is no seed, no visited page links to it, and no sitemap or feed lists it within the scope.`,
+        `${url} has not been found: it is no seed, no visited page links to it, and no sitemap or feed lists it within the scope. If only a button leads there, crawl with --click.`,
       );
     }
     return whyOf(store, page, readerIn(store, page).settings);

@@ -1,6 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
 import { Database } from '../../src/store/database.js';
 import { freshet } from '../support/cli.js';
 import { tempFolder } from '../support/folder.js';
@@ -71,7 +72,7 @@ test('a browser that is missing, or is none', async () => {
 
 test.runIf(process.platform === 'linux')('no browser anywhere, and no display', async () => {
   const { url } = await serve({});
-  await expectOneLine(['crawl', url], 1, 'npx playwright install chromium', {
+  await expectOneLine(['crawl', url], 1, `npx playwright@${manifest.dependencies.playwright} install chromium`, {
     // Playwright reads its folder from the environment when it loads.
     run: freshet,
     env: { PATH: '', FRESHET_BROWSER: '', PLAYWRIGHT_BROWSERS_PATH: tempFolder() },

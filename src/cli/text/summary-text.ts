@@ -34,12 +34,15 @@ export function summaryText(summary: Summary, storage: string): string {
   const ways = Object.entries({ rendered: render, routed: route, parsed: parse, revalidated: revalidate })
     .filter(([, count]) => count > 0)
     .map(([way, count]) => `${count.toLocaleString('en')} ${way}`);
-  const files = pages.file > 0 ? `, and ${counted(pages.file, 'file')} noted` : '';
+  const stored = [
+    ...(pages.ok > 0 || pages.file === 0 ? [counted(pages.ok, 'page')] : []),
+    ...(pages.file > 0 ? [counted(pages.file, 'file')] : []),
+  ];
   const lost = [pages.failed > 0 && counted(pages.failed, 'page'), pages.gone > 0 && `${pages.gone} gone`];
   const retried = summary.error > 0 ? `${counted(summary.error, 'visit')}, to be tried again` : 'none';
   const rows = [
     ...(ways.length > 0 ? [['visits', ways.join(', ')]] : []),
-    ['stored', `${counted(pages.ok, 'page')}${files}, in ${storage}`],
+    ['stored', `${stored.join(' and ')}, in ${storage}`],
     ['skipped', skipCounts(skipped) || 'none'],
     ['failed', lost.filter(Boolean).join(', ') || retried],
     ...(pages.queued > 0 ? [['queued', counted(pages.queued, 'page')]] : []),
@@ -59,7 +62,7 @@ function nextSteps(summary: Summary, storage: string): string[][] {
     ...step(wasCutShort, command, 'go on from here'),
     ...step(isCrawl && !wasCutShort && pages.queued > 0, 'crawl --max-pages none', 'crawl the rest'),
     ...step(changed + removed > 0, 'changes', 'list what changed'),
-    ...step(isCrawl, 'export --out pages.jsonl', 'get the pages as Markdown and text'),
+    ...step(isCrawl, `export${pages.file > 0 ? ' --files' : ''} --out pages.jsonl`, 'get them as Markdown and text'),
     ...step(isCrawl || (command === 'refresh' && visited === 0), 'refresh --all', 'revisit them and report changes'),
     ...step(pages.failed > 0, 'refresh --failed', 'try the failures again'),
     ...step(command !== 'watch', 'watch', 'keep them fresh'),
