@@ -6,6 +6,15 @@ import { isBuilt, isInstalled } from './stamps.js';
 
 const DOWNLOAD_TIMEOUT = 5 * 60_000;
 
+/** Each with its Debian package. */
+const TEST_PROGRAMS = {
+  ps: 'procps',
+  openssl: 'openssl',
+  'redis-server': 'redis-server',
+  curl: 'curl',
+  sqlite3: 'sqlite3',
+};
+
 /** @returns {void} */
 export function ensureBuild() {
   if (process.versions.node.localeCompare('20.18', 'en', { numeric: true }) < 0)
@@ -51,7 +60,7 @@ export async function ensureBrowser() {
 }
 
 /**
- * Installs what some tests run: a screen, a list of processes, a maker of certificates, and Redis.
+ * Installs what some tests run: a screen, a list of processes, a maker of certificates, Redis, and the manual's tools.
  * Where one cannot be had, its tests are skipped, but never in CI.
  * @returns {void}
  */
@@ -62,7 +71,7 @@ export function ensureTestPrograms() {
     installDebianPackages(['chromium-headless-shell']);
   }
   const screen = process.platform === 'linux' ? { 'xvfb-run': 'xvfb', xauth: 'xauth' } : {};
-  const missing = Object.entries({ ...screen, ps: 'procps', openssl: 'openssl', 'redis-server': 'redis-server' })
+  const missing = Object.entries({ ...screen, ...TEST_PROGRAMS })
     .filter(([program]) => !run('sh', ['-c', `command -v ${program}`], { stdio: 'ignore' }))
     .map(([, debianPackage]) => debianPackage);
   if (missing.length === 0) return;
