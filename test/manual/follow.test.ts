@@ -38,5 +38,6 @@ test('times may differ, but not counts or prices', () => {
 test('a gap stands for one line or more, and holds the lines around it to their order', () => {
   expect(isAsShown('a\nb\nc\nd', 'a\n…\nd')).toBe(true);
   expect(isAsShown('a\nd', 'a\n…\nd')).toBe(false);
+  expect(isAsShown('', '…')).toBe(false);
   expect(isAsShown('d\nb\na', 'a\n…\nd')).toBe(false);
 });

@@ -44,7 +44,9 @@ export async function follow(steps, { needsScreen = false, patience = 60_000 } =
   const folder = mkdtempSync(join(tmpdir(), 'freshet-manual-'));
   install(folder);
   const ports = await Promise.all(PORTS.map(freePort));
-  const env = { ...process.env, npm_command: '', TMPDIR: folder };
+  // curl shows its progress only where its output is no terminal.
+  writeFileSync(join(folder, '.curlrc'), 'silent\nshow-error\n');
+  const env = { ...process.env, npm_command: '', TMPDIR: folder, CURL_HOME: folder };
   // The headless shell that most tests use has no window to show.
   if (needsScreen && env.FRESHET_BROWSER?.endsWith('headless-shell')) env.FRESHET_BROWSER = '';
   const shell = new Shell({ cwd: folder, env, under: needsScreen ? ['xvfb-run', '-a'] : [] });

@@ -12,11 +12,14 @@ const VARYING = [
   [/^ {2}visits .*(rendered|routed|parsed|revalidated)$/gm, 'VISITS'],
   [/visit \d+ of the crawl/g, 'ORDER'],
   [/(The worker |^ {2})\S+(?= is ready| {2}\d+ tabs)/gm, '$1NAME'],
+  [/^\d+:M .* \* (Ready to accept connections).*/gm, 'REDIS $1'],
   // A column is as wide as its longest cell, which may be one of the above.
   [/(?<=\S) {2,}/g, '  '],
 ];
 
 const steady = (text) => VARYING.reduce((result, [pattern, name]) => result.replace(pattern, name), text).trimEnd();
+
+const linesOf = (text) => (text.trim() === '' ? [] : steady(text).split('\n'));
 
 /** Whether a command printed what the manual shows. */
 export function isAsShown(printed, shown) {
@@ -25,7 +28,7 @@ export function isAsShown(printed, shown) {
     if (first.trim() !== GAP) return lines[0] === first && follows(lines.slice(1), rest);
     return lines.some((_, index) => follows(lines.slice(index + 1), rest));
   };
-  return follows(steady(printed).split('\n'), steady(shown).split('\n'));
+  return follows(linesOf(printed), linesOf(shown));
 }
 
 const codeIn = (node) => (node.type === 'code' ? [node] : (node.children ?? []).flatMap(codeIn));
