@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { installCommand } from '../../browser/chromium.js';
 import { findBrowser } from '../../browser/find-browser.js';
 import { isSandboxError, whyNoSandbox } from '../../browser/launch.js';
 import { LocalRenderer } from '../../browser/local-renderer.js';
@@ -26,7 +27,7 @@ import {
 
 const PAGE = `<!doctype html><link rel="icon" href="data:,"><p>A page to render.</p>
   <script>document.title = 'rendered'</script>`;
-const ANOTHER = 'install another with "npx playwright install --with-deps chromium", and name it with --browser.';
+const ANOTHER = `install another with "${installCommand()}", and name it with --browser.`;
 const CLOSING = 3 * SECOND;
 
 export interface BrowserCheckOptions extends Patience {
