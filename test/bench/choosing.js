@@ -2,9 +2,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DAY } from '../../dist/model/duration.js';
+import { HELD_BY_DEFAULT } from '../../dist/model/watch.js';
 import { Store } from '../../dist/store/store.js';
 
-/** How long a watch's query for its next thousand visits takes, on a store on disk with half of its pages due. */
+/** How long a watch's query for the next thousandth of its pages takes, on a store on disk with half of them due. */
 export function choosingTimes(pages) {
   const folder = mkdtempSync(join(tmpdir(), 'freshet-bench-'));
   const store = Store.openForWriting(folder);
@@ -24,7 +25,7 @@ export function choosingTimes(pages) {
     let cursor = { at: 0, id: 0 };
     const times = Array.from({ length: 100 }, () => {
       const start = performance.now();
-      cursor = store.schedule.dueAfter(cursor, DAY, 1000).at(-1);
+      cursor = store.schedule.dueAfter(HELD_BY_DEFAULT, cursor, DAY, pages / 1000).at(-1);
       store.schedule.dueByRule(DAY);
       return performance.now() - start;
     }).sort((a, b) => a - b);

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { choosingTimes } from './choosing.js';
 
 const FROM_THE_BUILD = /^import \{([^}]+)\} from '(\.\.\/\.\.\/dist\/[^']+)';/gm;
 
@@ -16,4 +17,8 @@ test('all that the benchmarks import from the build is there', async () => {
       );
     }
   }
+});
+
+test("the benchmark of the schedule's query runs on today's store", () => {
+  expect(choosingTimes(1000)).toEqual({ median: expect.any(Number), longest: expect.any(Number) });
 });
