@@ -1,5 +1,6 @@
 // Writes the storage that a crawl of a synthetic web would leave, in bulk and with no browser.
 import { HOUR } from '../../dist/model/duration.js';
+import { DEFAULT_WATCH_ID } from '../../dist/model/watch.js';
 import { Store } from '../../dist/store/store.js';
 
 const VISITS_PER_TRANSACTION = 5000;
@@ -40,6 +41,7 @@ export function crawlInBulk(folder, web, visits, { revisits = 0 } = {}) {
     }
   };
 
+  store.watches.addSeed({ watchId: DEFAULT_WATCH_ID, url: web.seed, kind: 'typed' });
   store.pages.update(idOf(web.seed), { isSeed: 1 });
   let id = 0;
   for (let left = visits; left > 0; ) {
