@@ -11,7 +11,7 @@ export interface LastIgnored {
 }
 
 export function lastIgnoredOn(store: Tables<'snapshots'>, page: PageRow): LastIgnored | null {
-  const last = page.version > 0 ? store.snapshots.noise(page.id)?.lastIgnored : undefined;
+  const last = page.version > 0 ? store.snapshots.noise(page.id).lastIgnored : undefined;
   if (!last) return null;
   const differences = last.differences.map((one) => ({ ...one, meaning: IGNORE_REASONS[one.reason] }));
   return { at: isoTime(last.at), differences };

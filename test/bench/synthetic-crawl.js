@@ -1,6 +1,9 @@
 // Writes the storage that a crawl of a synthetic web would leave, in bulk and with no browser.
+import { extractorKey } from '../../dist/content/extractor-key.js';
 import { HOUR } from '../../dist/model/duration.js';
+import { NO_RULES } from '../../dist/model/rules.js';
 import { DEFAULT_WATCH_ID } from '../../dist/model/watch.js';
+import { pack } from '../../dist/store/packing.js';
 import { Store } from '../../dist/store/store.js';
 
 const VISITS_PER_TRANSACTION = 5000;
@@ -28,7 +31,10 @@ export function crawlInBulk(folder, web, visits, { revisits = 0 } = {}) {
     const links = web.linksAt(page.url);
     const times = { visitedAt: at, checkedAt: at, changedAt: at };
     store.pages.update(page.id, { state: 'ok', title, version: 1, visitOrder: store.pages.nextVisitOrder(), ...times });
-    store.versions.put(page.id, { number: 1, seenAt: at, extractor: '', content });
+    store.versions.put(page.id, { number: 1, seenAt: at, extractor: extractorKey(NO_RULES), content });
+    store.snapshots.start(page.id, {
+      packed: pack({ title, body: { tag: 'body', children: [text] }, failedInputs: [] }),
+    });
     store.links.set(
       page.id,
       links.map(({ url }) => idOf(url, page)),
