@@ -41,7 +41,7 @@ const REFUSALS: Partial<Record<SoftError, Failure>> = {
 const VISITS_TO_BELIEVE = 3;
 /** A notice that so many pages show, or that reloads itself, must also last a day. */
 const PAGES_WITH_ONE_NOTICE = 3;
-/** With less text than this, a page whose data was refused is only the app's empty shell. */
+/** With less text than this, a page whose data did not come is only the app's empty shell. */
 const LEAST_TEXT = 100;
 
 export function hasDirective({ directives }: LightSnapshot, directive: 'noindex' | 'nofollow'): boolean {
@@ -79,6 +79,8 @@ export function classify(
   if (isSignedIn && (softError === 'sign-in' || (isRefused && isBare() && replacesContent()))) return SIGN_IN_PAGE;
   // Many apps show "not found" whenever their data does not come, whatever the cause.
   if (fault && (softError === 'not-found' || softError === 'empty')) return inputFailure(fault);
+  // Others draw the error's own reply, in any wording. A real page that is as short still has a heading.
+  if (fault && !stored && !softError && isBare() && !headlineOf(content.blocks)) return inputFailure(fault);
   if (softError === 'not-found') return { ...landing, kind: 'gone', reason: SOFT_ERRORS[softError] };
   if (softError === 'empty' && (stored ? stored.content.blocks.length > 0 : snapshot.links.length === 0))
     return stored ? EMPTY_PAGE : { ...EMPTY_PAGE, retry: 'never' };

@@ -54,6 +54,24 @@ test('data that newly fails is no change, and a beacon that always fails hides n
   expect((await crawler.refresh()).outcomes).toEqual({ '/': 'changed' });
 });
 
+test("a page that shows only its data's error is not stored, and one with content of its own is", async () => {
+  const draw = "fetch('/data').then((r) => r.text()).then((text) => main.append(text))";
+  const site = await serve({
+    '/': page('Home', undefined, { nav: ['/bare', '/titled'] }),
+    '/bare': app(draw),
+    '/titled': app(draw, '<h1>Opening hours</h1><p>Nine to five.</p>'),
+    '/data': { status: 500, body: 'upstream kaputt' },
+  });
+  const crawler = crawlerOf(site, { speed: 10 });
+  await crawler.crawl();
+  expect(crawler.pages()).toMatchObject({
+    '/bare': { state: 'failed', reason: `the page could not load ${site.url}/data` },
+    '/titled': { state: 'ok' },
+  });
+  site.routes['/data'] = 'Closed on Sundays.';
+  expect((await crawler.refresh({ all: false, failed: true })).outcomes).toEqual({ '/bare': 'new' });
+});
+
 test('a stored seed that is away for a while does not widen the scope', async () => {
   const elsewhere = await serve({ '/': page('Status') });
   const site = await serve({ '/': page('Home') });

@@ -8,7 +8,8 @@ const manual = readdirSync(join(ROOT, 'docs'), { recursive: true }).filter((name
 const pages = ['README.md', 'CONTRIBUTING.md', 'storage/README.md', ...manual.map((name) => `docs/${name}`)];
 
 const within = (node) => [node, ...(node.children ?? []).flatMap(within)];
-const nodesOf = (page) => within(fromMarkdown(readFileSync(join(ROOT, page), 'utf8')));
+const nodes = new Map(pages.map((page) => [page, within(fromMarkdown(readFileSync(join(ROOT, page), 'utf8')))]));
+const nodesOf = (page) => nodes.get(page) ?? [];
 
 /** As GitHub makes them from the headings. */
 function anchorsOf(page) {
