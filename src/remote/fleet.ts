@@ -10,7 +10,7 @@ import { LoadBalancer } from './load-balancer.js';
 import { describeMismatch, Membership } from './membership.js';
 import type { CoordinatorCalls, LoadJob, Member, WorkerCalls } from './protocol.js';
 import type { RedisAddress } from './redis.js';
-import { queueOf, removeMember } from './roster.js';
+import { addJobs, queueOf, removeMember } from './roster.js';
 import type { Handlers } from './rpc.js';
 
 export interface SentLoad {
@@ -128,7 +128,7 @@ export class Fleet {
     const queue = queueOf(channel.redis, card.id);
     // A worker that has left must not get a queue again.
     const jobs = new Batcher<LoadJob, unknown>((batch) =>
-      this.workers.get(card.id) === worker ? queue.addBulk(batch.map((data) => ({ name: 'load', data }))) : [],
+      this.workers.get(card.id) === worker ? addJobs(channel.redis, card, queue, batch) : [],
     );
     const worker: FleetWorker = { card, channel, queue, jobs, loads: new Map(), visits: 0 };
     this.workers.set(card.id, worker);

@@ -52,6 +52,20 @@ export async function removeMember(redis: Redis, member: Member): Promise<void> 
   await Promise.all([redis.del(inboxKey(member.id)), redis.zrem(membersKey(member.role), JSON.stringify(member))]);
 }
 
+/**
+ * Jobs can arrive after their worker was removed, as when a cut connection comes back, and then make its queue again.
+ * So a worker that is no longer listed is listed as expired, and the next heartbeat of any member removes it once more.
+ */
+export function addJobs(
+  redis: Redis,
+  worker: Member,
+  queue: Queue<LoadJob>,
+  jobs: readonly LoadJob[],
+): Promise<unknown[]> {
+  const listing = redis.zadd(membersKey('worker'), 'NX', 0, JSON.stringify(worker));
+  return Promise.all([queue.addBulk(jobs.map((data) => ({ name: 'load', data }))), listing]).then(([added]) => added);
+}
+
 async function deleteQueue(queue: Queue<LoadJob>): Promise<void> {
   try {
     await queue.obliterate({ force: true });

@@ -118,15 +118,17 @@ async function crawlThroughFaults(folder) {
   await Promise.all(Object.values(workers).map((worker) => worker.kill() && worker.ended));
   // What a killed process leaves behind takes this long to expire.
   await sleep(21_000);
-  const ask = [...on('redis'), 'redis-cli', '-h', addressOf('redis'), '-p', redis.port, 'DBSIZE'];
-  const keys = Number(execFileSync(ask[0], ask.slice(1), { env: { ...process.env, REDISCLI_AUTH: PASSWORD } }));
+  const ask = [...on('redis'), 'redis-cli', '-h', addressOf('redis'), '-p', redis.port, 'KEYS', '*'];
+  const env = { ...process.env, REDISCLI_AUTH: PASSWORD };
+  const keys = execFileSync(ask[0], ask.slice(1), { env, encoding: 'utf8' }).split('\n').filter(Boolean);
+  for (const key of keys) console.error(`Left in Redis: ${key}`);
   await redis.close();
   site.close();
 
   const gaps = site.visits.slice(1).map(({ at }, index) => at - site.visits[index].at);
   const damage = {
     'exit status': status,
-    'keys left in Redis': keys,
+    'keys left in Redis': keys.length,
     ...(await damageIn(faulty, clean, PAGES, reported)),
   };
   console.table({
