@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { lacks } from '../support/cli.js';
 import { follow, ROOT } from './follow.js';
-import { stepsOf } from './transcript.js';
+import { isAsShown, stepsOf } from './transcript.js';
 
 const TUTORIAL = 'docs/tutorial.md';
 const PAGES = [TUTORIAL, ...readdirSync(join(ROOT, 'docs/recipes')).map((name) => `docs/recipes/${name}`)];
@@ -29,6 +29,14 @@ describe.skipIf(process.platform === 'win32')('the commands print what is shown'
       if (faults.length > 0) expect.fail(faults.join('\n\n'));
     });
   }
+});
+
+test("the README's example is an excerpt of the tutorial", () => {
+  const [example] = /^```console\n.*?^```/ms.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
+  const tutorial = read(TUTORIAL);
+  const isTutorials = ({ command, shown }) =>
+    tutorial.some((step) => step.command === command && isAsShown(step.shown, shown));
+  expect(stepsOf(example).map(isTutorials)).toEqual([true, true, true]);
 });
 
 test('few blocks go unrun', () => {
