@@ -20,13 +20,15 @@ const { signal } = new AbortController();
 export async function recordManual(pages) {
   const site = await serveManual('plain', { pages });
   const access = { sites: {}, session: NO_SESSION };
-  const renderer = new LocalRenderer(BROWSER, new Network({ access: () => access, keep() {} }, true));
+  const network = new Network({ access: () => access, keep() {} }, true);
+  const renderer = new LocalRenderer(BROWSER, network);
   const visits = {};
   for (let number = 0; number < pages; number++) {
     const request = { url: site.urlOf(number), timeout, freshSince: 0, confirming: false, isGuarded: false };
     visits[`/page/${number}`] = JSON.stringify(await renderer.load(request, { signal, onRequest() {} }));
   }
   await renderer.close();
+  await network.close();
   site.close();
   return { origin: site.url, visits };
 }
