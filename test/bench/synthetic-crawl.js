@@ -1,10 +1,8 @@
 // Writes the storage that a crawl of a synthetic web would leave, in bulk and with no browser.
-import { extractorKey } from '../../dist/content/extractor-key.js';
 import { HOUR } from '../../dist/model/duration.js';
-import { NO_RULES } from '../../dist/model/rules.js';
 import { DEFAULT_WATCH_ID } from '../../dist/model/watch.js';
-import { pack } from '../../dist/store/packing.js';
 import { Store } from '../../dist/store/store.js';
+import { putFirstVersion } from '../support/first-version.js';
 
 const VISITS_PER_TRANSACTION = 5000;
 
@@ -27,14 +25,10 @@ export function crawlInBulk(folder, web, visits, { revisits = 0 } = {}) {
   const visit = (page) => {
     const at = Date.now();
     const [title, text] = web.textAt(page.url).split('\n');
-    const content = { title, blocks: [{ kind: 'paragraph', markdown: text, text }] };
     const links = web.linksAt(page.url);
     const times = { visitedAt: at, checkedAt: at, changedAt: at };
     store.pages.update(page.id, { state: 'ok', title, version: 1, visitOrder: store.pages.nextVisitOrder(), ...times });
-    store.versions.put(page.id, { number: 1, seenAt: at, extractor: extractorKey(NO_RULES), content });
-    store.snapshots.start(page.id, {
-      packed: pack({ title, body: { tag: 'body', children: [text] }, failedInputs: [] }),
-    });
+    putFirstVersion(store, page.id, { title, text, seenAt: at });
     store.links.set(
       page.id,
       links.map(({ url }) => idOf(url, page)),

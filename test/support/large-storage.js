@@ -1,19 +1,13 @@
-import { extractorKey } from '../../dist/content/extractor-key.js';
-import { NO_RULES } from '../../dist/model/rules.js';
 import { addressOf } from '../../dist/model/url.js';
-import { pack } from '../../dist/store/packing.js';
 import { Store } from '../../dist/store/store.js';
+import { putFirstVersion } from './first-version.js';
 
 const WORDS = 'river bank stone current spring valley flood meadow bridge ferry channel delta'.split(' ');
 const DAY = 86_400_000;
 
 function addContent(store, id, title, count) {
   const text = Array.from({ length: 100 }, (_, place) => WORDS[(id * place * place) % 12]).join(' ');
-  const content = { title, blocks: [{ kind: 'paragraph', markdown: text, text }] };
-  // Under any other key, each reader would extract the page again, as it does after a change of rules.
-  store.versions.put(id, { number: 1, seenAt: Date.now(), extractor: extractorKey(NO_RULES), content });
-  const packedSnapshot = pack({ title, body: { tag: 'body', children: [text] }, failedInputs: [] });
-  store.snapshots.start(id, { packed: packedSnapshot });
+  putFirstVersion(store, id, { title, text, seenAt: Date.now() });
   store.ranks.set(id, { importance: count / (10 * id), linksIn: 0, linksOut: 0 });
 }
 
