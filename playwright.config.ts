@@ -12,5 +12,5 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   expect: { timeout: 30_000 },
-  use: { launchOptions: { executablePath: existsSync(SHELL) ? SHELL : await findBrowser() } },
+  use: { actionTimeout: 30_000, launchOptions: { executablePath: existsSync(SHELL) ? SHELL : await findBrowser() } },
 });

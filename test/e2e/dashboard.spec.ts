@@ -109,6 +109,7 @@ test('from an empty storage to a change, a rule and its undoing', async ({ page,
     await expect(page.getByRole('textbox')).toHaveValue(/On duty today: /);
     await expect(page.getByRole('region', { name: 'Preview' })).toContainText('would have hidden 1 of 2 changes');
     await button('Save rule').click();
+    await expect(page.locator('.toast')).toContainText('The rule is saved.');
     await button('Undo').click();
     await expect(page.getByText('Undone.')).toBeVisible();
     expect(await (await page.request.get(`${url}api/rules/all`)).json()).toEqual({ watches: [] });
@@ -241,4 +242,31 @@ test('a thousand watches are paged and searched, and Back returns to the same ro
   await expect(row).toBeInViewport();
   await page.getByRole('searchbox').fill('item/999');
   await expect(page.locator('.watch')).toHaveCount(1);
+});
+
+test("a toast that comes as the last one's time runs out stays, with its Undo", async ({ page, shop, serve }) => {
+  const { url } = await serve();
+  const rules = [{ match: '*', ignore: '.quote' }];
+  await page.request.post(`${url}api/watches?start=false`, { data: { seeds: [shop.url], rules } });
+  await page.clock.install({ time: 0 });
+  await page.goto(`${url}#/rules`);
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  const toast = page.locator('.toast');
+  await button('Remove the rule for *').click();
+  await expect(button('Remove the rule for *')).toHaveCount(0);
+
+  await page.clock.pauseAt(3_600_000);
+  await button('Undo').click();
+  await expect(toast).toContainText('Undone.');
+  await page.clock.runFor(1000);
+  await button('Remove the rule for *').click();
+  await expect(toast).toContainText('The rule is removed.');
+  // The jump fires the timer of "Undone." before the page has drawn another frame.
+  await page.clock.fastForward(10_000);
+  await expect(button('Undo')).toBeVisible();
+
+  await button('Undo').click();
+  await expect(toast).toContainText('Undone.');
+  await page.clock.runFor(10_000);
+  await expect(toast).toHaveCount(0);
 });

@@ -23,7 +23,8 @@ export function Toasts(): VNode {
   tell = setToast;
   useEffect(() => {
     if (!toast || toast.undo || toast.isBad) return undefined;
-    const timer = setTimeout(() => setToast(undefined), SHOWN_FOR);
+    // An effect is cleaned up only after the next frame, so the timer may fire when a newer toast already shows.
+    const timer = setTimeout(() => setToast((shown) => (shown === toast ? undefined : shown)), SHOWN_FOR);
     return () => clearTimeout(timer);
   }, [toast]);
   const { undo } = toast ?? {};
