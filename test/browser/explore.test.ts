@@ -6,6 +6,8 @@ const range = (count, name) => Array.from({ length: count }, (_, index) => name(
 const linksOf = (crawler, site, path) => crawler.pages()[path].links.map((url) => url.replace(site.url, ''));
 const ROW =
   "const row = (n) => '<p style=\"height:60px;margin:0\"><a href=\"/item/' + n + '\">Item ' + n + '</a></p>';";
+/** A handler that goes on working after it has set a timer, as a framework's does. */
+const WORK = 'for (const end = performance.now() + 20; performance.now() < end; );';
 
 test('scrolling finds the rows of a feed and of a virtual list, and an endless feed ends', async () => {
   const site = await serve({
@@ -27,7 +29,7 @@ test('scrolling finds the rows of a feed and of a virtual list, and an endless f
          rows.innerHTML = Array.from({ length: 10 }, (_, index) => row(first + index)).join('');
        };
        let timer;
-       box.addEventListener('scroll', () => { clearTimeout(timer); timer = setTimeout(draw, box.scrollTop < 1500 ? 350 : 0) }); draw();`,
+       box.addEventListener('scroll', () => { clearTimeout(timer); timer = setTimeout(draw, box.scrollTop < 1500 ? 450 : 0); if (box.scrollTop < 1500) ${WORK} }); draw();`,
       '<h1>List</h1><div id="box" style="height:400px;overflow:auto"><div id="rows" style="height:12000px;box-sizing:border-box"></div></div>',
     ),
     '/endless': app(
@@ -124,6 +126,11 @@ test('with click, every usual kind of tab, card and pager gives its pages', asyn
       `${CARDS} let at = 0; const draw = () => { list.innerHTML = '<p>Row <button data-id=' + at + '>View</button></p>' };
        draw(); next.onclick = () => at < 2 && draw(at++)`,
       '<div id="list"></div><button id="next">Next</button>',
+    ],
+    '/delayed': [
+      1,
+      `go.onclick = () => { setTimeout(() => { panel.innerHTML = '<a href=/to/late>Link</a>' }, 700); ${WORK} }`,
+      '<p id="panel">Text</p><button id="go">Details</button>',
     ],
     '/window': [
       1,

@@ -126,9 +126,10 @@ export function survey({ elements, parentOf, ask, notes, newLinks }: Toolkit): S
 export async function press({ notes, react }: Toolkit, key: string): Promise<void> {
   const target = (notes.targets as Map<string, Element>).get(key);
   const init = { bubbles: true, cancelable: true, composed: true, view: window, isPrimary: true, pointerType: 'mouse' };
+  const since = performance.now();
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
     target?.dispatchEvent(new PointerEvent(type, init));
-  if ((notes.destinations as string[]).length === 0) await react(1000);
+  if ((notes.destinations as string[]).length === 0) await react(since, 1000);
 }
 
 /** Makes the app's router render the current URL again. */

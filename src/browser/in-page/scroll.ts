@@ -59,7 +59,7 @@ export function findScrolling({ ask, elements, notes }: Toolkit): string | null 
 
 /** Scrolls a screen at a time, until the page changes, the end comes, or the steps are used up. */
 export async function scrollOn(
-  { notes, react, pause, scroll, hasChanged, newLinks }: Toolkit,
+  { notes, frame, react, pause, scroll, hasChanged, newLinks }: Toolkit,
   mostSteps: number,
   screens = 0.9,
 ): Promise<Scrolled> {
@@ -78,19 +78,20 @@ export async function scrollOn(
     for (let tries = 0; scrolling.blanks < 2 && endsBlank(box); tries++) {
       if (tries === 3) return void scrolling.blanks++;
       await pause(80 * 2 ** tries);
+      const since = performance.now();
       if (endsBlank(box)) box.dispatchEvent(new Event('scroll'));
-      await react(500);
+      await react(since, 500);
     }
   };
   let steps = 0;
   // An observer must first see its target out of view, or it would not fire when the target comes back.
-  if (mostSteps > 0) await react(0);
+  if (mostSteps > 0) await frame();
   for (let boxes = unfinished(); boxes.length > 0 && steps < mostSteps; boxes = unfinished()) {
-    const before = boxes.map(({ scrollTop }) => scrollTop);
+    const [since, before] = [performance.now(), boxes.map(({ scrollTop }) => scrollTop)];
     for (const box of boxes) scroll(box, box.scrollTop + screens * box.clientHeight);
     if (boxes.every(({ scrollTop }, index) => scrollTop === before[index])) break;
     steps++;
-    await react(boxes.some(isAtEnd) ? 1000 : scrolling.calmSteps < 3 ? 300 : 0);
+    await react(since, boxes.some(isAtEnd) ? 1000 : scrolling.calmSteps < 3 ? 300 : 0);
     for (const box of boxes) if (box !== document.scrollingElement) await awaitRows(box);
     scrolling.calmSteps = hasChanged() ? 0 : scrolling.calmSteps + 1;
     if (scrolling.calmSteps === 0 || boxes.some(isAtEnd)) break;
@@ -106,6 +107,7 @@ export async function scrollOn(
 }
 
 export async function scrollBack({ notes, react, scroll }: Toolkit): Promise<void> {
+  const since = performance.now();
   for (const { element, start } of (notes.scrolling as Scrolling | undefined)?.boxes ?? []) scroll(element, start);
-  if (notes.scrolling) await react(500);
+  if (notes.scrolling) await react(since, 500);
 }

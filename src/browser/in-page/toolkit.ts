@@ -37,8 +37,13 @@ export interface Toolkit {
   forgetLinks(): void;
   /** Whether nodes or text have changed since the last call. */
   hasChanged(): boolean;
-  /** Waits a frame, and then for the timers that have just been set, if they are due within `patience`. */
-  react(patience: number): Promise<void>;
+  /** Waits for the frame after this moment, and for the observers and renders that it triggers. */
+  frame(): Promise<void>;
+  /**
+   * Lets the page answer an action that began at `since`, by `performance.now()`: waits for frames, and for the timers
+   * that were set since then and are due within `patience`. A handler may set one before the action returns.
+   */
+  react(since: number, patience: number): Promise<void>;
   /** State that scroll.ts and click.ts keep between calls. */
   readonly notes: Record<string, unknown>;
 }
@@ -96,6 +101,7 @@ export function toolkit(): Toolkit {
     ask,
     timers,
     pause,
+    frame,
     scroll(box: Element, top: number): void {
       const before = box.scrollTop;
       box.scrollTo({ top, behavior: 'instant' });
@@ -121,12 +127,11 @@ export function toolkit(): Toolkit {
       isChanged = false;
       return was;
     },
-    async react(patience: number): Promise<void> {
-      const start = performance.now();
+    async react(since: number, patience: number): Promise<void> {
       await frame();
       if (patience === 0) return;
       await frame();
-      const fresh = timers().pending.filter(({ age, dueIn }) => age <= performance.now() - start && dueIn <= patience);
+      const fresh = timers().pending.filter(({ age, dueIn }) => age <= performance.now() - since && dueIn <= patience);
       if (fresh.length > 0) await pause(Math.max(...fresh.map(({ dueIn }) => dueIn))).then(frame);
     },
   };

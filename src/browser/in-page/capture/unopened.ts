@@ -131,11 +131,12 @@ export async function pressUnopened({ notes, react }: Toolkit, allowed: readonly
   };
   if (opening.round++ === 0) new MutationObserver(hidePopups).observe(document, { childList: true, subtree: true });
   const init = { bubbles: true, cancelable: true, composed: true, view: window, isPrimary: true, pointerType: 'mouse' };
+  const since = performance.now();
   for (const [index, control] of opening.unopened.entries()) {
     opening.pressed.add(control);
     if (!allowed[index]) continue;
     for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
       control.dispatchEvent(new PointerEvent(type, init));
   }
-  await react(100);
+  await react(since, 100);
 }
