@@ -73,7 +73,12 @@ export function readHeader(line: string): [name: string, value: string] | undefi
 /** Undefined unless it is a proxy that can be used. One without a scheme is an HTTP proxy. */
 export function readProxy(typed: string): URL | undefined {
   const url = URL.parse(typed.includes('://') ? typed : `http://${typed}`);
-  return url?.hostname && /^(https?|socks5h?):$/.test(url.protocol) ? url : undefined;
+  return url?.hostname && /^(https?|socks5h?):$/.test(url.protocol) && !hasCutPassword(url) ? url : undefined;
+}
+
+/** A bare "/", "?" or "#" in a password ends the URL's host part early, so the user would be taken for the host. */
+export function hasCutPassword({ pathname, search, hash }: URL): boolean {
+  return `${pathname}${search}${hash}`.includes('@');
 }
 
 export function credentialsFor({ sites }: Access, url: string): SiteCredentials | undefined {

@@ -154,7 +154,10 @@ const SCHEMAS: Record<keyof SettingsInput, z.ZodType> = {
   header: list('"Name: value" in ASCII, for a header other than User-Agent or Host', isReadBy(readHeader)),
   auth: text('"user:password"', (value) => /^[^\p{Cc}:]*:\P{Cc}*$/u.test(value)),
   storageState: text('the path of a file', (value) => value !== ''),
-  proxy: text('an http, https or socks5 URL, such as http://user:password@proxy:8080', isReadBy(readProxy)),
+  proxy: text(
+    'an http, https or socks5 URL, such as http://user:password@proxy:8080, with any "/", "?" or "#" of the password as %2F, %3F or %23',
+    isReadBy(readProxy),
+  ),
 };
 
 /** Error messages never quote the values of these settings. */

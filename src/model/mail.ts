@@ -1,4 +1,4 @@
-import { type Access, userAndPassword } from './access.js';
+import { type Access, hasCutPassword, userAndPassword } from './access.js';
 import { FreshetError } from './errors.js';
 
 export interface Mailbox {
@@ -33,9 +33,7 @@ export function readMailbox(typed: string): Mailbox | undefined {
 /** Undefined unless it is a mail server's URL. The options in its query are spelt as nodemailer spells them. */
 export function readSmtp(typed: string): MailServer | undefined {
   const url = URL.parse(typed);
-  // With a "/" or "#" in a password, part of it would be taken for the host, and printed.
-  if (!url?.hostname || !/^smtps?:$/.test(url.protocol) || `${url.pathname}${url.search}${url.hash}`.includes('@'))
-    return undefined;
+  if (!url?.hostname || !/^smtps?:$/.test(url.protocol) || hasCutPassword(url)) return undefined;
   const host = url.hostname.replace(/^\[|\]$/g, '');
   const [user, password] = userAndPassword(url);
   const [isImplicit, isLocal] = [url.protocol === 'smtps:', LOOPBACK.test(host)];

@@ -143,6 +143,15 @@ test('no header can hold a second one, and no text breaks the reading of a proxy
   );
 });
 
+test.each(['/', '?', '#'])(
+  'a proxy whose password holds a bare %s is refused, and not read as another host',
+  (sign) => {
+    expect(readProxy(`http://ann:12${sign}34@proxy.test:8080`)).toBeUndefined();
+    expect(readProxy(`ann:${sign}34@proxy.test:8080`)).toBeUndefined();
+    expect(readProxy(`http://ann:12${encodeURIComponent(sign)}34@proxy.test:8080/`)?.host).toBe('proxy.test:8080');
+  },
+);
+
 test('queries come from a file, in a config too, and the name of a folder is a query', async () => {
   const config = file('config.json', JSON.stringify({ queries: file('queries.txt', 'tea\r\nkettle\r\n') }));
   expect((await settingsFrom({}, config)).settings.queries).toEqual(['tea', 'kettle']);
