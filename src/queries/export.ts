@@ -14,6 +14,7 @@ import { LIMITS } from '../model/limits.js';
 import { jsonLine } from '../model/printable.js';
 import { explainStorageError, isDatabaseError } from '../store/storage-error.js';
 import { Store } from '../store/store.js';
+import { ask } from './ask.js';
 import { currentViews } from './current-view.js';
 import { pagesOfWatch } from './watch-filter.js';
 
@@ -62,6 +63,11 @@ export async function exportPages(storage: string, options: ExportOptions): Prom
   } finally {
     store.close();
   }
+}
+
+/** How many stored documents an export with these options does not consider. Chunks always include them. */
+export function documentsLeftOut(storage: string, { all, files, chunks, watch }: Omit<ExportOptions, 'to'>): number {
+  return all || files || chunks ? 0 : ask(storage, (store) => store.stats.storedDocuments(pagesOfWatch(store, watch)));
 }
 
 async function write(store: Store, { format, chunks, to, watch, ...given }: ExportOptions): Promise<ExportCounts> {

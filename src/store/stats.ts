@@ -54,6 +54,12 @@ export class Stats extends Repository {
     return this.db.value(`SELECT count(*) FROM pages WHERE state = 'ok' AND ${isHeld}`, held);
   }
 
+  /** The files whose text is stored. */
+  storedDocuments(sets?: Among): number {
+    const [isHeld, held] = among(sets);
+    return this.db.value(`SELECT count(*) FROM pages WHERE state = 'file' AND version > 0 AND ${isHeld}`, held);
+  }
+
   pagesByHolders(): HeldCount[] {
     return this.db.all(`SELECT holders, state, count(*) AS count, max(visited_at) AS lastVisitAt,
       min(next_visit_at) AS nextVisitAt FROM pages NOT INDEXED WHERE holders != 0 GROUP BY holders, state`);

@@ -11,6 +11,7 @@ import { storedTrace } from '../../src/simulate/stored-trace.js';
 import { crawlerOf } from '../support/crawler.js';
 import { at, pdf } from '../support/documents.js';
 import { tempFolder } from '../support/folder.js';
+import { freshetHere } from '../support/in-process.js';
 import { json, page, serve } from '../support/serve.js';
 import { redisServer, workerOn } from '../support/workers.js';
 
@@ -150,6 +151,11 @@ test('exports suit their readers: llms.txt by importance, a sitemap for each hos
   expect(text('a.warc').match(/Content-Type: text\/html\r\n/g)).toHaveLength(5);
   await exportPages(storage, { format: 'csv', to: join(folder, 'a.csv') });
   expect(text('a.csv').slice(0, 4)).toBe('\ufeffurl');
+
+  const said = async (...flags) =>
+    (await freshetHere(['export', '--out', join(folder, 'a.jsonl'), '--storage', storage, ...flags])).stderr;
+  expect(await said()).toContain('Left out 1 document, which --files would add.');
+  for (const flag of ['--files', '--all', '--chunks']) expect(await said(flag)).toMatch(/^Wrote .*\n$/);
 });
 
 test('inspect shows the text of a document, and says why one has none', async () => {
