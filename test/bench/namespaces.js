@@ -40,6 +40,14 @@ async function cutOff(machine) {
   ip('site', `link set to-${machine} master net`);
 }
 
+/** After a cut, the kernel goes on sending what a closed connection still holds, for up to about two minutes. */
+async function untilAllIsSent() {
+  const isSending = (machine) =>
+    execFileSync('ss', ['-N', `${prefix}-${machine}`, '-Htn', 'state', 'fin-wait-1', 'dst', addressOf('redis')])
+      .length > 0;
+  while (['coordinator', 'one', 'two'].some(isSending)) await sleep(500);
+}
+
 function freshet(machine, ...words) {
   const [program, ...rest] = [...on(machine), process.execPath, MAIN, ...words];
   const child = spawn(program, rest, { stdio: ['ignore', 'pipe', 'pipe'] });
@@ -116,11 +124,19 @@ async function crawlThroughFaults(folder) {
   }
   const [status] = await coordinator.ended;
   await Promise.all(Object.values(workers).map((worker) => worker.kill() && worker.ended));
+  await untilAllIsSent();
   // What a killed process leaves behind takes this long to expire.
   await sleep(21_000);
   const ask = [...on('redis'), 'redis-cli', '-h', addressOf('redis'), '-p', redis.port, 'KEYS', '*'];
   const env = { ...process.env, REDISCLI_AUTH: PASSWORD };
-  const keys = execFileSync(ask[0], ask.slice(1), { env, encoding: 'utf8' }).split('\n').filter(Boolean);
+  const listKeys = () => execFileSync(ask[0], ask.slice(1), { env, encoding: 'utf8' }).split('\n').filter(Boolean);
+  const lateKeys = listKeys();
+  // Jobs that arrive when nobody is left wait for the next process, which must delete them.
+  const next = workerOn('one');
+  await once(next.stderr, 'data');
+  next.kill();
+  await next.ended;
+  const keys = listKeys();
   for (const key of keys) console.error(`Left in Redis: ${key}`);
   await redis.close();
   site.close();
@@ -133,6 +149,7 @@ async function crawlThroughFaults(folder) {
   };
   console.table({
     ...damage,
+    'keys that waited for the next process': lateKeys.length,
     'requests for pages': site.visits.length,
     'least gap between two, ms': Math.round(Math.min(...gaps)),
     'gaps below the delay': gaps.filter((gap) => gap < DELAY).length,
