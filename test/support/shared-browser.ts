@@ -1,11 +1,19 @@
 import { chromium } from 'playwright';
+import { foldersOf } from '../../src/browser/cdp.js';
+import { claimFolders } from '../../src/browser/temp-folders.js';
 
 /**
  * Starting Chromium is most of a small crawl's cost, so the runs of one test worker borrow the same one, and close only
  * their own contexts. The tests of the command line start and end their own. It exits with the worker.
  */
 function shareBrowsers() {
-  const launch = chromium.launch.bind(chromium);
+  const start = chromium.launch.bind(chromium);
+  const launch = async (options) => {
+    const browser = await start(options);
+    // Nobody closes this browser, so a later run must remove its profile.
+    claimFolders(foldersOf(browser));
+    return browser;
+  };
   const browsers = new Map();
   chromium.launch = async (options) => {
     const key = JSON.stringify(options);
