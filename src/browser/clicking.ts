@@ -4,7 +4,7 @@ import type { Link } from '../model/snapshot.js';
 import { SIGN_OUT_LABEL } from '../site/sign-out.js';
 import { isActionLabel, isActionUrl } from '../site/writes.js';
 import { type Clickable, catchNavigations, press, renderAgain, survey } from './in-page/click.js';
-import { scrollBack, scrollOn } from './in-page/scroll.js';
+import { awaitRows, scrollBack, scrollOn } from './in-page/scroll.js';
 import { blockSideEffects, freezeStorage } from './in-page/side-effects.js';
 import { scriptOf } from './isolated-world.js';
 import type { PageContext } from './page-context.js';
@@ -62,7 +62,7 @@ export class Clicker {
 
   async #begin(): Promise<void> {
     const { world, deadline } = this.context;
-    await deadline.race(world.call(scrollBack));
+    await deadline.race(world.call(scrollBack, awaitRows));
     await forbidSideEffects(this.context);
     await this.#survey('');
   }
@@ -70,7 +70,7 @@ export class Clicker {
   /** A virtual list holds only the rows in view. */
   async #scrollOn(): Promise<boolean> {
     const { world, deadline } = this.context;
-    if (!(await deadline.race(world.call(scrollOn, 50)))?.steps) return false;
+    if (!(await deadline.race(world.call(scrollOn, awaitRows, 50)))?.steps) return false;
     await this.#survey('');
     return ++this.#scrolls < LIMITS.scrollLoads;
   }

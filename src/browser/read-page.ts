@@ -66,6 +66,9 @@ export async function readPage(
   if (scrolling && (await explore(context, (bounded) => scrollThrough(bounded, scrolling, revealed)))) {
     await captureFrames(context);
     await captureAgain();
+    // A virtual list that is scrolled back may hold fewer rows than it did at first.
+    const kept = new Set(latest.snapshot.links.map(({ url }) => url));
+    revealed.unshift(...first.snapshot.links.filter(({ url }) => !kept.has(url)));
   }
   let snapshot: Snapshot = { ...latest.snapshot, url: first.snapshot.url };
   const { unopened } = latest;

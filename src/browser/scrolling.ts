@@ -2,7 +2,7 @@ import { hashOf } from '../model/hash.js';
 import { LIMITS } from '../model/limits.js';
 import type { Link } from '../model/snapshot.js';
 import { withoutQueries } from '../model/url.js';
-import { type Scrolled, scrollBack, scrollOn } from './in-page/scroll.js';
+import { awaitRows, type Scrolled, scrollBack, scrollOn } from './in-page/scroll.js';
 import type { PageContext } from './page-context.js';
 import { settle } from './settle.js';
 
@@ -22,7 +22,7 @@ export async function scrollThrough(context: PageContext, scrollKey: string, lin
   const jumps = profile.isUseless(key);
   if (jumps && !scrollKey.startsWith('list')) return false;
   const scroll = (mostSteps: number): Promise<Scrolled | undefined> =>
-    deadline.race(world.call(scrollOn, mostSteps, jumps && profile.isUseless(key) ? 1000 : 0.9));
+    deadline.race(world.call(scrollOn, awaitRows, mostSteps, jumps && profile.isUseless(key) ? 1000 : 0.9));
   const first = await scroll(0);
   if (!first) return false;
   let [steps, loads, revealed, events] = [0, 0, 0, requests.events];
@@ -53,7 +53,7 @@ export async function scrollThrough(context: PageContext, scrollKey: string, lin
   profile.noteWait(key, hasGrown || replies.size > size);
   // Some sites append the next article, and change the URL to that article's.
   if (!hasGrown || withoutQueries(last.url) !== withoutQueries(first.url)) return false;
-  await deadline.race(world.call(scrollBack));
+  await deadline.race(world.call(scrollBack, awaitRows));
   await settle(context);
   return true;
 }

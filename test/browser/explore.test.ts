@@ -52,6 +52,35 @@ test('scrolling finds the rows of a feed and of a virtual list, and an endless f
   expect(hasty.pages()['/endless'].text).not.toContain('Item 20');
 });
 
+test('a virtual list keeps its first rows, however it draws them when it is scrolled back', async () => {
+  // As in react-window: more rows are drawn ahead than behind, and none while `isScrolling`, which frames count down.
+  const list = (blankFor) =>
+    app(
+      `${ROW} let [offset, scrolledAt] = [0, 0];
+       const draw = (ahead) => {
+         const first = Math.floor(offset / 60);
+         rows.style.paddingTop = 60 * first + 'px';
+         rows.innerHTML = Array.from({ length: Math.min(7 + ahead, 20 - first) }, (_, index) => row(first + index)).join('');
+       };
+       box.onscroll = () => {
+         if (box.scrollTop === offset) return;
+         const ahead = box.scrollTop > offset ? 3 : 0;
+         [offset, scrolledAt, rows.innerHTML] = [box.scrollTop, performance.now(), ''];
+         const tick = () => (performance.now() - scrolledAt >= ${blankFor} ? draw(ahead) : requestAnimationFrame(tick));
+         tick();
+       };
+       draw(3);`,
+      '<h1>List</h1><p>All that is in stock.</p><div id="box" style="height:400px;overflow:auto"><div id="rows" style="height:1200px;box-sizing:border-box"></div></div>',
+    );
+  const site = await serve({ '/prompt': list(0), '/late': list(300) });
+  const crawler = crawlerOf(site);
+  await crawler.crawl({ seeds: ['/prompt', '/late'], maxDepth: 0 });
+  for (const path of ['/prompt', '/late']) {
+    expect(linksOf(crawler, site, path), path).toEqual(range(20, (index) => `/item/${index}`));
+    expect(crawler.pages()[path].text, path).toContain('Item 6');
+  }
+});
+
 test('with click, cards, popups, tabs and "Load more" give their pages, and nothing is written', async () => {
   const site = await serve({
     '/': app(

@@ -57,15 +57,9 @@ export function findScrolling({ ask, elements, notes }: Toolkit): string | null 
   return `${hasList ? 'list' : 'text'} ${listeners} ${boxes.map((box) => `${box.localName}.${box.classList[0]}`)}`;
 }
 
-/** Scrolls a screen at a time, until the page changes, the end comes, or the steps are used up. */
-export async function scrollOn(
-  { notes, frame, react, pause, scroll, hasChanged, newLinks }: Toolkit,
-  mostSteps: number,
-  screens = 0.9,
-): Promise<Scrolled> {
-  const scrolling = (notes.scrolling as Scrolling | undefined) ?? { boxes: [], calmSteps: 0, blanks: 0 };
-  const isAtEnd = (box: Element): boolean => box.scrollTop + box.clientHeight >= box.scrollHeight - 2;
-  const unfinished = (): Element[] => scrolling.boxes.map(({ element }) => element).filter((box) => !isAtEnd(box));
+/** A virtual list may render its rows late, or ignore a scroll event that comes too soon after the last. */
+export async function awaitRows({ notes, react, pause }: Toolkit, boxes: readonly Element[]): Promise<void> {
+  const scrolling = notes.scrolling as Scrolling;
   const endsBlank = (box: Element): boolean => {
     const { bottom } = box.getBoundingClientRect();
     return ![...box.querySelectorAll('*')].some((inner) => {
@@ -73,8 +67,7 @@ export async function scrollOn(
       return rect && rect.bottom > bottom - box.clientHeight / 3;
     });
   };
-  /** A virtual list may render its rows late, or ignore a scroll event that comes too soon after the last. */
-  const awaitRows = async (box: Element): Promise<void> => {
+  const awaitBox = async (box: Element): Promise<void> => {
     for (let tries = 0; scrolling.blanks < 2 && endsBlank(box); tries++) {
       if (tries === 3) return void scrolling.blanks++;
       await pause(80 * 2 ** tries);
@@ -83,6 +76,20 @@ export async function scrollOn(
       await react(since, 500);
     }
   };
+  for (const box of boxes) if (box !== document.scrollingElement) await awaitBox(box);
+}
+
+/** Scrolls a screen at a time, until the page changes, the end comes, or the steps are used up. */
+export async function scrollOn(
+  tools: Toolkit,
+  rows: typeof awaitRows,
+  mostSteps: number,
+  screens = 0.9,
+): Promise<Scrolled> {
+  const { notes, frame, react, scroll, hasChanged, newLinks } = tools;
+  const scrolling = (notes.scrolling as Scrolling | undefined) ?? { boxes: [], calmSteps: 0, blanks: 0 };
+  const isAtEnd = (box: Element): boolean => box.scrollTop + box.clientHeight >= box.scrollHeight - 2;
+  const unfinished = (): Element[] => scrolling.boxes.map(({ element }) => element).filter((box) => !isAtEnd(box));
   let steps = 0;
   // An observer must first see its target out of view, or it would not fire when the target comes back.
   if (mostSteps > 0) await frame();
@@ -92,7 +99,7 @@ export async function scrollOn(
     if (boxes.every(({ scrollTop }, index) => scrollTop === before[index])) break;
     steps++;
     await react(since, boxes.some(isAtEnd) ? 1000 : scrolling.calmSteps < 3 ? 300 : 0);
-    for (const box of boxes) if (box !== document.scrollingElement) await awaitRows(box);
+    await rows(tools, boxes);
     scrolling.calmSteps = hasChanged() ? 0 : scrolling.calmSteps + 1;
     if (scrolling.calmSteps === 0 || boxes.some(isAtEnd)) break;
   }
@@ -106,8 +113,15 @@ export async function scrollOn(
   };
 }
 
-export async function scrollBack({ notes, react, scroll }: Toolkit): Promise<void> {
+export async function scrollBack(tools: Toolkit, rows: typeof awaitRows): Promise<void> {
+  const { notes, react, scroll } = tools;
+  const scrolling = notes.scrolling as Scrolling | undefined;
+  if (!scrolling) return;
   const since = performance.now();
-  for (const { element, start } of (notes.scrolling as Scrolling | undefined)?.boxes ?? []) scroll(element, start);
-  if (notes.scrolling) await react(since, 500);
+  for (const { element, start } of scrolling.boxes) scroll(element, start);
+  await react(since, 500);
+  await rows(
+    tools,
+    scrolling.boxes.map(({ element }) => element),
+  );
 }
