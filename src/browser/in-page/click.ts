@@ -123,12 +123,10 @@ export function survey({ elements, parentOf, ask, notes, newLinks }: Toolkit): S
 }
 
 /** Presses something that the latest survey found. */
-export async function press({ notes, react }: Toolkit, key: string): Promise<void> {
+export async function press({ notes, click, react }: Toolkit, key: string): Promise<void> {
   const target = (notes.targets as Map<string, Element>).get(key);
-  const init = { bubbles: true, cancelable: true, composed: true, view: window, isPrimary: true, pointerType: 'mouse' };
   const since = performance.now();
-  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
-    target?.dispatchEvent(new PointerEvent(type, init));
+  if (target) click(target);
   if ((notes.destinations as string[]).length === 0) await react(since, 1000);
 }
 

@@ -30,6 +30,8 @@ export interface Toolkit {
   ask<Answer>(question: string): Answer | undefined;
   timers(): TimerReport;
   pause(ms: number): Promise<void>;
+  /** Fires all the events of a mouse's click, since an app may listen for any of them. */
+  click(target: Element): void;
   /** In a hidden tab, also fires the scroll events that a frame would. */
   scroll(box: Element, top: number): void;
   /** The links that were not there at the last call. */
@@ -102,6 +104,18 @@ export function toolkit(): Toolkit {
     timers,
     pause,
     frame,
+    click(target: Element): void {
+      const init = {
+        bubbles: true,
+        cancelable: true,
+        composed: true,
+        view: window,
+        isPrimary: true,
+        pointerType: 'mouse',
+      };
+      for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
+        target.dispatchEvent(new PointerEvent(type, init));
+    },
     scroll(box: Element, top: number): void {
       const before = box.scrollTop;
       box.scrollTo({ top, behavior: 'instant' });

@@ -117,7 +117,7 @@ export function trackUnopened(notes: Toolkit['notes']): Unopened {
 }
 
 /** Presses the controls that the latest capture offered, each if it is allowed. */
-export async function pressUnopened({ notes, react }: Toolkit, allowed: readonly boolean[]): Promise<void> {
+export async function pressUnopened({ notes, click, react }: Toolkit, allowed: readonly boolean[]): Promise<void> {
   const opening = notes.opening as Opening;
   const POPUP = 'dialog, [role=dialog], [role=menu], [role=listbox], [role=tooltip]';
   // What a press makes float over the page is a menu after all, and would be taken for content.
@@ -130,13 +130,10 @@ export async function pressUnopened({ notes, react }: Toolkit, allowed: readonly
         node.style.setProperty('display', 'none', 'important');
   };
   if (opening.round++ === 0) new MutationObserver(hidePopups).observe(document, { childList: true, subtree: true });
-  const init = { bubbles: true, cancelable: true, composed: true, view: window, isPrimary: true, pointerType: 'mouse' };
   const since = performance.now();
   for (const [index, control] of opening.unopened.entries()) {
     opening.pressed.add(control);
-    if (!allowed[index]) continue;
-    for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
-      control.dispatchEvent(new PointerEvent(type, init));
+    if (allowed[index]) click(control);
   }
   await react(since, 100);
 }
