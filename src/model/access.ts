@@ -76,7 +76,7 @@ export function readProxy(typed: string): URL | undefined {
   return url?.hostname && /^(https?|socks5h?):$/.test(url.protocol) && !hasCutPassword(url) ? url : undefined;
 }
 
-/** A bare "/", "?" or "#" in a password ends the URL's host part early, so the user would be taken for the host. */
+/** A bare "/", "?" or "#" in a password ends the URL's host part early, so part of it would be taken for the host, and printed. */
 export function hasCutPassword({ pathname, search, hash }: URL): boolean {
   return `${pathname}${search}${hash}`.includes('@');
 }
